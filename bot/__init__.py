@@ -1,0 +1,1 @@
+"""Lamplighter: a Discord bot that hosts text adventures."""

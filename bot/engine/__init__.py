@@ -1,0 +1,1 @@
+"""The nouns that every layer shares. This package imports nothing else of ours."""

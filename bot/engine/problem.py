@@ -1,0 +1,26 @@
+"""What readers and games have to say about a map file."""
+
+from msgspec import Struct
+
+
+class Problem(Struct, frozen=True):
+    """`cause` and `fix` are whole sentences. `line` counts from 1, and is 0 for the file as a whole."""
+
+    line: int
+    cause: str
+    fix: str = ""
+
+    @property
+    def advice(self) -> str:
+        return f"{self.cause} {self.fix}".strip()
+
+    def __str__(self) -> str:
+        return f"Line {self.line}: {self.advice}" if self.line else self.advice
+
+
+class Findings(Struct, frozen=True):
+    """Errors block a map, warnings do not, and notes say what was shown to be right."""
+
+    errors: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+    notes: tuple[str, ...] = ()

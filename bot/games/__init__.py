@@ -1,0 +1,10 @@
+"""The registry: every game and mode that can be played, in the order that menus show them."""
+
+from typing import Any
+
+from bot.engine.game import Game
+from bot.games.explore import Explore
+
+AnyGame = Game[Any, Any]
+
+GAMES: tuple[AnyGame, ...] = (Explore(),)

@@ -1,0 +1,12 @@
+"""A lamp that burns a little on every step."""
+
+from bot.engine.dice import Dice
+
+FULL_LAMP = 100
+LEAST_BURN, MOST_BURN = 2, 4
+
+
+def burn_oil(oil: int, dice: Dice) -> tuple[int, Dice]:
+    """The oil left after one step."""
+    burned, dice = dice.between(LEAST_BURN, MOST_BURN)
+    return max(0, oil - burned), dice

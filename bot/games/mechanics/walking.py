@@ -1,0 +1,67 @@
+"""Leaving a room: reading a direction, listing the exits, and the pad of buttons."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from bot.engine.action import Action, Refused
+from bot.engine.direction import Direction
+from bot.engine.screen import Button, Field, Tone
+from bot.engine.text import listed, shortened
+from bot.engine.world import World
+
+_PAD = (
+    (Direction.WEST, Direction.NORTH, Direction.SOUTH, Direction.EAST),
+    (Direction.NORTHWEST, Direction.NORTHEAST, Direction.SOUTHWEST, Direction.SOUTHEAST),
+    (Direction.UP, Direction.DOWN, Direction.IN, Direction.OUT),
+)
+_ORDER = tuple(Direction)
+
+
+def in_order(exits: Collection[Direction]) -> list[Direction]:
+    return [direction for direction in _ORDER if direction in exits]
+
+
+def ways_out(exits: Collection[Direction]) -> str:
+    return f"You can go {listed(in_order(exits), 'or')}." if exits else "There is no way out of here."
+
+
+def choose_exit(exits: Collection[Direction], words: str) -> Direction:
+    """The exit that `words` name, or a refusal that lists the real ones."""
+    direction = Direction.parse(words)
+    if direction is None:
+        problem = f"“{shortened(words)}” is not a direction." if words else "Which way?"
+        raise Refused(f"{problem} {ways_out(exits)}")
+    if direction not in exits:
+        raise Refused(f"There is no way {direction} from here. {ways_out(exits)}")
+    return direction
+
+
+def exits_field(exits: Collection[Direction]) -> Field:
+    return Field("Exits", ", ".join(direction.label for direction in in_order(exits)) or "None")
+
+
+def move_button(direction: Direction, label: str = "", enabled: bool = True) -> Button:
+    return Button(
+        label or direction.label, Action("move", direction.value), enabled, Tone.LEAD if enabled else Tone.PLAIN
+    )
+
+
+def pad_layout(world: World) -> tuple[tuple[Direction, ...], ...]:
+    """Up to three rows with a place for each direction that the world uses, so that no button ever shifts."""
+    return _layout(world.directions)
+
+
+def pad(
+    world: World, open_exits: Collection[Direction], labels: Mapping[Direction, str] | None = None
+) -> tuple[tuple[Button, ...], ...]:
+    labels = labels or {}
+    return tuple(
+        tuple(move_button(direction, labels.get(direction, ""), direction in open_exits) for direction in row)
+        for row in pad_layout(world)
+    )
+
+
+@lru_cache(maxsize=256)
+def _layout(used: frozenset[Direction]) -> tuple[tuple[Direction, ...], ...]:
+    rows = (tuple(direction for direction in row if direction in used) for row in _PAD)
+    return tuple(row for row in rows if row)

@@ -1,0 +1,1 @@
+"""The bundled worlds, as files that any map author could have written."""
