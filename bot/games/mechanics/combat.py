@@ -13,6 +13,10 @@ class Attack(Struct, frozen=True):
     high: int
     name: str = ""  # such as "a gatling burst"; empty for a normal attack
 
+    @property
+    def spread(self) -> str:
+        return str(self.low) if self.low == self.high else f"{self.low}–{self.high}"
+
 
 class Entity(Struct, frozen=True):
     """A kind of plant, zombie or monster."""
@@ -55,9 +59,9 @@ def fight_round(attack: Attack, hp: int, foe: Entity, foe_hp: int, dice: Dice) -
 def tell_round(fought: Fought, name: str) -> list[str]:
     """Each blow, its damage and the health that it leaves."""
     foe = f"the {fought.foe}"
-    return [_tell_blow(name, foe, fought.dealt), _tell_blow(f"The {fought.foe}", name, fought.taken)]
+    return [tell_blow(name, foe, fought.dealt), tell_blow(f"The {fought.foe}", name, fought.taken)]
 
 
-def _tell_blow(striker: str, target: str, blow: Blow) -> str:
+def tell_blow(striker: str, target: str, blow: Blow) -> str:
     means = f" with {blow.attack}" if blow.attack else ""
     return f"{striker} hits{means} for {blow.damage}, leaving {target} on {blow.hp_left} HP."
