@@ -1,0 +1,94 @@
+"""A world as a hunter sees it: numbered caves, their tunnels, and where hazards may start."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from bot.engine.text import counted
+from bot.engine.world import World
+
+HAZARDS = 5  # one Wumpus, two pits and two colonies of bats
+_LONGEST_NUMBER = 6
+
+
+class Cavern:
+    """Caves are indexes into `World.rooms`. Rooms that the entrance does not lead to play no part."""
+
+    def __init__(self, world: World) -> None:
+        self.entrance = world.start
+        self.tunnels = world.neighbours
+        self.caves = tuple(sorted(world.distances(world.start)))
+        self.landings = tuple(cave for cave in self.caves if cave != self.entrance)
+        self.lairs = tuple(cave for cave in self.landings if cave not in self.tunnels[self.entrance])
+        self.numbers = _numbers(world)
+
+    @cached_property
+    def approaches(self) -> dict[int, list[int]]:
+        """The caves that have a tunnel into each cave."""
+        found = defaultdict(list)
+        for cave in self.caves:
+            for beyond in self.tunnels[cave]:
+                found[beyond].append(cave)
+        return {cave: found[cave] for cave in self.caves}
+
+    def name(self, cave: int) -> str:
+        return f"cave {self.numbers[cave]}"
+
+    @cached_property
+    def flaw(self) -> str | None:
+        """Why no hunt can be held here, if none can."""
+        if len(self.lairs) < HAZARDS:
+            return (
+                f"The Wumpus, the pits and the bats need {HAZARDS} caves at least two tunnels from the entrance, "
+                f"and this map has {counted(len(self.lairs), 'such cave')}."
+            )
+        trap = self._trap()
+        if trap is None:
+            return None
+        return f"A hunter could be trapped: there is no way from {self.name(trap[0])} to {self.name(trap[1])}."
+
+    def _trap(self) -> tuple[int, int] | None:
+        """A cave, and a lair that cannot be reached from it. If one lair links both ways with all, there is none."""
+        hub = self.lairs[0]
+        onward, back = _flood(hub, dict(enumerate(self.tunnels))), _flood(hub, self.approaches)
+        traps = [(cave, hub) for cave in self.caves if cave not in back]
+        traps += [(hub, lair) for lair in self.lairs if lair not in onward]
+        return min(traps, key=lambda trap: bool(self.tunnels[trap[0]]), default=None)
+
+
+def cavern_of(world: World) -> Cavern:
+    """Kept on the world, as its cached properties are, so that a turn costs the same on any size of map."""
+    kept = vars(world)
+    cavern: Cavern = kept.get("cavern") or kept.setdefault("cavern", Cavern(world))
+    return cavern
+
+
+def renumbered(world: World) -> World:
+    """The world with each room's id set to the number that players know it by."""
+    rooms = list(zip(world.rooms, cavern_of(world).numbers, strict=True))
+    if all(room.id == number for room, number in rooms):
+        return world
+    return replace(world, rooms=tuple(replace(room, id=number) for room, number in rooms))
+
+
+def as_number(words: str) -> str | None:
+    """`7`, `07` and `cave 7` all give `7`."""
+    digits = words.casefold().removeprefix("cave").strip().removeprefix("#")
+    return str(int(digits)) if digits.isdecimal() and len(digits) <= _LONGEST_NUMBER else None
+
+
+def _numbers(world: World) -> tuple[str, ...]:
+    """The map's own ids if they are all different numbers, or else each room's place in the file."""
+    own = tuple(number for room in world.rooms if (number := as_number(room.id)))
+    return own if len(set(own)) == len(world.rooms) else tuple(map(str, range(len(world.rooms))))
+
+
+def _flood(origin: int, links: Mapping[int, Sequence[int]]) -> set[int]:
+    found, frontier = {origin}, [origin]
+    while frontier:
+        fresh = set(links[frontier.pop()]) - found
+        found |= fresh
+        frontier += fresh
+    return found

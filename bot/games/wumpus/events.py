@@ -1,0 +1,63 @@
+"""What a hunter sees happen. None of it says where an unmet hazard is, so the coach cannot peek."""
+
+from enum import StrEnum
+
+from bot.engine.direction import Direction
+from bot.engine.game import Event
+
+
+class Hazard(StrEnum):
+    WUMPUS = "wumpus"
+    PIT = "pit"
+    BATS = "bats"
+
+
+class Walked(Event, frozen=True):
+    direction: Direction
+    cave: int
+    oil_left: int
+
+
+class Shot(Event, frozen=True):
+    """A miss wakes the Wumpus. Whether it then moves is not seen."""
+
+    cave: int
+    hit: bool
+    oil_left: int
+
+
+class Startled(Event, frozen=True):
+    """The hunter walked in on the Wumpus, and it left by a tunnel that was not seen."""
+
+    cave: int
+
+
+class Snatched(Event, frozen=True):
+    cave: int
+    dropped_in: int
+
+
+class Sensed(Event, frozen=True):
+    """The hunter stands unharmed in a cave, with these warnings."""
+
+    cave: int
+    warnings: tuple[Hazard, ...] = ()
+
+
+class Eaten(Event, frozen=True):
+    cave: int
+
+
+class Fell(Event, frozen=True):
+    cave: int
+
+
+class RanOutOfArrows(Event, frozen=True):
+    pass
+
+
+class RanOutOfOil(Event, frozen=True):
+    pass
+
+
+HuntEvent = Walked | Shot | Startled | Snatched | Sensed | Eaten | Fell | RanOutOfArrows | RanOutOfOil

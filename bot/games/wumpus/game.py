@@ -1,0 +1,103 @@
+"""The hunt behind the `Game` protocol."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.engine.action import Action, Refused
+from bot.engine.chart import Chart, Sight
+from bot.engine.game import About, Ending, Game, Scene, Setup, Step, Turn
+from bot.engine.screen import Button, Field
+from bot.engine.world import World
+from bot.games.wumpus import controls, rules, telling
+from bot.games.wumpus.cavern import cavern_of, renumbered
+from bot.games.wumpus.events import HuntEvent
+from bot.games.wumpus.rules import Hunt, Played
+
+History = Sequence[Turn[HuntEvent]]
+
+_HOW_TO_PLAY = (
+    "Find the Wumpus and shoot it from the cave next door. A stench, a draft or a racket means that the Wumpus, "
+    "a pit or bats are one tunnel away. Pits kill, bats carry you off, and a miss wakes the Wumpus. "
+    "You have 5 arrows, and each move or shot burns 2 to 4 of your 100 oil. Tunnels bend, so steer by cave numbers."
+)
+
+
+class Wumpus(Game[Hunt, HuntEvent]):
+    about = About(
+        name="wumpus",
+        title="Hunt the Wumpus",
+        emoji="🏹",
+        pitch="Track a monster through the dark by its smell, with five arrows and a little luck.",
+        how_to_play=_HOW_TO_PLAY,
+        commands=("s", "move 8", "shoot 7", "shoot east"),
+        default_map="cavern",
+        reviewed=True,
+    )
+    state_type = Hunt
+    event_type = HuntEvent
+
+    def unsuited(self, world: World) -> str | None:
+        return "This map is a quest, and a quest is not a cavern." if world.quest else cavern_of(world).flaw
+
+    def start(self, world: World, setup: Setup) -> Played:
+        if flaw := self.unsuited(world):
+            raise Refused(flaw)
+        return Step(self._deal(world, setup), ())
+
+    def _deal(self, world: World, setup: Setup) -> Hunt:
+        return rules.deal(cavern_of(world), setup.dice)
+
+    def play(self, world: World, state: Hunt, action: Action) -> Played:
+        if state.fate:
+            raise Refused("This hunt is over.")
+        direction = controls.choose_tunnel(world, state, action)
+        cave = world.rooms[state.cave].exits[direction]
+        if action.verb == "shoot":
+            return rules.shoot(cavern_of(world), state, cave)
+        return rules.walk(cavern_of(world), state, direction, cave)
+
+    def options(self, world: World, state: Hunt) -> Sequence[Button]:
+        return controls.options(world, state)
+
+    def scene(self, world: World, state: Hunt, name: str) -> Scene:
+        return telling.scene(world, state)
+
+    def narrate(self, world: World, events: Sequence[HuntEvent], name: str) -> Sequence[str]:
+        return [line for event in events if (line := telling.tell(cavern_of(world), event, name))]
+
+    def ending(self, world: World, state: Hunt) -> Ending | None:
+        return telling.ENDINGS[state.fate] if state.fate else None
+
+    def stats(self, world: World, state: Hunt) -> Sequence[Field]:
+        return (
+            *telling.supplies(state),
+            Field("Actions", str(state.actions)),
+            Field("Caves visited", f"{len(state.visited)} of {len(cavern_of(world).caves)}"),
+        )
+
+    def score(self, world: World, state: Hunt) -> int:
+        """Actions taken, so fewer is better."""
+        return state.actions
+
+    def secrets(self, world: World, state: Hunt) -> Sequence[Field]:
+        numbers = cavern_of(world).numbers
+        return [
+            Field(name, ", ".join(sorted((numbers[cave] for cave in caves), key=int)))
+            for name, caves in zip(("Wumpus", "Pits", "Bats"), state.lairs.values(), strict=True)
+        ]
+
+    def chart(self, world: World, state: Hunt, history: History, sight: Sight) -> Chart:
+        return Chart(
+            world=renumbered(world), here=state.cave, visited=frozenset(state.visited), whole=True, numbered=True
+        )
+
+
+class FairWumpus(Wumpus):
+    about = replace(
+        Wumpus.about,
+        mode="fair",
+        title="Hunt the Wumpus: fair caves",
+        pitch="Track a monster through the dark by reasoning alone. No guessing is ever needed.",
+        how_to_play=f"{_HOW_TO_PLAY} These caves are fair: they can be won without a single guess.",
+    )

@@ -1,0 +1,135 @@
+"""The rules of the hunt: dealing, walking, shooting, and what lives in the dark."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine.dice import Dice
+from bot.engine.direction import Direction
+from bot.engine.game import Step
+from bot.engine.world import RoomSet
+from bot.games.mechanics.hazards import sensed
+from bot.games.mechanics.oil import FULL_LAMP, burn_oil
+from bot.games.wumpus.cavern import HAZARDS, Cavern
+from bot.games.wumpus.events import (
+    Eaten,
+    Fell,
+    Hazard,
+    HuntEvent,
+    RanOutOfArrows,
+    RanOutOfOil,
+    Sensed,
+    Shot,
+    Snatched,
+    Startled,
+    Walked,
+)
+
+FULL_QUIVER = 5
+STAYS_ONE_IN = 4
+
+
+class Fate(StrEnum):
+    WON = "won"
+    EATEN = "eaten"
+    FELL = "fell"
+    NO_ARROWS = "no_arrows"
+    NO_OIL = "no_oil"
+
+
+class Hunt(Struct, frozen=True, kw_only=True):
+    cave: int
+    visited: RoomSet
+    came_from: int | None = None
+    wumpus: int
+    pits: tuple[int, ...]
+    bats: tuple[int, ...]
+    arrows: int = FULL_QUIVER
+    oil: int = FULL_LAMP
+    actions: int = 0
+    dice: Dice
+    oil_dice: Dice  # apart from the rest, so that what the lamp burns sways nothing else
+    fate: Fate | None = None
+    par: int | None = None  # the coach's actions on a fair deal
+
+    @property
+    def lairs(self) -> dict[Hazard, tuple[int, ...]]:
+        return {Hazard.WUMPUS: (self.wumpus,), Hazard.PIT: self.pits, Hazard.BATS: self.bats}
+
+
+Played = Step[Hunt, HuntEvent]
+
+
+def deal(cavern: Cavern, dice: Dice) -> Hunt:
+    (wumpus, *others), dice = dice.sample(cavern.lairs, HAZARDS)
+    return Hunt(
+        cave=cavern.entrance,
+        visited=RoomSet().plus(cavern.entrance),
+        wumpus=wumpus,
+        pits=tuple(sorted(others[:2])),
+        bats=tuple(sorted(others[2:])),
+        dice=dice,
+        oil_dice=Dice(f"{dice.seed}/oil"),
+    )
+
+
+def warnings(cavern: Cavern, hunt: Hunt) -> tuple[Hazard, ...]:
+    return sensed(cavern.tunnels[hunt.cave], hunt.lairs)
+
+
+def walk(cavern: Cavern, hunt: Hunt, direction: Direction, cave: int) -> Played:
+    hunt = replace(_spend_turn(hunt), came_from=hunt.cave)
+    events: list[HuntEvent] = [Walked(direction, cave, hunt.oil)]
+    return _end_turn(cavern, _arrive(cavern, hunt, cave, events), events)
+
+
+def shoot(cavern: Cavern, hunt: Hunt, cave: int) -> Played:
+    hunt = replace(_spend_turn(hunt), arrows=hunt.arrows - 1)
+    events: list[HuntEvent] = [Shot(cave, cave == hunt.wumpus, hunt.oil)]
+    hunt = replace(hunt, fate=Fate.WON) if cave == hunt.wumpus else _wake(cavern, hunt, events)
+    return _end_turn(cavern, hunt, events)
+
+
+def _spend_turn(hunt: Hunt) -> Hunt:
+    oil, oil_dice = burn_oil(hunt.oil, hunt.oil_dice)
+    return replace(hunt, oil=oil, oil_dice=oil_dice, actions=hunt.actions + 1)
+
+
+def _arrive(cavern: Cavern, hunt: Hunt, cave: int, events: list[HuntEvent]) -> Hunt:
+    """Meet the Wumpus, then a pit, then bats. Being dropped by bats is another arrival."""
+    while True:
+        hunt = replace(hunt, cave=cave, visited=hunt.visited.plus(cave))
+        if cave == hunt.wumpus:
+            hunt = _wake(cavern, hunt, events)
+            if hunt.fate:
+                return hunt
+            events.append(Startled(cave))
+        if cave in hunt.pits:
+            events.append(Fell(cave))
+            return replace(hunt, fate=Fate.FELL)
+        if cave not in hunt.bats:
+            return hunt
+        cave, dice = hunt.dice.pick(cavern.landings)
+        events.append(Snatched(hunt.cave, cave))
+        hunt = replace(hunt, dice=dice, came_from=None)
+
+
+def _wake(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> Hunt:
+    roll, dice = hunt.dice.below(STAYS_ONE_IN)
+    wumpus, dice = dice.pick(cavern.tunnels[hunt.wumpus]) if roll else (hunt.wumpus, dice)
+    if wumpus == hunt.cave:
+        events.append(Eaten(wumpus))
+        hunt = replace(hunt, fate=Fate.EATEN)
+    return replace(hunt, wumpus=wumpus, dice=dice)
+
+
+def _end_turn(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> Played:
+    if hunt.fate:
+        return Step(hunt, events)
+    events.append(Sensed(hunt.cave, warnings(cavern, hunt)))
+    if not hunt.arrows:
+        return Step(replace(hunt, fate=Fate.NO_ARROWS), [*events, RanOutOfArrows()])
+    if not hunt.oil:
+        return Step(replace(hunt, fate=Fate.NO_OIL), [*events, RanOutOfOil()])
+    return Step(hunt, events)
