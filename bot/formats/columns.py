@@ -1,0 +1,92 @@
+"""The columns of the rooms format, and how a row of cells becomes a room, whatever separated them."""
+
+import re
+from collections.abc import Sequence
+
+from bot.engine.direction import CARDINALS, Direction
+from bot.engine.text import counted, listed, shortened
+from bot.formats.draft import Draft, Record
+from bot.formats.lines import MINUS, one_line, reflow, whole_number
+
+Columns = tuple[str, ...]  # "id", "name", "description", a Direction, or "" for a column to ignore
+
+STANDARD: Columns = ("id", "name", "description", *CARDINALS)
+
+_HEADINGS = {
+    **dict.fromkeys(("id", "number", "no", "num", "nr", "index", "#"), "id"),
+    **dict.fromkeys(("name", "title"), "name"),
+    **dict.fromkeys(("description", "desc", "text", "details"), "description"),
+}
+_FILLER = re.compile(r"room|area|exit|^to|[^\w#]|_")
+_NO_EXIT = {"", "none", "null", "n/a", "na", "nan", *MINUS}
+_LONGEST_HEADING = 40
+
+
+def header(cells: Sequence[str]) -> Columns | None:
+    """The columns that a header row names, in its order; None if the row is no header."""
+    if any(whole_number(cell.strip()) is not None for cell in cells):
+        return None
+    named = [_heading(cell) for cell in cells]
+    if sum(map(bool, named)) < 3:
+        return None
+    for position, column in enumerate(("id", "name")):  # `Room` may head either
+        if column not in named and not named[position]:
+            named[position] = column
+    while not named[-1] and not cells[len(named) - 1].strip():
+        named.pop()
+    return tuple(named)
+
+
+def adopt_header(line: int, cells: Sequence[str], columns: Columns, draft: Draft) -> Columns:
+    """The columns to read the rows below a header by."""
+    if len(columns) == len(STANDARD) and all(
+        ours in ("", usual) for ours, usual in zip(columns, STANDARD, strict=True)
+    ):
+        return STANDARD
+    known = [column for column in columns if column]
+    if "id" not in known or len(set(known)) < len(known):
+        fix = f"Name each column once: {listed(STANDARD)}."
+        draft.error(line, "The header row repeats a column, or has none for the id.", fix)
+        return STANDARD
+    for cell, column in zip(cells, columns, strict=False):
+        if not column and cell.strip():
+            cause = f"The column “{shortened(cell)}” was skipped."
+            draft.warn(line, cause, "The columns that count are id, name, description and directions.")
+    return columns
+
+
+def add_row(line: int, cells: Sequence[str], columns: Columns, draft: Draft, miscount_fix: str) -> None:
+    """Add the room in `cells`, or say what is wrong with it."""
+    row = dict(zip(columns, cells, strict=False))
+    number = whole_number(row.get("id", "").strip())
+    record = Record(line, str(number))
+    called = "This room" if number is None else f"Room {number}"
+    if len(cells) != len(columns):
+        wanted = f"{len(columns)}: {listed(column or 'a skipped one' for column in columns[:20])}"
+        draft.error(line, f"{called} has {counted(len(cells), 'field')}, and needs {wanted}.", miscount_fix)
+    elif number is None or number < 0:
+        cause = f"The id “{shortened(row['id'])}” is not a room number."
+        draft.error(line, cause, "Give the room a whole number, from 0 up.")
+    else:
+        record.name, record.text = one_line(row.get("name", "")), reflow(row.get("description", ""))
+        _add_exits(record, row, draft)
+    if number is not None and number >= 0:
+        draft.add(record)
+
+
+def _add_exits(record: Record, row: dict[str, str], draft: Draft) -> None:
+    for column, cell in row.items():
+        if not isinstance(column, Direction):
+            continue
+        cell = cell.strip()
+        target = -1 if cell == "-1" or cell.casefold() in _NO_EXIT else whole_number(cell)
+        if target is None or target < -1:
+            cause = f"Room {record.id} has “{shortened(cell)}” as its exit {column}, which is not a room number."
+            draft.error(record.line, cause, "Write the number of the room that it leads to, or -1 for no exit.")
+        elif target >= 0:
+            record.exits[column] = str(target)
+
+
+def _heading(cell: str) -> str:
+    word = _FILLER.sub("", cell.casefold()) if len(cell) <= _LONGEST_HEADING else ""
+    return _HEADINGS.get(word) or Direction.parse(word.removesuffix("id")) or ""

@@ -1,0 +1,131 @@
+"""A map while it is being read. Readers add rooms and problems; `finish` checks the whole and links it."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from bot.engine.direction import Direction
+from bot.engine.problem import Problem
+from bot.engine.text import shortened
+from bot.engine.world import Grid, Room, World
+from bot.formats.limits import MAX_ERRORS, MAX_NAME, MAX_ROOMS, MAX_TEXT
+from bot.formats.lines import Line, one_line
+from bot.formats.lint import abridged, lint
+from bot.formats.reading import Reading, Unreadable
+
+NO_DESCRIPTION = "The map says nothing more about this place."
+
+
+class Record(Struct):
+    """A room as its file gives it: exits name their targets by id."""
+
+    line: int
+    id: str
+    name: str = ""
+    text: str = ""
+    exits: dict[Direction, str] = {}
+
+
+class Draft:
+    """`noun` is what the format calls a room."""
+
+    def __init__(self, format: str, noun: str = "room") -> None:
+        self.format = format
+        self.noun = noun
+        self.title = ""
+        self.start: str | None = None  # None for the lowest number
+        self.grid: Grid | None = None
+        self.records: dict[str, Record] = {}
+        self.errors: list[Problem] = []
+        self.warnings: list[Problem] = []
+        self._repeats: list[Record] = []
+
+    def error(self, line: int, cause: str, fix: str) -> None:
+        if len(self.errors) == MAX_ERRORS:
+            raise Unreadable(0, f"Reading stopped after {MAX_ERRORS:,} errors.", "Mend these, and check again.")
+        self.errors.append(Problem(line, cause, fix))
+
+    def warn(self, line: int, cause: str, fix: str = "") -> None:
+        self.warnings.append(Problem(line, cause, fix))
+
+    def skip(self, line: Line) -> None:
+        """Pass over text outside any record: the title if it comes first, and otherwise with a warning."""
+        text = one_line(line.text)
+        if not self.records and text.isdecimal():
+            return  # a count of the records, for programs that need one
+        if self.records or self.title:
+            cause = f"“{shortened(text)}” is not part of any {self.noun}, and was skipped."
+            self.warn(line.number, cause, "Start the line with # to make it a comment.")
+        else:
+            self.title = text
+
+    def add(self, record: Record) -> None:
+        """Add even a record with errors, so that the exits to it are not reported as well."""
+        called = self._called(record.id)
+        for part, value, most in (("name", record.name, MAX_NAME), ("description", record.text, MAX_TEXT)):
+            if len(value) > most:
+                cause = f"{called} has a {part} of {len(value):,} characters, over the limit of {most:,}."
+                self.error(record.line, cause, "Shorten it.")
+        if first := self.records.get(record.id):
+            cause = f"{called} is defined twice: its id is already used on line {first.line}."
+            self.error(record.line, cause, "Give one of them another number, or delete it.")
+            self._repeats.append(record)
+        else:
+            self.check_count(len(self.records) + 1)
+            self.records[record.id] = record
+
+    def check_count(self, count: int) -> None:
+        if count > MAX_ROOMS:
+            raise Unreadable(
+                0, f"The map has more than the limit of {MAX_ROOMS:,} rooms.", "Split it into smaller maps."
+            )
+
+    def start_at_zero(self) -> None:
+        if self.records and "0" not in self.records:
+            self.start = self._lowest()
+            cause = f"There is no {self.noun} 0, so play starts in {self.noun} {self.start}."
+            self.warn(self.records[self.start].line, cause, f"Number the starting {self.noun} 0.")
+
+    def finish(self) -> Reading:
+        """The world and its warnings, or every error. Raises `Unreadable` if there are too many."""
+        if not self.records and not self.errors:
+            self.error(0, f"The file has no {self.noun}s.", f"Add some, in the {self.format} format.")
+        self._check_exits([*self.records.values(), *self._repeats])
+        if self.errors:
+            return self.failed()
+        index = {id: position for position, id in enumerate(self.records)}
+        rooms = tuple(
+            Room(
+                record.id,
+                record.name or self._called(record.id),
+                record.text or NO_DESCRIPTION,
+                {direction: index[target] for direction, target in record.exits.items()},
+            )
+            for record in self.records.values()
+        )
+        start = index[self._lowest() if self.start is None else self.start]
+        world = World(self.format, rooms, start, shortened(self.title, MAX_NAME), self.grid)
+        lines = [record.line for record in self.records.values()]
+        return Reading(self.format, world, (), (*abridged(self.warnings), *lint(world, lines, self.noun)))
+
+    def failed(self, *last: Problem) -> Reading:
+        errors = sorted(self.errors, key=lambda problem: problem.line)
+        return Reading(self.format, None, (*errors, *last), abridged(self.warnings))
+
+    def _check_exits(self, records: Iterable[Record]) -> None:
+        for record in records:
+            for direction, target in record.exits.items():
+                if target not in self.records:
+                    self._missing(record, direction, target)
+
+    def _missing(self, record: Record, direction: Direction, target: str) -> None:
+        way = "a tunnel" if self.format == "adjacency" else f"an exit {direction}"  # its author chose no direction
+        cause = f"{self._called(record.id)} has {way} to {self.noun} {target}, which does not exist."
+        no_exit = "write -1 for no exit" if self.format == "rooms" else "remove the tunnel"
+        self.error(record.line, cause, f"Add {self.noun} {target}, correct the number, or {no_exit}.")
+
+    def _called(self, id: str) -> str:
+        return f"{self.noun.capitalize()} {shortened(id)}"
+
+    def _lowest(self) -> str:
+        return min(self.records, key=int)

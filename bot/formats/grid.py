@@ -1,0 +1,67 @@
+"""The grid format: one area a line, row by row, as `description` or `Name :: description`."""
+
+from collections.abc import Sequence
+from math import isqrt
+
+from bot.engine.direction import CARDINALS, Direction
+from bot.engine.text import counted, listed, shortened
+from bot.engine.world import Grid
+from bot.formats.draft import Draft, Record
+from bot.formats.lines import Line, one_line, reflow, split_lines
+from bot.formats.reading import Options, Unreadable
+
+SMALLEST_SIDE = 3
+_STEPS = dict(zip(CARDINALS, ((0, -1), (1, 0), (0, 1), (-1, 0)), strict=True))
+
+
+def read_grid(text: str, options: Options, draft: Draft) -> None:
+    areas = [line for line in split_lines(text) if line.is_content]
+    draft.check_count(len(areas))
+    if not areas:
+        return
+    width = _width(areas, options.width)
+    grid = draft.grid = Grid(width, len(areas) // width, options.wrap)
+    draft.start = str(grid.height // 2 * width + width // 2)
+    for index, area in enumerate(areas):
+        name, named, description = area.text.partition("::")
+        if not named or not (name[-1:].isspace() or description[:1].isspace()):  # `std::string` names nothing
+            name, description = "", area.text
+        name = one_line(name) or f"Area {grid.location(index)}"
+        draft.add(Record(area.number, str(index), name, reflow(description), _exits(grid, index)))
+
+
+def _exits(grid: Grid, index: int) -> dict[Direction, str]:
+    exits = {}
+    for direction, (across, down) in _STEPS.items():
+        x, y = index % grid.width + across, index // grid.width + down
+        if grid.wraps or (0 <= x < grid.width and 0 <= y < grid.height):
+            exits[direction] = str(y % grid.height * grid.width + x % grid.width)
+    return exits
+
+
+def _width(areas: Sequence[Line], chosen: int | None) -> int:
+    """The width that makes the areas a rectangle. Raises `Unreadable` with the ways to get one."""
+    count, last = len(areas), areas[-1].number
+    has = f"The grid has {counted(count, 'area')}"
+    if count < SMALLEST_SIDE**2:
+        raise Unreadable(last, f"{has}, and the smallest grid is 3×3.", "Write at least 9 areas, one a line.")
+    width = isqrt(count) if chosen is None else chosen
+    if not SMALLEST_SIDE <= width <= count // SMALLEST_SIDE:
+        cause = f"{has}, so a width of {width} would leave it smaller than 3×3."
+        raise Unreadable(last, cause, _other_widths(count) or f"Choose a width from 3 to {count // SMALLEST_SIDE}.")
+    spare = count - width * width if chosen is None else count % width
+    if not spare:
+        return width
+    if chosen is None:
+        cause = f"{has}, which is not a square, and no width was given to make it a rectangle."
+        fix = f"A square needs {width**2:,} or {(width + 1) ** 2:,}."
+    else:
+        cause = f"{has}, which is not a rectangle {width} wide: the last row has only {spare}."
+        fix = f"Add {width - spare} or remove {spare}."
+    title = f"If “{shortened(areas[0].text)}” is a title, start its line with #." if spare == 1 else ""
+    raise Unreadable(areas[-spare].number, cause, " ".join(filter(None, (fix, _other_widths(count), title))))
+
+
+def _other_widths(count: int) -> str:
+    widths = [width for width in range(SMALLEST_SIDE, count // SMALLEST_SIDE + 1) if count % width == 0]
+    return f"These areas fit with the width option set to {listed(widths, 'or')}." if widths else ""

@@ -1,0 +1,123 @@
+"""The rooms format: `id|name|description|north|east|south|west|`, wrapped over any number of lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.formats.columns import STANDARD, Columns, add_row, adopt_header, header
+from bot.formats.draft import Draft
+from bot.formats.lines import MINUS, Line, split_lines, whole_number
+from bot.formats.reading import Options
+from bot.formats.spreadsheet import delimiter_of, read_spreadsheet
+
+_OPENING = re.compile(rf"\s*+\d++\s*+\|\s*+(?:\|\s*+)?[^\d|{MINUS}]|\s*+\d++\s*+\|[^|]*?[^\W\d]")  # an id, then words
+_ONLY_EXITS = re.compile(rf"[\d\s|{MINUS}]++(?:#.*)?")
+_MISCOUNT = "Put a | after each field, -1 where there is no exit, and no | inside the text."
+
+
+def read_rooms(text: str, options: Options, draft: Draft) -> None:
+    if delimiter := delimiter_of(text):
+        read_spreadsheet(text, delimiter, draft)
+    else:
+        _read_piped(split_lines(text), draft)
+    draft.start_at_zero()
+
+
+def _read_piped(lines: list[Line], draft: Draft) -> None:
+    lines = _without_borders(lines)
+    columns, first = _preamble(lines, draft)
+    records = list(_records(lines[first:], len(columns)))
+    rows = [_cells(record.text, len(columns)) for record in records]
+    # A last | ends the last field, unless this file leaves cells empty and never writes one.
+    open_ended = (
+        all(len(cells) in (1, len(columns)) for cells in rows)
+        and any(not cell.strip() for cells in rows for cell in cells[3:-1])
+        and not any(cell.strip() == "-1" for cells in rows for cell in cells[3:])
+    )
+    for record, cells in zip(records, rows, strict=True):
+        if len(cells) == 1:
+            draft.skip(record)
+        elif header(cells) != columns:
+            if not cells[-1].strip() and not open_ended:
+                cells.pop()
+            for line, row in _side_by_side(record.number, cells, columns):
+                add_row(line, row, columns, draft, _MISCOUNT)
+
+
+def _without_borders(lines: list[Line]) -> list[Line]:
+    """A table drawn as in Markdown has a | before each row, and a rule under its header."""
+    rows = [line for line in lines if line.is_content and "|" in line.text]
+    if not all(row.text.lstrip().startswith("|") for row in rows):
+        return lines
+    return [Line(number, text.lstrip().removeprefix("|")) for number, text in lines if text.strip("|:=+- \t")]
+
+
+def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Columns, int]:
+    """Read any title and header. Returns the columns, and where the records start."""
+    for position, line in enumerate(lines):
+        cells = line.text.split("|")
+        if line.is_comment and cells[0].strip() != "#":
+            continue
+        if columns := header(cells):
+            return adopt_header(line.number, cells, columns, draft), position + 1
+        if _OPENING.match(line.text) or sum(bool(cell.strip()) for cell in cells) > 2:
+            return STANDARD, position
+        if line.is_content and line.text.replace("|", "").strip():
+            draft.skip(Line(line.number, line.text.strip().strip("|")))
+    return STANDARD, len(lines)
+
+
+def _records(lines: Sequence[Line], width: int) -> Iterator[Line]:
+    """Gather the lines of each record. A record that lacks a field still ends where the next one opens."""
+    parts: list[str] = []
+    first = pipes = 0
+    for line in lines:
+        more = line.text.count("|")
+        in_prose = 0 < pipes < 3
+        if not in_prose and not (line.is_content and _says_something(line.text, more, width)):
+            continue
+        if in_prose and line.text.lstrip().startswith("# ") and not more:
+            continue
+        if parts and not _continues(line.text, pipes, more, width):
+            yield Line(first, "\n".join(parts))
+            parts, pipes = [], 0
+        if not parts:
+            first = line.number
+        parts.append(line.text)
+        pipes += more
+    if parts:
+        yield Line(first, "\n".join(parts))
+
+
+def _says_something(text: str, pipes: int, width: int) -> bool:
+    """False for a rule, or an empty row of a table."""
+    return bool(text.strip("|:=+_- \t")) or (pipes < width - 1 and "--" not in text and "==" not in text)
+
+
+def _continues(text: str, pipes: int, more: int, width: int) -> bool:
+    """Whether a line with `more` pipes belongs to the record that so far has `pipes`."""
+    if not pipes or pipes >= width:
+        return False
+    if pipes >= 3:  # among the exits
+        return pipes + more <= width and bool(_ONLY_EXITS.fullmatch(text))
+    return not _OPENING.match(text) or pipes + more == width
+
+
+def _cells(text: str, width: int) -> list[str]:
+    """A record's fields, less a comment after them and any spare pipes."""
+    cells = text.split("|")
+    if len(cells) >= width:
+        cells[-1] = cells[-1].partition("#")[0]
+    while len(cells) > width + 1 and not cells[-1].strip() and not cells[-2].strip():
+        cells.pop()
+    return cells
+
+
+def _side_by_side(line: int, cells: list[str], columns: Columns) -> Iterator[tuple[int, list[str]]]:
+    """The rows in `cells`: several, if whole records share a line."""
+    width, id_at = len(columns), columns.index("id")
+    whole = len(cells) % width == 0 and all(whole_number(cell.strip()) is not None for cell in cells[id_at::width])
+    if not whole:
+        yield line, cells
+        return
+    for start in range(0, len(cells), width):
+        yield line, cells[start : start + width]
