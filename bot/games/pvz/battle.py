@@ -151,7 +151,7 @@ class Battle(Game[S, E]):
         return next((deed for deed in self.deeds if deed.action == meant), None)
 
     def _allows(self, state: S, deed: Button | None) -> bool:
-        return not state.felled_by and self.forbids(state, deed) is None
+        return not state.over and self.forbids(state, deed) is None
 
     def _open_exits(self, world: World, state: S) -> list[Direction]:
         return in_order(world.rooms[state.room].exits) if self._allows(state, None) else []

@@ -29,6 +29,8 @@ PLANTS = {
     )
 }
 
+BOSS = "Mayor"
+
 ZOMBIES = {
     kind.entity.name: kind
     for kind in (
@@ -43,6 +45,10 @@ ZOMBIES = {
         ZombieKind(
             Entity("Imp", 10, _BITE, Attack(4, 4, "a lit firecracker")),
             "An Imp drops from somewhere overhead, giggling, with its pockets full of matches.",
+        ),
+        ZombieKind(
+            Entity(BOSS, 60, Attack(4, 4), Attack(12, 12, "the great gavel")),
+            "The Mayor rises, nine feet tall in his chain of office, and calls the meeting to order.",
         ),
     )
 }

@@ -1,6 +1,6 @@
-"""Choosing a class, when a game was started without one."""
+"""Choosing from a short list: a class, when a game was started without one, or a perk."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from bot.engine.action import Action, Refused
 from bot.engine.game import Scene
@@ -13,17 +13,17 @@ PICK_BUTTONS = tuple(
     Button(name, Action("pick", name.casefold()), tone=Tone.LEAD, emoji=kind.emoji) for name, kind in PLANTS.items()
 )
 
-_SPELLINGS = (
-    {name.casefold().replace(" ", ""): name for name in PLANTS}
-    | {str(number): name for number, name in enumerate(PLANTS, 1)}
-    | {"none": "No Class"}
-)
+_CHOOSING = ("pick", "choose", "class", "perk", "move")  # a bare number is parsed as a move
+
+
+def read_choice(action: Action, names: Iterable[str]) -> str | None:
+    """The name meant by `pick chomper`, a bare `chomper`, or its number in the list."""
+    meant = _squashed(action.words if action.verb in _CHOOSING else str(action))
+    return next((name for number, name in enumerate(names, 1) if meant in (_squashed(name), str(number))), None)
 
 
 def read_pick(action: Action) -> str:
-    """The class named by `pick chomper`, a bare `chomper`, or its number, which is parsed as a move."""
-    words = action.words if action.verb in ("pick", "class", "move") else str(action)
-    kind = _SPELLINGS.get(words.casefold().replace(" ", "").replace("-", ""))
+    kind = "No Class" if (action.words or action.verb).casefold() == "none" else read_choice(action, PLANTS)
     if kind is None:
         raise Refused(f"Pick a class first: {listed(PLANTS, 'or')}.")
     return kind
@@ -42,3 +42,7 @@ def picking_scene(plants: Mapping[str, Entity], name: str) -> Scene:
 def _describe(plant: Entity) -> str:
     special = f"Special: {plant.special.name}, {plant.special.spread}" if plant.special else "No special"
     return f"{PLANTS[plant.name].blurb} {plant.hp} HP. Attack {plant.normal.spread}. {special}."
+
+
+def _squashed(words: str) -> str:
+    return words.casefold().replace(" ", "").replace("-", "")

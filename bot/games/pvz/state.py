@@ -35,6 +35,10 @@ class Patrol(Struct, frozen=True, kw_only=True):
     zombie: Zombie | None = None
     felled_by: str = ""  # the kind of zombie that ended the game
 
+    @property
+    def over(self) -> bool:
+        return bool(self.felled_by)
+
 
 class Sprouted(Event, frozen=True):
     kind: str

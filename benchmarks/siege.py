@@ -1,0 +1,198 @@
+"""The siege's balance on the town: `python -m benchmarks.siege [--runs N]`.
+
+The good player knows the rules and what its cards have shown, and never sees the dice. It learns which perks to prefer
+from a trial in which perks are taken at random, and is then measured on other seeds.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from random import Random
+from statistics import fmean, median
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine.action import Action
+from bot.engine.dice import Dice
+from bot.engine.game import Setup
+from bot.engine.world import RoomSet, World
+from bot.games.pvz import Siege
+from bot.games.pvz.battle import ATTACK, REST, SPECIAL
+from bot.games.pvz.kinds import BOSS
+from bot.games.pvz.siege.fight import reach, threat
+from bot.games.pvz.siege.figures import DEFEATS_A_BITE, HABITS, PERKS, REPAIR_HP, SIEGE_PLANTS, Boon, Move
+from bot.games.pvz.siege.game import GUARD
+from bot.games.pvz.siege.state import Run
+from bot.games.pvz.state import Plant, Zombie
+from bot.host.bundled import bundled_world
+
+SIEGE = Siege()
+EARLY_PERKS = 2  # the first two choices are early, and the rest late
+SPECIAL_WORTH = 4.0  # in HP, of a special kept for a later fight
+REPAIR_COST = 0.4  # in the plant's HP, of each HP that a zombie repairs
+DEATH = 100.0
+
+Player = Callable[[World, Run], Action]
+PerkRates = Mapping[tuple[str, bool], float]  # by perk, and whether it was taken early
+
+
+class Outcome(Struct, frozen=True):
+    run: Run
+    actions: int
+
+
+class Duel:
+    """The HP that the rest of a fight is expected to cost, looking ahead to its end."""
+
+    def __init__(self, run: Run, kind: str) -> None:
+        rounds = {move: replace(run, next_move=move) for move in Move}
+        zombie = Zombie(kind, 1, 1)
+        self.habits = HABITS[kind]
+        self.reach = {(move, special): reach(rounds[move], special) for move in Move for special in (False, True)}
+        self.threat = {(move, held): threat(rounds[move], zombie, held) for move in Move for held in (False, True)}
+        self.thorns = sum(perk.thorns for perk in run.powers)
+        self.sap = sum(perk.sap for perk in run.powers)
+        self.recharge = sum(perk.recharge for perk in run.powers)
+        self.special_worth = 0.0 if kind == BOSS else SPECIAL_WORTH
+        self.known: dict[tuple[int, int], float] = {}
+
+    def costs(self, move: Move, hp: int, specials: int, plant_hp: int = 1000) -> dict[Action, float]:
+        hit, held = (
+            DEATH if damage >= plant_hp else damage for damage in (self.threat[move, False], self.threat[move, True])
+        )
+        costs = {ATTACK.action: self._attack(move, False, hp, specials, hit)}
+        if specials:
+            spent = self.special_worth - self.sap
+            costs[SPECIAL.action] = spent + self._attack(move, True, hp, specials - 1, hit)
+        if held:
+            costs[GUARD.action] = held + self._after_guard(move, hp - self.thorns, specials)
+        return costs
+
+    def _attack(self, move: Move, special: bool, hp: int, specials: int, hit: float) -> float:
+        if move is Move.SNATCH and specials:
+            hit, specials = hit + self.special_worth, specials - 1
+        if move is Move.REPAIR and not special:
+            hit += REPAIR_HP * REPAIR_COST
+        attack = self.reach[move, special]
+        rolls = range(attack.low, attack.high + 1)
+        return sum(hit + self._rest_of_fight(hp - roll, specials) for roll in rolls if roll < hp) / len(rolls)
+
+    def _after_guard(self, move: Move, hp: int, specials: int) -> float:
+        if hp <= 0:
+            return 0.0
+        if move is not Move.HEAVY:
+            return self._rest_of_fight(hp, specials)
+        gained = 0 if specials else self.recharge
+        return min(self.costs(Move.REEL, hp, specials + gained).values()) - gained * self.special_worth
+
+    def _rest_of_fight(self, hp: int, specials: int) -> float:
+        if (hp, specials) not in self.known:
+            self.known[hp, specials] = DEATH
+            for _ in range(3):  # guarding can lead back to the same position, so settle on its value
+                best = {move: min(self.costs(move, hp, specials).values()) for move in set(self.habits)}
+                self.known[hp, specials] = fmean(best[move] for move in self.habits)
+        return self.known[hp, specials]
+
+
+@cache
+def _duel(plant: str, zombie: str, defeated: int, perks: frozenset[str]) -> Duel:
+    fighter = Plant(kind=plant, defeated=defeated)
+    return Duel(Run(dice=Dice(""), room=0, visited=RoomSet(), trail=(), plant=fighter, perks=tuple(perks)), zombie)
+
+
+class GoodPlayer(Struct, frozen=True):
+    perk_rates: PerkRates = {}  # with none, it takes the first on offer, which is one at random
+    explores_until: int = 7  # zombies defeated
+
+    def __call__(self, world: World, run: Run) -> Action:
+        plant, zombie = run.plant, run.zombie
+        if run.offer:
+            early = len(run.perks) < EARLY_PERKS
+            return Action("perk", max(run.offer, key=lambda perk: self.perk_rates.get((perk, early), 0)))
+        if zombie:
+            lasting = frozenset(name for name in run.perks if PERKS[name].boon == Boon() and not PERKS[name].feast)
+            tier = 0 if zombie.kind == BOSS else plant.defeated - plant.defeated % DEFEATS_A_BITE
+            duel = _duel(plant.kind, zombie.kind, tier, lasting)
+            costs = duel.costs(run.next_move, zombie.hp, plant.specials, plant.hp)
+            return min(costs, key=costs.__getitem__)
+        room = self._next_room(world, run)
+        if plant.rests and (plant.hp <= 10 or not plant.specials or room == run.lair):
+            return REST.action
+        return Action("move", next(way for way, beyond in world.rooms[run.room].exits.items() if beyond == room))
+
+    def _next_room(self, world: World, run: Run) -> int:
+        """The first step to the nearest new side room while exploring, or else along the trail."""
+        ahead = run.trail[max(index for index, room in enumerate(run.trail) if room in run.visited) + 1]
+        routes, reached = {run.room: [run.room]}, [run.room]
+        for room in reached:
+            for beyond in world.neighbours[room] if room in run.visited else ():
+                if beyond not in routes:
+                    routes[beyond] = [*routes[room], beyond]
+                    reached.append(beyond)
+        aside = [room for room in reached if room not in run.visited and room not in run.trail]
+        return routes[aside[0] if aside and run.plant.defeated < self.explores_until else ahead][1]
+
+
+def random_player() -> Player:
+    chance = Random(0)
+    return lambda world, run: chance.choice(SIEGE.options(world, run)).action
+
+
+def never_guarding(player: Player) -> Player:
+    """The same between fights, but blind to the zombie's next move."""
+    return lambda world, run: (SPECIAL if run.plant.specials else ATTACK).action if run.zombie else player(world, run)
+
+
+def simulate(world: World, role: str, player: Player, runs: int, seeds: str = "measure") -> list[Outcome]:
+    outcomes = []
+    for number in range(runs):
+        run, actions = SIEGE.start(world, Setup(Dice(f"{seeds} {number}"), role)).state, 0
+        while not run.over:
+            run, actions = SIEGE.play(world, run, player(world, run)).state, actions + 1
+        outcomes.append(Outcome(run, actions))
+    return outcomes
+
+
+def win_rate(outcomes: Sequence[Outcome]) -> float:
+    return fmean(outcome.run.won for outcome in outcomes)
+
+
+def try_perks(world: World, role: str, runs: int) -> PerkRates:
+    """How often a run was won after each perk, when every perk was taken at random."""
+    taken = defaultdict(list)
+    for outcome in simulate(world, role, GoodPlayer(), runs, seeds="trial"):
+        for index, perk in enumerate(outcome.run.perks):
+            taken[perk, index < EARLY_PERKS].append(outcome)
+    return {key: win_rate(outcomes) for key, outcomes in taken.items()}
+
+
+def _print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=2000, help="for each class and way of playing")
+    runs, world = parser.parse_args().runs, bundled_world("town")
+    rates = {role: try_perks(world, role, 3 * runs) for role in SIEGE_PLANTS}
+
+    _print_row("Class", "Good play", "No detours", "Every room", "Never guards", "Random", "Actions in a win")
+    for role, perk_rates in rates.items():
+        good = GoodPlayer(perk_rates)
+        others = (GoodPlayer(perk_rates, 0), GoodPlayer(perk_rates, 1000), never_guarding(good), random_player())
+        results = [simulate(world, role, player, runs) for player in (good, *others)]
+        length = median([outcome.actions for outcome in results[0] if outcome.run.won] or [0])
+        _print_row(role, *(f"{win_rate(outcomes):.1%}" for outcomes in results), f"{length:.0f}")
+
+    print()
+    columns = [(role, early) for role in SIEGE_PLANTS for early in (True, False)]
+    _print_row("Perk", *(f"{role}, {'early' if early else 'late'}" for role, early in columns))
+    for perk in PERKS:
+        found = [rates[role].get((perk, early)) for role, early in columns]
+        _print_row(perk, *("–" if rate is None else f"{rate:.0%}" for rate in found))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""Every number that sets the siege's balance. After changing one, run `python -m benchmarks.siege`.
+
+Saves name moves, perks and supplies by their keys here, so a key is never changed.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.games.mechanics.combat import Attack, Entity
+from bot.games.pvz.kinds import BOSS, PLANTS
+
+ZOMBIES_A_LEVEL = 2
+TOP_LEVEL = 6
+PERKS_OFFERED = 3
+AMBUSHES = 7  # on average along the trail, however long it is
+GUARDED_ONE_IN = 2  # rooms off the trail
+
+ZOMBIE_HP_A_DEFEAT = 1
+FIRST_BITE = 2
+DEFEATS_A_BITE = 5  # bites grow by 1 after this many
+HEAVY_BITES = 3  # a heavy blow is worth this many bites, and a guard divides any blow by the same
+REPAIR_HP = 5
+
+
+def _hardened(name: str, hp: int, normal: tuple[int, int], special: tuple[int, int] = (0, 0)) -> Entity:
+    classic = PLANTS[name].entity.special
+    return Entity(name, hp, Attack(*normal), classic and replace(classic, low=special[0], high=special[1]))
+
+
+SIEGE_PLANTS = {
+    plant.name: plant
+    for plant in (
+        _hardened("Peashooter", 26, (3, 6), (8, 12)),
+        _hardened("Chomper", 30, (2, 7), (4, 14)),
+        _hardened("Sunflower", 38, (3, 5), (6, 9)),
+        _hardened("No Class", 34, (3, 6)),
+    )
+}
+
+
+class Move(StrEnum):
+    BITE = "bite"
+    HEAVY = "heavy"  # guarding it leaves the zombie reeling
+    HUNKER = "hunker"  # bites, and takes half from a normal attack
+    REPAIR = "repair"  # heals, unless a special interrupts
+    SNATCH = "snatch"  # bites, and steals a special unless guarded
+    REEL = "reel"  # does nothing, and takes double
+
+
+HABITS = {  # each round, a zombie draws its next move from these
+    "Buckethead": (Move.BITE, Move.HUNKER, Move.HUNKER, Move.HEAVY),
+    "Engineer": (Move.BITE, Move.REPAIR, Move.HEAVY),
+    "Imp": (Move.BITE, Move.BITE, Move.SNATCH, Move.HEAVY),
+    BOSS: (Move.BITE, Move.BITE, Move.HUNKER, Move.SNATCH, Move.HEAVY, Move.HEAVY),
+}
+
+
+class Boon(Struct, frozen=True, omit_defaults=True):
+    """What a plant gains at once."""
+
+    hp: int = 0
+    specials: int = 0
+    rests: int = 0
+
+
+class Perk(Struct, frozen=True):
+    emoji: str
+    text: str
+    boon: Boon = Boon()
+    attack: int = 0  # added to normal attacks
+    special: int = 0  # added to specials
+    armour: int = 0  # taken from blows
+    thorns: int = 0  # dealt by guarding a blow
+    sap: int = 0  # HP for each special used
+    feast: int = 0  # HP for each zombie defeated
+    recharge: int = 0  # specials for guarding a heavy blow
+
+    @property
+    def needs_special(self) -> bool:
+        return bool(self.special or self.sap or self.recharge or self.boon.specials)
+
+
+PERKS = {
+    "Sharp Leaves": Perk("🍃", "Normal attacks deal 1 more.", attack=1),
+    "Overripe": Perk("🍅", "Specials deal 3 more.", special=3),
+    "Thick Bark": Perk("🪵", "Blows that you do not guard deal 1 less.", armour=1),
+    "Thorns": Perk("🌵", "Guarding a blow deals 3 back.", thorns=3),
+    "Sweet Sap": Perk("🍯", "Each special gives you 2 HP.", sap=2),
+    "Composter": Perk("🍂", "Each zombie defeated gives you 3 HP.", feast=3),
+    "Sun Trap": Perk("🔆", "Guarding a heavy blow gives you a special, if you have none.", recharge=1),
+    "Deep Roots": Perk("🥕", "Gain 15 HP now.", Boon(hp=15)),
+    "Seed Pouch": Perk("🌰", "Gain 3 specials now.", Boon(specials=3)),
+    "Perennial": Perk("🌷", "Gain a rest now.", Boon(rests=1)),
+}
+
+SUPPLIES = {
+    "a full watering can": Boon(hp=5),
+    "a bag of bone meal": Boon(hp=8),
+    "a jar of sunshine": Boon(specials=1),
+    "a packet of plant food": Boon(hp=3, specials=1),
+}

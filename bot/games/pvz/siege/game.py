@@ -1,0 +1,152 @@
+"""The siege as a `Game`: it joins the rules of rooms and fights to the card, and asks for a perk at each level."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.engine.action import Action, Refused
+from bot.engine.chart import Chart, Mark, Sight
+from bot.engine.direction import Direction
+from bot.engine.game import About, Ending, Scene, Setup, Step, Turn
+from bot.engine.screen import Button, Field, Tone
+from bot.engine.text import listed
+from bot.engine.world import RoomSet, World
+from bot.games.pvz.battle import ATTACK, REST, SPECIAL, Battle
+from bot.games.pvz.kinds import BOSS
+from bot.games.pvz.picking import read_choice
+from bot.games.pvz.siege import fight
+from bot.games.pvz.siege.figures import PERKS, SIEGE_PLANTS, Boon
+from bot.games.pvz.siege.narration import tell, tell_choices, tell_next_move, tell_tracks
+from bot.games.pvz.siege.rooms import enter
+from bot.games.pvz.siege.state import Chose, Gained, Run, RunEvent, grant
+from bot.games.pvz.siege.trail import lay_trail
+from bot.games.pvz.state import FULL_SPECIALS, REST_HP, FoundPeace, Moved, Rested, Sprouted
+
+GUARD = Button("Guard", Action("guard"), tone=Tone.LEAD, emoji="🛡️")
+
+
+class Siege(Battle[Run, RunEvent]):
+    about = About(
+        name="pvz",
+        mode="siege",
+        title="The Siege of Neighborville",
+        emoji="🧟",
+        pitch="Five minutes, a handful of perks, and a boss at the end of the trail.",
+        how_to_play=(
+            f"Follow the footprints and defeat the {BOSS}. Each zombie shows its next move: fell it first and the move "
+            "never comes, or guard a heavy blow and it reels. Every second zombie earns a perk, but each is tougher "
+            "than the last. Rooms off the trail hold supplies. A rest gives 10 HP and refills your specials."
+        ),
+        commands=("n", "attack", "attack special", "guard", "rest", "perk thorns"),
+        default_map="town",
+        roles=tuple(SIEGE_PLANTS),
+    )
+    state_type = Run
+    event_type = RunEvent
+    plants = SIEGE_PLANTS
+    deeds = (ATTACK, SPECIAL, GUARD, REST)
+
+    def deal(self, world: World, setup: Setup) -> Run:
+        return Run(dice=setup.dice, room=world.start, visited=RoomSet().plus(world.start), trail=lay_trail(world))
+
+    def begin(self, world: World, state: Run) -> Step[Run, RunEvent]:
+        return Step(state, (Sprouted(state.plant.kind), FoundPeace()))
+
+    def play(self, world: World, state: Run, action: Action) -> Step[Run, RunEvent]:
+        return _choose_perk(state, action) if state.offer else super().play(world, state, action)
+
+    def walk(self, world: World, state: Run, direction: Direction) -> Step[Run, RunEvent]:
+        room = world.rooms[state.room].exits[direction]
+        entered = enter(state, room)
+        return Step(entered.state, (Moved(direction, room), *entered.events))
+
+    def perform(self, state: Run, deed: Button) -> Step[Run, RunEvent]:
+        if state.zombie is None:
+            return _rest(state)
+        return fight.guard(state, state.zombie) if deed is GUARD else fight.attack(state, state.zombie, deed is SPECIAL)
+
+    def level(self, state: Run) -> int:
+        return state.level
+
+    def forbids(self, state: Run, deed: Button | None) -> str | None:
+        return _ask_for_perk(state) if state.offer else super().forbids(state, deed)
+
+    def options(self, world: World, state: Run) -> Sequence[Button]:
+        return _perk_buttons(state) or super().options(world, state)
+
+    def scene(self, world: World, state: Run, name: str) -> Scene:
+        scene = super().scene(world, state, name)
+        if not state.offer:
+            return scene
+        # The perks borrow the row of deeds, since a map with all twelve directions leaves no other.
+        return replace(scene, rows=(*scene.rows[:-1], _perk_buttons(state)), tone=Tone.LEAD)
+
+    def notes(self, world: World, state: Run) -> Sequence[Field]:
+        perks = [Field("Perks", ", ".join(state.perks), wide=True)] if state.perks else []
+        if state.over:
+            return perks
+        if state.offer:
+            offer = "\n".join(f"{name}: {PERKS[name].text}" for name in state.offer)
+            return [Field("Choose a perk", offer, wide=True), *perks]
+        if state.zombie:
+            return [
+                Field("Next move", tell_next_move(state, state.zombie), wide=True),
+                Field("Your move", tell_choices(state, state.zombie), wide=True),
+                *perks,
+            ]
+        return [Field("Tracks", tell_tracks(world, state), wide=True), *perks]
+
+    def narrate(self, world: World, events: Sequence[RunEvent], name: str) -> Sequence[str]:
+        return [tell(world, event, name) for event in events]
+
+    def stats(self, world: World, state: Run) -> Sequence[Field]:
+        perks = "\n".join(f"{name}: {PERKS[name].text}" for name in state.perks)
+        return *super().stats(world, state), Field("Perks", perks or "None yet", wide=True)
+
+    def chart(self, world: World, state: Run, history: Sequence[Turn[RunEvent]], sight: Sight) -> Chart:
+        chart = super().chart(world, state, history, sight)
+        known = chart.whole or any(state.lair in world.neighbours[room] for room in chart.visited)
+        return replace(chart, marks={state.lair: (Mark.BOSS,)}) if known and not state.won else chart
+
+    def secrets(self, world: World, state: Run) -> Sequence[Field]:
+        return (Field("Boss", world.rooms[state.lair].name),)
+
+    def unsuited(self, world: World) -> str | None:
+        if reason := super().unsuited(world):
+            return reason
+        try:
+            lay_trail(world)
+        except Refused as refusal:
+            return str(refusal)
+        return None
+
+    def ending(self, world: World, state: Run) -> Ending | None:
+        if state.won:
+            return Ending(won=True, cause=f"The {BOSS} has fallen, and the siege is lifted.")
+        return super().ending(world, state)
+
+
+def _rest(run: Run) -> Step[Run, RunEvent]:
+    refill = max(0, FULL_SPECIALS - run.plant.specials) if SIEGE_PLANTS[run.plant.kind].special else 0
+    run = grant(run, Boon(hp=REST_HP, specials=refill, rests=-1))
+    return Step(run, (Rested(REST_HP, run.plant.specials),))
+
+
+def _perk_buttons(run: Run) -> tuple[Button, ...]:
+    return tuple(
+        Button(name, Action("perk", name.casefold()), tone=Tone.GOOD, emoji=PERKS[name].emoji, detail=PERKS[name].text)
+        for name in run.offer
+    )
+
+
+def _ask_for_perk(run: Run) -> str:
+    return f"Choose a perk first: {listed(run.offer, 'or')}."
+
+
+def _choose_perk(run: Run, action: Action) -> Step[Run, RunEvent]:
+    name = read_choice(action, run.offer)
+    if name is None:
+        raise Refused(_ask_for_perk(run))
+    boon = PERKS[name].boon
+    run = grant(replace(run, perks=(*run.perks, name), offer=()), boon)
+    return Step(run, (Chose(name),) if boon == Boon() else (Chose(name), Gained(name, boon)))

@@ -1,0 +1,41 @@
+"""What a siege finds in a room. Each is dealt once, on first entry, so there is nothing to farm."""
+
+from msgspec.structs import replace
+
+from bot.engine.game import Step
+from bot.games.pvz.kinds import BOSS, ZOMBIES
+from bot.games.pvz.siege.figures import AMBUSHES, GUARDED_ONE_IN, HABITS, SIEGE_PLANTS, SUPPLIES, ZOMBIE_HP_A_DEFEAT
+from bot.games.pvz.siege.state import Found, Run, RunEvent, grant
+from bot.games.pvz.state import FoundPeace, Met, Zombie
+
+_RANK_AND_FILE = tuple(kind for kind in HABITS if kind != BOSS)
+
+
+def enter(run: Run, room: int) -> Step[Run, RunEvent]:
+    if room in run.visited:
+        return Step(replace(run, room=room), (FoundPeace(),))
+    run = replace(run, room=room, visited=run.visited.plus(room))
+    if room == run.lair:
+        return _meet(run, BOSS, ZOMBIES[BOSS].entity.hp)
+    chances, sides = (AMBUSHES, len(run.trail) - 2) if room in run.trail else (1, GUARDED_ONE_IN)
+    roll, dice = run.dice.below(sides)
+    if roll < chances:
+        kind, dice = dice.pick(_RANK_AND_FILE)
+        hp = ZOMBIES[kind].entity.hp + ZOMBIE_HP_A_DEFEAT * run.plant.defeated
+        return _meet(replace(run, dice=dice), kind, hp)
+    searched = search(replace(run, dice=dice))
+    return Step(searched.state, (FoundPeace(), *searched.events))
+
+
+def search(run: Run) -> Step[Run, RunEvent]:
+    """Take the supplies of a room that has just become safe. The boss has trampled those on his trail."""
+    if run.room in run.trail:
+        return Step(run, ())
+    has_special = SIEGE_PLANTS[run.plant.kind].special is not None
+    supply, dice = run.dice.pick([name for name, boon in SUPPLIES.items() if has_special or not boon.specials])
+    return Step(grant(replace(run, dice=dice), SUPPLIES[supply]), (Found(supply, SUPPLIES[supply]),))
+
+
+def _meet(run: Run, kind: str, hp: int) -> Step[Run, RunEvent]:
+    move, dice = run.dice.pick(HABITS[kind])
+    return Step(replace(run, dice=dice, zombie=Zombie(kind, hp, hp, engaged=True), next_move=move), (Met(kind),))

@@ -1,0 +1,89 @@
+"""What a siege keeps in its save, and the events that only it tells."""
+
+from msgspec.structs import replace
+
+from bot.engine.game import Event
+from bot.games.mechanics.combat import Blow
+from bot.games.pvz.siege.figures import PERKS, TOP_LEVEL, ZOMBIES_A_LEVEL, Boon, Move, Perk
+from bot.games.pvz.state import Patrol, SharedEvent
+
+
+class Run(Patrol, frozen=True, kw_only=True):
+    trail: tuple[int, ...]  # a shortest way from the start to the boss, kept here so that no turn searches the map
+    next_move: Move = Move.BITE  # of the zombie, while there is one
+    perks: tuple[str, ...] = ()
+    offer: tuple[str, ...] = ()  # perks, one of which must be chosen before anything else
+    won: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.won or bool(self.felled_by)
+
+    @property
+    def lair(self) -> int:
+        return self.trail[-1]
+
+    @property
+    def level(self) -> int:
+        return min(TOP_LEVEL, 1 + self.plant.defeated // ZOMBIES_A_LEVEL)
+
+    @property
+    def powers(self) -> list[Perk]:
+        return [PERKS[name] for name in self.perks]
+
+
+class Struck(Event, frozen=True):
+    zombie: str
+    blow: Blow
+
+
+class Hurt(Event, frozen=True):
+    zombie: str
+    blow: Blow
+
+
+class Guarded(Event, frozen=True):
+    pass
+
+
+class Staggered(Event, frozen=True):
+    zombie: str
+
+
+class Repaired(Event, frozen=True):
+    zombie: str
+    hp: int
+
+
+class Robbed(Event, frozen=True):
+    zombie: str
+
+
+class Found(Event, frozen=True):
+    supply: str
+    boon: Boon
+
+
+class Chose(Event, frozen=True):
+    perk: str
+
+
+class Gained(Event, frozen=True):
+    perk: str
+    boon: Boon
+
+
+class LiftedSiege(Event, frozen=True):
+    pass
+
+
+SiegeOnlyEvent = Struck | Hurt | Guarded | Staggered | Repaired | Robbed | Found | Chose | Gained | LiftedSiege
+RunEvent = SharedEvent | SiegeOnlyEvent
+
+
+def grant(run: Run, boon: Boon) -> Run:
+    """As in the classic game, nothing is capped: the bar grows with the plant."""
+    plant = run.plant
+    hp = plant.hp + boon.hp
+    specials, rests = plant.specials + boon.specials, plant.rests + boon.rests
+    return replace(run, plant=replace(plant, hp=hp, full_hp=max(hp, plant.full_hp), specials=specials, rests=rests))
