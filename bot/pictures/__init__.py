@@ -1,0 +1,17 @@
+"""A chart as a picture, and as words.
+
+`knowledge` says what may be shown, `layout` gives each room its place, `sketch` turns the two into geometry, and
+`painter` inks it. Only the inking needs Pillow.
+"""
+
+from bot.engine.chart import Chart
+from bot.pictures.words import describe
+
+__all__ = ["describe", "draw"]
+
+
+def draw(chart: Chart, poster: bool = False) -> bytes:
+    """A PNG of the part around the player, or with `poster` of all of it. Safe to call from any thread."""
+    from bot.pictures.painter import paint  # Pillow is of no use until someone asks for a picture
+
+    return paint(chart, poster)

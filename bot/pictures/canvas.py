@@ -1,0 +1,82 @@
+"""Smooth shapes and text on a Pillow image, placed in the picture's own coordinates."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from io import BytesIO
+
+from PIL import Image, ImageDraw
+
+from bot.pictures.geometry import Bounds, paced, unit
+from bot.pictures.lettering import stencil
+
+_MOST_SMOOTHED = 5_000_000  # pixels
+
+
+class Canvas:
+    def __init__(self, bounds: Bounds, scale: float, colour: str) -> None:
+        width, height = round(bounds.size.real * scale), round(bounds.size.imag * scale)
+        # Pillow does not smooth edges, so draw at twice the size and then shrink.
+        self._oversize = 2 if width * height <= _MOST_SMOOTHED else 1
+        self._origin, self._scale = bounds.low, scale * self._oversize
+        self._image = Image.new("RGB", (width * self._oversize, height * self._oversize), colour)
+        self._pen = ImageDraw.Draw(self._image)
+
+    def line(self, path: Sequence[complex], colour: str, width: float) -> None:
+        self._pen.line([self._pixel(point) for point in path], colour, self._length(width))
+        if len(path) > 2 and self._oversize > 1:
+            for joint in path:
+                self.disc(joint, width / 2 - 0.5, colour)
+
+    def dashes(self, path: Sequence[complex], colour: str, width: float, dash: float) -> None:
+        points = [*paced(path, dash), path[-1]]
+        for start, end in zip(points[::2], points[1::2], strict=False):
+            self.line((start, end), colour, width)
+
+    def arrowhead(self, tip: complex, heading: complex, colour: str, size: float) -> None:
+        along = unit(heading) * size
+        self.polygon([tip, tip - along * (1 + 0.55j), tip - along * 0.8, tip - along * (1 - 0.55j)], colour)
+
+    def polygon(self, corners: Sequence[complex], colour: str) -> None:
+        self._pen.polygon([self._pixel(corner) for corner in corners], colour)
+
+    def disc(self, centre: complex, radius: float, colour: str) -> None:
+        self._pen.ellipse(self._box(centre, complex(radius, radius)), colour)
+
+    def slab(self, centre: complex, half: complex, radius: float, colour: str) -> None:
+        """A rectangle with rounded corners."""
+        if half.real == half.imag <= radius:
+            self.disc(centre, half.real, colour)
+        else:
+            self._pen.rounded_rectangle(self._box(centre, half), max(0, int(radius * self._scale) - 1), colour)
+
+    def glow(self, centre: complex, radius: float, colour: str) -> None:
+        self._stamp(_halo(self._length(2 * radius)), centre, colour)
+
+    def text(self, centre: complex, text: str, size: float, colour: str) -> None:
+        self._stamp(stencil(text, self._length(size)), centre, colour)
+
+    def png(self) -> bytes:
+        image = self._image.reduce(self._oversize) if self._oversize > 1 else self._image
+        file = BytesIO()
+        image.save(file, "PNG", compress_level=1)
+        return file.getvalue()
+
+    def _stamp(self, mask: Image.Image, centre: complex, colour: str) -> None:
+        x, y = self._pixel(centre)
+        self._pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, colour)
+
+    def _pixel(self, point: complex) -> tuple[int, int]:
+        pixel = (point - self._origin) * self._scale
+        return round(pixel.real), round(pixel.imag)
+
+    def _box(self, centre: complex, half: complex) -> tuple[int, int, int, int]:
+        return *self._pixel(centre - half), *self._pixel(centre + half)
+
+    def _length(self, length: float) -> int:
+        return max(1, round(length * self._scale))
+
+
+@lru_cache(maxsize=4)
+def _halo(diameter: int) -> Image.Image:
+    fading = Image.radial_gradient("L").point(lambda distance: round(120 * max(0, 1 - distance / 180) ** 2))
+    return fading.resize((diameter, diameter), Image.Resampling.BILINEAR)

@@ -1,0 +1,146 @@
+"""Lay out a cavern, whose tunnels bend too much for their directions to mean anything on paper.
+
+Tutte's method pins one ring of caves to a circle and lets the others hang between them on springs. If the ring is a
+face of a well-connected planar cavern, no tunnels cross, whatever the strengths of the springs. Any other cavern is
+then shaken apart until its caves stand clear.
+"""
+
+from cmath import rect
+from collections import deque
+from collections.abc import Iterator
+from itertools import combinations, islice
+from math import pi, sqrt, tau
+
+from bot.pictures.geometry import Exits, cross, nearest_on, unit
+
+Tunnels = dict[int, list[int]]
+Places = dict[int, complex]
+
+MOST_CAVES = 64  # the work grows with the square of this
+_RINGS_TRIED = 8
+_TUNNEL_ROOM = 0.5  # how near a cave may be to another's tunnel, where 1 is how near it may be to another cave
+
+
+def flatten(exits: Exits, start: int) -> list[complex] | None:
+    """Places at least 1 apart and clear of tunnels, or None if the cavern is too large or too knotted for that."""
+    if len(exits) > MOST_CAVES:
+        return None
+    joined: list[set[int]] = [set() for _ in exits]
+    for cave, ways in enumerate(exits):
+        for target in set(ways.values()) - {cave}:
+            joined[cave].add(target)
+            joined[target].add(cave)
+    tunnels = {cave: sorted(others) for cave, others in enumerate(joined)}
+    core, dead_ends = _prune(tunnels)
+    places = _hang_best(core, next((cave for cave in (start, *tunnels[start]) if cave in core), min(core)))
+    for cave in reversed(dead_ends):
+        places[cave] = _beside(cave, places, tunnels)
+    roomy = 0.8 / sqrt(len(tunnels))
+    if _clearance(places, tunnels) < roomy:
+        places = max(places, _shake(places, tunnels), key=lambda tried: _clearance(tried, tunnels))
+    clearance = _clearance(places, tunnels)
+    return [places[cave] / clearance for cave in tunnels] if clearance >= roomy / 2 else None
+
+
+def _prune(tunnels: Tunnels) -> tuple[Tunnels, list[int]]:
+    """Split off the dead ends, outermost first: a spring would pull each onto its only neighbour."""
+    core = {cave: list(others) for cave, others in tunnels.items()}
+    dead_ends = []
+    while len(core) > 1 and (ends := [cave for cave in core if len(core[cave]) < 2]):
+        dead_ends.append(ends[0])
+        for other in core.pop(ends[0]):
+            core[other].remove(ends[0])
+    return core, dead_ends
+
+
+def _rings(core: Tunnels, top: int) -> Iterator[list[int]]:
+    """The shortest ring through each bend of each cave, from `top` on. Most of these are faces."""
+    seen = set()
+    for cave in sorted(core, key=lambda cave: cave != top):
+        for first, last in combinations(core[cave], 2):
+            paths, frontier = {cave: [], first: [cave, first]}, deque([first])
+            while frontier and last not in paths:
+                reached = frontier.popleft()
+                for other in core[reached]:
+                    if other not in paths:
+                        paths[other] = [*paths[reached], other]
+                        frontier.append(other)
+            if last in paths and frozenset(paths[last]) not in seen:
+                seen.add(frozenset(paths[last]))
+                yield paths[last]
+
+
+def _hang_best(core: Tunnels, top: int) -> Places:
+    """Hang the cavern from its longest ring that crosses no tunnels, or else from the one that crosses fewest."""
+    tried = []
+    for ring in sorted(_rings(core, top), key=len, reverse=True)[:_RINGS_TRIED]:
+        places = max(islice(_hangings(core, ring), 8), key=lambda hung: _clearance(hung, core))
+        crossings = sum(cross(*one, *other) for one, other in combinations(_segments(places, core), 2))
+        if not crossings:
+            return places
+        tried.append((crossings, places))
+    return min(tried, key=lambda attempt: attempt[0])[1] if tried else dict.fromkeys(core, 0j)
+
+
+def _hangings(core: Tunnels, ring: list[int]) -> Iterator[Places]:
+    """Tutte's drawing, and then ever more even ones: stiffening the long springs opens up the crowded middle."""
+    places = dict.fromkeys(core, 0j) | {cave: rect(1, tau * n / len(ring) - pi / 2) for n, cave in enumerate(ring)}
+    springs = {cave: dict.fromkeys(core[cave], 1.0) for cave in core if cave not in ring}
+    while True:
+        for _ in range(len(core)):
+            for cave, pulls in springs.items():
+                places[cave] = sum(places[other] * pull for other, pull in pulls.items()) / sum(pulls.values())
+        yield dict(places)
+        for cave, pulls in springs.items():
+            for other in pulls:
+                pulls[other] *= sqrt(abs(places[other] - places[cave]) + 0.01)
+
+
+def _beside(cave: int, places: Places, tunnels: Tunnels) -> complex:
+    """The most open spot for a dead end, next to the cave that it hangs from."""
+    parent = next((places[other] for other in tunnels[cave] if other in places), None)
+    if parent is None:
+        return complex(max(place.real for place in places.values()) + 0.4, 0)
+    reach = 1.5 / sqrt(len(tunnels))
+    segments = _segments(places, tunnels)
+
+    def openness(spot: complex) -> tuple[int, float]:
+        nearest = [*places.values(), *(nearest_on(*segment, spot) for segment in segments)]
+        crossings = sum(cross(parent, spot, *segment) for segment in segments)
+        return -crossings, -sum(1 / (abs(spot - other) ** 2 + 1e-9) for other in nearest)
+
+    return max((parent + rect(reach, tau * turn / 12) for turn in range(12)), key=openness)
+
+
+def _shake(start: Places, tunnels: Tunnels, rounds: int = 60) -> Places:
+    """Tunnels pull; caves push each other, and shy away from tunnels that pass too close."""
+    length = 1.6 / sqrt(len(tunnels))
+    places = {cave: place + rect(0.01, cave) for cave, place in start.items()}  # so that no two coincide
+    for done in range(rounds):
+        segments = _segments(places, tunnels) if done > rounds / 2 else []
+        for cave, place in places.items():
+            force = sum((places[other] - place) * abs(places[other] - place) / length for other in tunnels[cave]) + 0j
+            for gap in (place - other for other in places.values()):
+                if 0 < abs(gap) < 2.5 * length:
+                    force += unit(gap) * length**2 / abs(gap)
+            for gap in (place - nearest_on(*segment, place) for segment in segments):
+                if 1e-9 < abs(gap) < 0.6 * length:
+                    force += unit(gap) * (0.6 * length - abs(gap)) * 12
+            places[cave] += unit(force) * min(abs(force) / 8, length * (1 - done / rounds) / 2)
+    return places
+
+
+def _segments(places: Places, tunnels: Tunnels) -> list[tuple[complex, complex]]:
+    return [(places[a], places[b]) for a in places for b in tunnels[a] if a < b and b in places]
+
+
+def _clearance(places: Places, tunnels: Tunnels) -> float:
+    """How much space the most cramped cave has."""
+    gaps = [abs(one - other) for one, other in combinations(places.values(), 2)]
+    gaps += (
+        abs(place - nearest_on(*segment, place)) / _TUNNEL_ROOM
+        for segment in _segments(places, tunnels)
+        for place in places.values()
+        if place not in segment
+    )
+    return min(gaps, default=1)

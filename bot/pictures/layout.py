@@ -1,0 +1,47 @@
+"""Each room's place. It depends on the world alone, so a room stays put as the map around it fills in."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import json
+
+from bot.engine.direction import Direction
+from bot.engine.world import World
+from bot.pictures.cavern import flatten
+from bot.pictures.compass import by_compass
+from bot.pictures.geometry import STEPS, Exits, unit
+
+_CAVERN_FORMATS = ("caves", "adjacency")
+
+
+class Layout(NamedTuple):
+    places: Sequence[complex]  # at least 1 apart
+    by_compass: bool  # whether an exit leaves its room on the side that it names
+
+
+def lay_out(world: World, numbered: bool) -> Layout:
+    if grid := world.grid:
+        return Layout([complex(x, y) for y in range(grid.height) for x in range(grid.width)], by_compass=True)
+    shape = json.encode([room.exits for room in world.rooms])  # a key that is small, and equal for equal maps
+    return _lay_out(shape, world.start, numbered or world.format in _CAVERN_FORMATS)
+
+
+@lru_cache(maxsize=32)  # under 1 MB each for the largest maps
+def _lay_out(shape: bytes, start: int, may_be_cavern: bool) -> Layout:
+    exits = json.decode(shape, type=list[dict[Direction, int]])
+    cells = by_compass(exits, start)
+    if not may_be_cavern or _honest_share(exits, cells) >= 0.85:
+        return Layout(cells, by_compass=True)
+    return Layout(flatten(exits, start) or by_compass(exits, start, heed_directions=False), by_compass=False)
+
+
+def _honest_share(exits: Exits, cells: Sequence[complex]) -> float:
+    """The share of compass exits that lead roughly the way that they say."""
+    honest = [
+        (unit(cells[target] - cells[room]) / unit(STEPS[direction])).real > 0.9
+        for room, ways in enumerate(exits)
+        for direction, target in ways.items()
+        if direction in STEPS
+    ]
+    return sum(honest) / len(honest) if honest else 1

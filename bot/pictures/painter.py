@@ -1,0 +1,159 @@
+"""Ink a chart: a heading, the map and its legend."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bot.engine.chart import Chart
+from bot.engine.direction import Direction
+from bot.engine.text import counted
+from bot.pictures import symbols
+from bot.pictures.canvas import Canvas
+from bot.pictures.geometry import STEPS, Bounds
+from bot.pictures.knowledge import Knowledge
+from bot.pictures.legend import Legend, Sign, Stroke
+from bot.pictures.lettering import clipped, fitted, legible, width
+from bot.pictures.passages import Door, Ending, Passage, passages
+from bot.pictures.route import arrows, draw_arrow
+from bot.pictures.symbols import Standing
+from bot.pictures.view import View
+
+_LEAST_SIZE = 620 + 240j
+_HEADING, _INSET = 64, 24
+
+
+def paint(chart: Chart, poster: bool) -> bytes:
+    return _Painter(chart, poster).paint()
+
+
+class _Painter:
+    def __init__(self, chart: Chart, poster: bool) -> None:
+        self._chart, self._poster = chart, poster
+        self._known = Knowledge(chart)
+        self._view = View(chart, self._known, poster)
+        self._passages = passages(chart, self._known, self._view)
+        self._arrows = list(arrows(self._known.route(), self._view))
+        self._unplayed = poster and chart.whole and chart.visited <= {chart.here}  # an author's view
+
+    def paint(self) -> bytes:
+        spare = _LEAST_SIZE - self._view.bounds.size
+        low, high = self._view.bounds.grown(complex(max(0, spare.real), max(0, spare.imag)) / 2)
+        breadth = high.real - low.real
+        legend = Legend(set(self._signs()), breadth - 2 * _INSET)
+        canvas = Canvas(Bounds(low - _HEADING * 1j, high + legend.height * 1j), self._view.scale, symbols.NIGHT)
+        canvas.glow(self._view.centres[self._chart.here], 190, symbols.LAMP)
+        self._draw_map(canvas)
+        for top, height in ((low.imag - _HEADING, _HEADING), (high.imag, legend.height)):
+            half = complex(breadth, height) / 2
+            canvas.slab(complex(low.real, top) + half, half, 0, symbols.PANEL)
+        self._draw_heading(canvas, low + complex(_INSET, -_HEADING / 2), breadth - 2 * _INSET)
+        legend.draw(canvas, complex(low.real + _INSET, high.imag))
+        return canvas.png()
+
+    def _signs(self) -> Iterator[Sign]:
+        for room in self._view.centres:
+            if not self._unplayed or room == self._chart.here:
+                yield self._standing(room)
+            yield from self._known.marks(room)
+        for arrow in self._arrows:
+            yield from (arrow.grade, Stroke.SHOT) if arrow.shot else (arrow.grade,)
+        for passage in self._passages:
+            if passage.ending:
+                yield passage.ending
+            for door in passage.doors:
+                yield door.direction or Stroke.ONE_WAY
+
+    def _standing(self, room: int) -> Standing:
+        if room == self._chart.here:
+            return Standing.START if self._unplayed else Standing.HERE
+        return Standing.VISITED if self._unplayed or room in self._known.visited else Standing.UNVISITED
+
+    def _draw_map(self, canvas: Canvas) -> None:
+        for passage in self._passages:
+            canvas.line(passage.path, self._colour(passage), 4)
+        for room in self._view.centres:
+            self._draw_room(canvas, room)
+        for passage in self._passages:
+            self._draw_ends(canvas, passage)
+        for arrow in self._arrows:
+            draw_arrow(canvas, arrow)
+        self._draw_marks(canvas)
+        for arrow in self._arrows:
+            symbols.step(canvas, arrow.middle, arrow.grade, arrow.numbers)
+
+    def _colour(self, passage: Passage) -> str:
+        lit = all(self._standing(door.room) is not Standing.UNVISITED for door in passage.doors)
+        return symbols.TRAIL if lit and passage.ending in (None, Ending.JUMP, Ending.WRAPS) else symbols.DUSK
+
+    def _draw_room(self, canvas: Canvas, index: int) -> None:
+        shape, centre, room = self._view.shape, self._view.centres[index], self._chart.world.rooms[index]
+        ink = symbols.room(canvas, centre, shape.half, self._standing(index))
+        if shape.round:
+            lines, size = fitted(legible(room.id) or f"#{index + 1}", 52 + 0j, (30, 26, 22, 18))
+        else:
+            lines, size = fitted(self._name(index), shape.half * 2 - (10 + 10j), (26, 24, 22, 20, 18))
+        for row, line in enumerate(lines):
+            canvas.text(centre + (row - (len(lines) - 1) / 2) * size * 1.04j, line, size, ink)
+
+    def _name(self, index: int) -> str:
+        world = self._chart.world
+        room = world.rooms[index]
+        return legible(room.name) or (world.grid.location(index) if world.grid else legible(room.id) or f"#{index + 1}")
+
+    def _draw_ends(self, canvas: Canvas, passage: Passage) -> None:
+        colour = symbols.TRAIL if self._colour(passage) == symbols.TRAIL else symbols.MIST
+        if passage.ending:
+            symbols.ending(canvas, passage.path[-1], passage.doors[0].heading, passage.ending, passage.tag)
+        for door in passage.doors:
+            if door.direction is None:
+                behind = passage.path[-1] if passage.ending else passage.path[max(0, len(passage.path) - 3)]
+                canvas.arrowhead(door.point, door.point - behind, colour, 18)
+            elif self._is_lettered(door.room, door.direction):
+                symbols.bearing(canvas, self._letter_place(door), door.direction, colour)
+
+    def _is_lettered(self, room: int, direction: Direction) -> bool:
+        """Where lines do not follow the compass, say which is which: in a hunt, only for the choice at hand."""
+        if self._view.by_compass:
+            return direction not in STEPS
+        if self._chart.numbered and not self._poster:
+            return room == self._chart.here and not self._arrows
+        return True
+
+    def _letter_place(self, door: Door) -> complex:
+        return door.point + door.heading * (4 if self._view.by_compass else 10)
+
+    def _draw_marks(self, canvas: Canvas) -> None:
+        """Put each mark on its room's rim, as far as may be from exits, arrows and the other marks."""
+        if not self._chart.marks:
+            return
+        doors = defaultdict(list)
+        for passage in self._passages:
+            for door in passage.doors:
+                doors[door.room].append(door.point + door.heading * 9)
+        crowd = [point for arrow in self._arrows for point in (arrow.middle, arrow.path[-1])]
+        for room, centre in self._view.centres.items():
+            for mark in self._known.marks(room):
+                spot = _most_open([centre + spot for spot in self._view.shape.badge_spots()], doors[room], crowd)
+                crowd = [*crowd[-200:], spot]
+                symbols.mark(canvas, spot, mark)
+
+    def _draw_heading(self, canvas: Canvas, left: complex, breadth: float) -> None:
+        chart, shown, total = self._chart, len(self._view.centres), len(self._known.rooms)
+        tally = counted(total, self._known.noun)
+        if shown < total:
+            tally = f"{shown} of {tally} shown"
+        elif not self._unplayed:
+            tally = f"{len(self._known.visited):,} of {tally} visited" if chart.whole else f"{tally} visited"
+        title = (legible(chart.world.title) or "Map") if self._poster else self._name(chart.here)
+        title = clipped(title, 30, breadth - width(tally, 23) - _INSET)
+        canvas.text(left + width(title, 30) / 2, title, 30, symbols.LAMP)
+        canvas.text(left + breadth - width(tally, 23) / 2, tally, 23, symbols.MIST)
+
+
+def _most_open(spots: list[complex], doors: list[complex], signs: list[complex]) -> complex:
+    """Covering a line matters less than covering a sign."""
+    near = [sign for sign in signs if abs(sign - spots[0]) < 200]
+
+    def crowding(spot: complex) -> float:
+        return sum(weight / (abs(spot - at) + 1) ** 4 for weight, all_at in ((1, doors), (8, near)) for at in all_at)
+
+    return min(spots, key=crowding)

@@ -1,0 +1,126 @@
+"""The colours and the small signs. Every sign differs from the others in shape or letter, not in colour alone."""
+
+from cmath import rect
+from enum import Enum
+from math import pi, sin, tau
+
+from bot.engine.chart import Grade, Mark
+from bot.engine.direction import Direction
+from bot.pictures.canvas import Canvas
+from bot.pictures.lettering import clipped, legible, width
+from bot.pictures.passages import Ending
+
+NIGHT, PANEL, SLATE, DUSK, MIST = "#171c2b", "#10141f", "#2a3350", "#63709a", "#9aa7c9"
+TRAIL, PARCHMENT, LAMP, INK = "#d6c49c", "#eadfc4", "#ffbe3d", "#1c1710"
+RED, BLUE, VIOLET, GREEN, ORANGE = "#ff7d6e", "#6fc7ff", "#d0a2ff", "#6fdc9a", "#ffa04d"
+
+GRADE_COLOURS = {Grade.SAFE: GREEN, Grade.GAMBLE: ORANGE, Grade.NEEDLESS: RED}
+_HAZARDS = {Mark.WUMPUS: ("W", RED), Mark.PIT: ("P", BLUE), Mark.BATS: ("B", VIOLET)}
+_SUSPICIONS = {Mark.MAYBE_WUMPUS: Mark.WUMPUS, Mark.MAYBE_PIT: Mark.PIT, Mark.MAYBE_BATS: Mark.BATS}
+_WAVE = [complex(x, 2.2 * sin(x * pi / 8)) for x in range(-8, 9, 2)]
+_PICTOGRAMS: dict[Mark, tuple[str, list[list[complex]]]] = {
+    Mark.STENCH: (RED, [[point * 1j + shift for point in _WAVE] for shift in (-6.5, 0, 6.5)]),
+    Mark.DRAFT: (BLUE, [[rect(1 + turn * 0.45, turn * 0.55) for turn in range(21)]]),
+    Mark.RACKET: (VIOLET, [[-11 + 0j, -7 + 0j, -4 - 8j, 8j, 4 - 8j, 7 + 0j, 11 + 0j]]),
+    Mark.SAFE: (GREEN, [[-8 + 0j, -2.5 + 6j, 8 - 6j]]),
+}
+
+
+class Standing(Enum):
+    HERE = "you are here"
+    START = "start"
+    VISITED = "visited"
+    UNVISITED = "not visited"
+
+
+def room(canvas: Canvas, centre: complex, half: complex, standing: Standing) -> str:
+    """Draw a room, and return the colour to write on it in."""
+    radius = half.real if half.real == half.imag else half.imag / 3
+
+    def layer(grown: float, colour: str) -> None:
+        canvas.slab(centre, half + complex(grown, grown), radius + grown, colour)
+
+    if standing is Standing.UNVISITED:
+        layer(0, MIST)
+        layer(-2, SLATE)
+        return PARCHMENT
+    if standing is Standing.VISITED:
+        layer(0, PARCHMENT)
+    else:
+        layer(5, LAMP)
+        layer(2, NIGHT)
+        layer(-1, LAMP)
+    return INK
+
+
+def mark(canvas: Canvas, centre: complex, noted: Mark) -> None:
+    if noted in _PICTOGRAMS:
+        colour, strokes = _PICTOGRAMS[noted]
+        canvas.disc(centre, 18, NIGHT)
+        canvas.disc(centre, 16, colour)
+        for stroke in strokes:
+            canvas.line([centre + point for point in stroke], INK, 4 if noted is Mark.SAFE else 2.6)
+    elif noted in _HAZARDS:
+        letter, colour = _HAZARDS[noted]
+        canvas.slab(centre, 19 + 19j, 6, NIGHT)
+        canvas.slab(centre, 17 + 17j, 4, colour)
+        canvas.text(centre, letter, 27, INK)
+    elif noted in _SUSPICIONS:
+        letter, colour = _HAZARDS[_SUSPICIONS[noted]]
+        canvas.slab(centre, 20 + 15j, 6, colour)
+        canvas.slab(centre, 18 + 13j, 4, NIGHT)
+        canvas.text(centre, f"{letter}?", 21, colour)
+    elif noted is Mark.BOSS:
+        for size, colour in ((25, NIGHT), (20, RED)):
+            canvas.polygon([centre + rect(size / (1 + n % 2), tau * n / 10) * -1j for n in range(10)], colour)
+    else:
+        for size, colour in ((25, NIGHT), (21, ORANGE)):
+            canvas.polygon([centre + 3j + rect(size, tau * n / 3) * -1j for n in range(3)], colour)
+        canvas.text(centre + 1j, "!", 22, INK)
+
+
+def step(canvas: Canvas, centre: complex, grade: Grade, numbers: str) -> None:
+    """A step of a route: round if it was safe, a diamond for a gamble, and square for a needless risk."""
+    reach = max(14, width(numbers, 20) / 2 + 4)
+    for grown, colour in ((2, NIGHT), (0, GRADE_COLOURS[grade])):
+        half = complex(reach + grown, 14 + grown)
+        if grade is Grade.GAMBLE:
+            corners = (half.real + 7, (half.imag + 6) * 1j)
+            canvas.polygon([centre + sign * corner for sign in (1, -1) for corner in corners], colour)
+        else:
+            canvas.slab(centre, half, half.imag if grade is Grade.SAFE else 0, colour)
+    canvas.text(centre, numbers, 20, INK)
+
+
+def crosshair(canvas: Canvas, centre: complex, colour: str) -> None:
+    canvas.disc(centre, 11, colour)
+    canvas.disc(centre, 8, NIGHT)
+    for arm in (15, 15j):
+        canvas.line((centre - arm, centre + arm), colour, 3)
+
+
+def bearing(canvas: Canvas, centre: complex, direction: Direction, colour: str) -> None:
+    """The initials of an exit whose direction cannot be told from its line."""
+    initials = direction[0].upper() + (direction[5].upper() if len(direction) > 5 else "")
+    _pill(canvas, centre, initials, colour, NIGHT, colour)
+
+
+def ending(canvas: Canvas, centre: complex, heading: complex, why: Ending, tag: str) -> None:
+    if why is Ending.UNEXPLORED:
+        _pill(canvas, centre, "?", MIST, SLATE, PARCHMENT)
+    elif why is Ending.BEYOND:
+        for along in (5, 12, 19):
+            canvas.disc(centre + heading * along, 2.4, MIST)
+    elif why is Ending.WRAPS:
+        for along in (2, 11):
+            tip = centre + heading * along
+            canvas.line([tip - heading * (8 + 9j), tip, tip - heading * (8 - 9j)], TRAIL, 3.5)
+    else:
+        _pill(canvas, centre, clipped(legible(tag), 18, 56), MIST, MIST, INK)
+
+
+def _pill(canvas: Canvas, centre: complex, text: str, edge: str, fill: str, ink: str) -> None:
+    half = complex(12 if len(text) < 2 else width(text, 18) / 2 + 5, 12)
+    canvas.slab(centre, half, 12, edge)
+    canvas.slab(centre, half - (1.5 + 1.5j), 10.5, fill)
+    canvas.text(centre, text, 18, ink)
