@@ -102,10 +102,13 @@ def _fill(record: Record, cave: _Cave, slots: int, known: set[str], draft: Draft
     while len(targets) > len(directions) and targets[-1] <= 0:
         targets.pop()
     real = [target for target in targets if target > 0 or (target == 0 and cave.id != "0")]
-    if len(real) != len(directions) or len(targets) != len(directions):
-        more, fewer = ("directions", "tunnels") if len(directions) > len(real) else ("tunnels", "directions")
-        has = f"{counted(len(directions), 'direction')} for {counted(max(len(real), len(targets) * (more == 'tunnels')), 'tunnel')}"
-        draft.error(cave.line, f"{called} has more {more} than {fewer}: {has}.", _EXAMPLE)
+    ways = counted(len(directions), "direction")
+    if len(directions) > len(real):
+        cause = f"{called} has more directions than tunnels: {ways} for {counted(len(real), 'tunnel')}."
+        draft.error(cave.line, cause, _EXAMPLE)
+    elif len(targets) > len(directions):
+        cause = f"{called} has more tunnels than directions: {ways} for {counted(len(targets), 'tunnel')}."
+        draft.error(cave.line, cause, _EXAMPLE)
     record.exits = {direction: str(target) for direction, target in zip(directions, real, strict=False)}
 
 

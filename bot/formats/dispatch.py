@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine.problem import Problem
 from bot.engine.text import listed, shortened
+from bot.formats.adjacency import read_adjacency
 from bot.formats.caves import read_caves
 from bot.formats.decoding import decode
 from bot.formats.draft import Draft
@@ -11,11 +12,14 @@ from bot.formats.grid import read_grid
 from bot.formats.reading import FORMATS, UNKNOWN, Options, Reading, Unreadable
 from bot.formats.recognition import Guess, recognise
 from bot.formats.rooms import read_rooms
+from bot.formats.trizbort import read_trizbort
 
 _READERS = {  # and what each format calls a room
     "rooms": (read_rooms, "room"),
     "caves": (read_caves, "cave"),
     "grid": (read_grid, "area"),
+    "adjacency": (read_adjacency, "cave"),
+    "trizbort": (read_trizbort, "room"),
 }
 
 
@@ -29,6 +33,10 @@ def read(data: bytes, filename: str, options: Options) -> Reading:
         return Reading(UNKNOWN, errors=(unreadable.problem,))
     guess = Guess(options.format) if options.format else recognise(text, filename)
     reading = _read_as(guess.format, text, options)
+    if guess.doubt and reading.world is None and _read_as("grid", text, options).world:
+        cause = f"“{shortened(guess.doubt.text)}” looks like the {guess.format} format, so the file was read as that."
+        doubt = Problem(guess.doubt.number, cause, "If every line is an area, set the format option to grid.")
+        reading = replace(reading, errors=(*reading.errors, doubt))
     if guess.format != "grid" and (options.wrap or options.width is not None):
         unused = Problem(0, f"The width and wrap options are for grids, and do nothing in the {guess.format} format.")
         reading = replace(reading, warnings=(unused, *reading.warnings))

@@ -63,7 +63,7 @@ def _sign(text: str) -> str | None:
         return "adjacency"
     if MARKER.match(start) or _CAVE_ENDING.search(end):
         return "caves"
-    if _ROOM_OPENING.match(start) or text.count("|") > 2 and _ROOM_ENDING.search(end):
+    if _ROOM_OPENING.match(start) or (text.count("|") > 2 and _ROOM_ENDING.search(end)):
         return "rooms"
     if any(not end[found.end() :].strip() or MARKER.search(end) for found in TUNNELS.finditer(end)):
         return "caves"

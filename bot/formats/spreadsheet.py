@@ -53,7 +53,7 @@ def read_spreadsheet(text: str, delimiter: str, draft: Draft) -> None:
             while len(cells) > len(columns) and not cells[-1].strip():
                 cells.pop()
             if leaves_blanks and 3 <= len(cells) < len(columns):
-                cause = f"The row ends early, so its last {len(columns) - len(cells)} of {len(columns)} cells were taken as empty."
+                cause = f"The row ends early, after {len(cells)} cells, so the rest were taken as empty."
                 draft.warn(line, cause, "Check that its exits are in the right columns.")
                 cells += [""] * (len(columns) - len(cells))
             add_row(line, cells, columns, draft, _MISCOUNT)

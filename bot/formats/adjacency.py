@@ -1,0 +1,134 @@
+"""A plain adjacency list: a cave a line, as its number, perhaps a count, its neighbours, and perhaps a name."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.engine.direction import CARDINALS, Direction
+from bot.engine.text import counted, shortened
+from bot.formats.draft import Draft, Record
+from bot.formats.limits import MAX_DIGITS
+from bot.formats.lines import Line, one_line, reflow, split_lines
+from bot.formats.reading import Options
+
+_GAP = r"""(?:[\s,;:=|→()\[\]{}"]|-?>|-++(?!\d))"""
+_OPENING = re.compile(rf"{_GAP}*(?:(?:cave|room)\s*)?(?=\d)", re.IGNORECASE)
+_NUMBER = re.compile(rf"(-?\d{{1,{MAX_DIGITS}}})(?:\.0|\.(?=\s))?(?![\w.'’]|-[^>]){_GAP}*")
+_PREFERRED = (*CARDINALS, *(direction for direction in Direction if direction not in CARDINALS))
+_MOST_NUMBERS = 100  # on one line: far more than the directions that could hold them
+_EXAMPLE = "Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”."
+
+
+class _Row(NamedTuple):
+    line: int
+    cave: int
+    numbers: list[int]  # the neighbours, perhaps after a count of them
+    name: str
+
+
+def read_adjacency(text: str, options: Options, draft: Draft) -> None:
+    rows = _rows([line for line in split_lines(text) if line.is_content], draft)
+    has_counts = _has_counts(rows)
+    for row in rows:
+        neighbours = row.numbers[has_counts:]
+        if has_counts and not _count_fits(row):
+            cause = (
+                f"Cave {row.cave} lists {counted(len(neighbours), 'neighbour')}, which is not the count before them."
+            )
+            draft.error(row.line, cause, "Correct the count or the list: the other lines give a count first.")
+        if len(neighbours) > len(_PREFERRED):
+            cause = f"Cave {row.cave} has more neighbours than the {len(_PREFERRED)} directions."
+            draft.error(row.line, cause, "Remove some of its tunnels.")
+        if len(set(neighbours)) < len(neighbours):
+            draft.warn(row.line, f"Cave {row.cave} lists a neighbour twice, and gets one tunnel to it.")
+    tunnels = {row.cave: list(dict.fromkeys(row.numbers[has_counts:]))[: len(_PREFERRED)] for row in rows}
+    exits = _assign_directions(tunnels)
+    for row in rows:
+        name, _, description = row.name.partition(" :: ")
+        draft.add(Record(row.line, str(row.cave), name, reflow(description), exits[row.cave]))
+
+
+def _rows(lines: Sequence[Line], draft: Draft) -> list[_Row]:
+    rows: list[_Row] = []
+    for line in lines:
+        numbers, name = _take_apart(line.text)
+        if not rows and (not numbers or (len(numbers) == 1 and _is_heading(numbers[0], name, lines))):
+            draft.skip(line)
+        elif not numbers and re.search(r"\w", line.text):
+            draft.error(line.number, f"“{shortened(line.text)}” does not start with a cave's number.", _EXAMPLE)
+        elif numbers:
+            if _is_mistyped(name):
+                draft.error(line.number, f"“{shortened(name)}” is neither cave numbers nor a name.", _EXAMPLE)
+            rows.append(_Row(line.number, numbers[0], [number for number in numbers[1:] if number != -1], name))
+            draft.check_count(len(rows))
+    return rows
+
+
+def _take_apart(text: str) -> tuple[list[int], str]:
+    numbers: list[int] = []
+    opening = _OPENING.match(text)
+    position = opening.end() if opening else 0
+    while opening and len(numbers) < _MOST_NUMBERS and (found := _NUMBER.match(text, position)):
+        numbers.append(int(found[1]))
+        position = found.end()
+    name = one_line(re.sub(r"(?<!\S)#(?!\d).*", "", text[position:])).rstrip(",; ")
+    return numbers, name.removesuffix('"') if name.count('"') % 2 else name
+
+
+def _is_heading(number: int, name: str, lines: Sequence[Line]) -> bool:
+    """Whether a lone number above the caves, as in `20` or `20 caves`, counts them and is not one of them."""
+    caves = [numbers[0] for line in lines if (numbers := _take_apart(line.text)[0])][1:]
+    return number == len(caves) and (number in caves or 0 in caves) and name.casefold() in ("", "caves", "rooms")
+
+
+def _is_mistyped(name: str) -> bool:
+    """`1O 12` or `x 8` after the neighbours is more of them, gone wrong. `B2` and `Level 2` are names."""
+    return not re.search(r"[^\W\d]{2}|^[^\W\d]\d*$", name) and bool(re.search(r"\d", name))
+
+
+def _count_fits(row: _Row) -> bool:
+    return row.numbers[:1] == [len(row.numbers) - 1]
+
+
+def _has_counts(rows: Sequence[_Row]) -> bool:
+    """Whether each list starts with its length. Taken wrongly, that number leaves tunnels with no way back."""
+    fitting = sum(map(_count_fits, rows))
+    if fitting * 2 < len(rows):
+        return False
+    plain = _oddities({row.cave: row.numbers for row in rows})
+    with_counts = _oddities({row.cave: row.numbers[1:] for row in rows})
+    return with_counts <= plain if fitting == len(rows) else with_counts + len(rows) - fitting < plain
+
+
+def _oddities(tunnels: dict[int, list[int]]) -> int:
+    """How many tunnels are one-way, doubled, or lead to their own cave."""
+    sound = sum(
+        target != cave and cave in tunnels.get(target, ())
+        for cave, targets in tunnels.items()
+        for target in set(targets)
+    )
+    return sum(map(len, tunnels.values())) - sound
+
+
+def _assign_directions(tunnels: dict[int, list[int]]) -> dict[int, dict[Direction, str]]:
+    """Give both ends of a tunnel opposite directions where they are free, and keep to the fewest buttons."""
+    ways: dict[int, dict[int, Direction]] = {cave: {} for cave in tunnels}
+    free = {cave: list(_PREFERRED[: max(len(CARDINALS), len(targets))]) for cave, targets in tunnels.items()}
+
+    def claim(cave: int, target: int, direction: Direction) -> None:
+        ways[cave][target] = direction
+        free[cave].remove(direction)
+
+    pairs = [(cave, target) for cave in sorted(tunnels) for target in tunnels[cave]]
+    for cave, target in pairs:
+        if cave < target and cave in tunnels.get(target, ()) and (way := _facing(free[cave], free[target])):
+            claim(cave, target, way)
+            claim(target, cave, way.opposite)
+    for cave, target in pairs:
+        if target not in ways[cave]:
+            claim(cave, target, free[cave][0])
+    return {cave: {ways[cave][target]: str(target) for target in targets} for cave, targets in tunnels.items()}
+
+
+def _facing(here: Iterable[Direction], there: Sequence[Direction]) -> Direction | None:
+    return next((direction for direction in here if direction.opposite in there), None)

@@ -1,0 +1,128 @@
+"""What both kinds of Trizbort file hold: boxes, and the connectors between their ports."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from bot.engine.direction import Direction
+from bot.engine.text import listed, shortened
+from bot.formats.draft import Draft, Record
+from bot.formats.lines import one_line, reflow
+
+PORTS = ("n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw")
+_LABELLED = (Direction.UP, Direction.DOWN, Direction.IN, Direction.OUT)
+_MOST_OBJECTS = 50  # named in one description
+
+
+class Box(Struct):
+    line: int
+    id: str
+    name: str
+    description: str
+    subtitle: str
+    dark: bool
+    objects: list[str] = []
+
+
+class End(Struct, frozen=True):
+    room: str | None  # None for an end that lies loose on the page
+    port: str = ""
+    label: str = ""
+
+
+class Connector(Struct, frozen=True):
+    line: int
+    start: End
+    end: End
+    one_way: bool
+
+
+class _Exit(Struct, frozen=True):
+    line: int
+    room: str
+    direction: Direction
+    target: str
+    folded: bool  # from a port such as `nne`, which yields to a line on the exact one
+
+
+class Drawing(Struct):
+    title: str = ""
+    starts: list[str] = []
+    boxes: list[Box] = []
+    connectors: list[Connector] = []
+
+    def transcribe(self, draft: Draft) -> None:
+        draft.title = one_line(self.title)
+        for box in self.boxes:
+            draft.add(Record(box.line, box.id, one_line(box.name), reflow(box.description) or _sketch(box)))
+        exits = [exit for connector in self.connectors for exit in _exits(connector, draft)]
+        for exit in sorted(exits, key=lambda exit: exit.folded):
+            _claim(exit, draft)
+        if self.boxes:
+            draft.start = self._start(draft)
+
+    def _start(self, draft: Draft) -> str:
+        start = self.starts[0] if self.starts else self.boxes[0].id
+        if start not in draft.records:
+            cause = f"The start is room {shortened(start)}, which does not exist, so play starts in the first room."
+            draft.warn(0, cause, "Mark a start room.")
+            return self.boxes[0].id
+        if len(self.starts) > 1:
+            cause = f"{len(self.starts)} rooms are marked as the start. Play starts in {_called(start, draft)}."
+            draft.warn(draft.records[self.starts[1]].line, cause, "Mark only one.")
+        return start
+
+
+def _sketch(box: Box) -> str:
+    """Few boxes have a description, so make one of whatever else is written in them."""
+    subtitle = one_line(box.subtitle)
+    objects = [shortened(name, 200) for name in box.objects if name.strip()][:_MOST_OBJECTS]
+    parts = (subtitle, "It is dark here." if box.dark else "", f"Noted here: {listed(objects)}." if objects else "")
+    return "\n\n".join(filter(None, parts))
+
+
+def _exits(connector: Connector, draft: Draft) -> Iterator[_Exit]:
+    line, start, end = connector.line, connector.start, connector.end
+    missing = [room for room in (start.room, end.room) if room is not None and room not in draft.records]
+    if missing:
+        cause = f"A connection leads to room {shortened(missing[0])}, which does not exist."
+        draft.error(line, cause, "Join it to a room, or delete it.")
+    elif start.room is None or end.room is None:
+        if room := start.room or end.room:
+            cause = f"A connection from {_called(room, draft)} has a loose end, and makes no exit."
+            draft.warn(line, cause, "Join it to a room, unless it is only a note.")
+    else:
+        for room, near, target in [(start.room, start, end.room), (end.room, end, start.room)][: 2 - connector.one_way]:
+            if exit := _exit(line, room, near, target):
+                yield exit
+            else:
+                cause = f"A connection leaves {_called(room, draft)} by “{shortened(near.port)}”, which is not a port."
+                draft.error(line, cause, "Join it to a side or a corner of the room.")
+
+
+def _exit(line: int, room: str, end: End, target: str) -> _Exit | None:
+    label = Direction.parse(end.label.strip())
+    if label and label in _LABELLED:
+        return _Exit(line, room, label, target, folded=False)
+    port = end.port.strip().casefold()
+    folded = port in PORTS[1::2]
+    direction = Direction.parse(port[0] if folded else port)
+    return _Exit(line, room, direction, target, folded) if direction else None
+
+
+def _claim(exit: _Exit, draft: Draft) -> None:
+    exits = draft.records[exit.room].exits
+    if exit.direction not in exits:
+        exits[exit.direction] = exit.target
+        return
+    kept, lost = _called(exits[exit.direction], draft), _called(exit.target, draft)
+    cause = (
+        f"Two connections leave {_called(exit.room, draft)} in the same direction, {exit.direction}. "
+        f"The one to {kept} is kept, and this one, to {lost}, is left out."
+    )
+    draft.warn(exit.line, cause, "Move one to a free port, or label it up, down, in or out.")
+
+
+def _called(room: str, draft: Draft) -> str:
+    name = draft.records[room].name
+    return f"room {shortened(room)} ({shortened(name)})" if name else f"room {shortened(room)}"

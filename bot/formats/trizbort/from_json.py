@@ -1,0 +1,100 @@
+"""The JSON files of Trizbort.io."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from bot.formats.draft import Draft
+from bot.formats.reading import Unreadable
+from bot.formats.trizbort.drawing import PORTS, Box, Connector, Drawing, End
+
+_END_TYPES = {1: "in", 2: "out", 3: "up", 4: "down"}
+_SAVE_AGAIN = "Mend it here, or save the map from Trizbort.io again."
+
+
+class _File(Struct, rename="camel"):
+    elements: list[Raw]  # left as bytes, so that each can be found in the file and given its line
+    title: str | None = None
+    start_room: int | None = None
+
+
+class _Object(Struct):
+    name: str = ""
+
+
+class _Room(Struct):
+    id: int
+    name: str = ""
+    description: str = ""
+    subtitle: str = ""
+    dark: bool = False
+    objects: list[dict[str, Any]] = []
+
+
+class _Connector(Struct, rename="camel"):
+    dock_start: int = 0
+    dock_end: int = 0
+    one_way: bool = False
+    start_dir: int = -1
+    end_dir: int = -1
+    start_type: int = 0
+    end_type: int = 0
+    start_label: str = ""
+    end_label: str = ""
+
+
+def parse(text: str, draft: Draft) -> Drawing:
+    data = text.encode()
+    try:
+        file = msgspec.json.decode(data, type=_File, strict=False)
+        drawing = Drawing(file.title or "", [str(file.start_room)] if file.start_room else [])
+        for line, element in _located(file.elements, data):
+            try:
+                _add(line, _plain(msgspec.json.decode(element, type=dict[str, Any])), drawing)
+            except msgspec.DecodeError as error:
+                draft.error(line, f"This element is not as Trizbort.io writes one: {error}.", _SAVE_AGAIN)
+            draft.check_count(len(drawing.boxes))
+    except msgspec.ValidationError as error:
+        cause = f"The file is JSON, but not a Trizbort.io map: {error}."
+        raise Unreadable(1, cause, "Save the map from Trizbort.io, or write it in another format.") from None
+    except msgspec.DecodeError as error:
+        offset = re.search(r"byte (\d+)", str(error))
+        line = data.count(b"\n", 0, int(offset[1]) if offset else len(data.rstrip())) + 1
+        raise Unreadable(line, f"The JSON is damaged: {error}.", _SAVE_AGAIN) from None
+    except RecursionError:
+        raise Unreadable(1, "The JSON is nested too deeply.", _SAVE_AGAIN) from None
+    return drawing
+
+
+def _located(elements: list[Raw], data: bytes) -> Iterator[tuple[int, Raw]]:
+    line, counted_to, position = 1, 0, max(0, data.find(b'"elements"'))
+    for element in elements:
+        start = max(position, data.find(bytes(element), position))
+        line += data.count(b"\n", counted_to, start)
+        counted_to, position = start, start + len(element)
+        yield line, element
+
+
+def _plain(fields: dict[str, Any]) -> dict[str, Any]:
+    """Without nulls, and without the underscore that some versions put before each key."""
+    return {key.removeprefix("_"): value for key, value in fields.items() if value is not None}
+
+
+def _add(line: int, fields: dict[str, Any], drawing: Drawing) -> None:
+    if fields.get("type") == "Room":
+        room = msgspec.convert(fields, _Room, strict=False)
+        objects = [msgspec.convert(_plain(thing), _Object).name for thing in room.objects]
+        drawing.boxes.append(Box(line, str(room.id), room.name, room.description, room.subtitle, room.dark, objects))
+    elif fields.get("type") == "Connector":
+        way = msgspec.convert(fields, _Connector, strict=False)
+        start = _end(way.dock_start, way.start_dir, way.start_type, way.start_label)
+        end = _end(way.dock_end, way.end_dir, way.end_type, way.end_label)
+        drawing.connectors.append(Connector(line, start, end, way.one_way))
+
+
+def _end(dock: int, port: int, kind: int, label: str) -> End:
+    named_port = PORTS[port] if 0 <= port < len(PORTS) else str(port)
+    return End(str(dock) if dock > 0 else None, named_port, _END_TYPES.get(kind, label))
