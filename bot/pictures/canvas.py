@@ -1,7 +1,6 @@
 """Smooth shapes and text on a Pillow image, placed in the picture's own coordinates."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from io import BytesIO
 
 from PIL import Image, ImageDraw
@@ -14,7 +13,7 @@ _MOST_SMOOTHED = 5_000_000  # pixels
 
 class Canvas:
     def __init__(self, bounds: Bounds, scale: float, colour: str) -> None:
-        width, height = round(bounds.size.real * scale), round(bounds.size.imag * scale)
+        width, height = int(bounds.size.real * scale), int(bounds.size.imag * scale)
         # Pillow does not smooth edges, so draw at twice the size and then shrink.
         self._oversize = 2 if width * height <= _MOST_SMOOTHED else 1
         self._origin, self._scale = bounds.low, scale * self._oversize
@@ -49,21 +48,16 @@ class Canvas:
         else:
             self._pen.rounded_rectangle(self._box(centre, half), max(0, int(radius * self._scale) - 1), colour)
 
-    def glow(self, centre: complex, radius: float, colour: str) -> None:
-        self._stamp(_halo(self._length(2 * radius)), centre, colour)
-
     def text(self, centre: complex, text: str, size: float, colour: str) -> None:
-        self._stamp(stencil(text, self._length(size)), centre, colour)
+        mask, (x, y) = stencil(text, self._length(size)), self._pixel(centre)
+        self._pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, colour)
 
     def png(self) -> bytes:
         image = self._image.reduce(self._oversize) if self._oversize > 1 else self._image
         file = BytesIO()
-        image.save(file, "PNG", compress_level=1)
+        # With a palette, the file takes less time to write and is a third of the size.
+        image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=2)
         return file.getvalue()
-
-    def _stamp(self, mask: Image.Image, centre: complex, colour: str) -> None:
-        x, y = self._pixel(centre)
-        self._pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, colour)
 
     def _pixel(self, point: complex) -> tuple[int, int]:
         pixel = (point - self._origin) * self._scale
@@ -74,9 +68,3 @@ class Canvas:
 
     def _length(self, length: float) -> int:
         return max(1, round(length * self._scale))
-
-
-@lru_cache(maxsize=4)
-def _halo(diameter: int) -> Image.Image:
-    fading = Image.radial_gradient("L").point(lambda distance: round(120 * max(0, 1 - distance / 180) ** 2))
-    return fading.resize((diameter, diameter), Image.Resampling.BILINEAR)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from math import pi, sqrt, tau
 
-from bot.pictures.geometry import Exits, cross, nearest_on, unit
+from bot.pictures.geometry import Bounds, Exits, cross, nearest_on, unit
 
 Tunnels = dict[int, list[int]]
 Places = dict[int, complex]
@@ -97,19 +97,21 @@ def _hangings(core: Tunnels, ring: list[int]) -> Iterator[Places]:
 
 
 def _beside(cave: int, places: Places, tunnels: Tunnels) -> complex:
-    """The most open spot for a dead end, next to the cave that it hangs from."""
+    """A spot for a dead end, next to the cave that it hangs from."""
     parent = next((places[other] for other in tunnels[cave] if other in places), None)
     if parent is None:
         return complex(max(place.real for place in places.values()) + 0.4, 0)
-    reach = 1.5 / sqrt(len(tunnels))
+    reach = 1.45 / sqrt(len(tunnels))
     segments = _segments(places, tunnels)
 
-    def openness(spot: complex) -> tuple[int, float]:
-        nearest = [*places.values(), *(nearest_on(*segment, spot) for segment in segments)]
+    def merit(spot: complex) -> tuple[int, float, float]:
+        """Cross nothing, stand clear, and then make the picture no larger than need be."""
+        gaps = [abs(spot - place) for place in places.values()]
+        gaps += (abs(spot - nearest_on(*segment, spot)) / _TUNNEL_ROOM for segment in segments)
         crossings = sum(cross(parent, spot, *segment) for segment in segments)
-        return -crossings, -sum(1 / (abs(spot - other) ** 2 + 1e-9) for other in nearest)
+        return -crossings, min(*gaps, 0.99 * reach), -round(abs(Bounds.around([*places.values(), spot]).size), 6)
 
-    return max((parent + rect(reach, tau * turn / 12) for turn in range(12)), key=openness)
+    return max((parent - rect(reach, tau * turn / 12) for turn in range(12)), key=merit)
 
 
 def _shake(start: Places, tunnels: Tunnels, rounds: int = 60) -> Places:

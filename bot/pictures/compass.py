@@ -1,6 +1,6 @@
 """Lay rooms on a lattice so that exits point the way that they say.
 
-Rooms joined by straight compass exits form a district. A district's corridors stretch until its loops close and its
+Rooms joined by compass exits form a district. A district's corridors stretch until its loops close and its
 rooms stand clear of one another. Districts are then set down whole, each beside the one that leads to it.
 """
 
@@ -13,7 +13,7 @@ from bot.engine.direction import Direction
 from bot.pictures.geometry import STEPS, Bounds, Exits
 
 Cells = dict[int, complex]
-Straights = list[dict[int, complex]]  # for each room, the step towards each room that lies straight from it
+Bearings = list[dict[int, complex]]  # for each room, the step towards each room that a compass exit joins it to
 
 _LEANINGS = STEPS | {Direction.UP: -1j, Direction.DOWN: 1j, Direction.IN: 1 + 0j, Direction.OUT: -1 + 0j}
 _NEARBY = sorted((complex(x, y) for x, y in product(range(-5, 6), repeat=2)), key=abs)
@@ -23,7 +23,7 @@ _MOST_UNTANGLED = 300  # rooms in a district
 
 def by_compass(exits: Exits, start: int, heed_directions: bool = True) -> list[complex]:
     """A cell of its own for every room. Without `heed_directions`, neighbours are only kept close."""
-    straights: Straights = _straights(exits) if heed_directions else [{} for _ in exits]
+    bearings: Bearings = _bearings(exits) if heed_directions else [{} for _ in exits]
     across, down = _Axis(), _Axis()
     ground = _Ground(len(exits))
     leads: list[list[tuple[int, complex]]] = [[] for _ in exits]
@@ -36,24 +36,35 @@ def by_compass(exits: Exits, start: int, heed_directions: bool = True) -> list[c
         while waiting:
             first, door, leaning = waiting.popleft()
             if first not in ground.cells:
-                district = _district(first, straights, across, down)
-                ground.settle(district, _corridors(district, straights), door, leaning)
+                district = _district(first, bearings, across, down)
+                ground.settle(district, _corridors(district, bearings), door, leaning)
                 waiting += ((to, ground.cells[room], lean) for room in district for to, lean in leads[room])
     return [ground.cells[room] for room in range(len(exits))]
 
 
-def _straights(exits: Exits) -> Straights:
-    """Compass exits whose way back, if there is one, is the opposite direction."""
-    found: Straights = [{} for _ in exits]
-    for two_way in (True, False):  # two-way exits are the better evidence, so they come first
-        for room, ways in enumerate(exits):
-            for direction, target in ways.items():
-                if direction not in STEPS or target == room or target in found[room]:
-                    continue
-                back = exits[target]
-                if back.get(direction.opposite) == room if two_way else room not in back.values():
-                    found[room][target], found[target][room] = STEPS[direction], -STEPS[direction]
+def _bearings(exits: Exits) -> Bearings:
+    """The steps that compass exits imply. A bent one, out by the east and in by the north, goes south-east."""
+    found: Bearings = [{} for _ in exits]
+    implied = (
+        (*_implied(direction, [way for way, to in exits[target].items() if to == room]), room, target)
+        for room, ways in enumerate(exits)
+        for direction, target in ways.items()
+        if direction in STEPS and target != room
+    )
+    for _, step, room, target in sorted(implied, key=lambda guess: guess[0]):
+        if step and target not in found[room]:
+            found[room][target], found[target][room] = step, -step
     return found
+
+
+def _implied(direction: Direction, backs: list[Direction]) -> tuple[int, complex]:
+    """How doubtful the step that an exit implies is, and the step."""
+    if direction.opposite in backs:
+        return 0, STEPS[direction]
+    if not backs or backs[0] not in STEPS:
+        return 1, STEPS[direction]
+    bent = STEPS[direction] - STEPS[backs[0]]
+    return 2, complex(max(-1, min(1, bent.real)), max(-1, min(1, bent.imag)))
 
 
 class _Axis:
@@ -90,13 +101,13 @@ class _Axis:
             self.require(target, room, -step)
 
 
-def _district(first: int, straights: Straights, across: _Axis, down: _Axis) -> Cells:
-    """The cells of the rooms that straight exits join to `first`, relative to it. Rarely, two share a cell."""
+def _district(first: int, bearings: Bearings, across: _Axis, down: _Axis) -> Cells:
+    """The cells of the rooms that compass exits join to `first`, relative to it. Rarely, two share a cell."""
     rooms, done = [first], set()
     across.at[first] = down.at[first] = 0
     for room in rooms:
         done.add(room)
-        for target, step in straights[room].items():
+        for target, step in bearings[room].items():
             if target not in across.at:
                 across.at[target], down.at[target] = across.at[room] + step.real, down.at[room] + step.imag
                 rooms.append(target)
@@ -109,25 +120,25 @@ def _district(first: int, straights: Straights, across: _Axis, down: _Axis) -> C
 
     if len(rooms) <= _MOST_UNTANGLED:
         for _ in rooms:
-            if not any(_part(*clash, across, down) for clash in _clashes(cells(), straights)):
+            if not any(_part(*clash, across, down) for clash in _clashes(cells(), bearings)):
                 break
     return cells()
 
 
-def _corridors(cells: Cells, straights: Straights) -> dict[complex, int]:
+def _corridors(cells: Cells, bearings: Bearings) -> dict[complex, int]:
     """The cells that stretched exits pass through, each with a room at the end of its exit."""
     passed = {}
     for room, cell in cells.items():
-        for target, step in straights[room].items():
+        for target, step in bearings[room].items():
             length = (cells[target] - cell) / step
             if room < target and length.imag == 0 and length.real < len(_NEARBY):
                 passed.update({cell + step * along: room for along in range(1, int(length.real))})
     return passed
 
 
-def _clashes(cells: Cells, straights: Straights) -> Iterator[tuple[int, int]]:
+def _clashes(cells: Cells, bearings: Bearings) -> Iterator[tuple[int, int]]:
     """Pairs of rooms of which one stands on the other, or in its corridor."""
-    holders = _corridors(cells, straights)
+    holders = _corridors(cells, bearings)
     for room, cell in cells.items():
         if holders.setdefault(cell, room) != room:
             yield holders[cell], room

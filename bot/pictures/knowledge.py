@@ -11,6 +11,7 @@ class Knowledge:
         self._chart = chart
         self.visited = chart.visited | {chart.here}
         self.rooms: Collection[int] = range(len(chart.world.rooms)) if chart.whole else self.visited
+        self.unplayed = chart.whole and not chart.visited  # an author's view, in which nobody stands
         self.noun = "cave" if chart.numbered else "room"
 
     def exits(self, room: int) -> dict[Direction, int | None]:

@@ -20,7 +20,7 @@ class Stroke(Enum):
 Sign = Standing | Mark | Grade | Stroke | Ending | Direction
 
 _ORDER: tuple[Sign, ...] = (*Standing, *Mark, *Grade, *Stroke, *Ending, *tuple(Direction)[8:])
-_SIZE, _ROW, _ICON, _SPACING, _PADDING = 23, 44, 46, 22, 14
+_SIZE, _ROW, _ICON, _SPACING, _PADDING = 25, 44, 48, 22, 12
 
 
 class Legend:
@@ -56,7 +56,7 @@ def _icon(canvas: Canvas, centre: complex, sign: Sign) -> None:
             symbols.bearing(canvas, centre, sign, symbols.TRAIL)
         case Ending():
             shift = {Ending.BEYOND: -12, Ending.WRAPS: -2}.get(sign, 0)
-            symbols.ending(canvas, centre + shift, 1, sign, "a" if sign is Ending.JUMP else "#")
+            symbols.ending(canvas, centre + shift, 1, sign, "#" if sign is Ending.NUMBER else "a")
         case Stroke.SHOT:
             symbols.crosshair(canvas, centre, symbols.PARCHMENT)
         case Stroke.ONE_WAY:

@@ -4,21 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bot.engine.chart import Chart
-from bot.engine.direction import Direction
 from bot.engine.text import counted
 from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
+from bot.pictures.doors import Door
 from bot.pictures.geometry import STEPS, Bounds
 from bot.pictures.knowledge import Knowledge
 from bot.pictures.legend import Legend, Sign, Stroke
 from bot.pictures.lettering import clipped, fitted, legible, width
-from bot.pictures.passages import Door, Ending, Passage, passages
+from bot.pictures.passages import Ending, Passage, passages
 from bot.pictures.route import arrows, draw_arrow
 from bot.pictures.symbols import Standing
 from bot.pictures.view import View
 
 _LEAST_SIZE = 620 + 240j
 _HEADING, _INSET = 64, 24
+_MOST_LETTERED = 1_000  # rooms; a larger poster is too small in scale for initials
 
 
 def paint(chart: Chart, poster: bool) -> bytes:
@@ -27,20 +28,20 @@ def paint(chart: Chart, poster: bool) -> bytes:
 
 class _Painter:
     def __init__(self, chart: Chart, poster: bool) -> None:
-        self._chart, self._poster = chart, poster
+        self._chart = chart
         self._known = Knowledge(chart)
         self._view = View(chart, self._known, poster)
         self._passages = passages(chart, self._known, self._view)
         self._arrows = list(arrows(self._known.route(), self._view))
-        self._unplayed = poster and chart.whole and chart.visited <= {chart.here}  # an author's view
 
     def paint(self) -> bytes:
         spare = _LEAST_SIZE - self._view.bounds.size
         low, high = self._view.bounds.grown(complex(max(0, spare.real), max(0, spare.imag)) / 2)
         breadth = high.real - low.real
         legend = Legend(set(self._signs()), breadth - 2 * _INSET)
-        canvas = Canvas(Bounds(low - _HEADING * 1j, high + legend.height * 1j), self._view.scale, symbols.NIGHT)
-        canvas.glow(self._view.centres[self._chart.here], 190, symbols.LAMP)
+        page = Bounds(low - _HEADING * 1j, high + legend.height * 1j)
+        canvas = Canvas(page, self._view.scale_for(page.size), symbols.NIGHT)
+        symbols.lamplight(canvas, self._view.centres[self._chart.here])
         self._draw_map(canvas)
         for top, height in ((low.imag - _HEADING, _HEADING), (high.imag, legend.height)):
             half = complex(breadth, height) / 2
@@ -51,7 +52,7 @@ class _Painter:
 
     def _signs(self) -> Iterator[Sign]:
         for room in self._view.centres:
-            if not self._unplayed or room == self._chart.here:
+            if not self._known.unplayed or room == self._chart.here:
                 yield self._standing(room)
             yield from self._known.marks(room)
         for arrow in self._arrows:
@@ -59,16 +60,19 @@ class _Painter:
         for passage in self._passages:
             if passage.ending:
                 yield passage.ending
-            for door in passage.doors:
-                yield door.direction or Stroke.ONE_WAY
+            elif passage.doors[1].direction is None:
+                yield Stroke.ONE_WAY
+            yield from (door.direction for door in passage.doors if door.direction)
 
     def _standing(self, room: int) -> Standing:
         if room == self._chart.here:
-            return Standing.START if self._unplayed else Standing.HERE
-        return Standing.VISITED if self._unplayed or room in self._known.visited else Standing.UNVISITED
+            return Standing.START if self._known.unplayed else Standing.HERE
+        return Standing.VISITED if self._known.unplayed or room in self._known.visited else Standing.UNVISITED
 
     def _draw_map(self, canvas: Canvas) -> None:
         for passage in self._passages:
+            if len(passage.path) > 2:  # a dark edge, so that a crossing does not look like a junction
+                canvas.line(passage.path, symbols.NIGHT, 10)
             canvas.line(passage.path, self._colour(passage), 4)
         for room in self._view.centres:
             self._draw_room(canvas, room)
@@ -88,7 +92,7 @@ class _Painter:
         shape, centre, room = self._view.shape, self._view.centres[index], self._chart.world.rooms[index]
         ink = symbols.room(canvas, centre, shape.half, self._standing(index))
         if shape.round:
-            lines, size = fitted(legible(room.id) or f"#{index + 1}", 52 + 0j, (30, 26, 22, 18))
+            lines, size = fitted(legible(room.id) or f"#{index + 1}", 56 + 0j, (32, 27, 23, 19))
         else:
             lines, size = fitted(self._name(index), shape.half * 2 - (10 + 10j), (26, 24, 22, 20, 18))
         for row, line in enumerate(lines):
@@ -101,25 +105,30 @@ class _Painter:
 
     def _draw_ends(self, canvas: Canvas, passage: Passage) -> None:
         colour = symbols.TRAIL if self._colour(passage) == symbols.TRAIL else symbols.MIST
-        if passage.ending:
-            symbols.ending(canvas, passage.path[-1], passage.doors[0].heading, passage.ending, passage.tag)
+        prefix = ""
         for door in passage.doors:
-            if door.direction is None:
-                behind = passage.path[-1] if passage.ending else passage.path[max(0, len(passage.path) - 3)]
-                canvas.arrowhead(door.point, door.point - behind, colour, 18)
-            elif self._is_lettered(door.room, door.direction):
-                symbols.bearing(canvas, self._letter_place(door), door.direction, colour)
+            lettered = door.direction if self._is_lettered(door) else None
+            if passage.ending not in (None, Ending.BEYOND):
+                prefix = symbols.initials(lettered) if lettered else ""
+            elif lettered:
+                symbols.bearing(canvas, self._letter_place(door), lettered, colour)
+            elif door.direction is None:
+                canvas.arrowhead(door.point, -door.heading, colour, 17)
+        if passage.ending:
+            symbols.ending(canvas, passage.path[-1], passage.doors[0].heading, passage.ending, passage.tag, prefix)
 
-    def _is_lettered(self, room: int, direction: Direction) -> bool:
+    def _is_lettered(self, door: Door) -> bool:
         """Where lines do not follow the compass, say which is which: in a hunt, only for the choice at hand."""
         if self._view.by_compass:
-            return direction not in STEPS
-        if self._chart.numbered and not self._poster:
-            return room == self._chart.here and not self._arrows
-        return True
+            return door.direction not in STEPS
+        if self._chart.numbered and not self._known.unplayed:
+            return door.room == self._chart.here and not self._arrows
+        return len(self._view.centres) <= _MOST_LETTERED
 
     def _letter_place(self, door: Door) -> complex:
-        return door.point + door.heading * (4 if self._view.by_compass else 10)
+        if self._view.by_compass:
+            return door.point + door.heading * 6
+        return door.point + door.heading * (24 if self._chart.numbered and not self._known.unplayed else 10)
 
     def _draw_marks(self, canvas: Canvas) -> None:
         """Put each mark on its room's rim, as far as may be from exits, arrows and the other marks."""
@@ -141,12 +150,12 @@ class _Painter:
         tally = counted(total, self._known.noun)
         if shown < total:
             tally = f"{shown} of {tally} shown"
-        elif not self._unplayed:
+        elif not self._known.unplayed:
             tally = f"{len(self._known.visited):,} of {tally} visited" if chart.whole else f"{tally} visited"
-        title = (legible(chart.world.title) or "Map") if self._poster else self._name(chart.here)
-        title = clipped(title, 30, breadth - width(tally, 23) - _INSET)
-        canvas.text(left + width(title, 30) / 2, title, 30, symbols.LAMP)
-        canvas.text(left + breadth - width(tally, 23) / 2, tally, 23, symbols.MIST)
+        title = (legible(chart.world.title) or "Map") if self._known.unplayed else self._name(chart.here)
+        title = clipped(title, 32, breadth - width(tally, 25) - _INSET)
+        canvas.text(left + width(title, 32) / 2, title, 32, symbols.LAMP)
+        canvas.text(left + breadth - width(tally, 25) / 2, tally, 25, symbols.MIST)
 
 
 def _most_open(spots: list[complex], doors: list[complex], signs: list[complex]) -> complex:

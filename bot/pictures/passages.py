@@ -4,6 +4,7 @@ An exit and its way back share one line, which leaves each room on the side that
 be drawn, an exit is a stub that ends in a tag.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from itertools import count, product
@@ -12,13 +13,14 @@ from typing import NamedTuple
 
 from bot.engine.chart import Chart
 from bot.engine.direction import Direction
+from bot.pictures.doors import Door, Doors
 from bot.pictures.geometry import STEPS, curve, paced, unit
 from bot.pictures.knowledge import Knowledge
+from bot.pictures.streets import Streets
 from bot.pictures.view import View
 
-_SPARE_SIDES = {Direction.UP: 0.5 - 1j, Direction.DOWN: -0.5 + 1j, Direction.IN: 0.5 + 1j, Direction.OUT: -0.5 - 1j}
-_LONGEST_CURVE = 5  # cells
-_STUB = 21
+_LONGEST_LINE = 12  # cells
+_MOST_ROUTED = 1_000  # rooms in a picture
 
 
 class Ending(Enum):
@@ -27,15 +29,9 @@ class Ending(Enum):
     UNEXPLORED = "unexplored"
     BEYOND = "the map goes on"
     WRAPS = "wraps round"
-    JUMP = "joins its twin"
+    JUMP = "leads to the same letter"
+    ARRIVAL = "no way back"
     NUMBER = "leads to that number"
-
-
-class Door(NamedTuple):
-    room: int
-    direction: Direction | None  # None at the far end of a one-way exit
-    point: complex
-    heading: complex
 
 
 class Passage(NamedTuple):
@@ -43,7 +39,6 @@ class Passage(NamedTuple):
     path: list[complex]
     ending: Ending | None = None
     tag: str = ""
-    one_way: bool = False  # a stub that only leads out
 
 
 def passages(chart: Chart, known: Knowledge, view: View) -> list[Passage]:
@@ -52,24 +47,31 @@ def passages(chart: Chart, known: Knowledge, view: View) -> list[Passage]:
 
 class _Surveyor:
     def __init__(self, chart: Chart, known: Knowledge, view: View) -> None:
-        self._world, self._known, self._view = chart.world, known, view
+        self._world, self._view = chart.world, view
         self._exits = {room: known.exits(room) for room in view.centres}
-        self._sides_used = {
-            room: {STEPS.get(way, _SPARE_SIDES.get(way)) for way in ways} for room, ways in self._exits.items()
-        }
-        self._lines_between: dict[frozenset[int], int] = {}
+        self._doors = Doors(view, self._exits)
+        self._tunnels: Counter[frozenset[int]] = Counter()
         self._twins = ("".join(name) for size in count(1) for name in product(ascii_lowercase, repeat=size))
 
     def survey(self) -> Iterator[Passage]:
+        plain, awkward = [], []
         for room, direction, target, back in self._pairs():
-            if target is None:
-                yield self._stub(self._door(room, direction, None), Ending.UNEXPLORED)
-            elif self._wraps(room, direction, target):
-                yield self._stub(self._door(room, direction, None), Ending.WRAPS)
-            elif target not in self._view.centres:
-                yield self._leaving(room, direction, target)
+            if target is None or target == room or target not in self._exits or self._wraps(room, direction, target):
+                plain.append(self._lone(self._doors.open(room, direction), target))
+                continue
+            near, far = self._doors.open(room, direction, target), self._doors.open(target, back, room)
+            path = self._direct(near, far)
+            if path and self._is_clear(path, room, target):
+                plain.append(Passage((near, far), path))
             else:
-                yield from self._join(room, direction, target, back)
+                awkward.append((near, far))
+        yield from plain
+        streets = self._streets(plain) if awkward else None
+        for near, far in sorted(awkward, key=lambda doors: abs(doors[0].point - doors[1].point)):
+            if streets and (path := streets.connect(near.point, near.heading, far.point, far.heading)):
+                yield Passage((near, far), path)
+            else:
+                yield from self._jump(near, far)
 
     def _pairs(self) -> Iterator[tuple[int, Direction, int | None, Direction | None]]:
         """Each exit once, with its way back if it has one. Opposite directions pair off first."""
@@ -94,90 +96,78 @@ class _Surveyor:
             return False
         return direction in STEPS and ((centres[target] - centres[room]) / STEPS[direction]).real <= 0
 
-    def _door(self, room: int, direction: Direction | None, target: int | None) -> Door:
-        centre = self._view.centres[room]
-        towards = self._view.centres[target] - centre if target is not None and target != room else None
-        if direction in STEPS and (self._view.by_compass or towards is None):
-            side = STEPS[direction]
-        elif towards is None:
-            side = _SPARE_SIDES[direction] if direction else 1
-        elif self._view.by_compass:
-            side = self._free_side(room, direction, towards)
-        else:
-            side = unit(towards)
-        heading = complex(0, side.imag) if side in _SPARE_SIDES.values() and not self._view.shape.round else unit(side)
-        return Door(room, direction, centre + self._view.shape.rim(side), heading)
-
-    def _free_side(self, room: int, direction: Direction | None, towards: complex) -> complex:
-        """For up, down, in, out and arrivals: the side that best faces the other room, of those not in use."""
-        used = self._sides_used[room]
-        if direction:
-            used.discard(_SPARE_SIDES[direction])
-        sides = (*STEPS.values(), *_SPARE_SIDES.values())
-        side = min(sides, key=lambda side: (side in used, abs(unit(self._view.shape.rim(side)) - unit(towards))))
-        used.add(side)
-        return side
-
-    def _join(self, room: int, direction: Direction, target: int, back: Direction | None) -> Iterator[Passage]:
-        if target == room:
-            yield _loop(self._open_door(room, direction))
-            return
-        near, far = self._door(room, direction, target), self._door(target, back, room)
-        if path := next((path for path in self._paths(near, far) if self._is_clear(path, room, target)), None):
-            yield Passage((near, far), path)
-        elif self._view.shape.round:
-            yield self._leaving(room, direction, target, near)
-            if back:
-                yield self._leaving(target, back, room, far)
-        else:
-            twin = next(self._twins)
-            yield self._stub(near, Ending.JUMP, twin)._replace(one_way=not back)
-            yield self._stub(far, Ending.JUMP, twin)
-
-    def _open_door(self, room: int, direction: Direction) -> Door:
-        return self._door(room, direction, None)
-
-    def _paths(self, near: Door, far: Door) -> Iterator[list[complex]]:
-        """Ways to draw a line between two doors, the plainest first."""
-        span = far.point - near.point
-        if not self._view.by_compass:
-            pair = frozenset((near.room, far.room))
-            earlier = self._lines_between[pair] = self._lines_between.get(pair, -1) + 1
-            if abs(span) < 2 * _LONGEST_CURVE * self._view.shape.pitch.real:
-                bow = unit(span) * 30j * earlier
-                yield curve(near.point, near.point + bow, far.point + bow, far.point, pieces=12 if earlier else 1)
-            return
-        if min((unit(span) / near.heading).real, (unit(-span) / far.heading).real) > 0.97:
-            yield [near.point, far.point]
-        if abs(span) < _LONGEST_CURVE * self._view.shape.pitch.real:
-            usual = min(70, abs(span) / 2)
-            for out, back in ((usual, usual), (36, 36), (36, 110), (110, 36), (110, 110)):
-                yield curve(near.point, near.point + near.heading * out, far.point + far.heading * back, far.point)
-
-    def _is_clear(self, path: list[complex], *ends: int) -> bool:
-        """Whether a line stays in the picture, and off every room."""
-        if len(path) == 2 and abs(path[1] - path[0]) < 56:
-            return True
-        return all(
-            self._view.bounds.holds(point)
-            and all(room in ends for room in self._view.rooms_at(point, 9))
-            and not any(True for _ in self._view.rooms_at(point, -6))
-            for point in paced(path, 14)
-        )
-
-    def _leaving(self, room: int, direction: Direction, target: int, door: Door | None = None) -> Passage:
-        door = door or self._open_door(room, direction)
+    def _lone(self, door: Door, target: int | None) -> Passage:
+        """An exit with no other room in the picture to be joined to."""
+        if target is None:
+            return self._stub(door, Ending.UNEXPLORED)
+        if target == door.room:
+            return _loop(door)
+        if target in self._exits:
+            return self._stub(door, Ending.WRAPS)
         if self._view.shape.round:
             return self._stub(door, Ending.NUMBER, self._world.rooms[target].id)
         return self._stub(door, Ending.BEYOND)
 
+    def _direct(self, near: Door, far: Door) -> list[complex] | None:
+        """A straight line or a gentle curve, if the two doors face each other well enough."""
+        span = far.point - near.point
+        if abs(span) > _LONGEST_LINE * self._view.shape.pitch.real:
+            return None
+        if not self._view.by_compass:
+            pair = frozenset((near.room, far.room))
+            bow = unit(span) * 30j * self._tunnels[pair]  # a second tunnel between two caves swings wide of the first
+            self._tunnels[pair] += 1
+            return curve(near.point, near.point + bow, far.point + bow, far.point, pieces=12 if bow else 1)
+        facing = min((unit(span) / near.heading).real, (unit(-span) / far.heading).real)
+        if facing > 0.97:
+            return [near.point, far.point]
+        if facing < 0.3 or abs(span) > 2 * self._view.shape.pitch.real:
+            return None
+        reach = abs(span) * 0.45
+        return curve(near.point, near.point + near.heading * reach, far.point + far.heading * reach, far.point)
+
+    def _is_clear(self, path: list[complex], *ends: int) -> bool:
+        """Whether a line stays off every room but its own two."""
+        if abs(path[-1] - path[0]) < 80:
+            return True
+        return all(room in ends for point in paced(path, 20) for room in self._view.rooms_at(point, 10))
+
+    def _streets(self, drawn: list[Passage]) -> Streets | None:
+        if not self._view.by_compass or len(self._exits) > _MOST_ROUTED:
+            return None
+        streets = Streets(self._view)
+        for passage in drawn:
+            if passage.ending:
+                streets.close(passage.path[-1], 18)
+            elif len(passage.path) == 2:
+                streets.occupy(*passage.path)
+            else:
+                for point in passage.path[::3]:
+                    streets.close(point, 9)
+        return streets
+
+    def _jump(self, near: Door, far: Door) -> Iterator[Passage]:
+        """In place of a line: the number of the room at the other end, or for named rooms a pair of letters."""
+        if self._view.shape.round:
+            for door, other in ((near, far), (far, near)):
+                if door.direction:
+                    apart = door if self._view.by_compass else self._doors.open(door.room, door.direction)
+                    yield self._stub(apart, Ending.NUMBER, self._world.rooms[other.room].id)
+        else:
+            twin = next(self._twins)
+            yield from (
+                self._stub(door, Ending.JUMP if door.direction else Ending.ARRIVAL, twin) for door in (near, far)
+            )
+
     def _stub(self, door: Door, ending: Ending, tag: str = "") -> Passage:
-        lettered = door.direction not in STEPS or not self._view.by_compass
-        return Passage((door,), [door.point, door.point + door.heading * (_STUB + 9 * lettered)], ending, tag)
+        length = 26 if self._view.shape.round else 21
+        if any(room != door.room for room in self._view.rooms_at(door.point + door.heading * (length + 16), 12)):
+            length = 7  # or it would seem to lead to the room next door
+        return Passage((door,), [door.point, door.point + door.heading * length], ending, tag)
 
 
 def _loop(door: Door) -> Passage:
     across = door.heading * 1j
     start, end = door.point - 9 * across, door.point + 9 * across
-    path = curve(start, start + 42 * door.heading - 24 * across, end + 42 * door.heading + 24 * across, end)
+    path = curve(start, start + 40 * door.heading - 22 * across, end + 40 * door.heading + 22 * across, end)
     return Passage((door._replace(point=start), Door(door.room, None, end, door.heading)), path)

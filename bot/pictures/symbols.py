@@ -33,6 +33,11 @@ class Standing(Enum):
     UNVISITED = "not visited"
 
 
+def lamplight(canvas: Canvas, centre: complex) -> None:
+    for radius, colour in ((168, "#1e212c"), (132, "#2a292d"), (98, "#3b352d"), (66, "#54462f")):
+        canvas.disc(centre, radius, colour)
+
+
 def room(canvas: Canvas, centre: complex, half: complex, standing: Standing) -> str:
     """Draw a room, and return the colour to write on it in."""
     radius = half.real if half.real == half.imag else half.imag / 3
@@ -99,28 +104,33 @@ def crosshair(canvas: Canvas, centre: complex, colour: str) -> None:
         canvas.line((centre - arm, centre + arm), colour, 3)
 
 
+def initials(direction: Direction) -> str:
+    return (direction[0] + direction[5:6]).upper()
+
+
 def bearing(canvas: Canvas, centre: complex, direction: Direction, colour: str) -> None:
     """The initials of an exit whose direction cannot be told from its line."""
-    initials = direction[0].upper() + (direction[5].upper() if len(direction) > 5 else "")
-    _pill(canvas, centre, initials, colour, NIGHT, colour)
+    _pill(canvas, centre, initials(direction), colour, NIGHT, PARCHMENT)
 
 
-def ending(canvas: Canvas, centre: complex, heading: complex, why: Ending, tag: str) -> None:
-    if why is Ending.UNEXPLORED:
-        _pill(canvas, centre, "?", MIST, SLATE, PARCHMENT)
-    elif why is Ending.BEYOND:
-        for along in (5, 12, 19):
-            canvas.disc(centre + heading * along, 2.4, MIST)
-    elif why is Ending.WRAPS:
+def ending(canvas: Canvas, centre: complex, heading: complex, why: Ending, tag: str, prefix: str = "") -> None:
+    if why is Ending.WRAPS:
         for along in (2, 11):
             tip = centre + heading * along
             canvas.line([tip - heading * (8 + 9j), tip, tip - heading * (8 - 9j)], TRAIL, 3.5)
+    elif why is Ending.BEYOND:
+        for along in (5, 12, 19):
+            canvas.disc(centre + heading * along, 2.4, MIST)
+    elif why is Ending.UNEXPLORED:
+        _pill(canvas, centre, f"{prefix}?", MIST, SLATE, PARCHMENT)
+    elif why is Ending.ARRIVAL:
+        _pill(canvas, centre, f"›{tag}", MIST, SLATE, PARCHMENT)
     else:
-        _pill(canvas, centre, clipped(legible(tag), 18, 56), MIST, MIST, INK)
+        _pill(canvas, centre, f"{prefix} {clipped(legible(tag), 20, 62)}".strip(), MIST, MIST, INK)
 
 
 def _pill(canvas: Canvas, centre: complex, text: str, edge: str, fill: str, ink: str) -> None:
-    half = complex(12 if len(text) < 2 else width(text, 18) / 2 + 5, 12)
-    canvas.slab(centre, half, 12, edge)
-    canvas.slab(centre, half - (1.5 + 1.5j), 10.5, fill)
-    canvas.text(centre, text, 18, ink)
+    half = complex(13 if len(text) < 2 else width(text, 20) / 2 + 5, 13)
+    canvas.slab(centre, half, 13, edge)
+    canvas.slab(centre, half - (1.5 + 1.5j), 11.5, fill)
+    canvas.text(centre, text, 20, ink)

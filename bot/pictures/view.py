@@ -2,7 +2,6 @@
 
 from cmath import rect
 from collections.abc import Iterator
-from itertools import product
 from math import isqrt, sqrt, tau
 from typing import NamedTuple
 
@@ -13,10 +12,14 @@ from bot.pictures.knowledge import Knowledge
 from bot.pictures.layout import lay_out
 
 MOST_PIXELS = 24_000_000
+_CARD_PIXELS = 520_000  # about twice a phone's width, squared; encoding them is most of a picture's time
 LONGEST_SIDE = 16_000
 MARGIN = 46 + 46j  # around the rooms, for the exits that lead off the picture
 _FURNITURE = 600 + 600j  # the most that margins, heading and legend add
-_LEAST_SCALE = 0.45  # any smaller, and a poster's lettering cannot be read
+_SQUEEZE = 2 + 2j  # cells: a map that is all revealed is worth smaller print, if it then fits
+_WIDEST_BERTH = 12 + 12j  # the largest margin that `rooms_at` is asked about
+_POSTER_SCALE = 0.62
+_LEAST_SCALE = 0.4  # any smaller, and a poster's lettering cannot be read
 
 
 class Shape(NamedTuple):
@@ -36,12 +39,12 @@ class Shape(NamedTuple):
 
     def badge_spots(self) -> list[complex]:
         if self.round:
-            return [rect(self.half.real + 9, tau * turn / 24) for turn in range(24)]
+            return [rect(self.half.real + 12, tau * turn / 24) for turn in range(24)]
         return [stretched(complex(x, y), self.half + 4j) for y in (-1, 1) for x in (0.8, -0.8, 0.3, -0.3)]
 
 
 BOX = Shape(half=66 + 41j, pitch=172 + 128j, window=4 + 6j)
-DISC = Shape(half=29 + 29j, pitch=108 + 108j, window=7.6 + 8.6j)
+DISC = Shape(half=31 + 31j, pitch=112 + 112j, window=7.6 + 8j)
 
 
 class View:
@@ -49,46 +52,51 @@ class View:
         layout = lay_out(chart.world, chart.numbered)
         self.by_compass = layout.by_compass
         self.shape = BOX if layout.by_compass and not chart.numbered else DISC
-        self.scale = 1.0
         places = {room: layout.places[room] for room in sorted(known.rooms)}
         if poster:
             places = self._fit_poster(places)
-        else:
+        elif not (chart.whole and Bounds(0j, self.shape.window + _SQUEEZE).holds(Bounds.around(places.values()).size)):
             places = _around(chart.here, _rolled(places, chart.here, chart.world.grid, self.shape), self.shape.window)
         self.centres = {room: stretched(place, self.shape.pitch) for room, place in places.items()}
         self.bounds = Bounds.around(self.centres.values()).grown(self.shape.half + MARGIN)
+        self._poster = poster
         self._by_cell: dict[complex, list[int]] = {}
+        reach = self.shape.half + _WIDEST_BERTH
         for room, centre in self.centres.items():
-            self._by_cell.setdefault(self._cell(centre), []).append(room)
+            for cell in {
+                self._cell(centre + stretched(reach, corner)) for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
+            }:
+                self._by_cell.setdefault(cell, []).append(room)
+
+    def scale_for(self, size: complex) -> float:
+        """How far a whole picture of this size must shrink to keep within its limits."""
+        card = _scale_for(size, _CARD_PIXELS)
+        return min(max(card, _POSTER_SCALE), _scale_for(size, MOST_PIXELS)) if self._poster else card
 
     def rooms_at(self, point: complex, margin: float) -> Iterator[int]:
         """The rooms that cover a point, or come within `margin` of it."""
-        half, cell = self.shape.half, self._cell(point)
-        for x, y in product((-1, 0, 1), repeat=2):
-            for room in self._by_cell.get(cell + complex(x, y), ()):
-                gap = point - self.centres[room]
-                within = abs(gap.real) < half.real + margin and abs(gap.imag) < half.imag + margin
-                if within and (not self.shape.round or abs(gap) < half.real + margin):
-                    yield room
+        half = self.shape.half + complex(margin, margin)
+        for room in self._by_cell.get(self._cell(point), ()):
+            gap = point - self.centres[room]
+            if abs(gap) < half.real if self.shape.round else abs(gap.real) < half.real and abs(gap.imag) < half.imag:
+                yield room
 
     def _cell(self, point: complex) -> complex:
-        return complex(point.real // self.shape.pitch.real, point.imag // self.shape.pitch.imag)
+        return complex(round(point.real / self.shape.pitch.real), round(point.imag / self.shape.pitch.imag))
 
     def _fit_poster(self, places: dict[int, complex]) -> dict[int, complex]:
         """Shrink a poster to the limits. Give up names, and then bearings, before the lettering gets too small."""
-        for self.shape in (self.shape, DISC):
-            self.scale = _scale_for(places, self.shape)
-            if self.scale >= _LEAST_SCALE - 0.05 * self.shape.round:
+        for shape in (self.shape, DISC):
+            self.shape = shape
+            size = stretched(Bounds.around(places.values()).size, shape.pitch) + _FURNITURE
+            if _scale_for(size, MOST_PIXELS) >= _LEAST_SCALE:
                 return places
         self.by_compass = False
-        places = _folded(list(places))
-        self.scale = _scale_for(places, self.shape)
-        return places
+        return _folded(list(places))
 
 
-def _scale_for(places: dict[int, complex], shape: Shape) -> float:
-    size = stretched(Bounds.around(places.values()).size, shape.pitch) + _FURNITURE
-    return min(1, sqrt(MOST_PIXELS / (size.real * size.imag)), LONGEST_SIDE / max(size.real, size.imag))
+def _scale_for(size: complex, pixels: int) -> float:
+    return min(1, sqrt(pixels / (size.real * size.imag)), LONGEST_SIDE / max(size.real, size.imag))
 
 
 def _folded(rooms: list[int]) -> dict[int, complex]:

@@ -1,7 +1,7 @@
 """The map in words, for the terminal, for screen readers and as a picture's alt text."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from bot.engine.chart import Chart, Leg
@@ -9,8 +9,8 @@ from bot.engine.direction import Direction
 from bot.engine.text import counted, listed, printable, shortened
 from bot.pictures.knowledge import Knowledge
 
-MOST_ROOMS = 100
-MOST_LEGS = 60
+_MOST_ROOMS = 100
+_MOST_CHARACTERS = 12_000
 _LONGEST_NAME = 60
 
 
@@ -19,16 +19,28 @@ def describe(chart: Chart) -> str:
     known = Knowledge(chart)
     rooms = _by_importance(chart, known)
     names = _Names(chart, known)
-    here, *others = (_room_line(chart, known, names, room) for room in rooms)
+    here, *others = _within(_MOST_CHARACTERS, (_room_line(chart, known, names, room) for room in rooms))
     route = known.route()
-    lines = [here, *(_leg_line(names, leg) for leg in route[-MOST_LEGS:]), *others]
-    if len(route) > MOST_LEGS:
-        lines.append(f"Left out: {counted(len(route) - MOST_LEGS, 'earlier step')}.")
-    if len(known.rooms) > len(rooms):
-        lines.append(f"Left out: {counted(len(known.rooms) - len(rooms), known.noun)} farther away.")
+    steps = _within(_MOST_CHARACTERS // 2, (_leg_line(names, leg) for leg in reversed(route)))
+    lines = [here, *reversed(steps), *others]
+    if earlier := len(route) - len(steps):
+        lines.append(f"Left out: {counted(earlier, 'earlier step')}.")
+    if farther := len(known.rooms) - 1 - len(others):
+        lines.append(f"Left out: {counted(farther, known.noun)} farther away.")
     if chart.world.grid and chart.world.grid.wraps:
         lines.append("The map wraps: each edge leads to the opposite one.")
-    return printable("\n".join(lines))
+    return "\n".join(lines)
+
+
+def _within(most: int, lines: Iterable[str]) -> list[str]:
+    """The first line, and as many more as fit in `most` characters."""
+    kept: list[str] = []
+    for line in map(printable, lines):
+        most -= len(line) + 1
+        if kept and most < 0:
+            break
+        kept.append(line)
+    return kept
 
 
 class _Names:
@@ -50,9 +62,9 @@ class _Names:
 
 
 def _by_importance(chart: Chart, known: Knowledge) -> list[int]:
-    nearest = list(islice(_outward(chart.here, known), MOST_ROOMS))
+    nearest = list(islice(_outward(chart.here, known), _MOST_ROOMS))
     marked = [room for room in (*nearest, *sorted(chart.marks)) if room in known.rooms and known.marks(room)]
-    return list(dict.fromkeys([chart.here, *marked, *nearest]))[:MOST_ROOMS]
+    return list(dict.fromkeys([chart.here, *marked, *nearest]))[:_MOST_ROOMS]
 
 
 def _outward(here: int, known: Knowledge) -> Iterator[int]:
@@ -71,7 +83,7 @@ def _outward(here: int, known: Knowledge) -> Iterator[int]:
 def _room_line(chart: Chart, known: Knowledge, names: _Names, room: int) -> str:
     name = names[room]
     if room == chart.here:
-        heading = f"You are here: {name}"
+        heading = f"{'Start' if known.unplayed else 'You are here'}: {name}"
     else:
         heading = name[0].upper() + name[1:] if chart.numbered else name
         if chart.whole and room in known.visited:
