@@ -1,0 +1,1 @@
+"""All SQL and transactions. Each module owns a table or two, as functions that take a connection."""

@@ -1,0 +1,51 @@
+"""What SQLite and PostgreSQL both offer, so that a query is written once, with `?` for its values."""
+
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any, Protocol
+
+Row = Sequence[Any]
+Columns = tuple[tuple[str, type[int] | type[str]], ...]
+
+
+class CannotOpen(Exception):
+    """The message tells the operator why the database cannot be used, and what to do."""
+
+
+class Unavailable(Exception):
+    """The database is locked, full or away. Nothing was written."""
+
+
+class Unsure(Exception):
+    """A commit was under way when we stopped waiting, so it may yet take effect."""
+
+
+class Connection(Protocol):
+    async def query(self, sql: str, *values: object) -> Sequence[Row]:
+        """Run one statement, and return its rows if it has any."""
+
+    async def query_batch(self, sql: str, columns: Columns, rows: Sequence[Row]) -> Sequence[Row]:
+        """Run one statement that reads `rows` as a table named `batch`: one round trip however many there are."""
+
+
+class Transaction(Connection, Protocol):
+    async def lock(self, key: int) -> None:
+        """Until this transaction ends, hold up any other, in any process, that asks for the same key."""
+
+    async def run_script(self, sql: str) -> None:
+        """Run a migration."""
+
+
+class Database(Connection, Protocol):
+    """Its own queries may only read. They see what was last committed, and never wait for a writer."""
+
+    def transaction(self) -> AbstractAsyncContextManager[Transaction]:
+        """On disk when the block ends, or undone if it raises. Do nothing slow inside: on SQLite, all others wait."""
+
+    async def tables(self) -> list[str]: ...
+
+    async def close(self) -> None: ...
+
+
+def columns(**types: type[int] | type[str]) -> Columns:
+    return tuple(types.items())

@@ -1,0 +1,145 @@
+"""Saved games: a snapshot that does not grow, beside columns that say whose it is and how it stands."""
+
+import secrets
+from collections.abc import Sequence
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+
+from bot.storage.database import Connection, Row
+
+STATE_FORMAT = 1
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    QUIT = "quit"  # it can be resumed
+    CLOSED = "closed"  # quit for good
+    WON = "won"
+    LOST = "lost"
+    DAMAGED = "damaged"
+
+
+class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
+    id: int
+    player_id: int | None
+    party_id: int | None = None
+    game: str
+    mode: str
+    map_name: str
+    map_guild_id: int | None = None  # None for a bundled map
+    world_hash: str
+    seeded: int = 0  # the player chose the seed
+    daily: str | None = None  # the day of a daily hunt, as 2026-01-31
+    started_at: int
+    # Only the fields from here on ever change.
+    revision: int = 0  # raised by every write, so that of two at once only one lands
+    name: str
+    state_format: int = STATE_FORMAT
+    state: str
+    turn: int = 0
+    status: Status = Status.PLAYING
+    cheated: int = 0
+    hinted_turn: int | None = None
+    public_in: int | None = None  # the channel where public cards were asked for; 0 if private ones were
+    debrief: str | None = None
+    played_at: int
+
+    @property
+    def aided(self) -> bool:
+        return bool(self.seeded or self.cheated or self.hinted_turn is not None)
+
+
+class Damaged(Exception):
+    """A save that cannot be read."""
+
+    def __init__(self, save_id: int) -> None:
+        super().__init__(save_id)
+        self.save_id = save_id
+
+
+FIELDS = Save.__struct_fields__
+SELECTED = ", ".join(f"saves.{name}" for name in FIELDS)
+_SOLO = "player_id = ? AND party_id IS NULL"
+
+
+def new_id(now: float) -> int:
+    """The time and then chance. No id comes twice, even after a restore, so no old button drives a new game."""
+    return int(now * 1000) << 20 | secrets.randbits(20)
+
+
+def from_row(row: Row) -> Save:
+    try:
+        return msgspec.convert(tuple(row), Save)
+    except msgspec.ValidationError as error:
+        raise Damaged(row[0]) from error
+
+
+async def find(db: Connection, save_id: int) -> Save | None:
+    rows = await db.query(f"SELECT {SELECTED} FROM saves WHERE id = ?", save_id)
+    return from_row(rows[0]) if rows else None
+
+
+async def unfinished(db: Connection, player_id: int, game: str, map_name: str, guild_id: int | None) -> Save | None:
+    """The player's latest game under way on a bundled map of this name, or on this server's."""
+    rows = await db.query(
+        f"SELECT {SELECTED} FROM saves WHERE {_SOLO} AND game = ? AND map_name = ? AND status = 'playing'"
+        " AND daily IS NULL AND (map_guild_id IS NULL OR map_guild_id = ?)"
+        " ORDER BY id = (SELECT current_save FROM players WHERE players.id = player_id) DESC, played_at DESC, id DESC"
+        " LIMIT 1",
+        player_id, game, map_name, guild_id,
+    )  # fmt: skip
+    return from_row(rows[0]) if rows else None
+
+
+class Listing(Struct, frozen=True):
+    """Enough of a save to list it, even a damaged one."""
+
+    id: int
+    game: str
+    mode: str
+    map_name: str
+    name: str
+    turn: int
+    status: str
+    daily: str | None
+
+
+_LISTED = f"SELECT {', '.join(Listing.__struct_fields__)} FROM saves WHERE {_SOLO}"
+
+
+async def listing(db: Connection, player_id: int, save_id: int) -> Listing | None:
+    rows = await db.query(f"{_LISTED} AND id = ?", player_id, save_id)
+    return Listing(*rows[0]) if rows else None
+
+
+async def listings(db: Connection, player_id: int, offset: int, limit: int) -> Sequence[Listing]:
+    """Games under way first, then those quit, then the rest; the latest first in each."""
+    rows = await db.query(
+        f"{_LISTED} ORDER BY status = 'playing' DESC, status = 'quit' DESC, played_at DESC, id DESC LIMIT ? OFFSET ?",
+        player_id, limit, offset,
+    )  # fmt: skip
+    return [Listing(*row) for row in rows]
+
+
+async def count(db: Connection, player_id: int) -> tuple[int, int]:
+    """How many games the player has, and how many of them are under way."""
+    [(total, playing)] = await db.query(
+        f"SELECT count(*), count(*) FILTER (WHERE status = 'playing') FROM saves WHERE {_SOLO}", player_id
+    )
+    return total, playing
+
+
+async def delete(tx: Connection, save_id: int, player_id: int) -> bool:
+    return bool(await tx.query(f"DELETE FROM saves WHERE id = ? AND {_SOLO} RETURNING id", save_id, player_id))
+
+
+async def set_aside(tx: Connection, save_id: int) -> None:
+    """Keep a damaged row for repair, out of the way of `/play`."""
+    await tx.query("UPDATE saves SET status = 'damaged' WHERE id = ?", save_id)
+
+
+async def daily(db: Connection, player_id: int, day: str) -> Save | None:
+    rows = await db.query(f"SELECT {SELECTED} FROM saves WHERE {_SOLO} AND daily = ?", player_id, day)
+    return from_row(rows[0]) if rows else None

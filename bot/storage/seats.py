@@ -1,0 +1,51 @@
+"""The one read that starts every visit: the player, the server and the save, together."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from bot.storage import saves
+from bot.storage.database import Connection, Row, columns
+from bot.storage.guilds import GuildSettings, decode_settings
+
+RECENT_TURNS = 20  # how far back a repeated request is recognised
+
+
+class SeatKey(Struct, frozen=True, gc=False):
+    player_id: int
+    guild_id: int | None
+    save_id: int | None  # None for the player's current save
+    request: int
+
+
+class Seat(Struct, frozen=True):
+    plain: bool
+    current_save: int | None
+    settings: GuildSettings
+    repeated: bool  # this request has already played a turn in the save
+    save_row: Row
+
+    def save(self) -> saves.Save | None:
+        """Read apart from the query, so that a damaged save fails its own visit and no other."""
+        return None if self.save_row[0] is None else saves.from_row(self.save_row)
+
+
+_KEY = columns(position=int, player_id=int, guild_id=int, save_id=int, request=int)
+_FIND = f"""
+    SELECT batch.position, players.plain, players.current_save, guilds.settings,
+        CASE WHEN batch.save_id IS NULL AND batch.request <> 0 THEN EXISTS (
+            SELECT 1 FROM turns WHERE turns.save_id = saves.id
+                AND turns.number > saves.turn - {RECENT_TURNS} AND turns.request = batch.request
+        ) END,
+        {saves.SELECTED}
+    FROM batch
+    LEFT JOIN players ON players.id = batch.player_id
+    LEFT JOIN guilds ON guilds.id = batch.guild_id
+    LEFT JOIN saves ON saves.id = coalesce(batch.save_id, players.current_save)
+"""
+
+
+async def find(db: Connection, keys: Sequence[SeatKey]) -> list[Seat]:
+    batch = [(position, key.player_id, key.guild_id, key.save_id, key.request) for position, key in enumerate(keys)]
+    rows = sorted(await db.query_batch(_FIND, _KEY, batch), key=lambda row: row[0])
+    return [Seat(bool(row[1]), row[2], decode_settings(row[3]), bool(row[4]), row[5:]) for row in rows]

@@ -1,0 +1,30 @@
+"""A game's history, a row a turn. Row 0 is the opening."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from bot.storage.database import Connection
+
+
+class TurnRow(Struct, frozen=True, array_like=True, gc=False):
+    save_id: int
+    number: int
+    actor_id: int | None
+    request: int
+    action: str
+    events: str
+    state_before: str | None = None
+
+
+_SELECT = f"SELECT {', '.join(TurnRow.__struct_fields__)} FROM turns WHERE save_id = ?"
+
+
+async def between(db: Connection, save_id: int, first: int, last: int) -> Sequence[TurnRow]:
+    rows = await db.query(f"{_SELECT} AND number BETWEEN ? AND ? ORDER BY number", save_id, first, last)
+    return [TurnRow(*row) for row in rows]
+
+
+async def last_undoable(db: Connection, save_id: int) -> TurnRow | None:
+    rows = await db.query(f"{_SELECT} AND state_before IS NOT NULL ORDER BY number DESC LIMIT 1", save_id)
+    return TurnRow(*rows[0]) if rows else None

@@ -1,0 +1,38 @@
+"""Maps as they were read, each under a hash of its content."""
+
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from bot.engine.world import World
+from bot.storage.database import Connection
+
+
+class Packed(Struct, frozen=True):
+    hash: str
+    original: bytes
+    parsed: bytes
+
+
+def pack(world: World, original: bytes) -> Packed:
+    parsed = msgspec.json.encode(world)
+    return Packed(sha256(parsed + original).hexdigest()[:32], original, parsed)
+
+
+def unpack(parsed: bytes) -> World:
+    return msgspec.json.decode(parsed, type=World)
+
+
+async def keep(tx: Connection, packed: Packed, *, bundled: bool = False) -> None:
+    """A bundled world is never pruned, so a running bot may remember that it is stored."""
+    await tx.query(
+        "INSERT INTO worlds (hash, bundled, original, parsed) VALUES (?, ?, ?, ?)"
+        " ON CONFLICT (hash) DO UPDATE SET bundled = 1 WHERE excluded.bundled > worlds.bundled",
+        packed.hash, int(bundled), packed.original, packed.parsed,
+    )  # fmt: skip
+
+
+async def parsed(db: Connection, world_hash: str) -> bytes:
+    [(found,)] = await db.query("SELECT parsed FROM worlds WHERE hash = ?", world_hash)
+    return bytes(found)
