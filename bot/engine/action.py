@@ -16,6 +16,11 @@ class Action(Struct, frozen=True):
     def __str__(self) -> str:
         return f"{self.verb} {self.words}" if self.words else self.verb
 
+    @property
+    def is_menu(self) -> bool:
+        """A dotted verb, such as `saves.page`, belongs to the host's menus and to no one game."""
+        return "." in self.verb
+
     @staticmethod
     def parse(line: str) -> "Action":
         """Read a typed line. A bare direction or number is a move, and `str` of the result reads back the same."""

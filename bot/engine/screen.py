@@ -1,6 +1,7 @@
 """All that a front end needs to draw a room or a menu. Every string is plain text: front ends escape it."""
 
 from enum import Enum, auto
+from typing import Literal
 
 from msgspec import Struct
 
@@ -26,6 +27,7 @@ class Field(Struct, frozen=True):
     wide: bool = False
     level: int = 0
     gauge: int = 0
+    moment: int = 0  # a time in seconds since 1970, shown after the value as "in a minute"
 
 
 def meter(name: str, level: int, full: int) -> Field:
@@ -50,7 +52,17 @@ class Menu(Struct, frozen=True):
     options: tuple[Button, ...]
 
 
-Row = tuple[Button, ...] | Menu
+class Picker(Struct, frozen=True):
+    """A list of the server's channels or roles. The ids picked become the words of an action with this verb."""
+
+    kind: Literal["channels", "roles"]
+    placeholder: str
+    verb: str
+    chosen: tuple[int, ...] = ()
+    most: int = 1
+
+
+Row = tuple[Button, ...] | Menu | Picker
 
 MAX_ACTION = 72
 MAX_ROWS = 5
@@ -92,12 +104,14 @@ class Screen(Struct, frozen=True, kw_only=True):
     notice: str = ""  # why nothing happened, or what the host did
     happened: tuple[str, ...] = ()
     text: str = ""
+    channels: tuple[int, ...] = ()  # to link to, after the text
     fields: tuple[Field, ...] = ()
     footer: str = ""
     tone: Tone = Tone.PLAIN
     rows: tuple[Row, ...] = ()
     ticket: Ticket | None = None
     chart: Chart | None = None
+    poster: bool = False  # draw all of the chart, however large
     download: Download | None = None
     prompt: Prompt | None = None
     delivery: Delivery = Delivery.REPLACE

@@ -26,3 +26,24 @@ def shortened(text: str, most: int = 40) -> str:
     """One line of at most `most` characters, for quoting input back in a message."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def paged(text: str, size: int) -> list[str]:
+    """Pages broken between words. Anything but a letter, a digit or a space counts double, as it may when escaped."""
+    if len(text) * 2 <= size:
+        return [text]
+    pages, start, weight, gap = [], 0, 0, 0
+    for at, character in enumerate(text):
+        weight += 1 if character.isspace() or (character.isalnum() and character < "\U00010000") else 2
+        gap = at if character.isspace() else gap
+        if weight > size:
+            end = gap if gap > (start + at) // 2 else at
+            pages.append(text[start:end].strip())
+            start, weight = end, (at - end + 1) * 2
+    return [*pages, text[start:].strip()]
+
+
+def bar(level: int, full: int, cells: int = 8) -> str:
+    """A gauge that is empty only at nothing. Three of eight cells fit across a phone."""
+    filled = min(cells, -(-level * cells // full))
+    return "▰" * filled + "▱" * (cells - filled)

@@ -11,6 +11,7 @@ from bot.engine.world import World
 class Bundled(Struct, frozen=True):
     filename: str
     blurb: str
+    suits: tuple[str, ...]  # stated, so that listing the maps reads none of them; a test keeps it true
     wraps: bool = False
 
     def original(self) -> bytes:
@@ -18,13 +19,15 @@ class Bundled(Struct, frozen=True):
 
 
 BUNDLED = {
-    "moor": Bundled("moor.txt", "Open country, with edges"),
-    "planetoid": Bundled("planetoid.txt", "A world small enough to walk around", wraps=True),
-    "cavern": Bundled("cavern.txt", "The standard twenty caves"),
-    "street": Bundled("street.txt", "Two rooms and no peace"),
-    "town": Bundled("town.txt", "A town, and the cave below it"),
-    "tutorial": Bundled("tutorial.toml", "A first quest, in five minutes"),
-    "campaign": Bundled("campaign.toml", "The long quest, in about an hour"),
+    "moor": Bundled("moor.txt", "Open country, with edges", ("wumpus", "pvz", "explore")),
+    "planetoid": Bundled(
+        "planetoid.txt", "A world small enough to walk around", ("wumpus", "pvz", "explore"), wraps=True
+    ),
+    "cavern": Bundled("cavern.txt", "The standard twenty caves", ("wumpus", "pvz", "explore")),
+    "street": Bundled("street.txt", "Two rooms and no peace", ("pvz", "explore")),
+    "town": Bundled("town.txt", "A town, and the cave below it", ("wumpus", "pvz", "explore")),
+    "tutorial": Bundled("tutorial.toml", "A first quest, in five minutes", ("quest", "explore")),
+    "campaign": Bundled("campaign.toml", "The long quest, in about an hour", ("quest", "explore")),
 }
 
 

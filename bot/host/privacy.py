@@ -1,0 +1,5 @@
+"""To be written."""
+
+from bot.host.visit import Route
+
+ROUTES: dict[str, Route] = {}

@@ -1,0 +1,30 @@
+"""A player's record over all their games."""
+
+from bot.engine.screen import Field, Screen
+from bot.engine.text import counted
+from bot.host.catalog import BY_MODE
+from bot.host.notices import TO_MENU
+from bot.host.streaks import streak
+from bot.host.visit import Visit
+from bot.storage import results
+
+
+async def record_fields(visit: Visit) -> list[Field]:
+    tallies = {(each.game, each.mode): each for each in await results.tallies(visit.db, visit.visitor.id)}
+    lines = [
+        f"{game.about.title}: {tally.played:,} finished, {tally.won:,} won, best score {tally.best:,}"
+        for key, game in BY_MODE.items()
+        if (tally := tallies.get(key))
+    ]
+    if days := await results.days_won(visit.db, visit.visitor.id):
+        lines.append(f"Daily hunts: {len(days):,} won, a streak of {counted(streak(days, visit.today), 'day')}")
+    return [Field("Record", "\n".join(lines) or "No game finished yet.", wide=True)]
+
+
+async def show(visit: Visit) -> Screen:
+    return Screen(
+        title=f"Stats for {visit.visitor.name}",
+        text="You have no game open. Start one with /play.",
+        fields=tuple(await record_fields(visit)),
+        rows=((TO_MENU,),),
+    )
