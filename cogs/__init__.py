@@ -1,1 +1,1 @@
-"""Slash commands and buttons: read the options, call the host, send the answer."""
+"""The Discord front end. Each cog reads a command's options, calls the host, and sends the answer."""

@@ -1,0 +1,95 @@
+"""The connection to Discord: its cogs, its commands, and a clean stop."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from hashlib import sha256
+
+import discord
+import msgspec
+from discord import app_commands
+from discord.ext import commands
+
+from bot.host import notices
+from bot.host.host import Host
+from bot.storage import installation
+from cogs.desk import Desk
+from cogs.maps import Maps
+from cogs.party import Party
+from cogs.play import Play
+from cogs.privacy import Privacy
+from cogs.pvz import Pvz
+from cogs.quest import Quest
+from cogs.settings import Settings
+from cogs.wumpus import Wumpus
+
+log = logging.getLogger(__name__)
+
+COGS = (Play, Wumpus, Pvz, Quest, Maps, Party, Settings, Privacy)
+# Answers need none of these. They are for pictures, the daily post, and a party's card when a vote runs out.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_REGISTERING = 2  # a lock key
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
+
+
+class Lamplighter(commands.AutoShardedBot):
+    def __init__(self, host: Host, shard_ids: list[int] | None = None, shard_count: int | None = None) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,  # never used, but any other asks for a privileged intent
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
+            shard_ids=shard_ids,  # type: ignore[arg-type]
+            shard_count=shard_count,
+        )
+        self.desk = Desk(host)
+        self.tree.error(self._on_command_error)
+
+    async def setup_hook(self) -> None:
+        await self.add_cogs()
+        await self._register_commands()
+        log.info("To add the bot to a server, open %s", invite_link(self.application_id or 0))
+
+    async def add_cogs(self) -> None:
+        for cog in COGS:
+            await self.add_cog(cog(self, self.desk))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _CONTROLS:
+            await self.desk.press(interaction)
+
+    async def finish_turns(self) -> None:
+        """Stop hearing from Discord, and answer what is in hand. It takes four seconds at the most."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0.5):
+                await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()), return_exceptions=True)
+        await self.desk.finish(3.5)
+
+    async def _register_commands(self) -> None:
+        """Only when they changed, here or at Discord, and by one process only."""
+        ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        fingerprint = sha256(msgspec.json.encode([self.application_id, ours], order="sorted")).hexdigest()
+        db = self.desk.host.services.db
+        async with db.transaction() as tx:
+            await tx.lock(_REGISTERING)
+            if await installation.get(tx, "commands") == fingerprint:
+                theirs = {command.name for command in await self.tree.fetch_commands()}
+                if theirs == {command["name"] for command in ours}:
+                    return
+            await self.tree.sync()
+            await installation.put(tx, "commands", fingerprint)
+        log.info("Registered %d commands", len(ours))
+
+    async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """For what fails before a cog is reached, such as a command that an older release registered."""
+        screen = notices.report_error(error)
+        await self.desk.answer(interaction, lambda _: asyncio.sleep(0, screen))

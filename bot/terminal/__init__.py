@@ -1,0 +1,1 @@
+"""The terminal front end, on the same host as Discord."""

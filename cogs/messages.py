@@ -1,0 +1,55 @@
+"""A Screen as the parts of a message, with its picture drawn."""
+
+import asyncio
+from io import BytesIO
+from typing import Any
+
+import discord
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.cards.controls import view_of
+from bot.cards.embeds import as_text, embed_of
+from bot.cards.text import clip
+from bot.engine.screen import Screen
+from bot.engine.text import printable
+
+PICTURE = "map.png"
+MAX_ALT_TEXT = 1024
+
+
+class Message(Struct, frozen=True):
+    embed: discord.Embed
+    view: discord.ui.View
+    files: list[discord.File]
+
+    def to_send(self) -> dict[str, Any]:
+        return {"embed": self.embed, "view": self.view, "files": self.files}
+
+    def to_edit(self) -> dict[str, Any]:
+        return {"embed": self.embed, "view": self.view, "attachments": self.files}
+
+
+async def message_of(screen: Screen, *, pictures: bool = True) -> Message:
+    files = []
+    if screen.chart:
+        screen, files = await asyncio.to_thread(_with_chart, screen, pictures and not screen.plain)
+    embed, whole = embed_of(screen)
+    if files:
+        embed.set_image(url=f"attachment://{PICTURE}")
+    if not whole:
+        files.append(discord.File(BytesIO(printable(as_text(screen)).encode()), "full-text.txt"))
+    if screen.download:
+        files.append(discord.File(BytesIO(screen.download.content), screen.download.name))
+    return Message(embed, view_of(screen), files)
+
+
+def _with_chart(screen: Screen, as_picture: bool) -> tuple[Screen, list[discord.File]]:
+    from bot.pictures import describe, draw  # only some players ever ask for a map
+
+    assert screen.chart
+    words = describe(screen.chart)
+    if not as_picture:
+        return replace(screen, text=f"{screen.text}\n\n{words}".strip()), []
+    picture = BytesIO(draw(screen.chart, poster=screen.poster))
+    return screen, [discord.File(picture, PICTURE, description=clip(printable(words), MAX_ALT_TEXT))]

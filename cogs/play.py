@@ -1,0 +1,116 @@
+"""The commands that every game shares."""
+
+import discord
+from discord import app_commands
+
+from bot.host import catalog, starting, suggestions
+from bot.host.starting import Wish
+from cogs.base import Cog, choices
+from cogs.desk import Choices, as_choices
+
+
+class Play(Cog):
+    @app_commands.command()
+    @app_commands.rename(map_name="map", role="class")
+    @app_commands.choices(game=choices(list(catalog.ABOUT)), mode=choices(catalog.MODES))
+    async def play(
+        self,
+        interaction: discord.Interaction,
+        game: str | None = None,
+        map_name: str | None = None,
+        name: str | None = None,
+        role: str | None = None,
+        seed: int | None = None,
+        new: bool = False,
+        public: bool | None = None,
+        mode: str | None = None,
+    ) -> None:
+        """Start a game, or go back to one.
+
+        Args:
+            game: Leave it out for a menu.
+            map_name: Where to play. Each game has a default.
+            name: What the game calls you.
+            role: Your plant, in pvz.
+            seed: The same seed gives the same game. It will not be ranked.
+            new: Start another game, and keep the one that you have.
+            public: Let the channel watch.
+            mode: Wumpus can be fair, which needs no luck. pvz can be a siege, which can be won.
+        """
+        wish = Wish(game=game, map=map_name, name=name, role=role, seed=seed, new=new, public=public, mode=mode)
+        await self.desk.serve(interaction, lambda visit: starting.play(visit, wish))
+
+    @play.autocomplete("map_name")
+    async def suggest_map(self, interaction: discord.Interaction, typed: str) -> Choices:
+        game = interaction.namespace.game
+        return await self.desk.suggest(interaction, lambda visit: suggestions.maps(visit, game, typed))
+
+    @play.autocomplete("role")
+    async def suggest_role(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return as_choices(suggestions.roles(interaction.namespace.game, typed))
+
+    @app_commands.command()
+    async def move(self, interaction: discord.Interaction, direction: str) -> None:
+        """Go through an exit.
+
+        Args:
+            direction: Such as n or north. In wumpus, a cave's number will do.
+        """
+        await self.desk.type_line(interaction, f"move {direction}")
+
+    @move.autocomplete("direction")
+    async def suggest_direction(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.desk.suggest(interaction, lambda visit: suggestions.words_for(visit, "move", typed))
+
+    @app_commands.command()
+    async def do(self, interaction: discord.Interaction, text: str) -> None:
+        """Type any command.
+
+        Args:
+            text: Such as n, shoot 7, attack special or take brass key.
+        """
+        await self.desk.type_line(interaction, text)
+
+    @do.autocomplete("text")
+    async def suggest_command(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.desk.suggest(interaction, lambda visit: suggestions.commands(visit, typed))
+
+    @app_commands.command()
+    async def look(self, interaction: discord.Interaction) -> None:
+        """Bring back your card."""
+        await self.desk.type_line(interaction, "look")
+
+    @app_commands.command()
+    async def map(self, interaction: discord.Interaction) -> None:
+        """See what you know of the map."""
+        await self.desk.type_line(interaction, "map")
+
+    @app_commands.command()
+    async def stats(self, interaction: discord.Interaction) -> None:
+        """See this game's figures, and your record over all games."""
+        await self.desk.type_line(interaction, "stats")
+
+    @app_commands.command()
+    async def hint(self, interaction: discord.Interaction) -> None:
+        """Ask the coach what to do next. The game will not be ranked."""
+        await self.desk.type_line(interaction, "hint")
+
+    @app_commands.command()
+    async def cheat(self, interaction: discord.Interaction) -> None:
+        """See the whole map and all that it hides. The game will not be ranked."""
+        await self.desk.type_line(interaction, "cheat")
+
+    @app_commands.command()
+    async def quit(self, interaction: discord.Interaction) -> None:
+        """Stop this game. You can resume it from /saves."""
+        await self.desk.type_line(interaction, "quit")
+
+    @app_commands.command()
+    async def saves(self, interaction: discord.Interaction) -> None:
+        """List your games, to resume or delete one."""
+        await self.desk.type_line(interaction, "saves")
+
+    @app_commands.command()
+    async def help(self, interaction: discord.Interaction) -> None:
+        """Learn how to play, and start a game."""
+        await self.desk.type_line(interaction, "help")

@@ -1,0 +1,24 @@
+"""The commands of a fight."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from cogs.base import Cog
+
+
+class Pvz(Cog):
+    @app_commands.command()
+    async def attack(self, interaction: discord.Interaction, kind: Literal["normal", "special"] = "normal") -> None:
+        """Fight one round.
+
+        Args:
+            kind: A special attack hits harder, and you have few.
+        """
+        await self.desk.type_line(interaction, f"attack {kind}")
+
+    @app_commands.command()
+    async def rest(self, interaction: discord.Interaction) -> None:
+        """Regain health and special attacks in a peaceful room."""
+        await self.desk.type_line(interaction, "rest")

@@ -1,0 +1,7 @@
+"""To be written."""
+
+from cogs.base import Cog
+
+
+class Settings(Cog):
+    pass
