@@ -19,7 +19,7 @@ class Cog(commands.Cog):
         self._chores: list[asyncio.Task[None]] = []
 
     def every(self, seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
-        """Call from `cog_load`. The chore runs once the bot is ready, and again after each pause, whatever it raises."""
+        """Call from `cog_load`. The chore runs when the bot is ready and after each pause, whatever it raises."""
         self._chores.append(asyncio.create_task(self._repeat(seconds, chore)))
 
     async def cog_unload(self) -> None:

@@ -44,6 +44,9 @@ class Database(Connection, Protocol):
 
     async def tables(self) -> list[str]: ...
 
+    async def erase_traces(self) -> None:
+        """Rid the files of rows that were deleted, as far as this database can."""
+
     async def close(self) -> None: ...
 
 

@@ -88,6 +88,13 @@ class Sqlite:
             raise
         self._writing.release()
 
+    async def erase_traces(self) -> None:
+        async with self._writing:
+            for _ in range(NAPS):
+                [(blocked, *_)] = await self._writer.query("PRAGMA wal_checkpoint(TRUNCATE)")
+                if not blocked:
+                    return
+
     async def close(self) -> None:
         if self._rollback:
             await self._rollback
