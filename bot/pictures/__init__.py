@@ -1,7 +1,7 @@
 """A chart as a picture, and as words.
 
-`knowledge` says what may be shown, `layout` gives each room its place, `sketch` turns the two into geometry, and
-`painter` inks it. Only the inking needs Pillow.
+`knowledge` says what may be shown, `layout` gives each room its place, `view` picks the rooms that fit, `passages`
+joins them, and `painter` inks it all. Only the inking needs Pillow.
 """
 
 from bot.engine.chart import Chart

@@ -53,10 +53,12 @@ class Canvas:
         self._pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, colour)
 
     def png(self) -> bytes:
-        image = self._image.reduce(self._oversize) if self._oversize > 1 else self._image
-        file = BytesIO()
-        # With a palette, the file takes less time to write and is a third of the size.
-        image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=2)
+        image, file = self._image, BytesIO()
+        if self._oversize > 1:
+            # With a palette, the file takes less time to write and is a third of the size. A vast poster goes
+            # without, since finding one would double its memory.
+            image = image.reduce(self._oversize).quantize(method=Image.Quantize.FASTOCTREE)
+        image.save(file, "PNG", compress_level=2)
         return file.getvalue()
 
     def _pixel(self, point: complex) -> tuple[int, int]:

@@ -5,7 +5,7 @@ face of a well-connected planar cavern, no tunnels cross, whatever the strengths
 then shaken apart until its caves stand clear.
 """
 
-from cmath import rect
+from cmath import phase, rect
 from collections import deque
 from collections.abc import Iterator
 from itertools import combinations, islice
@@ -16,14 +16,14 @@ from bot.pictures.geometry import Bounds, Exits, cross, nearest_on, unit
 Tunnels = dict[int, list[int]]
 Places = dict[int, complex]
 
-MOST_CAVES = 64  # the work grows with the square of this
-_RINGS_TRIED = 8
+_MOST_CAVES, _MOST_EXITS = 64, 260  # the work grows with the square of these
+_RINGS_TRIED = 6
 _TUNNEL_ROOM = 0.5  # how near a cave may be to another's tunnel, where 1 is how near it may be to another cave
 
 
 def flatten(exits: Exits, start: int) -> list[complex] | None:
     """Places at least 1 apart and clear of tunnels, or None if the cavern is too large or too knotted for that."""
-    if len(exits) > MOST_CAVES:
+    if len(exits) > _MOST_CAVES or sum(map(len, exits)) > _MOST_EXITS:
         return None
     joined: list[set[int]] = [set() for _ in exits]
     for cave, ways in enumerate(exits):
@@ -36,7 +36,7 @@ def flatten(exits: Exits, start: int) -> list[complex] | None:
     for cave in reversed(dead_ends):
         places[cave] = _beside(cave, places, tunnels)
     roomy = 0.8 / sqrt(len(tunnels))
-    if _clearance(places, tunnels) < roomy:
+    if _clearance(places, tunnels) < (roomy if _crossings(places, tunnels) else roomy / 2):
         places = max(places, _shake(places, tunnels), key=lambda tried: _clearance(tried, tunnels))
     clearance = _clearance(places, tunnels)
     return [places[cave] / clearance for cave in tunnels] if clearance >= roomy / 2 else None
@@ -71,15 +71,33 @@ def _rings(core: Tunnels, top: int) -> Iterator[list[int]]:
 
 
 def _hang_best(core: Tunnels, top: int) -> Places:
-    """Hang the cavern from its longest ring that crosses no tunnels, or else from the one that crosses fewest."""
+    """Hang the cavern from its largest face, or if it has none from the ring that crosses the fewest tunnels."""
     tried = []
-    for ring in sorted(_rings(core, top), key=len, reverse=True)[:_RINGS_TRIED]:
-        places = max(islice(_hangings(core, ring), 8), key=lambda hung: _clearance(hung, core))
-        crossings = sum(cross(*one, *other) for one, other in combinations(_segments(places, core), 2))
-        if not crossings:
-            return places
-        tried.append((crossings, places))
-    return min(tried, key=lambda attempt: attempt[0])[1] if tried else dict.fromkeys(core, 0j)
+    for ring in sorted(_rings(core, top), key=len)[:_RINGS_TRIED]:
+        places = _hang(core, ring)
+        if not _crossings(places, core):
+            largest = max(_faces(places, core), key=len)
+            roomier = _hang(core, largest) if len(largest) > len(ring) else places
+            return places if _crossings(roomier, core) else roomier
+        tried.append(places)
+    return min(tried, key=lambda places: _crossings(places, core), default=dict.fromkeys(core, 0j))
+
+
+def _faces(places: Places, core: Tunnels) -> Iterator[list[int]]:
+    """The rings that a flat drawing divides into, found by always taking the next tunnel clockwise."""
+    clockwise = {cave: sorted(core[cave], key=lambda other: phase(places[other] - places[cave])) for cave in core}
+    walked = set()
+    for behind, cave in ((a, b) for a in core for b in core[a]):
+        face = []
+        while (behind, cave) not in walked:
+            walked.add((behind, cave))
+            face.append(behind)
+            behind, cave = cave, clockwise[cave][(clockwise[cave].index(behind) + 1) % len(core[cave])]
+        yield list(dict.fromkeys(face))
+
+
+def _hang(core: Tunnels, ring: list[int]) -> Places:
+    return max(islice(_hangings(core, ring), 8), key=lambda places: _clearance(places, core))
 
 
 def _hangings(core: Tunnels, ring: list[int]) -> Iterator[Places]:
@@ -134,6 +152,10 @@ def _shake(start: Places, tunnels: Tunnels, rounds: int = 60) -> Places:
 
 def _segments(places: Places, tunnels: Tunnels) -> list[tuple[complex, complex]]:
     return [(places[a], places[b]) for a in places for b in tunnels[a] if a < b and b in places]
+
+
+def _crossings(places: Places, tunnels: Tunnels) -> int:
+    return sum(cross(*one, *other) for one, other in combinations(_segments(places, tunnels), 2))
 
 
 def _clearance(places: Places, tunnels: Tunnels) -> float:

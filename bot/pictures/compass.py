@@ -17,7 +17,7 @@ Bearings = list[dict[int, complex]]  # for each room, the step towards each room
 
 _LEANINGS = STEPS | {Direction.UP: -1j, Direction.DOWN: 1j, Direction.IN: 1 + 0j, Direction.OUT: -1 + 0j}
 _NEARBY = sorted((complex(x, y) for x, y in product(range(-5, 6), repeat=2)), key=abs)
-_EFFORT = 60_000  # the most pushes for each axis of a map; past it, corridors stop stretching
+_EFFORT = 150_000  # the most steps of work for each axis of a map; past it, corridors stop stretching
 _MOST_UNTANGLED = 300  # rooms in a district
 
 
@@ -73,7 +73,7 @@ class _Axis:
     def __init__(self) -> None:
         self.at: dict[int, float] = {}
         self._rules: dict[int, list[tuple[int, float]]] = defaultdict(list)
-        self._effort = _EFFORT
+        self.effort = _EFFORT
 
     def pushes(self, near: int, far: int, gap: float) -> dict[int, float] | None:
         """The moves that a new rule would force, or None if it contradicts the others."""
@@ -82,8 +82,8 @@ class _Axis:
         while waiting:
             room, least = waiting.popleft()
             if moves.get(room, self.at[room]) < least:
-                self._effort -= 1
-                if room == near or self._effort < 0:
+                self.effort -= 1 + len(self._rules[room])
+                if room == near or self.effort < 0:
                     return None
                 moves[room] = least
                 waiting += ((other, least + apart) for other, apart in self._rules[room])
@@ -118,8 +118,10 @@ def _district(first: int, bearings: Bearings, across: _Axis, down: _Axis) -> Cel
     def cells() -> Cells:
         return {room: complex(across.at[room] - across.at[first], down.at[room] - down.at[first]) for room in rooms}
 
-    if len(rooms) <= _MOST_UNTANGLED:
+    if 2 < len(rooms) <= _MOST_UNTANGLED:
         for _ in rooms:
+            across.effort -= len(rooms)
+            down.effort -= len(rooms)
             if not any(_part(*clash, across, down) for clash in _clashes(cells(), bearings)):
                 break
     return cells()
@@ -180,7 +182,7 @@ class _Ground:
 
     def _room_for(self, footprint: set[complex], door: complex | None, leaning: complex) -> complex:
         def fits(origin: complex) -> bool:
-            return not any(origin + cell in self._taken for cell in footprint)
+            return origin not in self._taken and self._taken.isdisjoint(origin + cell for cell in footprint)
 
         if door is not None:
             for offset in _LEANING_TO[leaning]:

@@ -13,6 +13,7 @@ from bot.pictures.compass import by_compass
 from bot.pictures.geometry import STEPS, Exits, unit
 
 _CAVERN_FORMATS = ("caves", "adjacency")
+_SPREAD = 1.4  # a cavern that will not lie flat needs space for the numbers on its far-reaching tunnels
 
 
 class Layout(NamedTuple):
@@ -33,7 +34,8 @@ def _lay_out(shape: bytes, start: int, may_be_cavern: bool) -> Layout:
     cells = by_compass(exits, start)
     if not may_be_cavern or _honest_share(exits, cells) >= 0.85:
         return Layout(cells, by_compass=True)
-    return Layout(flatten(exits, start) or by_compass(exits, start, heed_directions=False), by_compass=False)
+    places = flatten(exits, start) or [cell * _SPREAD for cell in by_compass(exits, start, heed_directions=False)]
+    return Layout(places, by_compass=False)
 
 
 def _honest_share(exits: Exits, cells: Sequence[complex]) -> float:

@@ -34,7 +34,9 @@ def width(text: str, size: float) -> float:
 def clipped(text: str, size: float, most: float) -> str:
     if width(text, size) <= most:
         return text
-    return _head(text, size, most - width("…", size)).rstrip() + "…"
+    while text and width(f"{text}…", size) > most:
+        text = text[:-1]
+    return f"{text.rstrip()}…"
 
 
 def fitted(text: str, space: complex, sizes: tuple[int, ...]) -> tuple[list[str], int]:
@@ -68,12 +70,6 @@ def _wrapped(words: list[str], size: float, most: float) -> list[str]:
             lines.append("")
         lines[-1] += word
     return [line.rstrip() for line in lines]
-
-
-def _head(text: str, size: float, most: float) -> str:
-    while text and width(text, size) > most:
-        text = text[:-1]
-    return text
 
 
 @lru_cache(maxsize=len(_GLYPHS))

@@ -19,7 +19,6 @@ from bot.pictures.view import View
 
 _LEAST_SIZE = 620 + 240j
 _HEADING, _INSET = 64, 24
-_MOST_LETTERED = 1_000  # rooms; a larger poster is too small in scale for initials
 
 
 def paint(chart: Chart, poster: bool) -> bytes:
@@ -62,7 +61,7 @@ class _Painter:
                 yield passage.ending
             elif passage.doors[1].direction is None:
                 yield Stroke.ONE_WAY
-            yield from (door.direction for door in passage.doors if door.direction)
+            yield from (door.direction for door in passage.doors if door.direction and self._is_lettered(door))
 
     def _standing(self, room: int) -> Standing:
         if room == self._chart.here:
@@ -89,19 +88,24 @@ class _Painter:
         return symbols.TRAIL if lit and passage.ending in (None, Ending.JUMP, Ending.WRAPS) else symbols.DUSK
 
     def _draw_room(self, canvas: Canvas, index: int) -> None:
-        shape, centre, room = self._view.shape, self._view.centres[index], self._chart.world.rooms[index]
+        shape, centre = self._view.shape, self._view.centres[index]
         ink = symbols.room(canvas, centre, shape.half, self._standing(index))
         if shape.round:
-            lines, size = fitted(legible(room.id) or f"#{index + 1}", 56 + 0j, (32, 27, 23, 19))
+            lines, size = fitted(self._id(index), 52 + 0j, (32, 27, 23, 19))
         else:
             lines, size = fitted(self._name(index), shape.half * 2 - (10 + 10j), (26, 24, 22, 20, 18))
         for row, line in enumerate(lines):
             canvas.text(centre + (row - (len(lines) - 1) / 2) * size * 1.04j, line, size, ink)
 
     def _name(self, index: int) -> str:
+        """What to write for a room. One whose name the font cannot spell goes by its location or id."""
         world = self._chart.world
-        room = world.rooms[index]
-        return legible(room.name) or (world.grid.location(index) if world.grid else legible(room.id) or f"#{index + 1}")
+        if name := legible(world.rooms[index].name):
+            return name
+        return world.grid.location(index) if world.grid else f"{self._known.noun.capitalize()} {self._id(index)}"
+
+    def _id(self, index: int) -> str:
+        return legible(self._chart.world.rooms[index].id) or f"#{index + 1}"
 
     def _draw_ends(self, canvas: Canvas, passage: Passage) -> None:
         colour = symbols.TRAIL if self._colour(passage) == symbols.TRAIL else symbols.MIST
@@ -123,7 +127,7 @@ class _Painter:
             return door.direction not in STEPS
         if self._chart.numbered and not self._known.unplayed:
             return door.room == self._chart.here and not self._arrows
-        return len(self._view.centres) <= _MOST_LETTERED
+        return not self._view.vast
 
     def _letter_place(self, door: Door) -> complex:
         if self._view.by_compass:
@@ -152,6 +156,8 @@ class _Painter:
             tally = f"{shown} of {tally} shown"
         elif not self._known.unplayed:
             tally = f"{len(self._known.visited):,} of {tally} visited" if chart.whole else f"{tally} visited"
+        if self._view.folded:
+            tally += ", in the order of the file and not by the compass"
         title = (legible(chart.world.title) or "Map") if self._known.unplayed else self._name(chart.here)
         title = clipped(title, 32, breadth - width(tally, 25) - _INSET)
         canvas.text(left + width(title, 32) / 2, title, 32, symbols.LAMP)

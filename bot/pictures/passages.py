@@ -20,7 +20,6 @@ from bot.pictures.streets import Streets
 from bot.pictures.view import View
 
 _LONGEST_LINE = 12  # cells
-_MOST_ROUTED = 1_000  # rooms in a picture
 
 
 class Ending(Enum):
@@ -31,6 +30,7 @@ class Ending(Enum):
     WRAPS = "wraps round"
     JUMP = "leads to the same letter"
     ARRIVAL = "no way back"
+    FAR = "leads far off"
     NUMBER = "leads to that number"
 
 
@@ -133,7 +133,7 @@ class _Surveyor:
         return all(room in ends for point in paced(path, 20) for room in self._view.rooms_at(point, 10))
 
     def _streets(self, drawn: list[Passage]) -> Streets | None:
-        if not self._view.by_compass or len(self._exits) > _MOST_ROUTED:
+        if not self._view.by_compass or self._view.vast:
             return None
         streets = Streets(self._view)
         for passage in drawn:
@@ -148,7 +148,11 @@ class _Surveyor:
 
     def _jump(self, near: Door, far: Door) -> Iterator[Passage]:
         """In place of a line: the number of the room at the other end, or for named rooms a pair of letters."""
-        if self._view.shape.round:
+        if self._view.vast:
+            for door in (near, far):
+                if door.direction:
+                    yield Passage((door,), [door.point, door.point + door.heading * 12], Ending.FAR)
+        elif self._view.shape.round:
             for door, other in ((near, far), (far, near)):
                 if door.direction:
                     apart = door if self._view.by_compass else self._doors.open(door.room, door.direction)

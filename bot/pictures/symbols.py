@@ -118,6 +118,8 @@ def ending(canvas: Canvas, centre: complex, heading: complex, why: Ending, tag: 
         for along in (2, 11):
             tip = centre + heading * along
             canvas.line([tip - heading * (8 + 9j), tip, tip - heading * (8 - 9j)], TRAIL, 3.5)
+    elif why is Ending.FAR:
+        canvas.disc(centre, 5, MIST)
     elif why is Ending.BEYOND:
         for along in (5, 12, 19):
             canvas.disc(centre + heading * along, 2.4, MIST)
@@ -126,7 +128,9 @@ def ending(canvas: Canvas, centre: complex, heading: complex, why: Ending, tag: 
     elif why is Ending.ARRIVAL:
         _pill(canvas, centre, f"›{tag}", MIST, SLATE, PARCHMENT)
     else:
-        _pill(canvas, centre, f"{prefix} {clipped(legible(tag), 20, 62)}".strip(), MIST, MIST, INK)
+        text = f"{prefix} {clipped(legible(tag), 20, 62)}".strip()
+        overhang = min(8, max(0, width(text, 20) / 2 - 8))  # a long tag would cover its own room's number
+        _pill(canvas, centre + heading.real * overhang, text, MIST, MIST, INK)
 
 
 def _pill(canvas: Canvas, centre: complex, text: str, edge: str, fill: str, ink: str) -> None:

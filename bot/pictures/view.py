@@ -14,10 +14,11 @@ from bot.pictures.layout import lay_out
 MOST_PIXELS = 24_000_000
 _CARD_PIXELS = 520_000  # about twice a phone's width, squared; encoding them is most of a picture's time
 LONGEST_SIDE = 16_000
-MARGIN = 46 + 46j  # around the rooms, for the exits that lead off the picture
+_MARGIN = 52 + 46j  # around the rooms, for the exits that lead off the picture
 _FURNITURE = 600 + 600j  # the most that margins, heading and legend add
 _SQUEEZE = 2 + 2j  # cells: a map that is all revealed is worth smaller print, if it then fits
 _WIDEST_BERTH = 12 + 12j  # the largest margin that `rooms_at` is asked about
+_MOST_DETAILED = 1_500
 _POSTER_SCALE = 0.62
 _LEAST_SCALE = 0.4  # any smaller, and a poster's lettering cannot be read
 
@@ -50,7 +51,7 @@ DISC = Shape(half=31 + 31j, pitch=112 + 112j, window=7.6 + 8j)
 class View:
     def __init__(self, chart: Chart, known: Knowledge, poster: bool) -> None:
         layout = lay_out(chart.world, chart.numbered)
-        self.by_compass = layout.by_compass
+        self.by_compass, self.folded = layout.by_compass, False
         self.shape = BOX if layout.by_compass and not chart.numbered else DISC
         places = {room: layout.places[room] for room in sorted(known.rooms)}
         if poster:
@@ -58,7 +59,8 @@ class View:
         elif not (chart.whole and Bounds(0j, self.shape.window + _SQUEEZE).holds(Bounds.around(places.values()).size)):
             places = _around(chart.here, _rolled(places, chart.here, chart.world.grid, self.shape), self.shape.window)
         self.centres = {room: stretched(place, self.shape.pitch) for room, place in places.items()}
-        self.bounds = Bounds.around(self.centres.values()).grown(self.shape.half + MARGIN)
+        self.bounds = Bounds.around(self.centres.values()).grown(self.shape.half + _MARGIN)
+        self.vast = len(places) > _MOST_DETAILED  # too many rooms for initials, tags and winding lines
         self._poster = poster
         self._by_cell: dict[complex, list[int]] = {}
         reach = self.shape.half + _WIDEST_BERTH
@@ -91,7 +93,7 @@ class View:
             size = stretched(Bounds.around(places.values()).size, shape.pitch) + _FURNITURE
             if _scale_for(size, MOST_PIXELS) >= _LEAST_SCALE:
                 return places
-        self.by_compass = False
+        self.by_compass, self.folded = False, True
         return _folded(list(places))
 
 

@@ -1,0 +1,315 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from itertools import combinations
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+from PIL import Image
+
+from bot.engine.chart import Chart, Grade, Leg, Mark
+from bot.engine.direction import Direction
+from bot.engine.world import Grid, Room, World
+from bot.host.bundled import BUNDLED, bundled_world
+from bot.pictures import describe, draw, symbols
+from bot.pictures.canvas import Canvas
+from bot.pictures.geometry import STEPS, Bounds, cross, paced
+from bot.pictures.knowledge import Knowledge
+from bot.pictures.layout import lay_out
+from bot.pictures.lettering import fitted, legible, width
+from bot.pictures.passages import Ending, passages
+from bot.pictures.view import LONGEST_SIDE, MOST_PIXELS, View
+
+N, NE, E, SE, S, SW, W, NW, UP, DOWN, IN, OUT = Direction
+
+
+def world_of(*exits, format="rooms", grid=None):
+    rooms = tuple(Room(str(n), f"Room {n}", "", ways) for n, ways in enumerate(exits))
+    return World(format, rooms, 0, grid=grid)
+
+
+def cavern_of(tunnels):
+    exits = [{} for _ in range(1 + max(map(max, tunnels)))]
+    for a, b in tunnels:
+        exits[a][list(Direction)[len(exits[a])]] = b
+        exits[b][list(Direction)[len(exits[b])]] = a
+    return world_of(*exits, format="adjacency")
+
+
+def torus(side):
+    def ways(x, y):
+        return {way: int((y + STEPS[way].imag) % side * side + (x + STEPS[way].real) % side) for way in (N, E, S, W)}
+
+    return world_of(*(ways(x, y) for y in range(side) for x in range(side)), format="grid", grid=Grid(side, side, True))
+
+
+def corridor(length):
+    return world_of(*({way: to for way, to in ((W, n - 1), (E, n + 1)) if 0 <= to < length} for n in range(length)))
+
+
+def whole(world, **more):
+    return Chart(**{"world": world, "here": 0, "visited": frozenset({0}), "whole": True} | more)
+
+
+def survey(chart, poster=False):
+    known = Knowledge(chart)
+    view = View(chart, known, poster)
+    return view, passages(chart, known, view)
+
+
+def size_of(png):
+    image = Image.open(BytesIO(png))
+    assert image.format == "PNG"
+    return image.size
+
+
+@st.composite
+def charts(draw):
+    room = st.integers(0, (rooms := draw(st.integers(1, 12))) - 1)
+    direction = st.sampled_from(Direction)
+    exits = [draw(st.dictionaries(direction, room, max_size=5)) for _ in range(rooms)]
+    for origin, way, target in draw(st.lists(st.tuples(room, direction, room), max_size=12)):
+        exits[origin][way], exits[target][way.opposite] = target, origin
+    world = world_of(*exits, format=draw(st.sampled_from(["rooms", "caves"])))
+    return Chart(
+        world=replace(world, rooms=tuple(replace(each, name=draw(st.text(max_size=30))) for each in world.rooms)),
+        here=draw(room),
+        visited=draw(st.frozensets(room)),
+        whole=draw(st.booleans()),
+        numbered=draw(st.booleans()),
+        hidden_exits=draw(st.frozensets(st.tuples(room, direction), max_size=6)),
+        marks=draw(st.dictionaries(room, st.lists(st.sampled_from(Mark), max_size=4).map(tuple), max_size=4)),
+        route=tuple(
+            draw(
+                st.lists(
+                    st.builds(Leg, st.integers(1, 50), room, room, st.sampled_from(Grade), st.booleans()), max_size=4
+                )
+            )
+        ),
+    )
+
+
+def quick(examples):
+    return settings(max_examples=examples, derandomize=True, deadline=None, database=None)
+
+
+def test_words_need_no_pillow():
+    check = "import sys, bot.pictures; sys.exit('PIL' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_every_bundled_map_is_drawn_with_lines_alone(name):
+    chart = whole(bundled_world(name))
+    view, lines = survey(chart, poster=True)
+    assert len(view.centres) == len(chart.world.rooms)
+    assert {line.ending for line in lines} <= {None, Ending.WRAPS}
+    assert min(size_of(draw(chart))) > 300
+
+
+@quick(40)
+@given(charts(), st.booleans())
+def test_what_the_player_has_not_met_changes_neither_picture_nor_words(chart, poster):
+    chart = replace(chart, whole=False)
+    unmet = set(range(len(chart.world.rooms))) - chart.visited - {chart.here}
+    rooms = tuple(
+        replace(room, id="secret", name="Secret") if n in unmet else room for n, room in enumerate(chart.world.rooms)
+    )
+    other = replace(
+        chart,
+        world=replace(chart.world, rooms=rooms),
+        marks=chart.marks | dict.fromkeys(unmet, (Mark.WUMPUS,)),
+        route=(*chart.route, *(Leg(99, chart.here, room, Grade.GAMBLE) for room in unmet)),
+    )
+    assert draw(other, poster) == draw(chart, poster)
+    assert describe(other) == describe(chart)
+
+
+@quick(100)
+@given(charts())
+def test_each_visible_exit_is_drawn_once_and_no_line_runs_through_a_room(chart):
+    view, lines = survey(chart, poster=True)
+    rooms = chart.world.rooms
+    exits = [(room, way) for room in view.centres for way in rooms[room].exits if (room, way) not in chart.hidden_exits]
+    doors = [(door.room, door.direction) for line in lines for door in line.doors if door.direction]
+    assert sorted(doors) == sorted(exits)
+    for line in lines:
+        if not line.ending:
+            for door, other in (line.doors, line.doors[::-1]):
+                assert not door.direction or rooms[door.room].exits[door.direction] == other.room
+        assert {room for point in paced(line.path, 8) for room in view.rooms_at(point, -2)} <= {
+            door.room for door in line.doors
+        }
+
+
+@quick(60)
+@given(charts())
+def test_rooms_keep_clear_of_each_other_and_keep_their_places(chart):
+    everything, _ = survey(replace(chart, whole=True), poster=True)
+    assert all(list(everything.rooms_at(centre, 12)) == [room] for room, centre in everything.centres.items())
+    assert all(abs(a - b) > 100 for a, b in combinations(everything.centres.values(), 2))
+    assert survey(chart)[0].centres.items() <= everything.centres.items()
+
+
+def test_a_hidden_exit_leaves_no_trace():
+    hidden = Chart(world=world_of({E: 1, N: 2, UP: 2}, {W: 0}, {S: 0}), here=0, visited=frozenset({0, 1}))
+    hidden = replace(hidden, hidden_exits=frozenset({(0, N), (0, UP)}))
+    absent = Chart(world=world_of({E: 1}, {W: 0}), here=0, visited=frozenset({0, 1}))
+    assert (draw(hidden), describe(hidden)) == (draw(absent), describe(absent))
+
+
+@pytest.mark.parametrize(
+    "world",
+    [
+        world_of({E: 1, S: 3}, {W: 0, E: 2}, {W: 1, S: 4}, {N: 0, E: 4}, {N: 2, W: 3}),
+        world_of({E: 1, S: 2}, {W: 0, S: 3}, {N: 0, E: 4}, {N: 1}, {W: 2}),
+        world_of({NE: 1, SE: 2}, {SW: 0, S: 2}, {NW: 0, N: 1}),
+    ],
+    ids=["a loop with one long side", "two rooms that claim one cell", "a triangle"],
+)
+def test_corridors_stretch_so_that_exits_point_true(world):
+    places = lay_out(world, numbered=False).places
+    assert len(set(places)) == len(places)
+    for origin, room in enumerate(world.rooms):
+        for way, target in room.exits.items():
+            lengths = (places[target] - places[origin]) / STEPS[way]
+            assert lengths.imag == 0
+            assert lengths.real >= 1
+
+
+def test_a_bent_exit_leaves_each_room_on_the_side_that_it_names():
+    _, (line,) = survey(whole(world_of({E: 1}, {E: 0})))
+    assert line.ending is None
+    assert [door.heading for door in line.doors] == [1, 1]
+
+
+def shuffled_dodecahedron(seed):
+    names = Random(seed).sample(range(20), 20)
+    tunnels = [pair for n in range(10) for pair in ((n, (n + 1) % 10), (n, n + 10), (n + 10, (n + 2) % 10 + 10))]
+    return cavern_of([(names[a], names[b]) for a, b in tunnels])
+
+
+def prism(sides):
+    rims = [(n + shift, (n + 1) % sides + shift) for n in range(sides) for shift in (0, sides)]
+    return cavern_of(rims + [(n, n + sides) for n in range(sides)])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: bundled_world("cavern"),
+        lambda: shuffled_dodecahedron(1),
+        lambda: shuffled_dodecahedron(2),
+        lambda: prism(4),
+        lambda: prism(10),
+    ],
+)
+def test_a_flat_cavern_is_shown_whole_with_no_tunnels_crossing(make):
+    chart = whole(make(), numbered=True)
+    view, lines = survey(chart)
+    assert len(view.centres) == len(chart.world.rooms)
+    assert not any(line.ending for line in lines)
+    assert not any(cross(*a.path, *b.path) for a, b in combinations(lines, 2))
+
+
+def test_a_wrapping_grid_marks_its_edges_and_a_large_one_rolls_round_the_player():
+    _, lines = survey(whole(torus(3)))
+    assert sum(line.ending is Ending.WRAPS for line in lines) == 12
+    view, _ = survey(whole(torus(20)))
+    assert view.centres[19].real < view.centres[0].real < view.centres[1].real
+
+
+def test_a_large_map_shows_the_part_around_the_player():
+    view, lines = survey(whole(corridor(500), here=250))
+    assert list(view.centres) == [248, 249, 250, 251, 252]
+    assert sum(line.ending is Ending.BEYOND for line in lines) == 2
+
+
+def test_a_poster_too_long_for_one_line_is_folded_within_the_limits():
+    chart = whole(corridor(600))
+    across, down = size_of(draw(chart, poster=True))
+    assert len(survey(chart, poster=True)[0].centres) == 600
+    assert across * down <= MOST_PIXELS
+    assert max(across, down) <= LONGEST_SIDE
+
+
+def test_marks_and_grades_differ_without_colour():
+    def in_black_and_white(paint):
+        canvas = Canvas(Bounds(-30 - 30j, 30 + 30j), 1, symbols.NIGHT)
+        paint(canvas)
+        return Image.open(BytesIO(canvas.png())).convert("L").point(lambda grey: grey > 100).tobytes()
+
+    signs = [in_black_and_white(lambda canvas, mark=mark: symbols.mark(canvas, 0j, mark)) for mark in Mark]
+    signs += (in_black_and_white(lambda canvas, grade=grade: symbols.step(canvas, 0j, grade, "1")) for grade in Grade)
+    assert all(sum(a != b for a, b in zip(*pair, strict=True)) > 40 for pair in combinations(signs, 2))
+
+
+def test_every_mark_and_step_reaches_the_picture():
+    chart = whole(world_of({E: 1}, {W: 0}), numbered=True)
+    variants = [replace(chart, marks={room: (mark,)}) for mark in Mark for room in (0, 1)]
+    variants += (replace(chart, route=(Leg(1, 0, 1, grade, shot),)) for grade in Grade for shot in (False, True))
+    assert len({draw(variant) for variant in (chart, *variants)}) == len(variants) + 1
+
+
+def test_threads_draw_the_same_pictures():
+    town = bundled_world("town")
+    charts = [whole(town, here=room) for room in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(draw, charts)) == list(map(draw, charts))
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Café Zürich 🍰", "Cafe Zurich"),
+        ("Straße — øst", "Strasse - ost"),
+        ("Тёмный зал 2", ""),
+        ("洞窟", ""),
+        ("🔥", ""),
+    ],
+)
+def test_only_letters_that_the_font_has_are_written(name, written):
+    assert legible(name) == written
+
+
+@quick(60)
+@given(st.text("Wil -/", max_size=120))
+def test_any_name_fits_its_box(name):
+    lines, size = fitted(legible(name), 120 + 70j, (26, 18))
+    assert len(lines) * size <= 70
+    assert all(width(line, size) <= 120 for line in lines)
+
+
+def test_words_start_where_the_player_stands():
+    world = world_of({E: 1, N: 3, UP: 3}, {W: 0, S: 2, IN: 1}, {}, {})
+    assert describe(Chart(world=world, here=1, visited=frozenset({0, 1, 2}))).splitlines() == [
+        "You are here: Room 1. Exits: south to Room 2 (one way); west to Room 0; in loops back.",
+        "Room 0. Exits: east to Room 1; north and up unexplored.",
+        "Room 2. Exits: none.",
+    ]
+
+
+def test_words_tell_a_hunt_with_its_route_and_marks_first():
+    marks = {2: (Mark.WUMPUS, Mark.PIT)}
+    chart = whole(corridor(3), numbered=True, marks=marks, route=(Leg(1, 0, 1, Grade.NEEDLESS, shot=True),))
+    assert describe(replace(chart, visited=frozenset({0, 1}))).splitlines() == [
+        "You are here: cave 0. Exits: east to cave 1.",
+        "Step 1: shot from cave 0 into cave 1, a needless risk.",
+        "Cave 2, marked Wumpus and pit. Exits: west to cave 1.",
+        "Cave 1, visited. Exits: east to cave 2; west to cave 0.",
+    ]
+
+
+def test_words_tell_namesakes_apart():
+    world = World("rooms", (Room("a", "Maze", "", {E: 1}), Room("b", "Maze", "", {W: 0})), 0)
+    assert describe(whole(world)).startswith("You are here: Maze (a). Exits: east to Maze (b).")
+
+
+def test_words_for_a_huge_map_are_bounded_and_keep_far_marks():
+    lines = describe(whole(corridor(10_000), marks={9_999: (Mark.BOSS,)})).splitlines()
+    assert lines[1].startswith("Room 9999, marked boss.")
+    assert lines[100:] == ["Left out: 9,900 rooms farther away."]
