@@ -1,0 +1,191 @@
+"""Reading a command: what the player meant, whether they may, and what to tell them if not."""
+
+from collections.abc import Callable
+
+from bot.engine.action import Action, Refused
+from bot.engine.direction import Direction
+from bot.engine.game import Aside
+from bot.engine.quest import Kind, Riddle, Verb
+from bot.engine.text import listed, shortened
+from bot.games.mechanics.walking import choose_exit, ways_out
+from bot.games.quest import handling, offers
+from bot.games.quest.handling import Reply, do
+from bot.games.quest.offers import Question
+from bot.games.quest.rules import Move, QuestStep
+from bot.games.quest.view import View
+from bot.games.quest.words import VERBS, best_matches, essence, numbered, splits, things_called
+
+MORE = Action("more")
+
+
+def play(view: View, action: Action) -> QuestStep | Aside:
+    page = 0
+    if action.verb == "page":
+        number, _, asked = action.words.partition(" ")
+        if number.isdecimal() and len(number) < 5 and asked:
+            page, action = int(number), Action.parse(asked)
+    reply = _interpret(view, action)
+    return reply.aside(action, page) if isinstance(reply, Question) else reply
+
+
+def _interpret(view: View, action: Action) -> Reply:
+    """A line that fails as a command may still be the answer to a riddle, such as `fire` or `42`."""
+    line = action.words if action.verb == "move" else str(action)
+    handler = _HANDLERS.get(VERBS.get(action.verb, action.verb))
+    if handler is None or (action.verb == "move" and line.isdecimal()):
+        return _bare(view, line)
+    riddle = _open_riddle(view)
+    if riddle and action.verb not in _HANDLERS and _is_right(riddle[1], line):
+        return do(view, riddle[0])
+    try:
+        return handler(view, action.words)
+    except Refused:
+        if riddle and _is_right(riddle[1], line):
+            return do(view, riddle[0])
+        raise
+
+
+def _bare(view: View, line: str) -> Reply:
+    riddle = _open_riddle(view)
+    if riddle and (_is_right(riddle[1], line) or _chosen(riddle[1], line)):
+        return _answer(view, line)
+    if _topics_meant(view, line):
+        return _say(view, line)
+    if things_called(line, view.within_reach):
+        return handling.examine(view, line)
+    if riddle and not riddle[1].choices and line:
+        return _answer(view, line)
+    verbs = "take, examine, use, talk, say, answer, attack and inventory"
+    raise Refused(f"“{shortened(line)}” is not a command here. A quest knows {verbs}. {ways_out(view.exits)}")
+
+
+def _move(view: View, words: str) -> Reply:
+    words = words.casefold().removeprefix("to ").removeprefix("the ")
+    if not Direction.parse(words) and (found := things_called(words, view.present)):  # `climb ladder`
+        return handling.use(view, found[0].handle)
+    direction = choose_exit(view.exits, words)
+    if view.state.wounds and view.foe:
+        raise Refused(f"There is no leaving now that you have struck the {view.foe.name}. Attack, or use something.")
+    if lock := view.barrier(direction):
+        raise Refused(lock.refusal or f"The way {direction} is locked. Something that you lack would open it.")
+    return Move(view.world, view.state).walk(direction)
+
+
+def _attack(view: View, words: str, to_the_end: bool = False) -> Reply:
+    deed = view.open_deed(Verb.FIGHT)
+    if deed is None:
+        raise Refused(f"There is nothing here to fight. {ways_out(view.exits)}")
+    if words.casefold() == "special":
+        raise Refused("A quest has no special attacks. Attack, and you will strike with your best weapon.")
+    return Move(view.world, view.state).fight(deed, to_the_end)
+
+
+def _shoot(view: View, words: str) -> Reply:
+    deeds = view.open_deeds(Verb.SHOOT)
+    if not deeds:
+        raise Refused(f"You need something to shoot with, and a quarry next door. {ways_out(view.exits)}")
+    direction = Direction.parse(words.rpartition(" ")[2])
+    if direction not in view.exits or direction is None or view.barrier(direction):
+        return Question(("Which way? A miss ends the game.",), offers.shots(view))
+    hit = view.open_deed(Verb.SHOOT, target=direction.value)
+    quarry = next(iter(deeds.values())).subject
+    return Move(view.world, view.state).shoot_wide(quarry) if hit is None else do(view, hit)
+
+
+def _talk(view: View, words: str) -> Reply:
+    people = [thing for thing in view.present if thing.kind is Kind.CHARACTER]
+    found = things_called(words, people) if words else people
+    if not found and _topics_meant(view, words):
+        return _say(view, words)
+    if not found:
+        others = f"You can talk to: {handling.names(people, 'or')}." if people else ways_out(view.exits)
+        raise Refused(f"There is nobody {'of that name ' if people else ''}here to talk to. {others}")
+    if len(found) > 1:
+        return handling.which(found, offers.talk)
+    handling.insist_on_peace(view)
+    buttons = [it for index, it in offers.topics(view).items() if view.quest.deeds[index].subject == found[0].id]
+    lines = (found[0].text, "What do you say?" if buttons else "There is nothing more to say just now.")
+    return Question(tuple(line for line in lines if line), buttons)
+
+
+def _topics_meant(view: View, words: str) -> list[int]:
+    deeds = view.open_deeds(Verb.SAY)
+    if words.startswith("#") or (words.isdecimal() and all(deed.target != words for deed in deeds.values())):
+        return numbered(words, list(deeds))
+    for attempt in (words, *(second for _, second in splits(words))):  # `ask miller about flour`
+        if found := best_matches(attempt, list(deeds), lambda index: (deeds[index].target,)):
+            return found
+    return []
+
+
+def _say(view: View, words: str) -> Reply:
+    found, buttons = _topics_meant(view, words), offers.topics(view)
+    if len(found) == 1:
+        return do(view, found[0])
+    if found:
+        return Question(("Which do you mean?",), [buttons[index] for index in found])
+    if words and _open_riddle(view) and not things_called(words, view.present):
+        return _answer(view, words)
+    if buttons:
+        return Question(("Choose one of the things that you can say.",), list(buttons.values()))
+    return _talk(view, "")
+
+
+def _open_riddle(view: View) -> tuple[int, Riddle] | None:
+    index = view.open_deed(Verb.ANSWER)
+    return None if index is None else (index, view.quest.riddles[view.quest.deeds[index].subject])
+
+
+def _chosen(riddle: Riddle, words: str) -> list[str]:
+    """A choice by its text before its number, since the choices may be numbers themselves."""
+    if words.startswith("#"):
+        return numbered(words, riddle.choices)
+    exact = [choice for choice in riddle.choices if choice.casefold() == words.casefold()]
+    by_number = [] if any(choice[0].isdecimal() for choice in riddle.choices) else numbered(words, riddle.choices)
+    return exact or by_number or best_matches(words, riddle.choices, lambda choice: (choice,))
+
+
+def _is_right(riddle: Riddle, words: str) -> bool:
+    if riddle.choices:
+        return words.casefold() in (answer.casefold() for answer in riddle.answers)
+    typed = essence(words)
+    bare = essence(" ".join(typed).removeprefix("its ").removeprefix("it is "))
+    return any(essence(answer) in (typed, bare) for answer in riddle.answers)
+
+
+def _answer(view: View, words: str) -> Reply:
+    found = _open_riddle(view)
+    if found is None:
+        raise Refused(f"Nothing here is waiting for an answer. {ways_out(view.exits)}")
+    index, riddle = found
+    if riddle.choices:
+        chosen = _chosen(riddle, words)
+        if len(chosen) != 1:
+            return Question((f"Choose one: {listed(riddle.choices, 'or')}.",), offers.answers(view))
+        words = chosen[0]
+    elif not words:
+        raise Refused("Type your answer after the word answer.")
+    if _is_right(riddle, words):
+        return do(view, index)
+    return Move(view.world, view.state).answer_wrongly(view.quest.deeds[index].subject)
+
+
+def _drop(view: View, words: str) -> Reply:
+    raise Refused("There is no need to drop anything: you can carry it all.")
+
+
+_HANDLERS: dict[str, Callable[[View, str], Reply]] = {
+    "move": _move,
+    "take": handling.take,
+    "examine": handling.examine,
+    "use": handling.use,
+    "inventory": handling.inventory,
+    "drop": _drop,
+    "talk": _talk,
+    "say": _say,
+    "answer": _answer,
+    "attack": _attack,
+    "fight": lambda view, words: _attack(view, words, to_the_end=True),
+    "shoot": _shoot,
+    MORE.verb: lambda view, words: Question(("What will you do?",), offers.doings(view)),
+}

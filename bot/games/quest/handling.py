@@ -1,0 +1,212 @@
+"""The commands that handle things: take, examine, use and inventory."""
+
+from collections.abc import Callable, Sequence
+
+from bot.engine.action import Refused
+from bot.engine.direction import Direction
+from bot.engine.quest import Kind, Thing, Verb
+from bot.engine.screen import Button
+from bot.engine.text import listed, shortened
+from bot.games.mechanics.combat import Attack
+from bot.games.mechanics.oil import FULL_LAMP
+from bot.games.quest import offers
+from bot.games.quest.offers import Question
+from bot.games.quest.rules import Move, QuestStep
+from bot.games.quest.view import View
+from bot.games.quest.words import splits, things_called
+
+Reply = QuestStep | Question
+
+_MOST_NAMED = 12
+
+
+def do(view: View, deed: int) -> QuestStep:
+    return Move(view.world, view.state).do(deed)
+
+
+def names(things: Sequence[Thing], last: str = "and") -> str:
+    more = [f"{len(things) - _MOST_NAMED} more"] if len(things) > _MOST_NAMED else []
+    return listed([*(thing.name for thing in things[:_MOST_NAMED]), *more], last)
+
+
+def which(things: Sequence[Thing], button: Callable[[Thing], Button]) -> Question:
+    told = [it.name if it.handle == it.name else f"{it.name} ({it.handle})" for it in things[:_MOST_NAMED]]
+    return Question((f"Which one: {listed(told, 'or')}?",), [button(thing) for thing in things])
+
+
+def unseen(view: View, words: str) -> Refused:
+    words = words.removeprefix("up ").removeprefix("at ")
+    problem = f"You see no “{shortened(words)}” that matters here." if view.lit else "It is too dark to see."
+    here = f" Here: {names(view.present)}." if view.present else ""
+    return Refused(problem + here + (f" You carry: {names(view.carried)}." if view.carried else ""))
+
+
+def insist_on_peace(view: View) -> None:
+    if view.foe:
+        raise Refused(f"Not while the {view.foe.name} is here. Deal with that first.")
+
+
+def inventory(view: View, words: str) -> Reply:
+    if not view.carried:
+        return Question(("You are carrying nothing.",))
+    lines = (f"You are carrying: {listed(thing.name for thing in view.carried)}.",)
+    return Question(lines, [button(thing) for button in (offers.examine, offers.use) for thing in view.carried])
+
+
+def take(view: View, words: str) -> Reply:
+    deeds = {deed.subject: index for index, deed in view.open_deeds(Verb.TAKE).items()}
+    loose = [view.quest.things[name] for name in deeds]
+    found = things_called(words, loose) if words else loose
+    if words.casefold() in ("all", "everything") and loose and not any(it.handle == words for it in loose):
+        move = Move(view.world, view.state)
+        for index in deeds.values():
+            if move.state.ending is None and view.quest.deeds[index].when.holds(move.state.facts):
+                move.do(index)
+        return move.step
+    if found:
+        return do(view, deeds[found[0].id]) if len(found) == 1 else which(found, offers.take)
+    if held := things_called(words, view.carried):
+        raise Refused(f"You already have the {held[0].name}.")
+    insist_on_peace(view)
+    if stuck := things_called(words, view.present):
+        raise Refused(f"You cannot carry the {stuck[0].name}. Try examining it instead.")
+    if view.lit and words.casefold() in ("", "all", "everything"):
+        raise Refused("There is nothing here to take.")
+    raise unseen(view, words)
+
+
+def examine(view: View, words: str) -> Reply:
+    found = things_called(words, view.within_reach) if words else view.within_reach
+    if not found:
+        raise unseen(view, words) if words else Refused("There is nothing here to examine.")
+    if len(found) > 1:
+        return which(found, offers.examine)
+    thing = found[0]
+    if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
+        return do(view, deed)
+    damage = (f"It hits for {Attack(*thing.damage).spread}.",) if thing.damage else ()
+    return Question((thing.text or f"There is nothing special about the {thing.name}.", *damage))
+
+
+def use(view: View, words: str) -> Reply:
+    if not words:
+        if not offers.usable(view):
+            raise Refused("You have nothing to use yet.")
+        return Question(("Use what?",), [offers.use(thing) for thing in offers.usable(view)])
+    alone = things_called(words, view.within_reach)
+    if not any(thing.handle.casefold() == words.casefold() for thing in alone):
+        for first, second in splits(words):
+            if reply := _use_pair(view, first, second):
+                return reply
+    if len(alone) == 1:
+        return _use_alone(view, alone[0])
+    if alone:
+        return which(alone, offers.use)
+    raise unseen(view, next((first for first, _ in splits(words)), words))
+
+
+def _use_alone(view: View, thing: Thing) -> Reply:
+    if reply := _attempt(view, thing, None) or _open_way(view, thing, None):
+        return reply
+    _insist_on_holding(view, thing)
+    if thing.kind is Kind.CHARACTER or thing.kind is Kind.MONSTER:
+        return examine(view, thing.handle)
+    remarks = []
+    if thing.id == view.quest.lamp:
+        remarks.append("The lamp lights itself in the dark, for as long as it has oil.")
+    if thing.damage:
+        remarks.append("You always attack with the best weapon that you carry.")
+    others = [other for other in view.within_reach if other is not thing]
+    said = _too_soon(view, thing, None) or " ".join(remarks) or f"By itself, the {thing.name} does nothing here."
+    return Question((f"{said} Use it on what?" if others else said,), [offers.use(thing, other) for other in others])
+
+
+def _use_pair(view: View, first: str, second: str) -> Reply | None:
+    """Either order is understood, since people both `use key on box` and `open box with key`."""
+    ones, others = (things_called(words, view.within_reach) for words in (first, second))
+    direction = None if any(other.handle == second for other in others) else Direction.parse(second)
+    if direction or not ones or not others:  # a door is no thing, but its key is
+        known = ones or others
+        return _open_way(view, known[0], direction) or _no_use(view, known[0]) if len(known) == 1 else None
+    pairs = [(one, other) for one in ones[:_MOST_NAMED] for other in others[:_MOST_NAMED] if one is not other]
+    fitting = [(one, other) for one, other in pairs if view.open_deed(Verb.USE, one.id, other.id) is not None]
+    pairs = fitting or pairs
+    if len(pairs) > 1:
+        return Question(("Which one do you mean?",), [offers.use(one, other) for one, other in pairs])
+    return _use_together(view, *pairs[0]) if pairs else _use_alone(view, ones[0])
+
+
+def _use_together(view: View, one: Thing, other: Thing) -> Reply:
+    if reply := _attempt(view, one, other) or _attempt(view, other, one) or _hand_over(view, one, other):
+        return reply
+    for thing in (one, other):
+        _insist_on_holding(view, thing)
+    said = _too_soon(view, one, other) or _too_soon(view, other, one)
+    if other.kind is Kind.MONSTER and one.damage and not said:
+        said = "Attack, and you will strike with the best weapon that you carry."
+    return Question((said or f"Nothing comes of using the {one.name} on the {other.name}.",))
+
+
+def _attempt(view: View, thing: Thing, target: Thing | None) -> Reply | None:
+    index = view.open_deed(Verb.USE, thing.id, target.id if target else "")
+    if index is None and target:  # `use barrel on lamp` is a natural way to say `use barrel`
+        plain = view.open_deeds(Verb.USE, thing.id) if target.id == view.quest.lamp else {}
+        index = next((index for index, deed in plain.items() if deed.oil and not deed.target), None)
+    if index is None:
+        return None
+    deed, state = view.quest.deeds[index], view.state
+    wasted = (not deed.heals or state.hp == view.quest.hp) and (not deed.oil or state.oil == FULL_LAMP)
+    if wasted and not deed.text and (deed.heals or deed.oil):
+        return Question(("You are unhurt: save it for later." if deed.heals else "The lamp is already full.",))
+    return do(view, index)
+
+
+def _hand_over(view: View, item: Thing, character: Thing) -> Reply | None:
+    """Giving or showing someone an item is saying the one thing that needs it."""
+    fitting = [index for index, deed in view.open_deeds(Verb.SAY, character.id).items() if item.id in deed.when.needs]
+    if len(fitting) > 1:
+        return Question(("What do you say?",), [offers.topics(view)[index] for index in fitting])
+    return do(view, fitting[0]) if fitting else None
+
+
+def _open_way(view: View, key: Thing, direction: Direction | None) -> Reply | None:
+    locks = {
+        index: deed
+        for index, deed in view.open_deeds(Verb.UNLOCK).items()
+        if key.id in deed.when.needs and direction in (None, deed.target)
+    }
+    if len(locks) > 1:
+        return Question(("Which way?",), [offers.unlock(key, deed.target) for deed in locks.values()])
+    if locks:
+        return do(view, next(iter(locks)))
+    for way in view.exits:
+        fits = any(key.id in lock.when.needs for lock in view.place.locks.get(way, ()))
+        if fits and direction in (None, way) and not view.barrier(way):
+            return Question((f"Carrying the {key.name} is enough: just go {way}.",))
+    return None
+
+
+def _no_use(view: View, thing: Thing) -> Question:
+    others = [other for other in view.within_reach if other is not thing]
+    choices = [offers.use(thing), *(offers.use(thing, other) for other in others)]
+    return Question((f"You see nothing like that to use the {thing.name} with. Did you mean one of these?",), choices)
+
+
+def _insist_on_holding(view: View, thing: Thing) -> None:
+    if thing.kind is Kind.ITEM and thing.id not in view.state.facts:
+        raise Refused(f"Take the {thing.name} first.")
+
+
+def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
+    """Why a use that the author wrote does not work just now, if there is anything to say."""
+    for deed in view.nearby_deeds.values():
+        meant = deed.verb is Verb.USE and (deed.subject, deed.target) == (thing.id, target.id if target else "")
+        if meant and deed.mark in view.state.facts:
+            return "You have done that already."
+        if meant and deed.room is not None and view.foe and view.foe is not target:
+            return f"Not while the {view.foe.name} is here."
+        if meant and deed.oil and not view.has_lamp:
+            return "You have no lamp to fill."
+        if meant and deed.otherwise:
+            return deed.otherwise
+    return ""

@@ -1,0 +1,170 @@
+"""The actions on offer, as controls. They name only what the player can see, so they give no puzzle away."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from bot.engine.action import Action
+from bot.engine.direction import Direction
+from bot.engine.game import Aside
+from bot.engine.quest import Kind, Thing, Verb
+from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
+from bot.engine.text import shortened
+from bot.games.mechanics.walking import in_order, move_button
+from bot.games.quest.view import View
+from bot.games.quest.words import essence
+
+_LONGEST_LABEL = 80
+_MOST_PAIRS = 600
+_DIRECTION_WORDS = frozenset(Direction)
+
+INVENTORY = Button("Inventory", Action("inventory"), emoji="🎒")
+TYPE = Button("Type…", Action("type"), emoji="⌨️")
+BACK = Button("Back", Action("look"))
+ATTACK = Button("Attack", Action("attack"), tone=Tone.BAD, emoji="⚔️")
+FIGHT = Button("Fight to the finish", Action("fight"), tone=Tone.BAD, emoji="⚔️")
+
+
+class Question(Struct, frozen=True):
+    """An answer that costs no turn and leads on to a choice."""
+
+    lines: tuple[str, ...]
+    choices: Sequence[Button] = ()
+
+    def aside(self, asked: Action, page: int) -> Aside:
+        if not self.choices:
+            return Aside(self.lines)
+        # Only a button that moves may name a direction, so an author's “north key” goes in a menu.
+        buttons = len(self.choices) < MAX_BUTTONS and all(
+            _DIRECTION_WORDS.isdisjoint(essence(choice.label)) for choice in self.choices
+        )
+        rows: tuple[Row, ...] = ((*self.choices, BACK),) if buttons else (menu(self.choices, asked, page), (BACK,))
+        return Aside(self.lines, rows)
+
+
+def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "Choose…") -> Menu:
+    """One page of the choices. `page N ACTION` asks again for a later one."""
+    if len(choices) <= MAX_OPTIONS:
+        return Menu(placeholder, tuple(choices))
+    size = MAX_OPTIONS - 1
+    pages = -(-len(choices) // size)
+    page %= pages
+    turn = Action.parse(f"page {(page + 1) % pages} {asked}"[:MAX_ACTION])
+    more = Button(f"More… (this is page {page + 1} of {pages})", turn)
+    return Menu(placeholder, (*choices[page * size : (page + 1) * size], more))
+
+
+def offer(label: str, verb: str, words: str, emoji: str = "", detail: str = "") -> Button:
+    return Button(
+        shortened(label, _LONGEST_LABEL), Action(verb, words), emoji=emoji, detail=shortened(detail, _LONGEST_LABEL)
+    )
+
+
+def take(thing: Thing) -> Button:
+    return offer(f"Take {thing.name}", "take", thing.handle, "✋")
+
+
+def examine(thing: Thing) -> Button:
+    return offer(f"Examine {thing.name}", "examine", thing.handle, "🔍")
+
+
+def talk(thing: Thing) -> Button:
+    return offer(f"Talk to {thing.name}", "talk", thing.handle, "💬")
+
+
+def use(thing: Thing, target: Thing | None = None) -> Button:
+    if target is None:
+        return offer(f"Use {thing.name}", "use", thing.handle, "🔧")
+    return offer(f"Use {thing.name} on {target.name}", "use", f"{thing.handle} on {target.handle}", "🔧")
+
+
+def unlock(thing: Thing, direction: str) -> Button:
+    return offer(f"Use {thing.name} on the way {direction}", "use", f"{thing.handle} on {direction}", "🔧")
+
+
+def topics(view: View) -> dict[int, Button]:
+    """By deed. A control carries the words themselves where they are short and can mean nothing else."""
+    deeds = view.open_deeds(Verb.SAY)
+    said = [deed.target.casefold() for deed in deeds.values()]
+    buttons = {}
+    for number, (index, deed) in enumerate(deeds.items(), 1):
+        plain = len(deed.target) <= 60 and deed.target.isprintable() and not deed.target.startswith("#")
+        words = deed.target if plain and said.count(deed.target.casefold()) == 1 else f"#{number}"
+        buttons[index] = offer(f"“{deed.target}”", "say", words, "💬", f"Say to {view.quest.things[deed.subject].name}")
+    return buttons
+
+
+def answers(view: View) -> list[Button]:
+    return [
+        offer(f"Answer: {choice}", "answer", f"#{number}", "❓")
+        for deed in view.open_deeds(Verb.ANSWER).values()
+        for number, choice in enumerate(view.quest.riddles[deed.subject].choices, 1)
+    ]
+
+
+def shots(view: View) -> list[Button]:
+    ways = [way for way in in_order(view.exits) if not view.barrier(way)] if view.open_deeds(Verb.SHOOT) else []
+    return [offer(f"Shoot {way}", "shoot", way.value, "🏹", "A miss ends the game") for way in ways]
+
+
+def usable(view: View) -> list[Thing]:
+    return [thing for thing in view.present if thing.kind is Kind.FIXTURE] + view.carried
+
+
+def doings(view: View) -> list[Button]:
+    """The scene's menu, with what is most pressing first."""
+    takes = [take(view.quest.things[deed.subject]) for deed in view.open_deeds(Verb.TAKE).values()]
+    return [
+        *([FIGHT] if view.foe else []),
+        *answers(view),
+        *shots(view),
+        *takes,
+        *topics(view).values(),
+        *(examine(thing) for thing in view.present),
+        *(use(thing) for thing in usable(view)),
+    ]
+
+
+def everything(view: View) -> list[Button]:
+    """Every pair of things is on offer, and not only those that work, until there are too many to list."""
+    things = view.quest.things
+    if len(view.carried) * len(view.within_reach) <= _MOST_PAIRS:
+        pairs = [(one, other) for one in usable(view) for other in view.within_reach if one is not other]
+    else:
+        pairs = [(things[it.subject], things[it.target]) for it in view.open_deeds(Verb.USE).values() if it.target]
+    free = not view.state.wounds
+    buttons = [
+        *(move_button(way) for way in in_order(view.exits) if free and not view.barrier(way)),
+        *([ATTACK] if view.foe else []),
+        *doings(view),
+        *(talk(thing) for thing in view.present if thing.kind is Kind.CHARACTER),
+        *(examine(thing) for thing in view.carried),
+        *(use(one, other) for one, other in pairs),
+        *(unlock(things[deed.subject], deed.target) for deed in view.open_deeds(Verb.UNLOCK).values()),
+        INVENTORY,
+    ]
+    return list({button.action: button for button in buttons}.values())
+
+
+def command_for(view: View, index: int) -> Action:
+    """The command that does a deed which is open here. Unlike a control, it may hold a riddle's answer."""
+    deed, things = view.quest.deeds[index], view.quest.things
+    match deed.verb:
+        case Verb.TAKE | Verb.EXAMINE:
+            return Action(deed.verb.value, things[deed.subject].handle)
+        case Verb.USE:
+            return use(things[deed.subject], things.get(deed.target)).action
+        case Verb.UNLOCK:
+            return unlock(things[deed.subject], deed.target).action
+        case Verb.SAY:
+            return topics(view)[index].action
+        case Verb.ANSWER:
+            riddle = view.quest.riddles[deed.subject]
+            right = riddle.answers[0]
+            if riddle.choices and (len(right) > 60 or right.startswith("#")):
+                right = f"#{[choice.casefold() for choice in riddle.choices].index(right.casefold()) + 1}"
+            return Action("answer", right)
+        case Verb.SHOOT:
+            return Action("shoot", deed.target)
+        case Verb.FIGHT:
+            return FIGHT.action

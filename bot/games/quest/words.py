@@ -1,0 +1,102 @@
+"""Forgiving words: any case, part of a name, a slip of the finger, and the usual synonyms."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from bot.engine.quest import Thing
+
+T = TypeVar("T")
+
+_SYNONYMS = {
+    "move": "run head climb enter",
+    "take": "get grab pick collect",
+    "examine": "x look l inspect read search study check",
+    "inventory": "i inv items bag",
+    "use": "apply combine give offer show put insert open unlock light fill refill drink eat wear pull push press "
+    "turn ring throw tie cut dig pour wind play feed pay fix mend",
+    "talk": "speak chat greet",
+    "say": "ask tell buy trade",
+    "answer": "reply guess",
+    "attack": "hit strike kill",
+    "fight": "battle",
+    "shoot": "fire",
+    "drop": "discard",
+}
+VERBS = {word: verb for verb, others in _SYNONYMS.items() for word in (verb, *others.split())}
+
+JOINERS = frozenset({"on", "onto", "with", "to", "in", "into", "at", "and", "from", "using", "about"})
+_FILLERS = frozenset({"a", "an", "the", "my", "some"})
+_LEADERS = frozenset({"up", "at", "to", "with", "about", "for", "under", "behind", "in", "inside", "into", "on"})
+_WORD = re.compile(r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|\w+")
+
+
+def essence(text: str) -> tuple[str, ...]:
+    """The words that matter, without case, accents, punctuation or articles. A number keeps its sign and its point."""
+    folded = unicodedata.normalize("NFKD", text.casefold()).replace("'", "").replace("’", "")
+    words = _WORD.findall("".join(letter for letter in folded if not unicodedata.combining(letter)))
+    return tuple([word for word in words if word not in _FILLERS] or words or folded.split())
+
+
+def best_matches(words: str, candidates: Sequence[T], names: Callable[[T], Iterable[str]]) -> list[T]:
+    """The candidates that fit the words most closely: none, one, or several that fit equally."""
+    exact = [it for it in candidates if words.casefold() in (name.casefold() for name in names(it))]
+    typed = essence(words)
+    if exact or not typed:
+        return exact
+    known = [(it, [essence(name) for name in names(it)]) for it in candidates]
+    for attempt in (typed, typed[1:]) if typed[0] in _LEADERS and typed[1:] else (typed,):
+        for fits in (_same, _among, _begins, _resembles):
+            if found := [it for it, spellings in known if any(fits(attempt, name) for name in spellings)]:
+                return found
+    return []
+
+
+def things_called(words: str, things: Sequence[Thing]) -> list[Thing]:
+    handled = [thing for thing in things if thing.handle.casefold() == words.casefold()]
+    if handled or words.startswith("#"):
+        return handled
+    typed = essence(words)
+    if whole := [thing for thing in things if essence(thing.name) == typed]:
+        return whole
+    named = best_matches(words, things, lambda thing: (thing.name, *(f"{it} {thing.name}" for it in thing.aliases)))
+    return named or [thing for thing in things if thing.id.casefold() == words.casefold()]
+
+
+def splits(words: str) -> list[tuple[str, str]]:
+    """Each way to read `A on B`, with `on` itself first."""
+    parts = words.split()
+    joints = [at for at in range(1, len(parts) - 1) if parts[at].casefold() in JOINERS]
+    joints.sort(key=lambda at: parts[at] != "on")
+    return [(" ".join(parts[:at]), " ".join(parts[at + 1 :])) for at in joints[:4]]
+
+
+def numbered(words: str, options: Sequence[T]) -> list[T]:
+    """The option that `2` or `#2` picks, if any."""
+    found = re.fullmatch(r"#?([1-9][0-9]{0,3})", words)
+    return list(options[int(found[1]) - 1 : int(found[1])]) if found else []
+
+
+def _same(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return typed == name
+
+
+def _among(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return all(word in name for word in typed)
+
+
+def _begins(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return all(any(part.startswith(word) or (len(word) > 3 and word in part) for part in name) for word in typed)
+
+
+def _resembles(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return all(any(word == part or _one_slip(word, part) for part in name) for word in typed)
+
+
+def _one_slip(one: str, other: str) -> bool:
+    """Whether dropping at most a letter from each makes two words of some length the same."""
+    if min(len(one), len(other)) < 4 or abs(len(one) - len(other)) > 1 or one[0] != other[0] or not one.isalpha():
+        return False
+    first, second = ({word[:at] + word[at + 1 :] for at in range(len(word) + 1)} for word in (one, other))
+    return not first.isdisjoint(second)
