@@ -8,12 +8,13 @@ from bot.engine.direction import CARDINALS, Direction
 from bot.engine.text import counted, shortened
 from bot.formats.draft import Draft, Record
 from bot.formats.limits import MAX_DIGITS
-from bot.formats.lines import Line, one_line, reflow, split_lines
+from bot.formats.lines import Line, content_lines, one_line, reflow
 from bot.formats.reading import Options
 
 _GAP = r"""(?:[\s,;:=|→()\[\]{}"]|-?>|-++(?!\d))"""
-_OPENING = re.compile(rf"{_GAP}*(?:(?:cave|room)\s*)?(?=\d)", re.IGNORECASE)
-_NUMBER = re.compile(rf"(-?\d{{1,{MAX_DIGITS}}})(?:\.0|\.(?=\s))?(?![\w.'’]|-[^>]){_GAP}*")
+_OPENING = re.compile(rf"{_GAP}{{0,99}}(?:(?:cave|room)\s*+)?(?=\d)", re.IGNORECASE)
+_NUMBER = re.compile(rf"(-?\d{{1,{MAX_DIGITS}}})(?:\.0|\.(?=\s))?(?![\w.'’]|-[^>]){_GAP}{{0,99}}")
+_COLUMN_HEADINGS = re.compile(r"neighbou?r|[,;\t]\w|^\W*+$", re.IGNORECASE)
 _PREFERRED = (*CARDINALS, *(direction for direction in Direction if direction not in CARDINALS))
 _MOST_NUMBERS = 100  # on one line: far more than the directions that could hold them
 _EXAMPLE = "Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”."
@@ -27,7 +28,7 @@ class _Row(NamedTuple):
 
 
 def read_adjacency(text: str, options: Options, draft: Draft) -> None:
-    rows = _rows([line for line in split_lines(text) if line.is_content], draft)
+    rows = _rows(content_lines(text), draft)
     has_counts = _has_counts(rows)
     for row in rows:
         neighbours = row.numbers[has_counts:]
@@ -48,20 +49,20 @@ def read_adjacency(text: str, options: Options, draft: Draft) -> None:
         draft.add(Record(row.line, str(row.cave), name, reflow(description), exits[row.cave]))
 
 
-def _rows(lines: Sequence[Line], draft: Draft) -> list[_Row]:
+def _rows(lines: Iterable[Line], draft: Draft) -> list[_Row]:
     rows: list[_Row] = []
     for line in lines:
         numbers, name = _take_apart(line.text)
-        if not rows and (not numbers or (len(numbers) == 1 and _is_heading(numbers[0], name, lines))):
-            draft.skip(line)
-        elif not numbers and re.search(r"\w", line.text):
-            draft.error(line.number, f"“{shortened(line.text)}” does not start with a cave's number.", _EXAMPLE)
-        elif numbers:
+        if numbers:
             if _is_mistyped(name):
                 draft.error(line.number, f"“{shortened(name)}” is neither cave numbers nor a name.", _EXAMPLE)
             rows.append(_Row(line.number, numbers[0], [number for number in numbers[1:] if number != -1], name))
-            draft.check_count(len(rows))
-    return rows
+            draft.check_count(len(rows) - 1)  # the first may yet be a heading
+        elif rows and any(map(str.isalnum, line.text)):
+            draft.error(line.number, f"“{shortened(line.text)}” does not start with a cave's number.", _EXAMPLE)
+        elif not rows and not _COLUMN_HEADINGS.search(line.text):
+            draft.skip(line)
+    return rows[1:] if len(rows) > 1 and _is_heading(rows[0], rows[1:]) else rows
 
 
 def _take_apart(text: str) -> tuple[list[int], str]:
@@ -75,10 +76,11 @@ def _take_apart(text: str) -> tuple[list[int], str]:
     return numbers, name.removesuffix('"') if name.count('"') % 2 else name
 
 
-def _is_heading(number: int, name: str, lines: Sequence[Line]) -> bool:
-    """Whether a lone number above the caves, as in `20` or `20 caves`, counts them and is not one of them."""
-    caves = [numbers[0] for line in lines if (numbers := _take_apart(line.text)[0])][1:]
-    return number == len(caves) and (number in caves or 0 in caves) and name.casefold() in ("", "caves", "rooms")
+def _is_heading(first: _Row, rest: Sequence[_Row]) -> bool:
+    """Whether the first line, such as `20`, `20 3` or `20 caves`, counts the caves and is not one of them."""
+    if first.cave == len(rest) and len(first.numbers) <= 1 and any(row.cave == first.cave for row in rest):
+        return True
+    return first.cave == len(rest) and not first.numbers and all(first.cave not in row.numbers[1:] for row in rest)
 
 
 def _is_mistyped(name: str) -> bool:

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from bot.engine.direction import CARDINALS, Direction
 from bot.engine.text import counted, listed, shortened
 from bot.formats.draft import Draft, Record
-from bot.formats.lines import MINUS, one_line, reflow, whole_number
+from bot.formats.lines import MINUS, Line, one_line, reflow, whole_number
 
 Columns = tuple[str, ...]  # "id", "name", "description", a Direction, or "" for a column to ignore
 
 STANDARD: Columns = ("id", "name", "description", *CARDINALS)
+
+# How a record ends, whatever is between its four numbers.
+EXITS = re.compile(rf'(?<![\w{MINUS}])(?:[{MINUS}]?\d{{1,9}}+(?!\d)"?\s*+[^\w\s.{MINUS}]?\s*+"?){{4}}[|,;\s]*+$')
 
 _HEADINGS = {
     **dict.fromkeys(("id", "number", "no", "num", "nr", "index", "#"), "id"),
@@ -18,13 +21,19 @@ _HEADINGS = {
     **dict.fromkeys(("description", "desc", "text", "details"), "description"),
 }
 _FILLER = re.compile(r"room|area|exit|^to|[^\w#]|_")
-_NO_EXIT = {"", "none", "null", "n/a", "na", "nan", *MINUS}
+_DIRECTIONS = tuple(Direction)
+_NO_EXIT = {"", "-1", "none", "null", "n/a", "na", "nan", *MINUS}
 _LONGEST_HEADING = 40
+_MOST_COLUMNS = 200
 
 
 def header(cells: Sequence[str]) -> Columns | None:
     """The columns that a header row names, in its order; None if the row is no header."""
-    if any(whole_number(cell.strip()) is not None for cell in cells):
+    if (
+        not 3 <= len(cells) <= _MOST_COLUMNS
+        or cells[0].isdecimal()
+        or any(whole_number(cell.strip()) is not None for cell in cells)
+    ):
         return None
     named = [_heading(cell) for cell in cells]
     if sum(map(bool, named)) < 3:
@@ -55,6 +64,15 @@ def adopt_header(line: int, cells: Sequence[str], columns: Columns, draft: Draft
     return columns
 
 
+def pass_over(line: Line, draft: Draft) -> None:
+    """A line with no fields is a title or a note, unless it is a record that has lost its separators."""
+    if line.text.lstrip()[:1].isdigit() and EXITS.search(line.text[-100:]):
+        cause = f"“{shortened(line.text)}” looks like a room, but is not divided into fields as the format asks."
+        draft.error(line.number, cause, "Write it as id|name|description|north|east|south|west|.")
+    else:
+        draft.skip(line)
+
+
 def add_row(line: int, cells: Sequence[str], columns: Columns, draft: Draft, miscount_fix: str) -> None:
     """Add the room in `cells`, or say what is wrong with it."""
     row = dict(zip(columns, cells, strict=False))
@@ -75,11 +93,11 @@ def add_row(line: int, cells: Sequence[str], columns: Columns, draft: Draft, mis
 
 
 def _add_exits(record: Record, row: dict[str, str], draft: Draft) -> None:
-    for column, cell in row.items():
-        if not isinstance(column, Direction):
-            continue
-        cell = cell.strip()
-        target = -1 if cell == "-1" or cell.casefold() in _NO_EXIT else whole_number(cell)
+    for column in filter(row.__contains__, _DIRECTIONS):
+        if row[column] == "-1":
+            continue  # half of most files, so worth the short cut
+        cell = row[column].strip()
+        target = -1 if cell.casefold() in _NO_EXIT else whole_number(cell)
         if target is None or target < -1:
             cause = f"Room {record.id} has “{shortened(cell)}” as its exit {column}, which is not a room number."
             draft.error(record.line, cause, "Write the number of the room that it leads to, or -1 for no exit.")

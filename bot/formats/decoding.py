@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import string
 
 from bot.engine.problem import Problem
 from bot.formats.limits import MAX_BYTES, MAX_LINES
@@ -65,7 +66,15 @@ def decode(data: bytes) -> str:
         raise Unreadable(0, "The file is empty.", "Write a map in it and save it again.")
     if text.count("\n") > MAX_LINES:
         raise Unreadable(0, f"The file has more than the limit of {MAX_LINES:,} lines.", "Split it into smaller maps.")
-    return text
+    return _unfenced(text)
+
+
+def _unfenced(text: str) -> str:
+    """Without the ``` lines around a map that was copied out of a chat. The other lines keep their numbers."""
+    opening = re.match(r"\s*+(```\w*+) *+\n", text)
+    if not opening or not text.rstrip().endswith("\n```"):
+        return text
+    return text.replace(opening[1], "", 1).rstrip().removesuffix("```")
 
 
 def _wide_encoding(data: bytes) -> str | None:
@@ -96,8 +105,9 @@ def _decode_narrow(data: bytes) -> str:
         text = data.decode(errors="surrogateescape")
     if b"\0" in data:
         return text
-    # No Western language runs four accented letters together: this is Cyrillic, Greek or the like.
-    if foreign := re.search("[\udcc0-\udcff]{4}|[\udc81\udc8d\udc8f\udc90\udc9d]", text):
-        line = text.count("\n", 0, foreign.start()) + 1
+    stray = len(text) - len(text.encode(errors="ignore").decode())
+    latin = len(data) - len(data.translate(None, string.ascii_letters.encode()))
+    if stray > latin or re.search("[\udc81\udc8d\udc8f\udc90\udc9d]", text):  # another script, or unassigned bytes
+        line = len(re.split("[\udc80-\udcff]", text, maxsplit=1)[0].split("\n"))
         raise Unreadable(line, "The text is not in UTF-8, UTF-16 or Windows-1252.", _AS_TEXT)
     return text.translate(_WINDOWS_1252)

@@ -33,14 +33,21 @@ def read(data: bytes, filename: str, options: Options) -> Reading:
         return Reading(UNKNOWN, errors=(unreadable.problem,))
     guess = Guess(options.format) if options.format else recognise(text, filename)
     reading = _read_as(guess.format, text, options)
-    if guess.doubt and reading.world is None and _read_as("grid", text, options).world:
-        cause = f"“{shortened(guess.doubt.text)}” looks like the {guess.format} format, so the file was read as that."
-        doubt = Problem(guess.doubt.number, cause, "If every line is an area, set the format option to grid.")
+    if reading.world is None and _is_doubtful(guess, reading) and _read_as("grid", text, options).world:
+        sign = guess.signs[0]
+        cause = f"“{shortened(sign.text)}” was taken as a sign of the {guess.format} format."
+        doubt = Problem(sign.number, cause, "If every line is an area, set the format option to grid.")
         reading = replace(reading, errors=(*reading.errors, doubt))
     if guess.format != "grid" and (options.wrap or options.width is not None):
         unused = Problem(0, f"The width and wrap options are for grids, and do nothing in the {guess.format} format.")
         reading = replace(reading, warnings=(unused, *reading.warnings))
     return reading
+
+
+def _is_doubtful(guess: Guess, reading: Reading) -> bool:
+    """Whether few lines pointed to the format, or hardly any of them then read as it."""
+    signs = len(guess.signs)
+    return signs > 0 and guess.format != "grid" and (signs * 4 <= guess.lines or len(reading.errors) >= signs)
 
 
 def _read_as(format: str, text: str, options: Options) -> Reading:

@@ -61,13 +61,12 @@ class Draft:
 
     def add(self, record: Record) -> None:
         """Add even a record with errors, so that the exits to it are not reported as well."""
-        called = self._called(record.id)
-        for part, value, most in (("name", record.name, MAX_NAME), ("description", record.text, MAX_TEXT)):
-            if len(value) > most:
-                cause = f"{called} has a {part} of {len(value):,} characters, over the limit of {most:,}."
-                self.error(record.line, cause, "Shorten it.")
+        if len(record.name) > MAX_NAME:
+            self._too_long(record, "name", len(record.name), MAX_NAME)
+        if len(record.text) > MAX_TEXT:
+            self._too_long(record, "description", len(record.text), MAX_TEXT)
         if first := self.records.get(record.id):
-            cause = f"{called} is defined twice: its id is already used on line {first.line}."
+            cause = f"{self._called(record.id)} is defined twice: its id is already used on line {first.line}."
             self.error(record.line, cause, "Give one of them another number, or delete it.")
             self._repeats.append(record)
         else:
@@ -111,6 +110,10 @@ class Draft:
     def failed(self, *last: Problem) -> Reading:
         errors = sorted(self.errors, key=lambda problem: problem.line)
         return Reading(self.format, None, (*errors, *last), abridged(self.warnings))
+
+    def _too_long(self, record: Record, part: str, length: int, most: int) -> None:
+        cause = f"{self._called(record.id)} has a {part} of {length:,} characters, over the limit of {most:,}."
+        self.error(record.line, cause, "Shorten it.")
 
     def _check_exits(self, records: Iterable[Record]) -> None:
         for record in records:

@@ -1,13 +1,15 @@
 """The grid format: one area a line, row by row, as `description` or `Name :: description`."""
 
 from collections.abc import Sequence
+from itertools import islice
 from math import isqrt
 
 from bot.engine.direction import CARDINALS, Direction
 from bot.engine.text import counted, listed, shortened
 from bot.engine.world import Grid
 from bot.formats.draft import Draft, Record
-from bot.formats.lines import Line, one_line, reflow, split_lines
+from bot.formats.limits import MAX_ROOMS
+from bot.formats.lines import Line, content_lines, one_line, reflow
 from bot.formats.reading import Options, Unreadable
 
 SMALLEST_SIDE = 3
@@ -15,7 +17,7 @@ _STEPS = dict(zip(CARDINALS, ((0, -1), (1, 0), (0, 1), (-1, 0)), strict=True))
 
 
 def read_grid(text: str, options: Options, draft: Draft) -> None:
-    areas = [line for line in split_lines(text) if line.is_content]
+    areas = list(islice(content_lines(text), MAX_ROOMS + 1))
     draft.check_count(len(areas))
     if not areas:
         return
@@ -44,7 +46,8 @@ def _width(areas: Sequence[Line], chosen: int | None) -> int:
     count, last = len(areas), areas[-1].number
     has = f"The grid has {counted(count, 'area')}"
     if count < SMALLEST_SIDE**2:
-        raise Unreadable(last, f"{has}, and the smallest grid is 3×3.", "Write at least 9 areas, one a line.")
+        fix = "Write at least 9 areas, one a line. If the file is in another format, name it with the format option."
+        raise Unreadable(last, f"{has}, and the smallest grid is 3×3.", fix)
     width = isqrt(count) if chosen is None else chosen
     if not SMALLEST_SIDE <= width <= count // SMALLEST_SIDE:
         cause = f"{has}, so a width of {width} would leave it smaller than 3×3."

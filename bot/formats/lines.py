@@ -1,6 +1,7 @@
 """What the text formats share: numbered lines, comments, room numbers, and prose freed of its line breaks."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.formats.limits import MAX_DIGITS
@@ -24,12 +25,11 @@ class Line(NamedTuple):
 
     @property
     def is_content(self) -> bool:
-        return bool(self.text.strip()) and not self.is_comment
+        return self.text.lstrip()[:1] not in ("", "#")
 
 
-def split_lines(text: str) -> list[Line]:
+def split_lines(text: str) -> Iterator[Line]:
     """The lines, with each that ends in a backslash joined to the next and numbered by its first part."""
-    lines: list[Line] = []
     parts: list[str] = []
     first = 0
     for number, line in enumerate(text.split("\n"), 1):
@@ -41,18 +41,22 @@ def split_lines(text: str) -> list[Line]:
         if trimmed.endswith("\\") and (parts or not Line(number, line).is_comment):
             parts.append(trimmed[:-1])
         else:
-            lines.append(Line(first, "".join(parts) + line))
+            yield Line(first, "".join(parts) + line)
             parts.clear()
     if parts:
-        lines.append(Line(first, "".join(parts)))
-    return lines
+        yield Line(first, "".join(parts))
+
+
+def content_lines(text: str) -> Iterator[Line]:
+    """The lines that are neither blank nor comments."""
+    return (line for line in split_lines(text) if line.is_content)
 
 
 def whole_number(text: str) -> int | None:
     """The number that `text` spells, even if a line break fell inside it."""
     if text.isdecimal() and len(text) <= MAX_DIGITS:
         return int(text)
-    found = _NUMBER.fullmatch("".join(part.strip() for part in text.split("\n")))
+    found = _NUMBER.fullmatch("".join(map(str.strip, text.split("\n"))))
     if not found:
         return None
     size = int(found[2].replace(",", ""))
@@ -71,5 +75,7 @@ def reflow(text: str, *, console: bool = False) -> str:
     """
     if "~" in text and (console or not _TILDE_AS_TEXT.search(text)):
         text = _TILDES.sub(lambda found: " " if found[1] == "~" else "\n\n", text)
+    if "\n" not in text:
+        return one_line(text)
     paragraphs = map(one_line, _PARAGRAPH_BREAK.split(text))
     return "\n\n".join(filter(None, paragraphs))

@@ -35,16 +35,15 @@ def _unreachable(world: World, lines: Sequence[int], noun: str) -> Iterator[Prob
 
 
 def _traps(world: World, lines: Sequence[int], noun: str) -> Iterator[Problem]:
-    for index, room in enumerate(world.rooms):
-        if all(target == index for target in room.exits.values()):
+    for index, (room, targets) in enumerate(zip(world.rooms, world.neighbours, strict=True)):
+        if targets.count(index) == len(targets):
             yield Problem(lines[index], f"{_called(room, noun.capitalize())} has no way out.", "Give it an exit.")
 
 
 def _one_way(world: World, lines: Sequence[int], noun: str) -> Iterator[Problem]:
     for index, room in enumerate(world.rooms):
         for direction, target in room.exits.items():
-            is_entrance = noun == "cave" and index == world.start and len(room.exits) == 1  # one-way by design
-            if index not in world.neighbours[target] and not is_entrance:
+            if index not in world.neighbours[target]:
                 there = _called(world.rooms[target], noun)
                 cause = f"The exit {direction} from {_called(room, noun)} to {there} has no way back."
                 yield Problem(lines[index], cause, "Add an exit back, unless it is meant to be one-way.")

@@ -5,68 +5,86 @@ rooms file thus gets its errors, and is not played as nine areas of pipes and nu
 """
 
 import re
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from bot.formats.caves import MARKER, TUNNELS
-from bot.formats.columns import header
-from bot.formats.lines import MINUS, Line, split_lines
+from bot.formats.columns import EXITS, header
+from bot.formats.lines import Line, content_lines
 
-_SAMPLE_LINES = 2_000
+_SAMPLE = 400  # lines
 _LINE_END = 300  # characters at each end of a line that are enough to tell
+_BY_EXTENSION = {"toml": "quest", "trizbort": "trizbort", "json": "trizbort", "xml": "trizbort"}
 
-_MARKUP = re.compile(r"\s*+(?:<[?!]|<\w++[\s>]|\{\s*+[\"}]|\{\s*+\n|\[\s*+[\[{]\s*+[\d\"{\[]|\[\s*+\")")
+_DOCUMENT = re.compile(r'\s*+(?:<\?xml|<!|<(?:trizbort|html|svg|map)\b|(?:\[\s*+)?\{\s*+["}]|\[\s*+\[\s*+\d)', re.I)
+_MARKUP = re.compile(r'</?(?:trizbort|map|room|line|dock)\b|<\w++\s++\w++="|(?:\{\s*+)?"\w++"\s*+:|[\]}],?$')
 _QUEST = re.compile(
-    r"""\[++\s*+["'“‘]?(?:rooms?|items?|goal|quest|people|characters?|npcs?|flags?)\b(?:["'”’]?\s*+[.\]]|\s*+$)"""
-    r"""|\[++[\w-]++\.[\w."'“”-]++\]"""
-    r"""|[\w.-]++\s*+=\s*+(?:["'“”‘’\[{]|true\b|false\b|\d++\s*+$)"""
+    r"""\[++\s*+["'“‘]?(?:rooms?|items?|goal)\b["'”’]?\s*+(?:\.|\]++\s*+(?:#|$)|$)"""
+    r"""|\[++[a-z_]++\.[\w."'“”-]++\]++\s*+(?:#|$)"""
+    r"""|[a-z_][\w.-]++\s*+=\s*+(?:["'“”‘’\[{]|true$|false$)"""
     r"""|(?:title|start|name|text|exits\.\w++)\s*+=""",
-    re.IGNORECASE,
+    re.I,
 )
-_ROOM_OPENING = re.compile(r"""[|,;\s]*+"?\d++(?:\.0)?"?\s*+(?:\||([,;\t])\s*+[^\d\s\[({].*?\1)""")
-_ROOM_ENDING = re.compile(rf"""(?<![\w{MINUS}])(?:[{MINUS}]?\d{{1,9}}+"?\s*+[^\w\s.{MINUS}]?\s*+"?){{4}}[|,;\s]*+$""")
-_CAVE_ENDING = re.compile(r"visible\s++exits\s*+:", re.IGNORECASE)
+_ROOM_OPENING = re.compile(r"""[|,;\s]*+"?\d++(?:\.0)?"? *+(?:\||([,;\t])[ "]*+[^\d\[({].*?\1)""")
+_CAVE_LABEL = re.compile(r"visible\s++exits\s*+:", re.I)
 _NEIGHBOURS = re.compile(
-    r"(?:(?:cave|room)\s*+)?[\[({\"]?\d++[\])}\"]?(?:\s*+(?:->|=>|→|[:=,;-]|\s)\s*+|\s++)[\[({]?\s*+\d++(?![\w.])",
-    re.IGNORECASE,
+    r"""(?:(?:cave|room)\s*+(?=\d++\s*+[:=→-]))?[\[({"]?\d++(?:\.0?)?[\])}"]?"""
+    r"""(?:\s*+(?:->|=>|[→:=,;]|-\s)\s*+|\s++)[\[({"]?\s*+\d++(?:\.0)?(?![\w.:-])""",
+    re.I,
 )
+_COORDINATES = re.compile(r"\W*+(\d++)\W++(\d++)(?![\s,;]*+\d)")
+_SPOILER = re.compile(r"\|\|[^|]++\|\|")
 
 
 class Guess(NamedTuple):
     format: str
-    doubt: Line | None = None  # the line that ruled out a grid, if most lines would pass for areas
+    signs: Sequence[Line] = ()  # the lines that point to it
+    lines: int = 0  # how many were looked at
 
 
 def recognise(text: str, filename: str) -> Guess:
-    if _MARKUP.match(text):
+    """The format that most lines point to. The file's name counts only when no line points to any."""
+    if _DOCUMENT.match(text):
         return Guess("trizbort")
-    lines = [line for line in split_lines(text) if line.is_content][:_SAMPLE_LINES]
-    signs: dict[str, list[Line]] = {"quest": [], "rooms": [], "caves": [], "adjacency": []}
+    lines = list(islice(content_lines(text), _SAMPLE))
+    signs: dict[str, list[Line]] = {"quest": [], "trizbort": [], "rooms": [], "caves": [], "adjacency": []}
     for line in lines:
         if format := _sign(line.text.strip()):
             signs[format].append(line)
-    if sum("|" in line.text for line in lines) * 2 > len(lines) and not signs["rooms"]:
-        return Guess("rooms", lines[0])
-    if signs["caves"] and MARKER.search(text) and len(signs["caves"]) * 5 >= len(signs["adjacency"]):
-        signs["adjacency"].clear()  # tunnels on a line of their own
+    # Lines of bare numbers may also be the tunnels of a caves file, or a grid's own labels.
+    if len(signs["caves"]) * 5 >= len(signs["adjacency"]) or _are_coordinates(signs["adjacency"]):
+        signs["adjacency"].clear()
     format = max(signs, key=lambda name: len(signs[name]))
     if signs[format]:
-        return Guess(format, signs[format][0] if len(lines) >= 9 else None)
-    return Guess({"toml": "quest", "trizbort": "trizbort"}.get(filename.rpartition(".")[2].casefold(), "grid"))
+        return Guess(format, signs[format], len(lines))
+    piped = [line for line in lines if "|" in _SPOILER.sub("", line.text)]
+    if len(piped) * 2 > len(lines):
+        return Guess("rooms", piped[:1], len(lines))
+    return Guess(_BY_EXTENSION.get(filename.rpartition(".")[2].casefold(), "grid"), lines[:1], len(lines))
 
 
 def _sign(text: str) -> str | None:
     """The format that one line points to."""
     start, end = text[:_LINE_END], text[-_LINE_END:]
+    has_tunnels = any(not end[found.end() :].strip() or MARKER.search(end) for found in TUNNELS.finditer(end))
     if _QUEST.match(start):
         return "quest"
-    if start.count("|") < 2 and not (MARKER.match(start) and TUNNELS.search(end)) and _NEIGHBOURS.match(start):
-        return "adjacency"
-    if MARKER.match(start) or _CAVE_ENDING.search(end):
-        return "caves"
-    if _ROOM_OPENING.match(start) or (text.count("|") > 2 and _ROOM_ENDING.search(end)):
+    if _MARKUP.match(start) and not _NEIGHBOURS.match(start):
+        return "trizbort"
+    if _ROOM_OPENING.match(start):
         return "rooms"
-    if any(not end[found.end() :].strip() or MARKER.search(end) for found in TUNNELS.finditer(end)):
+    if _NEIGHBOURS.match(start) and "|" not in text:
+        return "caves" if has_tunnels and (MARKER.match(start) or end[-2:].isupper()) else "adjacency"
+    if MARKER.match(start) or has_tunnels or _CAVE_LABEL.search(end):
         return "caves"
-    if _ROOM_ENDING.search(end) or any(len(header(start.split(mark)) or ()) > 5 for mark in "|,;\t"):
+    if EXITS.search(end) or any(len(header(start.split(mark)) or ()) > 5 for mark in "|,;\t"):
         return "rooms"
     return None
+
+
+def _are_coordinates(lines: Sequence[Line]) -> bool:
+    """Whether the lines start `0,0`, `1,0`, `2,0` and so on: two numbers each, both of which recur."""
+    pairs = [found.groups() for line in lines if (found := _COORDINATES.match(line.text))]
+    xs, ys = {x for x, _ in pairs}, {y for _, y in pairs}
+    return len(set(pairs)) == len(lines) > max(len(xs) * (len(ys) - 1), len(xs), len(ys))

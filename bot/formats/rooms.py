@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.formats.columns import STANDARD, Columns, add_row, adopt_header, header
+from bot.formats.columns import STANDARD, Columns, add_row, adopt_header, header, pass_over
 from bot.formats.draft import Draft
 from bot.formats.lines import MINUS, Line, split_lines, whole_number
 from bot.formats.reading import Options
@@ -18,24 +18,29 @@ def read_rooms(text: str, options: Options, draft: Draft) -> None:
     if delimiter := delimiter_of(text):
         read_spreadsheet(text, delimiter, draft)
     else:
-        _read_piped(split_lines(text), draft)
+        _read_piped(list(split_lines(text)), draft)
     draft.start_at_zero()
 
 
 def _read_piped(lines: list[Line], draft: Draft) -> None:
     lines = _without_borders(lines)
     columns, first = _preamble(lines, draft)
-    records = list(_records(lines[first:], len(columns)))
-    rows = [_cells(record.text, len(columns)) for record in records]
+    records: list[tuple[Line, list[str]]] = []
+    count = 0
+    for record in _records(lines[first:], len(columns)):
+        records.append((record, _cells(record.text, len(columns))))
+        count += "|" in record.text
+        draft.check_count(count)
+    rows = [cells for _, cells in records if len(cells) > 1]
     # A last | ends the last field, unless this file leaves cells empty and never writes one.
     open_ended = (
-        all(len(cells) in (1, len(columns)) for cells in rows)
+        all(len(cells) == len(columns) for cells in rows)
         and any(not cell.strip() for cells in rows for cell in cells[3:-1])
         and not any(cell.strip() == "-1" for cells in rows for cell in cells[3:])
     )
-    for record, cells in zip(records, rows, strict=True):
+    for record, cells in records:
         if len(cells) == 1:
-            draft.skip(record)
+            pass_over(record, draft)
         elif header(cells) != columns:
             if not cells[-1].strip() and not open_ended:
                 cells.pop()
@@ -45,8 +50,7 @@ def _read_piped(lines: list[Line], draft: Draft) -> None:
 
 def _without_borders(lines: list[Line]) -> list[Line]:
     """A table drawn as in Markdown has a | before each row, and a rule under its header."""
-    rows = [line for line in lines if line.is_content and "|" in line.text]
-    if not all(row.text.lstrip().startswith("|") for row in rows):
+    if not all(line.text.lstrip().startswith(("|", "#")) for line in lines if "|" in line.text):
         return lines
     return [Line(number, text.lstrip().removeprefix("|")) for number, text in lines if text.strip("|:=+- \t")]
 
@@ -62,7 +66,7 @@ def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Columns, int]:
         if _OPENING.match(line.text) or sum(bool(cell.strip()) for cell in cells) > 2:
             return STANDARD, position
         if line.is_content and line.text.replace("|", "").strip():
-            draft.skip(Line(line.number, line.text.strip().strip("|")))
+            pass_over(Line(line.number, line.text.strip().strip("|")), draft)
     return STANDARD, len(lines)
 
 
@@ -115,9 +119,11 @@ def _cells(text: str, width: int) -> list[str]:
 def _side_by_side(line: int, cells: list[str], columns: Columns) -> Iterator[tuple[int, list[str]]]:
     """The rows in `cells`: several, if whole records share a line."""
     width, id_at = len(columns), columns.index("id")
-    whole = len(cells) % width == 0 and all(whole_number(cell.strip()) is not None for cell in cells[id_at::width])
-    if not whole:
+    several = len(cells) > width and len(cells) % width == 0
+    if not several or any(whole_number(cell.strip()) is None for cell in cells[id_at::width]):
         yield line, cells
         return
     for start in range(0, len(cells), width):
-        yield line, cells[start : start + width]
+        row = cells[start : start + width]
+        yield line, row
+        line += sum(cell.count("\n") for cell in row)

@@ -1,6 +1,6 @@
 """All that `/loadmap` and `lamplighter check` say of a file: how it reads, and which games can play it."""
 
-import asyncio
+import gc
 import logging
 import sys
 from contextlib import suppress
@@ -66,6 +66,8 @@ def inspect_map(data: bytes, filename: str, options: Options) -> Report:
 
 async def inspect_apart(data: bytes, filename: str, options: Options, patience: float) -> Report:
     """`inspect_map` in a child process, which holds up no player and is killed after `patience` seconds."""
+    import asyncio  # the child imports this module too, and starts sooner without it
+
     if problem := refusal(data):
         return Report(UNKNOWN, errors=(problem,))
     pipe = asyncio.subprocess.PIPE
@@ -91,6 +93,7 @@ async def inspect_apart(data: bytes, filename: str, options: Options, patience: 
 
 def answer_parent() -> None:
     """The child's side of `inspect_apart`."""
+    gc.disable()  # the process is about to end, so collecting would only cost time
     question = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=tuple[bytes, str, Options])
     sys.stdout.buffer.write(msgspec.json.encode(inspect_map(*question)))
 

@@ -5,7 +5,7 @@ from bot.formats.reading import Options
 
 
 def read_trizbort(text: str, options: Options, draft: Draft) -> None:
-    if text.lstrip().startswith(("{", "[")):
+    if text.lstrip().startswith(("{", "[")) or ('"elements"' in text and "<trizbort" not in text):
         from bot.formats.trizbort.from_json import parse
     else:
         from bot.formats.trizbort.from_xml import parse

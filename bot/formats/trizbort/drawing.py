@@ -1,6 +1,7 @@
 """What both kinds of Trizbort file hold: boxes, and the connectors between their ports."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -75,6 +76,8 @@ class Drawing(Struct):
 
 def _sketch(box: Box) -> str:
     """Few boxes have a description, so make one of whatever else is written in them."""
+    if not (box.subtitle or box.dark or box.objects):
+        return ""
     subtitle = one_line(box.subtitle)
     objects = [shortened(name, 200) for name in box.objects if name.strip()][:_MOST_OBJECTS]
     parts = (subtitle, "It is dark here." if box.dark else "", f"Noted here: {listed(objects)}." if objects else "")
@@ -83,31 +86,34 @@ def _sketch(box: Box) -> str:
 
 def _exits(connector: Connector, draft: Draft) -> Iterator[_Exit]:
     line, start, end = connector.line, connector.start, connector.end
-    missing = [room for room in (start.room, end.room) if room is not None and room not in draft.records]
-    if missing:
-        cause = f"A connection leads to room {shortened(missing[0])}, which does not exist."
-        draft.error(line, cause, "Join it to a room, or delete it.")
-    elif start.room is None or end.room is None:
+    for room in start.room, end.room:
+        if room is not None and room not in draft.records:
+            cause = f"A connection leads to room {shortened(room)}, which does not exist."
+            draft.error(line, cause, "Join it to a room, or delete it.")
+            return
+    if start.room is None or end.room is None:
         if room := start.room or end.room:
             cause = f"A connection from {_called(room, draft)} has a loose end, and makes no exit."
             draft.warn(line, cause, "Join it to a room, unless it is only a note.")
-    else:
-        for room, near, target in [(start.room, start, end.room), (end.room, end, start.room)][: 2 - connector.one_way]:
-            if exit := _exit(line, room, near, target):
-                yield exit
-            else:
-                cause = f"A connection leaves {_called(room, draft)} by “{shortened(near.port)}”, which is not a port."
-                draft.error(line, cause, "Join it to a side or a corner of the room.")
+        return
+    forth, back = (start.room, start, end.room), (end.room, end, start.room)
+    for room, near, target in (forth,) if connector.one_way else (forth, back):
+        direction, folded = _direction(near.port, near.label)
+        if direction:
+            yield _Exit(line, room, direction, target, folded)
+        else:
+            cause = f"A connection leaves {_called(room, draft)} by “{shortened(near.port)}”, which is not a port."
+            draft.error(line, cause, "Join it to a side or a corner of the room.")
 
 
-def _exit(line: int, room: str, end: End, target: str) -> _Exit | None:
-    label = Direction.parse(end.label.strip())
-    if label and label in _LABELLED:
-        return _Exit(line, room, label, target, folded=False)
-    port = end.port.strip().casefold()
+@lru_cache(maxsize=256)
+def _direction(port: str, label: str) -> tuple[Direction | None, bool]:
+    """The way that an end leaves its room, and whether its port was folded to get that."""
+    if (labelled := Direction.parse(label.strip())) in _LABELLED:
+        return labelled, False
+    port = port.strip().casefold()
     folded = port in PORTS[1::2]
-    direction = Direction.parse(port[0] if folded else port)
-    return _Exit(line, room, direction, target, folded) if direction else None
+    return Direction.parse(port[0] if folded else port), folded
 
 
 def _claim(exit: _Exit, draft: Draft) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
+from bot.engine.text import shortened
 from bot.formats.draft import Draft
 from bot.formats.reading import Unreadable
 from bot.formats.trizbort.drawing import PORTS, Box, Connector, Drawing, End
@@ -53,7 +54,7 @@ def parse(text: str, draft: Draft) -> Drawing:
         drawing = Drawing(file.title or "", [str(file.start_room)] if file.start_room else [])
         for line, element in _located(file.elements, data):
             try:
-                _add(line, _plain(msgspec.json.decode(element, type=dict[str, Any])), drawing)
+                _add(line, _plain(msgspec.json.decode(element, type=dict[str, Any])), drawing, draft)
             except msgspec.DecodeError as error:
                 draft.error(line, f"This element is not as Trizbort.io writes one: {error}.", _SAVE_AGAIN)
             draft.check_count(len(drawing.boxes))
@@ -63,7 +64,9 @@ def parse(text: str, draft: Draft) -> Drawing:
     except msgspec.DecodeError as error:
         offset = re.search(r"byte (\d+)", str(error))
         line = data.count(b"\n", 0, int(offset[1]) if offset else len(data.rstrip())) + 1
-        raise Unreadable(line, f"The JSON is damaged: {error}.", _SAVE_AGAIN) from None
+        raise Unreadable(
+            line, f"The JSON is damaged: {str(error).removeprefix('JSON is malformed: ')}.", _SAVE_AGAIN
+        ) from None
     except RecursionError:
         raise Unreadable(1, "The JSON is nested too deeply.", _SAVE_AGAIN) from None
     return drawing
@@ -83,16 +86,20 @@ def _plain(fields: dict[str, Any]) -> dict[str, Any]:
     return {key.removeprefix("_"): value for key, value in fields.items() if value is not None}
 
 
-def _add(line: int, fields: dict[str, Any], drawing: Drawing) -> None:
-    if fields.get("type") == "Room":
+def _add(line: int, fields: dict[str, Any], drawing: Drawing, draft: Draft) -> None:
+    kind = str(fields.get("type", "")).strip().casefold()
+    if kind == "room":
         room = msgspec.convert(fields, _Room, strict=False)
         objects = [msgspec.convert(_plain(thing), _Object).name for thing in room.objects]
         drawing.boxes.append(Box(line, str(room.id), room.name, room.description, room.subtitle, room.dark, objects))
-    elif fields.get("type") == "Connector":
+    elif kind == "connector":
         way = msgspec.convert(fields, _Connector, strict=False)
         start = _end(way.dock_start, way.start_dir, way.start_type, way.start_label)
         end = _end(way.dock_end, way.end_dir, way.end_type, way.end_label)
         drawing.connectors.append(Connector(line, start, end, way.one_way))
+    elif kind not in ("note", "block"):
+        cause = f"An element has the type “{shortened(kind)}”, which Trizbort.io does not have."
+        draft.error(line, cause, "Make it a Room, a Connector, a Note or a Block.")
 
 
 def _end(dock: int, port: int, kind: int, label: str) -> End:

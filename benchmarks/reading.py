@@ -1,0 +1,133 @@
+"""How long the map readers take: on maps up to the limit, on awkward files, and through the child process."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+
+from bot.formats import Options, read_map
+from bot.formats.limits import MAX_BYTES, MAX_ROOMS
+from bot.host.inspection import inspect_apart
+
+PROSE = "A low room that smells of wet slate, with a draught from somewhere."
+REPEATS = 3
+
+
+def rooms(count: int, mark: str = "|", text: str = PROSE) -> str:
+    rows = ((n, f"Room {n}", text, -1, (n + 1) % count, -1, (n - 1) % count) for n in range(count))
+    return "\n".join(mark.join(map(str, row)) for row in rows)
+
+
+def spreadsheet(count: int) -> str:
+    return rooms(count, ",", f'"{PROSE}"')
+
+
+def _ring(cave: int, count: int) -> str:
+    return f"{(cave + 1) % count} {(cave - 1) % count} {(cave + count // 2) % count}"
+
+
+def caves(count: int) -> str:
+    return " ".join(f"[{n}] {PROSE}~ It drips. {_ring(n, count)} EWS" for n in range(count))
+
+
+def adjacency(count: int) -> str:
+    return "\n".join(f"{n} 3 {_ring(n, count)} The Gallery" for n in range(count))
+
+
+def grid(count: int) -> str:
+    return f"{PROSE}\n" * count
+
+
+def trizbort_xml(count: int) -> str:
+    boxes = (f'<room id="{n}" name="Room {n}" x="0" y="0"/>' for n in range(1, count + 1))
+    lines = (
+        f'<line id="{count + n}"><dock index="0" id="{n}" port="e"/><dock index="1" id="{n + 1}" port="w"/></line>'
+        for n in range(1, count)
+    )
+    return "\n".join(("<trizbort><map>", *boxes, *lines, "</map></trizbort>"))
+
+
+def trizbort_json(count: int) -> str:
+    boxes = [{"id": n, "type": "Room", "name": f"Room {n}"} for n in range(1, count + 1)]
+    lines = [
+        {"id": count + n, "type": "Connector", "dockStart": n, "dockEnd": n + 1, "startDir": 4, "endDir": 12}
+        for n in range(1, count)
+    ]
+    return json.dumps({"elements": boxes + lines})
+
+
+WRITERS: tuple[Callable[[int], str], ...] = (rooms, spreadsheet, caves, adjacency, grid, trizbort_xml, trizbort_json)
+
+# Each is an opening, and something to repeat after it until the file is as large as is allowed.
+AWKWARD = (
+    ("", "1|a|b|-1|-1|-1|-1|\n"),
+    ("", "1|a|b|-1|-1|-1|-1|"),
+    ("0|a|", "wrapped text\n"),
+    ("0|a|", "wrapped text\\\n"),
+    ("0|a|b|-1|-1|-1|-1|\n", "a stray line\n"),
+    ("0|a|", "|"),
+    ("0|a|", " "),
+    ("0|a|", "~"),
+    ("0|a|", "a~~ "),
+    ("0,a,b,,,,\n", '"'),
+    ("0,a,b,,,,\n", '"a'),
+    ("0,a,b,,,,\n", ","),
+    ("0,a,b,,,,\n", '"",' * 9 + "\n"),
+    ("0,a,b,,,,\n1,", "\\"),
+    ("", "[1]"),
+    ("[0] a", " 1"),
+    ("[0] a", "1"),
+    ("", "[1] " + "1 " * 150 + "N\n"),
+    ("", "[1] " + "a " * 150 + "N\n"),
+    ("1 2 3\n", "1 " * 100 + "\n"),
+    ("1 2 3\n4", "-"),
+    ("1 2 3\n4 ", " "),
+    ("<trizbort><map>", "<a/>"),
+    ("<trizbort><map>", "<line><point/></line>"),
+    ("<trizbort><map><room id='1'><objects>", "["),
+    ("<trizbort>", "<a>"),
+    ('{"elements":[', "{},"),
+    ('{"elements":', "["),
+    ("", "an area of moor\n"),
+)
+
+
+def cpu_seconds(data: bytes) -> float:
+    def once() -> float:
+        began = time.process_time()
+        read_map(data, "map")
+        return time.process_time() - began
+
+    return min(once() for _ in range(REPEATS))
+
+
+def wall_seconds_apart(data: bytes) -> float:
+    def once() -> float:
+        began = time.perf_counter()
+        asyncio.run(inspect_apart(data, "map", Options(), patience=60))
+        return time.perf_counter() - began
+
+    return min(once() for _ in range(REPEATS))
+
+
+def main() -> None:
+    print(f"{'Best of 3, in ms':18}{'2,500 rooms':>14}{'10,000 rooms':>14}{'whole check':>14}")
+    print(f"{'':18}{'CPU':>14}{'CPU':>14}{'wall':>14}")
+    for write in WRITERS:
+        small, large = write(MAX_ROOMS // 4).encode(), write(MAX_ROOMS).encode()
+        reading = read_map(large, "map")
+        if reading.world is None:
+            raise SystemExit(f"{write.__name__}: {reading.errors[0]}")
+        times = cpu_seconds(small), cpu_seconds(large), wall_seconds_apart(large)
+        print(f"{write.__name__:18}" + "".join(f"{seconds * 1000:14.0f}" for seconds in times))
+    awkward = []
+    for opening, piece in AWKWARD:
+        data = (opening + piece * ((MAX_BYTES - len(opening)) // len(piece))).encode()
+        awkward.append((cpu_seconds(data), opening + piece[:20]))
+    print(f"\nThe slowest of {len(AWKWARD)} awkward files of 2 MiB, in ms of CPU")
+    for seconds, start in sorted(awkward, reverse=True)[:5]:
+        print(f"{seconds * 1000:6.0f}  {start!r}…")
+
+
+if __name__ == "__main__":
+    main()
