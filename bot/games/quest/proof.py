@@ -1,0 +1,159 @@
+"""What can be shown about a quest before anyone plays it, within a bound on work."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine.action import Action
+from bot.engine.dice import Dice
+from bot.engine.problem import Findings, Problem
+from bot.engine.quest import FUELLED, Verb
+from bot.engine.text import counted, listed
+from bot.engine.world import World
+from bot.games.quest.itinerary import itinerary, needed_chores
+from bot.games.quest.model import Model
+from bot.games.quest.reasons import fact_name, room_name, why_unwinnable
+from bot.games.quest.route import Route
+from bot.games.quest.rules import begin
+from bot.games.quest.search import Budget, Leap, OutOfWork, Search
+from bot.games.quest.solver import SOLVING_WORK, Trial, has_dice, replay, try_out, typed, way_to_win
+from bot.games.quest.survey import unreachable
+from bot.games.quest.traps import Trap, TrapFinder
+from bot.games.quest.view import quest_of
+
+_TRAP_WORK = 3_000_000
+_WITNESS_WORK = 1_500_000
+_SURVEY_WORK = 700_000
+_OIL_WORK = 700_000
+_MOST_COMMANDS_SHOWN = 400
+_SIMPLER = "Fewer items that can be spent in two places, and fewer one-way exits, make a quest easier to prove."
+
+
+class Walkthrough(Struct, frozen=True):
+    commands: tuple[Action, ...]
+    sure: bool  # whether it wins on any dice
+    trial: Trial
+
+
+class Unsolved(Struct, frozen=True):
+    problem: Problem
+    impossible: bool = False
+
+
+def walkthrough(world: World) -> Walkthrough | Unsolved:
+    """Commands that were seen to win when typed into a real game, or why there are none."""
+    try:
+        route = way_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK))
+    except OutOfWork:
+        cause = "Not proven: the search ran out before it found a way to win, or showed that there is none."
+        return Unsolved(Problem(0, cause, _SIMPLER))
+    if route is None:
+        return Unsolved(why_unwinnable(world), impossible=True)
+    trial = try_out(world, route.commands)
+    if not trial.winning_seeds:
+        cause = f"Not proven: the puzzles can be solved, but that way won none of {counted(trial.games, 'game')}."
+        return Unsolved(Problem(0, cause, "Give the player more health, better weapons or more oil."))
+    return Walkthrough(route.commands, route.sure and len(trial.winning_seeds) == trial.games, trial)
+
+
+def prove(world: World) -> Findings:
+    model = Model(world, quest_of(world).first_facts)
+    solved = walkthrough(world)
+    beyond_reach = unreachable(model, Budget(_SURVEY_WORK))
+    if isinstance(solved, Unsolved) and solved.impossible:
+        return Findings(errors=(solved.problem,), warnings=tuple(beyond_reach))
+    if isinstance(solved, Unsolved):
+        return Findings(warnings=(solved.problem, *beyond_reach))
+    traps, complete = _dead_ends(model)
+    warnings = traps + _dry_lamp(world, solved.commands)
+    notes = [f"Proven: the quest can be won, in {counted(len(solved.commands), 'command')}."]
+    if not complete:
+        other = "other " if traps else ""
+        warnings.append(Problem(0, f"Not proven: that there is no {other}way to get stuck for good.", _SIMPLER))
+    elif not warnings:
+        notes.append("Proven: there is no way to get stuck for good.")
+    return Findings(warnings=(*warnings, *beyond_reach), notes=(*notes, *_dice_notes(world, solved)))
+
+
+def _dice_notes(world: World, solved: Walkthrough) -> list[str]:
+    quest, trial = quest_of(world), solved.trial
+    if not has_dice(quest):
+        return []
+    assumed = ["survives each fight that the best dice could win"] if quest.has_fights else []
+    assumed += ["does not waste oil"] if quest.lamp else []
+    wins = len(trial.winning_seeds)
+    luck = "wins even on the worst dice" if solved.sure else "needs some luck with the dice"
+    return [
+        f"The search for dead ends assumes that the player {listed(assumed)}.",
+        f"The walkthrough {luck}. Its measured chance to survive is {wins * 100 // trial.games}%: "
+        f"it won {wins} of {counted(trial.games, 'seeded game')}.",
+    ]
+
+
+def _dead_ends(model: Model) -> tuple[list[Problem], bool]:
+    """Each way to get stuck, and whether those are all."""
+    finder = TrapFinder(Search(model, Budget(_TRAP_WORK)), model.world.start)
+    complete = False
+    with suppress(OutOfWork):
+        finder.run()
+        complete = True
+    problems, search = [], Search(model, Budget(_WITNESS_WORK))
+    with suppress(OutOfWork):
+        for trap in finder.traps.values():
+            if problem := _witness(search, trap, _WITNESS_WORK // len(finder.traps)):
+                problems.append(problem)
+    return problems, complete and len(problems) == len(finder.traps)
+
+
+def _witness(search: Search, trap: Trap, work: int) -> Problem | None:
+    """The trap with the commands that spring it, unless the real game would end on the way there."""
+    world, quest, mistake = search.model.world, search.model.quest, trap.leaps[-1]
+    chores = needed_chores(search, world.start, trap.leaps, trap.chores, (), work)
+    stops = itinerary(search, world.start, trap.leaps, chores, wary=False)
+    route = Route(search, begin(world, Dice("")).state).follow(stops)
+    if route.broken or route.state.ending:
+        return None
+    deed = None if mistake.deed is None else quest.deeds[mistake.deed]
+    if deed is not None and deed.verb is Verb.UNLOCK:  # most players unlock a door by walking through it
+        way = next(way for way in world.rooms[route.state.room].exits if way == deed.target)
+        through = route.follow([Leap(deed.room, direction=way)])
+        route = route if through.state.ending or len(through.commands) > len(route.commands) else through
+    where = "" if mistake.room is None else f" in {room_name(world, mistake.room)}"
+    lacking = [fact_name(quest, fact) for fact in sorted(trap.lacking) if not fact.startswith("#")]
+    spent = [fact_name(quest, fact) for fact in deed.removes] if deed else []
+    how = (f", which uses up {listed(spent)}" if spent else "") + (f", without {listed(lacking)}" if lacking else "")
+    cause = f"A player can get stuck for good: after “{typed(route.commands[-1])}”{where}{how}, they cannot win."
+    line = deed.line if deed else quest.places[mistake.room or 0].line
+    return Problem(line, cause, f"The commands that lead there: {_shown(route.commands)}.")
+
+
+def _dry_lamp(world: World, commands: tuple[Action, ...]) -> list[Problem]:
+    """A warning if a player on the walkthrough could no longer win after burning all their oil in the dark."""
+    quest, budget, tried = quest_of(world), Budget(_OIL_WORK), set()
+    flasks = {deed.subject for deed in quest.deeds if deed.oil and deed.subject in deed.removes}
+    with suppress(OutOfWork):
+        for done, state in enumerate(replay(world, commands, Dice("1")), 1):
+            if (
+                quest.places[state.room].dark
+                and quest.lamp in state.facts
+                and not state.ending
+                and state.room not in tried
+            ):
+                tried.add(state.room)
+                budget.spend(30 * len(quest.deeds) + 10 * len(world.rooms))
+                burnt = {deed.mark for deed in quest.deeds if deed.mark and not flasks.isdisjoint(deed.adds)}
+                dry = replace(state, facts=(state.facts | burnt) - flasks - {FUELLED})
+                search = Search(Model(world, dry.facts), budget)
+                if not search.winnable(search.settle(dry.room, search.model.start)):
+                    cause = f"A player can get stuck for good by burning all the oil, after: {_shown(commands[:done])}."
+                    fix = "Put a fixed item with “oil” in a lit room that they can get back to."
+                    return [Problem(quest.places[state.room].line, cause, fix)]
+    return []
+
+
+def _shown(commands: tuple[Action, ...]) -> str:
+    skipped = len(commands) - _MOST_COMMANDS_SHOWN
+    return (f"({skipped:,} more, then) " if skipped > 0 else "") + ", ".join(
+        map(typed, commands[-_MOST_COMMANDS_SHOWN:])
+    )

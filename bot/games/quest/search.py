@@ -1,0 +1,205 @@
+"""Searching a model for a way to win.
+
+A *zone* is the rooms that the player can walk to and back from. A *position* is a zone with all its chores done. A
+*leap* leads from one position to the next: a choice, or a walk with no way back.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from bot.engine.direction import Direction
+from bot.engine.quest import Deed, Facts
+from bot.games.quest.model import Model, is_lost, survived, ways_on
+from bot.games.quest.optimism import hope
+
+
+class OutOfWork(Exception):
+    """The search reached its bound, and has shown nothing more."""
+
+
+class Budget:
+    """Rules may not read a clock, so work is counted, in units of about a microsecond. What is kept is charged too."""
+
+    def __init__(self, units: int) -> None:
+        self.left = units
+
+    def spend(self, units: int) -> None:
+        self.left -= units
+        if self.left < 0:
+            raise OutOfWork
+
+
+class Position(Struct, frozen=True):
+    zone: frozenset[int]
+    facts: Facts
+
+
+class Leap(Struct, frozen=True):
+    """Go to `room`, then do `deed` or walk in `direction`. With neither, being there is all it takes."""
+
+    room: int | None
+    deed: int | None = None
+    direction: Direction | None = None
+
+
+class Search:
+    def __init__(self, model: Model, budget: Budget) -> None:
+        self.model, self.budget = model, budget
+        self.positions = 0
+        self._winnable: dict[Position, bool] = {}
+        self._zones: dict[tuple[int, Facts], frozenset[int]] = {}
+        self._plain_ways = _plain_ways(model)
+
+    def ways(self, room: int, seen: Facts) -> dict[Direction, int]:
+        plain = self._plain_ways.get(room)
+        if plain is None:
+            self.budget.spend(self._way_costs(room))
+            return ways_on(self.model.world, room, seen)
+        return plain
+
+    def settle(self, room: int, facts: Facts, chores: dict[int, Deed] | None = None) -> Position:
+        """The position that comes of doing every chore that can be done, or every one of those given."""
+        self.positions += 1
+        left = list((self.model.chores if chores is None else chores).values())
+        self.budget.spend(100 + 4 * len(facts) + len(left))
+        while True:
+            seen = self.model.seen(facts)
+            zone = self._zone(room, seen)
+            left = [deed for deed in left if not facts.issuperset(deed.adds)]
+            ready = [deed for deed in left if (deed.room is None or deed.room in zone) and deed.when.holds(seen)]
+            self.budget.spend(5 + len(left) + len(facts) // 4)
+            if not ready or room in self.model.final_rooms:
+                return Position(zone, facts)
+            facts = facts.union(*(deed.adds for deed in ready))
+
+    def victory(self, position: Position) -> Leap | None:
+        seen = self.model.seen(position.facts)
+        for win in self.model.wins:
+            if (win.room is None or win.room in position.zone) and win.when and win.when.holds(seen):
+                return Leap(win.room)
+        for index, deed in self.open_choices(position):
+            if deed.ends is not None and self.model.quest.outcomes[deed.ends].won:
+                alive = deed.goes is None or survived(self.model.quest, deed.goes, deed.applied(seen)) is not None
+                if alive:
+                    return Leap(deed.room, index)
+        return None
+
+    def open_choices(self, position: Position) -> list[tuple[int, Deed]]:
+        if not position.zone.isdisjoint(self.model.final_rooms):
+            return []
+        seen, choices = self.model.seen(position.facts), self.model.choices
+        self.budget.spend(len(choices))
+        return [
+            (index, deed)
+            for index, deed in choices.items()
+            if (deed.room is None or deed.room in position.zone) and deed.when.holds(seen)
+        ]
+
+    def leaps(self, position: Position) -> Iterator[tuple[Leap, int, Facts]]:
+        """Each leap that does not end the game, with the room and the facts just after it."""
+        quest, rooms = self.model.quest, sorted(position.zone)
+        for index, deed in self.open_choices(position):
+            facts = deed.applied(position.facts)
+            seen = self.model.seen(facts)
+            if deed.ends is not None or (facts == position.facts and deed.goes is None):
+                continue
+            anywhere = rooms if deed.goes is None and self._cuts_rooms_off(position, seen) else rooms[:1]
+            for room in anywhere if deed.room is None else [deed.room]:
+                self.budget.spend(20 + len(facts))
+                landed = room if deed.goes is None else survived(quest, deed.goes, seen)
+                if landed is not None and not is_lost(quest, landed, seen):
+                    yield Leap(room if len(anywhere) > 1 else deed.room, index), landed, facts
+        seen = self.model.seen(position.facts)
+        self.budget.spend(len(rooms))
+        for room in rooms:
+            for direction, target in self.ways(room, seen).items():
+                if target not in position.zone:
+                    yield Leap(room, direction=direction), target, position.facts
+
+    def winnable(self, position: Position) -> bool:
+        if position not in self._winnable:
+            self.plan(position, patience=0, whole=False)
+        return self._winnable[position]
+
+    def plan(self, start: Position, patience: int = 100, whole: bool = True) -> list[Leap] | None:
+        """Leaps that win. The search is by breadth, for the fewest, until `patience` runs out, and then by depth.
+
+        Unless `whole`, it stops at any position that is known to be winnable.
+        """
+        came: dict[Position, tuple[Position, Leap] | None] = {start: None}
+        frontier = deque([start])
+        while frontier:
+            patience -= 1
+            position = frontier.popleft() if patience >= 0 else frontier.pop()
+            known = self._winnable.get(position)
+            if known is False:
+                continue
+            last = self.victory(position)
+            if last or (known and not whole):
+                trail = retrace(came, position)
+                self._winnable |= dict.fromkeys([position, *(before for before, _ in trail)], True)
+                return [leap for _, leap in trail] + ([last] if last else [])
+            leaps = list(self.leaps(position))
+            if (len(leaps) > 1 or position is start) and not self._hopeful(position):
+                continue
+            for leap, room, facts in leaps:
+                after = self.settle(room, facts)
+                if after not in came:
+                    came[after] = position, leap
+                    frontier.append(after)
+        self._winnable |= dict.fromkeys(came, False)
+        return None
+
+    def _hopeful(self, position: Position) -> bool:
+        outlook = hope(self.model, min(position.zone), position.facts, {**self.model.chores, **self.model.choices})
+        self.budget.spend(outlook.work)
+        return outlook.wins
+
+    def _cuts_rooms_off(self, position: Position, seen: Facts) -> bool:
+        """If so, it matters where in the zone a deed is done."""
+        room = min(position.zone)
+        return is_lost(self.model.quest, room, seen) or not position.zone <= self._zone(room, seen)
+
+    def _way_costs(self, room: int) -> int:
+        return 2 + len(self.model.world.rooms[room].exits) * (2 + len(self.model.quest.outcomes) // 2)
+
+    def _zone(self, start: int, seen: Facts) -> frozenset[int]:
+        key = start, seen & self.model.gates
+        if key not in self._zones:
+            entrances, reached = defaultdict(list), [start]
+            for room in reached:
+                for target in self.ways(room, seen).values():
+                    if target not in entrances and target != start:
+                        reached.append(target)
+                    entrances[target].append(room)
+            zone, frontier = {start}, [start]
+            for room in frontier:
+                for origin in entrances[room]:
+                    if origin not in zone:
+                        zone.add(origin)
+                        frontier.append(origin)
+            self.budget.spend(20 + 2 * len(key[1]) + 2 * len(reached) + sum(map(len, entrances.values())) // 2)
+            self._zones[key] = frozenset(zone)
+        return self._zones[key]
+
+
+def retrace(came: dict[Position, tuple[Position, Leap] | None], end: Position) -> list[tuple[Position, Leap]]:
+    trail = []
+    while step := came[end]:
+        trail.append(step)
+        end = step[0]
+    return trail[::-1]
+
+
+def _plain_ways(model: Model) -> dict[int, dict[Direction, int]]:
+    """The ways out of each room where no fact makes a difference, which is most of them."""
+    quest = model.quest
+    defeats = {outcome.room for outcome in quest.outcomes if not outcome.won and outcome.when is not None}
+    fickle = defeats | quest.hazards_in.keys()
+    return {
+        index: {} if index in model.final_rooms else room.exits
+        for index, room in enumerate(model.world.rooms)
+        if index in model.final_rooms or (not quest.places[index].locks and fickle.isdisjoint(room.exits.values()))
+    }
