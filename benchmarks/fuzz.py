@@ -16,13 +16,14 @@ from bot.formats import FORMATS, Options, Reading
 from bot.formats.dispatch import read  # not `read_map`, which would turn a crash into a polite refusal
 
 SEEDS = {write.__name__: write(9) for write in WRITERS} | {
-    "wrapped_rooms": "A title\nid|name|text|n|e|s|w\n0|Yard|Mud,\n\nand mo\\\nre.|-1|1|-1|-1|\n1|Shed|Dry.|||  |0| # ok\n",
+    "wrapped_rooms": "Farm\nid|name|text|n|e|s|w\n0|Yard|Mud,\n\nmo\\\nre.|-1|1|-1|-1|\n1|Shed|Dry.|||  |0| # ok\n",
     "headed_sheet": 'sep=;\n;Name;ID;Up;Text\n;Yard;0;1;"Mud;\n""wet"""\n;Loft;1;0;Hay\n',
-    "labelled_caves": " [0] Out.~~ In.\n1\n0\n0\nCave 0 Visible exits: S\n\n [1] Room 5\n0\n1\n0\nCave 1 Visible exits: N E\n",
+    "labelled_caves": " [0] Out.~~ In.\n1\n0\n0\nCave 0 Visible exits: S\n\n [1] Room 5\n0\n1\n0\nexits: N E\n",
     "drawn_xml": (
         '<?xml version="1.0"?><trizbort><info><title>T</title></info><map>\n'
         '<room id="1" name="A" isStartRoom="yes"><objects>[c] a|b</objects></room><room id="2" isDark="yes"/>\n'
-        '<line flow="oneWay" startText="up"><dock index="0" id="1" port="nne"/><dock index="1" id="2" port="s"/></line>\n'
+        '<line flow="oneWay" startText="up">'
+        '<dock index="0" id="1" port="nne"/><dock index="1" id="2" port="s"/></line>\n'
         '<line><dock index="0" id="2" port="e"/><point index="1"/></line></map></trizbort>'
     ),
     "quest": (

@@ -34,6 +34,7 @@ class _Cave(Struct):
     line: int
     id: str
     prose: str
+    written: str  # the numbers, with what is between them
     numbers: list[str]
     letters: list[str]
 
@@ -82,7 +83,8 @@ def _take_apart(line: int, id: str, body: str) -> _Cave:
     label = _past(_LABEL, backwards, letters)
     numbers = _past(_NUMBERS, backwards, label)
     prose = body[: len(body) - numbers] if numbers > label else body
-    return _Cave(line, id, prose, _words(backwards[label:numbers][::-1]), _words(backwards[:letters][::-1]))
+    written = backwards[label:numbers][::-1]
+    return _Cave(line, id, prose, written, _words(written), _words(backwards[:letters][::-1]))
 
 
 def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
@@ -128,15 +130,27 @@ def _spelled(word: str, apart: bool) -> tuple[Direction, ...]:
 def _divide(cave: _Cave, slots: int, known: set[str], draft: Draft) -> tuple[str, list[int]]:
     """The description and the tunnels, even if the first ends in a number, as in `Room 101 8 2 5 SEW`."""
     numbers = [int(number) for number in cave.numbers]
+    if len(numbers) <= slots:
+        return cave.prose, numbers
     is_finished = cave.prose.rstrip()[-1:] in '.!?…"”)~'
-    is_padded = all(number <= 0 for number in numbers[slots:]) and cave.numbers[0] in known
-    if len(numbers) <= slots or is_finished or is_padded:
+    if (mended := _rejoined(cave, slots, known)) and (is_finished or mended[0] == cave.numbers[0]):
+        cause = f"A line break falls among cave {cave.id}'s tunnels, which were read as {listed(mended)}."
+        draft.warn(cave.line, cause, "Check them, and keep each number on one line.")
+        return cave.prose, [int(number) for number in mended]
+    if is_finished or (cave.numbers[0] in known and all(number <= 0 for number in numbers[slots:])):
         return cave.prose, numbers
     doubtful = cave.numbers[-slots - 1]
     if doubtful in known:
         cause = f"The number {doubtful} was read as the end of cave {cave.id}'s description."
         draft.warn(cave.line, cause, "If it is a tunnel, give it a direction. If not, put a full stop after it.")
     return " ".join((cave.prose, *cave.numbers[:-slots])), numbers[-slots:]
+
+
+def _rejoined(cave: _Cave, slots: int, known: set[str]) -> list[str]:
+    """The numbers, if there is one too many only because a line break fell inside one."""
+    text, breaks = re.subn(r"(?<=\d)\n(?=\d)", "", cave.written)
+    numbers = _words(text)
+    return numbers if breaks == 1 and len(numbers) == slots and known.issuperset(numbers) else []
 
 
 def _description(cave: _Cave, prose: str, draft: Draft) -> str:

@@ -10,6 +10,7 @@ from bot.formats.reading import Options
 from bot.formats.spreadsheet import delimiter_of, read_spreadsheet
 
 _OPENING = re.compile(rf"\s*+\d++\s*+\|\s*+(?:\|\s*+)?[^\d|{MINUS}]|\s*+\d++\s*+\|[^|]*?[^\W\d]")  # an id, then words
+_ID = re.compile(r"\s*+\d++\s*+\|")
 _ONLY_EXITS = re.compile(rf"[\d\s|{MINUS}]++(?:#.*)?")
 _MISCOUNT = "Put a | after each field, -1 where there is no exit, and no | inside the text."
 
@@ -63,7 +64,9 @@ def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Columns, int]:
             continue
         if columns := header(cells):
             return adopt_header(line.number, cells, columns, draft), position + 1
-        if _OPENING.match(line.text) or sum(bool(cell.strip()) for cell in cells) > 2:
+        following = lines[position + 1].text if position + 1 < len(lines) else ""
+        opens = _ID.match(line.text) or (line.text.isdecimal() and following.startswith("|"))
+        if opens or sum(bool(cell.strip()) for cell in cells) > 2:
             return STANDARD, position
         if line.is_content and line.text.replace("|", "").strip():
             pass_over(Line(line.number, line.text.strip().strip("|")), draft)
@@ -81,7 +84,8 @@ def _records(lines: Sequence[Line], width: int) -> Iterator[Line]:
             continue
         if in_prose and line.text.lstrip().startswith("# ") and not more:
             continue
-        if parts and not _continues(line.text, pipes, more, width):
+        in_id = len(parts) == 1 and parts[0].isdecimal() and _ID.match(parts[0] + line.text)
+        if parts and not in_id and not _continues(line.text, pipes, more, width):
             yield Line(first, "\n".join(parts))
             parts, pipes = [], 0
         if not parts:

@@ -115,5 +115,5 @@ def test_any_mutation_gives_a_map_or_a_clear_refusal(name):
 
 
 def test_importing_the_package_loads_no_reader():
-    code = "import sys, bot.formats; print([m for m in ('pyexpat', 'tomllib', 'bot.formats.dispatch') if m in sys.modules])"
+    code = "import sys, bot.formats; print([*{'pyexpat', 'tomllib', 'bot.formats.dispatch'} & {*sys.modules}])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -51,6 +51,14 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
     assert reading.world.rooms[reading.world.start].id == "0"
 
 
+def test_a_line_break_anywhere_changes_no_id_or_tunnel():
+    text = CLEAN.replace("Storeroom 101", "A store.")
+    for at in range(len(text)):
+        for wrap in ("\n", "\\\n"):
+            reading = read(text[:at] + wrap + text[at:])
+            assert (reading.errors, exits(reading.world)) == ((), exits(read(text).world)), at
+
+
 def test_a_zero_with_a_letter_leads_to_the_entrance():
     assert exits(read("[0] Out. 1 0 0 S [1] In. 0 0 0 N").world) == {"0": {"south": "1"}, "1": {"north": "0"}}
 

@@ -109,7 +109,7 @@ async def test_a_slow_check_is_killed_and_says_so(children, monkeypatch):
 async def test_a_cancelled_check_is_killed(children, monkeypatch):
     monkeypatch.setattr(inspection, "_CHILD", "import time; time.sleep(60)")
     task = asyncio.create_task(inspect_apart(STREET, "street.txt", Options(), patience=60))
-    while not children:
+    while not children:  # noqa: ASYNC110
         await asyncio.sleep(0.01)
     task.cancel()
     with pytest.raises(asyncio.CancelledError):

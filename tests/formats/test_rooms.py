@@ -1,6 +1,6 @@
 import pytest
 
-from tests.formats.reading_helpers import contents, each_line, read
+from tests.formats.reading_helpers import contents, each_line, exits, read
 
 CLEAN = """\
 0|Café Porch|A damp porch, with a “Welcome” mat.|-1|1|-1|-1|
@@ -82,6 +82,14 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
     assert (reading.format, reading.errors) == ("rooms", ())
     assert contents(reading.world) == EXPECTED
     assert reading.world.rooms[reading.world.start].id == "0"
+
+
+def test_a_line_break_anywhere_changes_no_id_or_exit():
+    expected = {id: ways for id, (_, _, ways) in EXPECTED.items()}
+    for at in range(len(CLEAN)):
+        for wrap in ("\n", "\\\n"):
+            reading = read(CLEAN[:at] + wrap + CLEAN[at:])
+            assert (reading.errors, exits(reading.world)) == ((), expected), at
 
 
 def test_rooms_keep_the_order_of_the_file():
