@@ -58,7 +58,7 @@ class Canvas:
             # With a palette, the file takes less time to write and is a third of the size. A vast poster goes
             # without, since finding one would double its memory.
             image = image.reduce(self._oversize).quantize(method=Image.Quantize.FASTOCTREE)
-        image.save(file, "PNG", compress_level=2)
+        image.save(file, "PNG", compress_level=1)
         return file.getvalue()
 
     def _pixel(self, point: complex) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from bot.pictures.geometry import Bounds, Exits, cross, nearest_on, unit
 Tunnels = dict[int, list[int]]
 Places = dict[int, complex]
 
-_MOST_CAVES, _MOST_EXITS = 64, 260  # the work grows with the square of these
+_MOST_CAVES, _MOST_EXITS = 64, 200  # the work grows with the square of these
 _RINGS_TRIED = 6
 _TUNNEL_ROOM = 0.5  # how near a cave may be to another's tunnel, where 1 is how near it may be to another cave
 

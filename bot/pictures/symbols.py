@@ -90,7 +90,8 @@ def step(canvas: Canvas, centre: complex, grade: Grade, numbers: str) -> None:
     for grown, colour in ((2, NIGHT), (0, GRADE_COLOURS[grade])):
         half = complex(reach + grown, 14 + grown)
         if grade is Grade.GAMBLE:
-            corners = (half.real + 7, (half.imag + 6) * 1j)
+            shoulder = complex(reach - 14, half.imag + 5)  # a long number stretches the diamond's middle
+            corners = (-shoulder.conjugate(), shoulder, half.real + 6)
             canvas.polygon([centre + sign * corner for sign in (1, -1) for corner in corners], colour)
         else:
             canvas.slab(centre, half, half.imag if grade is Grade.SAFE else 0, colour)

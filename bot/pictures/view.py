@@ -12,9 +12,9 @@ from bot.pictures.knowledge import Knowledge
 from bot.pictures.layout import lay_out
 
 MOST_PIXELS = 24_000_000
-_CARD_PIXELS = 520_000  # about twice a phone's width, squared; encoding them is most of a picture's time
+_CARD_PIXELS = 500_000  # about twice a phone's width, squared; encoding them is most of a picture's time
 LONGEST_SIDE = 16_000
-_MARGIN = 52 + 46j  # around the rooms, for the exits that lead off the picture
+_MARGIN = 46 + 46j  # around the rooms, for the exits that lead off the picture
 _FURNITURE = 600 + 600j  # the most that margins, heading and legend add
 _SQUEEZE = 2 + 2j  # cells: a map that is all revealed is worth smaller print, if it then fits
 _WIDEST_BERTH = 12 + 12j  # the largest margin that `rooms_at` is asked about
@@ -59,7 +59,7 @@ class View:
         elif not (chart.whole and Bounds(0j, self.shape.window + _SQUEEZE).holds(Bounds.around(places.values()).size)):
             places = _around(chart.here, _rolled(places, chart.here, chart.world.grid, self.shape), self.shape.window)
         self.centres = {room: stretched(place, self.shape.pitch) for room, place in places.items()}
-        self.bounds = Bounds.around(self.centres.values()).grown(self.shape.half + _MARGIN)
+        self.bounds = Bounds.around(self.centres.values()).grown(self.shape.half + _MARGIN + 12 * self.shape.round)
         self.vast = len(places) > _MOST_DETAILED  # too many rooms for initials, tags and winding lines
         self._poster = poster
         self._by_cell: dict[complex, list[int]] = {}
@@ -72,7 +72,7 @@ class View:
 
     def scale_for(self, size: complex) -> float:
         """How far a whole picture of this size must shrink to keep within its limits."""
-        card = _scale_for(size, _CARD_PIXELS)
+        card = int(_scale_for(size, _CARD_PIXELS) * 16) / 16  # in steps, so that cached lettering serves again
         return min(max(card, _POSTER_SCALE), _scale_for(size, MOST_PIXELS)) if self._poster else card
 
     def rooms_at(self, point: complex, margin: float) -> Iterator[int]:
