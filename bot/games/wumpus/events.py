@@ -1,9 +1,10 @@
 """What a hunter sees happen. None of it says where an unmet hazard is, so the coach cannot peek."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from bot.engine.direction import Direction
-from bot.engine.game import Event
+from bot.engine.game import Event, Turn
 
 
 class Hazard(StrEnum):
@@ -61,3 +62,4 @@ class RanOutOfOil(Event, frozen=True):
 
 
 HuntEvent = Walked | Shot | Startled | Snatched | Sensed | Eaten | Fell | RanOutOfArrows | RanOutOfOil
+History = Sequence[Turn[HuntEvent]]

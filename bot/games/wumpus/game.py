@@ -6,15 +6,13 @@ from msgspec.structs import replace
 
 from bot.engine.action import Action, Refused
 from bot.engine.chart import Chart, Sight
-from bot.engine.game import About, Ending, Game, Scene, Setup, Step, Turn
+from bot.engine.game import About, Debrief, Ending, Game, Hint, Review, Scene, Setup, Step
 from bot.engine.screen import Button, Field
 from bot.engine.world import World
-from bot.games.wumpus import controls, rules, telling
-from bot.games.wumpus.cavern import cavern_of, renumbered
-from bot.games.wumpus.events import HuntEvent
+from bot.games.wumpus import charts, controls, fair, hints, reviews, rules, telling
+from bot.games.wumpus.cavern import cavern_of
+from bot.games.wumpus.events import History, HuntEvent
 from bot.games.wumpus.rules import Hunt, Played
-
-History = Sequence[Turn[HuntEvent]]
 
 _HOW_TO_PLAY = (
     "Find the Wumpus and shoot it from the cave next door. A stench, a draft or a racket means that the Wumpus, "
@@ -46,7 +44,8 @@ class Wumpus(Game[Hunt, HuntEvent]):
         return Step(self._deal(world, setup), ())
 
     def _deal(self, world: World, setup: Setup) -> Hunt:
-        return rules.deal(cavern_of(world), setup.dice)
+        cavern = cavern_of(world)
+        return rules.deal(cavern, cavern.lairs, setup.dice)
 
     def play(self, world: World, state: Hunt, action: Action) -> Played:
         if state.fate:
@@ -88,16 +87,34 @@ class Wumpus(Game[Hunt, HuntEvent]):
         ]
 
     def chart(self, world: World, state: Hunt, history: History, sight: Sight) -> Chart:
-        return Chart(
-            world=renumbered(world), here=state.cave, visited=frozenset(state.visited), whole=True, numbered=True
-        )
+        return charts.chart(world, state, history, sight)
+
+    def gives_hints(self, world: World) -> bool:
+        return True
+
+    def hint(self, world: World, state: Hunt, history: History, again: bool) -> Hint:
+        if state.fate:
+            return Hint("This hunt is over.")
+        return hints.hint(world, history)
+
+    def review(self, world: World, state: Hunt, history: History) -> Review:
+        return reviews.review(world, state, history)
+
+    def debrief(self, world: World, state: Hunt, history: History) -> Debrief:
+        return reviews.debrief(world, state, history)
 
 
 class FairWumpus(Wumpus):
     about = replace(
         Wumpus.about,
-        mode="fair",
+        mode=fair.MODE,
         title="Hunt the Wumpus: fair caves",
         pitch="Track a monster through the dark by reasoning alone. No guessing is ever needed.",
         how_to_play=f"{_HOW_TO_PLAY} These caves are fair: they can be won without a single guess.",
     )
+
+    def unsuited(self, world: World) -> str | None:
+        return super().unsuited(world) or fair.unsuited(cavern_of(world))
+
+    def _deal(self, world: World, setup: Setup) -> Hunt:
+        return fair.deal(world, setup.dice, setup.difficulty)

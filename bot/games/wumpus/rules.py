@@ -1,5 +1,6 @@
 """The rules of the hunt: dealing, walking, shooting, and what lives in the dark."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -61,8 +62,9 @@ class Hunt(Struct, frozen=True, kw_only=True):
 Played = Step[Hunt, HuntEvent]
 
 
-def deal(cavern: Cavern, dice: Dice) -> Hunt:
-    (wumpus, *others), dice = dice.sample(cavern.lairs, HAZARDS)
+def deal(cavern: Cavern, lairs: Sequence[int], dice: Dice) -> Hunt:
+    """Hide the hazards in five of `lairs`."""
+    (wumpus, *others), dice = dice.sample(lairs, HAZARDS)
     return Hunt(
         cave=cavern.entrance,
         visited=RoomSet().plus(cavern.entrance),

@@ -30,7 +30,8 @@ ENDINGS = {
     Fate.NO_ARROWS: Ending(False, "no arrows left"),
     Fate.NO_OIL: Ending(False, "no oil left"),
 }
-SIGNS = {Hazard.WUMPUS: "a stench", Hazard.PIT: "a draft", Hazard.BATS: "a racket"}
+NAMES = {Hazard.WUMPUS: "the Wumpus", Hazard.PIT: "a pit", Hazard.BATS: "bats"}
+SIGNS = {Hazard.WUMPUS: "stench", Hazard.PIT: "draft", Hazard.BATS: "racket"}
 _WARNINGS = {
     Hazard.WUMPUS: "A foul stench: the Wumpus is one tunnel away.",
     Hazard.PIT: "A cold draft: a pit is one tunnel away.",
@@ -74,7 +75,7 @@ def tell(cavern: Cavern, event: HuntEvent, name: str) -> str:  # noqa: C901 - on
         case Snatched(cave, dropped_in):
             return f"Bats seize {name} in {cavern.name(cave)}, whirl away, and let go in {cavern.name(dropped_in)}."
         case Sensed(_, nearby):
-            return f"{name} notices {listed(SIGNS[hazard] for hazard in nearby)}." if nearby else ""
+            return f"{name} notices {listed('a ' + SIGNS[hazard] for hazard in nearby)}." if nearby else ""
         case Eaten(cave):
             return f"The Wumpus looms out of the dark of {cavern.name(cave)}, wide awake, and eats {name}."
         case Fell(cave):
@@ -87,3 +88,11 @@ def tell(cavern: Cavern, event: HuntEvent, name: str) -> str:  # noqa: C901 - on
 
 def _lamp(oil: int) -> str:
     return " The lamp is guttering." if 0 < oil <= _LOW_OIL else ""
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% by rounding: those are kept for what is proven."""
+    whole = round(chance * 100)
+    if whole == 0 and chance > 0:
+        return "under 1%"
+    return "over 99%" if whole == 100 and chance < 1 else f"{whole}%"

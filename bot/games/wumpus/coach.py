@@ -1,0 +1,90 @@
+"""The coach's choice of plan, and its opinion of a step that a hunter took."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from bot.engine.action import Action
+from bot.engine.chart import Grade
+from bot.engine.world import World
+from bot.games.mechanics.oil import FULL_LAMP
+from bot.games.wumpus.cavern import Cavern, cavern_of
+from bot.games.wumpus.chances import chances, step_risk
+from bot.games.wumpus.events import History, HuntEvent, Shot, Walked
+from bot.games.wumpus.gambles import best_gamble, worth
+from bot.games.wumpus.knowledge import Knowledge
+from bot.games.wumpus.plans import Aim, Plan, gamble_on, safe_plan
+
+_AS_GOOD = 0.08  # a gamble this close in worth to the best is not held against the hunter
+
+
+class Situation(Struct, frozen=True):
+    """What a hunter has to go on."""
+
+    known: Knowledge
+    oil: int = FULL_LAMP
+
+    def after(self, events: Sequence[HuntEvent]) -> "Situation":
+        step = _step_in(events)
+        return Situation(self.known.after(events), step.oil_left if step else self.oil)
+
+
+class Verdict(Struct, frozen=True):
+    """`better` is what the coach would have done in place of a needless risk."""
+
+    before: Situation
+    events: Sequence[HuntEvent]
+    target: int
+    shot: bool
+    risk: float
+    grade: Grade
+    better: Plan | None = None
+
+
+def situation(cavern: Cavern, history: History) -> Situation:
+    now = Situation(Knowledge.at_entrance(cavern))
+    for turn in history:
+        now = now.after(turn.events)
+    return now
+
+
+def best_plan(now: Situation) -> Plan:
+    """A safe plan if the oil allows one, and otherwise the best gamble."""
+    odds = chances(now.known)
+    safe = safe_plan(now.known, odds)
+    if safe and safe.fits(now.oil):
+        return safe
+    last_resort = Plan(Aim.STIR, (), now.known.cavern.tunnels[now.known.here][0])
+    return best_gamble(now.known, odds, now.oil) or safe or last_resort
+
+
+def first_action(world: World, here: int, plan: Plan) -> Action:
+    cave, shot = plan.first_step
+    if shot:
+        return Action("shoot", cavern_of(world).numbers[cave])
+    return Action("move", next(way.value for way, beyond in world.rooms[here].exits.items() if beyond == cave))
+
+
+def verdicts(cavern: Cavern, history: History) -> Iterator[Verdict]:
+    """Each action, judged by what was known when it was taken and not by how it turned out."""
+    now = Situation(Knowledge.at_entrance(cavern))
+    for turn in history:
+        if step := _step_in(turn.events):
+            shot = isinstance(step, Shot)
+            risk = step_risk(now.known, step.cave, shot)
+            grade, better = _grade_risk(now, step.cave, shot) if risk else (Grade.SAFE, None)
+            yield Verdict(now, turn.events, step.cave, shot, risk, grade, better)
+        now = now.after(turn.events)
+
+
+def _grade_risk(now: Situation, cave: int, shot: bool) -> tuple[Grade, Plan | None]:
+    best, odds = best_plan(now), chances(now.known)
+    if not best.proven:
+        taken = gamble_on(odds, (), cave, shot)
+        if worth(now.known, odds, taken, now.oil) >= worth(now.known, odds, best, now.oil) - _AS_GOOD:
+            return Grade.GAMBLE, None
+    return Grade.NEEDLESS, best
+
+
+def _step_in(events: Sequence[HuntEvent]) -> Walked | Shot | None:
+    return next((event for event in events if isinstance(event, Walked | Shot)), None)

@@ -1,0 +1,88 @@
+"""Dealing caves that need no luck: deal at random, and keep a deal that the coach wins without a risk."""
+
+from msgspec.structs import replace
+
+from bot.engine.action import Refused
+from bot.engine.dice import Dice
+from bot.engine.world import World
+from bot.games.mechanics.oil import FULL_LAMP, MOST_BURN
+from bot.games.wumpus import rules
+from bot.games.wumpus.cavern import Cavern, cavern_of
+from bot.games.wumpus.chances import chances
+from bot.games.wumpus.events import Sensed
+from bot.games.wumpus.knowledge import Knowledge
+from bot.games.wumpus.plans import Aim, Plan, safe_plan
+from bot.games.wumpus.rules import Hunt
+
+MODE = "fair"
+LEAST_PAR = 6
+MOST_PAR = FULL_LAMP // MOST_BURN
+WEEK_OF_PARS = (range(6, 8), range(8, 10), range(10, 12), range(12, 14), range(14, 16), range(16, 18), range(18, 26))
+MOST_CAVES = 1000
+
+_NEAREST_LAIRS = 30  # a lamp cannot search more, so in a large cavern the hazards start in these
+# The search is bounded by work and not by time, so that a slow machine deals the same game.
+_MOST_DEALS = 1500
+_MOST_EFFORT = 30_000  # situations worked out, times the caves in each
+
+
+def unsuited(cavern: Cavern) -> str | None:
+    if len(cavern.caves) <= MOST_CAVES:
+        return None
+    return (
+        f"Fair caves are proven on maps of up to {MOST_CAVES:,} caves, and this has {len(cavern.caves):,}. Try classic."
+    )
+
+
+def deal(world: World, dice: Dice, difficulty: int | None) -> Hunt:
+    """The first fair deal with a par that suits the difficulty, or failing that the nearest."""
+    cavern = cavern_of(world)
+    wanted = range(LEAST_PAR, MOST_PAR + 1) if difficulty is None else WEEK_OF_PARS[difficulty]
+    allowed = set(cavern.lairs)
+    lairs = [cave for cave in world.distances(world.start) if cave in allowed][:_NEAREST_LAIRS]
+    rehearsal = _Rehearsal(cavern)
+    near_misses: dict[int, Hunt] = {}
+    for _ in range(_MOST_DEALS):
+        hunt = rules.deal(cavern, lairs, dice)
+        par, dice = rehearsal.par(hunt), hunt.dice
+        if par in wanted:
+            return replace(hunt, par=par)
+        if par >= LEAST_PAR:
+            near_misses.setdefault(par, replace(hunt, par=par))
+        if rehearsal.effort > _MOST_EFFORT:
+            break
+    if not near_misses:
+        raise Refused(
+            f"No fair deal turned up on this map: those tried needed a guess, fewer than {LEAST_PAR} actions "
+            "or more oil than the lamp holds. It may be too small or too narrow. Try classic here, or another map."
+        )
+    return near_misses[min(near_misses, key=lambda par: abs(par - wanted.start))]
+
+
+class _Rehearsal:
+    """Plays deals as the coach would. Deals that have given the same warnings so far share the thinking."""
+
+    def __init__(self, cavern: Cavern) -> None:
+        self._cavern = cavern
+        self._seen: dict[tuple[Sensed, ...], tuple[Knowledge, Plan | None]] = {}
+        self._think((), Knowledge.at_entrance(cavern))
+
+    @property
+    def effort(self) -> int:
+        return len(self._seen) * len(self._cavern.caves)
+
+    def par(self, hunt: Hunt) -> int:
+        """The coach's actions if it wins without a risk while every step burns the most oil, and otherwise 0."""
+        trail: tuple[Sensed, ...] = ()
+        known, plan = self._seen[trail]
+        while plan and len(trail) + plan.actions + (plan.aim is Aim.SCOUT) <= MOST_PAR:
+            if plan.aim is Aim.KILL:
+                return len(trail) + plan.actions
+            cave, _ = plan.first_step
+            sensed = Sensed(cave, rules.warnings(self._cavern, replace(hunt, cave=cave)))
+            trail = (*trail, sensed)
+            known, plan = self._seen.get(trail) or self._think(trail, known.after([sensed]))
+        return 0
+
+    def _think(self, trail: tuple[Sensed, ...], known: Knowledge) -> tuple[Knowledge, Plan | None]:
+        return self._seen.setdefault(trail, (known, safe_plan(known, chances(known))))

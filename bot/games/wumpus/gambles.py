@@ -1,0 +1,104 @@
+"""Choosing among risks, when nothing is left to prove.
+
+Each gamble has a worth: about the chance of going on to win. The most promising at a glance are played one action
+ahead, through every way that they could turn out.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from bot.games.mechanics.oil import LEAST_BURN, MOST_BURN
+from bot.games.wumpus.chances import Chances, chances, step_risk
+from bot.games.wumpus.events import Hazard, Sensed, Startled
+from bot.games.wumpus.knowledge import Knowledge
+from bot.games.wumpus.outlook import STAYS, danger, flight_worth, outlook
+from bot.games.wumpus.plans import Aim, Plan, safe_routes, scent
+
+_SHORTLIST = 3  # of each aim
+_STEP_COST = 0.002
+_ARROW_COST = 0.003
+_ENOUGH_ACTIONS = 5  # with oil for fewer than this, surviving is worth less
+_AFTER_A_MOVE, _AFTER_A_MISS = 0.9, 0.65  # the worth of surviving, at a glance
+_WARNINGS = tuple(kinds for count in range(len(Hazard) + 1) for kinds in combinations(Hazard, count))
+
+
+def best_gamble(known: Knowledge, odds: Chances, oil: int) -> Plan | None:
+    plans = [plan for plan in _gambles(known, odds) if plan.fits(oil)]
+    if known.exact:
+        # Blind to distance, so that the list stays the same while the hunter walks to the gamble.
+        plans.sort(key=lambda plan: (-_glance(known, odds, plan), plan.target, plan.vantage(known.here)))
+        plans = [plan for aim in Aim for plan in [plan for plan in plans if plan.aim is aim][:_SHORTLIST]]
+    return max(plans, key=lambda plan: worth(known, odds, plan, oil), default=None)
+
+
+def worth(known: Knowledge, odds: Chances, plan: Plan, oil: int) -> float:
+    if known.exact:
+        value = _look_ahead(replace(known, here=plan.vantage(known.here)), plan.target, plan.shoots)
+    else:
+        value = _glance(known, odds, plan)
+    at_once = odds.of(Hazard.WUMPUS, plan.target) if plan.shoots else 0
+    actions_left = oil / ((LEAST_BURN + MOST_BURN) / 2) - plan.actions
+    stamina = min(1, max(0.01, actions_left / _ENOUGH_ACTIONS))
+    return (at_once + (value - at_once) * stamina) * (1 - _STEP_COST * plan.actions)
+
+
+def eaten_after_miss(known: Knowledge, odds: Chances, vantage: int, target: int) -> float:
+    """The chance that a shot from `vantage` misses and brings the Wumpus in."""
+    tunnels = known.cavern.tunnels
+    return (1 - STAYS) * sum(
+        odds.of(Hazard.WUMPUS, cave) / len(tunnels[cave]) for cave in known.cavern.approaches[vantage] if cave != target
+    )
+
+
+def _gambles(known: Knowledge, odds: Chances) -> Iterator[Plan]:
+    ventures = set()
+    for cave, route in safe_routes(known, odds).items():
+        nearby = known.cavern.tunnels[cave]
+        for beyond in dict.fromkeys(nearby):
+            if not odds.safe(beyond) and beyond not in ventures:
+                ventures.add(beyond)
+                yield Plan(Aim.VENTURE, route, beyond)
+            if beyond in odds.wumpus:
+                yield Plan(Aim.GUESS, route, beyond)
+        if known.arrows > 1 and odds.wumpus.keys().isdisjoint((*nearby, *known.cavern.approaches[cave])):
+            yield Plan(Aim.STIR, route, nearby[0])
+
+
+def _glance(known: Knowledge, odds: Chances, plan: Plan) -> float:
+    """A gamble's worth from its own dangers alone."""
+    vantage = plan.vantage(known.here)
+    if plan.aim is Aim.VENTURE:
+        return (1 - danger(odds, plan.target)) * _AFTER_A_MOVE
+    if plan.aim is Aim.STIR:  # only to rank it among stirs: the nearer the Wumpus, the better
+        return _STEP_COST * sum(scent(known, odds, cave) for cave in known.cavern.tunnels[vantage]) / odds.total
+    hit = odds.of(Hazard.WUMPUS, plan.target)
+    return hit + (1 - hit - eaten_after_miss(known, odds, vantage, plan.target)) * _AFTER_A_MISS * (known.arrows > 1)
+
+
+@lru_cache(maxsize=256)
+def _look_ahead(known: Knowledge, target: int, shot: bool) -> float:
+    odds = chances(known)
+    if shot:
+        hit = odds.of(Hazard.WUMPUS, target)
+        survives = 1 - hit - eaten_after_miss(known, odds, known.here, target) if known.arrows > 1 else 0
+        return hit + survives * (_on_arrival(known.missed(target), known.here) - _ARROW_COST)
+    pit, bats = odds.of(Hazard.PIT, target), odds.of(Hazard.BATS, target)
+    unharmed = 1 - step_risk(known, target, shot=False)
+    value = unharmed * _on_arrival(known, target) + bats * flight_worth(known.cavern)
+    if target in odds.wumpus:
+        value += (1 - pit - bats - unharmed) * (1 - STAYS) * _on_arrival(known.after([Startled(target)]), target)
+    return value
+
+
+def _on_arrival(known: Knowledge, cave: int) -> float:
+    """The worth of standing unharmed in a cave, averaged over the warnings that it may give."""
+    total, value = 0, 0.0
+    for warnings in _WARNINGS:
+        after = known.after([Sensed(cave, warnings)])
+        if after.tracks and (odds := chances(after)).total:
+            total += odds.total
+            value += odds.total * outlook(after, odds)
+    return value / total if total else 0

@@ -1,0 +1,133 @@
+"""A hint: the next action, its risk, and a reason that teaches how to find it unaided."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from bot.engine.game import Hint
+from bot.engine.text import listed
+from bot.engine.world import World
+from bot.games.mechanics.oil import LEAST_BURN, MOST_BURN
+from bot.games.wumpus.cavern import Cavern, cavern_of
+from bot.games.wumpus.chances import Chances, chances, step_risk
+from bot.games.wumpus.coach import Situation, best_plan, first_action, situation
+from bot.games.wumpus.events import Hazard, History
+from bot.games.wumpus.gambles import eaten_after_miss
+from bot.games.wumpus.knowledge import Knowledge
+from bot.games.wumpus.notes import Notes, take_notes
+from bot.games.wumpus.plans import Aim, Plan, safe_plan, scent
+from bot.games.wumpus.telling import NAMES, SIGNS, percent
+
+
+def hint(world: World, history: History) -> Hint:
+    cavern = cavern_of(world)
+    now = situation(cavern, history)
+    plan = best_plan(now)
+    cave, shot = plan.first_step
+    risk = step_risk(now.known, cave, shot)
+    sentences = _reasons(now, take_notes(history), plan)
+    if not shot and (dark := _lamp_fails(now.oil)):
+        risk += (1 - risk) * dark
+        sentences.append("The lamp may not last the step.")
+    if not now.known.exact:
+        sentences.append("This cavern is too large to count exactly: chances are estimates, though 0% is still proof.")
+    return Hint(" ".join(sentences), first_action(world, now.known.here, plan), risk, not now.known.exact)
+
+
+def _lamp_fails(oil: int) -> float:
+    burns = range(LEAST_BURN, MOST_BURN + 1)
+    return sum(burn >= oil for burn in burns) / len(burns)
+
+
+def _reasons(now: Situation, notes: Notes, plan: Plan) -> list[str]:
+    known, odds = now.known, chances(now.known)
+    if plan.aim is Aim.KILL:
+        sentences = [_why_there(known.cavern, notes, plan.target)]
+    elif plan.aim is Aim.SCOUT:
+        sentences = [_why_safe(known, notes, plan.target), _why_visit(known, odds, plan.target)]
+    else:
+        stuck = "The oil is too low to play safe." if safe_plan(known, odds) else "No safe step can tell you more."
+        sentences = [stuck, _why_gamble(known, odds, plan)]
+    if plan.approach:
+        route = " → ".join(known.cavern.numbers[cave] for cave in (known.here, *plan.approach))
+        sentences.append(f"Walk {route} first, which is safe{', and shoot from there' if plan.shoots else ''}.")
+    return sentences
+
+
+def _why_there(cavern: Cavern, notes: Notes, lair: int) -> str:
+    stinking = [cave for cave, warnings in notes.warnings.items() if Hazard.WUMPUS in warnings]
+    if not stinking:
+        return f"The Wumpus must be in {cavern.name(lair)}: every other cave is ruled out."
+    others = set.intersection(*(set(cavern.tunnels[cave]) for cave in stinking)) - {lair}
+    where, target = _caves(cavern, stinking).capitalize(), cavern.name(lair)
+    if len(stinking) > 1 and not others:
+        each, them = ("both", "both") if len(stinking) == 2 else ("all", "them all")
+        return f"{where} {each} stank, and only {target} touches {them}."
+    if not others:
+        return f"{where} stank, and it leads only to {target}."
+    alibis = listed(_alibi(cavern, notes, cave) for cave in sorted(others))
+    return f"{where} stank, but the Wumpus is {alibis}. That leaves {target}."
+
+
+def _alibi(cavern: Cavern, notes: Notes, cave: int) -> str:
+    if cave in notes.fresh:
+        why = "you have stood there"
+    elif (witness := _witness(cavern, notes, cave, Hazard.WUMPUS)) is not None:
+        why = f"{cavern.name(witness)} would have stunk"
+    else:
+        why = "the other clues rule it out"
+    return f"not in {cavern.name(cave)} ({why})"
+
+
+def _why_safe(known: Knowledge, notes: Notes, cave: int) -> str:
+    cavern, place = known.cavern, known.cavern.name(cave).capitalize()
+    if cave in known.surveyed:
+        return f"{place} was safe before, and the Wumpus cannot have reached it since."
+    if cave in cavern.tunnels[cavern.entrance] and not notes.woken:
+        return f"{place} is safe: nothing starts next to the entrance."
+    missing: defaultdict[int | None, list[Hazard]] = defaultdict(list)
+    for hazard in Hazard:
+        missing[_witness(cavern, notes, cave, hazard)].append(hazard)
+    proofs = [
+        f"{cavern.name(witness)} leads to it and had no {listed((SIGNS[hazard] for hazard in hazards), 'or')}"
+        for witness, hazards in missing.items()
+        if witness is not None
+    ]
+    if None in missing:
+        proofs.append(f"the other clues leave no room there for {listed((NAMES[h] for h in missing[None]), 'or')}")
+    return f"{place} is safe: {', and '.join(proofs)}."
+
+
+def _why_visit(known: Knowledge, odds: Chances, cave: int) -> str:
+    if 0 < scent(known, odds, cave) < odds.total:
+        suspects = [beyond for beyond in set(known.cavern.tunnels[cave]) if beyond in odds.wumpus]
+        return f"Its air will tell whether the Wumpus is in {_caves(known.cavern, suspects, 'or')}."
+    return "Its warnings may prove more caves safe."
+
+
+def _why_gamble(known: Knowledge, odds: Chances, plan: Plan) -> str:
+    place = known.cavern.name(plan.target)
+    if plan.aim is Aim.STIR:
+        return f"Miss on purpose into {place}: the Wumpus is too far off to reach you, and may move within range."
+    if plan.aim is Aim.GUESS:
+        eaten = eaten_after_miss(known, odds, plan.vantage(known.here), plan.target)
+        hit = percent(odds.of(Hazard.WUMPUS, plan.target))
+        return f"The best gamble is a shot into {place}: {hit} to hit, and {percent(eaten)} to miss and be eaten."
+    if odds.of(Hazard.BATS, plan.target) == 1:
+        return f"The best gamble is a ride with the bats of {place}, who may drop you somewhere new, or in a pit."
+    dangers = [
+        f"{percent(chance)} for {NAMES[hazard]}" for hazard in Hazard if (chance := odds.of(hazard, plan.target))
+    ]
+    mercy = " Walked in on, the Wumpus runs three times in four." if plan.target in odds.wumpus else ""
+    return f"The best gamble is {place}: {listed(dangers)}.{mercy}"
+
+
+def _witness(cavern: Cavern, notes: Notes, cave: int, hazard: Hazard) -> int | None:
+    """A cave that leads to this one and gave no warning of the hazard: the quietest, if there are several."""
+    heeded = notes.fresh if hazard is Hazard.WUMPUS else notes.warnings
+    silent = [other for other in cavern.approaches[cave] if other in heeded and hazard not in notes.warnings[other]]
+    return min(silent, key=lambda other: len(notes.warnings[other]), default=None)
+
+
+def _caves(cavern: Cavern, caves: Iterable[int], last: str = "and") -> str:
+    numbers = sorted((cavern.numbers[cave] for cave in caves), key=int)
+    return f"{'caves' if len(numbers) > 1 and last == 'and' else 'cave'} {listed(numbers, last)}"
