@@ -1,0 +1,187 @@
+"""Parties and their members. Every write checks and raises the party's revision, so of two at once only one lands."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec import Struct, structs
+
+from bot.storage import saves
+from bot.storage.database import Connection, columns
+from bot.storage.saves import Save, Status
+
+
+class Mode(StrEnum):
+    ANYONE = "anyone"
+    TURNS = "turns"
+    VOTE = "vote"
+    RACE = "race"
+
+
+class Presence(StrEnum):
+    IN = "in"
+    OUT = "out"
+    REMOVED = "removed"  # and may not come back
+
+
+class Party(Struct, frozen=True, kw_only=True, array_like=True):
+    id: int
+    guild_id: int
+    channel_id: int
+    mode: Mode
+    seconds: int  # of a vote or a race, or until an idle player can be skipped
+    player_id: int | None  # the starter
+    revision: int = 0
+    ended: int = 0
+    deadline: int | None = None  # of the vote or the race under way
+    next_place: int = 0  # it is the turn of the first member from this place on
+    waiting_since: int  # for that member
+    actor_id: int | None = None  # who did the last deed
+    deed: str = ""  # it names nobody
+    scouted: int = 0  # someone who knew the race's deal was forgotten, and could come back as a newcomer
+    played_at: int
+
+
+class Member(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
+    party_id: int
+    player_id: int
+    name: str
+    place: int  # in the order of joining
+    presence: Presence = Presence.IN
+    acted: int = 0  # the party's revision at their last ballot or racing turn, which settles ties
+    ballot: str | None = None  # an action
+    ballot_label: str | None = None
+    # A racer's own save, and how it stands.
+    save_id: int | None = None
+    outcome: Status = Status.PLAYING
+    turns: int = 0
+    score: int = 0
+    unranked: int = 0
+
+
+_PARTY, _MEMBER = Party.__struct_fields__, Member.__struct_fields__
+_MEMBER_NAMES = ", ".join(_MEMBER)
+_MEMBER_SHAPE = columns(
+    **{name: str if name in ("name", "presence", "ballot", "ballot_label", "outcome") else int for name in _MEMBER}
+)
+_FIND = (
+    f"SELECT {', '.join(f'parties.{name}' for name in _PARTY)}, {saves.SELECTED}"
+    " FROM parties JOIN saves ON saves.id = parties.id WHERE parties.id = ?"
+)
+_CREATE = f"INSERT INTO parties ({', '.join(_PARTY)}) VALUES ({', '.join('?' * len(_PARTY))})"
+_REVISE = (
+    f"UPDATE parties SET {', '.join(f'{name} = ?' for name in _PARTY[1:])} WHERE id = ? AND revision = ? RETURNING id"
+)
+_PUT_MEMBERS = (
+    f"INSERT INTO party_members ({_MEMBER_NAMES}) SELECT {_MEMBER_NAMES} FROM batch WHERE true"
+    f" ON CONFLICT (party_id, player_id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in _MEMBER[2:])}"
+)
+
+
+async def find(db: Connection, party_id: int) -> tuple[Party, Save] | None:
+    rows = await db.query(_FIND, party_id)
+    if not rows:
+        return None
+    row = tuple(rows[0])
+    return msgspec.convert(row[: len(_PARTY)], Party), saves.from_row(row[len(_PARTY) :])
+
+
+async def members(db: Connection, party_id: int) -> tuple[Member, ...]:
+    rows = await db.query(f"SELECT {_MEMBER_NAMES} FROM party_members WHERE party_id = ? ORDER BY place", party_id)
+    return msgspec.convert([tuple(row) for row in rows], tuple[Member, ...])
+
+
+async def nearest(db: Connection, guild_id: int, channel_id: int, player_id: int) -> int | None:
+    """The party in a channel that someone most likely means: open, with them in it, and played last."""
+    rows = await db.query(
+        "SELECT id FROM parties WHERE guild_id = ? AND channel_id = ? ORDER BY ended, NOT EXISTS ("
+        "SELECT 1 FROM party_members WHERE party_id = parties.id AND party_members.player_id = ? AND presence = 'in'"
+        "), played_at DESC, id DESC LIMIT 1",
+        guild_id, channel_id, player_id,
+    )  # fmt: skip
+    return rows[0][0] if rows else None
+
+
+async def count_open(db: Connection, guild_id: int, starter_id: int) -> tuple[int, int]:
+    """How many parties are open in a server, and how many of them this person started."""
+    [(total, theirs)] = await db.query(
+        "SELECT count(*), count(*) FILTER (WHERE player_id = ?) FROM parties WHERE guild_id = ? AND ended = 0",
+        starter_id, guild_id,
+    )  # fmt: skip
+    return total, theirs
+
+
+async def create(tx: Connection, party: Party) -> None:
+    await tx.query(_CREATE, *msgspec.to_builtins(party))
+
+
+async def revise(tx: Connection, party: Party) -> bool:
+    """Store the party's next revision, unless another was stored first."""
+    return bool(await tx.query(_REVISE, *msgspec.to_builtins(party)[1:], party.id, party.revision - 1))
+
+
+async def put_members(tx: Connection, changed: Sequence[Member]) -> None:
+    if changed:
+        await tx.query_batch(_PUT_MEMBERS, _MEMBER_SHAPE, [structs.astuple(member) for member in changed])
+
+
+async def close_saves(tx: Connection, party_id: int) -> None:
+    await tx.query(
+        "UPDATE saves SET status = 'closed', revision = revision + 1 WHERE party_id = ? AND status = 'playing'",
+        party_id,
+    )
+
+
+async def set_aside(tx: Connection, party_id: int) -> None:
+    """End a party whose save cannot be read, and ask for no more work on it."""
+    await tx.query("UPDATE parties SET ended = 1, deadline = NULL, shown = revision WHERE id = ?", party_id)
+
+
+async def prune(tx: Connection, played_before: int) -> None:
+    await _delete(tx, "played_at < ?", played_before)
+
+
+async def forget_channel(tx: Connection, guild_id: int, channel_id: int) -> None:
+    await _delete(tx, "guild_id = ? AND channel_id = ?", guild_id, channel_id)
+
+
+async def forget_guild(tx: Connection, guild_id: int) -> None:
+    await _delete(tx, "guild_id = ?", guild_id)
+
+
+async def export(db: Connection, player_id: int) -> dict[str, list[dict[str, Any]]]:
+    """What is stored of one person, by table. It names nobody else, and holds no game's state."""
+    joined = await db.query(f"SELECT {_MEMBER_NAMES} FROM party_members WHERE player_id = ?", player_id)
+    involved = await db.query(
+        "SELECT id, guild_id, channel_id, mode, CASE WHEN player_id = ? THEN player_id END,"
+        " CASE WHEN actor_id = ? THEN actor_id END, CASE WHEN actor_id = ? THEN deed END FROM parties"
+        " WHERE player_id = ? OR actor_id = ? OR id IN (SELECT party_id FROM party_members WHERE player_id = ?)",
+        *[player_id] * 6,
+    )
+    names = ("id", "guild_id", "channel_id", "mode", "player_id", "actor_id", "deed")
+    return {
+        "parties": [dict(zip(names, row, strict=True)) for row in involved],
+        "party_members": [dict(zip(_MEMBER, row, strict=True)) for row in joined],
+    }
+
+
+async def forget(tx: Connection, player_id: int) -> None:
+    """Take someone out of every party, with their racing saves. The new revision gets each card redrawn."""
+    theirs = "FROM party_members WHERE party_members.player_id = ?"
+    await tx.query(
+        "UPDATE parties SET revision = revision + 1, player_id = nullif(player_id, ?), actor_id = nullif(actor_id, ?),"
+        " deed = CASE WHEN actor_id = ? THEN '' ELSE deed END,"
+        f" scouted = CASE WHEN id IN (SELECT party_id {theirs} AND turns + unranked > 0) THEN 1 ELSE scouted END,"
+        " deadline = CASE WHEN mode = 'race' OR EXISTS (SELECT 1 FROM party_members WHERE party_id = parties.id"
+        " AND party_members.player_id <> ? AND ballot IS NOT NULL) THEN deadline END"
+        f" WHERE player_id = ? OR actor_id = ? OR id IN (SELECT party_id {theirs})",
+        *[player_id] * 8,
+    )
+    await tx.query(f"DELETE FROM saves WHERE id IN (SELECT save_id {theirs})", player_id)
+    await tx.query(f"DELETE {theirs}", player_id)
+
+
+async def _delete(tx: Connection, where: str, *values: int) -> None:
+    """All else of a party hangs from its saves."""
+    await tx.query(f"DELETE FROM saves WHERE party_id IN (SELECT id FROM parties WHERE {where})", *values)

@@ -1,0 +1,57 @@
+"""Where each party's public card is, and whether it is up to date. None of this raises the party's revision."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from bot.storage.database import Connection, columns
+
+
+class Posting(Struct, frozen=True):
+    id: int  # the party's
+    guild_id: int
+    channel_id: int
+    message_id: int | None  # None until Discord has said
+    editable: int  # 0 once Discord has refused, until there is a new message
+    shown: int  # the last revision that the message is known to have shown
+    revision: int
+    deadline: int | None
+
+
+_SELECT = f"SELECT {', '.join(Posting.__struct_fields__)} FROM parties"
+
+
+async def exist(db: Connection) -> bool:
+    return bool(await db.query("SELECT 1 FROM parties LIMIT 1"))
+
+
+async def find(db: Connection, party_id: int) -> Posting | None:
+    rows = await db.query(f"{_SELECT} WHERE id = ?", party_id)
+    return Posting(*rows[0]) if rows else None
+
+
+async def wanting_care(db: Connection, now: int, also: Collection[int]) -> list[Posting]:
+    """Those whose time is up or whose card may be out of date, and those asked for. Each part reads an index."""
+    rows = await db.query_batch(
+        f"{_SELECT} WHERE deadline <= {now:d} UNION {_SELECT} WHERE shown < revision"
+        f" UNION {_SELECT} WHERE id IN (SELECT id FROM batch)",
+        columns(id=int),
+        [(party_id,) for party_id in also],
+    )
+    return [Posting(*row) for row in rows]
+
+
+async def move(tx: Connection, party_id: int, message_id: int) -> None:
+    """Discord's ids rise with time, so the newest message stays the card whatever order the news comes in."""
+    await tx.query(
+        "UPDATE parties SET message_id = ?, editable = 1 WHERE id = ? AND coalesce(message_id, 0) < ?",
+        message_id, party_id, message_id,
+    )  # fmt: skip
+
+
+async def mark_shown(tx: Connection, party_id: int, revision: int) -> None:
+    await tx.query("UPDATE parties SET shown = ? WHERE id = ?", revision, party_id)
+
+
+async def mark_refused(tx: Connection, party_id: int, message_id: int) -> None:
+    await tx.query("UPDATE parties SET editable = 0 WHERE id = ? AND message_id = ?", party_id, message_id)
