@@ -55,7 +55,7 @@ class Duel:
         self.thorns = sum(perk.thorns for perk in run.powers)
         self.sap = sum(perk.sap for perk in run.powers)
         self.recharge = sum(perk.recharge for perk in run.powers)
-        self.special_worth = 0.0 if kind == BOSS else SPECIAL_WORTH
+        self.special_worth = 0.0 if kind == BOSS or self.recharge else SPECIAL_WORTH
         self.known: dict[tuple[int, int], float] = {}
 
     def costs(self, move: Move, hp: int, specials: int, plant_hp: int = 1000) -> dict[Action, float]:
@@ -104,7 +104,7 @@ def _duel(plant: str, zombie: str, defeated: int, perks: frozenset[str]) -> Duel
 
 class GoodPlayer(Struct, frozen=True):
     perk_rates: PerkRates = {}  # with none, it takes the first on offer, which is one at random
-    explores_until: int = 7  # zombies defeated
+    explores_until: int = 6  # zombies defeated
 
     def __call__(self, world: World, run: Run) -> Action:
         plant, zombie = run.plant, run.zombie
@@ -174,7 +174,7 @@ def _print_row(*cells: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2000, help="for each class and way of playing")
+    parser.add_argument("--runs", type=int, default=1000, help="for each class and way of playing")
     runs, world = parser.parse_args().runs, bundled_world("town")
     rates = {role: try_perks(world, role, 3 * runs) for role in SIEGE_PLANTS}
 

@@ -47,7 +47,7 @@ ZOMBIES = {
             "An Imp drops from somewhere overhead, giggling, with its pockets full of matches.",
         ),
         ZombieKind(
-            Entity(BOSS, 60, Attack(4, 4), Attack(12, 12, "the great gavel")),
+            Entity(BOSS, 84, Attack(6, 6), Attack(18, 18, "the great gavel")),
             "The Mayor rises, nine feet tall in his chain of office, and calls the meeting to order.",
         ),
     )

@@ -23,7 +23,7 @@ def read_choice(action: Action, names: Iterable[str]) -> str | None:
 
 
 def read_pick(action: Action) -> str:
-    kind = "No Class" if (action.words or action.verb).casefold() == "none" else read_choice(action, PLANTS)
+    kind = read_choice(action, PLANTS) or ("No Class" if read_choice(action, ["none"]) else None)
     if kind is None:
         raise Refused(f"Pick a class first: {listed(PLANTS, 'or')}.")
     return kind

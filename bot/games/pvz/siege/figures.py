@@ -16,10 +16,12 @@ TOP_LEVEL = 6
 PERKS_OFFERED = 3
 AMBUSHES = 7  # on average along the trail, however long it is
 GUARDED_ONE_IN = 2  # rooms off the trail
+USUAL_SIDE_ROOMS = 10  # a map with fewer makes up for them with a hamper at the start
+HAMPER_HP_A_ROOM = 4
 
-ZOMBIE_HP_A_DEFEAT = 1
-FIRST_BITE = 2
-DEFEATS_A_BITE = 5  # bites grow by 1 after this many
+ZOMBIE_HP_A_DEFEAT = 2
+FIRST_BITE = 3
+DEFEATS_A_BITE = 4  # bites grow by 1 after this many
 HEAVY_BITES = 3  # a heavy blow is worth this many bites, and a guard divides any blow by the same
 REPAIR_HP = 5
 
@@ -32,10 +34,10 @@ def _hardened(name: str, hp: int, normal: tuple[int, int], special: tuple[int, i
 SIEGE_PLANTS = {
     plant.name: plant
     for plant in (
-        _hardened("Peashooter", 26, (3, 6), (8, 12)),
-        _hardened("Chomper", 30, (2, 7), (4, 14)),
-        _hardened("Sunflower", 38, (3, 5), (6, 9)),
-        _hardened("No Class", 34, (3, 6)),
+        _hardened("Peashooter", 20, (2, 7), (7, 12)),
+        _hardened("Chomper", 25, (1, 8), (4, 15)),
+        _hardened("Sunflower", 30, (2, 6), (6, 10)),
+        _hardened("No Class", 26, (2, 7)),
     )
 }
 
@@ -83,15 +85,15 @@ class Perk(Struct, frozen=True):
 
 
 PERKS = {
-    "Sharp Leaves": Perk("🍃", "Normal attacks deal 1 more.", attack=1),
+    "Sharp Leaves": Perk("🍃", "Normal attacks deal 2 more.", attack=2),
     "Overripe": Perk("🍅", "Specials deal 3 more.", special=3),
-    "Thick Bark": Perk("🪵", "Blows that you do not guard deal 1 less.", armour=1),
+    "Thick Bark": Perk("🪵", "Blows that you do not guard deal 2 less.", armour=2),
     "Thorns": Perk("🌵", "Guarding a blow deals 3 back.", thorns=3),
     "Sweet Sap": Perk("🍯", "Each special gives you 2 HP.", sap=2),
     "Composter": Perk("🍂", "Each zombie defeated gives you 3 HP.", feast=3),
     "Sun Trap": Perk("🔆", "Guarding a heavy blow gives you a special, if you have none.", recharge=1),
-    "Deep Roots": Perk("🥕", "Gain 15 HP now.", Boon(hp=15)),
-    "Seed Pouch": Perk("🌰", "Gain 3 specials now.", Boon(specials=3)),
+    "Deep Roots": Perk("🥕", "Gain 20 HP now.", Boon(hp=20)),
+    "Seed Pouch": Perk("🌰", "Gain 6 specials now.", Boon(specials=6)),
     "Perennial": Perk("🌷", "Gain a rest now.", Boon(rests=1)),
 }
 

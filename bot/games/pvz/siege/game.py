@@ -17,10 +17,10 @@ from bot.games.pvz.picking import read_choice
 from bot.games.pvz.siege import fight
 from bot.games.pvz.siege.figures import PERKS, SIEGE_PLANTS, Boon
 from bot.games.pvz.siege.narration import tell, tell_choices, tell_next_move, tell_tracks
-from bot.games.pvz.siege.rooms import enter
+from bot.games.pvz.siege.rooms import enter, set_out
 from bot.games.pvz.siege.state import Chose, Gained, Run, RunEvent, grant
 from bot.games.pvz.siege.trail import lay_trail
-from bot.games.pvz.state import FULL_SPECIALS, REST_HP, FoundPeace, Moved, Rested, Sprouted
+from bot.games.pvz.state import FULL_SPECIALS, REST_HP, Moved, Rested
 
 GUARD = Button("Guard", Action("guard"), tone=Tone.LEAD, emoji="🛡️")
 
@@ -50,7 +50,7 @@ class Siege(Battle[Run, RunEvent]):
         return Run(dice=setup.dice, room=world.start, visited=RoomSet().plus(world.start), trail=lay_trail(world))
 
     def begin(self, world: World, state: Run) -> Step[Run, RunEvent]:
-        return Step(state, (Sprouted(state.plant.kind), FoundPeace()))
+        return set_out(world, state)
 
     def play(self, world: World, state: Run, action: Action) -> Step[Run, RunEvent]:
         return _choose_perk(state, action) if state.offer else super().play(world, state, action)

@@ -40,7 +40,10 @@ def tell(world: World, event: RunEvent, name: str) -> str:
 
 def tell_next_move(run: Run, zombie: Zombie) -> str:
     damage = threat(run, zombie, guarded=False)
-    return _WARNINGS[run.next_move].format(zombie=zombie.kind, damage=damage, repair=REPAIR_HP)
+    nothing_to_steal = run.next_move is Move.SNATCH and not run.plant.specials
+    return _WARNINGS[Move.BITE if nothing_to_steal else run.next_move].format(
+        zombie=zombie.kind, damage=damage, repair=REPAIR_HP
+    )
 
 
 def tell_choices(run: Run, zombie: Zombie) -> str:

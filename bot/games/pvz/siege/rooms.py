@@ -3,12 +3,33 @@
 from msgspec.structs import replace
 
 from bot.engine.game import Step
+from bot.engine.world import World
 from bot.games.pvz.kinds import BOSS, ZOMBIES
-from bot.games.pvz.siege.figures import AMBUSHES, GUARDED_ONE_IN, HABITS, SIEGE_PLANTS, SUPPLIES, ZOMBIE_HP_A_DEFEAT
+from bot.games.pvz.siege.figures import (
+    AMBUSHES,
+    GUARDED_ONE_IN,
+    HABITS,
+    HAMPER_HP_A_ROOM,
+    SIEGE_PLANTS,
+    SUPPLIES,
+    USUAL_SIDE_ROOMS,
+    ZOMBIE_HP_A_DEFEAT,
+    Boon,
+)
 from bot.games.pvz.siege.state import Found, Run, RunEvent, grant
-from bot.games.pvz.state import FoundPeace, Met, Zombie
+from bot.games.pvz.state import FoundPeace, Met, Sprouted, Zombie
 
 _RANK_AND_FILE = tuple(kind for kind in HABITS if kind != BOSS)
+
+
+def set_out(world: World, run: Run) -> Step[Run, RunEvent]:
+    """The first room is always safe. Without the hamper, a map that is all trail could hardly be won."""
+    missing = USUAL_SIDE_ROOMS - (len(world.rooms) - len(run.trail))
+    opening = (Sprouted(run.plant.kind), FoundPeace())
+    if missing <= 0:
+        return Step(run, opening)
+    hamper = Boon(hp=missing * HAMPER_HP_A_ROOM)
+    return Step(grant(run, hamper), (*opening, Found("a hamper left by the neighbours", hamper)))
 
 
 def enter(run: Run, room: int) -> Step[Run, RunEvent]:
