@@ -3,6 +3,7 @@ import logging
 import pytest
 from hypothesis import settings
 
+from tests.support.postgres import SERVER_URL, scratch_database
 from tests.support.server import serving
 from tests.support.table import Table
 
@@ -10,9 +11,40 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_terminal_summary(terminalreporter):
+    if not SERVER_URL:
+        terminalreporter.write_line("Skipped PostgreSQL: TEST_POSTGRES_URL is not set. Try `.ci/postgres make test`.")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Without a server, its tests are counted as deselected, and not listed one by one."""
+    if not SERVER_URL:
+        config.hook.pytest_deselected(items=[item for item in items if "postgres_url" in item.fixturenames])
+        items[:] = [item for item in items if "postgres_url" not in item.fixturenames]
+
+
+@pytest.fixture(scope="session")
+def scratch_postgres():
+    with scratch_database() as database:
+        yield database
+
+
 @pytest.fixture
-def database_url(tmp_path):
+def postgres_url(scratch_postgres, tmp_path, monkeypatch):
+    """An empty PostgreSQL database."""
+    monkeypatch.setattr("bot.storage.locations.SERVER_BACKUPS", tmp_path / "backups")
+    return scratch_postgres.emptied()
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
     return f"sqlite:///{tmp_path / 'test.db'}"
+
+
+@pytest.fixture(params=["sqlite", "postgres"] if SERVER_URL else ["sqlite"])
+def database_url(request):
+    """An empty database of each kind in turn."""
+    return request.getfixturevalue(f"{request.param}_url")
 
 
 @pytest.fixture
@@ -31,7 +63,7 @@ async def table(database_url, no_errors_logged):
 
 
 @pytest.fixture
-async def server(tmp_path, no_errors_logged):
+async def server(sqlite_url, no_errors_logged):
     """The whole bot in a mocked Discord server."""
-    async with Table(f"sqlite:///{tmp_path / 'test.db'}") as table, serving(table) as server:
+    async with Table(sqlite_url) as table, serving(table) as server:
         yield server

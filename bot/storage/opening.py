@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bot.storage.database import CannotOpen, Database, Unavailable
+from bot.storage.locations import Server, locate
 from bot.storage.migrate import migrate, pending
 from bot.storage.sqlite import Sqlite
 
@@ -15,7 +16,18 @@ from bot.storage.sqlite import Sqlite
 @asynccontextmanager
 async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Database]:
     """Open, create or migrate. While an `exclusive` one is open, no other can be on the same SQLite file."""
-    path = Path(url.removeprefix("sqlite:///")).resolve()
+    path = locate(url)
+    if isinstance(path, Server):
+        from bot.storage.postgres import Postgres
+
+        shared = Postgres(path, as_bot=exclusive)
+        try:
+            if await pending(shared):
+                await migrate(shared)
+            yield shared
+        finally:
+            await shared.close()
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     with _sole_owner(path) if exclusive else nullcontext():
         db = await Sqlite.open(path)

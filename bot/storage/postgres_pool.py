@@ -1,0 +1,108 @@
+"""Connections to PostgreSQL, made when needed and dropped at the first doubt.
+
+asyncpg's own pool resets a connection after each use, which is a round trip, and after a cancellation it waits for a
+server that may never answer.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import asyncpg
+
+from bot.storage.database import Unavailable
+from bot.storage.locations import Server
+
+if TYPE_CHECKING:
+    Raw = asyncpg.Connection[asyncpg.Record]
+else:
+    Raw = asyncpg.Connection
+
+CONNECT_SECONDS = 5.0
+ANSWER_SECONDS = 10.0  # so that a connection which died in silence is not waited on for ever
+IN_USE = (0x4C414D50, 1)  # a lock that every bot's connections share, and a restore needs to itself
+
+# A statement is planned once, perhaps while its tables are empty. These leave the planner only index lookups.
+_PLANNING = """
+    SET plan_cache_mode = force_generic_plan; SET jit = off;
+    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+"""
+# A process that hangs, or whose machine is lost, must not keep its locks.
+_LETTING_GO = """
+    SET idle_in_transaction_session_timeout = '60s';
+    SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
+"""
+_FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+
+
+async def connect(server: Server, *, as_bot: bool) -> Raw:
+    raw = None
+    try:
+        async with asyncio.timeout(CONNECT_SECONDS):
+            raw = await asyncpg.connect(
+                server.url,
+                command_timeout=ANSWER_SECONDS,
+                statement_cache_size=256,
+                max_cached_statement_lifetime=0,
+                server_settings={"application_name": "lamplighter"},
+            )
+            await _set_up(raw, as_bot)
+    except BaseException as error:
+        if raw:
+            raw.terminate()
+        if isinstance(error, _FAULTS):
+            raise Unavailable(describe(error)) from None
+        if isinstance(error, ValueError | OverflowError):  # whose message quotes the URL
+            raise Unavailable("its URL has a port or an option that is not valid") from None
+        raise
+    return raw
+
+
+async def _set_up(raw: Raw, as_bot: bool) -> None:
+    await raw.execute(f"{_PLANNING} {_LETTING_GO} SET default_transaction_isolation = 'read committed'")
+    with suppress(asyncpg.InvalidParameterValueError, asyncpg.UndefinedObjectError):  # not every server has it
+        await raw.execute("SET client_connection_check_interval = '1s'")  # end a query that we have given up on
+    if as_bot and not await raw.fetchval("SELECT pg_try_advisory_lock_shared($1, $2)", *IN_USE):
+        raise Unavailable("a restore or a transfer is under way")
+
+
+def describe(error: BaseException) -> str:
+    """Without the server's detail, which can quote a player's row."""
+    return "no answer in time" if isinstance(error, TimeoutError) else str(error).partition("\n")[0].rstrip(".")
+
+
+class Pool:
+    def __init__(self, server: Server, size: int, *, as_bot: bool) -> None:
+        self._server, self._as_bot = server, as_bot
+        self._places = asyncio.Semaphore(size)
+        self._idle: list[Raw] = []
+        self._closed = False
+
+    async def take(self) -> Raw:
+        await self._places.acquire()
+        try:
+            while self._idle:
+                if not (raw := self._idle.pop()).is_closed():
+                    return raw
+            if self._closed:
+                raise Unavailable("the database was closed")
+            return await connect(self._server, as_bot=self._as_bot)
+        except BaseException:
+            self._places.release()
+            raise
+
+    def give_back(self, raw: Raw) -> None:
+        self._places.release()
+        if self._closed or raw.is_closed() or raw.is_in_transaction():
+            raw.terminate()
+            self._drop_idle()  # what ended this one may have ended them, unnoticed
+        else:
+            self._idle.append(raw)
+
+    def close(self) -> None:
+        self._closed = True
+        self._drop_idle()
+
+    def _drop_idle(self) -> None:
+        while self._idle:
+            self._idle.pop().terminate()
