@@ -54,7 +54,9 @@ def _bare(view: View, line: str) -> Reply:
     if things_called(line, view.within_reach):
         return handling.examine(view, line)
     if riddle and not riddle[1].choices and line:
-        return _answer(view, line)
+        if riddle[1].penalty:  # or guessing would be free for whoever leaves out the word `answer`
+            return _answer(view, line)
+        raise Refused(riddle[1].wrong or f"“{shortened(line)}” is neither the answer nor a command.")
     verbs = "take, examine, use, talk, say, answer, attack and inventory"
     raise Refused(f"“{shortened(line)}” is not a command here. A quest knows {verbs}. {ways_out(view.exits)}")
 
@@ -67,7 +69,7 @@ def _move(view: View, words: str) -> Reply:
     if view.state.wounds and view.foe:
         raise Refused(f"There is no leaving now that you have struck the {view.foe.name}. Attack, or use something.")
     if lock := view.barrier(direction):
-        raise Refused(lock.refusal or f"The way {direction} is locked. Something that you lack would open it.")
+        return Question((lock.refusal or f"The way {direction} is locked.",))  # trying a door is no mistake
     return Move(view.world, view.state).walk(direction)
 
 
