@@ -11,12 +11,13 @@ from bot.formats.limits import MAX_DIGITS
 from bot.formats.lines import Line, content_lines, one_line, reflow
 from bot.formats.reading import Options
 
-_GAP = r"""(?:[\s,;:=|→()\[\]{}"]|-?>|-++(?!\d))"""
-_OPENING = re.compile(rf"{_GAP}{{0,99}}(?:(?:cave|room)\s*+)?(?=\d)", re.IGNORECASE)
-_NUMBER = re.compile(rf"(-?\d{{1,{MAX_DIGITS}}})(?:\.0|\.(?=\s))?(?![\w.'’]|-[^>]){_GAP}{{0,99}}")
+_GAP = r"""(?:[\s,;:=|→()\[\]{}">]++|-++(?!\d)){0,9}"""
+_NUMBER = rf"-?\d{{1,{MAX_DIGITS}}}+(?:\.0|\.(?=\s))?(?![\w.'’]|-[^>])"
+_NUMBERS = re.compile(rf"{_GAP}(?:(?:cave|room)\s*+)?(?=\d)(?:{_NUMBER}{_GAP}){{1,20}}", re.IGNORECASE)
+_INTEGER = re.compile(r"(?<!\.)-?\d+")
+_COMMENT = re.compile(r"(?<!\S)#(?!\d).*")
 _COLUMN_HEADINGS = re.compile(r"neighbou?r|[,;\t]\w|^\W*+$", re.IGNORECASE)
 _PREFERRED = (*CARDINALS, *(direction for direction in Direction if direction not in CARDINALS))
-_MOST_NUMBERS = 100  # on one line: far more than the directions that could hold them
 _EXAMPLE = "Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”."
 
 
@@ -25,6 +26,7 @@ class _Row(NamedTuple):
     cave: int
     numbers: list[int]  # the neighbours, perhaps after a count of them
     name: str
+    below: list[Line]  # lines of words that follow it
 
 
 def read_adjacency(text: str, options: Options, draft: Draft) -> None:
@@ -46,7 +48,8 @@ def read_adjacency(text: str, options: Options, draft: Draft) -> None:
     exits = _assign_directions(tunnels)
     for row in rows:
         name, _, description = row.name.partition(" :: ")
-        draft.add(Record(row.line, str(row.cave), name, reflow(description), exits[row.cave]))
+        description = reflow(" ".join((description, *(line.text for line in row.below))))
+        draft.add(Record(row.line, str(row.cave), name, description, exits[row.cave]))
 
 
 def _rows(lines: Iterable[Line], draft: Draft) -> list[_Row]:
@@ -54,25 +57,29 @@ def _rows(lines: Iterable[Line], draft: Draft) -> list[_Row]:
     for line in lines:
         numbers, name = _take_apart(line.text)
         if numbers:
-            if _is_mistyped(name):
+            if name and _is_mistyped(name):
                 draft.error(line.number, f"“{shortened(name)}” is neither cave numbers nor a name.", _EXAMPLE)
-            rows.append(_Row(line.number, numbers[0], [number for number in numbers[1:] if number != -1], name))
+            rows.append(_Row(line.number, numbers[0], [number for number in numbers[1:] if number != -1], name, []))
             draft.check_count(len(rows) - 1)  # the first may yet be a heading
         elif rows and any(map(str.isalnum, line.text)):
-            draft.error(line.number, f"“{shortened(line.text)}” does not start with a cave's number.", _EXAMPLE)
+            rows[-1].below.append(line)
         elif not rows and not _COLUMN_HEADINGS.search(line.text):
             draft.skip(line)
-    return rows[1:] if len(rows) > 1 and _is_heading(rows[0], rows[1:]) else rows
+    if len(rows) > 1 and _is_heading(rows[0], rows[1:]):
+        del rows[0]
+    if not all(row.below for row in rows):  # only if every cave has some is such a line a description
+        for number, text in (line for row in rows for line in row.below):
+            draft.error(number, f"“{shortened(text)}” does not start with a cave's number.", _EXAMPLE)
+    return rows
 
 
 def _take_apart(text: str) -> tuple[list[int], str]:
-    numbers: list[int] = []
-    opening = _OPENING.match(text)
-    position = opening.end() if opening else 0
-    while opening and len(numbers) < _MOST_NUMBERS and (found := _NUMBER.match(text, position)):
-        numbers.append(int(found[1]))
-        position = found.end()
-    name = one_line(re.sub(r"(?<!\S)#(?!\d).*", "", text[position:])).rstrip(",; ")
+    found = _NUMBERS.match(text)
+    if not found:
+        return [], text
+    rest = text[found.end() :]
+    name = one_line(_COMMENT.sub("", rest) if "#" in rest else rest).rstrip(",; ")
+    numbers = [int(number) for number in _INTEGER.findall(found[0])]
     return numbers, name.removesuffix('"') if name.count('"') % 2 else name
 
 
@@ -97,8 +104,10 @@ def _has_counts(rows: Sequence[_Row]) -> bool:
     fitting = sum(map(_count_fits, rows))
     if fitting * 2 < len(rows):
         return False
-    plain = _oddities({row.cave: row.numbers for row in rows})
     with_counts = _oddities({row.cave: row.numbers[1:] for row in rows})
+    if fitting == len(rows) and not with_counts:
+        return True
+    plain = _oddities({row.cave: row.numbers for row in rows})
     return with_counts <= plain if fitting == len(rows) else with_counts + len(rows) - fitting < plain
 
 

@@ -96,7 +96,7 @@ def _add_exits(record: Record, row: dict[str, str], draft: Draft) -> None:
     for column in filter(row.__contains__, _DIRECTIONS):
         if row[column] == "-1":
             continue  # half of most files, so worth the short cut
-        cell = row[column].strip()
+        cell = row[column].partition(" #")[0].strip()
         target = -1 if cell.casefold() in _NO_EXIT else whole_number(cell)
         if target is None or target < -1:
             cause = f"Room {record.id} has “{shortened(cell)}” as its exit {column}, which is not a room number."

@@ -103,11 +103,10 @@ def _decode_narrow(data: bytes) -> str:
         return data.decode()
     except UnicodeDecodeError:
         text = data.decode(errors="surrogateescape")
-    if b"\0" in data:
-        return text
     stray = len(text) - len(text.encode(errors="ignore").decode())
     latin = len(data) - len(data.translate(None, string.ascii_letters.encode()))
-    if stray > latin or re.search("[\udc81\udc8d\udc8f\udc90\udc9d]", text):  # another script, or unassigned bytes
+    is_other = stray > latin or re.search("[\udc81\udc8d\udc8f\udc90\udc9d]", text)  # script, or unassigned bytes
+    if is_other and b"\0" not in data:  # binary data has a message of its own
         line = len(re.split("[\udc80-\udcff]", text, maxsplit=1)[0].split("\n"))
         raise Unreadable(line, "The text is not in UTF-8, UTF-16 or Windows-1252.", _AS_TEXT)
     return text.translate(_WINDOWS_1252)

@@ -32,13 +32,7 @@ def _read_piped(lines: list[Line], draft: Draft) -> None:
         records.append((record, _cells(record.text, len(columns))))
         count += "|" in record.text
         draft.check_count(count)
-    rows = [cells for _, cells in records if len(cells) > 1]
-    # A last | ends the last field, unless this file leaves cells empty and never writes one.
-    open_ended = (
-        all(len(cells) == len(columns) for cells in rows)
-        and any(not cell.strip() for cells in rows for cell in cells[3:-1])
-        and not any(cell.strip() == "-1" for cells in rows for cell in cells[3:])
-    )
+    open_ended = _is_open_ended([cells for _, cells in records if len(cells) > 1], len(columns))
     for record, cells in records:
         if len(cells) == 1:
             pass_over(record, draft)
@@ -47,6 +41,15 @@ def _read_piped(lines: list[Line], draft: Draft) -> None:
                 cells.pop()
             for line, row in _side_by_side(record.number, cells, columns):
                 add_row(line, row, columns, draft, _MISCOUNT)
+
+
+def _is_open_ended(rows: Sequence[list[str]], width: int) -> bool:
+    """Whether a last | starts an empty field, as in a file that never writes -1 and never closes a record."""
+    return (
+        all(len(cells) == width for cells in rows)
+        and not any(cell.strip() == "-1" for cells in rows for cell in cells[3:])
+        and any(not cell.strip() for cells in rows for cell in cells[3:-1])
+    )
 
 
 def _without_borders(lines: list[Line]) -> list[Line]:
@@ -113,7 +116,7 @@ def _continues(text: str, pipes: int, more: int, width: int) -> bool:
 def _cells(text: str, width: int) -> list[str]:
     """A record's fields, less a comment after them and any spare pipes."""
     cells = text.split("|")
-    if len(cells) >= width:
+    if len(cells) > width:
         cells[-1] = cells[-1].partition("#")[0]
     while len(cells) > width + 1 and not cells[-1].strip() and not cells[-2].strip():
         cells.pop()

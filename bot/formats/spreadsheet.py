@@ -23,7 +23,7 @@ def delimiter_of(text: str) -> str | None:
     """What separates the cells, or None for the plain form with pipes."""
     lines = [line.text for line in islice(content_lines(text), _SAMPLE)]
     best = max(_DELIMITERS, key=lambda delimiter: sum(_votes(line, delimiter) for line in lines))
-    return None if best == "|" and not _QUOTED_PIPES.search(text) else best
+    return None if best == "|" and not ('"' in text and _QUOTED_PIPES.search(text)) else best
 
 
 def _votes(line: str, delimiter: str) -> int:
@@ -82,5 +82,5 @@ def _row(text: str, position: int, cell: re.Pattern[str], delimiter: str) -> tup
         position = found.end() + 1
         if not text.startswith(delimiter, found.end()):
             return cells, position
-    end = text.find("\n", position) % (len(text) + 1)
+    end = found_at if (found_at := text.find("\n", position)) >= 0 else len(text)
     return [*cells, text[position:end].replace(delimiter, "")], end + 1

@@ -45,6 +45,16 @@ def test_a_cave_is_named_after_its_neighbours_or_by_its_number():
     assert world.rooms[2].text == "Far down."
 
 
+def test_every_cave_may_have_a_description_on_the_line_below():
+    world = read("2\n1 2\nA sign says: keep out.\n2 1\nA black pool,\nvery still.\n").world
+    assert [room.text for room in world.rooms] == ["A sign says: keep out.", "A black pool, very still."]
+
+
+def test_a_counted_list_may_have_loops_and_one_way_tunnels():
+    text = "4\n 0  2  1  3   The Mouth\n 1  1  2      Bob's Folly\n 2  3  2  0  3 Maze\n 3  2  3  0   Maze"
+    assert tunnels(read(text).world) == {0: (1, 3), 1: (2,), 2: (2, 0, 3), 3: (3, 0)}
+
+
 def test_a_first_neighbour_that_happens_to_be_the_count_is_still_a_neighbour():
     assert tunnels(read("0 1 2\n1 0 2\n2 1 0\n").world) == {0: (1, 2), 1: (0, 2), 2: (1, 0)}
 

@@ -1,8 +1,10 @@
 """What holds whatever the format: recognition, limits, and a map or a clear refusal for any input."""
 
 import random
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -117,3 +119,10 @@ def test_any_mutation_gives_a_map_or_a_clear_refusal(name):
 def test_importing_the_package_loads_no_reader():
     code = "import sys, bot.formats; print([*{'pyexpat', 'tomllib', 'bot.formats.dispatch'} & {*sys.modules}])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_every_example_in_the_manual_reads_as_its_format():
+    manual = (Path(__file__).parents[2] / "docs" / "maps.md").read_text("utf-8")
+    readings = [read(example) for example in re.findall(r"```(?:text|csv)\n(.*?)```", manual, re.DOTALL)]
+    assert [reading.format for reading in readings] == ["rooms", "rooms", "caves", "adjacency", "grid"]
+    assert [reading.errors for reading in readings] == [()] * 5

@@ -43,6 +43,8 @@ SAVED = {
     "count first": "4\n" + CLEAN,
     "comments": "# a|b\n" + each_line(CLEAN, "{} # done\n  # 7|Old|Gone.|-1|-1|-1|-1|"),
     "comment ending in a backslash": "# C:\\maps\\\n" + CLEAN,
+    "comments, no last pipe": CLEAN.replace("|\n", " # done\n"),
+    "padded with NULs": CLEAN.encode("cp1252") + b"\0\0",
     "code fence": f"```text\n{CLEAN}```\n",
     "no last pipe": CLEAN.replace("|\n", "\n"),
     "no last pipe or newline": CLEAN[:-2],
@@ -102,10 +104,10 @@ def test_a_title_is_kept():
 
 @pytest.mark.parametrize("mark", "|,")
 def test_a_header_may_reorder_and_add_columns(mark):
-    text = "name|id|notes|south|north|up|description\nYard|0|redo|1|-1|1|Mud.\nLoft|1|ok|-1|0|-1|Hay.\n"
+    text = "name|id|notes|south|north|up|description\nYard|0|redo|1|-1|1|Plot #1.\nLoft|1|ok|-1|0|-1|Hay.\n"
     reading = read(text.replace("|", mark))
     assert contents(reading.world) == {
-        "0": ("Yard", "Mud.", {"south": "1", "up": "1"}),
+        "0": ("Yard", "Plot #1.", {"south": "1", "up": "1"}),
         "1": ("Loft", "Hay.", {"north": "0"}),
     }
     assert "“notes” was skipped" in reading.warnings[0].cause
