@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import cache
@@ -15,6 +16,11 @@ from bot.storage.database import Columns, Row, Transaction, Unavailable, Unsure
 # Another program's lock is waited out in short naps, so that the thread is never stuck when the bot has to stop.
 NAP_SECONDS = 0.2
 NAPS = 25
+CHECKPOINT_TRIES = 5
+
+QUICK_REBUILD_BYTES = 32 << 20
+REBUILDING_SHARE = 0.1  # of the time, so that deleting over and over cannot stall everyone else
+MOST_REST_OWED = 30.0  # seconds
 
 
 class _Connection:
@@ -51,6 +57,7 @@ class Sqlite:
         self._writer, self._reader = writer, reader
         self._writing = asyncio.Lock()
         self._rollback: asyncio.Task[None] | None = None
+        self._rebuilt_at_change, self._rested_at = -1, 0.0
 
     @classmethod
     async def open(cls, path: Path) -> "Sqlite":
@@ -89,11 +96,36 @@ class Sqlite:
         self._writing.release()
 
     async def erase_traces(self) -> None:
+        """Rebuild the file, while all writers wait.
+
+        `secure_delete` is not enough: a page that was rebalanced keeps stale copies of rows in its unused space.
+        """
         async with self._writing:
-            for _ in range(NAPS):
+            raw, began = self._writer.raw, time.monotonic()
+            if raw.total_changes != self._rebuilt_at_change:  # those who delete together share one rebuild
+                try:
+                    await self._write_patiently("VACUUM")
+                except asyncio.CancelledError:
+                    await raw.interrupt()
+                    raise
+                finally:
+                    self._rested_at = max(self._rested_at, began) + (time.monotonic() - began) / REBUILDING_SHARE
+                self._rebuilt_at_change = raw.total_changes
+        await self.empty_log()
+
+    async def rebuilds_quickly(self) -> bool:
+        """Whether players would hardly notice `erase_traces` now: the file is small, and seldom rebuilt."""
+        [(size,)] = await self.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return bool(size <= QUICK_REBUILD_BYTES) and self._rested_at < time.monotonic() + MOST_REST_OWED
+
+    async def empty_log(self) -> None:
+        """Move the write-ahead log, which holds old versions of pages, into the file and cut it to nothing."""
+        for _ in range(CHECKPOINT_TRIES):
+            async with self._writing:
                 [(blocked, *_)] = await self._writer.query("PRAGMA wal_checkpoint(TRUNCATE)")
-                if not blocked:
-                    return
+            if not blocked:
+                return
+        raise Unavailable("another program is reading the file")
 
     async def close(self) -> None:
         if self._rollback:

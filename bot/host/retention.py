@@ -1,0 +1,91 @@
+"""Forgetting on time, in batches with a rest after each, so that no turn waits for more than one of them."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence, Set
+
+from bot.host.host import PATIENCE
+from bot.host.visit import Services
+from bot.storage import attempts, erasures, guilds, installation, retention
+
+log = logging.getLogger(__name__)
+
+SERVER_SECONDS = 30 * 86_400  # after the bot has left it
+TURN_SECONDS = 30 * 86_400  # after their game has ended
+STRETCHES_A_ROUND = 10
+REST = 0.02
+_SWEPT_TO = "turns_swept_to"
+
+
+class Retention:
+    def __init__(self, services: Services, grace: float = PATIENCE) -> None:
+        """`grace` is how long a visit may go on using a map that has just been removed."""
+        self._services, self._db, self._grace = services, services.db, grace
+
+    async def note_presence(self, guild_id: int, *, present: bool) -> None:
+        await self._store_presence([(guild_id, None if present else self._now)])
+
+    async def review_servers(self, present: Set[int], has_left: Callable[[int], bool]) -> None:
+        """Catch up on comings and goings, and forget the servers left long ago.
+
+        A server that is not `present` may be another process's, or cut off: `has_left` must be sure.
+        """
+        known, now = await guilds.presence(self._db), self._now
+        here = [(guild, None) for guild in present if guild not in known or known[guild] is not None]
+        gone = [(guild, now) for guild, left_at in known.items() if left_at is None and has_left(guild)]
+        await self._store_presence([*here, *gone])
+        for guild, left_at in known.items():
+            if left_at is not None and left_at <= now - SERVER_SECONDS and has_left(guild):
+                await self._forget_server(guild, now - SERVER_SECONDS)
+
+    async def tidy(self) -> None:
+        """A round of all that concerns no one server. Several processes may run it at once."""
+        async with self._db.transaction() as tx:
+            await attempts.forget_before(tx, self._services.today().isoformat())
+        await self._prune_turns()
+        await self._drop_unused_worlds()
+        if await erasures.overdue(self._db, self._now):
+            log.info("Erasing the traces of deleted data")
+            await erasures.settle(self._db)
+
+    @property
+    def _now(self) -> int:
+        return int(self._services.clock())
+
+    async def _store_presence(self, left_at: Sequence[tuple[int, int | None]]) -> None:
+        for start in range(0, len(left_at), retention.ROWS_AT_ONCE):
+            async with self._db.transaction() as tx:
+                await guilds.set_presence(tx, left_at[start : start + retention.ROWS_AT_ONCE])
+
+    async def _forget_server(self, guild_id: int, left_by: int) -> None:
+        more = True
+        while more:
+            async with self._db.transaction() as tx:
+                more = await retention.forget_guild(tx, guild_id, left_by)
+            await asyncio.sleep(REST)
+
+    async def _prune_turns(self) -> None:
+        """Go on through the saves from where the last round stopped, and start again after the newest."""
+        db, ended_before = self._db, self._now - TURN_SECONDS
+        after = began = int(await installation.get(db, _SWEPT_TO) or 0)
+        for _ in range(STRETCHES_A_ROUND):
+            last = await retention.end_of_stretch(db, after)
+            if last is None:
+                after = 0
+                break
+            while await retention.has_old_turns(db, after, last, ended_before):
+                async with db.transaction() as tx:
+                    await retention.prune_turns(tx, after, last, ended_before)
+                await asyncio.sleep(REST)
+            after = last
+        if after != began:
+            async with db.transaction() as tx:
+                await installation.put(tx, _SWEPT_TO, str(after))
+
+    async def _drop_unused_worlds(self) -> None:
+        if unused := await retention.unused_worlds(self._db):
+            await asyncio.sleep(self._grace)
+        for world_hash in unused:
+            async with self._db.transaction() as tx:
+                await retention.drop_if_unused(tx, world_hash)
+            await asyncio.sleep(REST)
