@@ -18,12 +18,13 @@ MODE = "fair"
 LEAST_PAR = 6
 MOST_PAR = FULL_LAMP // MOST_BURN
 WEEK_OF_PARS = (range(6, 8), range(8, 10), range(10, 12), range(12, 14), range(14, 16), range(16, 18), range(18, 26))
-MOST_CAVES = 1000
+MOST_CAVES = 400
 
-_NEAREST_LAIRS = 30  # a lamp cannot search more, so in a large cavern the hazards start in these
+_NEAREST_LAIRS = 20  # a lamp cannot search more, so in a large cavern the hazards start in these
 # The search is bounded by work and not by time, so that a slow machine deals the same game.
 _MOST_DEALS = 1500
-_MOST_EFFORT = 30_000  # situations worked out, times the caves in each
+_MOST_EFFORT = 45_000
+_SITUATION_EFFORT = 50  # and one more for each cave
 
 
 def unsuited(cavern: Cavern) -> str | None:
@@ -54,7 +55,7 @@ def deal(world: World, dice: Dice, difficulty: int | None) -> Hunt:
     if not near_misses:
         raise Refused(
             f"No fair deal turned up on this map: those tried needed a guess, fewer than {LEAST_PAR} actions "
-            "or more oil than the lamp holds. It may be too small or too narrow. Try classic here, or another map."
+            "or more oil than the lamp holds. Try again, or play classic here."
         )
     return near_misses[min(near_misses, key=lambda par: abs(par - wanted.start))]
 
@@ -69,7 +70,7 @@ class _Rehearsal:
 
     @property
     def effort(self) -> int:
-        return len(self._seen) * len(self._cavern.caves)
+        return len(self._seen) * (_SITUATION_EFFORT + len(self._cavern.caves))
 
     def par(self, hunt: Hunt) -> int:
         """The coach's actions if it wins without a risk while every step burns the most oil, and otherwise 0."""

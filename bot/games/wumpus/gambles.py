@@ -20,7 +20,8 @@ from bot.games.wumpus.plans import Aim, Plan, safe_routes, scent
 _SHORTLIST = 3  # of each aim
 _STEP_COST = 0.002
 _ARROW_COST = 0.003
-_ENOUGH_ACTIONS = 5  # with oil for fewer than this, surviving is worth less
+_HALF_LIFE = 2.5  # each time the oil will last this many actions more, the chance of running out is halved
+_STIR_ACTIONS = 3  # the walking that it takes to find out where a stirred Wumpus went
 _AFTER_A_MOVE, _AFTER_A_MISS = 0.9, 0.65  # the worth of surviving, at a glance
 _WARNINGS = tuple(kinds for count in range(len(Hazard) + 1) for kinds in combinations(Hazard, count))
 
@@ -40,8 +41,8 @@ def worth(known: Knowledge, odds: Chances, plan: Plan, oil: int) -> float:
     else:
         value = _glance(known, odds, plan)
     at_once = odds.of(Hazard.WUMPUS, plan.target) if plan.shoots else 0
-    actions_left = oil / ((LEAST_BURN + MOST_BURN) / 2) - plan.actions
-    stamina = min(1, max(0.01, actions_left / _ENOUGH_ACTIONS))
+    actions_left = oil / ((LEAST_BURN + MOST_BURN) / 2) - plan.actions - _STIR_ACTIONS * (plan.aim is Aim.STIR)
+    stamina: float = max(0.01, 1 - 0.5 ** (actions_left / _HALF_LIFE))
     return (at_once + (value - at_once) * stamina) * (1 - _STEP_COST * plan.actions)
 
 
