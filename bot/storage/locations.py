@@ -44,6 +44,10 @@ def backup_path(location: Location, label: str) -> Path:
     return location.parent / "backups" / f"{location.stem}-{label}.db"
 
 
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
 def _file(rest: str) -> Path:
     if not rest.startswith("/") or rest in ("/", "/:memory:") or "?" in rest:
         raise CannotOpen(

@@ -1,10 +1,18 @@
 """Bringing a database up to date from the numbered files in `migrations/`."""
 
+from collections.abc import Awaitable, Callable, Iterable
 from importlib.resources import files
 
-from bot.storage.database import CannotOpen, Database
+from bot.storage.database import CannotOpen, Database, Transaction
+from bot.storage.snapshots import Snapshot
 
+LEDGER = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
+_APPLIED = "SELECT number FROM migrations ORDER BY number"
 _MIGRATING = 1  # a lock key
+
+
+class Newer(CannotOpen):
+    """A later release has migrated the database."""
 
 
 def scripts() -> dict[int, str]:
@@ -12,27 +20,57 @@ def scripts() -> dict[int, str]:
     return {int(file.name.partition("_")[0]): file.read_text("utf-8") for file in found}
 
 
-async def pending(db: Database) -> list[int]:
-    """The migrations still to run. It only reads, so a database from a newer version is refused untouched."""
-    known = scripts()
-    if "migrations" not in await db.tables():
-        return list(known)
-    applied = {number for (number,) in await db.query("SELECT number FROM migrations")}
-    if applied - known.keys():
+async def applied(db: Snapshot) -> list[int]:
+    """The migrations that have run: none in an empty database. One that this release cannot use is refused."""
+    tables = await db.tables()
+    if not tables:
+        return []
+    if "migrations" not in tables or not await _has_our_ledger(db):
         raise CannotOpen(
-            f"The database is from a newer version of Lamplighter: its format is {max(applied)}, and this version "
-            f"knows up to {max(known)}. It was left untouched. Upgrade Lamplighter, or restore an older backup."
+            f"{db.location} is not Lamplighter's: it holds other tables, such as {min(tables)}. "
+            "It was left untouched. Lamplighter needs a database of its own."
         )
-    return [number for number in known if number not in applied]
+    done = [number for (number,) in await db.query(_APPLIED)]
+    _refuse_newer(done)
+    return done
 
 
-async def migrate(db: Database) -> None:
-    """Run all that is pending in one transaction: a failure or a kill leaves the old database whole."""
+def pending(done: list[int]) -> list[int]:
+    return [number for number in scripts() if number not in done]
+
+
+async def migrate(db: Database, back_up: Callable[[int], Awaitable[None]]) -> None:
+    """Run all that is pending in one transaction: a failure or a kill leaves the old database whole.
+
+    Of processes that start together, only the first finds anything to do. It calls `back_up` with the old format.
+    """
     async with db.transaction() as tx:
         await tx.lock(_MIGRATING)
-        await tx.run_script("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);")
-        applied = {number for (number,) in await tx.query("SELECT number FROM migrations")}
-        for number, script in scripts().items():
-            if number not in applied:
-                await tx.run_script(script)
-                await tx.query("INSERT INTO migrations (number) VALUES (?)", number)
+        await tx.run_script(LEDGER)
+        done = [number for (number,) in await tx.query(_APPLIED)]
+        _refuse_newer(done)
+        if done and pending(done):
+            await back_up(done[-1])
+        await run(tx, pending(done))
+
+
+async def run(tx: Transaction, numbers: Iterable[int]) -> None:
+    known = scripts()
+    for number in numbers:
+        await tx.run_script(known[number])
+        await tx.query("INSERT INTO migrations (number) VALUES (?)", number)
+
+
+async def _has_our_ledger(db: Snapshot) -> bool:
+    """Many programs have a table of this name."""
+    rows = await db.query("SELECT * FROM migrations LIMIT 1")
+    return bool(rows) and [type(value) for value in rows[0]] == [int]
+
+
+def _refuse_newer(done: list[int]) -> None:
+    known = scripts()
+    if set(done) - known.keys():
+        raise Newer(
+            f"The database is from a newer version of Lamplighter: its format is {max(done)}, and this version "
+            f"knows up to {max(known)}. It was left untouched. Upgrade Lamplighter, or restore an older backup."
+        )

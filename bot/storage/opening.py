@@ -1,57 +1,49 @@
 """From a `DATABASE_URL` to a database that is ready for use."""
 
-import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+import logging
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from bot.storage import migrate
+from bot.storage.connecting import connected, create_private, explained, sole_use
+from bot.storage.database import CannotOpen, Database
+from bot.storage.locations import Location, backup_path, locate
+from bot.storage.snapshots import look_at
 
-from bot.storage.database import CannotOpen, Database, Unavailable
-from bot.storage.locations import Server, locate
-from bot.storage.migrate import migrate, pending
-from bot.storage.sqlite import Sqlite
+log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
 async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Database]:
-    """Open, create or migrate. While an `exclusive` one is open, no other can be on the same SQLite file."""
-    path = locate(url)
-    if isinstance(path, Server):
-        from bot.storage.postgres import Postgres
+    """Open, create or migrate.
 
-        shared = Postgres(path, as_bot=exclusive)
-        try:
-            if await pending(shared):
-                await migrate(shared)
-            yield shared
-        finally:
-            await shared.close()
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with _sole_owner(path) if exclusive else nullcontext():
-        db = await Sqlite.open(path)
-        try:
-            try:
-                outdated = await pending(db)
-                await db.prepare()
-                if outdated:
-                    await migrate(db)
-            except (sqlite3.Error, Unavailable) as error:
-                raise CannotOpen(f"{path} cannot be used: {error}.") from error
-            yield db
-        finally:
-            await db.close()
+    While an `exclusive` one is open, there can be no restore or transfer, and no other on the same SQLite file.
+    """
+    location = locate(url)
+    async with AsyncExitStack() as stack:
+        with explained(location):
+            if isinstance(location, Path):
+                if exclusive:
+                    await stack.enter_async_context(sole_use(location))
+                create_private(location)
+            async with look_at(location) as found:  # only reading, so that one which is refused is untouched
+                engine, outdated = await found.engine(), migrate.pending(await migrate.applied(found))
+            db = await stack.enter_async_context(connected(location, as_bot=exclusive))
+            await db.query("SELECT 1")  # a server knows of this bot from its first connection
+            if outdated:
+                await migrate.migrate(db, partial(_back_up_before_upgrade, location))
+        log.info("Using %s, on %s", location, engine)
+        yield db
 
 
-@contextmanager
-def _sole_owner(path: Path) -> Iterator[None]:
-    lock = FileLock(f"{path}.lock")  # held by the system, so it dies with the process
+async def _back_up_before_upgrade(location: Location, old_format: int) -> None:
+    from bot.storage.backups import back_up
+
+    path = backup_path(location, f"format-{old_format}")
+    log.info("Upgrading the database, after backing it up to %s", path)
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise CannotOpen(f"Another Lamplighter is already running on {path}. Stop that one first.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+        await back_up(location, path)
+    except CannotOpen as failure:
+        raise CannotOpen(f"The database was not upgraded, because it could not be backed up first. {failure}") from None

@@ -2,9 +2,7 @@
 
 import itertools
 import re
-from functools import lru_cache
-
-from bot.storage.database import Columns
+from functools import cache
 
 _LEFT_ALONE = r"'[^']*'|--[^\n]*"  # strings and comments
 _SPELLINGS = {
@@ -15,7 +13,7 @@ _SPELLINGS = {
     "AS TEXT": "AS TEXT",  # a cast takes no collation
     "WITHOUT ROWID": "",
 }
-_ARRAYS = {int: "bigint[]", str: "text[]"}
+_ARRAYS: dict[type, str] = {int: "bigint[]", str: "text[]"}
 
 
 def script(sql: str) -> str:
@@ -23,14 +21,14 @@ def script(sql: str) -> str:
     return re.sub(rf"{_LEFT_ALONE}|\b(?:{words})\b", lambda found: _SPELLINGS.get(found[0], found[0]), sql)
 
 
-@lru_cache(1024)
+@cache
 def statement(sql: str) -> str:
     numbers = itertools.count(1)
     return re.sub(rf"{_LEFT_ALONE}|\?", lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
 
 
-@lru_cache(1024)
-def with_batch(sql: str, columns: Columns) -> str:
+@cache
+def with_batch(sql: str, columns: tuple[tuple[str, type], ...]) -> str:
     """Its values are an array for each column, and then their length.
 
     The LIMIT cuts nothing. It makes the planner expect one row, and so start from the batch and look each row up.

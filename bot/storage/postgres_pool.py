@@ -5,7 +5,8 @@ server that may never answer.
 """
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
 import asyncpg
@@ -62,8 +63,25 @@ async def _set_up(raw: Raw, as_bot: bool) -> None:
     await raw.execute(f"{_PLANNING} {_LETTING_GO} SET default_transaction_isolation = 'read committed'")
     with suppress(asyncpg.InvalidParameterValueError, asyncpg.UndefinedObjectError):  # not every server has it
         await raw.execute("SET client_connection_check_interval = '1s'")  # end a query that we have given up on
+    if (encoding := raw.get_settings().server_encoding) not in ("UTF8", "SQL_ASCII"):
+        raise Unavailable(f"the database is in {encoding}, and must be created with ENCODING 'UTF8'")
     if as_bot and not await raw.fetchval("SELECT pg_try_advisory_lock_shared($1, $2)", *IN_USE):
         raise Unavailable("a restore or a transfer is under way")
+
+
+@asynccontextmanager
+async def bots_locked_out(server: Server) -> AsyncIterator[bool]:
+    """False if one is connected. It asks again and does not queue, which would turn away that bot's connections."""
+    raw = await connect(server, as_bot=False)
+    try:
+        for _ in range(5):  # the connections of a bot that has just stopped take a moment to go
+            if granted := await raw.fetchval("SELECT pg_try_advisory_lock($1, $2)", *IN_USE):
+                break
+            await asyncio.sleep(0.1)
+        yield granted
+    finally:
+        with suppress(*_FAULTS):
+            await raw.close(timeout=CONNECT_SECONDS)
 
 
 def describe(error: BaseException) -> str:

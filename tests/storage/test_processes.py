@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.storage import saves, turns
+from bot.storage import turns
 from tests.support.table import Player, Table
 
 
@@ -16,13 +16,30 @@ async def twins(postgres_url, no_errors_logged):
         yield player, Player(other, player.visitor)
 
 
+async def history(player, card):
+    return [row.action for row in await turns.between(player.table.db, card.ticket.save, 1, 999)]
+
+
 async def test_commands_through_both_at_once_each_play_one_turn(twins):
+    async def pace(twin, there, back):
+        return [(await twin.type(way)).ticket.turn for _ in range(10) for way in (there, back)]
+
+    card = await twins[0].play("explore")  # in the middle of a grid, so every move is possible
+    one, other = await asyncio.gather(pace(twins[0], "east", "west"), pace(twins[1], "north", "south"))
+    assert sorted(one + other) == list(range(1, 41))
+    assert len(await history(twins[0], card)) == 40
+    assert (await twins[1].type("look")).title == card.title
+
+
+async def test_a_button_pressed_through_both_at_once_plays_once(twins):
     card = await twins[0].play("explore")
-    there, back = "east", "west"
-    assert (await twins[0].type(there)).ticket.turn == 1
-    answers = await asyncio.gather(*(twin.type(way) for _ in range(10) for twin in twins for way in (back, there)))
-    db = twins[0].table.db
-    save = await saves.find(db, card.ticket.save)
-    history = await turns.between(db, save.id, 0, 99)
-    assert [row.number for row in history] == list(range(save.turn + 1))
-    assert {answer.ticket.turn for answer in answers if answer.ticket} >= set(range(2, save.turn + 1))
+    for turn, label in enumerate(["East", "West"] * 5, 1):
+        card, same = await asyncio.gather(*(twin.press(card, label) for twin in twins))
+        assert card.ticket.turn == same.ticket.turn == turn
+    assert len(await history(twins[0], card)) == 10
+
+
+async def test_a_game_started_through_both_at_once_can_be_played_through_either(twins):
+    await asyncio.gather(*(twin.play("explore") for twin in twins))
+    first, second = await twins[0].type("east"), await twins[1].type("west")
+    assert (first.ticket.save, first.ticket.turn + 1) == (second.ticket.save, second.ticket.turn)

@@ -3,8 +3,8 @@
 import asyncio
 import os
 import secrets
-from contextlib import contextmanager
-from urllib.parse import urlsplit
+from contextlib import closing, contextmanager, suppress
+from urllib.parse import parse_qs, urlsplit
 
 import asyncpg
 
@@ -40,6 +40,54 @@ async def execute(url, sql):
         await connection.execute(sql)
     finally:
         await connection.close()
+
+
+class Relay:
+    """Stands between the bot and the test server, as a network does, and fails as one can."""
+
+    def __init__(self, url):
+        self._server = urlsplit(url)
+        self._lines, self._tasks = [], []
+        self.down = self.silent = False
+        self.cut_after = None  # bytes that still reach the server, whose answer is lost
+
+    async def __aenter__(self):
+        self._listener = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        port = self._listener.sockets[0].getsockname()[1]
+        user = self._server.netloc.rpartition("@")[0]
+        self.url = f"postgresql://{user}@127.0.0.1:{port}{self._server.path}?sslmode=disable"
+        return self
+
+    async def __aexit__(self, *_):
+        self._listener.close()
+        self.cut()
+        await asyncio.gather(*self._tasks)
+
+    def cut(self):
+        while self._lines:
+            self._lines.pop().close()
+
+    async def _accept(self, from_bot, to_bot):
+        self._tasks.append(asyncio.current_task())
+        if self.down:
+            to_bot.close()
+            return
+        port = self._server.port or 5432
+        if folder := parse_qs(self._server.query).get("host"):
+            from_server, to_server = await asyncio.open_unix_connection(f"{folder[0]}/.s.PGSQL.{port}")
+        else:
+            from_server, to_server = await asyncio.open_connection(self._server.hostname, port)
+        self._lines += [to_bot, to_server]
+        await asyncio.gather(self._carry(from_bot, to_server, to_bot), self._carry(from_server, to_bot, to_server))
+
+    async def _carry(self, source, sink, back):
+        with suppress(OSError), closing(sink):
+            while data := await source.read(65536):
+                if not self.silent:
+                    sink.write(data)
+                if self.cut_after and self.cut_after in data:
+                    self.cut_after = None
+                    back.close()
 
 
 def _run(url, sql):

@@ -1,0 +1,125 @@
+"""Reaching a database as it is, keeping others off it, and saying why when either fails."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
+from importlib.util import find_spec
+from os import W_OK, access
+from pathlib import Path
+
+from bot.storage.database import CannotOpen, Database, Unavailable, Unsure
+from bot.storage.locations import Location, Server, beside
+from bot.storage.sqlite import Sqlite
+
+OLDEST_SQLITE = (3, 35)  # which brought RETURNING
+
+_RESTORE = "Check the path, or put a backup there with `lamplighter restore FILE`."
+_FILE_ADVICE = {
+    "SQLITE_NOTADB": f"It is not a SQLite database. {_RESTORE}",
+    "SQLITE_CORRUPT": f"It is damaged or cut short. {_RESTORE}",
+    "SQLITE_BUSY": "Another program has it locked. Close that one, and try again.",
+    "SQLITE_FULL": "The disk is full. Make room, and try again.",
+    "SQLITE_IOERR": "The disk is full or failing.",
+    "SQLITE_CANTOPEN": "Check that this user may read and write the file and its folder.",
+    "SQLITE_READONLY": "Check that this user may write the file and its folder.",
+}
+_NOT_PERMITTED = "42501"
+
+
+@contextmanager
+def explained(location: Location) -> Iterator[None]:
+    """Turn a fault of the database or its disk into a message for the operator."""
+    try:
+        yield
+    except Unsure:
+        raise CannotOpen(f"{location} was lost during a commit, which took effect whole or not at all.") from None
+    except Exception as error:
+        if not (isinstance(error, OSError | sqlite3.Error | Unavailable) or hasattr(error, "sqlstate")):
+            raise
+        raise CannotOpen(f"{location} cannot be used. {_cause(location, error)}") from error
+
+
+def _cause(location: Location, error: Exception) -> str:
+    said = str(error).partition("\n")[0]
+    if isinstance(location, Server):
+        if getattr(error, "sqlstate", None) == _NOT_PERMITTED:
+            return f"The server says: {said}. Make this user the owner of the database."
+        if isinstance(error, Unavailable):
+            return f"Check that the server is running, and the URL's host, user, password and database: {said}."
+    if isinstance(error, OSError):
+        return f"{error.strerror}: {error.filename or location}. Check the folder's permissions and free space."
+    code = getattr(error, "sqlite_errorname", said)
+    return next((advice for name, advice in _FILE_ADVICE.items() if code.startswith(name)), f"It says: {said}.")
+
+
+def require_driver(location: Location) -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:  # backups are SQLite files, whatever the database
+        raise CannotOpen(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Lamplighter needs 3.35 or later. "
+            "Install a newer Python, or use the Docker image."
+        )
+    if isinstance(location, Server) and not find_spec("asyncpg"):
+        raise CannotOpen("PostgreSQL needs asyncpg. In Lamplighter's folder, run: pip install '.[postgres]'")
+    if isinstance(location, Path) and location.is_dir():
+        raise CannotOpen(f"{location} is a folder. Name a file, such as {location / 'lamplighter.db'}.")
+
+
+def create_private(path: Path) -> None:
+    """Make the file, if it is missing, for its owner alone. SQLite gives its logs the same permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)  # never opens one that exists: closing it would drop SQLite's locks
+    if not access(path, W_OK):
+        raise CannotOpen(f"{path} cannot be written by this user. Check its owner and permissions.")
+
+
+@asynccontextmanager
+async def connected(location: Location, *, as_bot: bool = False) -> AsyncIterator[Database]:
+    """The database, whatever its format. On a server, nobody can have `sole_use` while a bot is connected."""
+    db: Database
+    if isinstance(location, Server):
+        from bot.storage.postgres import Postgres
+
+        db = Postgres(location, as_bot=as_bot)
+    else:
+        with explained(location):
+            create_private(location)
+            db = await Sqlite.open(location)
+    try:
+        if isinstance(db, Sqlite):
+            with explained(location):
+                await db.prepare()
+        yield db
+    finally:
+        await db.close()
+
+
+@asynccontextmanager
+async def sole_use(location: Location) -> AsyncIterator[None]:
+    """Refuse if a bot runs on the database, and keep any from starting. The lock dies with the process."""
+    async with AsyncExitStack() as held:
+        with explained(location):
+            require_driver(location)
+            if isinstance(location, Server):
+                from bot.storage.postgres_pool import bots_locked_out
+
+                granted = await held.enter_async_context(bots_locked_out(location))
+            else:
+                granted = held.enter_context(_locked_beside(location))
+        if not granted:
+            raise CannotOpen(f"Another Lamplighter is already running on {location}. Stop that one first.")
+        yield
+
+
+@contextmanager
+def _locked_beside(path: Path) -> Iterator[bool]:
+    """An open transaction on an empty database is a file lock that works on every system."""
+    lock_path = beside(path, ".lock")
+    create_private(lock_path)
+    with closing(sqlite3.connect(lock_path, timeout=0, isolation_level=None)) as lock:
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise CannotOpen(f"{lock_path} cannot be locked: {error}. If no bot is running, delete it.") from None
+        yield lock.in_transaction

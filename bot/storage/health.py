@@ -1,0 +1,29 @@
+"""How a database stands, found without creating, migrating or locking it."""
+
+from msgspec import Struct
+
+from bot.storage import migrate, schema
+from bot.storage.locations import Location
+from bot.storage.snapshots import Snapshot, look_at
+
+
+class Health(Struct, frozen=True):
+    engine: str
+    size: int  # in bytes
+    format: int  # the last migration that ran, or 0
+    pending: list[int]  # the migrations that the next start will run
+    damage: list[str]
+
+
+async def examine(location: Location) -> Health:
+    """Safe while a bot runs. Raises `CannotOpen` if the database is missing, unreadable, newer or not ours."""
+    async with look_at(location) as db:
+        applied = await migrate.applied(db)
+        return Health(
+            await db.engine(), await db.size(), max(applied, default=0), migrate.pending(applied), await damage(db)
+        )
+
+
+async def damage(db: Snapshot) -> list[str]:
+    present, expected = await db.tables(), schema.tables(await migrate.applied(db))
+    return await db.damage() + [f"table {table.name} is missing" for table in expected if table.name not in present]

@@ -1,0 +1,56 @@
+"""A snapshot of a PostgreSQL database."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from bot.storage.connecting import explained
+from bot.storage.database import Row
+from bot.storage.locations import Server
+from bot.storage.postgres import Session
+from bot.storage.postgres_pool import connect
+
+_OURS = "relnamespace = quote_ident(current_schema())::regnamespace"
+
+
+@asynccontextmanager
+async def look_at_server(server: Server) -> AsyncIterator["ServerSnapshot"]:
+    with explained(server):
+        raw = await connect(server, as_bot=False)
+    try:
+        session = Session(raw)
+        with explained(server):
+            await session.command("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            await session.take_time()
+        yield ServerSnapshot(server, session)
+    finally:
+        raw.terminate()
+
+
+class ServerSnapshot:
+    def __init__(self, server: Server, session: Session) -> None:
+        self.location, self._session = server, session
+
+    async def query(self, sql: str, *values: object) -> Sequence[Row]:
+        with explained(self.location):
+            return await self._session.query(sql, *values)
+
+    async def tables(self) -> list[str]:
+        with explained(self.location):
+            return await self._session.tables()
+
+    async def engine(self) -> str:
+        [(version,)] = await self.query("SHOW server_version")
+        return f"PostgreSQL {version.split()[0]}"
+
+    async def size(self) -> int:
+        [(size,)] = await self.query(
+            f"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND {_OURS}"
+        )
+        return int(size or 0)
+
+    async def damage(self) -> list[str]:
+        """All that an ordinary user can ask. A check of every page takes a superuser, and pg_amcheck."""
+        rows = await self.query(
+            f"SELECT relname FROM pg_index JOIN pg_class ON oid = indexrelid WHERE NOT indisvalid AND {_OURS}"
+        )
+        return [f"index {name} is invalid" for (name,) in rows]

@@ -1,0 +1,82 @@
+"""Putting a backup in a database's place, and keeping what was there."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.storage import health, migrate
+from bot.storage.backups import back_up, put_in_place, staged_copy, sync_to_disk
+from bot.storage.connecting import connected, create_private, explained, sole_use
+from bot.storage.copying import Progress, copy, drop_tables, format_of, unwatched
+from bot.storage.database import CannotOpen
+from bot.storage.locations import Location, Server, backup_path, beside
+from bot.storage.snapshots import Snapshot, look_at
+
+
+async def restore(file: Path, target: Location, progress: Progress = unwatched) -> str | None:
+    """Returns where the replaced data was put, if there was any."""
+    if file.resolve() == target:
+        raise CannotOpen(f"{file} is the database itself. Give a file that `lamplighter backup` made.")
+    async with look_at(file) as backup:
+        await format_of(backup)
+        if damage := await health.damage(backup):
+            raise CannotOpen(f"{file} is damaged, so nothing was restored: {damage[0]}. Try an older backup.")
+        label = f"replaced-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
+        async with sole_use(target):
+            with explained(target):
+                if isinstance(target, Server):
+                    return await _replace_tables(backup, target, label, progress)
+                return await _replace_file(backup, target, label)
+
+
+async def _replace_file(backup: Snapshot, path: Path, label: str) -> str | None:
+    """The old file is kept byte for byte, because it may be too damaged or too new to read."""
+    kept = backup_path(path, label) if path.exists() or beside(path, "-wal").exists() else None
+    async with staged_copy(backup, path) as staged:
+        if path.exists():
+            _fold_in_log(path)
+        for ending in ("", "-wal", "-journal"):
+            if kept and beside(path, ending).exists():
+                create_private(beside(kept, ending))
+                shutil.copyfile(beside(path, ending), beside(kept, ending))
+                sync_to_disk(beside(kept, ending))
+                sync_to_disk(kept.parent)
+        for ending in ("-wal", "-shm", "-journal"):  # or SQLite would replay the old file's log over the new
+            beside(path, ending).unlink(missing_ok=True)
+        await put_in_place(staged, path)
+    return str(kept) if kept else None
+
+
+def _fold_in_log(path: Path) -> None:
+    """A killed bot's last turns are in its log. SQLite gives up the log only when nobody else has the file open."""
+    with closing(sqlite3.connect(path, timeout=1)) as old:
+        try:
+            old.execute("PRAGMA journal_mode = DELETE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise
+
+
+async def _replace_tables(backup: Snapshot, server: Server, label: str, progress: Progress) -> str | None:
+    async with look_at(server) as old:
+        tables = await old.tables()
+        try:
+            applied = await migrate.applied(old)
+            readable = not await health.damage(old)
+        except migrate.Newer:
+            readable = False
+    kept = None
+    if tables and readable:
+        kept = backup_path(server, label)
+        await back_up(server, kept, progress)
+    async with connected(server) as db, db.transaction() as tx:
+        if readable:
+            await drop_tables(tx, applied)
+        else:  # what cannot be copied can still be moved aside
+            aside = label.replace("-", "_")
+            moves = [f'ALTER TABLE "{table}" SET SCHEMA {aside};' for table in tables]
+            await tx.run_script("\n".join([f"CREATE SCHEMA {aside};", *moves]))
+        await copy(backup, tx, progress)
+    return (str(kept) if kept else None) if readable else f"the schema {aside}"

@@ -1,0 +1,94 @@
+"""A database as it stood at one moment. Looking creates nothing, changes nothing and holds up no bot."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Protocol
+
+import aiosqlite
+
+from bot.storage.connecting import explained, require_driver
+from bot.storage.database import CannotOpen, Row
+from bot.storage.locations import Location, Server, beside
+
+
+class Snapshot(Protocol):
+    """Any fault is raised as `CannotOpen`."""
+
+    @property
+    def location(self) -> Location: ...
+
+    async def query(self, sql: str, *values: object) -> Sequence[Row]: ...
+
+    async def tables(self) -> list[str]: ...
+
+    async def engine(self) -> str:
+        """Such as `SQLite 3.40.1`."""
+
+    async def size(self) -> int:
+        """In bytes."""
+
+    async def damage(self) -> list[str]:
+        """What the database's own check finds wrong."""
+
+
+@asynccontextmanager
+async def look_at(location: Location) -> AsyncIterator[Snapshot]:
+    with explained(location):
+        require_driver(location)
+    if isinstance(location, Server):
+        from bot.storage.postgres_snapshot import look_at_server
+
+        async with look_at_server(location) as server:
+            yield server
+    else:
+        async with look_at_file(location) as file:
+            yield file
+
+
+@asynccontextmanager
+async def look_at_file(path: Path) -> AsyncIterator["FileSnapshot"]:
+    with explained(path):
+        if not path.is_file():
+            raise CannotOpen(f"There is no database at {path}. Check the path.")
+        # As it closes, `rw` would fold a killed bot's log into the file, and `ro` would leave a new log lying there.
+        mode = "ro" if beside(path, "-wal").exists() else "rw"
+        raw = await aiosqlite.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True, isolation_level=None)
+    try:
+        raw.text_factory = lambda text: text.decode(errors="replace")  # as the bot reads it
+        snapshot = FileSnapshot(path, raw)
+        await snapshot.query("PRAGMA query_only = ON")
+        await snapshot.query("BEGIN")
+        yield snapshot
+    finally:
+        await raw.interrupt()  # a long copy must not keep the bot from stopping
+        await raw.close()
+
+
+class FileSnapshot:
+    def __init__(self, path: Path, raw: aiosqlite.Connection) -> None:
+        self.location, self._raw = path, raw
+
+    async def query(self, sql: str, *values: object) -> Sequence[Row]:
+        with explained(self.location):
+            return list(await self._raw.execute_fetchall(sql, values))
+
+    async def tables(self) -> list[str]:
+        rows = await self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+        return [name for (name,) in rows]
+
+    async def engine(self) -> str:
+        return f"SQLite {aiosqlite.sqlite_version}"
+
+    async def size(self) -> int:
+        [(size,)] = await self.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return int(size)
+
+    async def damage(self) -> list[str]:
+        return [found for (found,) in await self.query("PRAGMA integrity_check(5)") if found != "ok"]
+
+    async def save_as(self, empty_file: Path) -> None:
+        """Copy what is committed by now, leaving out the free pages. It ends the snapshot."""
+        await self.query("ROLLBACK")
+        await self.query("PRAGMA query_only = OFF")
+        await self.query("VACUUM INTO ?", str(empty_file.absolute()))

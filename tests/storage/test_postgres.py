@@ -1,0 +1,141 @@
+"""PostgreSQL when its server or the network fails, and as its tables grow."""
+
+import asyncio
+import json
+
+import asyncpg
+import pytest
+
+from bot.host import notices
+from bot.storage import postgres, postgres_pool
+from bot.storage.connecting import sole_use
+from bot.storage.database import CannotOpen, Unavailable, Unsure
+from bot.storage.locations import locate
+from bot.storage.opening import open_database
+from tests.support.postgres import END_OTHER_SESSIONS, Relay, execute
+from tests.support.table import Table
+
+
+@pytest.fixture
+async def relay(postgres_url):
+    async with Relay(postgres_url) as relay:
+        yield relay
+
+
+@pytest.fixture
+async def table(relay, no_errors_logged):
+    async with Table(relay.url) as table:
+        yield table
+
+
+@pytest.fixture
+async def player(table):
+    player = table.player()
+    await player.play("explore")
+    return player
+
+
+async def eventually(db, sql, expected):
+    async with asyncio.timeout(10):
+        while await db.query(sql) != expected:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
+async def test_players_are_told_of_an_outage_and_play_on_after_it(relay, player):
+    relay.down = True
+    relay.cut()
+    assert await player.type("east") == notices.NOT_SAVED
+    relay.down = False
+    assert (await player.type("east")).ticket.turn == 1
+
+
+async def test_a_restart_between_turns_goes_unnoticed(postgres_url, player):
+    await execute(postgres_url, END_OTHER_SESSIONS)
+    await asyncio.sleep(0.1)
+    assert (await player.type("east")).ticket.turn == 1
+
+
+async def test_a_connection_lost_before_the_commit_saved_nothing(relay, player):
+    relay.cut_after = b"UPDATE saves"
+    assert await player.type("east") == notices.NOT_SAVED
+    assert (await player.type("look")).ticket.turn == 0
+
+
+async def test_a_connection_lost_during_the_commit_is_unsure(relay, table, player):
+    relay.cut_after = b"COMMIT"
+    assert await player.type("east") == notices.UNSURE
+    await eventually(table.db, "SELECT turn FROM saves", [(1,)])
+
+
+@pytest.mark.parametrize(("more_to_do", "told"), [(True, TimeoutError), (False, Unsure)])
+async def test_giving_up_on_a_silent_server_is_immediate_and_truthful(relay, table, more_to_do, told):
+    async def write():
+        async with asyncio.timeout(None) as patience, table.db.transaction() as tx:
+            relay.silent = True
+            patience.reschedule(asyncio.get_running_loop().time() + 0.05)
+            if more_to_do:
+                await tx.query("DELETE FROM players")
+
+    with pytest.raises(told):
+        await asyncio.wait_for(write(), 5)
+    assert relay.silent
+
+
+async def test_a_connection_that_died_in_silence_is_replaced(relay, monkeypatch, table, player):
+    monkeypatch.setattr(postgres_pool, "ANSWER_SECONDS", 1)
+    await table.restart()
+    relay.silent = True
+    with pytest.raises(Unavailable, match="no answer in time"):
+        await table.db.query("SELECT 1")
+    relay.silent = False
+    assert (await player.type("east")).ticket.turn == 1
+
+
+async def test_a_swallowed_error_is_not_taken_for_a_commit(table):
+    async def write():
+        async with table.db.transaction() as tx:
+            with pytest.raises(asyncpg.UndefinedTableError):  # our own mistake, so no passing fault
+                await tx.query("DELETE FROM missing")
+
+    with pytest.raises(Unavailable):
+        await write()
+
+
+async def test_an_idle_bot_still_keeps_a_restore_out_after_an_outage(postgres_url, monkeypatch):
+    monkeypatch.setattr(postgres, "PRESENCE_SECONDS", 0.01)
+    async with open_database(postgres_url), open_database(postgres_url, exclusive=False) as watcher:
+        await execute(postgres_url, END_OTHER_SESSIONS)
+        await asyncio.sleep(0.1)
+        await eventually(watcher, "SELECT count(*) > 0 FROM pg_locks WHERE locktype = 'advisory'", [(True,)])
+        await asyncio.sleep(0.1)
+        with pytest.raises(CannotOpen, match="already running"):
+            await sole_use(locate(postgres_url)).__aenter__()
+
+
+async def test_no_bot_starts_during_a_restore(postgres_url):
+    async with sole_use(locate(postgres_url)):
+        with pytest.raises(CannotOpen, match="restore or a transfer is under way"):
+            await open_database(postgres_url).__aenter__()
+
+
+@pytest.mark.parametrize("statistics", ["SELECT 1", "VACUUM ANALYZE"])
+async def test_a_turn_is_planned_as_lookups_even_while_the_tables_are_empty(postgres_url, statistics):
+    async def scans(db):
+        for name, count in await db.query("SELECT name, cardinality(parameter_types) FROM pg_prepared_statements"
+                                          " WHERE statement LIKE 'WITH batch%'"):  # fmt: skip
+            [(plan,)] = await db.query(f"EXPLAIN (FORMAT JSON) EXECUTE {name}({', '.join(['NULL'] * count)})")
+            nodes = [json.loads(plan)[0]["Plan"]]
+            for node in nodes:
+                nodes += node.get("Plans", [])
+                if "Relation Name" in node and "Scan" in node["Node Type"]:
+                    yield node["Relation Name"], "Index Cond" in node or "Recheck Cond" in node
+
+    async with Table(postgres_url) as table:
+        player = table.player()
+        await player.play("explore")
+        await execute(postgres_url, statistics)
+        await player.type("east")
+        await player.type("undo")
+        async with table.db.transaction() as tx:
+            found = {scan for db in (table.db, tx) async for scan in scans(db)}
+    assert found == {("players", True), ("guilds", True), ("saves", True), ("turns", True)}
