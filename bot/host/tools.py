@@ -89,9 +89,13 @@ async def open_box(visit: Visit, sitting: Sitting, words: str) -> Screen:
     return _prompt(sitting, Prompt("type", "Type a command", "What do you do?", MAX_LINE))
 
 
-async def cheat(visit: Visit, sitting: Sitting, words: str) -> Screen:
+def require_cheating(visit: Visit) -> None:
     if not visit.settings.cheating:
         raise Refused("Cheating is turned off in this server.")
+
+
+async def cheat(visit: Visit, sitting: Sitting, words: str) -> Screen:
+    require_cheating(visit)
     unfinished = sitting.save.status in (Status.PLAYING, Status.QUIT)
     if unfinished and (asking := ask_before_aid(sitting, "cheat", words)):
         return asking

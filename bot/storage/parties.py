@@ -116,9 +116,9 @@ async def create(tx: Connection, party: Party) -> None:
     await tx.query(_CREATE, *msgspec.to_builtins(party))
 
 
-async def revise(tx: Connection, party: Party) -> bool:
-    """Store the party's next revision, unless another was stored first."""
-    return bool(await tx.query(_REVISE, *msgspec.to_builtins(party)[1:], party.id, party.revision - 1))
+async def revise(tx: Connection, party: Party, read_at: int) -> bool:
+    """Store a revision later than the one that was read, unless another was stored first."""
+    return bool(await tx.query(_REVISE, *msgspec.to_builtins(party)[1:], party.id, read_at))
 
 
 async def put_members(tx: Connection, changed: Sequence[Member]) -> None:

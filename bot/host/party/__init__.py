@@ -1,12 +1,6 @@
-"""To be written."""
+"""Party play: a way for a group to choose a game's next action. No game knows of it."""
 
-from bot.engine.action import Action
-from bot.engine.screen import Screen, Ticket
-from bot.host.visit import Route, Visit
-from bot.storage.saves import Save
+from bot.host.party.managing import ROUTES
+from bot.host.party.presses import pressed
 
-ROUTES: dict[str, Route] = {}
-
-
-async def pressed(visit: Visit, save: Save, action: Action, ticket: Ticket) -> Screen:
-    raise NotImplementedError
+__all__ = ["ROUTES", "pressed"]
