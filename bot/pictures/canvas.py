@@ -1,9 +1,9 @@
 """Smooth shapes and text on a Pillow image, placed in the picture's own coordinates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageColor, ImageDraw
 
 from bot.pictures.geometry import Bounds, paced, unit
 from bot.pictures.lettering import stencil
@@ -11,13 +11,24 @@ from bot.pictures.lettering import stencil
 _MOST_SMOOTHED = 5_000_000  # pixels
 
 
+def blends(pairs: Iterable[tuple[str, str]], steps: int) -> bytes:
+    """A palette of colours that meet, with the shades that smooth the edges between them."""
+    return bytes(
+        round(one + (other - one) * step / (steps - 1))
+        for first, last in pairs
+        for step in range(steps)
+        for one, other in zip(ImageColor.getrgb(first), ImageColor.getrgb(last), strict=True)
+    )
+
+
 class Canvas:
-    def __init__(self, bounds: Bounds, scale: float, colour: str) -> None:
+    def __init__(self, bounds: Bounds, scale: float, colour: str, palette: bytes) -> None:
         width, height = int(bounds.size.real * scale), int(bounds.size.imag * scale)
         # Pillow does not smooth edges, so draw at twice the size and then shrink.
         self._oversize = 2 if width * height <= _MOST_SMOOTHED else 1
         self._origin, self._scale = bounds.low, scale * self._oversize
         self._image = Image.new("RGB", (width * self._oversize, height * self._oversize), colour)
+        self._palette = palette
         self._pen = ImageDraw.Draw(self._image)
 
     def line(self, path: Sequence[complex], colour: str, width: float) -> None:
@@ -53,12 +64,10 @@ class Canvas:
         self._pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, colour)
 
     def png(self) -> bytes:
-        image, file = self._image, BytesIO()
-        if self._oversize > 1:
-            # With a palette, the file takes less time to write and is a third of the size. A vast poster goes
-            # without, since finding one would double its memory.
-            image = image.reduce(self._oversize).quantize(method=Image.Quantize.FASTOCTREE)
-        image.save(file, "PNG", compress_level=1)
+        image = self._image.reduce(self._oversize) if self._oversize > 1 else self._image
+        swatch, file = Image.new("P", (1, 1)), BytesIO()
+        swatch.putpalette(self._palette)  # a byte a pixel is far quicker to compress than three
+        image.quantize(palette=swatch, dither=Image.Dither.NONE).save(file, "PNG", compress_level=1)
         return file.getvalue()
 
     def _pixel(self, point: complex) -> tuple[int, int]:

@@ -39,7 +39,7 @@ class _Painter:
         breadth = high.real - low.real
         legend = Legend(set(self._signs()), breadth - 2 * _INSET)
         page = Bounds(low - _HEADING * 1j, high + legend.height * 1j)
-        canvas = Canvas(page, self._view.scale_for(page.size), symbols.NIGHT)
+        canvas = Canvas(page, self._view.scale_for(page.size), symbols.NIGHT, symbols.PALETTE)
         symbols.lamplight(canvas, self._view.centres[self._chart.here])
         self._draw_map(canvas)
         for top, height in ((low.imag - _HEADING, _HEADING), (high.imag, legend.height)):

@@ -2,17 +2,24 @@
 
 from cmath import rect
 from enum import Enum
+from itertools import pairwise
 from math import pi, sin, tau
 
 from bot.engine.chart import Grade, Mark
 from bot.engine.direction import Direction
-from bot.pictures.canvas import Canvas
+from bot.pictures.canvas import Canvas, blends
 from bot.pictures.lettering import clipped, legible, width
 from bot.pictures.passages import Ending
 
 NIGHT, PANEL, SLATE, DUSK, MIST = "#171c2b", "#10141f", "#2a3350", "#63709a", "#9aa7c9"
 TRAIL, PARCHMENT, LAMP, INK = "#d6c49c", "#eadfc4", "#ffbe3d", "#1c1710"
 RED, BLUE, VIOLET, GREEN, ORANGE = "#ff7d6e", "#6fc7ff", "#d0a2ff", "#6fdc9a", "#ffa04d"
+_LAMPLIGHT = {168: "#1e212c", 132: "#2a292d", 98: "#3b352d", 66: "#54462f"}  # by radius
+PALETTE = (
+    blends(((NIGHT, colour) for colour in (DUSK, MIST, TRAIL, PARCHMENT, LAMP, RED, BLUE, VIOLET, GREEN, ORANGE)), 10)
+    + blends(((INK, PARCHMENT), (INK, LAMP), (SLATE, PARCHMENT), (PANEL, PARCHMENT), (SLATE, MIST)), 12)
+    + blends(pairwise((NIGHT, *_LAMPLIGHT.values(), TRAIL)), 4)
+)
 
 GRADE_COLOURS = {Grade.SAFE: GREEN, Grade.GAMBLE: ORANGE, Grade.NEEDLESS: RED}
 _HAZARDS = {Mark.WUMPUS: ("W", RED), Mark.PIT: ("P", BLUE), Mark.BATS: ("B", VIOLET)}
@@ -34,7 +41,7 @@ class Standing(Enum):
 
 
 def lamplight(canvas: Canvas, centre: complex) -> None:
-    for radius, colour in ((168, "#1e212c"), (132, "#2a292d"), (98, "#3b352d"), (66, "#54462f")):
+    for radius, colour in _LAMPLIGHT.items():
         canvas.disc(centre, radius, colour)
 
 

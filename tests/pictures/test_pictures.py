@@ -239,7 +239,7 @@ def test_a_poster_too_long_for_one_line_is_folded_within_the_limits():
 
 def test_marks_and_grades_differ_without_colour():
     def in_black_and_white(paint):
-        canvas = Canvas(Bounds(-30 - 30j, 30 + 30j), 1, symbols.NIGHT)
+        canvas = Canvas(Bounds(-30 - 30j, 30 + 30j), 1, symbols.NIGHT, symbols.PALETTE)
         paint(canvas)
         return Image.open(BytesIO(canvas.png())).convert("L").point(lambda grey: grey > 100).tobytes()
 
