@@ -1,7 +1,66 @@
-"""To be written."""
+"""Adding maps to a server, and listing them."""
 
-from cogs.base import Cog
+import aiohttp
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.host.library import browsing
+from bot.host.library.loading import FORMATS, Loader, Upload
+from cogs.base import Cog, choices
+from cogs.desk import Desk
 
 
 class Maps(Cog):
-    pass
+    def __init__(self, bot: commands.AutoShardedBot, desk: Desk) -> None:
+        super().__init__(bot, desk)
+        self._loader = Loader(desk.host)
+
+    # It has no default permission, which would hide it from the role that /settings lets manage maps.
+    @app_commands.command()
+    @app_commands.guild_only()
+    @app_commands.guild_install()
+    @app_commands.choices(format=choices(FORMATS))
+    async def loadmap(
+        self,
+        interaction: discord.Interaction,
+        file: discord.Attachment,
+        name: str | None = None,
+        wrap: bool = False,
+        width: int | None = None,
+        format: str | None = None,
+        draft: bool = False,
+    ) -> None:
+        """Add a map or a quest to this server. It takes Manage Server.
+
+        Args:
+            file: Rooms, caves, a grid, an adjacency list, Trizbort or a quest.
+            name: The file's name, unless you give another. A name used before gets a new version.
+            wrap: For a grid: walking off one edge leads to the other.
+            width: For a grid that is not square.
+            format: Only needed where the file could be read in two ways.
+            draft: Let only managers play it, finished or not.
+        """
+
+        async def fetch() -> bytes | None:
+            try:
+                return await file.read()
+            except (discord.HTTPException, aiohttp.ClientError, OSError):
+                return None
+
+        upload = Upload(
+            filename=file.filename,
+            size=file.size,
+            fetch=fetch,
+            name=name,
+            wrap=wrap,
+            width=width,
+            format=format,
+            draft=draft,
+        )
+        await self.desk.answer(interaction, lambda visitor: self._loader.load(visitor, upload))
+
+    @app_commands.command()
+    async def maps(self, interaction: discord.Interaction) -> None:
+        """List the maps that can be played here."""
+        await self.desk.serve(interaction, browsing.list_maps)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.engine.action import Refused
 from bot.engine.game import CLASSIC
-from bot.engine.text import listed, shortened
+from bot.engine.text import listed, printable, shortened
 from bot.games import GAMES, AnyGame
 from bot.host.bundled import BUNDLED
 from bot.host.visit import Visit
@@ -49,7 +49,7 @@ def find_role(game: AnyGame, words: str | None) -> str:
 
 def map_key(words: str) -> str:
     """A map's name as it is stored: case and spacing do not matter."""
-    return " ".join(words.casefold().split())
+    return printable(" ".join(words.casefold().split()))
 
 
 async def default_map(visit: Visit, game: AnyGame) -> str:

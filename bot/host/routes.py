@@ -48,6 +48,7 @@ _TYPED_MENUS: dict[str, Route] = {
     "help": menus.help_menu,
     "?": menus.help_menu,
     "saves": savegames.list_saves,
+    "maps": library.ROUTES["maps.page"],
     "daily": daily.play,
     "leaderboard": leaderboard.show,
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bot.storage.database import Connection
 
@@ -36,3 +36,44 @@ async def playable(db: Connection, guild_id: int, *, drafts: bool) -> Sequence[V
         guild_id,
     )
     return [Version(*row) for row in rows]
+
+
+async def versions(db: Connection, guild_id: int, name: str) -> Sequence[Version]:
+    """The newest first."""
+    sql = f"SELECT {_SELECTED} FROM map_versions AS v WHERE guild_id = ? AND name = ? ORDER BY version DESC"
+    return [Version(*row) for row in await db.query(sql, guild_id, name)]
+
+
+async def add(tx: Connection, version: Version, kept: int) -> None:
+    """Make it the one in use, and forget all but the newest `kept` and the live one."""
+    key = version.guild_id, version.name
+    await tx.query("INSERT INTO maps (guild_id, name) VALUES (?, ?) ON CONFLICT DO NOTHING", *key)
+    values = structs.astuple(version)
+    await tx.query(
+        f"INSERT INTO map_versions ({', '.join(Version.__struct_fields__)}) VALUES ({', '.join('?' * len(values))})",
+        *values,
+    )
+    await use(tx, version)
+    await tx.query(
+        "DELETE FROM map_versions WHERE guild_id = ? AND name = ? AND version <= ?"
+        " AND version <> (SELECT coalesce(live_version, 0) FROM maps WHERE guild_id = ? AND name = ?)",
+        *key, version.version - kept, *key,
+    )  # fmt: skip
+
+
+async def use(tx: Connection, version: Version) -> None:
+    """A draft stands beside the live version. Any other takes the place of both."""
+    chosen = "draft_version = ?" if version.draft else "live_version = ?, draft_version = NULL"
+    sql = f"UPDATE maps SET {chosen} WHERE guild_id = ? AND name = ?"
+    await tx.query(sql, version.version, version.guild_id, version.name)
+
+
+async def remove(tx: Connection, guild_id: int, name: str, loaded_by: int) -> bool:
+    """Remove a map, unless a version was loaded after `loaded_by`, which whoever asked has not seen."""
+    return bool(
+        await tx.query(
+            "DELETE FROM maps WHERE guild_id = ? AND name = ? AND NOT EXISTS (SELECT 1 FROM map_versions AS v"
+            " WHERE v.guild_id = maps.guild_id AND v.name = maps.name AND v.loaded_at > ?) RETURNING name",
+            guild_id, name, loaded_by,
+        )
+    )  # fmt: skip

@@ -36,3 +36,8 @@ async def keep(tx: Connection, packed: Packed, *, bundled: bool = False) -> None
 async def parsed(db: Connection, world_hash: str) -> bytes:
     [(found,)] = await db.query("SELECT parsed FROM worlds WHERE hash = ?", world_hash)
     return bytes(found)
+
+
+async def original(db: Connection, world_hash: str) -> bytes:
+    [(found,)] = await db.query("SELECT original FROM worlds WHERE hash = ?", world_hash)
+    return bytes(found)
