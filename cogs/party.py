@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.engine.screen import Delivery, Screen
 from bot.host import catalog, suggestions
 from bot.host.party import managing, opening, presses
+from bot.host.party.alarm import Alarm
 from bot.host.party.cards import OPTIONS, PartyCard
 from bot.host.party.opening import Plan
 from bot.host.party.upkeep import Edit, Upkeep
@@ -20,7 +21,8 @@ from cogs.messages import message_of
 
 log = logging.getLogger(__name__)
 
-LOOK_EVERY, CLEAR_EVERY = 0.5, 3600.0
+LOOK_GAP = 30.0  # for what no press here announces, such as a member forgotten through another process
+CLEAR_EVERY = 3600.0
 _FINAL = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
 
@@ -33,12 +35,14 @@ class Party(Cog):
     )
 
     async def cog_load(self) -> None:
-        self.upkeep = Upkeep(self.desk.host.services, self._edit, self._is_ours)
+        self._alarm: Alarm = Alarm(lambda: self.upkeep.look_round())
+        self.upkeep = Upkeep(self.desk.host.services, self._edit, self._is_ours, self._alarm.ring_within)
         self.every(CLEAR_EVERY, self.upkeep.clear_away)
-        self.every(LOOK_EVERY, self.upkeep.look_round)
+        self.every(LOOK_GAP, self.upkeep.look_round)
 
     async def cog_unload(self) -> None:
         await super().cog_unload()
+        self._alarm.cancel()
         await self.upkeep.aclose()
 
     @party.command()

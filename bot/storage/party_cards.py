@@ -41,6 +41,11 @@ async def wanting_care(db: Connection, now: int, also: Collection[int]) -> list[
     return [Posting(*row) for row in rows]
 
 
+async def next_deadline(db: Connection, now: int) -> int | None:
+    [(deadline,)] = await db.query("SELECT min(deadline) FROM parties WHERE deadline > ?", now)
+    return None if deadline is None else int(deadline)
+
+
 async def move(tx: Connection, party_id: int, message_id: int) -> None:
     """Discord's ids rise with time, so the newest message stays the card whatever order the news comes in."""
     await tx.query(

@@ -33,6 +33,7 @@ class _Request:
 
 
 _lines: WeakValueDictionary[tuple[Services, int], Reads[_Request, Gathering]] = WeakValueDictionary()
+watchers: dict[Services, Callable[[], None]] = {}  # told when this process has changed a party
 
 
 async def apply(services: Services, party_id: int, step: Step) -> Gathering:
@@ -116,3 +117,5 @@ async def _write(services: Services, before: Gathering, after: Gathering) -> Non
         await parties.put_members(tx, [member for member in after.members if id(member) not in unchanged])
         if party.ended:
             await parties.close_saves(tx, party.id)
+    if watcher := watchers.get(services):
+        watcher()

@@ -30,9 +30,13 @@ log = logging.getLogger(__name__)
 KEPT_DAYS = 14  # after a party was last played
 GRACE = 0.5  # seconds for answers that are on their way to land
 EDIT_GAP, EDITS_AT_ONCE = 1.2, 10  # Discord allows about one edit a second in a channel, and 50 requests in all
-RETRY_AFTER = 15.0
+NEWS_GAP = 0.2  # so that a burst of presses is looked at once
+RETRY_AFTER, FAULT_PAUSE = 15.0, 2.0  # when Discord has failed, and when the database has
 
 MOVED = Screen(title="This party’s card has moved", text="Look further on in the channel, or use /party card.")
+
+
+_Work = Callable[[int], Awaitable[None]]  # on the party with this id
 
 
 class Edit(Enum):
@@ -52,18 +56,26 @@ class _Landing(Struct, frozen=True):
 
 class Upkeep:
     def __init__(
-        self, services: Services, edit: Callable[[int, int, Screen], Awaitable[Edit]], is_ours: Callable[[int], bool]
+        self,
+        services: Services,
+        edit: Callable[[int, int, Screen], Awaitable[Edit]],
+        is_ours: Callable[[int], bool],
+        look_in: Callable[[float], None],
     ) -> None:
-        """`edit` takes a channel and a message. `is_ours` says whether a server is on this process's shards."""
+        """`edit` takes a channel and a message. `is_ours` says whether a server is on this process's shards.
+
+        `look_in` asks for `look_round` to be called within so many seconds.
+        """
         self._services, self._db, self._edit, self._is_ours = services, services.db, edit, is_ours
-        self._any_parties = True
+        self._look_in = look_in
+        ledger.watchers[services] = self._look_soon
         self._landings: dict[int, _Landing] = {}
-        self._jobs: dict[tuple[str, int], asyncio.Task[None]] = {}
+        self._jobs: dict[tuple[_Work, int], asyncio.Task[None]] = {}
         self._channels, self._editing = Queues(), asyncio.Semaphore(EDITS_AT_ONCE)
 
     def landed(self, card: PartyCard, message_id: int, began: float, *, surely: bool = True) -> None:
         """A public message was given this card, by a request that set out at `began` on the monotonic clock."""
-        self._any_parties = True
+        self._look_soon()
         last = self._landings.get(card.party_id)
         alone = last is None or last.at <= began
         revision = card.revision if surely and alone else None
@@ -82,27 +94,34 @@ class Upkeep:
                 await asyncio.sleep(EDIT_GAP)
 
     async def look_round(self) -> None:
-        """Start whatever is due. With no parties this makes no query."""
-        if not self._any_parties:
-            return
+        """Start whatever is due, and ask to be called again at the next deadline."""
         now, asked = int(self._services.clock()), set(self._landings)
-        postings = await party_cards.wanting_care(self._db, now, asked)
+        try:
+            postings = await party_cards.wanting_care(self._db, now, asked)
+            deadline = await party_cards.next_deadline(self._db, now)
+        except DATABASE_FAULTS as fault:
+            log.warning("Parties are put off, because the database did not answer: %s", fault)
+            self._look_in(FAULT_PAUSE)
+            return
+        if deadline is not None:
+            self._look_in(deadline - self._services.clock())
         for gone in asked - {posting.id for posting in postings}:
             self._landings.pop(gone, None)
         for posting in postings:
-            if self._is_ours(posting.guild_id):
-                due = posting.deadline is not None and posting.deadline <= now
-                self._start(self._keep_deadline if due else self._check_card, posting.id)
+            if not self._is_ours(posting.guild_id):
+                continue
+            if posting.deadline is not None and posting.deadline <= now:
+                self._start(self._keep_deadline, posting.id)
+            elif (self._put_right, posting.id) not in self._jobs:
+                self._start(self._check_card, posting.id)
 
     async def clear_away(self) -> None:
         if await party_cards.exist(self._db):
             async with self._db.transaction() as tx:
                 await parties.prune(tx, int(self._services.clock()) - KEPT_DAYS * 24 * 3600)
-        elif not self._landings:
-            self._any_parties = False  # until one is posted
 
     async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
-        if self._any_parties:
+        if await parties.nearest(self._db, guild_id, channel_id, 0):
             async with self._db.transaction() as tx:
                 await parties.forget_channel(tx, guild_id, channel_id)
 
@@ -112,24 +131,30 @@ class Upkeep:
 
     async def aclose(self) -> None:
         """Whatever was cut short is still owed in the database."""
+        ledger.watchers.pop(self._services, None)
         jobs = list(self._jobs.values())
         for job in jobs:
             job.cancel()
         await asyncio.gather(*jobs, return_exceptions=True)
 
-    def _start(self, work: Callable[[int], Awaitable[None]], party_id: int) -> None:
+    def _look_soon(self) -> None:
+        self._look_in(NEWS_GAP)
+
+    def _start(self, work: _Work, party_id: int) -> None:
         """One job of a kind for a party, so that a slow edit holds up no deadline and no other party."""
-        key = work.__name__, party_id
+        key = work, party_id
         if key not in self._jobs:
             self._jobs[key] = job = asyncio.create_task(self._guarded(work, party_id))
             job.add_done_callback(lambda _: self._jobs.pop(key))
+            job.add_done_callback(lambda _: self._look_soon())
 
-    async def _guarded(self, work: Callable[[int], Awaitable[None]], party_id: int) -> None:
+    async def _guarded(self, work: _Work, party_id: int) -> None:
         try:
             with suppress(Conflict, Refused, Damaged):  # another process got there first, or the party is no more
                 await work(party_id)
         except DATABASE_FAULTS as fault:
             log.warning("A party’s upkeep is put off, because the database did not answer: %s", fault)
+            await asyncio.sleep(FAULT_PAUSE)
         except Exception:
             log.exception("The upkeep of party %s failed", party_id)
             await asyncio.sleep(RETRY_AFTER)

@@ -1,0 +1,88 @@
+"""`/party` and its buttons, through a mocked Discord."""
+
+import discord
+
+
+async def upkeep(server):
+    chores = server.env.bot.get_cog("Party").upkeep
+    for _ in range(3):
+        await chores.look_round()
+        await chores.until_idle()
+
+
+def shown(card):
+    """The message as it is now."""
+    return {field.name: field.value for field in card.message.embeds[0].fields}
+
+
+async def test_a_vote_runs_out_on_the_card_after_a_restart(server):
+    ada, bob = server.member("ada"), server.member("bob")
+    card = await ada.slash("party start", game="explore", mode="vote", seconds=30)
+    assert not card.private
+    assert (await bob.press(card, "Join")).fields["Party"] == "ada and bob"
+    assert (await bob.press(card, "North")).fields["Vote ends"].startswith("<t:")
+    await server.restart()
+    server.table.now += 31
+    await upkeep(server)
+    assert shown(card)["Last"] == "bob proposed North, which won with 1 vote."
+
+
+async def test_private_screens_leave_the_card_alone(server):
+    ada = server.member("ada")
+    card = await ada.slash("party start", game="quest", map="tutorial")
+    picture = await ada.press(card, "Map")
+    assert picture.private
+    assert "map.png" in picture.files
+    panel = await ada.press(card, "Options")
+    assert (await ada.press(panel, "Log")).message.id == panel.message.id
+    for line in ("help", "daily", "inventory", "xyzzy"):
+        assert (await ada.submit(await ada.press(card, "Type"), line)).private
+    assert shown(card) == card.fields
+    taken = await ada.submit(await ada.press(card, "Type"), "take lantern")
+    assert (taken.message.id, taken.fields["Score"]) == (card.message.id, "5")
+    assert (await ada.press(await ada.slash("party options"), "Undo")).private
+    await upkeep(server)
+    assert shown(card)["Score"] == "0"
+
+
+async def test_a_race_is_played_in_private(server):
+    ada, bob = server.member("ada"), server.member("bob")
+    card = await ada.slash("party start", game="pvz", mode="race", minutes=5)
+    own = await bob.press(card, "Join")
+    assert own.private
+    assert "HP" in (await bob.press(own, "Chomper")).fields
+    await upkeep(server)
+    assert "bob: playing" in shown(card)["Standings"]
+
+
+async def test_the_card_is_reposted_and_the_party_run_by_command(server):
+    ada, bob = server.member("ada"), server.member("bob")
+    assert "cavern" in await ada.suggestions("party start", "map", game="wumpus")
+    old = await ada.slash("party start", game="wumpus", mode="turns")
+    await bob.press(old, "Join")
+    new = await bob.slash("party card")
+    assert not new.private
+    assert not old.message.components
+    newest = await bob.press(await bob.press(new, "Options"), "Repost")
+    assert not newest.private
+    secrets = await ada.slash("party cheat")
+    assert secrets.private
+    assert "Pits" in secrets.fields
+    assert (await ada.press(newest, "Skip")).fields["Turn"] == "bob"
+    assert "removed" in (await ada.slash("party remove", member=bob.actor)).text
+    await ada.press(await ada.slash("party end"), "Confirm")
+    await upkeep(server)
+    assert (shown(newest)["Party"], shown(newest)["Last"]) == ("ada", "ada ended the party.")
+
+
+async def test_a_party_lives_in_a_thread_and_goes_with_it(server):
+    ada = server.member("ada")
+    thread = await server.env.bot.get_channel(server.channel.id).create_thread(
+        name="tonight", type=discord.ChannelType.public_thread
+    )
+    [ada.channel] = server.channel.threads
+    card = await ada.slash("party start", game="explore")
+    assert (await ada.press(card, "North")).fields["Last"] == "ada chose North."
+    await thread.delete()
+    await server.env.settle()
+    assert not await server.table.db.query("SELECT 1 FROM parties")
