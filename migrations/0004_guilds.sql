@@ -1,3 +1,6 @@
+-- Whether the bot was ever a member. A server can add its commands alone, and then it never seems to be there.
+ALTER TABLE guilds ADD COLUMN joined INTEGER NOT NULL DEFAULT 0;
+
 -- A server's daily post. The row outlives the choice of a channel, so that turning it off and on posts no day twice.
 CREATE TABLE daily_posts (
     guild_id INTEGER PRIMARY KEY,

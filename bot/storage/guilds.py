@@ -46,13 +46,13 @@ async def change_settings(
 
 
 async def presence(db: Connection) -> dict[int, int | None]:
-    """When the bot left each server that it knows, or None if it has not."""
-    return {row[0]: row[1] for row in await db.query("SELECT id, left_at FROM guilds")}
+    """When the bot left each server that it ever joined, or None if it has not."""
+    return {row[0]: row[1] for row in await db.query("SELECT id, left_at FROM guilds WHERE joined = 1")}
 
 
 async def set_presence(tx: Connection, left_at: Sequence[tuple[int, int | None]]) -> None:
     await tx.query_batch(
-        "INSERT INTO guilds (id, left_at) SELECT id, left_at FROM batch WHERE true"
-        " ON CONFLICT (id) DO UPDATE SET left_at = excluded.left_at",
+        "INSERT INTO guilds (id, left_at, joined) SELECT id, left_at, 1 FROM batch WHERE true"
+        " ON CONFLICT (id) DO UPDATE SET left_at = excluded.left_at, joined = 1",
         _PRESENCE, left_at,
     )  # fmt: skip

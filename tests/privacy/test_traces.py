@@ -1,0 +1,120 @@
+"""After `/privacy delete`, a search of the SQLite files' bytes finds nothing. Nor does a search of the log, ever."""
+
+import asyncio
+import logging
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.engine.action import Action
+from bot.host.retention import Retention
+from tests.support.guilds import DAY, count
+from tests.support.table import Table
+
+
+@pytest.fixture
+async def table(sqlite_url, no_errors_logged):
+    async with Table(sqlite_url) as table:
+        yield table
+
+
+def traces(folder, players):
+    """Those whose name or id is in any file: as text, as a column's integer, or as a row's key."""
+    stored = b"".join(file.read_bytes() for file in folder.glob("test.db*"))
+    found = []
+    for who in (player.visitor for player in players):
+        key = bytes([*(who.id >> shift & 0x7F | 0x80 for shift in range(57, 7, -7)), who.id & 0xFF])
+        forms = (who.name.encode(), str(who.id).encode(), who.id.to_bytes(8), key)
+        found += [who.name] * any(form in stored for form in forms)
+    return found
+
+
+async def delete(player):
+    return await player.table.host.press(player.visitor, Action("privacy.delete"), None)
+
+
+async def crowd_with_churn(table):
+    """Games that grow side by side make SQLite split and rebalance its pages."""
+    chance = random.Random(1)
+    crowd = [table.player(f"Quillfeather-{number:03}", id=chance.randrange(10**17, 10**18)) for number in range(60)]
+    await asyncio.gather(*(player.play("explore", map="planetoid") for player in crowd))
+    for _ in range(40):
+        await asyncio.gather(*(player.type(chance.choice("nesw")) for player in chance.sample(crowd, 40)))
+    return crowd
+
+
+async def test_no_trace_of_a_full_life_is_left(table, tmp_path, live_a_little):
+    zeb, friend = table.player("Quillfeather", id=912_345_678_901_234_567), table.player("Ottoline")
+    await live_a_little(zeb, friend)
+    assert traces(tmp_path, [zeb, friend]) == ["Quillfeather", "Ottoline"]
+    assert "within a day" not in (await delete(zeb)).text
+    assert traces(tmp_path, [zeb, friend]) == ["Ottoline"]
+    assert await count(table, "daily_attempts") == 1
+    assert await count(table, "erasures") == 0
+
+
+async def test_no_trace_is_left_in_a_busy_file_while_others_play(table, tmp_path):
+    crowd = await crowd_with_churn(table)
+    leaving, staying = crowd[::2], crowd[1::2]
+    answers = await asyncio.gather(*map(delete, leaving), *(player.type("n") for player in staying))
+    assert all(answer.ticket for answer in answers[len(leaving) :])
+    assert traces(tmp_path, crowd) == [player.visitor.name for player in staying]
+
+
+async def test_a_large_file_is_rebuilt_at_the_quiet_hour_even_after_a_restart(table, tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.storage.sqlite.QUICK_REBUILD_BYTES", 0)
+    leaving = (await crowd_with_churn(table))[::2]
+    for player in leaving:
+        assert "within a day" in (await delete(player)).text
+    await table.restart()
+    table.now += 15 * 3600  # three in the morning
+    await Retention(table.host.services).tidy()
+    assert await count(table, "erasures") == len(leaving)
+    table.now += 3600
+    await Retention(table.host.services).tidy()
+    assert traces(tmp_path, leaving) == []
+    assert await count(table, "erasures") == 0
+
+
+async def test_a_backup_in_progress_puts_off_the_wiping_and_not_the_deletion(table, tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.storage.sqlite.CHECKPOINT_TRIES", 1)
+    zeb = table.player("Quillfeather")
+    await zeb.play("explore")
+    with closing(sqlite3.connect(tmp_path / "test.db", isolation_level=None)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM saves").fetchall()
+        answer = await delete(zeb)
+    assert answer.title == "Your data is deleted"
+    assert "within a day" in answer.text
+    assert await count(table, "saves") == 0
+    table.now += DAY
+    await Retention(table.host.services).tidy()
+    assert traces(tmp_path, [zeb]) == []
+
+
+async def test_deleting_over_and_over_stops_rebuilding_the_file(table, monkeypatch):
+    monkeypatch.setattr("bot.storage.sqlite.REBUILDING_SHARE", 1e-9)
+    zeb = table.player()
+    assert ["within a day" in (await delete(zeb)).text for _ in range(2)] == [False, True]
+
+
+async def test_the_log_holds_nothing_that_a_player_typed(server, caplog):
+    caplog.set_level(logging.INFO)
+    caplog.set_level(logging.DEBUG, "bot")
+    caplog.set_level(logging.DEBUG, "cogs")
+    typed, zeb = "xyzzy", server.member("Quillfeather")
+    for game in "explore", "wumpus", "pvz", "quest":
+        await zeb.slash("play", game=game, name=typed, **{"map": "tutorial"} if game == "quest" else {})
+        for verb in "", "move", "shoot", "say", "take", "attack", "rename", "page", "log", "again":
+            await zeb.slash("do", text=f"{verb} {typed}")
+    await zeb.slash("play", game="explore", map=typed)
+    await zeb.suggestions("do", "text", typed)
+    await zeb.submit(await zeb.press(await zeb.slash("stats"), "Rename"), typed)
+    server.env.inject_error("POST", "/interactions/*", status=404, code=10062, message="Unknown interaction")
+    await zeb.actor.slash(zeb.channel, "do", text=typed)
+    assert "did not reach Discord" in caplog.text
+    assert typed not in caplog.text
+    assert "Quillfeather" not in caplog.text
+    assert server.env.bot.http.token not in caplog.text

@@ -1,0 +1,63 @@
+"""Setting a server up, and hunting in it, for the tests of settings and privacy."""
+
+import sqlite3
+from contextlib import closing
+
+from bot.engine.action import Action
+from bot.engine.screen import Picker, Screen
+from bot.formats import Options, read_map
+from bot.host import server_settings
+from bot.host.sitting import sit
+from bot.storage import maps, migrate, worlds
+
+DAY = 86_400
+
+
+async def panel(admin):
+    return await admin.run(server_settings.show)
+
+
+async def pick(admin, screen, placeholder, *ids):
+    """Choose channels or roles in one of a screen's lists."""
+    [picker] = [row for row in screen.rows if isinstance(row, Picker) and row.placeholder.startswith(placeholder)]
+    verb, _, words = " ".join([picker.verb, *map(str, ids)]).partition(" ")
+    return await admin.table.host.press(admin.visitor, Action(verb, words), None)
+
+
+async def add_map(table, guild, name, *, draft=False):
+    """Two rooms that only this map has. Returns the hash of its world."""
+    original = f"0|Gate of {name}|Mud.|1|-1|-1|-1|\n1|Yard|Straw.|-1|-1|0|-1|\n".encode()
+    packed = worlds.pack(read_map(original, "yard.txt", Options()).world, original)
+    version = maps.Version(guild, name, 1, packed.hash, "yard.txt", "rooms", 2, "pvz explore", int(draft), 0)
+    async with table.db.transaction() as tx:
+        await worlds.keep(tx, packed)
+        await maps.add(tx, version, 1)
+    return packed.hash
+
+
+async def win_hunt(player):
+    """Follow the coach to the end of the current hunt, without the mark that asking for a hint leaves."""
+
+    async def best_step(visit):
+        sitting = await sit(visit.services, visit.seat.save())
+        hint = sitting.game.hint(sitting.world, sitting.state, await sitting.history(visit.db), False)
+        return Screen(title=str(hint.action))
+
+    for _ in range(100):
+        screen = await player.type((await player.run(best_step)).title)
+        if any(field.name == "Result" for field in screen.fields):
+            return screen
+    raise AssertionError("the hunt did not end")
+
+
+async def count(table, source, *values):
+    [(found,)] = await table.db.query(f"SELECT count(*) FROM {source}", *values)
+    return found
+
+
+def schema():
+    """Each table's columns, as the migrations make them."""
+    with closing(sqlite3.connect(":memory:")) as blank:
+        blank.executescript("\n".join(migrate.scripts().values()))
+        tables = [name for (name,) in blank.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        return {table: [row[1] for row in blank.execute(f"PRAGMA table_info({table})")] for table in tables}
