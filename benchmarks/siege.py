@@ -90,9 +90,12 @@ class Duel:
     def _rest_of_fight(self, hp: int, specials: int) -> float:
         if (hp, specials) not in self.known:
             self.known[hp, specials] = DEATH
-            for _ in range(3):  # guarding can lead back to the same position, so settle on its value
-                best = {move: min(self.costs(move, hp, specials).values()) for move in set(self.habits)}
-                self.known[hp, specials] = fmean(best[move] for move in self.habits)
+            costs = {move: self.costs(move, hp, specials) for move in set(self.habits)}
+            for _ in range(3):  # guarding a snatch can lead back to the same position, so settle on its value
+                self.known[hp, specials] = sum(min(costs[move].values()) for move in self.habits) / len(self.habits)
+                if Move.SNATCH in costs:
+                    onward = self._after_guard(Move.SNATCH, hp - self.thorns, specials)
+                    costs[Move.SNATCH][GUARD.action] = self.threat[Move.SNATCH, True] + onward
         return self.known[hp, specials]
 
 
@@ -174,7 +177,7 @@ def _print_row(*cells: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000, help="for each class and way of playing")
+    parser.add_argument("--runs", type=int, default=500, help="for each class and way of playing")
     runs, world = parser.parse_args().runs, bundled_world("town")
     rates = {role: try_perks(world, role, 3 * runs) for role in SIEGE_PLANTS}
 

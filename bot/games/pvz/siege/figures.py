@@ -34,10 +34,10 @@ def _hardened(name: str, hp: int, normal: tuple[int, int], special: tuple[int, i
 SIEGE_PLANTS = {
     plant.name: plant
     for plant in (
-        _hardened("Peashooter", 20, (2, 7), (7, 12)),
-        _hardened("Chomper", 25, (1, 8), (4, 15)),
-        _hardened("Sunflower", 30, (2, 6), (6, 10)),
-        _hardened("No Class", 26, (2, 7)),
+        _hardened("Peashooter", 18, (2, 7), (7, 12)),
+        _hardened("Chomper", 23, (1, 8), (4, 15)),
+        _hardened("Sunflower", 27, (2, 6), (6, 10)),
+        _hardened("No Class", 36, (2, 7)),
     )
 }
 
@@ -98,8 +98,8 @@ PERKS = {
 }
 
 SUPPLIES = {
-    "a full watering can": Boon(hp=5),
-    "a bag of bone meal": Boon(hp=8),
+    "a full watering can": Boon(hp=3),
+    "a bag of bone meal": Boon(hp=6),
     "a jar of sunshine": Boon(specials=1),
-    "a packet of plant food": Boon(hp=3, specials=1),
+    "a packet of plant food": Boon(hp=2, specials=1),
 }
