@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
+from typing import Any
 
 import discord
 import msgspec
@@ -74,17 +76,24 @@ class Lamplighter(commands.AutoShardedBot):
                 await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()), return_exceptions=True)
         await self.desk.finish(3.5)
 
+    async def unregistered_commands(self) -> list[str]:
+        """The names of the commands that Discord lacks, has in another form, or has and should not."""
+        ours = {_outline(command) for command in self._declared_commands()}
+        theirs = {_outline(command.to_dict()) for command in await self.tree.fetch_commands()}
+        return sorted({name for name, _ in ours ^ theirs})
+
+    def _declared_commands(self) -> list[dict[str, Any]]:
+        return [command.to_dict(self.tree) for command in self.tree.get_commands()]
+
     async def _register_commands(self) -> None:
         """Only when they changed, here or at Discord, and by one process only."""
-        ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        ours = self._declared_commands()
         fingerprint = sha256(msgspec.json.encode([self.application_id, ours], order="sorted")).hexdigest()
         db = self.desk.host.services.db
         async with db.transaction() as tx:
             await tx.lock(_REGISTERING)
-            if await installation.get(tx, "commands") == fingerprint:
-                theirs = {command.name for command in await self.tree.fetch_commands()}
-                if theirs == {command["name"] for command in ours}:
-                    return
+            if await installation.get(tx, "commands") == fingerprint and not await self.unregistered_commands():
+                return
             await self.tree.sync()
             await installation.put(tx, "commands", fingerprint)
         log.info("Registered %d commands", len(ours))
@@ -93,3 +102,8 @@ class Lamplighter(commands.AutoShardedBot):
         """For what fails before a cog is reached, such as a command that an older release registered."""
         screen = notices.report_error(error)
         await self.desk.answer(interaction, lambda _: asyncio.sleep(0, screen))
+
+
+def _outline(command: Mapping[str, Any]) -> tuple[str, object]:
+    """What Discord is sure to give back as it was sent."""
+    return command["name"], tuple(_outline(option) for option in command.get("options") or ())

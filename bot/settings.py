@@ -1,8 +1,10 @@
 """The operator's settings, read once from the environment and `.env`. `.env.example` explains each."""
 
+import codecs
 import os
 from collections.abc import Mapping
 from datetime import UTC, tzinfo
+from io import StringIO
 from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -48,7 +50,7 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
     """The environment wins over the file. A setting left empty takes its default."""
     given = {
         name: value.strip()
-        for source in (dotenv_values(env_file, encoding="utf-8-sig"), environment)
+        for source in (dotenv_values(stream=StringIO(read_env_file(env_file))), environment)
         for name, value in source.items()
         if value and value.strip()
     }
@@ -57,3 +59,15 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
     except msgspec.ValidationError as error:
         problem, _, name = str(error).partition(" - at `$.")
         raise BadSetting(f"{name.rstrip('`')} is not right: {problem}. .env.example explains it.") from None
+
+
+def read_env_file(path: Path) -> str:
+    """Notepad adds a byte-order mark, and PowerShell writes UTF-16."""
+    try:
+        saved = path.read_bytes()
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise BadSetting(f"{path} cannot be read: {error.strerror}. Let the bot's user read it.") from None
+    wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return saved.decode("utf-16" if wide else "utf-8-sig", errors="replace")

@@ -16,6 +16,7 @@ from bot.engine.text import printable
 
 PICTURE = "map.png"
 MAX_ALT_TEXT = 1024
+MOST_POSTER_ROOMS = 400  # more would take seconds to draw, and be too small to read
 
 
 class Message(Struct, frozen=True):
@@ -51,5 +52,5 @@ def _with_chart(screen: Screen, as_picture: bool) -> tuple[Screen, list[discord.
     words = describe(screen.chart)
     if not as_picture:
         return replace(screen, text=f"{screen.text}\n\n{words}".strip()), []
-    picture = BytesIO(draw(screen.chart, poster=screen.poster))
+    picture = BytesIO(draw(screen.chart, poster=screen.poster and len(screen.chart.world.rooms) <= MOST_POSTER_ROOMS))
     return screen, [discord.File(picture, PICTURE, description=clip(printable(words), MAX_ALT_TEXT))]

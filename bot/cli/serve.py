@@ -6,15 +6,15 @@ import gc
 import logging
 import signal
 import sys
-from contextlib import aclosing, suppress
-
-import aiohttp
-import discord
+from contextlib import AsyncExitStack, aclosing, suppress
 
 from bot.cli import Failure
 from bot.client import Lamplighter
 from bot.host.host import Host
+from bot.login import LoginProblem, explained, tidy_token
+from bot.logs import start_logging
 from bot.settings import Settings, load_settings
+from bot.storage.backups import keep_daily_backups
 from bot.storage.opening import open_database
 
 log = logging.getLogger(__name__)
@@ -22,38 +22,45 @@ log = logging.getLogger(__name__)
 
 def run(args: argparse.Namespace) -> int:
     settings = load_settings()
-    if not settings.discord_token:
-        raise Failure("There is no DISCORD_TOKEN. Run `lamplighter setup`, or put your bot's token in .env.")
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    if not _are_shards(args.shards, args.shard_count):
+        raise Failure("Give --shards with --shard-count, each shard from 0 to one less: --shards 0,1 --shard-count 4.")
     try:
-        asyncio.run(_serve(settings, args.shards, args.shard_count))
-    except discord.LoginFailure:
-        raise Failure(
-            "Discord refused DISCORD_TOKEN. Reset the token on your application's Bot page, "
-            "and run `lamplighter setup` with the new one."
-        ) from None
-    except (aiohttp.ClientError, discord.GatewayNotFound, discord.DiscordServerError) as error:
-        raise Failure(f"Discord cannot be reached: {error}. Check the network, and start again.") from None
+        token = tidy_token(settings.discord_token)
+        start_logging(settings)
+        with explained():
+            asyncio.run(_serve(settings, token, args.shards, args.shard_count))
+    except LoginProblem as problem:
+        raise Failure(problem) from None
     return 0
 
 
-async def _serve(settings: Settings, shard_ids: list[int] | None, shard_count: int | None) -> None:
-    stop = _stop_signal()
-    zone = settings.zone
-    async with (
-        open_database(settings.database_url) as db,
-        aclosing(Host(db, zone=zone, flood_burst=settings.flood_burst, flood_rate=settings.flood_rate)) as host,
-        Lamplighter(host, shard_ids, shard_count) as bot,
-    ):
+async def _serve(settings: Settings, token: str, shard_ids: list[int] | None, shard_count: int | None) -> None:
+    stop, zone = _stop_signal(), settings.zone
+    async with AsyncExitStack() as stack:
+        db = await stack.enter_async_context(open_database(settings.database_url))
+        host = Host(db, zone=zone, flood_burst=settings.flood_burst, flood_rate=settings.flood_rate)
+        await stack.enter_async_context(aclosing(host))
+        bot = await stack.enter_async_context(Lamplighter(host, shard_ids, shard_count))
+        if settings.metrics_port:
+            from bot.monitoring import monitored
+
+            await stack.enter_async_context(monitored(bot, settings.metrics_host, settings.metrics_port))
+        stack.callback(asyncio.create_task(keep_daily_backups(settings.database_url, settings.backups_kept)).cancel)
         _tune_python()
-        running, stopping = asyncio.create_task(bot.start(settings.discord_token)), asyncio.create_task(stop.wait())
+        running, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
+        stack.callback(running.cancel)
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
         log.info("Stopping")
         await bot.finish_turns()
-        running.cancel()
+
+
+def _are_shards(shard_ids: list[int] | None, count: int | None) -> bool:
+    if count is None:
+        return shard_ids is None
+    shard_ids = shard_ids or [0]
+    return len(set(shard_ids)) == len(shard_ids) and all(0 <= shard < count for shard in shard_ids)
 
 
 def _stop_signal() -> asyncio.Event:

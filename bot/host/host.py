@@ -121,5 +121,7 @@ class Host:
 
     async def _apply(self, tx: Connection, batch: list[changes.Change]) -> list[bool]:
         landed = await changes.apply(tx, batch)
-        self.turns_played += sum(1 for change, done in zip(batch, landed, strict=True) if done and change.turn)
+        self.turns_played += sum(
+            1 for change, done in zip(batch, landed, strict=True) if done and change.turn and change.turn.number
+        )
         return landed

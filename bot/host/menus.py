@@ -8,6 +8,7 @@ from bot.engine.action import Action
 from bot.engine.game import About
 from bot.engine.screen import MAX_BUTTONS, Button, Field, Row, Screen, Tone
 from bot.games import GAMES
+from bot.host import plain
 from bot.host.catalog import ABOUT, BY_MODE
 from bot.host.visit import Visit
 from bot.storage.saves import Damaged, Status
@@ -36,8 +37,10 @@ async def main(visit: Visit, words: str = "", *, notice: str = "") -> Screen:
 
 async def help_menu(visit: Visit, words: str = "") -> Screen:
     fields = [Field(about.title, _how_to_play(about), wide=True) for about in ABOUT.values()]
+    menu = await main(visit)
     return replace(
-        await main(visit),
+        menu,
+        rows=(*menu.rows, (plain.switch(visit.seat.plain),)),
         title="How to play",
         text="Press a button below to start, or use /play. Then play by button, or by command.",
         fields=(*fields, Field("Any game", _ANY_GAME, wide=True), Field("More", _MORE, wide=True)),

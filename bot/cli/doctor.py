@@ -1,0 +1,120 @@
+"""`lamplighter doctor`: check an installation, changing nothing. It is safe while the bot runs."""
+
+import argparse
+import asyncio
+import os
+import shutil
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Struct
+
+from bot.client import Lamplighter
+from bot.engine.text import counted, listed, printable
+from bot.formats import Options
+from bot.host.bundled import BUNDLED
+from bot.host.host import Host
+from bot.host.inspection import inspect_map
+from bot.login import LoginProblem, explained, tidy_token
+from bot.settings import BadSetting, Settings, load_settings
+from bot.storage.database import CannotOpen
+from bot.storage.health import examine
+from bot.storage.locations import Location, backup_path, locate
+from bot.storage.opening import open_database
+
+LEAST_FREE = 100 << 20  # bytes, beyond what one backup takes
+_REINSTALL = "Install Lamplighter again."
+
+
+class Finding(Struct, frozen=True):
+    subject: str
+    healthy: bool
+    said: str  # of a failure, the fix too
+
+
+class _Onlooker(Lamplighter):
+    """It knows the bot's commands, and registers none."""
+
+    async def setup_hook(self) -> None:
+        await self.add_cogs()
+
+
+def run(args: argparse.Namespace) -> int:
+    return 0 if asyncio.run(_report(load_settings())) else 1
+
+
+async def _report(settings: Settings) -> bool:
+    all_well = True
+    for check in (_discord, _database, _the_rest):
+        async for finding in check(settings):
+            print(printable(f"{'ok' if finding.healthy else 'FAIL':4}  {finding.subject}: {finding.said}"), flush=True)
+            all_well &= finding.healthy
+    return all_well
+
+
+async def _discord(settings: Settings) -> AsyncIterator[Finding]:
+    try:
+        token = tidy_token(settings.discord_token)
+        with TemporaryDirectory() as scratch, explained():
+            async with open_database(f"sqlite:///{scratch}/unused.db") as db, _Onlooker(Host(db)) as bot:
+                async with asyncio.timeout(30):
+                    await bot.login(token)
+                    user, wrong = bot.user, await bot.unregistered_commands()
+    except LoginProblem as problem:
+        yield Finding("Token", False, str(problem))
+        yield Finding("Commands", False, "Not checked. Mend the token first.")
+        return
+    yield Finding("Token", True, f"Discord knows it as {user}.")
+    stale = f"Missing or out of date at Discord: {listed(wrong)}. Start the bot, which registers them."
+    yield Finding("Commands", not wrong, stale if wrong else "All are registered.")
+
+
+async def _database(settings: Settings) -> AsyncIterator[Finding]:
+    try:
+        location = locate(settings.database_url)
+        if isinstance(location, Path) and not location.exists():
+            yield Finding("Database", False, f"There is none at {location}. Start the bot, or correct DATABASE_URL.")
+            yield _disk(location, 0)
+            return
+        health = await examine(location)
+    except CannotOpen as failure:
+        yield Finding("Database", False, str(failure))
+        return
+    damaged = f"{location} is damaged: {health.damage[:3]}. Stop the bot, and `lamplighter restore` a backup."
+    yield Finding("Database", not health.damage, damaged if health.damage else f"{location}, on {health.engine}.")
+    behind = f"{counted(len(health.pending), 'migration')} still to run. Start the bot, which backs up and migrates."
+    yield Finding(
+        "Migrations", not health.pending, behind if health.pending else f"Format {health.format}, the latest."
+    )
+    yield _disk(location, health.size)
+
+
+def _disk(location: Location, database_size: int) -> Finding:
+    folder = next(each for each in backup_path(location, "any").absolute().parents if each.is_dir())
+    free, needed = shutil.disk_usage(folder).free, database_size + LEAST_FREE
+    if not os.access(folder, os.W_OK):
+        return Finding("Disk", False, f"{folder} cannot be written to. Give it to the user who runs the bot.")
+    fix = f" A backup and further play need {needed >> 20:,} MiB. Free some, or lower BACKUPS_KEPT." * (free < needed)
+    return Finding("Disk", not fix, f"{free >> 20:,} MiB free in {folder}.{fix}")
+
+
+async def _the_rest(settings: Settings) -> AsyncIterator[Finding]:
+    try:
+        yield Finding("Time zone", True, f"A new daily hunt starts at midnight, {settings.zone}.")
+    except BadSetting as problem:
+        yield Finding("Time zone", False, str(problem))
+    faults = list(_faults_of_bundled_maps())
+    yield Finding(
+        "Maps", not faults, " ".join([*faults, _REINSTALL]) if faults else f"All {len(BUNDLED)} are playable."
+    )
+
+
+def _faults_of_bundled_maps() -> Iterator[str]:
+    for entry in BUNDLED.values():
+        try:
+            report = inspect_map(entry.original(), entry.filename, Options(wrap=entry.wraps))
+        except OSError as error:
+            yield f"{entry.filename}: {error.strerror}."
+        else:
+            yield from (f"{entry.filename}: {problem.cause}" for problem in report.errors[:1])
