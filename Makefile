@@ -1,0 +1,34 @@
+# Each target first makes or updates its own environment in .venv.
+PYTHON ?= $(firstword $(shell command -v python3.11) python3)
+BIN := .venv/bin
+
+.PHONY: run setup test lint bench
+
+run: .venv/.installed
+	@$(BIN)/lamplighter
+
+setup: .venv/.installed
+	@$(BIN)/lamplighter setup
+
+test: .venv/.installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/.installed
