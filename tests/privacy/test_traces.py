@@ -10,6 +10,7 @@ import pytest
 
 from bot.engine.action import Action
 from bot.host.retention import Retention
+from bot.storage.database import columns
 from tests.support.guilds import DAY, count
 from tests.support.table import Table
 
@@ -40,8 +41,15 @@ async def crowd_with_churn(table):
     chance = random.Random(1)
     crowd = [table.player(f"Quillfeather-{number:03}", id=chance.randrange(10**17, 10**18)) for number in range(60)]
     await asyncio.gather(*(player.play("explore", map="planetoid") for player in crowd))
-    for _ in range(40):
-        await asyncio.gather(*(player.type(chance.choice("nesw")) for player in chance.sample(crowd, 40)))
+    games = await table.db.query("SELECT id, player_id FROM saves ORDER BY player_id")
+    turns = [(*chance.choice(games), number, " " * chance.randrange(200) + "[]") for number in range(100, 10_000)]
+    async with table.db.transaction() as tx:
+        await tx.query_batch(
+            "INSERT INTO turns (save_id, actor_id, number, request, action, events)"
+            " SELECT save_id, actor_id, number, 0, 'move n', events FROM batch",
+            columns(save_id=int, actor_id=int, number=int, events=str),
+            turns,
+        )
     return crowd
 
 
