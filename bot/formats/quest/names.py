@@ -1,6 +1,7 @@
 """Checking that every name in a quest stands for something of the right kind."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from msgspec.structs import fields
 
@@ -11,6 +12,7 @@ from bot.formats.quest.source import Path, Source
 from bot.formats.quest.spec import QuestFile, each
 
 _SECTIONS = ("items", "characters", "riddles", "monsters", "hazards")
+_fields = cache(fields)
 
 
 def check_names(source: Source, quest: QuestFile) -> None:
@@ -47,7 +49,7 @@ def check_names(source: Source, quest: QuestFile) -> None:
 
 def _mentions(table: spec.Table, path: Path) -> Iterator[tuple[Path, str, str]]:
     """Every string in the file, with its path and its key."""
-    for field in fields(table):
+    for field in _fields(type(table)):
         key, value = field.encode_name, getattr(table, field.name)
         entries = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else None
         for where, entry in [((key,), value)] if entries is None else [((key, at), entry) for at, entry in entries]:

@@ -15,20 +15,18 @@ MAX_ERRORS = 100
 MAX_DEPTH = 12
 _MAX_SYNTAX_ERRORS = 5
 
-_STRING = (
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}'
-    r"|'''(?:[^']++|'(?!''))*+'{3,5}"
-    r'|"(?:[^"\\\n]++|\\.)*+"'
-    r"|'[^'\n]*+'"
-)
-_TOKEN = re.compile(rf"#[^\n]*|{_STRING}|[\[\]{{}}=,.\n]|[^\s\[\]{{}}=,.#]+", re.DOTALL)
+# A text that is never closed is passed over whole, so that no file can make these patterns scan it twice.
+_LONG_TEXT = r'"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}' + r"|'{3}(?:[^']++|'(?!''))*+'{0,5}"
+_SHORT_TEXT = r'"(?:[^"\\\n]++|\\[^\n])*+"' + r"|'[^'\n]*+'"
+_UNCLOSED = r"[“”„]{3}.*|[\"'“”„‘][^\n]*"
+_TOKEN = re.compile(rf"#[^\n]*|{_LONG_TEXT}|{_SHORT_TEXT}|{_UNCLOSED}|[\[\]{{}}=,.\n]|[^\s\[\]{{}}=,.#]+", re.DOTALL)
 # Word processors curl the quotes around a text. Those inside a text, or in a comment, are the author's own.
 _CURLED = re.compile(
-    rf"#[^\n]*|{_STRING}"
+    rf"#[^\n]*|{_LONG_TEXT}|{_SHORT_TEXT}"
     r"|[“”„]{3}(?P<long>(?:[^“”„]++|[“”„](?![“”„]{2})|[“”](?=[“”]{3}))*+)[“”]{3}"
-    r'|[“”„"](?P<double>(?:[^“”„"\n]++|“[^“”\n]*+”(?=[^“”\n]*+[“”]))*+)[“”"]'
+    r'|(?:(?![“”„]{3})[“”„]|"(?![^"\n]*+"))(?P<double>(?:[^“”„"\n]++|“[^“”\n]*+”(?=[^“”\n]*+[“”]))*+)[“”"]'
     r"|‘(?P<single>(?:[^‘’\n]++|’(?=\w))*+)’"
-    r"|(?P<space>[\xa0\u2000-\u200b\u202f\u3000\ufeff])",
+    rf"|(?P<space>[\xa0\u2000-\u200b\u202f\u3000\ufeff])|{_UNCLOSED}",
     re.DOTALL,
 )
 _STATEMENT = re.compile(r"\s*(\[|#|$|[\w.\"-]+\s*=)")

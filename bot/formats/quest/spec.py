@@ -11,7 +11,7 @@ MAX_QUEST_TEXT = 4000
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Ids = Id | Annotated[list[Id], Meta(max_length=100)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
-Names = Annotated[list[Name], Meta(max_length=20)]
+Aliases = Annotated[list[Annotated[str, Meta(min_length=1, max_length=40)]], Meta(max_length=8)]
 Answer = Annotated[str, Meta(min_length=1, max_length=100)]
 Line = Annotated[str, Meta(max_length=300)]
 Text = Annotated[str, Meta(max_length=MAX_QUEST_TEXT)]
@@ -73,7 +73,7 @@ class Room(Table, kw_only=True):
 class Named(Table, kw_only=True):
     name: Name | None = None
     text: Text = ""
-    aliases: Names = []
+    aliases: Aliases = []
 
 
 class Item(Named, kw_only=True):

@@ -116,7 +116,7 @@ def _use_alone(view: View, thing: Thing) -> Reply:
         remarks.append("The lamp lights itself in the dark, for as long as it has oil.")
     if thing.damage:
         remarks.append("You always attack with the best weapon that you carry.")
-    others = [other for other in view.within_reach if other is not thing]
+    others = offers.targets(view, thing)
     said = _too_soon(view, thing, None) or " ".join(remarks) or f"By itself, the {thing.name} does nothing here."
     return Question((f"{said} Use it on what?" if others else said,), [offers.use(thing, other) for other in others])
 
@@ -187,7 +187,7 @@ def _open_way(view: View, key: Thing, direction: Direction | None) -> Reply | No
 
 
 def _no_use(view: View, thing: Thing) -> Question:
-    others = [other for other in view.within_reach if other is not thing]
+    others = offers.targets(view, thing)
     choices = [offers.use(thing), *(offers.use(thing, other) for other in others)]
     return Question((f"You see nothing like that to use the {thing.name} with. Did you mean one of these?",), choices)
 

@@ -7,7 +7,7 @@ here: `route` checks them against the real rules.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -15,10 +15,10 @@ from bot.engine.direction import Direction
 from bot.engine.quest import Condition, Deed, Facts, Quest, Thing, Verb
 from bot.engine.world import World
 from bot.games.quest.rules import landing, outcome_at
+from bot.games.quest.sorting import SPENT, Sorting
 from bot.games.quest.view import quest_of
 
 ARMED = "#armed against "  # and a monster's id: the player has a weapon that could beat it
-_SPENT = "#spent "
 
 
 def ways_on(world: World, room: int, facts: Facts) -> dict[Direction, int]:
@@ -45,7 +45,7 @@ def is_lost(quest: Quest, room: int, facts: Facts) -> bool:
 class Model:
     """The rest of a game, from the facts given. `wanted` facts are kept even if no ending depends on them."""
 
-    def __init__(self, world: World, facts: Facts, wanted: Iterable[str] = ()) -> None:
+    def __init__(self, world: World, facts: Facts, wanted: Collection[str] = ()) -> None:
         self.world, self.quest = world, quest_of(world)
         self.wins = [outcome for outcome in self.quest.outcomes if outcome.won and outcome.when is not None]
         self.final_rooms = {win.room for win in self.wins if win.when == Condition()}
@@ -57,16 +57,10 @@ class Model:
         kept, relevant = _relevant(self.deeds, {*self.gates, *wanted})
         self.start = facts & relevant
         self._spendable = _spendable(kept, fixed, facts)
-        self._spent = {_SPENT + item: item for item in self._spendable}
-        tests = [*fixed, *(deed.when for deed in kept.values())]
-        fears = Counter(fact for when in tests for fact in when.unless)
-        fears.update(_SPENT + fact for when in tests for fact in when.needs if fact in self._spendable)
-        needed = {fact for when in tests for fact in when.needs}.union(wanted)
+        self._spent = {SPENT + item: item for item in self._spendable}
         simple = {index: self._simplified(deed, relevant) for index, deed in kept.items()}
-        self.chores, self.choices = _sorted_out(simple, fears, needed)
-        self.harmless = frozenset(
-            fact for deed in simple.values() for fact in deed.adds if fact not in fears and fact not in self.start
-        ).difference(*(deed.removes for deed in simple.values()))
+        sorting = Sorting(simple, fixed, self._spendable, self.start, wanted)
+        self.chores, self.choices, self.harmless = sorting.chores(), sorting.choices(), sorting.harmless()
 
     def seen(self, facts: Facts) -> Facts:
         """The facts as the rules see them. Here a spent item is kept and marked, so that facts only ever grow."""
@@ -75,7 +69,7 @@ class Model:
 
     def _simplified(self, deed: Deed, relevant: set[str]) -> Deed:
         adds = [fact for fact in deed.adds if fact in relevant]
-        adds += [_SPENT + fact for fact in deed.removes if fact in self._spendable]
+        adds += [SPENT + fact for fact in deed.removes if fact in self._spendable]
         removes = tuple(fact for fact in deed.removes if fact in relevant and fact not in self._spendable)
         return replace(deed, adds=tuple(adds), removes=removes)
 
@@ -139,24 +133,3 @@ def _spendable(deeds: dict[int, Deed], fixed: list[Condition], facts: Facts) -> 
     removed = {fact for deed in deeds.values() for fact in deed.removes if supply[fact] <= 1}
     removed -= {fact for deed in deeds.values() for fact in deed.removes if fact not in deed.when.needs}
     return removed.difference(*(when.unless for when in (*fixed, *(deed.when for deed in deeds.values()))))
-
-
-def _sorted_out(
-    deeds: dict[int, Deed], fears: Counter[str], needed: set[str]
-) -> tuple[dict[int, Deed], dict[int, Deed]]:
-    """Chores and choices. A chore shuts off nothing but itself, so it need not even remember that it was done."""
-    makers = Counter(fact for deed in deeds.values() for fact in deed.adds)
-    removed = {fact for deed in deeds.values() for fact in deed.removes}
-    chores, choices = {}, {}
-    for index, deed in deeds.items():
-        own_fears = {*deed.when.unless, *(_SPENT + fact for fact in deed.when.needs)}
-        own = {fact for fact in deed.adds if fact in own_fears and fears[fact] == makers[fact] == 1}
-        hurts = any(fact in removed or (fact in fears and fact not in own) for fact in deed.adds)
-        if hurts or deed.removes or deed.goes is not None or deed.ends is not None:
-            choices[index] = deed
-        else:
-            when = replace(deed.when, unless=tuple(fact for fact in deed.when.unless if fact not in own))
-            chores[index] = replace(deed, when=when, adds=tuple(fact for fact in deed.adds if fact in needed))
-            for fact in own:
-                del fears[fact]
-    return chores, choices

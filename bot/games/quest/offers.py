@@ -111,6 +111,13 @@ def usable(view: View) -> list[Thing]:
     return [thing for thing in view.present if thing.kind is Kind.FIXTURE] + view.carried
 
 
+def targets(view: View, thing: Thing) -> list[Thing]:
+    """What a thing could be used on. An item has to be picked up first."""
+    return [
+        it for it in view.within_reach if it is not thing and (it.kind is not Kind.ITEM or it.id in view.state.facts)
+    ]
+
+
 def doings(view: View) -> list[Button]:
     """The scene's menu, with what is most pressing first."""
     takes = [take(view.quest.things[deed.subject]) for deed in view.open_deeds(Verb.TAKE).values()]
@@ -129,7 +136,7 @@ def everything(view: View) -> list[Button]:
     """Every pair of things is on offer, and not only those that work, until there are too many to list."""
     things = view.quest.things
     if len(view.carried) * len(view.within_reach) <= _MOST_PAIRS:
-        pairs = [(one, other) for one in usable(view) for other in view.within_reach if one is not other]
+        pairs = [(one, other) for one in usable(view) for other in targets(view, one)]
     else:
         pairs = [(things[it.subject], things[it.target]) for it in view.open_deeds(Verb.USE).values() if it.target]
     free = not view.state.wounds

@@ -82,7 +82,7 @@ class _Trail:
     def _fact(self, subject: str, fact: str) -> None:
         quest = self._model.quest
         source = next((deed for deed in self._model.deeds.values() if fact in deed.adds), None)
-        if source is not None and source.verb in (Verb.UNLOCK, Verb.FIGHT):
+        if source is not None and source.mark == fact and source.verb in (Verb.UNLOCK, Verb.FIGHT):
             self.follow(subject if source.verb is Verb.UNLOCK else _doer(quest, source), source.room, source.when.needs)
             return
         name = fact_name(quest, fact)

@@ -49,7 +49,7 @@ class Search:
         self.model, self.budget = model, budget
         self.positions = 0
         self._winnable: dict[Position, bool] = {}
-        self._zones: dict[tuple[int, Facts], frozenset[int]] = {}
+        self._zones: dict[Facts, dict[int, frozenset[int]]] = {}
         self._plain_ways = _plain_ways(model)
 
     def ways(self, room: int, seen: Facts) -> dict[Direction, int]:
@@ -66,7 +66,7 @@ class Search:
         self.budget.spend(100 + 4 * len(facts) + len(left))
         while True:
             seen = self.model.seen(facts)
-            zone = self._zone(room, seen)
+            zone = self.zone(room, seen)
             left = [deed for deed in left if not facts.issuperset(deed.adds)]
             ready = [deed for deed in left if (deed.room is None or deed.room in zone) and deed.when.holds(seen)]
             self.budget.spend(5 + len(left) + len(facts) // 4)
@@ -97,58 +97,63 @@ class Search:
             if (deed.room is None or deed.room in position.zone) and deed.when.holds(seen)
         ]
 
-    def leaps(self, position: Position) -> Iterator[tuple[Leap, int, Facts]]:
-        """Each leap that does not end the game, with the room and the facts just after it."""
+    def leaps(self, position: Position, everywhere: bool = False) -> Iterator[tuple[Leap, int, Facts]]:
+        """Each leap that does not end the game, with the room and the facts just after it.
+
+        A deed that can be done anywhere is tried in one room, unless the room matters or `everywhere` says so.
+        """
         quest, rooms = self.model.quest, sorted(position.zone)
         for index, deed in self.open_choices(position):
             facts = deed.applied(position.facts)
             seen = self.model.seen(facts)
+            self.budget.spend(20 + len(facts))
             if deed.ends is not None or (facts == position.facts and deed.goes is None):
                 continue
-            anywhere = rooms if deed.goes is None and self._cuts_rooms_off(position, seen) else rooms[:1]
-            for room in anywhere if deed.room is None else [deed.room]:
-                self.budget.spend(20 + len(facts))
+            roams = deed.room is None and deed.goes is None and (everywhere or self._cuts_rooms_off(position, seen))
+            for origin in rooms if roams else [deed.room]:
+                self.budget.spend(5)
+                room = rooms[0] if origin is None else origin
                 landed = room if deed.goes is None else survived(quest, deed.goes, seen)
                 if landed is not None and not is_lost(quest, landed, seen):
-                    yield Leap(room if len(anywhere) > 1 else deed.room, index), landed, facts
+                    yield Leap(origin, index), landed, facts
+        yield from (walk for walk in self.walks(position) if walk[1] not in position.zone)
+
+    def walks(self, position: Position) -> Iterator[tuple[Leap, int, Facts]]:
         seen = self.model.seen(position.facts)
-        self.budget.spend(len(rooms))
-        for room in rooms:
-            for direction, target in self.ways(room, seen).items():
-                if target not in position.zone:
-                    yield Leap(room, direction=direction), target, position.facts
+        for room in sorted(position.zone):
+            ways = self.ways(room, seen)
+            self.budget.spend(1 + len(ways))
+            for direction, target in ways.items():
+                yield Leap(room, direction=direction), target, position.facts
 
     def winnable(self, position: Position) -> bool:
         if position not in self._winnable:
             self.plan(position, patience=0, whole=False)
         return self._winnable[position]
 
-    def plan(self, start: Position, patience: int = 100, whole: bool = True) -> list[Leap] | None:
+    def plan(self, start: Position, patience: int = 150, whole: bool = True) -> list[Leap] | None:
         """Leaps that win. The search is by breadth, for the fewest, until `patience` runs out, and then by depth.
 
         Unless `whole`, it stops at any position that is known to be winnable.
         """
-        came: dict[Position, tuple[Position, Leap] | None] = {start: None}
-        frontier = deque([start])
+        came: dict[Position, tuple[Position, Leap] | None] = {}
+        frontier: deque[tuple[tuple[Position, Leap] | None, int, Facts]] = deque([(None, min(start.zone), start.facts)])
         while frontier:
             patience -= 1
-            position = frontier.popleft() if patience >= 0 else frontier.pop()
+            origin, room, facts = frontier.popleft() if patience >= 0 else frontier.pop()
+            position = self.settle(room, facts) if origin else start
             known = self._winnable.get(position)
-            if known is False:
+            if position in came or known is False:
                 continue
+            came[position] = origin
             last = self.victory(position)
             if last or (known and not whole):
                 trail = retrace(came, position)
                 self._winnable |= dict.fromkeys([position, *(before for before, _ in trail)], True)
                 return [leap for _, leap in trail] + ([last] if last else [])
             leaps = list(self.leaps(position))
-            if (len(leaps) > 1 or position is start) and not self._hopeful(position):
-                continue
-            for leap, room, facts in leaps:
-                after = self.settle(room, facts)
-                if after not in came:
-                    came[after] = position, leap
-                    frontier.append(after)
+            if (origin and len(leaps) <= 1) or self._hopeful(position):
+                frontier += [((position, leap), room, facts) for leap, room, facts in leaps]
         self._winnable |= dict.fromkeys(came, False)
         return None
 
@@ -160,14 +165,15 @@ class Search:
     def _cuts_rooms_off(self, position: Position, seen: Facts) -> bool:
         """If so, it matters where in the zone a deed is done."""
         room = min(position.zone)
-        return is_lost(self.model.quest, room, seen) or not position.zone <= self._zone(room, seen)
+        return is_lost(self.model.quest, room, seen) or not position.zone <= self.zone(room, seen)
 
     def _way_costs(self, room: int) -> int:
         return 2 + len(self.model.world.rooms[room].exits) * (2 + len(self.model.quest.outcomes) // 2)
 
-    def _zone(self, start: int, seen: Facts) -> frozenset[int]:
-        key = start, seen & self.model.gates
-        if key not in self._zones:
+    def zone(self, start: int, seen: Facts) -> frozenset[int]:
+        gates = seen & self.model.gates
+        zones = self._zones.setdefault(gates, {})
+        if start not in zones:
             entrances, reached = defaultdict(list), [start]
             for room in reached:
                 for target in self.ways(room, seen).values():
@@ -180,9 +186,9 @@ class Search:
                     if origin not in zone:
                         zone.add(origin)
                         frontier.append(origin)
-            self.budget.spend(20 + 2 * len(key[1]) + 2 * len(reached) + sum(map(len, entrances.values())) // 2)
-            self._zones[key] = frozenset(zone)
-        return self._zones[key]
+            self.budget.spend(20 + 2 * len(gates) + 2 * len(reached) + sum(map(len, entrances.values())) // 2)
+            zones |= dict.fromkeys(zone, frozenset(zone))
+        return zones[start]
 
 
 def retrace(came: dict[Position, tuple[Position, Leap] | None], end: Position) -> list[tuple[Position, Leap]]:

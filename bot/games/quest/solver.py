@@ -20,7 +20,7 @@ from bot.games.quest.view import View, quest_of
 
 SOLVING_WORK = 4_000_000
 _MOST_GAMES = 200
-_MOST_TURNS = 12_000  # in all the games of one trial
+_MOST_TURNS = 8_000  # in all the games of one trial
 
 
 class Trial(Struct, frozen=True):
@@ -74,10 +74,10 @@ def replay(world: World, commands: Sequence[Action], dice: Dice) -> Iterator[Adv
             return
 
 
-def try_out(world: World, commands: Sequence[Action], most_games: int = _MOST_GAMES) -> Trial:
+def try_out(world: World, commands: Sequence[Action]) -> Trial:
     quest = quest_of(world)
     turns = len(commands) * (1 + len(quest.things) // 100) + sum(thing.hp for thing in quest.things.values()) // 8
-    games = max(1, min(most_games, _MOST_TURNS // (turns + 1))) if has_dice(quest) else 1
+    games = max(1, min(_MOST_GAMES, _MOST_TURNS // (turns + 1))) if has_dice(quest) else 1
     seeds = range(1, games + 1)
     return Trial(games, [seed for seed in seeds if any(map(_is_won, replay(world, commands, Dice(str(seed)))))])
 

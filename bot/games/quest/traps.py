@@ -1,6 +1,6 @@
 """Finding each leap that can turn a game that could be won into one that cannot.
 
-A search does every chore at once, but a player may not: they can jump down the well without the rope. So for each leap
+A search does every chore at once, but a player may not: they can climb down the well without the rope. So for each leap
 this finds which of the things in hand the win rests on, and searches again as a player who passes one of those by.
 """
 
@@ -11,7 +11,8 @@ from msgspec import Struct
 from bot.engine.quest import Deed, Facts
 from bot.games.quest.search import Leap, Position, Search, retrace
 
-Landing = tuple[Leap, int, Facts]  # a leap, the room after it, and those facts after it that are not harmless
+# A leap, then the zone and the facts that it leaves a player with who has none of the harmless facts.
+Landing = tuple[Leap, frozenset[int], Facts]
 
 
 class Trap(Struct, frozen=True):
@@ -34,14 +35,14 @@ class TrapFinder:
 
     def _press(self, landing: Landing) -> None:
         """Whoever is stuck after this landing lacks one of the facts that a win from it rests on."""
-        leap, room, _ = landing
+        leap, zone, _ = landing
         queue: list[Facts] = [frozenset()]
         tried = set(queue)
         for shunned in queue:
-            facts = None if _mistake(leap) in self.traps else self._explore(shunned).get(landing)
-            if facts is not None and _mistake(leap) not in self.traps:
+            facts = None if leap in self.traps else self._explore(shunned).get(landing)
+            if facts is not None and leap not in self.traps:
                 harmless = sorted(facts & self._model.harmless)
-                more = [shunned | {fact} for fact in self._essential(room, facts.difference(harmless), harmless)]
+                more = [shunned | {fact} for fact in self._essential(min(zone), facts.difference(harmless), harmless)]
                 self._search.budget.spend(20 * len(more))
                 queue += [each for each in more if each not in tried]
                 tried.update(more)
@@ -68,7 +69,7 @@ class TrapFinder:
         frontier = [search.settle(self._start, model.start, chores)]
         came: dict[Position, tuple[Position, Leap] | None] = {frontier[0]: None}
         for position in frontier:
-            for leap, room, facts in search.leaps(position):
+            for landing, (leap, room, facts) in self._risks(position).items():
                 if not shunned.isdisjoint(facts):
                     continue
                 eager = search.settle(room, facts)
@@ -76,11 +77,33 @@ class TrapFinder:
                     leaps = [*(earlier for _, earlier in retrace(came, position)), leap]
                     self.traps.setdefault(_mistake(leap), Trap(leaps, chores, shunned))
                     continue
-                yield (leap, room, facts - model.harmless), facts
+                yield landing, facts
                 after = search.settle(room, facts, chores) if shunned else eager
                 if after not in came:
                     came[after] = position, leap
                     frontier.append(after)
+
+    def _risks(self, position: Position) -> dict[Landing, tuple[Leap, int, Facts]]:
+        """The leaps from a position, and the walks inside its zone that a player with less could not walk back."""
+        search, model = self._search, self._model
+        least = model.seen(position.facts) - model.harmless
+        inside = [walk for walk in search.walks(position) if walk[1] in position.zone]
+        risks: dict[Landing, tuple[Leap, int, Facts]] = {}
+        for leap, room, facts in (
+            *search.leaps(position, everywhere=True),
+            *(walk for walk in inside if not self._is_reversible(walk[0], walk[1], least)),
+        ):
+            search.budget.spend(10 + len(facts) // 2)
+            zone = search.zone(room, model.seen(facts) - model.harmless)
+            risks.setdefault((_mistake(leap), zone, facts - model.harmless), (leap, room, facts))
+        return risks
+
+    def _is_reversible(self, walk: Leap, target: int, least: Facts) -> bool:
+        assert walk.room is not None
+        assert walk.direction is not None
+        locks = self._model.quest.places[walk.room].locks.get(walk.direction, ())
+        facts = least.union(*(lock.when.needs for lock in locks)) if locks else least
+        return walk.room in self._search.ways(target, facts).values() or walk.room in self._search.zone(target, facts)
 
 
 def _mistake(leap: Leap) -> Leap:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from bot.engine.quest import Thing
@@ -29,9 +30,11 @@ VERBS = {word: verb for verb, others in _SYNONYMS.items() for word in (verb, *ot
 JOINERS = frozenset({"on", "onto", "with", "to", "in", "into", "at", "and", "from", "using", "about"})
 _FILLERS = frozenset({"a", "an", "the", "my", "some"})
 _LEADERS = frozenset({"up", "at", "to", "with", "about", "for", "under", "behind", "in", "inside", "into", "on"})
+_MOST_GUESSED_AMONG = 100  # with more things than this to hand, only whole words are matched
 _WORD = re.compile(r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|\w+")
 
 
+@lru_cache(maxsize=2048)
 def essence(text: str) -> tuple[str, ...]:
     """The words that matter, without case, accents, punctuation or articles. A number keeps its sign and its point."""
     folded = unicodedata.normalize("NFKD", text.casefold()).replace("'", "").replace("’", "")
@@ -47,7 +50,7 @@ def best_matches(words: str, candidates: Sequence[T], names: Callable[[T], Itera
         return exact
     known = [(it, [essence(name) for name in names(it)]) for it in candidates]
     for attempt in (typed, typed[1:]) if typed[0] in _LEADERS and typed[1:] else (typed,):
-        for fits in (_same, _among, _begins, _resembles):
+        for fits in (_same, _among, _begins, _resembles) if len(known) <= _MOST_GUESSED_AMONG else (_same, _among):
             if found := [it for it, spellings in known if any(fits(attempt, name) for name in spellings)]:
                 return found
     return []
@@ -60,7 +63,7 @@ def things_called(words: str, things: Sequence[Thing]) -> list[Thing]:
     typed = essence(words)
     if whole := [thing for thing in things if essence(thing.name) == typed]:
         return whole
-    named = best_matches(words, things, lambda thing: (thing.name, *(f"{it} {thing.name}" for it in thing.aliases)))
+    named = best_matches(words, things, lambda thing: (" ".join((thing.name, *thing.aliases)),))
     return named or [thing for thing in things if thing.id.casefold() == words.casefold()]
 
 

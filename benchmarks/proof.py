@@ -1,0 +1,80 @@
+"""CPU time to prove and to hint quests: the bundled ones, and 100 rooms with 20 keys and 30 trinkets in many shapes."""
+
+import resource
+import time
+from collections.abc import Iterator
+from random import Random
+
+from bot.engine.dice import Dice
+from bot.engine.game import Setup
+from bot.engine.world import World
+from bot.formats.quest import read_quest
+from bot.games.quest import QuestGame
+from bot.host.bundled import bundled_world
+
+ROOMS, KEYS, TRINKETS = 100, 20, 30
+SHAPES = ("corridor", "grid", "doors from one hall", "some drops", "all drops", "decoy doors", "any order")
+
+
+def big_quest(shape: str, keys_in_the_open: bool, spends: bool) -> str:
+    """A row of rooms, with a locked door after every fifth, which each shape then adds to or takes from."""
+    chance = Random(1)
+    exits: list[dict[str, str]] = [{} for _ in range(ROOMS)]
+
+    def door(target: int, key: int) -> str:
+        return f'{{ to = "r{target}", needs = "k{key}", spends = {str(spends).lower()} }}'
+
+    for room in range(ROOMS - 1):
+        exits[room]["east"] = door(room + 1, room // 5) if room % 5 == 3 else f'"r{room + 1}"'
+        if shape != "all drops" and (shape != "some drops" or room % 20 != 10):
+            exits[room + 1]["west"] = f'"r{room}"'
+        if shape == "grid" and room >= 10:
+            exits[room]["north"] = f'"r{room - 10}"'
+        if shape == "decoy doors" and room % 5 == 1:
+            exits[room]["up"] = door(room - 1, room // 5)
+        if shape in ("doors from one hall", "any order") and room % 5 == 3:  # side rooms, passed by a way round
+            exits[room]["north"] = f'"r{min(room + 2, ROOMS - 1)}"'
+            exits[min(room + 2, ROOMS - 1)]["south"] = f'"r{room}"'
+        if shape == "any order":
+            exits[room]["down"] = door(chance.randrange(ROOMS), chance.randrange(KEYS))
+    places = {f"k{key}": 0 if keys_in_the_open else key * 5 + chance.randrange(4) for key in range(KEYS)}
+    places |= {f"t{trinket}": chance.randrange(ROOMS - 1) for trinket in range(TRINKETS)}
+    holding = [f"k{key}" for key in range(KEYS)] if shape == "doors from one hall" and not spends else []
+    lines = ['title = "Big"', 'start = "r0"', f'goal = {{ reach = "r{ROOMS - 1}", holding = {holding} }}']
+    lines += [f"rooms.r{room}.exits.{way} = {to}" for room, ways in enumerate(exits) for way, to in ways.items()]
+    lines += [
+        f'rooms.r{ROOMS - 1}.text = "The end."',
+        *(f'items.{item}.in = "r{room}"' for item, room in places.items()),
+    ]
+    return "\n".join(lines)
+
+
+def _worlds() -> Iterator[tuple[str, World | None]]:
+    yield from ((name, bundled_world(name)) for name in ("tutorial", "campaign"))
+    for shape in SHAPES:
+        for in_the_open in (False, True):
+            for spends in (False, True):
+                name = f"{shape}, keys {'in the open' if in_the_open else 'spread out'}{', spent' if spends else ''}"
+                yield name, read_quest(big_quest(shape, in_the_open, spends)).world
+
+
+def main() -> None:
+    game = QuestGame()
+    print(f"{'Quest':48} {'Proof':>7} {'Hint':>7}  Result")
+    for name, world in _worlds():
+        assert world is not None
+        began = time.process_time()
+        findings = game.prove(world)
+        proved = time.process_time()
+        game.hint(world, game.start(world, Setup(Dice("1"))).state, (), again=True)
+        hinted = time.process_time()
+        traps = sum(problem.cause.startswith("A player can get stuck") for problem in findings.warnings)
+        partial = any(problem.cause.startswith("Not proven") for problem in findings.warnings)
+        verdict = "winnable" if findings.notes else "unwinnable" if findings.errors else "not proven"
+        result = f"{verdict}, {traps} dead ends{' and maybe more' if partial else ''}"
+        print(f"{name:48} {proved - began:6.2f}s {hinted - proved:6.2f}s  {result}", flush=True)
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MiB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""A quest played as a player would, and small quests written in a line or two."""
+
+import json
+
+from bot.engine.action import Action, Refused
+from bot.engine.dice import Dice
+from bot.engine.game import Aside, Setup
+from bot.engine.screen import Menu
+from bot.formats.quest import read_quest
+from bot.games.quest import QuestGame
+
+GAME = QuestGame()
+
+
+def load(text):
+    reading = read_quest(text)
+    assert reading.world, [str(error) for error in reading.errors]
+    return reading.world
+
+
+def toml(value, top=True):
+    if isinstance(value, dict):
+        pairs = [f"{json.dumps(key)} = {toml(each, False)}" for key, each in value.items()]
+        return "\n".join(pairs) if top else f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(toml(each, False) for each in value)}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def quest(rooms=None, **tables):
+    """`rooms` gives each room's exits. The first room is the start."""
+    rooms = rooms or {"hall": {"east": "end"}, "end": {}}
+    dark = tables.pop("dark", ())
+    rooms = {name: {"text": f"The {name}.", "exits": exits, "dark": name in dark} for name, exits in rooms.items()}
+    return load(toml({"title": "Test", "start": next(iter(rooms)), "rooms": rooms, "goal": {"reach": "end"}} | tables))
+
+
+def controls(rows):
+    return [button for row in rows for button in (row.options if isinstance(row, Menu) else row)]
+
+
+class Player:
+    def __init__(self, world, seed=1):
+        self.world = world
+        self.state = GAME.start(world, Setup(Dice(str(seed)))).state
+        self.offered = []
+
+    def type(self, *lines):
+        """What the last line was answered with."""
+        for line in lines:
+            try:
+                reply = GAME.play(self.world, self.state, Action.parse(str(line)))
+            except Refused as refusal:
+                said = f"Refused: {refusal}"
+                continue
+            if isinstance(reply, Aside):
+                said, self.offered = " ".join(reply.lines), controls(reply.rows)
+            else:
+                said, self.state = " ".join(GAME.narrate(self.world, reply.events, "Ada")), reply.state
+        return said
+
+    @property
+    def scene(self):
+        return GAME.scene(self.world, self.state, "Ada")
+
+    @property
+    def fields(self):
+        return {field.name: field.value for field in self.scene.fields}
+
+    @property
+    def won(self):
+        return self.state.ending is not None and self.state.ending.won
+
+    def hint(self, again=True):
+        return GAME.hint(self.world, self.state, (), again)

@@ -1,0 +1,125 @@
+import pytest
+
+from benchmarks.proof import big_quest
+from bot.games.quest import proof
+from tests.games.quest.quest_helpers import GAME, Player, load, quest
+
+FORK = {
+    "hall": {
+        "west": {"to": "fair", "needs": "coin", "spends": True},
+        "east": {"to": "end", "needs": "coin", "spends": True},
+    },
+    "fair": {"east": "hall"},
+    "end": {},
+}
+COIN = {"coin": {"in": "hall"}}
+
+
+def said(problems):
+    return " ".join(problem.advice for problem in problems)
+
+
+def test_a_key_behind_its_own_door_is_refused_and_named():
+    world = quest({"hall": {"east": {"to": "end", "needs": "key"}}, "end": {}}, items={"key": {"in": "end"}})
+    assert "east from “hall”, needs the key. The key is in “end”. So it is locked behind itself." in said(
+        GAME.prove(world).errors
+    )
+
+
+def test_one_coin_for_two_gates_in_a_row_is_refused_and_named():
+    toll = {"needs": "coin", "spends": True}
+    world = quest(
+        {"hall": {"east": toll | {"to": "yard"}}, "yard": {"east": toll | {"to": "end"}}, "end": {}}, items=COIN
+    )
+    assert "uses up something that is needed later: the coin" in said(GAME.prove(world).errors)
+
+
+def test_a_quest_with_no_goal_can_be_played_but_not_won():
+    world = load('title = "Draft"\nstart = "a"\n[rooms.a]\nexits.up = "a"')
+    assert "it has no goal" in said(GAME.prove(world).errors)
+    assert Player(world).type("up") == "Ada goes up."
+
+
+def test_a_wasted_coin_is_a_dead_end_and_hints_say_so():
+    world = quest(FORK, items=COIN)
+    (warning,) = GAME.prove(world).warnings
+    assert warning.fix == "The commands that lead there: take coin, west."
+    player = Player(world)
+    assert (player.hint(again=False).action, str(player.hint().action)) == (None, "take coin")
+    player.type("take coin", "west")
+    assert "can no longer be won" in player.hint(again=False).reason
+
+
+def test_leaving_both_of_two_keys_behind_is_a_dead_end():
+    doors = {"east": {"to": "end", "needs": "red"}, "west": {"to": "end", "needs": "blue"}}
+    world = quest(
+        {"hall": {"down": "well"}, "well": doors, "end": {}}, items={"red": {"in": "hall"}, "blue": {"in": "hall"}}
+    )
+    assert "without the blue and the red" in said(GAME.prove(world).warnings)
+
+
+def test_what_nobody_can_reach_is_listed():
+    endings = {"first": {"reach": "end"}, "second": {"reach": "end", "holding": "coin"}}
+    world = quest({"hall": {"east": "end"}, "end": {}, "attic": {}}, items=COIN | {"ghost": {}}, endings=endings)
+    assert [problem.cause.removeprefix("Nobody can ") for problem in GAME.prove(world).warnings] == [
+        "reach the room “attic”.",
+        "get the item “ghost”.",
+        "reach the ending “second”.",
+        "reach the ending “Test”.",
+    ]
+
+
+def ogre(hp, **tables):
+    monsters = {"ogre": {"in": "yard", "hp": hp, "damage": 3, "guards": "east"} | tables.pop("ogre", {})}
+    return quest(
+        {"hall": {"east": "yard"}, "yard": {"west": "hall", "east": "end"}, "end": {}}, monsters=monsters, **tables
+    )
+
+
+def test_a_fight_that_no_dice_can_win_is_refused():
+    assert "a weapon that could beat the ogre" in said(GAME.prove(ogre(hp=19)).errors)
+    assert GAME.prove(ogre(hp=19, items={"axe": {"damage": 20}}, ogre={"gives": "axe"})).errors
+
+
+def test_the_chance_of_a_risky_fight_is_measured():
+    # Three rounds can be survived, and three dice make 11 or more exactly half the time.
+    solved = proof.walkthrough(ogre(hp=11))
+    assert not solved.sure
+    assert 0.4 < len(solved.trial.winning_seeds) / solved.trial.games < 0.6
+    assert "needs some luck" in GAME.prove(ogre(hp=11)).notes[-1]
+
+
+def test_the_walkthrough_fetches_a_weapon_that_makes_a_fight_sure():
+    solved = proof.walkthrough(ogre(hp=11, items={"axe": {"in": "hall", "damage": [4, 5]}}))
+    assert solved.sure
+    assert [str(command) for command in solved.commands] == ["take axe", "move east", "fight", "move east"]
+
+
+def cave(oil, **items):
+    rooms = {"hall": {"down": "cave", "east": {"to": "end", "needs": "gem"}}, "cave": {"up": "hall"}, "end": {}}
+    items |= {"lamp": {"in": "hall"}, "gem": {"in": "cave"}}
+    return GAME.prove(quest(rooms, dark=["cave"], items=items, lamp={"item": "lamp", "oil": oil}))
+
+
+def test_oil_is_accounted_for():
+    assert "needs oil in the lamp" in said(cave(0).errors)
+    assert said(cave(2).warnings).startswith("Not proven")
+    assert "burning all the oil" in said(cave(50).warnings)
+    assert "burning all the oil" in said(cave(0, flask={"in": "hall", "oil": 50}).warnings)
+    assert not cave(2, cask={"in": "hall", "fixed": True, "oil": 50}).warnings
+
+
+@pytest.mark.parametrize("bound", ["SOLVING_WORK", "_TRAP_WORK"])
+def test_a_search_that_runs_out_claims_nothing(monkeypatch, bound):
+    monkeypatch.setattr(proof, bound, 10)
+    findings = GAME.prove(quest(FORK, items=COIN))
+    assert not findings.errors
+    assert said(findings.warnings).startswith("Not proven")
+    assert not any("no way to get stuck" in note for note in findings.notes)
+
+
+@pytest.mark.parametrize(("shape", "dead_ends"), [("corridor", 0), ("some drops", 1), ("decoy doors", 20)])
+def test_a_hundred_rooms_with_twenty_keys_in_the_open_are_proven(shape, dead_ends):
+    findings = GAME.prove(load(big_quest(shape, keys_in_the_open=True, spends=True)))
+    assert findings.notes[0].startswith("Proven: the quest can be won")
+    assert [problem.cause[:22] for problem in findings.warnings] == ["A player can get stuck"] * dead_ends
