@@ -8,7 +8,7 @@ from bot.cli import Failure
 from bot.cli.progress import progress_bars
 from bot.settings import load_settings
 from bot.storage import restoring
-from bot.storage.backups import back_up
+from bot.storage.backup_files import back_up
 from bot.storage.connecting import explained
 from bot.storage.locations import Location, beside, locate
 

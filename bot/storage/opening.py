@@ -39,7 +39,7 @@ async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Da
 
 
 async def _back_up_before_upgrade(location: Location, old_format: int) -> None:
-    from bot.storage.backups import back_up
+    from bot.storage.backup_files import back_up
 
     path = backup_path(location, f"format-{old_format}")
     log.info("Upgrading the database, after backing it up to %s", path)

@@ -38,7 +38,7 @@ class Session:
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
         return await self._fetch(dialect.statement(sql), values)
 
-    async def query_batch(self, sql: str, columns: Columns, rows: Sequence[Row]) -> Sequence[Row]:
+    async def query_batch(self, sql: str, columns: dialect.Shape, rows: Sequence[Row]) -> Sequence[Row]:
         arrays = zip(*rows, strict=True) if rows else [()] * len(columns)
         return await self._fetch(dialect.with_batch(sql, columns), (*arrays, len(rows)))
 
@@ -55,7 +55,7 @@ class Session:
     async def take_time(self) -> None:
         """Lift the limits that suit a turn, for the rest of this transaction."""
         self._seconds = MAINTENANCE_SECONDS
-        await self.command("SET LOCAL idle_in_transaction_session_timeout = 0")
+        await self.command("SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL enable_hashjoin = on")
 
     async def command(self, sql: str) -> str:
         return await self._ask(self._raw.execute, sql, (), self._seconds)

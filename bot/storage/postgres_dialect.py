@@ -4,6 +4,8 @@ import itertools
 import re
 from functools import cache
 
+Shape = tuple[tuple[str, type], ...]  # `Columns`, which mypy does not take to be hashable
+
 _LEFT_ALONE = r"'[^']*'|--[^\n]*"  # strings and comments
 _SPELLINGS = {
     "INTEGER": "BIGINT",
@@ -28,7 +30,7 @@ def statement(sql: str) -> str:
 
 
 @cache
-def with_batch(sql: str, columns: tuple[tuple[str, type], ...]) -> str:
+def with_batch(sql: str, columns: Shape) -> str:
     """Its values are an array for each column, and then their length.
 
     The LIMIT cuts nothing. It makes the planner expect one row, and so start from the batch and look each row up.

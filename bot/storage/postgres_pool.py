@@ -23,7 +23,8 @@ CONNECT_SECONDS = 5.0
 ANSWER_SECONDS = 10.0  # so that a connection which died in silence is not waited on for ever
 IN_USE = (0x4C414D50, 1)  # a lock that every bot's connections share, and a restore needs to itself
 
-# A statement is planned once, perhaps while its tables are empty. These leave the planner only index lookups.
+# A statement's plan is kept for minutes, and may have been made while its tables were empty. With these it is still
+# made of index lookups, unless the statistics show a table of a row or two. Autovacuum renews those as it grows.
 _PLANNING = """
     SET plan_cache_mode = force_generic_plan; SET jit = off;
     SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
@@ -44,7 +45,6 @@ async def connect(server: Server, *, as_bot: bool) -> Raw:
                 server.url,
                 command_timeout=ANSWER_SECONDS,
                 statement_cache_size=256,
-                max_cached_statement_lifetime=0,
                 server_settings={"application_name": "lamplighter"},
             )
             await _set_up(raw, as_bot)
@@ -86,7 +86,10 @@ async def bots_locked_out(server: Server) -> AsyncIterator[bool]:
 
 def describe(error: BaseException) -> str:
     """Without the server's detail, which can quote a player's row."""
-    return "no answer in time" if isinstance(error, TimeoutError) else str(error).partition("\n")[0].rstrip(".")
+    if isinstance(error, TimeoutError):
+        return "no answer in time"
+    said = str(error).partition("\n")[0].rstrip(".")
+    return f"the server cannot be reached ({said})" if isinstance(error, OSError) else said
 
 
 class Pool:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.storage import health, migrate
-from bot.storage.backups import back_up, put_in_place, staged_copy, sync_to_disk
+from bot.storage.backup_files import back_up, put_in_place, staged_copy, sync_to_disk
 from bot.storage.connecting import connected, create_private, explained, sole_use
 from bot.storage.copying import Progress, copy, drop_tables, format_of, unwatched
 from bot.storage.database import CannotOpen

@@ -91,4 +91,9 @@ class FileSnapshot:
         """Copy what is committed by now, leaving out the free pages. It ends the snapshot."""
         await self.query("ROLLBACK")
         await self.query("PRAGMA query_only = OFF")
-        await self.query("VACUUM INTO ?", str(empty_file.absolute()))
+        try:
+            await self._raw.execute_fetchall("VACUUM INTO ?", [str(empty_file.absolute())])
+        except aiosqlite.OperationalError:
+            raise  # a fault of the disk that is written to, for the caller to explain
+        except aiosqlite.DatabaseError as error:
+            raise CannotOpen(f"{self.location} is damaged, and cannot be copied: {error}.") from None

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.storage import backups
+from bot.storage.backup_files import back_up
 from bot.storage.database import CannotOpen
 from bot.storage.locations import backup_path, locate
 from bot.storage.opening import open_database
@@ -51,7 +52,7 @@ async def test_a_backup_made_during_play_is_of_one_moment(table, tmp_path):
         await player.play("explore")
         await player.type("east")
         await player.type("west")
-    copying = asyncio.create_task(backups.back_up(locate(table.url), tmp_path / "copy.db"))
+    copying = asyncio.create_task(back_up(locate(table.url), tmp_path / "copy.db"))
     await asyncio.gather(copying, *map(pace, players))
     async with look_at(tmp_path / "copy.db") as copy:
         found = await copy.query("SELECT turn, (SELECT max(number) FROM turns WHERE save_id = id) FROM saves")
@@ -74,9 +75,17 @@ async def test_a_backup_of_nothing_is_refused(database_url, lamplighter, tmp_pat
     assert not names_in(tmp_path)
 
 
+async def test_a_damaged_database_makes_no_backup(sqlite_url, lamplighter, tmp_path):
+    await fill(sqlite_url)
+    locate(sqlite_url).write_bytes(locate(sqlite_url).read_bytes()[:-4096] + bytes(4096))
+    code, output = await lamplighter(sqlite_url, "backup", "out/copy.db")
+    assert (code, "test.db is damaged" in output) == (1, True), output
+    assert not names_in(tmp_path / "out")
+
+
 async def test_a_backup_that_is_stopped_leaves_no_file(database_url, tmp_path):
     await fill(database_url)
-    copying = asyncio.create_task(backups.back_up(locate(database_url), tmp_path / "out" / "copy.db"))
+    copying = asyncio.create_task(back_up(locate(database_url), tmp_path / "out" / "copy.db"))
     while not list(tmp_path.glob("out/*")):  # noqa: ASYNC110
         await asyncio.sleep(0)
     copying.cancel()
@@ -178,7 +187,7 @@ async def test_a_file_that_another_program_has_open_is_not_replaced(sqlite_url, 
 async def test_there_is_one_backup_a_day_whoever_asks_and_the_newest_are_kept(table, caplog):
     caplog.set_level("INFO")
     location = locate(table.url)
-    await backups.back_up(location, backup_path(location, "format-1"))
+    await back_up(location, backup_path(location, "format-1"))
     for hours in (0, 1, 11, 12, 13, 36):
         await asyncio.gather(*(backups.back_up_if_due(location, 2, NOON + timedelta(hours=hours)) for _ in range(2)))
     assert caplog.text.count("Backed up") == 3

@@ -12,6 +12,7 @@ from bot.storage.connecting import sole_use
 from bot.storage.database import CannotOpen, Unavailable, Unsure
 from bot.storage.locations import locate
 from bot.storage.opening import open_database
+from tests.storage.contents import fill
 from tests.support.postgres import END_OTHER_SESSIONS, Relay, execute
 from tests.support.table import Table
 
@@ -118,8 +119,8 @@ async def test_no_bot_starts_during_a_restore(postgres_url):
             await open_database(postgres_url).__aenter__()
 
 
-@pytest.mark.parametrize("statistics", ["SELECT 1", "VACUUM ANALYZE"])
-async def test_a_turn_is_planned_as_lookups_even_while_the_tables_are_empty(postgres_url, statistics):
+@pytest.mark.parametrize("analysed", [False, True])
+async def test_a_turn_is_planned_as_lookups_even_while_the_tables_are_tiny(postgres_url, analysed):
     async def scans(db):
         for name, count in await db.query("SELECT name, cardinality(parameter_types) FROM pg_prepared_statements"
                                           " WHERE statement LIKE 'WITH batch%'"):  # fmt: skip
@@ -133,7 +134,9 @@ async def test_a_turn_is_planned_as_lookups_even_while_the_tables_are_empty(post
     async with Table(postgres_url) as table:
         player = table.player()
         await player.play("explore")
-        await execute(postgres_url, statistics)
+        if analysed:
+            await fill(postgres_url)
+            await execute(postgres_url, "VACUUM ANALYZE")
         await player.type("east")
         await player.type("undo")
         async with table.db.transaction() as tx:
