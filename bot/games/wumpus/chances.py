@@ -14,7 +14,7 @@ from math import comb
 from msgspec import Struct
 
 from bot.games.wumpus.events import Hazard
-from bot.games.wumpus.knowledge import Clues, Knowledge
+from bot.games.wumpus.knowledge import Clues, Knowledge, Track
 
 Pair = tuple[int, int]
 
@@ -39,27 +39,31 @@ class Chances(Struct, frozen=True):
 
 
 def chances(known: Knowledge) -> Chances:
-    return _counted(known) if known.exact else _estimated(known)
+    return _counted(known.cavern.lairs, known.tracks, known.pits, known.bats) if known.exact else _estimated(known)
 
 
 def step_risk(known: Knowledge, cave: int, shot: bool) -> float:
     """The chance that a shot misses, or that a move meets anything. It is 0 only when that cannot happen."""
     now = chances(known)
+    if not shot and now.safe(cave):
+        return 0
     fine = now.wumpus.get(cave, 0) if shot else chances(known.unharmed_in(cave)).total
     return (now.total - fine) / now.total
 
 
-@lru_cache(maxsize=256)
-def _counted(known: Knowledge) -> Chances:
-    pits, bats = _pairs(known.cavern.lairs, known.pits), _pairs(known.cavern.lairs, known.bats)
-    starts = dict.fromkeys(known.cavern.lairs, 0)
-    for start, _, weight in known.tracks:
+@lru_cache(maxsize=1024)
+def _counted(lairs: tuple[int, ...], tracks: tuple[Track, ...], pit_clues: Clues, bat_clues: Clues) -> Chances:
+    pits, bats = _pairs(lairs, pit_clues), _pairs(lairs, bat_clues)
+    if not (pits and bats):  # looking ahead asks about warnings that cannot come
+        return Chances(0, {}, {}, {})
+    starts = dict.fromkeys(lairs, 0)
+    for start, _, weight in tracks:
         starts[start] += weight
     pit_deals, pit_layouts = _tally(pits, bats, starts)
     bat_deals, bat_layouts = _tally(bats, pits, starts)
     layouts = sum(pit_layouts.values()) // 2
     wumpus: dict[int, int] = {}
-    for start, cave, weight in known.tracks:
+    for start, cave, weight in tracks:
         if leaving_room := layouts - pit_layouts[start] - bat_layouts[start]:
             wumpus[cave] = wumpus.get(cave, 0) + weight * leaving_room
     return Chances(sum(wumpus.values()), wumpus, pit_deals, bat_deals)

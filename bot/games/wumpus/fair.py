@@ -77,9 +77,9 @@ class _Rehearsal:
         trail: tuple[Sensed, ...] = ()
         known, plan = self._seen[trail]
         while plan and len(trail) + plan.actions + (plan.aim is Aim.SCOUT) <= MOST_PAR:
-            if plan.aim is Aim.KILL:
-                return len(trail) + plan.actions
-            cave, _ = plan.first_step
+            cave, shot = plan.first_step  # one at a time, since the walk to a kill may show a shorter one
+            if shot:
+                return len(trail) + 1
             sensed = Sensed(cave, rules.warnings(self._cavern, replace(hunt, cave=cave)))
             trail = (*trail, sensed)
             known, plan = self._seen.get(trail) or self._think(trail, known.after([sensed]))

@@ -79,7 +79,7 @@ def _glance(known: Knowledge, odds: Chances, plan: Plan) -> float:
     return hit + (1 - hit - eaten_after_miss(known, odds, vantage, plan.target)) * _AFTER_A_MISS * (known.arrows > 1)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _look_ahead(known: Knowledge, target: int, shot: bool) -> float:
     odds = chances(known)
     if shot:
