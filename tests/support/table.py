@@ -1,5 +1,6 @@
 """The host, with people to sit at it and a clock that a test can move."""
 
+import asyncio
 import itertools
 from contextlib import AsyncExitStack, aclosing
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from bot.engine.screen import Menu
 from bot.host import starting
 from bot.host.host import Host
+from bot.host.library.loading import Loader, Upload
 from bot.host.starting import Wish
 from bot.host.visit import Visitor
 from bot.storage.opening import open_database
@@ -96,3 +98,10 @@ def words(screen):
     """All that a screen says."""
     figures = [f"{name}: {value}" for name, value in fields(screen).items()]
     return "\n".join([screen.title, screen.notice, *screen.happened, screen.text, *figures, screen.footer])
+
+
+async def upload(player, filename, content, loader=None, **options):
+    """`/loadmap`."""
+    content = content.encode() if isinstance(content, str) else content
+    options = {"size": len(content), "fetch": lambda: asyncio.sleep(0, content)} | options
+    return await (loader or Loader(player.table.host)).load(player.visitor, Upload(filename=filename, **options))

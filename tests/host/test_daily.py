@@ -1,0 +1,181 @@
+"""The daily hunt, streaks and leaderboards."""
+
+import asyncio
+import re
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.engine.screen import Delivery
+from bot.host import leaderboard
+from bot.host.bundled import bundled_world
+from bot.host.streaks import streak
+from bot.storage import installation
+from tests.support.table import Table, fields, words
+
+HOUR, DAY = 3600, 86400
+
+
+async def coach_script(table):
+    """Today's solution, found by someone who gives up their own rank for it."""
+    scout, script = table.player("scout"), []
+    card = await scout.type("daily")
+    while "Result" not in fields(card):
+        script.append(fields(await scout.type("hint confirm"))["Hint"])
+        card = await scout.type(script[-1])
+    return script
+
+
+async def hunt(player, script):
+    await player.type("daily")
+    return [await player.type(line) for line in script][-1]
+
+
+async def board(player, name="today"):
+    return await player.run(lambda visit: leaderboard.show(visit, name))
+
+
+async def hazards(player):
+    await player.type("daily")
+    found = fields(await player.type("cheat confirm"))
+    return found["Wumpus"], found["Pits"], found["Bats"]
+
+
+async def test_everyone_has_one_cave_a_day_and_each_bot_its_own(table, tmp_path):
+    async def three_days(table):
+        caves = []
+        for _ in range(3):
+            caves.append(await hazards(table.player()))
+            await table.restart()
+            assert await hazards(table.player(guild=5)) == caves[-1]
+            table.now += DAY
+        return caves
+
+    ours = await three_days(table)
+    assert len(set(ours)) > 1
+    async with Table(f"sqlite:///{tmp_path / 'other.db'}") as other:
+        assert await three_days(other) != ours
+
+
+async def test_the_day_follows_the_time_zone(table):
+    await table.restart(zone=ZoneInfo("Pacific/Auckland"))
+    assert "2026-03-03" in (await table.player().type("daily")).footer
+
+
+async def test_there_is_no_second_attempt(table):
+    ada = table.player()
+    first, second = await asyncio.gather(ada.type("daily"), ada.type("daily"))
+    await ada.type("s")
+    await ada.type("quit")
+    resumed = await ada.type("daily")
+    assert first.ticket.save == second.ticket.save == resumed.ticket.save
+    assert resumed.ticket.turn == 1
+    assert (await ada.play("wumpus")).ticket.save != first.ticket.save
+    await ada.type("daily")
+    await ada.press(await ada.press(await ada.type("saves"), f"saves.ask {first.ticket.save}"), "Confirm")
+    assert "had today’s attempt" in words(await ada.type("daily"))
+
+
+async def test_a_hunt_can_be_finished_after_midnight(table):
+    ada, script = table.player("ada"), await coach_script(table)
+    await hunt(ada, script[:-1])
+    table.now += 13 * HOUR
+    assert fields(await ada.type(script[-1]))["Result"].startswith("Won")
+    assert "ada: 1 day" in (await board(ada, "streaks")).text
+    assert "ada" not in (await board(ada)).text
+
+
+@pytest.mark.parametrize("aid", ["hint", "cheat"])
+async def test_aid_asks_first_and_then_unranks(table, aid):
+    ada, bo, script = table.player("ada"), table.player("bo"), await coach_script(table)
+    for player, answer in ((ada, "Cancel"), (bo, "Confirm")):
+        await player.type("daily")
+        await player.press(await player.type(aid), answer)
+        await hunt(player, script)
+    assert (await board(ada)).text == f"#1 ada: {len(script)} actions, par {len(script)}"
+
+
+def shortcut(wumpus, *hazards):
+    """Straight to the Wumpus, as someone would go who had been told where everything is."""
+    world, shunned = bundled_world("cavern"), re.findall(r"\d+", " ".join(hazards))
+    routes = [[world.start]]
+    for route in routes:
+        for room in world.neighbours[route[-1]]:
+            cave = world.rooms[room].id
+            if cave == wumpus:
+                return [*(f"move {world.rooms[each].id}" for each in route[1:]), f"shoot {cave}"]
+            if cave not in shunned and room not in route:
+                routes.append([*route, room])
+    raise AssertionError("a fair cave has a way")
+
+
+async def test_a_lucky_win_ranks_below_a_clean_one_and_a_share_spoils_nothing(table):
+    async with table.db.transaction() as tx:
+        await installation.put(tx, "daily_secret", "known, so that the cave is too")
+    script, clean, told = await coach_script(table), table.player("clean"), table.player("told")
+    cut, par = shortcut(*await hazards(table.player())), len(script)
+    await hunt(told, cut)
+    ended = await hunt(clean, script)
+    assert len(cut) < par
+    assert (await board(told)).text.splitlines() == [
+        f"#1 clean: {par} actions, par {par}",
+        f"#2 told: {len(cut)} actions, par {par}, lucky",
+    ]
+    shared = await clean.press(ended, "Share")
+    assert shared.delivery is Delivery.PUBLIC
+    assert shared.text == f"{'🟩' * par}🏹 · Won in {par}, par {par} · streak 1"
+
+
+async def test_reviewing_a_quit_game_ends_it_for_good_after_asking(table):
+    ada = table.player()
+    await ada.play("wumpus")
+    await ada.type("s")
+    assert "after the game" in (await ada.type("review")).notice
+    ended = await ada.type("quit")
+    assert (await ada.press(await ada.type("review"), "Confirm")).chart.route
+    assert "for good" in fields(await ada.press(ended, "Resume"))["Result"]
+
+
+@pytest.mark.parametrize(
+    ("days", "expected"),
+    [("", 0), ("WWW", 3), ("WWW.", 3), ("WWW..", 3), ("WWW...", 0), ("WW.WW", 4), ("WW..WW", 2), ("W.WW.WW", 2),
+     ("W.WWWWWW.W", 8), ("W.WWWWW.W", 1)],
+)  # fmt: skip
+def test_a_streak_forgives_one_missed_day_in_seven(days, expected):
+    """The last letter is today."""
+    today = date(2026, 3, 2)
+    won = [(today - timedelta(ago)).isoformat() for ago, day in enumerate(reversed(days)) if day == "W"]
+    assert streak(won, today) == expected
+
+
+async def fight_to_the_end(player, **wish):
+    card = await player.play("pvz", role="sunflower", **wish)
+    while "Result" not in fields(card):
+        card = await player.type("attack" if "Zombie" in fields(card) else fields(card)["Exits"].split(",")[0])
+    return int(fields(card)["Zombies defeated"])
+
+
+async def test_only_unaided_games_on_the_default_map_rank_and_they_outlive_their_saves(table):
+    ada = table.player("ada")
+    total = 0
+    while not total:
+        total += await fight_to_the_end(ada)
+    await fight_to_the_end(ada, seed=1)
+    await fight_to_the_end(ada, map="street")
+    async with table.db.transaction() as tx:
+        await tx.query("DELETE FROM saves")
+    assert re.fullmatch(f"#1 ada: {total} zombies?", (await board(ada, "zombies")).text)
+    assert "Nobody" in (await board(table.player(guild=5), "zombies")).text
+    assert "finished" in fields(await ada.type("stats"))["Record"]
+
+
+async def test_the_board_is_paged_and_shows_the_askers_place(table):
+    script, players = await coach_script(table), [table.player(f"p{number}") for number in range(12)]
+    for player in players:
+        await hunt(player, script)
+    first = await board(players[-1])
+    assert "p11" not in first.text
+    assert fields(first)["Your place"].startswith("#1 p11")
+    assert "p11" in (await players[-1].press(first, "Next")).text
+    assert (await board(players[0], "wumpus")).text.count("1 win") == 10
