@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from functools import cache
+from functools import lru_cache
 
 Shape = tuple[tuple[str, type], ...]  # `Columns`, which mypy does not take to be hashable
 
@@ -23,13 +23,13 @@ def script(sql: str) -> str:
     return re.sub(rf"{_LEFT_ALONE}|\b(?:{words})\b", lambda found: _SPELLINGS.get(found[0], found[0]), sql)
 
 
-@cache
+@lru_cache(512)
 def statement(sql: str) -> str:
     numbers = itertools.count(1)
     return re.sub(rf"{_LEFT_ALONE}|\?", lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
 
 
-@cache
+@lru_cache(512)
 def with_batch(sql: str, columns: Shape) -> str:
     """Its values are an array for each column, and then their length.
 
