@@ -86,3 +86,14 @@ async def test_a_party_lives_in_a_thread_and_goes_with_it(server):
     await thread.delete()
     await server.env.settle()
     assert not await server.table.db.query("SELECT 1 FROM parties")
+
+
+async def test_a_deleted_card_is_tried_once_and_can_be_brought_back(server, caplog):
+    ada = server.member("ada")
+    card = await ada.slash("party start", game="explore", mode="race")
+    own = await ada.press(card, "Play")
+    await server.env.bot.get_channel(server.channel.id).get_partial_message(card.message.id).delete()
+    await ada.press(await ada.press(own, "North"), "South")
+    await upkeep(server)
+    assert caplog.text.count("did not take the edit") == 1
+    assert "2 turns" in (await ada.slash("party card")).fields["Standings"]

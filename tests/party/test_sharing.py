@@ -5,12 +5,14 @@ import asyncio
 import pytest
 
 from bot.engine.screen import MAX_BUTTONS, MAX_ROWS, Delivery
+from bot.formats import Options, read_map
 from bot.games import GAMES
 from bot.host.party import managing, membership, opening
 from bot.host.party.cards import PartyCard, Whisper
+from bot.storage import maps, worlds
 from bot.storage.guilds import PublicCards
 from tests.party.helpers import ask, cheat, command, end, gather, latest, set_up, start, win
-from tests.support.table import CHANNEL, control, controls, fields, words
+from tests.support.table import CHANNEL, GUILD, control, controls, fields, words
 
 
 async def test_the_card_shows_who_is_in_and_who_did_what(table):
@@ -196,3 +198,26 @@ async def test_parties_and_members_are_limited(table, monkeypatch):
     assert "This server has 2" in (await start(table.player())).text
     await end(ada)
     assert isinstance(await start(ada), PartyCard)
+
+
+async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(table):
+    source = f"""
+        title = "Den"
+        start = "den"
+        player = {{ hp = 1, damage = 1 }}
+        rooms.den = {{ name = "Den", text = "{"Bones. " * 400}The end.", exits.north = "out" }}
+        rooms.out = {{ name = "Air", text = "Free.", exits.south = "den" }}
+        monsters.bear = {{ name = "bear", text = "Large.", in = "den", hp = 50, damage = 9 }}
+        goal = {{ reach = "out", text = "You are free." }}
+    """.encode()
+    packed = worlds.pack(read_map(source, "den.toml", Options()).world, source)
+    async with table.db.transaction() as tx:
+        await worlds.keep(tx, packed)
+        await maps.add(tx, maps.Version(GUILD, "den", 1, packed.hash, "den.toml", "quest", 2, "quest", 0, 0), 1)
+    card, ada = await gather(table, 1, "quest", map="den", mode="vote")
+    rest = await ada.press(card, "More")
+    assert isinstance(rest, Whisper)
+    assert "The end." in rest.text
+    card = await ada.press(card, "Attack")
+    assert fields(card)["Result"].startswith("Lost")
+    assert fields(await ada.press(card, "Undo"))["HP"] == "1"
