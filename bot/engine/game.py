@@ -35,6 +35,7 @@ class About(Struct, frozen=True, kw_only=True):
     default_map: str
     roles: tuple[str, ...] = ()  # what `/play class` accepts
     reviewed: bool = False  # whether `review` and `debrief` have anything to say
+    low_score_leads: bool = False  # true where the score counts actions taken
 
 
 class Setup(Struct, frozen=True):

@@ -31,6 +31,7 @@ class Wumpus(Game[Hunt, HuntEvent]):
         commands=("s", "move 8", "shoot 7", "shoot east"),
         default_map="cavern",
         reviewed=True,
+        low_score_leads=True,
     )
     state_type = Hunt
     event_type = HuntEvent
