@@ -94,6 +94,13 @@ class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     special_damage: Damage | None = None
     line: int = 0
 
+    @property
+    def the(self) -> str:
+        """The name as it stands in a sentence: “the lamp”, but “Maud”, “Maud's note” and “a coin”."""
+        first = self.name.partition(" ")[0]
+        proper = first[:1].isupper() and (self.kind is Kind.CHARACTER or first.endswith(("'s", "’s")))
+        return self.name if proper or first.casefold() in ("a", "an", "the", "some", "your") else f"the {self.name}"
+
 
 class Lock(Struct, frozen=True, omit_defaults=True):
     """An exit is shut until `when` holds. `opener` indexes the deed that opens it for good."""

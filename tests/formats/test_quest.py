@@ -127,6 +127,7 @@ TOPIC = '[[characters.cat.topics]]\nsay = "Hi"\nreply = "Mew"\n'
         ("x = " + "[" * 5000, 1, "nested deeper"),
         ("x." * 5000 + "x = 1", 1, "nested deeper"),
         ("points = " + "9" * 5000, 1, "far too long"),
+        ("name = 0x" + "f" * 5000, 1, "must be text"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -41,7 +41,7 @@ def _forms(wanted: inspect.Type) -> list[inspect.Type]:
 def _read(source: Source, value: Any, wanted: inspect.Type, path: Path) -> Any:
     """The value as its type, or None once the reason is reported."""
     forms = _forms(wanted)
-    if type(value) is int and isinstance(forms[0], inspect.StrType):
+    if type(value) is int and value.bit_length() < 64 and isinstance(forms[0], inspect.StrType):
         value = str(value)  # `start = 1` and `answer = 42` mean what they seem to
     form = next((form for form in forms if type(value) is _FORMS[type(form)][0]), None)
     match form:

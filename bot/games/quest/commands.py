@@ -67,7 +67,7 @@ def _move(view: View, words: str) -> Reply:
         return handling.use(view, found[0].handle)
     direction = choose_exit(view.exits, words)
     if view.state.wounds and view.foe:
-        raise Refused(f"There is no leaving now that you have struck the {view.foe.name}. Attack, or use something.")
+        raise Refused(f"There is no leaving now that you have struck {view.foe.the}. Attack, or use something.")
     if lock := view.barrier(direction):
         return Question((lock.refusal or f"The way {direction} is locked.",))  # trying a door is no mistake
     return Move(view.world, view.state).walk(direction)
@@ -88,7 +88,7 @@ def _shoot(view: View, words: str) -> Reply:
         raise Refused(f"You need something to shoot with, and a quarry next door. {ways_out(view.exits)}")
     direction = Direction.parse(words.rpartition(" ")[2])
     if direction not in view.exits or direction is None or view.barrier(direction):
-        return Question(("Which way? A miss ends the game.",), offers.shots(view))
+        return Question((handling.AIM,), offers.shots(view))
     hit = view.open_deed(Verb.SHOOT, target=direction.value)
     quarry = next(iter(deeds.values())).subject
     return Move(view.world, view.state).shoot_wide(quarry) if hit is None else do(view, hit)
@@ -189,5 +189,6 @@ _HANDLERS: dict[str, Callable[[View, str], Reply]] = {
     "attack": _attack,
     "fight": lambda view, words: _attack(view, words, to_the_end=True),
     "shoot": _shoot,
+    "type": lambda view, words: Question(("Type any command, or the answer to a question.",)),
     MORE.verb: lambda view, words: Question(("What will you do?",), offers.doings(view)),
 }

@@ -17,6 +17,7 @@ from bot.games.quest.words import splits, things_called
 
 Reply = QuestStep | Question
 
+AIM = "Shoot which way? A miss ends the game."
 _MOST_NAMED = 12
 
 
@@ -43,7 +44,7 @@ def unseen(view: View, words: str) -> Refused:
 
 def insist_on_peace(view: View) -> None:
     if view.foe:
-        raise Refused(f"Not while the {view.foe.name} is here. Deal with that first.")
+        raise Refused(f"Not while {view.foe.the} is here. Deal with that first.")
 
 
 def inventory(view: View, words: str) -> Reply:
@@ -66,10 +67,10 @@ def take(view: View, words: str) -> Reply:
     if found:
         return do(view, deeds[found[0].id]) if len(found) == 1 else which(found, offers.take)
     if held := things_called(words, view.carried):
-        raise Refused(f"You already have the {held[0].name}.")
+        raise Refused(f"You already have {held[0].the}.")
     insist_on_peace(view)
     if stuck := things_called(words, view.present):
-        raise Refused(f"You cannot carry the {stuck[0].name}. Try examining it instead.")
+        raise Refused(f"You cannot carry {stuck[0].the}. Try examining it instead.")
     if view.lit and words.casefold() in ("", "all", "everything"):
         raise Refused("There is nothing here to take.")
     raise unseen(view, words)
@@ -85,7 +86,7 @@ def examine(view: View, words: str) -> Reply:
     if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
         return do(view, deed)
     damage = (f"It hits for {Attack(*thing.damage).spread}.",) if thing.damage else ()
-    return Question((thing.text or f"There is nothing special about the {thing.name}.", *damage))
+    return Question((thing.text or f"There is nothing special about {thing.the}.", *damage))
 
 
 def use(view: View, words: str) -> Reply:
@@ -111,13 +112,17 @@ def _use_alone(view: View, thing: Thing) -> Reply:
     _insist_on_holding(view, thing)
     if thing.kind is Kind.CHARACTER or thing.kind is Kind.MONSTER:
         return examine(view, thing.handle)
+    if any(
+        thing.id in deed.when.needs and thing.id != view.quest.lamp for deed in view.open_deeds(Verb.SHOOT).values()
+    ):
+        return Question((AIM,), offers.shots(view))
     remarks = []
     if thing.id == view.quest.lamp:
         remarks.append("The lamp lights itself in the dark, for as long as it has oil.")
     if thing.damage:
         remarks.append("You always attack with the best weapon that you carry.")
     others = offers.targets(view, thing)
-    said = _too_soon(view, thing, None) or " ".join(remarks) or f"By itself, the {thing.name} does nothing here."
+    said = _too_soon(view, thing, None) or " ".join(remarks) or f"By itself, {thing.the} does nothing here."
     return Question((f"{said} Use it on what?" if others else said,), [offers.use(thing, other) for other in others])
 
 
@@ -144,7 +149,7 @@ def _use_together(view: View, one: Thing, other: Thing) -> Reply:
     said = _too_soon(view, one, other) or _too_soon(view, other, one)
     if other.kind is Kind.MONSTER and one.damage and not said:
         said = "Attack, and you will strike with the best weapon that you carry."
-    return Question((said or f"Nothing comes of using the {one.name} on the {other.name}.",))
+    return Question((said or f"Nothing comes of using {one.the} on {other.the}.",))
 
 
 def _attempt(view: View, thing: Thing, target: Thing | None) -> Reply | None:
@@ -182,19 +187,19 @@ def _open_way(view: View, key: Thing, direction: Direction | None) -> Reply | No
     for way in view.exits:
         fits = any(key.id in lock.when.needs for lock in view.place.locks.get(way, ()))
         if fits and direction in (None, way) and not view.barrier(way):
-            return Question((f"Carrying the {key.name} is enough: just go {way}.",))
+            return Question((f"Carrying {key.the} is enough: just go {way}.",))
     return None
 
 
 def _no_use(view: View, thing: Thing) -> Question:
     others = offers.targets(view, thing)
     choices = [offers.use(thing), *(offers.use(thing, other) for other in others)]
-    return Question((f"You see nothing like that to use the {thing.name} with. Did you mean one of these?",), choices)
+    return Question((f"You see nothing like that to use {thing.the} with. Did you mean one of these?",), choices)
 
 
 def _insist_on_holding(view: View, thing: Thing) -> None:
     if thing.kind is Kind.ITEM and thing.id not in view.state.facts:
-        raise Refused(f"Take the {thing.name} first.")
+        raise Refused(f"Take {thing.the} first.")
 
 
 def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
@@ -204,7 +209,7 @@ def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
         if meant and deed.mark in view.state.facts:
             return "You have done that already."
         if meant and deed.room is not None and view.foe and view.foe is not target:
-            return f"Not while the {view.foe.name} is here."
+            return f"Not while {view.foe.the} is here."
         if meant and deed.oil and not view.has_lamp:
             return "You have no lamp to fill."
         if meant and deed.otherwise:

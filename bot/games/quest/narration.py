@@ -56,10 +56,11 @@ def _deed_lines(quest: Quest, deed: Deed) -> list[str]:
     changes = [f"{label}: {listed(names)}." for label, names in (("Gone", lost), ("Gained", gained)) if names]
     match deed.verb:
         case Verb.TAKE:
-            lines = [f"{{name}} takes the {gained[0]}. {quest.things[deed.subject].text}".strip()]
+            lines = [f"{{name}} takes {quest.things[deed.subject].the}. {quest.things[deed.subject].text}".strip()]
             changes = []
         case Verb.UNLOCK:
-            lines, changes = [f"{{name}} gives up the {listed(lost)}, and the way {deed.target} is open for good."], []
+            spent = listed(quest.things[item].the for item in deed.removes)
+            lines, changes = [f"{{name}} gives up {spent}, and the way {deed.target} is open for good."], []
         case Verb.SAY:
             lines = [f"{{name}}: “{deed.target}”", deed.text]
         case Verb.ANSWER:

@@ -144,7 +144,7 @@ def everything(view: View) -> list[Button]:
         *(move_button(way) for way in in_order(view.exits) if free and not view.barrier(way)),
         *([ATTACK] if view.foe else []),
         *doings(view),
-        *(talk(thing) for thing in view.present if thing.kind is Kind.CHARACTER),
+        *(talk(thing) for thing in view.present if thing.kind is Kind.CHARACTER and not view.foe),
         *(examine(thing) for thing in view.carried),
         *(use(one, other) for one, other in pairs),
         *(unlock(things[deed.subject], deed.target) for deed in view.open_deeds(Verb.UNLOCK).values()),

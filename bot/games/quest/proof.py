@@ -70,7 +70,8 @@ def prove(world: World) -> Findings:
     notes = [f"Proven: the quest can be won, in {counted(len(solved.commands), 'command')}."]
     if not complete:
         other = "other " if traps else ""
-        warnings.append(Problem(0, f"Not proven: that there is no {other}way to get stuck for good.", _SIMPLER))
+        fix = f"{_SIMPLER} So does having no rooms beyond the goal."
+        warnings.append(Problem(0, f"Not proven: that there is no {other}way to get stuck for good.", fix))
     elif not warnings:
         notes.append("Proven: there is no way to get stuck for good.")
     return Findings(warnings=(*warnings, *beyond_reach), notes=(*notes, *_dice_notes(world, solved)))

@@ -18,13 +18,13 @@ def room_name(world: World, room: int) -> str:
 def fact_name(quest: Quest, fact: str) -> str:
     if fact in quest.things:
         thing = quest.things[fact]
-        return f"the {thing.name} to be beaten" if thing.kind is Kind.MONSTER else f"the {thing.name}"
+        return f"{thing.the} to be beaten" if thing.kind is Kind.MONSTER else thing.the
     if fact in quest.riddles:
         return f"the answer to “{fact}”"
     if fact in quest.hazards:
         return f"the {quest.hazards[fact].name} to be gone"
     if fact.startswith(ARMED):
-        return f"a weapon that could beat the {quest.things[fact.removeprefix(ARMED)].name}, even with the best dice"
+        return f"a weapon that could beat {quest.things[fact.removeprefix(ARMED)].the}, even with the best dice"
     return "oil in the lamp" if fact == FUELLED else f"the flag “{fact}”"
 
 
@@ -127,5 +127,5 @@ def _doer(quest: Quest, deed: Deed) -> str:
     if deed.verb is Verb.TAKE:
         return f"The {quest.things[deed.subject].name}"
     if deed.verb is Verb.FIGHT:
-        return f"The fight with the {quest.things[deed.subject].name}"
+        return f"The fight with {quest.things[deed.subject].the}"
     return f"What gives that (line {deed.line})"

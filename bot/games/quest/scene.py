@@ -62,7 +62,8 @@ def _prompts(view: View) -> list[Field]:
         mark = "#" if any(choice[0].isdecimal() for choice in choices) else ""
         lines = [f"{mark}{number}: {choice}" for number, choice in enumerate(choices, 1)]
         fields.append(Field("Answer", "\n".join(lines) or "Type your answer.", wide=True))
-    if said := [f"{number}: {deed.target}" for number, deed in enumerate(view.open_deeds(Verb.SAY).values(), 1)]:
+    verb = "say " if fields else ""  # while a riddle is open, a bare number answers it
+    if said := [f"{verb}{number}: {it.target}" for number, it in enumerate(view.open_deeds(Verb.SAY).values(), 1)]:
         fields.append(Field("Say", "\n".join(said), wide=True))
     return fields
 

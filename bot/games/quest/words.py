@@ -16,7 +16,7 @@ _SYNONYMS = {
     "examine": "x look l inspect read search study check",
     "inventory": "i inv items bag",
     "use": "apply combine give offer show put insert open unlock light fill refill drink eat wear pull push press "
-    "turn ring throw tie cut dig pour wind play feed pay fix mend",
+    "turn ring throw tie cut dig pour wind play feed pay fix mend grind fit attach",
     "talk": "speak chat greet",
     "say": "ask tell buy trade",
     "answer": "reply guess",

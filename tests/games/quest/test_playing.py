@@ -25,6 +25,11 @@ def test_accents_and_aliases_are_understood(line):
     assert Player(quest(items=KEYS)).type(line) == "Ada takes the gâteau. (+3 points)"
 
 
+@pytest.mark.parametrize("name", ["Maud's note", "a coin", "The Orb"])
+def test_a_name_that_needs_no_article_gets_none(name):
+    assert Player(quest(items={"it": {"name": name, "in": "hall"}})).type("take all") == f"Ada takes {name}."
+
+
 def test_two_that_fit_are_offered_and_cost_no_turn():
     player = Player(quest(items=KEYS))
     assert player.type("take key") == "Which one: Brass Key or iron key?"
@@ -106,7 +111,15 @@ def test_choices_are_on_offer_alike_and_a_wrong_one_costs_points():
 def fight(hp):
     items = {"axe": {"damage": 3}, "tea": {"heals": 5}, "gem": {"in": "hall"}}
     monsters = {"rat": {"in": "hall", "hp": 6, "damage": 2, "guards": "east"}}
-    return Player(quest(items=items, monsters=monsters, player={"hp": hp, "damage": 1, "carrying": ["axe", "tea"]}))
+    people = {"cook": {"in": "hall"}}
+    return Player(
+        quest(
+            items=items,
+            monsters=monsters,
+            characters=people,
+            player={"hp": hp, "damage": 1, "carrying": ["axe", "tea"]},
+        )
+    )
 
 
 def test_a_fight_uses_the_best_weapon_and_holds_the_player_until_it_ends():
@@ -118,6 +131,12 @@ def test_a_fight_uses_the_best_weapon_and_holds_the_player_until_it_ends():
     assert player.type("e").startswith("Refused: There is no leaving")
     assert "back to 5 HP" in player.type("drink tea")
     assert player.type("kill rat").endswith("leaving Ada on 3 HP. The rat is beaten.")
+
+
+def test_nothing_on_offer_is_refused_while_a_monster_stands():
+    player = fight(hp=5)
+    for button in GAME.options(player.world, player.state):
+        assert not fight(hp=5).type(button.action).startswith("Refused")
 
 
 def test_a_monster_strikes_even_as_it_falls():

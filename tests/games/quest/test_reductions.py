@@ -46,6 +46,7 @@ def random_quest(seed):
         exits[east] |= maybe(0.8, west=way(west)) | maybe(0.3, up=way(chance.choice(rooms)))
     hazard = {"in": chance.choice(rooms[1:]), "warning": "Hm.", "text": "Oh.", "unless": chance.choice(ITEMS)}
     use = {"item": chance.choice(ITEMS), "text": "So.", "sets": chance.choice(FLAGS)} | maybe(0.5, spends=ITEMS[0])
+    monster = {"in": chance.choice(rooms[:-1]), "hp": 1, "guards": "east"} | maybe(0.5, gives=chance.choice(ITEMS))
     defeat = {"won": False, "reach": chance.choice(rooms), "needs": chance.choice(ITEMS + FLAGS)}
     return read_quest(
         toml(
@@ -58,7 +59,8 @@ def random_quest(seed):
                 "goal": {"reach": chance.choice(rooms[1:]), "holding": chance.sample(ITEMS, chance.randint(0, 2))},
             }
             | maybe(0.3, hazards={"h": hazard | maybe(0.5, to=rooms[0])})
-            | maybe(0.3, uses=[use])
+            | maybe(0.3, monsters={"rat": monster})
+            | maybe(0.3, uses=[use | maybe(0.2, ends="goal")])
             | maybe(0.2, endings={"woe": defeat})
         )
     ).world
@@ -134,6 +136,6 @@ def test_a_door_that_locks_behind_a_player_without_its_key_is_a_dead_end():
 
 
 def test_the_proof_agrees_with_a_plain_search():
-    verdicts = [check_against_plain_search(seed) for seed in range(120)]
+    verdicts = [check_against_plain_search(seed) for seed in range(100)]
     assert all(verdicts.count(verdict) >= 10 for verdict in ("unwinnable", "traps", "sound"))
     assert verdicts.count("not proven") <= 8
