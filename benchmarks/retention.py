@@ -8,6 +8,7 @@ from collections.abc import Awaitable
 from contextlib import aclosing
 from pathlib import Path
 
+from benchmarks.crowded import fill
 from bot.engine.action import Action
 from bot.host import starting
 from bot.host.crowd import RateLimit
@@ -16,25 +17,10 @@ from bot.host.host import Host
 from bot.host.retention import Retention
 from bot.host.starting import Wish
 from bot.host.visit import Visitor
-from bot.storage import erasures, saves
-from bot.storage.database import Database
+from bot.storage import erasures
 from bot.storage.opening import open_database
 
 PLAYER = Visitor(id=10**17, name="player")
-
-
-async def _fill(db: Database, count: int) -> None:
-    """Copy the one save and its opening turn, as games that other people finished just now."""
-    changed = {"id": "n", "player_id": f"{PLAYER.id} + 1 + n / 10", "status": "'won'"}
-    copied = ", ".join(changed.get(name, name) for name in saves.FIELDS)
-    numbers = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?)"
-    async with db.transaction() as tx:
-        await tx.query(
-            f"{numbers} INSERT INTO saves ({', '.join(saves.FIELDS)}) SELECT {copied} FROM saves, numbers", count
-        )
-        await tx.query(
-            f"{numbers} INSERT INTO turns SELECT n, 0, 1, 0, action, events, NULL FROM turns, numbers", count
-        )
 
 
 async def _time(label: str, work: Awaitable[object]) -> None:
@@ -46,7 +32,7 @@ async def _time(label: str, work: Awaitable[object]) -> None:
 async def _measure(path: Path, count: int) -> None:
     async with open_database(f"sqlite:///{path}") as db, aclosing(Host(db)) as host:
         await host.serve(PLAYER, lambda visit: starting.play(visit, Wish(game="wumpus")))
-        await _fill(db, count)
+        await fill(db, count)
         retention, exporter = Retention(host.services), Exporter(RateLimit(0, 0, time.monotonic))
         servers = set(range(1, 2501))
         await retention.review_servers(servers, lambda _: False)
