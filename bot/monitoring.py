@@ -25,7 +25,7 @@ class _Turns(Collector):
         self._host = host
 
     def collect(self) -> Iterator[Metric]:
-        yield CounterMetricFamily("lamplighter_turns", "Turns played.", value=self._host.turns_played)
+        yield CounterMetricFamily("lamplighter_turns", "Turns played.", value=self._host.services.turns_played)
 
 
 class Monitor(logging.Handler):

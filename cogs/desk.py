@@ -13,10 +13,12 @@ from discord import app_commands
 from bot.cards.controls import read_control
 from bot.cards.text import length, one_line
 from bot.engine.screen import Screen
+from bot.engine.text import printable
 from bot.host import notices
 from bot.host.host import PATIENCE, Host
 from bot.host.suggestions import Suggestion
 from bot.host.visit import Handler, Visit, Visitor
+from cogs.permissions import lacks_to_post
 from cogs.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -99,13 +101,14 @@ def visitor_of(interaction: discord.Interaction) -> Visitor:
     guest = interaction.is_user_integration() and not interaction.is_guild_integration()
     return Visitor(
         id=user.id,
-        name=user.display_name,
+        name=printable(user.display_name),
         request=interaction.id,
         guild=None if guest else interaction.guild_id,
         channel=interaction.channel_id or 0,
         parent_channel=channel.parent_id if isinstance(channel, discord.Thread) else 0,
         manages=not guest and interaction.permissions.manage_guild,
         has_role=lambda role: isinstance(user, discord.Member) and user.get_role(role) is not None,
+        bot_lacks=lambda channel_id: lacks_to_post(interaction.guild, channel_id),
     )
 
 

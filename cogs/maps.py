@@ -18,8 +18,8 @@ class Maps(Cog):
 
     # It has no default permission, which would hide it from the role that /settings lets manage maps.
     @app_commands.command()
-    @app_commands.guild_only()
-    @app_commands.guild_install()
+    @app_commands.allowed_installs(guilds=True, users=False)
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.choices(format=choices(FORMATS))
     async def loadmap(
         self,

@@ -32,7 +32,7 @@ class Message(Struct, frozen=True):
 
 
 async def message_of(screen: Screen, *, pictures: bool = True) -> Message:
-    files = []
+    files: list[discord.File] = []
     if screen.chart:
         screen, files = await asyncio.to_thread(_with_chart, screen, pictures and not screen.plain)
     embed, whole = embed_of(screen)

@@ -30,8 +30,8 @@ class Party(Cog):
     party = app_commands.Group(
         name="party",
         description="Play one game together.",
-        allowed_contexts=app_commands.AppCommandContext(guild=True),
-        allowed_installs=app_commands.AppInstallationType(guild=True),
+        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False),
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
     )
 
     async def cog_load(self) -> None:

@@ -17,7 +17,7 @@ from bot.host.suggestions import Suggestion
 from bot.host.visit import Conflict, Handler, Services, Visit, Visitor
 from bot.storage import changes, saves, seats
 from bot.storage.batches import Reads, Writes
-from bot.storage.database import Connection, Database, Unavailable, Unsure
+from bot.storage.database import Database, Unavailable, Unsure
 from bot.storage.seats import SeatKey
 
 log = logging.getLogger(__name__)
@@ -38,8 +38,7 @@ class Host:
         flood_rate: float = FLOOD_RATE,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self.services = Services(db, Writes(db, self._apply), Shelf(db), clock, zone)
-        self.turns_played = 0
+        self.services = Services(db, Writes(db, changes.apply), Shelf(db), clock, zone)
         self._seats = Reads(db, seats.find)
         self._flood = RateLimit(flood_burst, flood_rate, time.monotonic)
         self._queues = Queues()
@@ -118,10 +117,3 @@ class Host:
     async def _seat(self, visitor: Visitor, ticket: Ticket | None) -> Visit:
         key = SeatKey(visitor.id, visitor.guild, ticket.save if ticket else None, visitor.request)
         return Visit(self.services, visitor, await self._seats.submit(key))
-
-    async def _apply(self, tx: Connection, batch: list[changes.Change]) -> list[bool]:
-        landed = await changes.apply(tx, batch)
-        self.turns_played += sum(
-            1 for change, done in zip(batch, landed, strict=True) if done and change.turn and change.turn.number
-        )
-        return landed

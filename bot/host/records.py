@@ -1,5 +1,6 @@
 """A player's record over all their games."""
 
+from bot.engine.game import About
 from bot.engine.screen import Field, Screen
 from bot.engine.text import counted
 from bot.host.catalog import BY_MODE
@@ -12,7 +13,7 @@ from bot.storage import results
 async def record_fields(visit: Visit) -> list[Field]:
     tallies = {(each.game, each.mode): each for each in await results.tallies(visit.db, visit.visitor.id)}
     lines = [
-        f"{game.about.title}: {tally.played:,} finished, {tally.won:,} won, best score {tally.best:,}"
+        f"{game.about.title}: {tally.played:,} finished, {tally.won:,} won{_best(game.about, tally)}"
         for key, game in BY_MODE.items()
         if (tally := tallies.get(key))
     ]
@@ -28,3 +29,9 @@ async def show(visit: Visit) -> Screen:
         fields=tuple(await record_fields(visit)),
         rows=((TO_MENU,),),
     )
+
+
+def _best(about: About, tally: results.Tally) -> str:
+    if not about.low_score_leads:
+        return f", best score {tally.highest:,}"
+    return f", the quickest in {counted(tally.lowest_win, 'action')}" if tally.lowest_win else ""

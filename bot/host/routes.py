@@ -119,8 +119,7 @@ async def _in_game(visit: Visit, action: Action, ticket: Ticket | None) -> Scree
 
 
 async def _act(visit: Visit, sitting: Sitting, action: Action, ticket: Ticket | None) -> Screen:
-    looks_at_something = action.verb in ("look", "l") and action.words
-    if action.verb in _FREE_TOOLS and not looks_at_something:
+    if _is_tool(action):
         return await _FREE_TOOLS[action.verb](visit, sitting, action.words)
     if visit.seat.repeated:
         return await solo.look(visit, sitting)
@@ -129,6 +128,13 @@ async def _act(visit: Visit, sitting: Sitting, action: Action, ticket: Ticket | 
     if action.verb == "undo":
         return await solo.undo(visit, sitting)
     return await solo.play_turn(visit, sitting, action)
+
+
+def _is_tool(action: Action) -> bool:
+    """With other words, `look` and `page` belong to the game: `look lamp`, or the next page of its own menu."""
+    if action.verb in ("look", "l"):
+        return not action.words
+    return action.words.isdecimal() if action.verb == "page" else action.verb in _FREE_TOOLS
 
 
 def _require_sound(sitting: Sitting) -> None:

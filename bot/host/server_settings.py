@@ -85,7 +85,7 @@ async def set_default_map(visit: Visit, words: str) -> Screen:
 
 
 async def _start_posting(visit: Visit, guild: int, channel: int | None) -> Screen:
-    fault = daily_post.lacking(getattr(visit.visitor, "bot_lacks", lambda _: ())(channel)) if channel else None
+    fault = daily_post.lacking(visit.visitor.bot_lacks(channel)) if channel else None
     async with visit.db.transaction() as tx:
         await daily_posts.choose(tx, guild, channel, fault, (visit.today + DAY).isoformat())
     return await main_page(visit, guild, visit.settings, f"The daily post cannot go out. {fault}" if fault else SAVED)

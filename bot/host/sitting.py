@@ -101,8 +101,9 @@ async def deal(visit: Visit, game: AnyGame, where: MapChoice, setup: Setup, name
     """Open a new game for the visitor. `columns` are further fields of its save."""
     world = await visit.services.shelf.world(where.world_hash)
     step = await asyncio.to_thread(_start, game, world, where.name, setup)
+    columns.setdefault("player_id", visit.visitor.id)
     save = Save(
-        **{"player_id": visit.visitor.id} | columns,
+        **columns,
         id=saves.new_id(visit.services.clock()),
         game=game.about.name,
         mode=game.about.mode,

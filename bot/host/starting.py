@@ -8,6 +8,7 @@ from bot.engine.game import Setup
 from bot.engine.screen import Screen
 from bot.games import AnyGame
 from bot.host import catalog, menus, solo
+from bot.host.bundled import BUNDLED
 from bot.host.catalog import MapChoice
 from bot.host.sitting import Sitting, deal, secret_dice, sit
 from bot.host.tools import checked_name
@@ -68,7 +69,7 @@ async def play_again(visit: Visit, sitting: Sitting, words: str) -> Screen:
     if sitting.playing:
         raise Refused("This game is still under way. For another beside it, use /play with new:True.")
     # A map from the terminal's command line has no name to find it by.
-    nameless = save.map_guild_id is None and save.map_name not in catalog.BUNDLED
+    nameless = save.map_guild_id is None and save.map_name not in BUNDLED
     where = MapChoice(save.map_name, save.world_hash) if nameless else save.map_name
     public = None if save.public_in is None else save.public_in == visit.visitor.channel
     wish = Wish(game=save.game, mode=words or save.mode, map=where, name=save.name, public=public)

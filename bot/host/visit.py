@@ -1,6 +1,6 @@
 """One request from one person, with all that a handler needs to answer it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 
@@ -20,6 +20,10 @@ def _no_roles(role: int) -> bool:
     return False
 
 
+def _lacks_nothing(channel: int) -> Sequence[str]:
+    return ()
+
+
 class Visitor(Struct, frozen=True, kw_only=True):
     id: int
     name: str
@@ -29,9 +33,10 @@ class Visitor(Struct, frozen=True, kw_only=True):
     parent_channel: int = 0  # of a thread
     manages: bool = False  # has Manage Server
     has_role: Callable[[int], bool] = _no_roles
+    bot_lacks: Callable[[int], Sequence[str]] = _lacks_nothing  # the permissions to post in a channel here
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Services:
     """What every visit shares."""
 
@@ -40,6 +45,10 @@ class Services:
     shelf: Shelf
     clock: Callable[[], float]
     zone: tzinfo  # whose calendar the daily hunt follows
+    turns_played: int = 0  # by this process
+
+    def count_turns(self, committed: Iterable[Change]) -> None:
+        self.turns_played += sum(1 for change in committed if change.turn and change.turn.number)
 
     def today(self) -> date:
         return datetime.fromtimestamp(self.clock(), self.zone).date()
@@ -84,6 +93,7 @@ class Visit(Struct, frozen=True):
         """Return once the change is on disk."""
         if not await self.services.changes.submit(change):
             raise Conflict
+        self.services.count_turns([change])
 
 
 class WrongChannel(Refused):

@@ -71,5 +71,5 @@ async def apply(tx: Connection, changes: Sequence[Change]) -> list[bool]:
     await run(_SET_RESULTS, _RESULT, [structs.astuple(change.result) for change in done if change.result])
     await run(_SPEND_UNDO, _UNDONE, [(change.save.id, change.undone) for change in done if change.undone])
     current = {change.save.player_id: change.save.id for change in done if change.makes_current}
-    await run(_SET_CURRENT, _CURRENT, list(current.items()))
+    await run(_SET_CURRENT, _CURRENT, sorted(current.items()))
     return [landed.get(change.save.id) is change for change in changes]

@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
 Row = Sequence[Any]
-Columns = tuple[tuple[str, type[int] | type[str]], ...]
+Columns = tuple[tuple[str, type], ...]  # each a name, and int or str
 
 
 class CannotOpen(Exception):

@@ -32,13 +32,11 @@ async def find(db: Connection, party_id: int) -> Posting | None:
 
 async def wanting_care(db: Connection, now: int, also: Collection[int]) -> list[Posting]:
     """Those whose time is up or whose card may be out of date, and those asked for. Each part reads an index."""
-    rows = await db.query_batch(
-        f"{_SELECT} WHERE deadline <= {now:d} UNION {_SELECT} WHERE shown < revision"
-        f" UNION {_SELECT} WHERE id IN (SELECT id FROM batch)",
-        columns(id=int),
-        [(party_id,) for party_id in also],
-    )
-    return [Posting(*row) for row in rows]
+    rows = [
+        *await db.query(f"{_SELECT} WHERE deadline <= ? UNION {_SELECT} WHERE shown < revision", now),
+        *await db.query_batch(f"{_SELECT} WHERE id IN (SELECT id FROM batch)", columns(id=int), list(zip(also))),
+    ]
+    return list({row[0]: Posting(*row) for row in rows}.values())
 
 
 async def next_deadline(db: Connection, now: int) -> int | None:

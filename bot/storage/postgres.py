@@ -38,7 +38,7 @@ class Session:
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
         return await self._fetch(dialect.statement(sql), values)
 
-    async def query_batch(self, sql: str, columns: dialect.Shape, rows: Sequence[Row]) -> Sequence[Row]:
+    async def query_batch(self, sql: str, columns: Columns, rows: Sequence[Row]) -> Sequence[Row]:
         arrays = zip(*rows, strict=True) if rows else [()] * len(columns)
         return await self._fetch(dialect.with_batch(sql, columns), (*arrays, len(rows)))
 

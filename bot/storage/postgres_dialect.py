@@ -4,7 +4,7 @@ import itertools
 import re
 from functools import lru_cache
 
-Shape = tuple[tuple[str, type], ...]  # `Columns`, which mypy does not take to be hashable
+from bot.storage.database import Columns
 
 _LEFT_ALONE = r"'[^']*'|--[^\n]*"  # strings and comments
 _SPELLINGS = {
@@ -30,7 +30,7 @@ def statement(sql: str) -> str:
 
 
 @lru_cache(512)
-def with_batch(sql: str, columns: Shape) -> str:
+def with_batch(sql: str, columns: Columns) -> str:
     """Its values are an array for each column, and then their length.
 
     The LIMIT cuts nothing. It makes the planner expect one row, and so start from the batch and look each row up.

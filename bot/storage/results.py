@@ -31,7 +31,8 @@ class Tally(Struct, frozen=True):
     mode: str
     played: int
     won: int
-    best: int
+    highest: int
+    lowest_win: int | None
 
 
 class Hunt(Struct, frozen=True):
@@ -53,7 +54,8 @@ _RANKED_HUNTS = (
 
 async def tallies(db: Connection, player_id: int) -> list[Tally]:
     rows = await db.query(
-        "SELECT game, mode, count(*), count(*) FILTER (WHERE outcome = 'won'), max(score)"
+        "SELECT game, mode, count(*), count(*) FILTER (WHERE outcome = 'won'), max(score),"
+        " min(score) FILTER (WHERE outcome = 'won')"
         " FROM results WHERE player_id = ? GROUP BY game, mode",
         player_id,
     )

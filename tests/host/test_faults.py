@@ -102,6 +102,7 @@ async def test_a_turn_given_up_in_a_slow_write_is_taken_out_of_its_batch(table, 
         return landed
 
     monkeypatch.setattr(changes, "apply", slowly)
+    await table.restart()
     waiting = asyncio.create_task(patient.type("n"))
     assert await hastily(hasty, "n") == notices.NOT_SAVED
     given_up.set()

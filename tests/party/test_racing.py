@@ -27,7 +27,7 @@ async def test_racers_get_the_same_deal_and_the_card_keeps_the_standings(table):
     shown = channel.edits[-1][1]
     assert fields(shown)["Standings"].split("\n") == [
         f"1. m1: won in {won.ticket.turn} turns",
-        "2. m0: playing, score 1, 1 turn",
+        "2. m0: playing, 1 turn",
         "m2: not started",
     ]
     assert "cave" not in words(shown).casefold().replace("fair caves", "").replace("cavern", "")

@@ -76,7 +76,8 @@ async def test_the_chore_posts_once_and_play_opens_a_private_hunt(server, admin)
 async def test_missing_permissions_are_named_and_cost_no_request(server, admin):
     denied = discord.PermissionOverwrite(send_messages=False, embed_links=False)
     locked = server.guild.create_text_channel("rules", overwrites={server.guild.default_role: denied})
-    await admin.pick(await admin.slash("settings"), "Daily post", locked)
+    chosen = await admin.pick(await admin.slash("settings"), "Daily post", locked)
+    assert "I lack Send Messages and Embed Links" in chosen.embed.description
     await next_round(server)
     card = await admin.slash("settings")
     assert "I lack Send Messages and Embed Links" in card.fields["Daily post"]

@@ -3,7 +3,6 @@
 import asyncio
 import contextvars
 from contextlib import asynccontextmanager
-from unittest.mock import patch
 
 import discord
 import simcord
@@ -17,11 +16,9 @@ async def serving(table):
     started, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
 
     async def hold_open():
-        # simcord waits for the bot to fall quiet, which a chore that runs five times a second never lets it.
-        with patch("cogs.party.LOOK_GAP", 3600):
-            async with simcord.run(Lamplighter(table.host, shard_count=1), settle_timeout=20) as env:
-                started.set_result((env, contextvars.copy_context()))
-                await finished.wait()
+        async with simcord.run(Lamplighter(table.host, shard_count=1), settle_timeout=20) as env:
+            started.set_result((env, contextvars.copy_context()))
+            await finished.wait()
 
     holder = asyncio.create_task(hold_open())
     await asyncio.wait([holder, started], return_when=asyncio.FIRST_COMPLETED)

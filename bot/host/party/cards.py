@@ -112,7 +112,8 @@ def _standing(gathering: Gathering, rank: int, racer: Member) -> str:
         how = f"won in {turns}"
     elif racer.turns:
         going = "stopped" if gathering.party.ended or racer.presence is not Presence.IN else "playing"
-        how = f"{'lost' if racer.outcome is Status.LOST else going}, score {racer.score:,}, {turns}"
+        score = "" if gathering.sitting.game.about.low_score_leads else f" score {racer.score:,},"
+        how = f"{'lost' if racer.outcome is Status.LOST else going},{score} {turns}"
     else:
         how = "not started"
     place = "Unranked: " if racer.unranked else f"{rank}. " if racer.turns else ""

@@ -117,5 +117,6 @@ async def _write(services: Services, before: Gathering, after: Gathering) -> Non
         await parties.put_members(tx, [member for member in after.members if id(member) not in unchanged])
         if party.ended:
             await parties.close_saves(tx, party.id)
+    services.count_turns(after.unsaved)
     if watcher := watchers.get(services):
         watcher()

@@ -74,6 +74,6 @@ async def _record(visit: Visit, gathering: Gathering, played: Played) -> Gatheri
         acted=gathering.party.revision,
         outcome=sitting.save.status,
         turns=sitting.save.turn,
-        score=sitting.game.score(sitting.world, sitting.state),
+        score=0 if sitting.game.about.low_score_leads else sitting.game.score(sitting.world, sitting.state),
     )
     return gathering.with_member(racer).with_change(played.change)
