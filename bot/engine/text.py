@@ -47,3 +47,10 @@ def bar(level: int, full: int, cells: int = 8) -> str:
     """A gauge that is empty only at nothing. Three of eight cells fit across a phone."""
     filled = min(cells, -(-level * cells // full))
     return "▰" * filled + "▱" * (cells - filled)
+
+
+def percent(chance: float) -> str:
+    """`0.4%`, `33%`, `99.9%`. Never 0% or 100% by rounding: those are kept for what is certain."""
+    if 0 < chance < 0.01 or 0.99 < chance < 1:
+        return f"{min(max(round(chance * 100, 1), 0.1), 99.9):g}%"
+    return f"{chance:.0%}"

@@ -1,13 +1,13 @@
 """Hints during a game, and the review after it."""
 
 import asyncio
-import math
 
 from msgspec.structs import replace
 
 from bot.engine.action import Action, Refused
 from bot.engine.game import Hint
 from bot.engine.screen import Field, Screen
+from bot.engine.text import percent
 from bot.host.card import BACK, footer
 from bot.host.notices import question
 from bot.host.sitting import Sitting
@@ -44,12 +44,9 @@ async def hint_fields(db: Connection, sitting: Sitting) -> list[Field]:
 
 
 def _risk(given: Hint) -> list[Field]:
-    """A risk is rounded up, so that only a proven step reads 0%."""
     if given.risk is None:
         return []
-    percent = given.risk * 100
-    shown = f"{math.ceil(percent * 10) / 10:g}" if percent < 1 else f"{percent:.0f}"
-    return [Field("Risk", f"{shown}%{' (estimated)' if given.estimated else ''}")]
+    return [Field("Risk", f"{percent(given.risk)}{' (estimated)' if given.estimated else ''}")]
 
 
 async def review(visit: Visit, sitting: Sitting, words: str) -> Screen:

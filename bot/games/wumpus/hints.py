@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.engine.game import Hint
-from bot.engine.text import listed
+from bot.engine.text import listed, percent
 from bot.engine.world import World
 from bot.games.mechanics.oil import LEAST_BURN, MOST_BURN
 from bot.games.wumpus.cavern import Cavern, cavern_of
@@ -15,7 +15,7 @@ from bot.games.wumpus.gambles import eaten_after_miss
 from bot.games.wumpus.knowledge import Knowledge
 from bot.games.wumpus.notes import Notes, take_notes
 from bot.games.wumpus.plans import Aim, Plan, safe_plan, scent
-from bot.games.wumpus.telling import NAMES, SIGNS, percent
+from bot.games.wumpus.telling import NAMES, SIGNS
 
 
 def hint(world: World, history: History) -> Hint:

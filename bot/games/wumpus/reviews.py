@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine.chart import Grade, Leg, Sight
 from bot.engine.game import Debrief, Review
-from bot.engine.text import counted, listed
+from bot.engine.text import counted, listed, percent
 from bot.engine.world import World
 from bot.games.wumpus import charts, fair
 from bot.games.wumpus.cavern import Cavern, cavern_of
@@ -14,7 +14,6 @@ from bot.games.wumpus.coach import Verdict, verdicts
 from bot.games.wumpus.events import Eaten, Fell, History, HuntEvent, Shot, Snatched, Startled
 from bot.games.wumpus.plans import Aim, Plan
 from bot.games.wumpus.rules import Fate, Hunt
-from bot.games.wumpus.telling import percent
 
 _TALLIED = {Grade.SAFE: "safe step", Grade.GAMBLE: "forced gamble", Grade.NEEDLESS: "needless risk"}
 _BETTER = {

@@ -88,11 +88,3 @@ def tell(cavern: Cavern, event: HuntEvent, name: str) -> str:  # noqa: C901 - on
 
 def _lamp(oil: int) -> str:
     return " The lamp is guttering." if 0 < oil <= _LOW_OIL else ""
-
-
-def percent(chance: float) -> str:
-    """Never 0% or 100% by rounding: those are kept for what is proven."""
-    whole = round(chance * 100)
-    if whole == 0 and chance > 0:
-        return "under 1%"
-    return "over 99%" if whole == 100 and chance < 1 else f"{whole}%"

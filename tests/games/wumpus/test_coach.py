@@ -8,8 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.engine.chart import Grade, Leg, Mark, Sight
+from bot.engine.text import percent
 from bot.games.wumpus.events import Sensed, Shot, Walked
-from bot.games.wumpus.telling import percent
 from tests.games.worlds import corridor
 from tests.games.wumpus.hunting import CAVERN, Hunter, ring, staged
 
@@ -81,7 +81,10 @@ def test_following_hints_wins_most_deals_and_is_never_called_needless():
     assert sum(hunter.ending.won for hunter in hunters) >= 60
 
 
-@pytest.mark.parametrize(("chance", "shown"), [(0, "0%"), (1e-9, "under 1%"), (0.353, "35%"), (0.999, "over 99%")])
+@pytest.mark.parametrize(
+    ("chance", "shown"),
+    [(0, "0%"), (1e-9, "0.1%"), (0.004, "0.4%"), (0.353, "35%"), (0.996, "99.6%"), (1 - 1e-9, "99.9%"), (1, "100%")],
+)
 def test_a_chance_never_rounds_to_a_certainty(chance, shown):
     assert percent(chance) == shown
 
