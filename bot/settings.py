@@ -7,10 +7,8 @@ from datetime import UTC, tzinfo
 from io import StringIO
 from pathlib import Path
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
-from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
 from bot.host.host import FLOOD_BURST, FLOOD_RATE
@@ -38,8 +36,12 @@ class Settings(Struct, frozen=True, rename="upper"):
 
     @property
     def zone(self) -> tzinfo:
+        if self.daily_timezone == "UTC":
+            return UTC
+        from zoneinfo import ZoneInfo, ZoneInfoNotFoundError  # nearly a megabyte, which the default does without
+
         try:
-            return UTC if self.daily_timezone == "UTC" else ZoneInfo(self.daily_timezone)
+            return ZoneInfo(self.daily_timezone)
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise BadSetting(
                 f"DAILY_TIMEZONE is {self.daily_timezone!r}, which is no time zone. Use a name such as Europe/Paris."
@@ -50,7 +52,7 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
     """The environment wins over the file. A setting left empty takes its default."""
     given = {
         name: value.strip()
-        for source in (dotenv_values(stream=StringIO(read_env_file(env_file))), environment)
+        for source in (_parsed(read_env_file(env_file)), environment)
         for name, value in source.items()
         if value and value.strip()
     }
@@ -71,3 +73,11 @@ def read_env_file(path: Path) -> str:
         raise BadSetting(f"{path} cannot be read: {error.strerror}. Let the bot's user read it.") from None
     wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return saved.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+
+
+def _parsed(env_text: str) -> Mapping[str, str | None]:
+    if not env_text:
+        return {}
+    from dotenv import dotenv_values
+
+    return dotenv_values(stream=StringIO(env_text))

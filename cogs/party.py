@@ -47,9 +47,7 @@ class Party(Cog):
 
     @party.command()
     @app_commands.rename(map_name="map")
-    @app_commands.choices(
-        game=choices(list(catalog.ABOUT)), mode=choices(opening.MODES), variant=choices(catalog.MODES)
-    )
+    @app_commands.choices(game=choices(catalog.NAMES), mode=choices(opening.MODES), variant=choices(catalog.MODES))
     async def start(
         self,
         interaction: discord.Interaction,

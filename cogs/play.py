@@ -12,7 +12,7 @@ from cogs.desk import Choices, as_choices
 class Play(Cog):
     @app_commands.command()
     @app_commands.rename(map_name="map", role="class")
-    @app_commands.choices(game=choices(list(catalog.ABOUT)), mode=choices(catalog.MODES))
+    @app_commands.choices(game=choices(catalog.NAMES), mode=choices(catalog.MODES))
     async def play(
         self,
         interaction: discord.Interaction,

@@ -1,6 +1,7 @@
 """The `lamplighter` command. Each subcommand is imported only when it runs, so that `serve` starts small."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -15,13 +16,17 @@ class Failure(Exception):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    module, _, function = args.run.partition(":")
+    gc.disable()  # importing makes much that lives for good, and no garbage to speak of
+    run = getattr(import_module(f"bot.cli.{module}"), function)
     from bot.settings import BadSetting
     from bot.storage.database import CannotOpen
 
-    args = _parser().parse_args(argv)
-    module, _, function = args.run.partition(":")
+    gc.freeze()
+    gc.enable()
     try:
-        return int(getattr(import_module(f"bot.cli.{module}"), function)(args))
+        return int(run(args))
     except (Failure, BadSetting, CannotOpen) as failure:
         print(printable(str(failure)), file=sys.stderr)
         return 1

@@ -1,13 +1,28 @@
-"""The registry: every game and mode that can be played, in the order that menus show them."""
+"""The registry: every game and mode, in the order that menus show them. Each is imported when it is first wanted."""
 
+from functools import cache
+from pkgutil import resolve_name
 from typing import Any
 
-from bot.engine.game import Game
-from bot.games.explore import Explore
-from bot.games.pvz import Pvz, Siege
-from bot.games.quest import QuestGame
-from bot.games.wumpus import FairWumpus, Wumpus
+from bot.engine.game import CLASSIC, Game
 
 AnyGame = Game[Any, Any]
 
-GAMES: tuple[AnyGame, ...] = (FairWumpus(), Wumpus(), QuestGame(), Pvz(), Siege(), Explore())
+REGISTRY = {
+    ("wumpus", "fair"): "bot.games.wumpus:FairWumpus",
+    ("wumpus", CLASSIC): "bot.games.wumpus:Wumpus",
+    ("quest", CLASSIC): "bot.games.quest:QuestGame",
+    ("pvz", CLASSIC): "bot.games.pvz:Pvz",
+    ("pvz", "siege"): "bot.games.pvz:Siege",
+    ("explore", CLASSIC): "bot.games.explore:Explore",
+}
+
+
+@cache
+def load_game(name: str, mode: str) -> AnyGame:
+    game: AnyGame = resolve_name(REGISTRY[name, mode])()
+    return game
+
+
+def all_games() -> list[AnyGame]:
+    return [load_game(name, mode) for name, mode in REGISTRY]

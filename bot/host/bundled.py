@@ -1,10 +1,11 @@
 """The maps that ship with the bot."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from msgspec import Struct
 
+import maps
 from bot.engine.world import World
 
 
@@ -15,7 +16,7 @@ class Bundled(Struct, frozen=True):
     wraps: bool = False
 
     def original(self) -> bytes:
-        return (files("maps") / self.filename).read_bytes()
+        return Path(maps.__file__).with_name(self.filename).read_bytes()
 
 
 BUNDLED = {

@@ -1,21 +1,19 @@
 """Finding a game, a mode, a class or a map by what someone called it."""
 
 import re
-from difflib import get_close_matches
 
 from msgspec import Struct
 
 from bot.engine.action import Refused
-from bot.engine.game import CLASSIC
+from bot.engine.game import CLASSIC, About
 from bot.engine.text import listed, printable, shortened
-from bot.games import GAMES, AnyGame
+from bot.games import REGISTRY, AnyGame, load_game
 from bot.host.bundled import BUNDLED
 from bot.host.visit import Visit
 from bot.storage import maps
 
-BY_MODE = {(game.about.name, game.about.mode): game for game in GAMES}
-ABOUT = {name: game.about for (name, mode), game in BY_MODE.items() if mode == CLASSIC}
-MODES = tuple(dict.fromkeys((CLASSIC, *(mode for _, mode in BY_MODE))))
+NAMES = tuple(dict.fromkeys(name for name, _ in REGISTRY))
+MODES = tuple(dict.fromkeys((CLASSIC, *(mode for _, mode in REGISTRY))))
 
 
 class MapChoice(Struct, frozen=True):
@@ -26,12 +24,21 @@ class MapChoice(Struct, frozen=True):
 
 def find_game(name: str, mode: str | None = None) -> AnyGame:
     name, mode = name.casefold(), (mode or CLASSIC).casefold()
-    if name not in ABOUT:
-        raise Refused(f"There is no game called “{shortened(name)}”. Choose {listed(ABOUT, 'or')}.")
-    if (name, mode) not in BY_MODE:
-        modes = [each for game, each in BY_MODE if game == name]
+    if name not in NAMES:
+        raise Refused(f"There is no game called “{shortened(name)}”. Choose {listed(NAMES, 'or')}.")
+    if (name, mode) not in REGISTRY:
+        modes = [each for game, each in REGISTRY if game == name]
         raise Refused(f"{name} has no mode “{shortened(mode)}”. Choose {listed(modes, 'or')}.")
-    return BY_MODE[name, mode]
+    return load_game(name, mode)
+
+
+def about(name: str) -> About:
+    return load_game(name, CLASSIC).about
+
+
+def title_of(name: str, mode: str) -> str:
+    """Also for a damaged save."""
+    return load_game(name, mode).about.title if (name, mode) in REGISTRY else "Unknown game"
 
 
 def find_role(game: AnyGame, words: str | None) -> str:
@@ -75,6 +82,8 @@ async def find_map(visit: Visit, words: str) -> MapChoice:
         return MapChoice(name, own[name].world_hash, own[name].guild_id)
     if name in BUNDLED:
         return MapChoice(name, await visit.services.shelf.bundled(name))
+    from difflib import get_close_matches
+
     near = get_close_matches(name, [*own, *BUNDLED], n=1)
     advice = f"Did you mean {near[0]}?" if near else f"The bundled maps are {listed(BUNDLED)}."
     raise Refused(f"There is no map called “{shortened(words)}” here. {advice} /maps lists them all.")

@@ -16,7 +16,7 @@ from bot.engine.world import World
 from bot.formats import Options, read_map
 from bot.formats.decoding import refusal
 from bot.formats.reading import UNKNOWN
-from bot.games import GAMES
+from bot.games import all_games
 
 log = logging.getLogger(__name__)
 
@@ -46,8 +46,8 @@ def inspect_map(data: bytes, filename: str, options: Options) -> Report:
     world = reading.world
     if world is None:
         return Report(reading.format, None, reading.errors, reading.warnings)
-    reasons = {(game.about.name, game.about.mode): game.unsuited(world) for game in GAMES}
-    suited = [game for game in GAMES if reasons[game.about.name, game.about.mode] is None]
+    reasons = {(game.about.name, game.about.mode): game.unsuited(world) for game in all_games()}
+    suited = [game for game in all_games() if reasons[game.about.name, game.about.mode] is None]
     proofs = [] if reading.errors else [game.prove(world) for game in suited]
     return Report(
         reading.format,

@@ -7,9 +7,8 @@ from msgspec.structs import replace
 from bot.engine.action import Action
 from bot.engine.game import About
 from bot.engine.screen import MAX_BUTTONS, Button, Field, Row, Screen, Tone
-from bot.games import GAMES
-from bot.host import plain
-from bot.host.catalog import ABOUT, BY_MODE
+from bot.games import all_games
+from bot.host import catalog, plain
 from bot.host.visit import Visit
 from bot.storage.saves import Damaged, Status
 
@@ -29,14 +28,14 @@ async def main(visit: Visit, words: str = "", *, notice: str = "") -> Screen:
         title="Lamplighter",
         notice=notice,
         text="Pick a game. Every turn is saved, so you can leave and come back whenever you like.",
-        fields=tuple(Field(game.about.title, game.about.pitch, wide=True) for game in GAMES),
+        fields=tuple(Field(game.about.title, game.about.pitch, wide=True) for game in all_games()),
         tone=Tone.LEAD,
         rows=_rows(visit),
     )
 
 
 async def help_menu(visit: Visit, words: str = "") -> Screen:
-    fields = [Field(about.title, _how_to_play(about), wide=True) for about in ABOUT.values()]
+    fields = [Field(about.title, _how_to_play(about), wide=True) for about in map(catalog.about, catalog.NAMES)]
     menu = await main(visit)
     return replace(
         menu,
@@ -57,7 +56,7 @@ def _how_to_play(about: About) -> str:
 
 def _rows(visit: Visit) -> tuple[Row, ...]:
     back = _way_back(visit)
-    starts = [Button(game.about.title, start_action(game.about), emoji=game.about.emoji) for game in GAMES]
+    starts = [Button(game.about.title, start_action(game.about), emoji=game.about.emoji) for game in all_games()]
     if not back:
         starts[0] = replace(starts[0], tone=Tone.GOOD)
     width = MAX_BUTTONS - 2  # so that the labels fit on a phone
@@ -72,7 +71,7 @@ def _rows(visit: Visit) -> tuple[Row, ...]:
 def _way_back(visit: Visit) -> tuple[Row, ...]:
     with suppress(Damaged):
         save = visit.seat.save()
-        if save and save.status is Status.PLAYING and (game := BY_MODE.get((save.game, save.mode))):
+        if save and save.status is Status.PLAYING:
             action = Action("saves.resume", str(save.id))
-            return ((Button(f"Resume {game.about.title}", action, tone=Tone.GOOD),),)
+            return ((Button(f"Resume {catalog.title_of(save.game, save.mode)}", action, tone=Tone.GOOD),),)
     return ()

@@ -6,7 +6,7 @@ from datetime import datetime, time
 
 from bot.engine.action import Action
 from bot.engine.screen import Screen, Tone
-from bot.games import GAMES
+from bot.games import all_games
 from bot.host import plain
 from bot.host.notices import question
 from bot.host.streaks import DAY
@@ -18,8 +18,6 @@ log = logging.getLogger(__name__)
 
 QUIET_HOUR = time(4)  # in the bot's time zone: when a large database is rebuilt, since turns wait for that
 ERASING_PATIENCE = 4.0
-
-_REPLAYED_GAMES = sorted({game.about.name for game in GAMES if game.about.reviewed})
 
 
 async def ask_to_delete(visit: Visit, words: str = "") -> Screen:
@@ -36,8 +34,9 @@ async def keep(visit: Visit, words: str) -> Screen:
 
 
 async def delete(visit: Visit, words: str) -> Screen:
+    replayed_games = sorted({game.about.name for game in all_games() if game.about.reviewed})
     async with visit.db.transaction() as tx:
-        await privacy.forget(tx, visit.visitor.id, _REPLAYED_GAMES)
+        await privacy.forget(tx, visit.visitor.id, replayed_games)
         await erasures.owe(tx, _next_quiet_hour(visit.services))
     text = "Your games, results and names are gone. If you play again, you start afresh."
     if not await _erase_traces(visit):

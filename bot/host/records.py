@@ -3,7 +3,7 @@
 from bot.engine.game import About
 from bot.engine.screen import Field, Screen
 from bot.engine.text import counted
-from bot.host.catalog import BY_MODE
+from bot.games import all_games
 from bot.host.notices import TO_MENU
 from bot.host.streaks import streak
 from bot.host.visit import Visit
@@ -14,8 +14,8 @@ async def record_fields(visit: Visit) -> list[Field]:
     tallies = {(each.game, each.mode): each for each in await results.tallies(visit.db, visit.visitor.id)}
     lines = [
         f"{game.about.title}: {tally.played:,} finished, {tally.won:,} won{_best(game.about, tally)}"
-        for key, game in BY_MODE.items()
-        if (tally := tallies.get(key))
+        for game in all_games()
+        if (tally := tallies.get((game.about.name, game.about.mode)))
     ]
     if days := await results.days_won(visit.db, visit.visitor.id):
         lines.append(f"Daily hunts: {len(days):,} won, a streak of {counted(streak(days, visit.today), 'day')}")

@@ -6,7 +6,7 @@ from bot.engine.action import Action, Refused
 from bot.engine.screen import Button, Menu, Row, Screen
 from bot.engine.text import shortened
 from bot.host import solo
-from bot.host.catalog import BY_MODE
+from bot.host.catalog import title_of
 from bot.host.notices import TO_MENU, question
 from bot.host.paging import Page, number_in
 from bot.host.sitting import sit
@@ -68,8 +68,7 @@ async def _own(visit: Visit, save_id: int) -> Save:
 
 
 def _title(listing: Listing) -> str:
-    game = BY_MODE.get((listing.game, listing.mode))
-    title = game.about.title if game else "Unknown game"
+    title = title_of(listing.game, listing.mode)
     return f"Daily hunt of {listing.daily}" if listing.daily else f"{title} on {listing.map_name}"
 
 

@@ -7,8 +7,8 @@ from bot.engine.action import Action
 from bot.engine.game import About
 from bot.engine.screen import MAX_OPTIONS, Button, Field, Menu, Picker, Row, Screen, Tone
 from bot.engine.text import counted
+from bot.host import catalog
 from bot.host.bundled import BUNDLED
-from bot.host.catalog import ABOUT
 from bot.host.paging import Page
 from bot.host.visit import Visit
 from bot.storage import daily_posts, maps
@@ -30,7 +30,7 @@ def stamp(channels: Sequence[int]) -> str:
 async def main_page(visit: Visit, guild: int, settings: GuildSettings, notice: str = "") -> Screen:
     post, own = await daily_posts.find(visit.db, guild), await maps.playable(visit.db, guild, drafts=False)
     channels, role = settings.channels, settings.map_role
-    defaults = [f"{name}: {_default_map(about, settings, own)}" for name, about in ABOUT.items()]
+    defaults = [f"{name}: {_default_map(catalog.about(name), settings, own)}" for name in catalog.NAMES]
     where = f"{counted(len(channels), 'channel')}, threads included" if channels else "Every channel"
     return Screen(
         title="Server settings",
@@ -68,7 +68,9 @@ async def maps_page(
         Button(name, Action("settings.map", f"{about.name} {name}"), detail=detail)
         for name, detail in list(offered.items())[page.offset : page.offset + page.size]
     )
-    games = tuple(Button(name, Action("settings.maps", f"{name} 1"), tone=_lit(name == about.name)) for name in ABOUT)
+    games = tuple(
+        Button(name, Action("settings.maps", f"{name} 1"), tone=_lit(name == about.name)) for name in catalog.NAMES
+    )
     paging: tuple[Row, ...] = (page.buttons("settings.maps", about.name),) if page.count > 1 else ()
     return Screen(
         title=f"Default map for {about.name}",
@@ -111,7 +113,7 @@ def _other_buttons(settings: GuildSettings, post: DailyPost) -> tuple[Button, ..
     label, value = ("Forbid cheating", "off") if settings.cheating else ("Allow cheating", "on")
     return (
         Button(label, Action("settings.cheating", value)),
-        Button("Default maps", Action("settings.maps", f"{next(iter(ABOUT))} 1")),
+        Button("Default maps", Action("settings.maps", f"{catalog.NAMES[0]} 1")),
         # A list cannot show a channel that was deleted, so there would be no way to take it off.
         Button("Play anywhere", Action("settings.channels", stamp(settings.channels)), bool(settings.channels)),
         Button("Retry daily post", Action("settings.retry"), post.fault is not None),

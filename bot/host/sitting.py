@@ -15,8 +15,8 @@ from bot.engine.dice import Dice
 from bot.engine.game import Debrief, Setup, Step, Turn
 from bot.engine.screen import Ticket
 from bot.engine.world import World
-from bot.games import AnyGame
-from bot.host.catalog import BY_MODE, MapChoice
+from bot.games import REGISTRY, AnyGame, load_game
+from bot.host.catalog import MapChoice
 from bot.host.visit import Services, Visit
 from bot.storage import saves, turns
 from bot.storage.changes import Change
@@ -85,11 +85,15 @@ class Played(Struct, frozen=True):
 
 
 async def sit(services: Services, save: Save) -> Sitting:
-    game = BY_MODE.get((save.game, save.mode))
-    if game is None or save.status is Status.DAMAGED or save.state_format != saves.STATE_FORMAT:
+    known = (save.game, save.mode) in REGISTRY and save.state_format == saves.STATE_FORMAT
+    if not known or save.status is Status.DAMAGED:
         raise Damaged(save.id)
-    state = _decode(save.id, save.state, game.state_type)
-    return Sitting(save, game, await services.shelf.world(save.world_hash), state)
+    game = load_game(save.game, save.mode)
+    try:
+        world = await services.shelf.world(save.world_hash)
+    except ValueError as error:  # its world is missing, or cannot be read
+        raise Damaged(save.id) from error
+    return Sitting(save, game, world, _decode(save.id, save.state, game.state_type))
 
 
 def secret_dice() -> Dice:

@@ -6,7 +6,7 @@ from bot.engine.action import Refused
 from bot.engine.dice import Dice
 from bot.engine.game import Setup
 from bot.engine.screen import Screen
-from bot.games import AnyGame
+from bot.games import REGISTRY, AnyGame
 from bot.host import catalog, menus, solo
 from bot.host.bundled import BUNDLED
 from bot.host.catalog import MapChoice
@@ -106,15 +106,13 @@ async def _game_for(visit: Visit, wish: Wish) -> AnyGame | None:
     if wish.game:
         return catalog.find_game(wish.game, wish.mode)
     names = [
-        name
-        for (name, mode), game in catalog.BY_MODE.items()
-        if mode == (wish.mode or mode) and (game.about.roles or not wish.role)
+        name for name, mode in REGISTRY if mode == (wish.mode or mode) and (catalog.about(name).roles or not wish.role)
     ]
     if wish.map:
         where = wish.map if isinstance(wish.map, MapChoice) else await catalog.find_map(visit, wish.map)
         world = await visit.services.shelf.world(where.world_hash)
         fitting = [name for name in names if not catalog.find_game(name).unsuited(world)]
-        names = [name for name in fitting if catalog.ABOUT[name].default_map == where.name] or fitting
+        names = [name for name in fitting if catalog.about(name).default_map == where.name] or fitting
         if len(set(names)) > 1:
             raise Refused(f"Which game on {where.name}? Give the game too: {' or '.join(dict.fromkeys(names))}.")
     return catalog.find_game(names[0], wish.mode) if len(set(names)) == 1 else None

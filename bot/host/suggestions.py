@@ -48,7 +48,7 @@ async def maps(visit: Visit, game: str | None, typed: str) -> list[Suggestion]:
 
 
 def roles(game: str | None, typed: str) -> list[Suggestion]:
-    found = [role for name, about in catalog.ABOUT.items() if name == (game or name) for role in about.roles]
+    found = [role for name in catalog.NAMES if name == (game or name) for role in catalog.about(name).roles]
     return matching((Suggestion(role, role) for role in found), typed)
 
 

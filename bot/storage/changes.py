@@ -22,9 +22,7 @@ class Change(Struct, frozen=True, gc=False):
 
 
 def _columns_of(kind: type[Struct]) -> Columns:
-    return tuple(
-        (field.name, int if int in (field.type, *get_args(field.type)) else str) for field in structs.fields(kind)
-    )
+    return tuple((name, int if int in (held, *get_args(held)) else str) for name, held in kind.__annotations__.items())
 
 
 def _insert(table: str, shape: Columns, on_conflict: str) -> str:

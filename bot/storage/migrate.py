@@ -1,8 +1,9 @@
 """Bringing a database up to date from the numbered files in `migrations/`."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from importlib.resources import files
+from pathlib import Path
 
+import migrations
 from bot.storage.database import CannotOpen, Database, Transaction
 from bot.storage.snapshots import Snapshot
 
@@ -16,7 +17,7 @@ class Newer(CannotOpen):
 
 
 def scripts() -> dict[int, str]:
-    found = sorted((file for file in files("migrations").iterdir() if file.name.endswith(".sql")), key=str)
+    found = sorted(Path(migrations.__file__).parent.glob("[0-9]*.sql"))
     return {int(file.name.partition("_")[0]): file.read_text("utf-8") for file in found}
 
 

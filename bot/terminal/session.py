@@ -51,7 +51,7 @@ class Session:
         action = Action.parse(line)
         if button := self._chosen(line):
             return await self._host.press(self._visitor, button.action, None if button.action.is_menu else self._ticket)
-        if action.verb == "play" and action.words.partition(" ")[0] in catalog.ABOUT:
+        if action.verb == "play" and action.words.partition(" ")[0] in catalog.NAMES:
             game, _, mode = action.words.partition(" ")
             return await self.start(Wish(game=game, mode=mode or None))
         screen = await self._host.type_line(self._visitor, action.words if action.verb == "do" else line, self._ticket)

@@ -45,7 +45,7 @@ def test_the_report_names_the_format_the_games_and_every_problem(monkeypatch):
         Pretend("hunt", reason="Too small.", findings=Findings(errors=(Problem(0, "Never asked."),))),
         Pretend("hunt", "fair", "Too small."),
     )
-    monkeypatch.setattr(inspection, "GAMES", games)
+    monkeypatch.setattr(inspection, "all_games", lambda: games)
     report = inspect_map(STREET, "street.txt", Options())
     assert report.playable
     assert report_lines(report) == [
@@ -66,7 +66,7 @@ def test_the_report_names_the_format_the_games_and_every_problem(monkeypatch):
 
 def test_a_map_that_fails_its_proof_keeps_its_world_but_is_not_playable(monkeypatch):
     lost = Problem(3, "It cannot be won.")
-    monkeypatch.setattr(inspection, "GAMES", (Pretend("quest", findings=Findings(errors=(lost,))),))
+    monkeypatch.setattr(inspection, "all_games", lambda: (Pretend("quest", findings=Findings(errors=(lost,))),))
     report = inspect_map(STREET, "street.txt", Options())
     assert (len(report.world.rooms), report.errors, report.playable) == (2, (lost,), False)
 

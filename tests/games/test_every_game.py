@@ -15,7 +15,7 @@ from bot.engine.dice import Dice
 from bot.engine.direction import Direction
 from bot.engine.game import Aside, Setup, Step, Turn
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Menu
-from bot.games import GAMES
+from bot.games import all_games
 from bot.host.bundled import bundled_world
 
 SEEDS = range(6)
@@ -27,7 +27,7 @@ DIRECTION_WORD = re.compile(rf"\b({'|'.join(Direction)})\b", re.IGNORECASE)
 VERBS = ["move", "shoot", "attack", "rest", "guard", "pick", "perk", "take", "drop", "use", "examine", "talk", "go"]
 WORDS = ["", "n", "0", "-1", "²", "٣", "9" * 150, "special", "on", "with", "the", "all", "@everyone", "{0}", "\0"]
 
-pytestmark = pytest.mark.parametrize("game", GAMES, ids=lambda game: f"{game.about.name}-{game.about.mode}")
+pytestmark = pytest.mark.parametrize("game", all_games(), ids=lambda game: f"{game.about.name}-{game.about.mode}")
 
 
 def world_for(game):

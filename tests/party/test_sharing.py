@@ -6,7 +6,7 @@ import pytest
 
 from bot.engine.screen import MAX_BUTTONS, MAX_ROWS, Delivery
 from bot.formats import Options, read_map
-from bot.games import GAMES
+from bot.games import all_games
 from bot.host.party import managing, membership, opening
 from bot.host.party.cards import PartyCard, Whisper
 from bot.storage import maps, worlds
@@ -46,7 +46,7 @@ async def test_members_own_games_are_left_alone(table):
 
 
 @pytest.mark.parametrize("mode", opening.MODES)
-@pytest.mark.parametrize("about", [game.about for game in GAMES], ids=lambda about: f"{about.name}-{about.mode}")
+@pytest.mark.parametrize("about", [game.about for game in all_games()], ids=lambda about: f"{about.name}-{about.mode}")
 async def test_every_game_is_played_by_its_controls_in_every_mode(table, about, mode):
     ada = table.player()
     card = await start(ada, about.name, variant=about.mode, mode=mode)

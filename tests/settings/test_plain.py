@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from bot.games import GAMES
+from bot.games import all_games
 from bot.host import plain
 from cogs.messages import message_of
 from tests.support.guilds import win_hunt
@@ -30,7 +30,7 @@ def facts(embed):
     return [(field.name, field.value.rstrip("▰▱ ")) for field in embed.fields]
 
 
-@pytest.mark.parametrize("about", [game.about for game in GAMES], ids=lambda about: f"{about.name}-{about.mode}")
+@pytest.mark.parametrize("about", [game.about for game in all_games()], ids=lambda about: f"{about.name}-{about.mode}")
 async def test_plain_cards_hold_the_same_facts_and_no_decoration(table, about):
     sighted, listener, chance = table.player(), table.player(), random.Random(1)
     await listener.press(await listener.run(lambda visit: plain.choose(visit, "off")), "Turn plain mode on")

@@ -63,7 +63,7 @@ async def show_map(visit: Visit, name: str, *, notice: str = "") -> Screen:
 def play_buttons(name: str, games: Iterable[str]) -> tuple[Button, ...]:
     """The game that the map was most likely made for comes first."""
     ordered = sorted(games, key=lambda game: game != "quest")
-    return tuple(Button(f"Play {game}", start_action(catalog.ABOUT[game], name), tone=Tone.LEAD) for game in ordered)
+    return tuple(Button(f"Play {game}", start_action(catalog.about(game), name), tone=Tone.LEAD) for game in ordered)
 
 
 def whole_chart(world: World) -> Chart:
