@@ -196,3 +196,16 @@ def test_the_manual_names_every_key():
     tables = [it for it in vars(spec).values() if isinstance(it, type) and issubclass(it, spec.Table)]
     keys = {field.encode_name for table in tables for field in msgspec.structs.fields(table)}
     assert {key for key in keys if not re.search(rf"`\[*{key}\b", manual)} == set()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ('in = "porch"', 'in = "porch"\ntext = "Yours, {name}."', 17),
+        ('needs = "key"', 'needs = "key", locked = "No, {name}."', 7),
+        ("[goal]", '[riddles.q]\nin = "porch"\nquestion = "{name}?"\nanswer = "a"\nwrong = "No, {name}."\n[goal]', 22),
+    ],
+)
+def test_the_players_name_is_refused_where_it_could_not_be_filled_in(old, new, line):
+    (error,) = errors(CLEAN.replace(old, new))
+    assert error.startswith(f"Line {line}: The player's name cannot be put in this")

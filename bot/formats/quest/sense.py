@@ -1,8 +1,14 @@
 """Checking that keys which are each right also make sense together."""
 
+from msgspec import to_builtins
+
 from bot.formats.quest import spec
 from bot.formats.quest.source import Path, Source
 from bot.formats.quest.spec import QuestFile, each
+
+# These are told outside any turn, where a game is not given the player's name.
+_UNADDRESSED_KEYS = ("locked", "otherwise", "wrong", "warning", "nudge")
+_UNADDRESSED_TEXTS = ("items", "characters", "monsters")
 
 
 def check_sense(source: Source, quest: QuestFile) -> None:
@@ -19,6 +25,7 @@ def check_sense(source: Source, quest: QuestFile) -> None:
             source.error(("uses", index, "on"), "An item cannot be used on itself.", "Leave “on” out.")
     _check_lamp(source, quest)
     _check_hazards(source, quest)
+    _check_addressing(source, to_builtins(quest), ())
 
 
 def _check_item(source: Source, item: spec.Item, path: Path) -> None:
@@ -65,3 +72,13 @@ def _check_hazards(source: Source, quest: QuestFile) -> None:
             source.error(("hazards", name, "to"), cause, "Choose another room.")
         if quest.start and quest.start in each(hazard.room):
             source.error(("hazards", name, "in"), "The player starts in this hazard.", "Move one of the two.")
+
+
+def _check_addressing(source: Source, value: object, path: Path) -> None:
+    if isinstance(value, dict | list | tuple):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_addressing(source, inner, (*path, key))
+    elif isinstance(value, str) and "{name}" in value:
+        described = path[0] in _UNADDRESSED_TEXTS and path[2:] == ("text",)
+        if described or path[-1] in _UNADDRESSED_KEYS:
+            source.error(path, f"The player's name cannot be put in this “{path[-1]}”.", "Write “you” for {name}.")
