@@ -2,7 +2,8 @@
 
 Playing: `commands` reads a line, `rules` plays it, and `scene` and `narration` show the result.
 Proving: `model` cuts a quest down to what matters, `search` and `traps` explore it, `route` turns what they find back
-into commands, and `proof` and `hints` put it into words. None of those is imported until it is needed.
+into commands, and `proof` and `hints` put it into words.
+Importing the package loads only `game` and `state`: the rest waits until it is needed.
 """
 
 from bot.games.quest.game import QuestGame

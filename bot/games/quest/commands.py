@@ -7,8 +7,8 @@ from bot.engine.direction import Direction
 from bot.engine.game import Aside
 from bot.engine.quest import Kind, Riddle, Verb
 from bot.engine.text import listed, shortened
-from bot.games.mechanics.walking import choose_exit, ways_out
-from bot.games.quest import handling, offers
+from bot.games.mechanics.walking import ways_out
+from bot.games.quest import handling, offers, travel
 from bot.games.quest.handling import Reply, do
 from bot.games.quest.offers import Question
 from bot.games.quest.rules import Move, QuestStep
@@ -16,6 +16,7 @@ from bot.games.quest.view import View
 from bot.games.quest.words import VERBS, best_matches, essence, numbered, splits, things_called
 
 MORE = Action("more")
+_LOOSE_VERBS = frozenset({"climb", "apply", "buy"})  # no control sends these, so a riddle has first claim on them
 
 
 def play(view: View, action: Action) -> QuestStep | Aside:
@@ -35,7 +36,7 @@ def _interpret(view: View, action: Action) -> Reply:
     if handler is None or (action.verb == "move" and line.isdecimal()):
         return _bare(view, line)
     riddle = _open_riddle(view)
-    if riddle and action.verb not in _HANDLERS and _is_right(riddle[1], line):
+    if riddle and (action.verb not in _HANDLERS or action.verb in _LOOSE_VERBS) and _is_right(riddle[1], line):
         return do(view, riddle[0])
     try:
         return handler(view, action.words)
@@ -57,20 +58,12 @@ def _bare(view: View, line: str) -> Reply:
         if riddle[1].penalty:  # or guessing would be free for whoever leaves out the word `answer`
             return _answer(view, line)
         raise Refused(riddle[1].wrong or f"“{shortened(line)}” is neither the answer nor a command.")
-    verbs = "take, examine, use, talk, say, answer, attack and inventory"
+    verb, _, rest = line.partition(" ")
+    if len(found := things_called(rest, view.within_reach)) == 1:
+        advice = "attack" if found[0].kind is Kind.MONSTER else "talk to" if found[0].kind is Kind.CHARACTER else "use"
+        raise Refused(f"A quest does not know “{shortened(verb)}”. You can examine or {advice} {found[0].the}.")
+    verbs = "go to, take, examine, use, talk, say, answer, attack and inventory"
     raise Refused(f"“{shortened(line)}” is not a command here. A quest knows {verbs}. {ways_out(view.exits)}")
-
-
-def _move(view: View, words: str) -> Reply:
-    words = words.casefold().removeprefix("to ").removeprefix("the ")
-    if not Direction.parse(words) and (found := things_called(words, view.present)):  # `climb ladder`
-        return handling.use(view, found[0].handle)
-    direction = choose_exit(view.exits, words)
-    if view.state.wounds and view.foe:
-        raise Refused(f"There is no leaving now that you have struck {view.foe.the}. Attack, or use something.")
-    if lock := view.barrier(direction):
-        return Question((lock.refusal or f"The way {direction} is locked.",))  # trying a door is no mistake
-    return Move(view.world, view.state).walk(direction)
 
 
 def _attack(view: View, words: str, to_the_end: bool = False) -> Reply:
@@ -99,6 +92,8 @@ def _talk(view: View, words: str) -> Reply:
     found = things_called(words, people) if words else people
     if not found and _topics_meant(view, words):
         return _say(view, words)
+    if not found and (mute := things_called(words, view.present)):
+        raise Refused(f"You get no conversation out of {mute[0].the}.")
     if not found:
         others = f"You can talk to: {handling.names(people, 'or')}." if people else ways_out(view.exits)
         raise Refused(f"There is nobody {'of that name ' if people else ''}here to talk to. {others}")
@@ -131,6 +126,12 @@ def _say(view: View, words: str) -> Reply:
     if buttons:
         return Question(("Choose one of the things that you can say.",), list(buttons.values()))
     return _talk(view, "")
+
+
+def _buy(view: View, words: str) -> Reply:
+    """Of the topics that the words fit, the one that costs something."""
+    trades = [index for index in _topics_meant(view, words) if view.quest.deeds[index].removes]
+    return do(view, trades[0]) if len(trades) == 1 else _say(view, words)
 
 
 def _open_riddle(view: View) -> tuple[int, Riddle] | None:
@@ -177,14 +178,18 @@ def _drop(view: View, words: str) -> Reply:
 
 
 _HANDLERS: dict[str, Callable[[View, str], Reply]] = {
-    "move": _move,
+    "move": travel.move,
+    "climb": travel.climb,
+    "travel": travel.travel,
     "take": handling.take,
     "examine": handling.examine,
     "use": handling.use,
+    "apply": handling.apply,
     "inventory": handling.inventory,
     "drop": _drop,
     "talk": _talk,
     "say": _say,
+    "buy": _buy,
     "answer": _answer,
     "attack": _attack,
     "fight": lambda view, words: _attack(view, words, to_the_end=True),

@@ -1,18 +1,14 @@
-"""The quest as a `Game`."""
+"""The quest as a `Game`. The bot reads `about` as it starts, so each method imports its own machinery."""
 
 from collections.abc import Sequence
 
 from bot.engine.action import Action, Refused
 from bot.engine.chart import Chart, Mark, Sight
-from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Turn
+from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
 from bot.engine.problem import Findings
 from bot.engine.screen import Button, Field
 from bot.engine.world import World
-from bot.games.quest import commands, offers, scene
-from bot.games.quest.narration import addressed, tell
-from bot.games.quest.rules import QuestStep, begin
 from bot.games.quest.state import Adventure, QuestEvent
-from bot.games.quest.view import View, is_hidden, quest_of
 
 
 class QuestGame(Game[Adventure, QuestEvent]):
@@ -27,6 +23,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
         ),
         commands=(
             "n",
+            "go to kitchen",
             "take lamp",
             "examine door",
             "use key on box",
@@ -47,30 +44,43 @@ class QuestGame(Game[Adventure, QuestEvent]):
             None if world.quest else "This map has rooms, but no quest. Choose a quest, such as tutorial or campaign."
         )
 
-    def start(self, world: World, setup: Setup) -> QuestStep:
+    def start(self, world: World, setup: Setup) -> Step[Adventure, QuestEvent]:
+        from bot.games.quest.rules import begin
+
         if reason := self.unsuited(world):
             raise Refused(reason)
         return begin(world, setup.dice)
 
-    def play(self, world: World, state: Adventure, action: Action) -> QuestStep | Aside:
-        reply = commands.play(View(world, state), action)
-        if isinstance(reply, Aside):  # which has no name to hand
-            return Aside(tuple(addressed(line, "friend") for line in reply.lines), reply.rows)
-        return reply
+    def play(self, world: World, state: Adventure, action: Action) -> Step[Adventure, QuestEvent] | Aside:
+        from bot.games.quest.commands import play
+        from bot.games.quest.view import View
+
+        return play(View(world, state), action)
 
     def options(self, world: World, state: Adventure) -> Sequence[Button]:
-        return () if state.ending else offers.everything(View(world, state))
+        from bot.games.quest.offers import everything
+        from bot.games.quest.view import View
+
+        return () if state.ending else everything(View(world, state))
 
     def scene(self, world: World, state: Adventure, name: str) -> Scene:
-        return scene.scene(View(world, state), name)
+        from bot.games.quest.scene import scene
+        from bot.games.quest.view import View
+
+        return scene(View(world, state), name)
 
     def narrate(self, world: World, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
-        return [line for event in events for line in tell(quest_of(world), event, name)]
+        from bot.games.quest.narration import tell
+
+        return [line for event in events for line in tell(world, event, name)]
 
     def stats(self, world: World, state: Adventure) -> Sequence[Field]:
+        from bot.games.quest.scene import figures
+        from bot.games.quest.view import View
+
         view = View(world, state)
         return (
-            *scene.figures(view),
+            *figures(view),
             Field("Discovered", f"{len(state.visited)} of {len(world.rooms)}"),
             Field("Items", str(len(view.carried))),
             Field("Turns", str(state.turns)),
@@ -83,6 +93,8 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return state.ending
 
     def chart(self, world: World, state: Adventure, history: Sequence[Turn[QuestEvent]], sight: Sight) -> Chart:
+        from bot.games.quest.view import is_hidden, quest_of
+
         quest, whole = quest_of(world), sight is Sight.REVEALED
         hidden = frozenset(
             (room, way)
@@ -97,10 +109,10 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return Chart(world=world, here=state.room, visited=visited, whole=whole, hidden_exits=hidden, marks=marks)
 
     def allows_undo(self, world: World) -> bool:
-        return quest_of(world).undo
+        return world.quest is not None and world.quest.undo
 
     def gives_hints(self, world: World) -> bool:
-        return quest_of(world).hints
+        return world.quest is not None and world.quest.hints
 
     def hint(self, world: World, state: Adventure, history: Sequence[Turn[QuestEvent]], again: bool) -> Hint:
         from bot.games.quest.hints import hint

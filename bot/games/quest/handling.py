@@ -13,11 +13,12 @@ from bot.games.quest import offers
 from bot.games.quest.offers import Question
 from bot.games.quest.rules import Move, QuestStep
 from bot.games.quest.view import View
-from bot.games.quest.words import splits, things_called
+from bot.games.quest.words import mentions, splits, things_called
 
 Reply = QuestStep | Question
 
 AIM = "Shoot which way? A miss ends the game."
+_DONE = "You have done that already."
 _MOST_NAMED = 12
 
 
@@ -37,6 +38,9 @@ def which(things: Sequence[Thing], button: Callable[[Thing], Button]) -> Questio
 
 def unseen(view: View, words: str) -> Refused:
     words = words.removeprefix("up ").removeprefix("at ")
+    if mentions(view.prose, words):
+        mattering = f" What matters here: {names(view.present)}." if view.present else ""
+        return Refused(f"There is no more to “{shortened(words)}” than meets the eye.{mattering}")
     problem = f"You see no “{shortened(words)}” that matters here." if view.lit else "It is too dark to see."
     here = f" Here: {names(view.present)}." if view.present else ""
     return Refused(problem + here + (f" You carry: {names(view.carried)}." if view.carried else ""))
@@ -66,11 +70,14 @@ def take(view: View, words: str) -> Reply:
         return move.step
     if found:
         return do(view, deeds[found[0].id]) if len(found) == 1 else which(found, offers.take)
-    if held := things_called(words, view.carried):
+    stuck = things_called(words, view.present)
+    if not stuck and (held := things_called(words, view.carried)):
         raise Refused(f"You already have {held[0].the}.")
     insist_on_peace(view)
-    if stuck := things_called(words, view.present):
-        raise Refused(f"You cannot carry {stuck[0].the}. Try examining it instead.")
+    if stuck and words.casefold().startswith(("in ", "into ", "on ")):  # `get in boat`
+        return _use_alone(view, stuck[0])
+    if stuck:
+        raise Refused(f"You cannot pick up {stuck[0].the}. Try examining it, or using something on it.")
     if view.lit and words.casefold() in ("", "all", "everything"):
         raise Refused("There is nothing here to take.")
     raise unseen(view, words)
@@ -85,6 +92,9 @@ def examine(view: View, words: str) -> Reply:
     thing = found[0]
     if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
         return do(view, deed)
+    untold = (deed for deed in view.nearby_deeds.values() if deed.mark not in view.state.facts)
+    if view.foe and any(deed.verb is Verb.EXAMINE and deed.subject == thing.id for deed in untold):
+        return Question((f"There is no time for a close look while {view.foe.the} is here.",))
     damage = (f"It hits for {Attack(*thing.damage).spread}.",) if thing.damage else ()
     return Question((thing.text or f"There is nothing special about {thing.the}.", *damage))
 
@@ -106,6 +116,27 @@ def use(view: View, words: str) -> Reply:
     raise unseen(view, next((first for first, _ in splits(words)), words))
 
 
+def apply(view: View, words: str) -> Reply:
+    """`fit lens` and `pay clerk` name one of two things. If only one pair can be meant, that is the one."""
+    named = [] if splits(words) else things_called(words, view.within_reach)
+    if not any(view.open_deed(Verb.USE, thing.id, "") is not None for thing in named):
+        pairs = [pair for pair in _pairs_that_work(view) if pair[0] in named or pair[1] in named]
+        if len(pairs) == 1:
+            return _use_together(view, *pairs[0])
+    return use(view, words)
+
+
+def _pairs_that_work(view: View) -> list[tuple[Thing, Thing]]:
+    """Only with what stands in the room: which of the things carried go together is for the player to see."""
+    things, pairs = view.quest.things, {}
+    for deed in view.open_deeds(Verb.USE).values():
+        if deed.room is not None and (other := deed.target or (view.quest.lamp if deed.oil else "")):
+            pairs[deed.subject, other] = things[deed.subject], things[other]
+    for deed in view.open_deeds(Verb.SAY).values():
+        pairs |= {(it.id, deed.subject): (it, things[deed.subject]) for it in view.carried if it.id in deed.when.needs}
+    return list(pairs.values())
+
+
 def _use_alone(view: View, thing: Thing) -> Reply:
     if reply := _attempt(view, thing, None) or _open_way(view, thing, None):
         return reply
@@ -123,7 +154,10 @@ def _use_alone(view: View, thing: Thing) -> Reply:
         remarks.append("You always attack with the best weapon that you carry.")
     others = offers.targets(view, thing)
     said = _too_soon(view, thing, None) or " ".join(remarks) or f"By itself, {thing.the} does nothing here."
-    return Question((f"{said} Use it on what?" if others else said,), [offers.use(thing, other) for other in others])
+    return Question(
+        (f"{said} Use it on what?" if others and said != _DONE else said,),
+        [offers.use(thing, other) for other in others],
+    )
 
 
 def _use_pair(view: View, first: str, second: str) -> Reply | None:
@@ -131,6 +165,8 @@ def _use_pair(view: View, first: str, second: str) -> Reply | None:
     ones, others = (things_called(words, view.within_reach) for words in (first, second))
     direction = None if any(other.handle == second for other in others) else Direction.parse(second)
     if direction or not ones or not others:  # a door is no thing, but its key is
+        if not ones and len(others) == 1 and others[0].kind is not Kind.ITEM:  # `give hat to clerk`, with no hat
+            raise unseen(view, first)
         known = ones or others
         return _open_way(view, known[0], direction) or _no_use(view, known[0]) if len(known) == 1 else None
     pairs = [(one, other) for one in ones[:_MOST_NAMED] for other in others[:_MOST_NAMED] if one is not other]
@@ -207,7 +243,7 @@ def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
     for deed in view.nearby_deeds.values():
         meant = deed.verb is Verb.USE and (deed.subject, deed.target) == (thing.id, target.id if target else "")
         if meant and deed.mark in view.state.facts:
-            return "You have done that already."
+            return _DONE
         if meant and deed.room is not None and view.foe and view.foe is not target:
             return f"Not while {view.foe.the} is here."
         if meant and deed.oil and not view.has_lamp:

@@ -1,34 +1,12 @@
 """From leaps to an order of work: which chores are worth doing, and when."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from bot.engine.direction import Direction
 from bot.engine.quest import Deed, Facts, Verb
 from bot.games.quest.model import is_lost, survived
+from bot.games.quest.paths import paths_from
 from bot.games.quest.search import Budget, Leap, OutOfWork, Search
-
-Paths = dict[int, tuple[int, int, Direction | None]]  # for each room: its distance, the room before, the way from there
-
-
-def paths_from(start: int, ways: Callable[[int], Mapping[Direction, int]]) -> Paths:
-    paths: Paths = {start: (0, start, None)}
-    frontier = [start]
-    for room in frontier:
-        for direction, target in ways(room).items():
-            if target not in paths:
-                paths[target] = paths[room][0] + 1, room, direction
-                frontier.append(target)
-    return paths
-
-
-def directions_to(paths: Paths, room: int) -> list[Direction]:
-    _, before, direction = paths[room]
-    directions = []
-    while direction is not None:
-        directions.append(direction)
-        _, before, direction = paths[before]
-    return directions[::-1]
 
 
 def needed_chores(

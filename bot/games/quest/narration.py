@@ -2,8 +2,10 @@
 
 from bot.engine.quest import Deed, Kind, Quest, Verb
 from bot.engine.text import counted, listed
+from bot.engine.world import World
 from bot.games.mechanics.combat import Fought, tell_round
 from bot.games.quest import state as saw
+from bot.games.quest.view import quest_of
 
 
 def addressed(text: str, name: str) -> str:
@@ -11,10 +13,12 @@ def addressed(text: str, name: str) -> str:
     return text.replace("{name}", name)
 
 
-def tell(quest: Quest, event: saw.QuestEvent, name: str) -> list[str]:
+def tell(world: World, event: saw.QuestEvent, name: str) -> list[str]:
     if isinstance(event, Fought):
         return tell_round(event, name)
-    return [addressed(line, name) for line in _lines(quest, event) if line]
+    if isinstance(event, saw.Travelled):
+        return [f"{name} walks to {world.rooms[event.room].name}, {counted(event.steps, 'move')} away."]
+    return [addressed(line, name) for line in _lines(quest_of(world), event) if line]
 
 
 def _lines(quest: Quest, event: saw.QuestEvent) -> list[str]:

@@ -1,5 +1,6 @@
 """The actions on offer, as controls. They name only what the player can see, so they give no puzzle away."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -12,15 +13,17 @@ from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu
 from bot.engine.text import shortened
 from bot.games.mechanics.walking import in_order, move_button
 from bot.games.quest.view import View
-from bot.games.quest.words import essence
+from bot.games.quest.words import direction_called, essence
 
 _LONGEST_LABEL = 80
 _MOST_PAIRS = 600
+_FEW_ROOMS = 3  # until more than these are known, nowhere is far
 _DIRECTION_WORDS = frozenset(Direction)
 
 INVENTORY = Button("Inventory", Action("inventory"), emoji="🎒")
 TYPE = Button("Type…", Action("type"), emoji="⌨️")
 BACK = Button("Back", Action("look"))
+TRAVEL = Button("Go back to…", Action("travel"), emoji="🧭", detail="Anywhere that you have been")
 ATTACK = Button("Attack", Action("attack"), tone=Tone.BAD, emoji="⚔️")
 FIGHT = Button("Fight to the finish", Action("fight"), tone=Tone.BAD, emoji="⚔️")
 
@@ -88,10 +91,25 @@ def topics(view: View) -> dict[int, Button]:
     said = [deed.target.casefold() for deed in deeds.values()]
     buttons = {}
     for number, (index, deed) in enumerate(deeds.items(), 1):
-        plain = len(deed.target) <= 60 and deed.target.isprintable() and not deed.target.startswith("#")
-        words = deed.target if plain and said.count(deed.target.casefold()) == 1 else f"#{number}"
+        plain = _fits_a_control(deed.target) and said.count(deed.target.casefold()) == 1
+        words = deed.target if plain else f"#{number}"
         buttons[index] = offer(f"“{deed.target}”", "say", words, "💬", f"Say to {view.quest.things[deed.subject].name}")
     return buttons
+
+
+def journeys(view: View, rooms: Sequence[int]) -> list[Button]:
+    """As with topics, a control carries the name itself where that can mean nothing else."""
+    known = Counter(view.world.rooms[room].name.casefold() for room in view.state.visited)
+    buttons = []
+    for room in rooms:
+        name = view.world.rooms[room].name
+        plain = _fits_a_control(name) and known[name.casefold()] == 1 and not direction_called(name)
+        buttons.append(offer(name, "travel", name if plain else f"#{room + 1}", "🧭"))
+    return buttons
+
+
+def _fits_a_control(words: str) -> bool:
+    return len(words) <= 60 and words.isprintable() and not words.startswith("#")
 
 
 def answers(view: View) -> list[Button]:
@@ -128,6 +146,7 @@ def doings(view: View) -> list[Button]:
         *takes,
         *topics(view).values(),
         *(examine(thing) for thing in view.present),
+        *([TRAVEL] if len(view.state.visited) > _FEW_ROOMS and not view.state.wounds else []),
         *(use(thing) for thing in usable(view)),
     ]
 

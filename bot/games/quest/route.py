@@ -14,8 +14,8 @@ from bot.engine.dice import Dice
 from bot.engine.direction import Direction
 from bot.engine.quest import FUELLED, Deed, Quest, Verb
 from bot.games.mechanics.oil import FULL_LAMP
-from bot.games.quest.itinerary import Paths, directions_to, paths_from
 from bot.games.quest.offers import command_for
+from bot.games.quest.paths import Paths, directions_to, paths_from
 from bot.games.quest.rules import Move, best_attack, entity
 from bot.games.quest.search import Leap, Search
 from bot.games.quest.state import Adventure

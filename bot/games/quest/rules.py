@@ -1,5 +1,7 @@
 """What each move does. Whether the player meant it, and may do it, is settled in `commands`."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from bot.engine.dice import Dice
@@ -73,6 +75,17 @@ class Move:
             self.events.append(saw.Went(origin, direction))
             self._arrive(self.world.rooms[origin].exits[direction])
             self._settle()
+        return self.step
+
+    def travel(self, directions: Sequence[Direction]) -> QuestStep:
+        """Walk on by open exits, at the same cost as step by step. It stops short if the lamp dies."""
+        steps = 0
+        while steps < len(directions) and not self.events:
+            self._arrive(self.world.rooms[self.state.room].exits[directions[steps]])
+            steps += 1
+        self.state = replace(self.state, turns=self.state.turns + steps - 1)
+        self.events.insert(0, saw.Travelled(self.state.room, steps))
+        self._settle()
         return self.step
 
     def do(self, index: int) -> QuestStep:

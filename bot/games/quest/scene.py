@@ -34,10 +34,8 @@ def figures(view: View) -> list[Field]:
 
 
 def _text(view: View) -> str:
-    if view.lit:
-        details = [detail.text for detail in view.place.details if detail.when.holds(view.state.facts)]
-        paragraphs = [view.world.rooms[view.state.room].text, *details]
-    else:
+    paragraphs = view.paragraphs
+    if not view.lit:
         remedy = "Your lamp needs oil." if view.has_lamp else "You need a lamp."
         paragraphs = [f"It is pitch dark. You can feel your way, but see nothing. {remedy}"]
     paragraphs += [view.foe.text] if view.foe else []

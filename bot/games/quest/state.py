@@ -32,6 +32,11 @@ class Went(Event, frozen=True):
     direction: Direction
 
 
+class Travelled(Event, frozen=True):
+    room: int
+    steps: int
+
+
 class Did(Event, frozen=True):
     deed: int
 
@@ -65,4 +70,6 @@ class Ended(Event, frozen=True):
     outcome: int
 
 
-QuestEvent = Began | Went | Did | Fought | Healed | Refilled | LampDied | AnsweredWrongly | Struck | ShotWide | Ended
+QuestEvent = (
+    Began | Went | Travelled | Did | Fought | Healed | Refilled | LampDied | AnsweredWrongly | Struck | ShotWide | Ended
+)

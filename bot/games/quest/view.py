@@ -43,6 +43,16 @@ class View:
     def lit(self) -> bool:
         return not self.place.dark or (self.has_lamp and FUELLED in self.state.facts)
 
+    @property
+    def paragraphs(self) -> list[str]:
+        """The room's description, if there is light to see it by."""
+        details = [detail.text for detail in self.place.details if detail.when.holds(self.state.facts)]
+        return [self.world.rooms[self.state.room].text, *details] if self.lit else []
+
+    @property
+    def prose(self) -> str:
+        return " ".join(self.paragraphs)
+
     @cached_property
     def exits(self) -> dict[Direction, int]:
         """The exits on show, locked or not."""

@@ -6,19 +6,26 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
+from bot.engine.direction import Direction
 from bot.engine.quest import Thing
 
 T = TypeVar("T")
 
 _SYNONYMS = {
-    "move": "run head climb enter",
+    "move": "run head enter",
+    "climb": "scale",
+    "travel": "return goto visit",
     "take": "get grab pick collect",
     "examine": "x look l inspect read search study check",
     "inventory": "i inv items bag",
-    "use": "apply combine give offer show put insert open unlock light fill refill drink eat wear pull push press "
-    "turn ring throw tie cut dig pour wind play feed pay fix mend grind fit attach",
+    "use": "combine open close shut drink eat wear pull push press turn ring throw cut dig wind play draw unbolt "
+    "board ride dip rub smear",
+    # These imply a second thing, so it may be left out: `fit lens`, `pay clerk`.
+    "apply": "give offer show pay feed put place insert fit install attach tie unlock light fill refill pour grind "
+    "fix mend",
     "talk": "speak chat greet",
-    "say": "ask tell buy trade",
+    "say": "ask tell",
+    "buy": "trade",
     "answer": "reply guess",
     "attack": "hit strike kill",
     "fight": "battle",
@@ -29,17 +36,21 @@ VERBS = {word: verb for verb, others in _SYNONYMS.items() for word in (verb, *ot
 
 JOINERS = frozenset({"on", "onto", "with", "to", "in", "into", "at", "and", "from", "using", "about"})
 _FILLERS = frozenset({"a", "an", "the", "my", "some"})
-_LEADERS = frozenset({"up", "at", "to", "with", "about", "for", "under", "behind", "in", "inside", "into", "on"})
+_LEADERS = frozenset(
+    {"up", "at", "to", "with", "about", "for", "under", "behind", "in", "inside", "into", "on", "from"}
+)
 _MOST_GUESSED_AMONG = 100  # with more things than this to hand, only whole words are matched
 _WORD = re.compile(r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|\w+")
 
 
-@lru_cache(maxsize=2048)
-def essence(text: str) -> tuple[str, ...]:
+def _essence(text: str) -> tuple[str, ...]:
     """The words that matter, without case, accents, punctuation or articles. A number keeps its sign and its point."""
     folded = unicodedata.normalize("NFKD", text.casefold()).replace("'", "").replace("’", "")
     words = _WORD.findall("".join(letter for letter in folded if not unicodedata.combining(letter)))
     return tuple([word for word in words if word not in _FILLERS] or words or folded.split())
+
+
+essence = lru_cache(maxsize=2048)(_essence)  # for names and typed lines: a room's prose is too long to keep
 
 
 def best_matches(words: str, candidates: Sequence[T], names: Callable[[T], Iterable[str]]) -> list[T]:
@@ -63,8 +74,21 @@ def things_called(words: str, things: Sequence[Thing]) -> list[Thing]:
     typed = essence(words)
     if whole := [thing for thing in things if essence(thing.name) == typed]:
         return whole
+    if typed and (partly := [thing for thing in things if _among(typed, essence(thing.name))]):
+        return partly  # a name outranks another thing's alias
     named = best_matches(words, things, lambda thing: (" ".join((thing.name, *thing.aliases)),))
     return named or [thing for thing in things if thing.id.casefold() == words.casefold()]
+
+
+def direction_called(words: str) -> Direction | None:
+    return Direction.parse(words.casefold().removeprefix("the "))
+
+
+def mentions(text: str, words: str) -> bool:
+    """Whether a text has all of these words, give or take a plural."""
+    typed, said = essence(words), {word.removesuffix("s") for word in _essence(text)}
+    wanted = [word.removesuffix("s") for word in typed if word not in _LEADERS]
+    return bool(wanted) and said.issuperset(wanted)
 
 
 def splits(words: str) -> list[tuple[str, str]]:

@@ -1,0 +1,104 @@
+"""Getting about: by a direction, or by the name of a place."""
+
+from bot.engine.action import Refused
+from bot.engine.direction import Direction
+from bot.games.mechanics.walking import choose_exit, ways_out
+from bot.games.quest import handling, offers
+from bot.games.quest.handling import Reply
+from bot.games.quest.offers import Question
+from bot.games.quest.paths import directions_to, paths_from
+from bot.games.quest.rules import Move, landing, outcome_at
+from bot.games.quest.view import View
+from bot.games.quest.words import best_matches, direction_called, mentions, numbered, things_called
+
+
+def move(view: View, words: str) -> Reply:
+    words = words.casefold()
+    if words.startswith("to "):
+        return travel(view, words.removeprefix("to "))
+    direction = direction_called(words)
+    if not direction:
+        if found := things_called(words, view.present):  # `enter boat`
+            return handling.use(view, found[0].handle)
+        if _next_door(view, words) or _rooms_called(view, words):
+            return travel(view, words)
+    return _walk(view, choose_exit(view.exits, direction or words))
+
+
+def climb(view: View, words: str) -> Reply:
+    """A ladder that is only in the room's prose leads up or, failing that, down."""
+    ways = [way for way in (Direction.UP, Direction.DOWN) if way in view.exits]
+    plain = Direction.parse(words.partition(" ")[0])
+    if plain in ways and plain is not None:
+        return _walk(view, plain)
+    if ways and not things_called(words, view.present) and (not words or mentions(view.prose, words)):
+        return _walk(view, ways[0])
+    return move(view, words)
+
+
+def travel(view: View, words: str) -> Reply:
+    if direction := direction_called(words):
+        return _walk(view, choose_exit(view.exits, direction))
+    _insist_on_freedom(view)
+    rooms = _rooms_called(view, words)
+    if not rooms and (way := _next_door(view, words)):
+        return _walk(view, way)
+    if rooms == [view.state.room]:
+        return Question(("You are there already.",))
+    if words and not rooms:
+        raise Refused(f"You have been to no place of that name. {ways_out(view.exits)}")
+    paths = paths_from(view.state.room, lambda room: _sure_ways(view, room))
+    found = [room for room in paths if room != view.state.room and (room in rooms or not words)]
+    if not found:
+        return Question((f"You know no sure way {'there' if words else 'back'} just now. {ways_out(view.exits)}",))
+    if words and len(found) == 1:
+        return Move(view.world, view.state).travel(directions_to(paths, found[0]))
+    return Question(("Go back to where?",), offers.journeys(view, found))
+
+
+def _walk(view: View, direction: Direction) -> Reply:
+    _insist_on_freedom(view)
+    if lock := view.barrier(direction):
+        return Question((lock.refusal or f"The way {direction} is locked.",))  # trying a door is no mistake
+    return Move(view.world, view.state).walk(direction)
+
+
+def _insist_on_freedom(view: View) -> None:
+    if view.state.wounds and view.foe:
+        raise Refused(f"There is no leaving now that you have struck {view.foe.the}. Attack, or use something.")
+
+
+def _rooms_called(view: View, words: str) -> list[int]:
+    """Among those visited."""
+    if words.startswith("#"):
+        return [room for room in numbered(words, range(len(view.world.rooms))) if room in view.state.visited]
+    return best_matches(words, list(view.state.visited), lambda room: (view.world.rooms[room].name,))
+
+
+def _next_door(view: View, words: str) -> Direction | None:
+    """The exit to a room of this name. The prose must speak of it, or guessing names would see through walls."""
+    if not mentions(view.prose, words):
+        return None
+    ways = [way for way, room in view.exits.items() if mentions(view.world.rooms[room].name, words)]
+    return ways[0] if len(ways) == 1 else None
+
+
+def _sure_ways(view: View, room: int) -> dict[Direction, int]:
+    """The exits that nobody could regret: to a known room, past no hazard or ending, and with a way back."""
+    quest, facts = view.quest, view.state.facts
+    if outcome_at(quest, room, facts) is not None:
+        return {}
+    return {
+        way: target
+        for way, target in _open_exits(view, room).items()
+        if target in view.state.visited
+        and not landing(quest, target, facts)[1]
+        and room in _open_exits(view, target).values()
+    }
+
+
+def _open_exits(view: View, room: int) -> dict[Direction, int]:
+    """Open as they stand, with no key to be spent."""
+    locks, facts = view.quest.places[room].locks, view.state.facts
+    exits = view.world.rooms[room].exits
+    return {way: target for way, target in exits.items() if all(it.when.holds(facts) for it in locks.get(way, ()))}
