@@ -5,6 +5,7 @@ import sys
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from bot.cli import main
 from bot.games.quest.proof import walkthrough
@@ -39,7 +40,11 @@ def test_it_can_be_won_by_controls_but_for_typed_answers(name):
     for command in commands(name):
         offered = {str(button.action) for button in controls(player.scene.rows) if button.enabled}
         if command.startswith("use") and " on " in command:
-            player.type(command.partition(" on ")[0])
+            before, first_press = player.state, command.partition(" on ")[0]
+            assert first_press in offered
+            player.type(first_press)
+            if player.state != before:  # a key needs no second press
+                continue
             offered |= {str(button.action) for button in player.offered}
         assert command in offered or command.startswith("answer")
         player.type(command)
@@ -83,6 +88,28 @@ def test_the_campaign_has_other_endings(after, lines, ending):
     player = played_up_to(after)
     player.type(*lines.split(";"))
     assert player.state.ending.cause == ending
+
+
+def test_the_alderman_yields_to_the_diary():
+    player = Player(bundled_world("campaign"))
+    rooms = [room.id for room in player.world.rooms]
+    player.state = replace(player.state, room=rooms.index("watchroom"), facts=frozenset({"diary"}))
+    assert "resigns" in player.type("show diary to alderman")
+    assert player.type("climb ladder") == "Ada goes up."
+
+
+def test_the_campaign_stops_telling_of_what_is_past():
+    player = played_up_to("use ember tongs on glowing Ember")
+    for place, stale in [("culvert", "swearing"), ("mill", "miller"), ("market", "clanking"), ("rat inn", "spoon")]:
+        assert "walks to" in player.type(f"go to {place}")
+        assert stale not in player.scene.text + player.fields.get("Here", "")
+    assert "lacks" not in played_up_to("use Ember on Beacon").scene.text
+
+
+def test_importing_the_game_loads_none_of_its_machinery():
+    code = "import sys, bot.games.quest; print(*sorted(it for it in sys.modules if it.startswith('bot.games.quest.')))"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True)
+    assert loaded.stdout.split() == ["bot.games.quest.game", "bot.games.quest.state"]
 
 
 def test_a_solved_quest_wins_when_piped_to_play(tmp_path, capsys):
