@@ -45,6 +45,7 @@ class Desk:
     async def press(self, interaction: discord.Interaction) -> None:
         action, ticket = read_control(interaction.data)
         await self.answer(interaction, lambda visitor: self.host.press(visitor, action, ticket), on_card=bool(ticket))
+        interaction.message = None  # an interaction is in a cycle, and would hold this until the next collection
 
     async def answer(
         self, interaction: discord.Interaction, ask: Callable[[Visitor], Awaitable[Screen]], *, on_card: bool = False

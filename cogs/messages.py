@@ -8,7 +8,7 @@ import discord
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.cards.controls import view_of
+from bot.cards.controls import Controls, Spares
 from bot.cards.embeds import as_text, embed_of
 from bot.cards.text import clip
 from bot.engine.screen import Screen
@@ -18,10 +18,12 @@ PICTURE = "map.png"
 MAX_ALT_TEXT = 1024
 MOST_POSTER_ROOMS = 400  # more would take seconds to draw, and be too small to read
 
+_spares = Spares()
+
 
 class Message(Struct, frozen=True):
     embed: discord.Embed
-    view: discord.ui.View
+    view: Controls
     files: list[discord.File]
 
     def to_send(self) -> dict[str, Any]:
@@ -29,6 +31,10 @@ class Message(Struct, frozen=True):
 
     def to_edit(self) -> dict[str, Any]:
         return {"embed": self.embed, "view": self.view, "attachments": self.files}
+
+    def release(self) -> None:
+        """Once sent, its controls can serve another message."""
+        _spares.give_back(self.view)
 
 
 async def message_of(screen: Screen, *, pictures: bool = True) -> Message:
@@ -42,7 +48,7 @@ async def message_of(screen: Screen, *, pictures: bool = True) -> Message:
         files.append(discord.File(BytesIO(printable(as_text(screen)).encode()), "full-text.txt"))
     if screen.download:
         files.append(discord.File(BytesIO(screen.download.content), screen.download.name))
-    return Message(embed, view_of(screen), files)
+    return Message(embed, _spares.take(screen), files)
 
 
 def _with_chart(screen: Screen, as_picture: bool) -> tuple[Screen, list[discord.File]]:

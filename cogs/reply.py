@@ -59,8 +59,10 @@ class Reply:
             return await self._send_late(screen, message)
         if interaction.message and self._replaces(screen):
             await interaction.response.edit_message(**message.to_edit())
+            message.release()
             return interaction.message.id
         sent = await interaction.response.send_message(**message.to_send(), ephemeral=self._hidden(screen))
+        message.release()
         return sent.message_id
 
     async def _send_late(self, screen: Screen, message: Message) -> int:

@@ -8,13 +8,14 @@ from discord import ui
 
 from bot.cards.text import one_line
 from bot.engine.action import Action
-from bot.engine.screen import Button, Menu, Picker, Prompt, Screen, Ticket, Tone
+from bot.engine.screen import Button, Menu, Picker, Prompt, Row, Screen, Ticket, Tone
 
 # save:turn:slot:action. The save is in hex, and 0 for a menu's control. The slot only keeps ids in a message apart.
 # A list has no action in its id: each option's value is one. This form is on old messages for good.
 _ID = re.compile(r"([0-9a-f]{1,16}):(\d{1,12}):[a-y]:(.*)", re.DOTALL)
 _SLOTS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
 _NO_TICKET = "0:0"
+MOST_SPARES = 500
 
 _STYLES = {
     Tone.PLAIN: discord.ButtonStyle.secondary,
@@ -27,19 +28,53 @@ _TEXT_CHANNELS = [discord.ChannelType.text, discord.ChannelType.news]
 _PLAY_CHANNELS = [*_TEXT_CHANNELS, discord.ChannelType.forum, discord.ChannelType.voice]
 
 
-def view_of(screen: Screen) -> ui.View:
-    view, ticket = ui.View(timeout=None), _written(screen.ticket)
-    for index, row in enumerate(screen.rows):
-        slots = _SLOTS[index]
-        if isinstance(row, Menu):
-            view.add_item(_menu(row, f"{ticket}:{slots[0]}:", index, screen.plain))
-        elif isinstance(row, Picker):
-            view.add_item(_picker(row, f"{_NO_TICKET}:{slots[0]}:{row.verb}", index))
+class Controls(ui.View):
+    """A screen's rows. Building them costs more than playing a turn, so those of a game are used again."""
+
+    def __init__(self, rows: tuple[Row, ...], plain: bool) -> None:
+        super().__init__(timeout=None)
+        self.key = rows, plain
+        self._endings: list[tuple[ui.Button[ui.View] | ui.Select[ui.View], str]] = []  # of ids, after the ticket
+        for index, (row, slots) in enumerate(zip(rows, _SLOTS, strict=False)):
+            if isinstance(row, Picker):
+                self.add_item(_picker(row, f"{_NO_TICKET}:{slots[0]}:{row.verb}", index))
+            elif isinstance(row, Menu):
+                self._add(_menu(row, index, plain), f":{slots[0]}:")
+            else:
+                for slot, button in zip(slots, row, strict=False):
+                    self._add(_button(button, index, plain), f":{slot}:{button.action}")
+        self.stop()  # or discord.py would keep it, and a timer, for every message
+
+    def address(self, ticket: Ticket | None) -> None:
+        opening = _written(ticket)
+        for control, ending in self._endings:
+            control.custom_id = opening + ending
+
+    def _add(self, control: ui.Button[ui.View] | ui.Select[ui.View], ending: str) -> None:
+        self.add_item(control)
+        self._endings.append((control, ending))
+
+
+class Spares:
+    """Controls whose message has been sent."""
+
+    def __init__(self) -> None:
+        self._idle: dict[tuple[tuple[Row, ...], bool], list[Controls]] = {}
+        self._count = 0
+
+    def take(self, screen: Screen) -> Controls:
+        if idle := self._idle.get((screen.rows, screen.plain)):
+            controls, self._count = idle.pop(), self._count - 1
         else:
-            for slot, button in zip(slots, row, strict=False):
-                view.add_item(_button(button, f"{ticket}:{slot}:{button.action}", index, screen.plain))
-    view.stop()  # or discord.py would keep it, and a timer, for every message
-    return view
+            controls = Controls(screen.rows, screen.plain)
+        controls.address(screen.ticket)
+        return controls
+
+    def give_back(self, controls: Controls) -> None:
+        if self._count >= MOST_SPARES or len(self._idle) >= MOST_SPARES:
+            self._idle, self._count = {}, 0
+        self._idle.setdefault(controls.key, []).append(controls)
+        self._count += 1
 
 
 def modal_of(prompt: Prompt, ticket: Ticket | None) -> ui.Modal:
@@ -72,10 +107,10 @@ def _written(ticket: Ticket | None) -> str:
     return f"{ticket.save:x}:{ticket.turn}" if ticket else _NO_TICKET
 
 
-def _button(button: Button, custom_id: str, row: int, plain: bool) -> ui.Button[ui.View]:
+def _button(button: Button, row: int, plain: bool) -> ui.Button[ui.View]:
     return ui.Button(
         label=one_line(button.label, 80),
-        custom_id=custom_id,
+        custom_id=_NO_TICKET,  # until it is addressed
         style=_STYLES[button.tone],
         disabled=not button.enabled,
         emoji=None if plain else button.emoji or None,
@@ -83,7 +118,7 @@ def _button(button: Button, custom_id: str, row: int, plain: bool) -> ui.Button[
     )
 
 
-def _menu(menu: Menu, custom_id: str, row: int, plain: bool) -> ui.Select[ui.View]:
+def _menu(menu: Menu, row: int, plain: bool) -> ui.Select[ui.View]:
     options = [
         discord.SelectOption(
             label=one_line(option.label, 100),
@@ -94,7 +129,7 @@ def _menu(menu: Menu, custom_id: str, row: int, plain: bool) -> ui.Select[ui.Vie
         for option in menu.options
     ]
     return ui.Select(
-        custom_id=custom_id,
+        custom_id=_NO_TICKET,  # until it is addressed
         placeholder=one_line(menu.placeholder, 150),
         options=options or [discord.SelectOption(label="Nothing")],  # Discord wants one even when disabled
         disabled=not options,

@@ -1,6 +1,7 @@
 """The one door for text: all that reaches Discord is escaped and measured here."""
 
 import re
+from functools import lru_cache
 
 from bot.engine.text import printable
 
@@ -14,13 +15,11 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 _LINE_MARKER = re.compile(r"^( *)(?:([>#+-])|(\d+)([.)]))", re.MULTILINE)  # quotes, headings and lists
-_NEEDS_A_LOOK = re.compile(r"[^ A-Za-z0-9,.;'’“”!?()→…—-]|^[ 0-9-]")
 
 
+@lru_cache(maxsize=512)  # most of what a card says, another has just said
 def escape(text: str) -> str:
     """Text that Discord shows as it was typed."""
-    if not _NEEDS_A_LOOK.search(text):
-        return text
     return _LINE_MARKER.sub(_escape_marker, _MARKUP.sub(r"\\\g<0>", printable(text)))
 
 

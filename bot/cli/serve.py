@@ -72,5 +72,5 @@ def _stop_signal() -> asyncio.Event:
 
 
 def _tune_python() -> None:
-    gc.set_threshold(20_000, 5, 5)  # a turn's objects die young: let them, before looking
+    gc.set_threshold(50_000, 5, 5)  # a turn's objects die young: let them, before looking
     sys.setswitchinterval(0.001)  # the database's thread needs the interpreter for an instant between rows

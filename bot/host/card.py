@@ -12,8 +12,8 @@ from bot.storage.saves import Status
 
 PAGE_SIZE = 3000  # of a room's text, which leaves space in an embed for what just happened
 
-MAP = Button("Map", Action("map"), emoji="🗺️")
-HINT = Button("Hint", Action("hint"), emoji="💡")
+MAP = Button("Map", Action("map"))
+HINT = Button("Hint", Action("hint"))
 UNDO = Button("Undo", Action("undo"))
 LOG = Button("Log", Action("log"))
 RENAME = Button("Rename", Action("rename"))

@@ -11,6 +11,7 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 MOST_AT_ONCE = 500
+LINGER = 0.004  # seconds for a batch to fill, when the last one showed a crowd. A lone player never waits.
 
 
 @dataclass(slots=True)
@@ -31,6 +32,7 @@ class Reads(Generic[Item, Answer]):
         self._db, self._work = db, work
         self._waiting: list[_Entry[Item, Answer]] = []
         self._worker: asyncio.Task[None] | None = None
+        self._crowded = False
 
     async def submit(self, item: Item) -> Answer:
         entry: _Entry[Item, Answer] = _Entry(item, asyncio.get_running_loop().create_future())
@@ -51,6 +53,8 @@ class Reads(Generic[Item, Answer]):
 
     async def _drain(self) -> None:
         while self._waiting:
+            if self._crowded:
+                await asyncio.sleep(LINGER)
             taken: list[_Entry[Item, Answer]] = []
             try:
                 answers = await self._run(taken)
@@ -71,6 +75,7 @@ class Reads(Generic[Item, Answer]):
 
     def _take(self) -> list[_Entry[Item, Answer]]:
         taken, self._waiting = self._waiting[:MOST_AT_ONCE], self._waiting[MOST_AT_ONCE:]
+        self._crowded = len(taken) > 1
         return [entry for entry in taken if not entry.answer.done()]
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cards.controls import read_control, view_of
+from bot.cards.controls import Spares, read_control
 from bot.cards.embeds import embed_of
 from bot.cards.text import clip, escape, length
 from bot.engine.action import Action
@@ -85,11 +85,20 @@ def test_a_gauge_is_a_bar_except_in_plain_mode():
 async def test_a_buttons_id_says_all_that_it_means_within_the_limit():
     ticket, action = Ticket(2**63 - 1, 99_999_999), Action("take", "a:" + "x" * 65)
     twins = (Button("😀" * 80, action), Button("Again", action))
-    first, second = view_of(Screen(title="Hall", rows=(twins,), ticket=ticket)).children
+    first, second = Spares().take(Screen(title="Hall", rows=(twins,), ticket=ticket)).children
     assert first.custom_id != second.custom_id
     assert len(first.custom_id) <= 100
     assert length(first.label) <= 80
     assert read_control({"custom_id": first.custom_id}) == (action, ticket)
+
+
+async def test_controls_serve_a_second_message_only_after_the_first_is_sent():
+    spares, rows = Spares(), ((Button("North", Action("move", "north")),),)
+    first, second, third = (Screen(title="Hall", rows=rows, ticket=Ticket(save, 0)) for save in (1, 2, 3))
+    sent, in_flight = spares.take(first), spares.take(second)
+    spares.give_back(sent)
+    assert spares.take(third) is sent
+    assert [each.children[0].custom_id for each in (in_flight, sent)] == ["2:0:a:move north", "3:0:a:move north"]
 
 
 async def test_a_button_that_is_not_ours_still_gets_an_answer(table):
