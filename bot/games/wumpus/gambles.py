@@ -6,24 +6,23 @@ ahead, through every way that they could turn out.
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
 
 from msgspec.structs import replace
 
 from bot.games.mechanics.oil import LEAST_BURN, MOST_BURN
-from bot.games.wumpus.chances import Chances, chances, step_risk
-from bot.games.wumpus.events import Hazard, Sensed, Startled
+from bot.games.wumpus.chances import Chances, chances
+from bot.games.wumpus.events import Hazard
 from bot.games.wumpus.knowledge import Knowledge
-from bot.games.wumpus.outlook import STAYS, danger, flight_worth, outlook
+from bot.games.wumpus.outcomes import Outcome, of_move, of_shot
+from bot.games.wumpus.outlook import danger, eaten_after_miss, flight_worth, outlook
 from bot.games.wumpus.plans import Aim, Plan, safe_routes, scent
 
-_SHORTLIST = 3  # of each aim
+_SHORTLIST = 5  # of each aim
 _STEP_COST = 0.002
 _ARROW_COST = 0.003
 _HALF_LIFE = 2.5  # each time the oil will last this many actions more, the chance of running out is halved
 _STIR_ACTIONS = 3  # the walking that it takes to find out where a stirred Wumpus went
 _AFTER_A_MOVE, _AFTER_A_MISS = 0.9, 0.65  # the worth of surviving, at a glance
-_WARNINGS = tuple(kinds for count in range(len(Hazard) + 1) for kinds in combinations(Hazard, count))
 
 
 def best_gamble(known: Knowledge, odds: Chances, oil: int) -> Plan | None:
@@ -44,14 +43,6 @@ def worth(known: Knowledge, odds: Chances, plan: Plan, oil: int) -> float:
     actions_left = oil / ((LEAST_BURN + MOST_BURN) / 2) - plan.actions - _STIR_ACTIONS * (plan.aim is Aim.STIR)
     stamina: float = max(0.01, 1 - 0.5 ** (actions_left / _HALF_LIFE))
     return (at_once + (value - at_once) * stamina) * (1 - _STEP_COST * plan.actions)
-
-
-def eaten_after_miss(known: Knowledge, odds: Chances, vantage: int, target: int) -> float:
-    """The chance that a shot from `vantage` misses and brings the Wumpus in."""
-    tunnels = known.cavern.tunnels
-    return (1 - STAYS) * sum(
-        odds.of(Hazard.WUMPUS, cave) / len(tunnels[cave]) for cave in known.cavern.approaches[vantage] if cave != target
-    )
 
 
 def _gambles(known: Knowledge, odds: Chances) -> Iterator[Plan]:
@@ -81,25 +72,11 @@ def _glance(known: Knowledge, odds: Chances, plan: Plan) -> float:
 
 @lru_cache(maxsize=1024)
 def _look_ahead(known: Knowledge, target: int, shot: bool) -> float:
-    odds = chances(known)
-    if shot:
-        hit = odds.of(Hazard.WUMPUS, target)
-        survives = 1 - hit - eaten_after_miss(known, odds, known.here, target) if known.arrows > 1 else 0
-        return hit + survives * (_on_arrival(known.missed(target), known.here) - _ARROW_COST)
-    pit, bats = odds.of(Hazard.PIT, target), odds.of(Hazard.BATS, target)
-    unharmed = 1 - step_risk(known, target, shot=False)
-    value = unharmed * _on_arrival(known, target) + bats * flight_worth(known.cavern)
-    if target in odds.wumpus:
-        value += (1 - pit - bats - unharmed) * (1 - STAYS) * _on_arrival(known.after([Startled(target)]), target)
-    return value
+    if not shot:
+        return sum(outcome.chance * _prospect(outcome) for outcome in of_move(known, target))
+    misses = sum(outcome.chance * (_prospect(outcome) - _ARROW_COST) for outcome in of_shot(known, target))
+    return chances(known).of(Hazard.WUMPUS, target) + misses
 
 
-def _on_arrival(known: Knowledge, cave: int) -> float:
-    """The worth of standing unharmed in a cave, averaged over the warnings that it may give."""
-    total, value = 0, 0.0
-    for warnings in _WARNINGS:
-        after = known.after([Sensed(cave, warnings)])
-        if after.tracks and (odds := chances(after)).total:
-            total += odds.total
-            value += odds.total * outlook(after, odds)
-    return value / total if total else 0
+def _prospect(outcome: Outcome) -> float:
+    return flight_worth(outcome.known) if outcome.flying else outlook(outcome.known, chances(outcome.known))

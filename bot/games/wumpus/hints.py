@@ -11,9 +11,9 @@ from bot.games.wumpus.cavern import Cavern, cavern_of
 from bot.games.wumpus.chances import Chances, chances, step_risk
 from bot.games.wumpus.coach import Situation, best_plan, first_action, situation
 from bot.games.wumpus.events import Hazard, History
-from bot.games.wumpus.gambles import eaten_after_miss
 from bot.games.wumpus.knowledge import Knowledge
 from bot.games.wumpus.notes import Notes, take_notes
+from bot.games.wumpus.outlook import eaten_after_miss
 from bot.games.wumpus.plans import Aim, Plan, safe_plan, scent
 from bot.games.wumpus.telling import NAMES, SIGNS
 

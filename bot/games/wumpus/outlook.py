@@ -1,16 +1,31 @@
-"""A quick guess at the chance of winning from a situation. It ranks gambles, and is never shown as a risk."""
+"""A quick guess at the chance of winning from a situation. It ranks gambles, and is never shown as a risk.
 
-from bot.games.wumpus.cavern import Cavern
+It prices the cheapest gamble in reach, then discounts that for each way the hunter might yet be spared it. The
+constants are round estimates, not a fit: `python -m benchmarks.coach_odds` shows what changing one wins or loses.
+"""
+
+from collections.abc import Collection
+
 from bot.games.wumpus.chances import Chances
+from bot.games.wumpus.events import Hazard
 from bot.games.wumpus.knowledge import Knowledge
 from bot.games.wumpus.plans import safe_routes, scent
 from bot.games.wumpus.rules import STAYS_ONE_IN
 
 STAYS = 1 / STAYS_ONE_IN
 
-_FLIGHT_DANGER = 0.17
-_AFTER_LANDING = 0.91
-_WORST_DANGER = 0.5
+# Chances of losing. Those for want of arrows are for the last one, and halve with each arrow to spare.
+_FLIGHT_DANGER = 0.17  # by being carried off, beyond what walking on would have cost
+_AFTER_LANDING = 0.1
+_LATER_GAMBLES = 0.02
+_CRAMPED = 0.05  # more of those with one safe cave to stand in, half as much with two, and so on
+_LANDING_SHORT, _HUNTING_SHORT, _MISSING_SHORT = 0.05, 0.1, 0.2  # for want of arrows
+
+# How much of a gamble's cost is saved by...
+_BY_STIRRING = 0.1  # spare arrows, which may bring the Wumpus within range first
+_BY_A_MISS = 0.2  # having survived a miss, which leaves the Wumpus close by
+_BY_SCOUTING = 0.6  # each safe cave not yet visited
+_BY_TRACKING = 0.8  # a Wumpus within range, if a safe cave's air would narrow it down
 
 
 def danger(odds: Chances, cave: int) -> float:
@@ -19,27 +34,46 @@ def danger(odds: Chances, cave: int) -> float:
     return weighted / odds.total
 
 
-def flight_worth(cavern: Cavern) -> float:
+def eaten_after_miss(known: Knowledge, odds: Chances, vantage: int, target: int) -> float:
+    """The chance that a shot from `vantage` misses and brings the Wumpus in."""
+    tunnels = known.cavern.tunnels
+    return (1 - STAYS) * sum(
+        odds.of(Hazard.WUMPUS, cave) / len(tunnels[cave]) for cave in known.cavern.approaches[vantage] if cave != target
+    )
+
+
+def flight_worth(known: Knowledge) -> float:
     """Of the caves where a flight can end, two are pits and one holds the Wumpus. The two with bats fly on."""
-    return (1 - (2 + STAYS) / (len(cavern.landings) - 2)) * _AFTER_LANDING
+    lands_safely = 1 - (2 + STAYS) / (len(known.cavern.landings) - 2)
+    return lands_safely * (1 - _AFTER_LANDING) - _LANDING_SHORT * _shortage(known)
 
 
 def outlook(known: Knowledge, odds: Chances) -> float:
-    """The weights are a least-squares fit to how the coach's own games on the standard cavern ended."""
     region = safe_routes(known, odds)
     in_range = sorted({beyond for cave in region for beyond in known.cavern.tunnels[cave]})
-    shots = [odds.wumpus.get(cave, 0) / odds.total for cave in in_range]
-    if max(shots) == 1:
+    reachable = sum(odds.wumpus.get(cave, 0) for cave in in_range) / odds.total
+    if reachable == 1 and len(odds.wumpus) == 1:
         return 1
-    unscouted = sum(cave not in known.surveyed for cave in region)
-    stuck = 0.5**unscouted  # each cave left to scout halves the chance of having to gamble
-    least_danger = min([_WORST_DANGER, *(danger(odds, cave) for cave in in_range if not odds.safe(cave))])
-    no_scent = min(abs(0.5 - scent(known, odds, cave) / odds.total) for cave in region)
-    out_of_range, few_arrows, cramped = 1 - sum(shots), 0.5 ** (known.arrows - 1), 1 / len(region)
-    peril = (
-        stuck * least_danger * (1.39 * (1 - max(shots)) - 0.495)
-        + few_arrows * out_of_range * (0.223 * stuck - 0.357 * cramped)
-        + few_arrows * 0.475 * least_danger * cramped
-        + 0.152 * no_scent * cramped * (unscouted == 0)
-    )
-    return 1 - max(0.002, peril)
+    later = _LATER_GAMBLES + _CRAMPED / len(region) + _HUNTING_SHORT * _shortage(known) * (1 - reachable)
+    step = min((danger(odds, cave) for cave in in_range if not odds.safe(cave)), default=1)
+    venture = (step + (1 - step) * later) * (1 - _BY_STIRRING * (1 - 2 * _shortage(known)))
+    cost = min(venture, _cheapest_guess(known, odds, region, venture))
+    cost *= (1 - _BY_SCOUTING) ** sum(cave not in known.surveyed for cave in region)
+    if any(0 < scent(known, odds, cave) < odds.total for cave in region):
+        cost *= 1 - _BY_TRACKING * reachable
+    return 1 - cost
+
+
+def _cheapest_guess(known: Knowledge, odds: Chances, region: Collection[int], venture: float) -> float:
+    """The least chance of losing by shooting first, with a venture of this cost to fall back on."""
+    after_miss = min(1, venture * (1 - _BY_A_MISS) + _MISSING_SHORT * _shortage(known)) if known.arrows > 1 else 1
+    costs = [1.0]
+    for vantage in region:
+        for target in odds.wumpus.keys() & known.cavern.tunnels[vantage]:
+            eaten = eaten_after_miss(known, odds, vantage, target)
+            costs.append(eaten + (1 - odds.of(Hazard.WUMPUS, target) - eaten) * after_miss)
+    return min(costs)
+
+
+def _shortage(known: Knowledge) -> float:
+    return 0.5 ** (known.arrows - 1)

@@ -12,6 +12,7 @@ from bot.games.wumpus.cavern import cavern_of
 from bot.games.wumpus.chances import chances, step_risk
 from bot.games.wumpus.coach import situation
 from bot.games.wumpus.events import Hazard, Sensed, Shot, Snatched, Startled
+from bot.games.wumpus.outcomes import of_move, of_shot
 from tests.games.wumpus.hunting import Hunter, cavern_with, ring
 
 SMALL = {
@@ -109,3 +110,21 @@ def test_an_estimate_says_so_and_never_calls_a_risky_step_safe(world, monkeypatc
         assert not safe & possible
         proven += len(safe - {0, *hunter.state.visited})
     assert proven
+
+
+@pytest.mark.parametrize("world", SMALL.values(), ids=SMALL)
+def test_the_outcomes_of_an_action_add_up_to_the_chance_of_hunting_on(world):
+    def stirred_into(cave, lair):
+        return 1 / 4 * (lair == cave) + 3 / 4 * world.neighbours[lair].count(cave) / len(world.neighbours[lair])
+
+    for hunter, deals in positions(world, range(8)):
+        known, whole = situation(cavern_of(world), hunter.history).known, sum(deals.values())
+        for cave in world.neighbours[known.here]:
+            walks_on = shoots_on = 0
+            for (wumpus, pits, _), weight in deals.items():
+                walks_on += weight / whole * (cave not in pits) * (1 - (wumpus == cave) * stirred_into(cave, wumpus))
+                shoots_on += weight / whole * (wumpus != cave) * (1 - stirred_into(known.here, wumpus))
+            assert sum(outcome.chance for outcome in of_move(known, cave)) == pytest.approx(walks_on)
+            assert sum(outcome.chance for outcome in of_shot(known, cave)) == pytest.approx(
+                shoots_on * (known.arrows > 1)
+            )

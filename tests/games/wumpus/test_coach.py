@@ -42,6 +42,12 @@ def test_bats_count_as_a_risk():
     assert "for bats" in hint.reason
 
 
+def test_before_risking_a_pit_in_the_first_cave_the_coach_stirs_the_wumpus():
+    hint = staged(pits=(2, 16)).do("s").hint()
+    assert (hint.action.verb, hint.risk) == ("shoot", 1)
+    assert "Miss on purpose" in hint.reason
+
+
 def test_a_hint_depends_only_on_what_was_seen():
     one, other = staged(pits=(2, 16)).do("s"), staged(1, wumpus=12, pits=(5, 8), bats=(3, 4)).do("s")
     assert one.hint() == other.hint()
