@@ -190,6 +190,10 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
         return any(thing.kind is Kind.MONSTER for thing in self.things.values())
 
     @cached_property
+    def has_typed_riddles(self) -> bool:
+        return any(not riddle.choices for riddle in self.riddles.values())
+
+    @cached_property
     def weapons(self) -> list[Thing]:
         return [thing for thing in self.things.values() if thing.kind is Kind.ITEM and thing.damage]
 

@@ -173,6 +173,13 @@ def test_a_starter_keeps_the_rooms_of_any_map(name):
     ]
 
 
+@pytest.mark.parametrize("name", ["cavern", "town", "moor", "street"])
+def test_a_starter_takes_some_walking_and_strands_nobody(name):
+    findings = QuestGame().prove(read_quest(starter(bundled_world(name))).world)
+    assert not findings.warnings
+    assert int(re.search(r"\d+", findings.notes[0])[0]) >= 3
+
+
 def test_a_starter_survives_awkward_text_and_too_many_rooms():
     name = 'A "b" \\ \x7f {0} “c”'
     rooms = tuple(Room(str(at), name, "", {Direction.EAST: (at + 1) % 1100}) for at in range(1100))

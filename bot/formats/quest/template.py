@@ -15,7 +15,7 @@ _HEAD = """\
 
 title = {title}
 start = {start}  # the id of the first room
-intro = "Somebody has to fetch the treasure, {{name}}, and everybody else is busy."
+intro = {intro}
 
 # A room's id follows "rooms.". An exit runs one way, so the way back is another exit.
 """
@@ -54,9 +54,9 @@ points = 10
 
 # The quest is won in this room, while carrying all of these.
 [goal]
-reach = {start}
+reach = {home}
 holding = ["treasure"]
-text = "You are back, and so is the treasure."
+text = "You are here, and so is the treasure."
 
 # More to try. Take the # off the lines of one block at a time.
 
@@ -83,11 +83,8 @@ text = "You are back, and so is the treasure."
 def starter(world: World | None = None) -> str:
     """A quest that can be won as it is, in the rooms of `world` if one is given."""
     if world is None:
-        return (
-            _HEAD.format(title='"My First Quest"', start='"porch"')
-            + _ROOMS
-            + _TAIL.format(start='"porch"', far='"hall"')
-        )
+        head = _HEAD.format(title='"My First Quest"', start='"porch"', intro=_intro("Porch"))
+        return head + _ROOMS + _TAIL.format(start='"porch"', home='"porch"', far='"hall"')
     kept = _rooms_that_fit(world)
     ids = _ids(world, kept)
     start = _quoted(ids[world.start])
@@ -96,8 +93,14 @@ def starter(world: World | None = None) -> str:
         rooms = (
             f"# The map is larger than a quest can be: these are its {len(kept):,} rooms nearest the start.\n{rooms}"
         )
-    head = _HEAD.format(title=_quoted(world.title.strip() or "My First Quest", 200), start=start)
-    return head + rooms + _TAIL.format(start=start, far=_quoted(ids[_farthest_round_trip(world, kept)]))
+    home, far = _errand(world, kept)
+    title = _quoted(world.title.strip() or "My First Quest", 200)
+    head = _HEAD.format(title=title, start=start, intro=_intro(world.rooms[home].name.strip()[:200] or ids[home]))
+    return head + rooms + _TAIL.format(start=start, home=_quoted(ids[home]), far=_quoted(ids[far]))
+
+
+def _intro(home: str) -> str:
+    return _quoted(f"{{name}} has to find the treasure and bring it to {home}, since everybody else is busy.")
 
 
 def _rooms_that_fit(world: World) -> set[int]:
@@ -121,16 +124,29 @@ def _ids(world: World, kept: set[int]) -> dict[int, str]:
     return {index: name for name, index in ids.items()}
 
 
-def _farthest_round_trip(world: World, kept: set[int]) -> int:
+def _errand(world: World, kept: set[int]) -> tuple[int, int]:
+    """The rooms for the goal and the treasure. Both lie past the last one-way exit, so that it strands nobody."""
+    exits = {index: [room for room in world.neighbours[index] if room in kept] for index in kept}
     entrances: dict[int, list[int]] = {index: [] for index in kept}
-    for index in kept:
-        for neighbour in kept.intersection(world.neighbours[index]):
+    for index, neighbours in exits.items():
+        for neighbour in neighbours:
             entrances[neighbour].append(index)
-    homeward, frontier = {world.start}, [world.start]
+    beyond = [world.start]
+    while beyond:
+        zone, homeward = _reached(beyond[-1], exits), _reached(beyond[-1], entrances)
+        beyond = [room for room in zone if room not in homeward]
+    home = next(room for room in _reached(world.start, exits) if room in zone)
+    return home, list(_reached(home, exits))[-1]
+
+
+def _reached(origin: int, ways: dict[int, list[int]]) -> dict[int, None]:
+    """Nearest first."""
+    found, frontier = {origin: None}, [origin]
     for index in frontier:
-        frontier += set(entrances[index]) - homeward
-        homeward.update(entrances[index])
-    return [index for index in world.distances(world.start) if index in homeward][-1]
+        onward = dict.fromkeys(room for room in ways[index] if room not in found)
+        found |= onward
+        frontier += onward
+    return found
 
 
 def _room(room: Room, key: str, ids: dict[int, str]) -> str:

@@ -6,7 +6,7 @@ from bot.engine.action import Action, Refused
 from bot.engine.direction import Direction
 from bot.engine.game import Aside
 from bot.engine.quest import Kind, Riddle, Verb
-from bot.engine.text import listed, shortened
+from bot.engine.text import counted, shortened
 from bot.games.mechanics.walking import ways_out
 from bot.games.quest import handling, offers, travel
 from bot.games.quest.handling import Reply, do
@@ -16,7 +16,8 @@ from bot.games.quest.view import View
 from bot.games.quest.words import VERBS, best_matches, essence, numbered, splits, things_called
 
 MORE = Action("more")
-_LOOSE_VERBS = frozenset({"climb", "apply", "buy"})  # no control sends these, so a riddle has first claim on them
+# No control sends these, so a riddle has first claim on them.
+_LOOSE_VERBS = frozenset({"climb", "apply", "buy", "back", "score"})
 
 
 def play(view: View, action: Action) -> QuestStep | Aside:
@@ -35,29 +36,43 @@ def _interpret(view: View, action: Action) -> Reply:
     handler = _HANDLERS.get(VERBS.get(action.verb, action.verb))
     if handler is None or (action.verb == "move" and line.isdecimal()):
         return _bare(view, line)
-    riddle = _open_riddle(view)
-    if riddle and (action.verb not in _HANDLERS or action.verb in _LOOSE_VERBS) and _is_right(riddle[1], line):
-        return do(view, riddle[0])
+    if (action.verb not in _HANDLERS or action.verb in _LOOSE_VERBS) and (solved := _solved_by(view, line)):
+        return solved
     try:
         return handler(view, action.words)
     except Refused:
-        if riddle and _is_right(riddle[1], line):
-            return do(view, riddle[0])
+        if solved := _solved_by(view, line):
+            return solved
         raise
+
+
+def _solved_by(view: View, line: str) -> QuestStep | None:
+    riddle = _open_riddle(view)
+    return do(view, riddle[0]) if riddle and _is_right(riddle[1], line) else None
+
+
+def _plainly_answers(riddle: Riddle, line: str) -> bool:
+    """Without the word `answer`, a line may be a slip. It counts only if it is right, or is exactly a choice."""
+    exact = line.casefold() in map(str.casefold, riddle.choices) or line.removeprefix("#").isdecimal()
+    return _is_right(riddle, line) or (bool(_chosen(riddle, line)) and (exact or not riddle.penalty))
+
+
+def _no_answer(riddle: Riddle, line: str) -> Refused:
+    advice = riddle.wrong if riddle.wrong and not riddle.penalty else "To answer, type: answer WORDS"
+    what = "one of the choices" if riddle.choices else "the answer"
+    return Refused(f"“{shortened(line)}” is neither a command nor {what}. {advice}")
 
 
 def _bare(view: View, line: str) -> Reply:
     riddle = _open_riddle(view)
-    if riddle and (_is_right(riddle[1], line) or _chosen(riddle[1], line)):
+    if riddle and _plainly_answers(riddle[1], line):
         return _answer(view, line)
     if _topics_meant(view, line):
         return _say(view, line)
     if things_called(line, view.within_reach):
         return handling.examine(view, line)
-    if riddle and not riddle[1].choices and line:
-        if riddle[1].penalty:  # or guessing would be free for whoever leaves out the word `answer`
-            return _answer(view, line)
-        raise Refused(riddle[1].wrong or f"“{shortened(line)}” is neither the answer nor a command.")
+    if riddle and line:
+        raise _no_answer(riddle[1], line)
     verb, _, rest = line.partition(" ")
     if len(found := things_called(rest, view.within_reach)) == 1:
         advice = "attack" if found[0].kind is Kind.MONSTER else "talk to" if found[0].kind is Kind.CHARACTER else "use"
@@ -92,13 +107,15 @@ def _talk(view: View, words: str) -> Reply:
     found = things_called(words, people) if words else people
     if not found and _topics_meant(view, words):
         return _say(view, words)
-    if not found and (mute := things_called(words, view.present)):
-        raise Refused(f"You get no conversation out of {mute[0].the}.")
+    mute = things_called(words, view.within_reach) if words else [view.foe] if view.foe else []
+    if not found and mute:
+        advice = " Attack, or use something on it." if mute[0] is view.foe else ""
+        raise Refused(f"You get no conversation out of {mute[0].the}.{advice}")
     if not found:
         others = f"You can talk to: {handling.names(people, 'or')}." if people else ways_out(view.exits)
         raise Refused(f"There is nobody {'of that name ' if people else ''}here to talk to. {others}")
     if len(found) > 1:
-        return handling.which(found, offers.talk)
+        return offers.which([offers.talk(person) for person in found])
     handling.insist_on_peace(view)
     buttons = [it for index, it in offers.topics(view).items() if view.quest.deeds[index].subject == found[0].id]
     lines = (found[0].text, "What do you say?" if buttons else "There is nothing more to say just now.")
@@ -120,8 +137,10 @@ def _say(view: View, words: str) -> Reply:
     if len(found) == 1:
         return do(view, found[0])
     if found:
-        return Question(("Which do you mean?",), [buttons[index] for index in found])
-    if words and _open_riddle(view) and not things_called(words, view.present):
+        return offers.which([buttons[index] for index in found])
+    if words and (riddle := _open_riddle(view)) and not things_called(words, view.present):
+        if not _plainly_answers(riddle[1], words):
+            raise _no_answer(riddle[1], words)
         return _answer(view, words)
     if buttons:
         return Question(("Choose one of the things that you can say.",), list(buttons.values()))
@@ -164,13 +183,19 @@ def _answer(view: View, words: str) -> Reply:
     if riddle.choices:
         chosen = _chosen(riddle, words)
         if len(chosen) != 1:
-            return Question((f"Choose one: {listed(riddle.choices, 'or')}.",), offers.answers(view))
+            return offers.which(offers.answers(view), "Choose one.")
         words = chosen[0]
     elif not words:
         raise Refused("Type your answer after the word answer.")
     if _is_right(riddle, words):
         return do(view, index)
     return Move(view.world, view.state).answer_wrongly(view.quest.deeds[index].subject)
+
+
+def _score(view: View, words: str) -> Reply:
+    if not view.quest.has_score:
+        return Question(("This quest keeps no score.",))
+    return Question((f"You have {counted(view.state.score, 'point')}, after {counted(view.state.turns, 'turn')}.",))
 
 
 def _drop(view: View, words: str) -> Reply:
@@ -181,6 +206,8 @@ _HANDLERS: dict[str, Callable[[View, str], Reply]] = {
     "move": travel.move,
     "climb": travel.climb,
     "travel": travel.travel,
+    "back": travel.back,
+    "score": _score,
     "take": handling.take,
     "examine": handling.examine,
     "use": handling.use,
@@ -195,5 +222,6 @@ _HANDLERS: dict[str, Callable[[View, str], Reply]] = {
     "fight": lambda view, words: _attack(view, words, to_the_end=True),
     "shoot": _shoot,
     "type": lambda view, words: Question(("Type any command, or the answer to a question.",)),
-    MORE.verb: lambda view, words: Question(("What will you do?",), offers.doings(view)),
+    offers.ANSWER.action.verb: lambda view, words: Question(("To answer, type: answer WORDS",)),
+    MORE.verb: lambda view, words: Question(("What will you do?",), [*offers.doings(view), offers.INVENTORY]),
 }

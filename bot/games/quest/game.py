@@ -1,4 +1,4 @@
-"""The quest as a `Game`. The bot reads `about` as it starts, so each method imports its own machinery."""
+"""The quest as a `Game`. The search is imported only for a hint or a proof."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,13 @@ from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step
 from bot.engine.problem import Findings
 from bot.engine.screen import Button, Field
 from bot.engine.world import World
+from bot.games.quest.commands import play
+from bot.games.quest.narration import tell
+from bot.games.quest.offers import everything
+from bot.games.quest.rules import begin
+from bot.games.quest.scene import figures, scene
 from bot.games.quest.state import Adventure, QuestEvent
+from bot.games.quest.view import View, is_hidden, quest_of
 
 
 class QuestGame(Game[Adventure, QuestEvent]):
@@ -24,6 +30,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
         commands=(
             "n",
             "go to kitchen",
+            "back",
             "take lamp",
             "examine door",
             "use key on box",
@@ -40,44 +47,26 @@ class QuestGame(Game[Adventure, QuestEvent]):
     event_type = QuestEvent
 
     def unsuited(self, world: World) -> str | None:
-        return (
-            None if world.quest else "This map has rooms, but no quest. Choose a quest, such as tutorial or campaign."
-        )
+        return None if world.quest else "This map has no quest."
 
     def start(self, world: World, setup: Setup) -> Step[Adventure, QuestEvent]:
-        from bot.games.quest.rules import begin
-
         if reason := self.unsuited(world):
             raise Refused(reason)
         return begin(world, setup.dice)
 
     def play(self, world: World, state: Adventure, action: Action) -> Step[Adventure, QuestEvent] | Aside:
-        from bot.games.quest.commands import play
-        from bot.games.quest.view import View
-
         return play(View(world, state), action)
 
     def options(self, world: World, state: Adventure) -> Sequence[Button]:
-        from bot.games.quest.offers import everything
-        from bot.games.quest.view import View
-
         return () if state.ending else everything(View(world, state))
 
     def scene(self, world: World, state: Adventure, name: str) -> Scene:
-        from bot.games.quest.scene import scene
-        from bot.games.quest.view import View
-
         return scene(View(world, state), name)
 
     def narrate(self, world: World, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
-        from bot.games.quest.narration import tell
-
         return [line for event in events for line in tell(world, event, name)]
 
     def stats(self, world: World, state: Adventure) -> Sequence[Field]:
-        from bot.games.quest.scene import figures
-        from bot.games.quest.view import View
-
         view = View(world, state)
         return (
             *figures(view),
@@ -93,8 +82,6 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return state.ending
 
     def chart(self, world: World, state: Adventure, history: Sequence[Turn[QuestEvent]], sight: Sight) -> Chart:
-        from bot.games.quest.view import is_hidden, quest_of
-
         quest, whole = quest_of(world), sight is Sight.REVEALED
         hidden = frozenset(
             (room, way)

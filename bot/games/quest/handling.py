@@ -1,25 +1,22 @@
 """The commands that handle things: take, examine, use and inventory."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from bot.engine.action import Refused
 from bot.engine.direction import Direction
 from bot.engine.quest import Kind, Thing, Verb
-from bot.engine.screen import Button
 from bot.engine.text import listed, shortened
 from bot.games.mechanics.combat import Attack
-from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.quest import offers
-from bot.games.quest.offers import Question
-from bot.games.quest.rules import Move, QuestStep
+from bot.games.quest.offers import MOST_NAMED, Question, which
+from bot.games.quest.rules import Move, QuestStep, is_wasted
 from bot.games.quest.view import View
-from bot.games.quest.words import mentions, splits, things_called
+from bot.games.quest.words import is_whole_name, mentions, splits, things_called
 
 Reply = QuestStep | Question
 
 AIM = "Shoot which way? A miss ends the game."
 _DONE = "You have done that already."
-_MOST_NAMED = 12
 
 
 def do(view: View, deed: int) -> QuestStep:
@@ -27,13 +24,8 @@ def do(view: View, deed: int) -> QuestStep:
 
 
 def names(things: Sequence[Thing], last: str = "and") -> str:
-    more = [f"{len(things) - _MOST_NAMED} more"] if len(things) > _MOST_NAMED else []
-    return listed([*(thing.name for thing in things[:_MOST_NAMED]), *more], last)
-
-
-def which(things: Sequence[Thing], button: Callable[[Thing], Button]) -> Question:
-    told = [it.name if it.handle == it.name else f"{it.name} ({it.handle})" for it in things[:_MOST_NAMED]]
-    return Question((f"Which one: {listed(told, 'or')}?",), [button(thing) for thing in things])
+    more = [f"{len(things) - MOST_NAMED} more"] if len(things) > MOST_NAMED else []
+    return listed([*(thing.name for thing in things[:MOST_NAMED]), *more], last)
 
 
 def unseen(view: View, words: str) -> Refused:
@@ -69,7 +61,7 @@ def take(view: View, words: str) -> Reply:
                 move.do(index)
         return move.step
     if found:
-        return do(view, deeds[found[0].id]) if len(found) == 1 else which(found, offers.take)
+        return do(view, deeds[found[0].id]) if len(found) == 1 else which([offers.take(it) for it in found])
     stuck = things_called(words, view.present)
     if not stuck and (held := things_called(words, view.carried)):
         raise Refused(f"You already have {held[0].the}.")
@@ -88,7 +80,7 @@ def examine(view: View, words: str) -> Reply:
     if not found:
         raise unseen(view, words) if words else Refused("There is nothing here to examine.")
     if len(found) > 1:
-        return which(found, offers.examine)
+        return which([offers.examine(it) for it in found])
     thing = found[0]
     if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
         return do(view, deed)
@@ -105,20 +97,40 @@ def use(view: View, words: str) -> Reply:
             raise Refused("You have nothing to use yet.")
         return Question(("Use what?",), [offers.use(thing) for thing in offers.usable(view)])
     alone = things_called(words, view.within_reach)
-    if not any(thing.handle.casefold() == words.casefold() for thing in alone):
-        for first, second in splits(words):
-            if reply := _use_pair(view, first, second):
-                return reply
+    readings = _readings(view, words)
+    for first, second in readings:
+        if reply := _use_pair(view, first, second):
+            return reply
     if len(alone) == 1:
         return _use_alone(view, alone[0])
     if alone:
-        return which(alone, offers.use)
-    raise unseen(view, next((first for first, _ in splits(words)), words))
+        return which([offers.use(it) for it in alone])
+    raise unseen(view, readings[0][0] if readings else words)
+
+
+def _readings(view: View, words: str) -> list[tuple[str, str]]:
+    """The ways to read the words as two things, likeliest first. A name may itself hold “on” or “with”."""
+    things = view.within_reach
+    handles = {*(thing.handle.casefold() for thing in things), *Direction}
+
+    def is_exact(split: tuple[str, str]) -> bool:
+        return all(part.casefold() in handles for part in split)
+
+    def likelihood(split: tuple[str, str]) -> tuple[bool, int, int, bool]:
+        ones, others = ({thing.id for thing in things_called(part, things)} for part in split)
+        known = bool(ones) + bool(others - ones or Direction.parse(split[1]))
+        works = any(it.subject in ones and it.target in others for it in view.open_deeds(Verb.USE).values())
+        return is_exact(split), known, sum(is_whole_name(part, things) for part in split), works
+
+    readings = splits(words)
+    if words.casefold() in handles or (is_whole_name(words, things) and not any(map(is_exact, readings))):
+        return []
+    return sorted(readings, key=likelihood, reverse=True) if len(readings) > 1 else readings
 
 
 def apply(view: View, words: str) -> Reply:
     """`fit lens` and `pay clerk` name one of two things. If only one pair can be meant, that is the one."""
-    named = [] if splits(words) else things_called(words, view.within_reach)
+    named = [] if _readings(view, words) else things_called(words, view.within_reach)
     if not any(view.open_deed(Verb.USE, thing.id, "") is not None for thing in named):
         pairs = [pair for pair in _pairs_that_work(view) if pair[0] in named or pair[1] in named]
         if len(pairs) == 1:
@@ -165,15 +177,17 @@ def _use_pair(view: View, first: str, second: str) -> Reply | None:
     ones, others = (things_called(words, view.within_reach) for words in (first, second))
     direction = None if any(other.handle == second for other in others) else Direction.parse(second)
     if direction or not ones or not others:  # a door is no thing, but its key is
-        if not ones and len(others) == 1 and others[0].kind is not Kind.ITEM:  # `give hat to clerk`, with no hat
+        if not ones and others and all(it.kind is not Kind.ITEM for it in others):  # `give hat to clerk`, with no hat
             raise unseen(view, first)
-        known = ones or others
-        return _open_way(view, known[0], direction) or _no_use(view, known[0]) if len(known) == 1 else None
-    pairs = [(one, other) for one in ones[:_MOST_NAMED] for other in others[:_MOST_NAMED] if one is not other]
+        known, unknown = (ones, second) if ones else (others, first)
+        if len(known) > 1:
+            return which([offers.use(thing) for thing in known])
+        return _open_way(view, known[0], direction) or _no_use(view, known[0], unknown) if known else None
+    pairs = [(one, other) for one in ones[:MOST_NAMED] for other in others[:MOST_NAMED] if one is not other]
     fitting = [(one, other) for one, other in pairs if view.open_deed(Verb.USE, one.id, other.id) is not None]
     pairs = fitting or pairs
     if len(pairs) > 1:
-        return Question(("Which one do you mean?",), [offers.use(one, other) for one, other in pairs])
+        return which([offers.use(one, other) for one, other in pairs])
     return _use_together(view, *pairs[0]) if pairs else _use_alone(view, ones[0])
 
 
@@ -195,10 +209,9 @@ def _attempt(view: View, thing: Thing, target: Thing | None) -> Reply | None:
         index = next((index for index, deed in plain.items() if deed.oil and not deed.target), None)
     if index is None:
         return None
-    deed, state = view.quest.deeds[index], view.state
-    wasted = (not deed.heals or state.hp == view.quest.hp) and (not deed.oil or state.oil == FULL_LAMP)
-    if wasted and not deed.text and (deed.heals or deed.oil):
-        return Question(("You are unhurt: save it for later." if deed.heals else "The lamp is already full.",))
+    if is_wasted(view.quest, view.state, index):
+        heals = view.quest.deeds[index].heals
+        return Question(("You are unhurt: save it for later." if heals else "The lamp is already full.",))
     return do(view, index)
 
 
@@ -206,7 +219,7 @@ def _hand_over(view: View, item: Thing, character: Thing) -> Reply | None:
     """Giving or showing someone an item is saying the one thing that needs it."""
     fitting = [index for index, deed in view.open_deeds(Verb.SAY, character.id).items() if item.id in deed.when.needs]
     if len(fitting) > 1:
-        return Question(("What do you say?",), [offers.topics(view)[index] for index in fitting])
+        return which([offers.topics(view)[index] for index in fitting], "What do you say?")
     return do(view, fitting[0]) if fitting else None
 
 
@@ -217,7 +230,7 @@ def _open_way(view: View, key: Thing, direction: Direction | None) -> Reply | No
         if key.id in deed.when.needs and direction in (None, deed.target)
     }
     if len(locks) > 1:
-        return Question(("Which way?",), [offers.unlock(key, deed.target) for deed in locks.values()])
+        return which([offers.unlock(key, deed.target) for deed in locks.values()], "Which way?")
     if locks:
         return do(view, next(iter(locks)))
     for way in view.exits:
@@ -227,10 +240,10 @@ def _open_way(view: View, key: Thing, direction: Direction | None) -> Reply | No
     return None
 
 
-def _no_use(view: View, thing: Thing) -> Question:
+def _no_use(view: View, thing: Thing, unknown: str) -> Question:
     others = offers.targets(view, thing)
     choices = [offers.use(thing), *(offers.use(thing, other) for other in others)]
-    return Question((f"You see nothing like that to use {thing.the} with. Did you mean one of these?",), choices)
+    return Question((f"You see no “{shortened(unknown)}” that matters here. Use {thing.the} some other way?",), choices)
 
 
 def _insist_on_holding(view: View, thing: Thing) -> None:

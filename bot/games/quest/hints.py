@@ -6,6 +6,7 @@ from bot.engine.game import Hint
 from bot.engine.quest import Deed, Verb
 from bot.engine.text import listed
 from bot.engine.world import World
+from bot.games.quest.luck import Shortfall, on_the_best_dice
 from bot.games.quest.offers import ATTACK, command_for
 from bot.games.quest.route import Route, hardest_blow
 from bot.games.quest.search import Budget, Leap, OutOfWork
@@ -14,6 +15,7 @@ from bot.games.quest.state import Adventure
 from bot.games.quest.view import View
 
 _HINT_WORK = 2_000_000
+_LUCK_WORK = 200_000
 _MOST_STEPS_TOLD = 12
 _AGAIN = "Ask again to be told."
 
@@ -27,7 +29,7 @@ def hint(world: World, state: Adventure, again: bool) -> Hint:
         route = way_to_win(world, state, Budget(_HINT_WORK))
     except OutOfWork:
         return Hint("There are too many possibilities from here to work through. Try somewhere you have not been.")
-    if route is None:
+    if route is None or (not route.sure and _is_doomed(world, state)):
         return Hint(f"This quest can no longer be won from here. {undo}")
     if view.foe and state.wounds:
         return _in_a_fight(view, view.foe.id, again)
@@ -36,6 +38,14 @@ def hint(world: World, state: Adventure, again: bool) -> Hint:
     if not again:
         return Hint(f"{_nudge(view, route, route.first_aim)} {_AGAIN}")
     return Hint(_told(view, route), route.commands[0])
+
+
+def _is_doomed(world: World, state: Adventure) -> bool:
+    """Whether health or oil is shown to give out on any dice."""
+    try:
+        return isinstance(on_the_best_dice(world, state, Budget(_LUCK_WORK)), Shortfall)
+    except OutOfWork:
+        return False
 
 
 def _in_a_fight(view: View, foe: str, again: bool) -> Hint:

@@ -3,7 +3,7 @@
 Twenty keys make a million inventories, but no search need try them: a key in hand never hurts. So deeds are sorted into
 *chores*, which can only help and are done as soon as they can be, and *choices*, which are all that a search branches
 on. Deeds that change nothing which matters, such as taking a trinket, are left out. Health and oil are not counted
-here: `route` checks them against the real rules.
+here: `route` and `luck` check them against the real rules.
 """
 
 from collections import Counter, defaultdict
@@ -16,20 +16,15 @@ from bot.engine.quest import Condition, Deed, Facts, Quest, Thing, Verb
 from bot.engine.world import World
 from bot.games.quest.rules import landing, outcome_at
 from bot.games.quest.sorting import SPENT, Sorting
-from bot.games.quest.view import quest_of
+from bot.games.quest.view import quest_of, ways_open
 
 ARMED = "#armed against "  # and a monster's id: the player has a weapon that could beat it
 
 
 def ways_on(world: World, room: int, facts: Facts) -> dict[Direction, int]:
     """Where each open exit really leaves the player. Those that lose the game are left out."""
-    quest = quest_of(world)
-    locks, ways = quest.places[room].locks, {}
-    for direction, target in world.rooms[room].exits.items():
-        is_open = direction not in locks or all(lock.when.holds(facts) for lock in locks[direction])
-        if is_open and (landed := survived(quest, target, facts)) is not None:
-            ways[direction] = landed
-    return ways
+    quest, exits = quest_of(world), ways_open(world, room, facts)
+    return {way: landed for way, target in exits.items() if (landed := survived(quest, target, facts)) is not None}
 
 
 def survived(quest: Quest, room: int, facts: Facts) -> int | None:
@@ -52,7 +47,7 @@ class Model:
         self.deeds, facts = _with_weapons(self.quest, facts)
         self.removable = {fact for deed in self.deeds.values() for fact in deed.removes}
         self.all_facts = facts
-        fixed = list(_standing_conditions(self.quest))
+        fixed = list(standing_conditions(self.quest))
         self.gates = frozenset(fact for when in fixed for fact in when.needs + when.unless)
         kept, relevant = _relevant(self.deeds, {*self.gates, *wanted})
         self.start = facts & relevant
@@ -74,7 +69,7 @@ class Model:
         return replace(deed, adds=tuple(adds), removes=removes)
 
 
-def _standing_conditions(quest: Quest) -> Iterator[Condition]:
+def standing_conditions(quest: Quest) -> Iterator[Condition]:
     """What exits, hazards and endings ask, each turned so that `needs` helps the player and `unless` hurts."""
     for place in quest.places:
         yield from (lock.when for locks in place.locks.values() for lock in locks)

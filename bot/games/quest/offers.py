@@ -10,18 +10,20 @@ from bot.engine.direction import Direction
 from bot.engine.game import Aside
 from bot.engine.quest import Kind, Thing, Verb
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
-from bot.engine.text import shortened
+from bot.engine.text import listed, shortened
 from bot.games.mechanics.walking import in_order, move_button
 from bot.games.quest.view import View
 from bot.games.quest.words import direction_called, essence
 
 _LONGEST_LABEL = 80
+MOST_NAMED = 12
 _MOST_PAIRS = 600
 _FEW_ROOMS = 3  # until more than these are known, nowhere is far
 _DIRECTION_WORDS = frozenset(Direction)
 
 INVENTORY = Button("Inventory", Action("inventory"), emoji="🎒")
 TYPE = Button("Type…", Action("type"), emoji="⌨️")
+ANSWER = Button("Answer", Action("type-answer"), emoji="❓")
 BACK = Button("Back", Action("look"))
 TRAVEL = Button("Go back to…", Action("travel"), emoji="🧭", detail="Anywhere that you have been")
 ATTACK = Button("Attack", Action("attack"), tone=Tone.BAD, emoji="⚔️")
@@ -43,6 +45,13 @@ class Question(Struct, frozen=True):
         )
         rows: tuple[Row, ...] = ((*self.choices, BACK),) if buttons else (menu(self.choices, asked, page), (BACK,))
         return Aside(self.lines, rows)
+
+
+def which(choices: Sequence[Button], asking: str = "Which do you mean?") -> Question:
+    """Nothing remembers that this was asked, so each choice is spelled out as a whole command."""
+    spelled = [f"“{it.action}”" + (f" ({it.label})" if "#" in it.action.words else "") for it in choices[:MOST_NAMED]]
+    more = [f"pick from {len(choices) - MOST_NAMED} more"] if len(choices) > MOST_NAMED else []
+    return Question((f"{asking} Type {listed([*spelled, *more], 'or')}.",), choices)
 
 
 def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "Choose…") -> Menu:

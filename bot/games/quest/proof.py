@@ -8,22 +8,26 @@ from msgspec.structs import replace
 from bot.engine.action import Action
 from bot.engine.dice import Dice
 from bot.engine.problem import Findings, Problem
-from bot.engine.quest import FUELLED, Verb
+from bot.engine.quest import FUELLED, Facts, Verb
 from bot.engine.text import counted, listed
 from bot.engine.world import World
+from bot.games.quest.exhaustive import every_mistake
 from bot.games.quest.itinerary import itinerary, needed_chores
+from bot.games.quest.luck import Shortfall, on_the_best_dice
 from bot.games.quest.model import Model
-from bot.games.quest.reasons import fact_name, room_name, why_unwinnable
+from bot.games.quest.reasons import fact_name, room_name, why_supplies_fail, why_unwinnable
 from bot.games.quest.route import Route
 from bot.games.quest.rules import begin
 from bot.games.quest.search import Budget, Leap, OutOfWork, Search
-from bot.games.quest.solver import SOLVING_WORK, Trial, has_dice, replay, try_out, typed, way_to_win
+from bot.games.quest.solver import SOLVING_WORK, Trial, dice_matter, has_dice, replay, try_out, typed, way_to_win
 from bot.games.quest.survey import unreachable
 from bot.games.quest.traps import Trap, TrapFinder
 from bot.games.quest.view import quest_of
 
 _TRAP_WORK = 3_000_000
 _WITNESS_WORK = 1_500_000
+_EXHAUSTIVE_WORK = 1_500_000
+_LUCK_WORK = 2_000_000
 _SURVEY_WORK = 700_000
 _OIL_WORK = 700_000
 _MOST_COMMANDS_SHOWN = 400
@@ -52,9 +56,27 @@ def walkthrough(world: World) -> Walkthrough | Unsolved:
         return Unsolved(why_unwinnable(world), impossible=True)
     trial = try_out(world, route.commands)
     if not trial.winning_seeds:
-        cause = f"Not proven: the puzzles can be solved, but that way won none of {counted(trial.games, 'game')}."
-        return Unsolved(Problem(0, cause, "Give the player more health, better weapons or more oil."))
+        return _against_the_odds(world, trial.games)
     return Walkthrough(route.commands, route.sure and len(trial.winning_seeds) == trial.games, trial)
+
+
+def _against_the_odds(world: World, games: int) -> Walkthrough | Unsolved:
+    """The puzzles can be solved, but health or oil gave out. Another order of play may last, or none may."""
+    fix = "Give the player more health, better weapons or more oil."
+    cause = f"Not proven: the puzzles can be solved, but that way won none of {counted(games, 'game')}"
+    try:
+        found = on_the_best_dice(world, begin(world, Dice("")).state, Budget(_LUCK_WORK))
+    except OutOfWork:
+        return Unsolved(Problem(0, f"{cause}, and the search for another ran out.", fix))
+    if isinstance(found, Shortfall):
+        return Unsolved(why_supplies_fail(world, found), impossible=True)
+    trial = try_out(world, found.commands)
+    if trial.winning_seeds:
+        return Walkthrough(found.commands, not dice_matter(quest_of(world)), trial)
+    if found.wasteful:
+        return Unsolved(Problem(0, f"{cause}.", "Healing and oil cannot be used up while they are not needed."))
+    cause = f"The quest can be won on the best dice, but that way won none of {counted(trial.games, 'game')}."
+    return Unsolved(Problem(0, cause, fix))
 
 
 def prove(world: World) -> Findings:
@@ -99,12 +121,19 @@ def _dead_ends(model: Model) -> tuple[list[Problem], bool]:
     with suppress(OutOfWork):
         finder.run()
         complete = True
-    problems, search = [], Search(model, Budget(_WITNESS_WORK))
+    problems: dict[Leap, Problem] = {}
+    search = Search(model, Budget(_WITNESS_WORK))
     with suppress(OutOfWork):
-        for trap in finder.traps.values():
+        for mistake, trap in finder.traps.items():
             if problem := _witness(search, trap, _WITNESS_WORK // len(finder.traps)):
-                problems.append(problem)
-    return problems, complete and len(problems) == len(finder.traps)
+                problems[mistake] = problem
+    complete &= len(problems) == len(finder.traps)
+    if not complete:  # the short cuts left a doubt, which a small quest can settle without them
+        with suppress(OutOfWork):
+            for mistake, commands in every_mistake(model, Budget(_EXHAUSTIVE_WORK)).items():
+                problems.setdefault(mistake, _stuck(model.world, mistake, commands))
+            complete = True
+    return sorted(problems.values(), key=lambda problem: problem.line), complete
 
 
 def _witness(search: Search, trap: Trap, work: int) -> Problem | None:
@@ -120,13 +149,20 @@ def _witness(search: Search, trap: Trap, work: int) -> Problem | None:
         way = next(way for way in world.rooms[route.state.room].exits if way == deed.target)
         through = route.follow([Leap(deed.room, direction=way)])
         route = route if through.state.ending or len(through.commands) > len(route.commands) else through
-    where = "" if mistake.room is None else f" in {room_name(world, mistake.room)}"
-    lacking = [fact_name(quest, fact) for fact in sorted(trap.lacking) if not fact.startswith("#")]
+    return _stuck(world, mistake, route.commands, trap.lacking)
+
+
+def _stuck(world: World, mistake: Leap, commands: tuple[Action, ...], passed_by: Facts = frozenset()) -> Problem:
+    quest = quest_of(world)
+    deed = None if mistake.deed is None else quest.deeds[mistake.deed]
+    room = deed.room if deed and mistake.room is None else mistake.room
+    where = "" if room is None else f" in {room_name(world, room)}"
+    lacking = [fact_name(quest, fact) for fact in sorted(passed_by) if not fact.startswith("#")]
     spent = [fact_name(quest, fact) for fact in deed.removes] if deed else []
     how = (f", which uses up {listed(spent)}" if spent else "") + (f", without {listed(lacking)}" if lacking else "")
-    cause = f"A player can get stuck for good: after “{typed(route.commands[-1])}”{where}{how}, they cannot win."
+    cause = f"A player can get stuck for good: after “{typed(commands[-1])}”{where}{how}, they cannot win."
     line = deed.line if deed else quest.places[mistake.room or 0].line
-    return Problem(line, cause, f"The commands that lead there: {_shown(route.commands)}.")
+    return Problem(line, cause, f"The commands that lead there: {_shown(commands)}.")
 
 
 def _dry_lamp(world: World, commands: tuple[Action, ...]) -> list[Problem]:

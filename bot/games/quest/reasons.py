@@ -4,6 +4,7 @@ from bot.engine.problem import Problem
 from bot.engine.quest import FUELLED, Deed, Kind, Quest, Verb
 from bot.engine.text import listed
 from bot.engine.world import World
+from bot.games.quest.luck import Shortfall
 from bot.games.quest.model import ARMED, Model
 from bot.games.quest.optimism import Goal, hope, passages
 from bot.games.quest.view import quest_of
@@ -46,6 +47,24 @@ def why_unwinnable(world: World) -> Problem:
     else:
         trail.said.append("The goal asks for nothing, and nothing “ends” the quest with it.")
     return Problem(trail.line, " ".join(["The quest cannot be won.", *trail.said]), trail.fix)
+
+
+def why_supplies_fail(world: World, shortfall: Shortfall) -> Problem:
+    quest, line = quest_of(world), 0
+    causes, fixes = [], []
+    if shortfall.monster is not None:
+        monster = quest.things[shortfall.monster]
+        causes.append(f"the player's health runs out (as it does against {monster.the})")
+        fixes += ["more health", "some healing", "a better weapon"]
+        line = monster.line
+    if shortfall.dark_room is not None:
+        causes.append(f"the lamp's oil runs out (as it does in {room_name(world, shortfall.dark_room)})")
+        fixes.append("more oil")
+        line = line or quest.places[shortfall.dark_room].line
+    if not causes:
+        return _conflict(Model(world, quest.first_facts), 0)
+    cause = f"The quest cannot be won: even on the best dice, {listed(causes, 'or')} in every order of play."
+    return Problem(line, cause, f"Give the player {listed(fixes, 'or')}.")
 
 
 def _conflict(model: Model, line: int) -> Problem:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.engine.dice import Dice
 from bot.engine.direction import Direction
 from bot.engine.game import Ending, Step
-from bot.engine.quest import FUELLED, Damage, Facts, Quest, Thing
+from bot.engine.quest import FUELLED, Damage, Facts, Quest, Thing, Verb
 from bot.engine.world import RoomSet, World
 from bot.games.mechanics.combat import Attack, Entity, fight_round
 from bot.games.mechanics.oil import FULL_LAMP, burn_oil
@@ -46,6 +46,13 @@ def best_attack(quest: Quest, facts: Facts) -> Attack:
     arms = [Attack(*quest.damage)]
     arms += [Attack(*it.damage, f"the {it.name}") for it in quest.weapons if it.damage and it.id in facts]
     return max(arms, key=lambda attack: attack.low + attack.high)
+
+
+def is_wasted(quest: Quest, state: Adventure, index: int) -> bool:
+    """Whether a deed is only a supply, of something that is full."""
+    deed = quest.deeds[index]
+    full = (not deed.heals or state.hp == quest.hp) and (not deed.oil or state.oil == FULL_LAMP)
+    return full and deed.verb is Verb.USE and not deed.text and bool(deed.heals or deed.oil)
 
 
 def entity(monster: Thing) -> Entity:
@@ -131,7 +138,8 @@ class Move:
 
     def _arrive(self, entered: int) -> None:
         room, hazards, alive = landing(self.quest, entered, self.state.facts)
-        self.state = replace(self.state, room=room, visited=self.state.visited.plus(entered).plus(room), wounds=0)
+        visited = self.state.visited.plus(entered).plus(room)
+        self.state = replace(self.state, room=room, came_from=self.state.room, visited=visited, wounds=0)
         self.events += [saw.Struck(name) for name in hazards]
         if not alive:
             self._lose(f"met the {self.quest.hazards[hazards[-1]].name}")

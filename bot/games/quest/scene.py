@@ -13,6 +13,8 @@ from bot.games.quest.commands import MORE
 from bot.games.quest.narration import addressed
 from bot.games.quest.view import View
 
+_BUTTON_ROWS = 3
+
 
 def scene(view: View, name: str) -> Scene:
     warnings = view.warnings
@@ -59,7 +61,7 @@ def _prompts(view: View) -> list[Field]:
         choices = view.quest.riddles[deed.subject].choices
         mark = "#" if any(choice[0].isdecimal() for choice in choices) else ""
         lines = [f"{mark}{number}: {choice}" for number, choice in enumerate(choices, 1)]
-        fields.append(Field("Answer", "\n".join(lines) or "Type your answer.", wide=True))
+        fields.append(Field("Answer", "\n".join(lines) or "Press Answer, or type: answer WORDS", wide=True))
     verb = "say " if fields else ""  # while a riddle is open, a bare number answers it
     if said := [f"{verb}{number}: {it.target}" for number, it in enumerate(view.open_deeds(Verb.SAY).values(), 1)]:
         fields.append(Field("Say", "\n".join(said), wide=True))
@@ -70,8 +72,13 @@ def _rows(view: View) -> tuple[Row, ...]:
     """A locked exit's button stays live, because pressing it is how the player learns what it wants."""
     walking = pad(view.world, () if view.state.wounds else view.exits)
     attack = [replace(offers.ATTACK, enabled=view.foe is not None)] if view.quest.has_fights else []
-    rows = [*walking, (offers.INVENTORY, offers.TYPE, *attack)]
-    if len(rows) > 3:  # twelve directions and three tools fill three rows exactly
+    asked = (view.quest.riddles[deed.subject] for deed in view.open_deeds(Verb.ANSWER).values())
+    answer = replace(offers.ANSWER, enabled=any(not riddle.choices for riddle in asked))
+    tools = (offers.INVENTORY, offers.TYPE, *attack, *([answer] if view.quest.has_typed_riddles else []))
+    rows, doings = [*walking, tools], offers.doings(view)
+    if len(rows) > _BUTTON_ROWS:
         buttons = tuple(button for row in rows for button in row)
+        if len(buttons) > _BUTTON_ROWS * MAX_BUTTONS:  # twelve directions and four tools are one too many
+            buttons, doings = tuple(it for it in buttons if it != offers.INVENTORY), [*doings, offers.INVENTORY]
         rows = [buttons[at : at + MAX_BUTTONS] for at in range(0, len(buttons), MAX_BUTTONS)]
-    return (*rows, offers.menu(offers.doings(view), MORE, placeholder="Do something…"))
+    return (*rows, offers.menu(doings, MORE, placeholder="Do something…"))

@@ -60,6 +60,13 @@ def has_dice(quest: Quest) -> bool:
     return any(place.dark for place in quest.places) or any(it.kind is Kind.MONSTER for it in quest.things.values())
 
 
+def dice_matter(quest: Quest) -> bool:
+    """Blows of a fixed size are rolled too, to no effect."""
+    blows = [quest.damage, *(it.damage for it in quest.things.values() if it.damage)]
+    varied = any(low != high for low, high in blows) or any(it.special_damage for it in quest.things.values())
+    return any(place.dark for place in quest.places) or (quest.has_fights and varied)
+
+
 def replay(world: World, commands: Sequence[Action], dice: Dice) -> Iterator[Adventure]:
     """The state after each command, played as a player would type it, until the game ends or one is refused."""
     state = begin(world, dice).state

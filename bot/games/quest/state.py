@@ -20,6 +20,7 @@ class Adventure(Struct, frozen=True, kw_only=True, omit_defaults=True):
     score: int = 0
     turns: int = 0
     wounds: int = 0  # of the monster here; above 0, the fight is on
+    came_from: int | None = None
     ending: Ending | None = None
 
 

@@ -8,7 +8,7 @@ from bot.games.quest.handling import Reply
 from bot.games.quest.offers import Question
 from bot.games.quest.paths import directions_to, paths_from
 from bot.games.quest.rules import Move, landing, outcome_at
-from bot.games.quest.view import View
+from bot.games.quest.view import View, ways_open
 from bot.games.quest.words import best_matches, direction_called, mentions, numbered, things_called
 
 
@@ -16,6 +16,8 @@ def move(view: View, words: str) -> Reply:
     words = words.casefold()
     if words.startswith("to "):
         return travel(view, words.removeprefix("to "))
+    if words.partition(" ")[0] == "back":
+        return back(view, words.removeprefix("back").strip())
     direction = direction_called(words)
     if not direction:
         if found := things_called(words, view.present):  # `enter boat`
@@ -23,6 +25,16 @@ def move(view: View, words: str) -> Reply:
         if _next_door(view, words) or _rooms_called(view, words):
             return travel(view, words)
     return _walk(view, choose_exit(view.exits, direction or words))
+
+
+def back(view: View, words: str) -> Reply:
+    """To the room before this one or, as in `back to the mill`, to any that is known."""
+    if words:
+        return travel(view, words.casefold().removeprefix("to "))
+    ways = [way for way, room in view.exits.items() if room == view.state.came_from]
+    if not ways:
+        raise Refused(f"There is no way straight back from here. {ways_out(view.exits)}")
+    return _walk(view, min(ways, key=lambda way: view.barrier(way) is not None))
 
 
 def climb(view: View, words: str) -> Reply:
@@ -53,7 +65,8 @@ def travel(view: View, words: str) -> Reply:
         return Question((f"You know no sure way {'there' if words else 'back'} just now. {ways_out(view.exits)}",))
     if words and len(found) == 1:
         return Move(view.world, view.state).travel(directions_to(paths, found[0]))
-    return Question(("Go back to where?",), offers.journeys(view, found))
+    journeys = offers.journeys(view, found)
+    return offers.which(journeys) if words else Question(("Go back to where?",), journeys)
 
 
 def _walk(view: View, direction: Direction) -> Reply:
@@ -90,15 +103,8 @@ def _sure_ways(view: View, room: int) -> dict[Direction, int]:
         return {}
     return {
         way: target
-        for way, target in _open_exits(view, room).items()
+        for way, target in ways_open(view.world, room, facts).items()
         if target in view.state.visited
         and not landing(quest, target, facts)[1]
-        and room in _open_exits(view, target).values()
+        and room in ways_open(view.world, target, facts).values()
     }
-
-
-def _open_exits(view: View, room: int) -> dict[Direction, int]:
-    """Open as they stand, with no key to be spent."""
-    locks, facts = view.quest.places[room].locks, view.state.facts
-    exits = view.world.rooms[room].exits
-    return {way: target for way, target in exits.items() if all(it.when.holds(facts) for it in locks.get(way, ()))}

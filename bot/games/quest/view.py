@@ -15,6 +15,16 @@ def quest_of(world: World) -> Quest:
     return world.quest
 
 
+def ways_open(world: World, room: int, facts: Facts) -> dict[Direction, int]:
+    """The exits that are open as they stand, with no key to be spent."""
+    locks, exits = quest_of(world).places[room].locks, world.rooms[room].exits
+    return {
+        way: target
+        for way, target in exits.items()
+        if way not in locks or all(lock.when.holds(facts) for lock in locks[way])
+    }
+
+
 def barrier(quest: Quest, room: int, direction: Direction, facts: Facts) -> Lock | None:
     """What stops the player from walking this way, even if they spend what they carry. A hidden lock comes first."""
     shut = [

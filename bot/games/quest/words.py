@@ -31,6 +31,8 @@ _SYNONYMS = {
     "fight": "battle",
     "shoot": "fire",
     "drop": "discard",
+    "back": "retreat",
+    "score": "points",
 }
 VERBS = {word: verb for verb, others in _SYNONYMS.items() for word in (verb, *others.split())}
 
@@ -80,6 +82,10 @@ def things_called(words: str, things: Sequence[Thing]) -> list[Thing]:
     return named or [thing for thing in things if thing.id.casefold() == words.casefold()]
 
 
+def is_whole_name(words: str, things: Sequence[Thing]) -> bool:
+    return any(essence(words) == essence(name) for thing in things for name in (thing.name, *thing.aliases))
+
+
 def direction_called(words: str) -> Direction | None:
     return Direction.parse(words.casefold().removeprefix("the "))
 
@@ -96,7 +102,7 @@ def splits(words: str) -> list[tuple[str, str]]:
     parts = words.split()
     joints = [at for at in range(1, len(parts) - 1) if parts[at].casefold() in JOINERS]
     joints.sort(key=lambda at: parts[at] != "on")
-    return [(" ".join(parts[:at]), " ".join(parts[at + 1 :])) for at in joints[:4]]
+    return [(" ".join(parts[:at]), " ".join(parts[at + 1 :])) for at in joints]
 
 
 def numbered(words: str, options: Sequence[T]) -> list[T]:

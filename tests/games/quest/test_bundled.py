@@ -1,5 +1,6 @@
 """The tutorial and the campaign, proven and played, and the commands that an author runs."""
 
+import re
 import subprocess
 import sys
 from functools import cache
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.cli import main
 from bot.games.quest.proof import walkthrough
-from bot.host.bundled import bundled_world
+from bot.host.bundled import BUNDLED, bundled_world
 from tests.games.quest.quest_helpers import GAME, Player, controls
 
 QUESTS = ["tutorial", "campaign"]
@@ -106,10 +107,25 @@ def test_the_campaign_stops_telling_of_what_is_past():
     assert "lacks" not in played_up_to("use Ember on Beacon").scene.text
 
 
-def test_importing_the_game_loads_none_of_its_machinery():
+@pytest.mark.parametrize("name", QUESTS)
+def test_the_story_never_calls_a_party_by_its_name_in_mid_sentence(name):
+    assert not re.search(r'[^"]\{name\}', BUNDLED[name].original().decode())
+
+
+def test_the_postman_is_answered_for_plainly():
+    player = Player(bundled_world("campaign"))
+    player.state = replace(player.state, room=[room.id for room in player.world.rooms].index("bridge"))
+    assert "You see no “letter”" in player.type("give letter to postman")
+    for line in ("talk to postman", "talk"):
+        assert "no conversation out of the zombie postman. Attack" in player.type(line)
+
+
+def test_importing_the_game_loads_none_of_its_search():
     code = "import sys, bot.games.quest; print(*sorted(it for it in sys.modules if it.startswith('bot.games.quest.')))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True)
-    assert loaded.stdout.split() == ["bot.games.quest.game", "bot.games.quest.state"]
+    modules = {name.rpartition(".")[2] for name in loaded.stdout.split()}
+    assert "commands" in modules
+    assert modules.isdisjoint({"model", "search", "proof", "hints"})
 
 
 def test_a_solved_quest_wins_when_piped_to_play(tmp_path, capsys):

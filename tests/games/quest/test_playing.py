@@ -32,7 +32,7 @@ def test_a_name_that_needs_no_article_gets_none(name):
 
 def test_two_that_fit_are_offered_and_cost_no_turn():
     player = Player(quest(items=KEYS))
-    assert player.type("take key") == "Which one: Brass Key or iron key?"
+    assert player.type("take key") == "Which do you mean? Type “take Brass Key” or “take iron key”."
     assert player.state.turns == 0
     assert player.type(player.offered[1].action, "i") == "You are carrying: iron key."
 
@@ -98,6 +98,48 @@ def riddle(**keys):
 )
 def test_typed_answers(answer, line, right):
     assert (riddle(answer=answer).type(line) == "Yes.") == right
+
+
+@pytest.mark.parametrize("keys", [{"answer": "echo"}, {"answer": "echo", "choices": ["echo", "scorer", "unit"]}])
+@pytest.mark.parametrize("slip", ["hnit", "scor", "score", "7", "say hello", "ask about cheese", "buy rope"])
+def test_a_slip_beside_a_riddle_costs_nothing(keys, slip):
+    player = riddle(penalty=2, **keys)
+    player.type("take cake")
+    before = player.state
+    player.type(slip)
+    assert player.state == before
+    assert "−2 points" in player.type("answer unit")
+
+
+@pytest.mark.parametrize("word", ["map", "north", "inventory", "back"])
+def test_the_answer_box_is_offered_while_a_typed_riddle_is_open(word):
+    def box():
+        return next(button for button in controls(player.scene.rows) if button.action == Action("type-answer"))
+
+    player = riddle(answer=word)
+    assert (box().label, box().enabled) == ("Answer", True)
+    assert "answer WORDS" in player.fields["Answer"]
+    assert player.type(Action("answer", word)) == "Yes."
+    assert not box().enabled
+
+
+def test_every_tool_fits_beside_twelve_directions():
+    riddles = {"q": {"in": "hall", "question": "Well?", "answer": "yes"}}
+    rooms = {"hall": dict.fromkeys(Direction, "end"), "end": {}}
+    rows = Player(quest(rooms, riddles=riddles, monsters={"rat": {"in": "end", "hp": 1}})).scene.rows
+    assert len(rows) == 4
+    assert {"inventory", "type", "type-answer", "attack"} <= {button.action.verb for button in controls(rows)}
+
+
+def test_back_retraces_a_step_and_score_is_told():
+    rooms = {"hall": {"east": "yard"}, "yard": {"north": "hall", "down": "pit"}, "pit": {}, "end": {}}
+    player = Player(quest(rooms, items=KEYS))
+    assert "no way straight back" in player.type("back")
+    assert player.type("take cake", "e", "back") == "Ada goes north."
+    assert player.type("go back") == "Ada goes east."
+    assert player.type("score") == "You have 3 points, after 4 turns."
+    assert "walks to hall" in player.type("go back to the hall")
+    assert "no way straight back" in player.type("e", "d", "back")
 
 
 def test_choices_are_on_offer_alike_and_a_wrong_one_costs_points():

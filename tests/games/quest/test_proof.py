@@ -95,6 +95,43 @@ def test_the_walkthrough_fetches_a_weapon_that_makes_a_fight_sure():
     assert [str(command) for command in solved.commands] == ["take axe", "move east", "fight", "move east"]
 
 
+def gauntlet(hp, damage=1, **items):
+    rooms = {"hall": {"east": "yard"}, "yard": {"east": "end"}, "end": {}}
+    monsters = {
+        name: {"in": room, "hp": 3, "damage": damage, "guards": "east"}
+        for name, room in (("rat", "hall"), ("cat", "yard"))
+    }
+    items |= {f"bead{number}": {"in": "hall"} for number in range(30)}
+    return quest(rooms, monsters=monsters, items=items, player={"hp": hp, "damage": 1})
+
+
+def test_fights_that_together_always_kill_are_refused():
+    assert "health runs out (as it does against the cat)" in said(GAME.prove(gauntlet(hp=6)).errors)
+    assert "can no longer be won" in Player(gauntlet(hp=6)).hint().reason
+    assert proof.walkthrough(gauntlet(hp=7)).sure
+
+
+def test_a_win_that_needs_healing_between_two_blows_is_found():
+    monsters = {"rat": {"in": "hall", "hp": 3, "guards": "east"}}
+    player = {"hp": 3, "damage": 1, "carrying": "tea"}
+    solved = proof.walkthrough(quest(monsters=monsters, items={"tea": {"heals": 2}}, player=player))
+    assert solved.sure
+    assert [command.verb for command in solved.commands if command.verb != "attack"] == ["use", "fight", "move"]
+
+
+def test_a_win_on_only_the_best_dice_is_not_refused():
+    findings = GAME.prove(gauntlet(hp=7, damage=[1, 100]))
+    assert not findings.errors
+    assert "can be won on the best dice" in said(findings.warnings)
+
+
+def test_a_count_of_health_that_runs_out_claims_nothing(monkeypatch):
+    monkeypatch.setattr(proof, "_LUCK_WORK", 10)
+    findings = GAME.prove(gauntlet(hp=6))
+    assert not findings.errors
+    assert said(findings.warnings).startswith("Not proven")
+
+
 def cave(oil, **items):
     rooms = {"hall": {"down": "cave", "east": {"to": "end", "needs": "gem"}}, "cave": {"up": "hall"}, "end": {}}
     items |= {"lamp": {"in": "hall"}, "gem": {"in": "cave"}}
@@ -103,7 +140,7 @@ def cave(oil, **items):
 
 def test_oil_is_accounted_for():
     assert "needs oil in the lamp" in said(cave(0).errors)
-    assert said(cave(2).warnings).startswith("Not proven")
+    assert "oil runs out (as it does in “cave”)" in said(cave(2).errors)
     assert "burning all the oil" in said(cave(50).warnings)
     assert "burning all the oil" in said(cave(0, flask={"in": "hall", "oil": 50}).warnings)
     assert not cave(2, cask={"in": "hall", "fixed": True, "oil": 50}).warnings
@@ -112,6 +149,7 @@ def test_oil_is_accounted_for():
 @pytest.mark.parametrize("bound", ["SOLVING_WORK", "_TRAP_WORK"])
 def test_a_search_that_runs_out_claims_nothing(monkeypatch, bound):
     monkeypatch.setattr(proof, bound, 10)
+    monkeypatch.setattr(proof, "_EXHAUSTIVE_WORK", 10)
     findings = GAME.prove(quest(FORK, items=COIN))
     assert not findings.errors
     assert said(findings.warnings).startswith("Not proven")
