@@ -15,6 +15,7 @@ from discord.ext import commands
 from bot.host import notices
 from bot.host.host import Host
 from bot.storage import installation
+from bot.storage.database import Connection
 from cogs.desk import Desk
 from cogs.maps import Maps
 from cogs.party import Party
@@ -90,9 +91,15 @@ class Lamplighter(commands.AutoShardedBot):
         ours = self._declared_commands()
         fingerprint = sha256(msgspec.json.encode([self.application_id, ours], order="sorted")).hexdigest()
         db = self.desk.host.services.db
+
+        async def is_done(db: Connection) -> bool:
+            return await installation.get(db, "commands") == fingerprint and not await self.unregistered_commands()
+
+        if await is_done(db):
+            return
         async with db.transaction() as tx:
             await tx.lock(_REGISTERING)
-            if await installation.get(tx, "commands") == fingerprint and not await self.unregistered_commands():
+            if await is_done(tx):
                 return
             await self.tree.sync()
             await installation.put(tx, "commands", fingerprint)

@@ -8,7 +8,7 @@ import aiohttp
 import discord
 
 PORTAL = "https://discord.com/developers/applications"
-_NEW_TOKEN = f"Press Reset Token on your application's Bot page at {PORTAL}, and give it to `lamplighter setup`."
+_NEW_TOKEN = f"Get a new one with Reset Token, on the Bot page at {PORTAL}. `lamplighter setup` saves it."
 
 
 class LoginProblem(Exception):

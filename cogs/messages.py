@@ -15,7 +15,7 @@ from bot.engine.screen import Screen
 from bot.engine.text import printable
 
 PICTURE = "map.png"
-MAX_ALT_TEXT = 1024
+MAX_ALT_TEXT, MAX_FILE = 1024, 8 << 20
 MOST_POSTER_ROOMS = 400  # more would take seconds to draw, and be too small to read
 
 _spares = Spares()
@@ -42,7 +42,7 @@ async def message_of(screen: Screen, *, pictures: bool = True) -> Message:
     if screen.chart:
         screen, files = await asyncio.to_thread(_with_chart, screen, pictures and not screen.plain)
     embed, whole = embed_of(screen)
-    if files:
+    if files and files[0].filename == PICTURE:
         embed.set_image(url=f"attachment://{PICTURE}")
     if not whole:
         files.append(discord.File(BytesIO(printable(as_text(screen)).encode()), "full-text.txt"))
@@ -52,11 +52,17 @@ async def message_of(screen: Screen, *, pictures: bool = True) -> Message:
 
 
 def _with_chart(screen: Screen, as_picture: bool) -> tuple[Screen, list[discord.File]]:
+    """What of a poster cannot be drawn, or said in an embed, is listed in a file."""
     from bot.pictures import describe, draw  # only some players ever ask for a map
 
-    assert screen.chart
-    words = describe(screen.chart)
-    if not as_picture:
-        return replace(screen, text=f"{screen.text}\n\n{words}".strip()), []
-    picture = BytesIO(draw(screen.chart, poster=screen.poster and len(screen.chart.world.rooms) <= MOST_POSTER_ROOMS))
-    return screen, [discord.File(picture, PICTURE, description=clip(printable(words), MAX_ALT_TEXT))]
+    chart, files = screen.chart, []
+    assert chart
+    words, poster = describe(chart), screen.poster and len(chart.world.rooms) <= MOST_POSTER_ROOMS
+    if as_picture:
+        picture = BytesIO(draw(chart, poster))
+        files.append(discord.File(picture, PICTURE, description=clip(words, MAX_ALT_TEXT)))
+    else:
+        screen = replace(screen, text=f"{screen.text}\n\n{words}".strip())
+    if screen.poster and not (poster and as_picture) and (whole := describe(chart, unabridged=True)) != words:
+        files.append(discord.File(BytesIO(whole.encode()[:MAX_FILE]), "whole-map.txt"))
+    return screen, files

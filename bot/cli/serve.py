@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, aclosing, suppress
 
 from bot.cli import Failure
 from bot.client import Lamplighter
-from bot.host.host import Host
+from bot.host.host import DATABASE_FAULTS, Host
 from bot.login import LoginProblem, explained, tidy_token
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> int:
             asyncio.run(_serve(settings, token, args.shards, args.shard_count))
     except LoginProblem as problem:
         raise Failure(problem) from None
+    except DATABASE_FAULTS as fault:
+        raise Failure(f"The database is locked, full or away ({fault}). Mend that, and start again.") from None
     return 0
 
 

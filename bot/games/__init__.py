@@ -11,9 +11,9 @@ AnyGame = Game[Any, Any]
 REGISTRY = {
     ("wumpus", "fair"): "bot.games.wumpus:FairWumpus",
     ("wumpus", CLASSIC): "bot.games.wumpus:Wumpus",
-    ("quest", CLASSIC): "bot.games.quest:QuestGame",
     ("pvz", CLASSIC): "bot.games.pvz:Pvz",
     ("pvz", "siege"): "bot.games.pvz:Siege",
+    ("quest", CLASSIC): "bot.games.quest:QuestGame",
     ("explore", CLASSIC): "bot.games.explore:Explore",
 }
 

@@ -9,6 +9,7 @@ from bot.engine.chart import Chart, Sight
 from bot.engine.direction import CARDINALS, Direction
 from bot.engine.game import About, Event, Game, Scene, Setup, Step, Turn
 from bot.engine.screen import Button, Field
+from bot.engine.text import shortened
 from bot.engine.world import RoomSet, World
 from bot.games.mechanics.walking import choose_exit, exits_field, in_order, move_button, pad, ways_out
 
@@ -53,7 +54,7 @@ class Explore(Game[Walk, WalkEvent]):
     def play(self, world: World, state: Walk, action: Action) -> Step[Walk, WalkEvent]:
         exits = world.rooms[state.room].exits
         if action.verb != "move":
-            raise Refused(f"Exploring is all walking. {ways_out(exits)}")
+            raise Refused(f"You cannot “{shortened(action.verb)}” here: exploring is all walking. {ways_out(exits)}")
         direction = choose_exit(exits, _NUMBERED.get(action.words, action.words))
         room = exits[direction]
         discovered = room not in state.visited

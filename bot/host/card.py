@@ -62,9 +62,11 @@ def footer(sitting: Sitting) -> str:
 def result(sitting: Sitting) -> Field:
     ending = sitting.game.ending(sitting.world, sitting.state)
     if ending:
-        return Field("Result", f"{'Won' if ending.won else 'Lost'}: {ending.cause}", wide=True)
-    cause = "you can resume it from /saves" if sitting.save.status is Status.QUIT else "ended for good"
-    return Field("Result", f"Quit: {cause}.", wide=True)
+        outcome, cause = "Won" if ending.won else "Lost", ending.cause
+    else:
+        resumable = sitting.save.status is Status.QUIT
+        outcome, cause = "Quit", "you can resume it from /saves" if resumable else "ended for good"
+    return Field("Result", f"{outcome}: {cause[:1].upper()}{cause[1:]}{'.' * cause[-1:].isalnum()}", wide=True)
 
 
 @cache

@@ -38,7 +38,7 @@ class Host:
         flood_rate: float = FLOOD_RATE,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self.services = Services(db, Writes(db, changes.apply), Shelf(db), clock, zone)
+        self.services = Services(db, Writes(db, changes.apply), Shelf(db), clock, zone, RateLimit(1, 1 / 60, clock))
         self._seats = Reads(db, seats.find)
         self._flood = RateLimit(flood_burst, flood_rate, time.monotonic)
         self._queues = Queues()
@@ -65,11 +65,9 @@ class Host:
                 async with self._queues[visitor.id]:
                     return await self._visit(visitor, handler, ticket)
         except (Unavailable, TimeoutError) as fault:
-            log.warning("The database did not take a request: %s", str(fault) or "no answer in time")
-            return notices.NOT_SAVED
+            return notices.report_unavailable(fault)
         except Unsure:
-            log.warning("The database did not finish a commit in time")
-            return notices.UNSURE
+            return notices.report_unsure()
         except Exception as error:
             return notices.report_error(error)
         finally:

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from bot.engine.action import Action
 from bot.engine.game import About
-from bot.engine.screen import MAX_BUTTONS, Button, Field, Row, Screen, Tone
+from bot.engine.screen import Button, Field, Row, Screen, Tone
 from bot.games import all_games
 from bot.host import catalog, plain
 from bot.host.visit import Visit
 from bot.storage.saves import Damaged, Status
 
+_ROWS_OF_GAMES = 3  # of five, so that few share a row on a phone
 _ANY_GAME = (
     "/look brings back your card, /map draws what you know, and /stats gives your figures. /cheat shows everything. "
     "/quit stops, and /saves has all your games. /do takes any typed command. None of these costs a turn, "
@@ -30,16 +31,15 @@ async def main(visit: Visit, words: str = "", *, notice: str = "") -> Screen:
         text="Pick a game. Every turn is saved, so you can leave and come back whenever you like.",
         fields=tuple(Field(game.about.title, game.about.pitch, wide=True) for game in all_games()),
         tone=Tone.LEAD,
-        rows=_rows(visit),
+        rows=_rows(visit, Button("Help", Action("menu.help"))),
     )
 
 
 async def help_menu(visit: Visit, words: str = "") -> Screen:
     fields = [Field(about.title, _how_to_play(about), wide=True) for about in map(catalog.about, catalog.NAMES)]
-    menu = await main(visit)
-    return replace(
-        menu,
-        rows=(*menu.rows, (plain.switch(visit.seat.plain),)),
+    return Screen(
+        tone=Tone.LEAD,
+        rows=_rows(visit, plain.switch(visit.seat.plain)),
         title="How to play",
         text="Press a button below to start, or use /play. Then play by button, or by command.",
         fields=(*fields, Field("Any game", _ANY_GAME, wide=True), Field("More", _MORE, wide=True)),
@@ -54,16 +54,16 @@ def _how_to_play(about: About) -> str:
     return f"{about.how_to_play}\nTyped commands: {'; '.join(about.commands)}."
 
 
-def _rows(visit: Visit) -> tuple[Row, ...]:
+def _rows(visit: Visit, last: Button) -> tuple[Row, ...]:
     back = _way_back(visit)
     starts = [Button(game.about.title, start_action(game.about), emoji=game.about.emoji) for game in all_games()]
     if not back:
         starts[0] = replace(starts[0], tone=Tone.GOOD)
-    width = MAX_BUTTONS - 2  # so that the labels fit on a phone
+    width = -(-len(starts) // _ROWS_OF_GAMES)
     others = (
         Button("Daily hunt", Action("daily.play"), emoji="📅"),
         Button("My games", Action("saves.page", "1")),
-        Button("Help", Action("menu.help")),
+        last,
     )
     return *back, *(tuple(starts[at : at + width]) for at in range(0, len(starts), width)), others
 

@@ -23,14 +23,7 @@ def question(title: str, text: str, confirm: Action, cancel: Action) -> Screen:
 
 
 SLOW_DOWN = notice("Slow down", "That was too many commands at once, so this one was not played. Wait a second.")
-NOT_SAVED = notice(
-    "That was not played",
-    "The bot could not use its database, so nothing changed. Your game is safe. Try again in a moment.",
-)
-UNSURE = notice(
-    "Still saving",
-    "The database is slow, and has not yet said whether that went through. Use /look in a moment to see.",
-)
+NOT_PLAYED, STILL_SAVING = "That was not played", "Still saving"
 NOT_YOURS = notice(
     "That is someone else’s game",
     "Use /play to start one of your own.",
@@ -52,13 +45,25 @@ def damaged(save_id: int) -> Screen:
     )
 
 
+def report_unavailable(fault: Exception) -> Screen:
+    reference = _logged(logging.WARNING, f"The database did not take a request ({str(fault) or 'no answer in time'})")
+    text = "The bot could not use its database, so nothing changed. Your game is safe. Try again in a moment."
+    return notice(NOT_PLAYED, f"{text} {reference}")
+
+
+def report_unsure() -> Screen:
+    reference = _logged(logging.WARNING, "The database did not finish a commit in time")
+    text = "The database is slow, and has not yet said whether that went through. Use /look in a moment to see."
+    return notice(STILL_SAVING, f"{text} {reference}")
+
+
 def report_error(error: Exception) -> Screen:
-    """Log the traceback, under a reference that the player is given too."""
+    reference = _logged(logging.ERROR, "Unexpected error", error)
+    return notice("Something went wrong", f"Your game is safe: /look shows where you stand. {reference}", tone=Tone.BAD)
+
+
+def _logged(level: int, what: str, error: Exception | None = None) -> str:
+    """Log under a reference, and return the sentence that gives it to the player."""
     reference = secrets.token_hex(4)
-    log.error("Unexpected error, reference %s", reference, exc_info=error, extra={"reference": reference})
-    return notice(
-        "Something went wrong",
-        f"Your game is safe: /look shows where you stand. If it happens again, give whoever runs the bot this "
-        f"reference: {reference}.",
-        tone=Tone.BAD,
-    )
+    log.log(level, "%s, reference %s", what, reference, exc_info=error, extra={"reference": reference})
+    return f"If it keeps happening, give whoever runs the bot this reference: {reference}."

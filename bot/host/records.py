@@ -13,9 +13,7 @@ from bot.storage import results
 async def record_fields(visit: Visit) -> list[Field]:
     tallies = {(each.game, each.mode): each for each in await results.tallies(visit.db, visit.visitor.id)}
     lines = [
-        f"{game.about.title}: {tally.played:,} finished, {tally.won:,} won{_best(game.about, tally)}"
-        for game in all_games()
-        if (tally := tallies.get((game.about.name, game.about.mode)))
+        _line(game.about, tally) for game in all_games() if (tally := tallies.get((game.about.name, game.about.mode)))
     ]
     if days := await results.days_won(visit.db, visit.visitor.id):
         lines.append(f"Daily hunts: {len(days):,} won, a streak of {counted(streak(days, visit.today), 'day')}")
@@ -31,7 +29,10 @@ async def show(visit: Visit) -> Screen:
     )
 
 
-def _best(about: About, tally: results.Tally) -> str:
+def _line(about: About, tally: results.Tally) -> str:
+    figures = [f"{tally.played:,} played", *[f"{tally.won:,} won"] * bool(tally.won)]
     if not about.low_score_leads:
-        return f", best score {tally.highest:,}"
-    return f", the quickest in {counted(tally.lowest_win, 'action')}" if tally.lowest_win else ""
+        figures.append(f"best score {tally.highest:,}")
+    elif tally.lowest_win:
+        figures.append(f"the quickest in {counted(tally.lowest_win, 'action')}")
+    return f"{about.title}: {', '.join(figures)}"

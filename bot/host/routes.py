@@ -61,7 +61,7 @@ _FREE_TOOLS: dict[str, Tool] = {
     "log": tools.show_log,
     "stats": tools.show_stats,
     "rename": tools.rename,
-    "type": tools.open_box,
+    **tools.BOXES,
     "cheat": tools.cheat,
     "share": tools.share,
     "hint": coaching.hint,
@@ -83,7 +83,7 @@ async def pressed(visit: Visit, action: Action, ticket: Ticket | None) -> Screen
     if action.verb == "type" and action.words:
         return await typed(visit, action.words, ticket)
     if ticket:
-        return await _in_game(visit, action, ticket)
+        return await _in_game(visit, Action(action.verb, printable(" ".join(action.words.split()))), ticket)
     if action.verb not in MENUS:
         return await menus.main(visit, notice="That button is not one that I know.")
     return await MENUS[action.verb](visit, action.words)
@@ -120,11 +120,13 @@ async def _in_game(visit: Visit, action: Action, ticket: Ticket | None) -> Scree
 
 async def _act(visit: Visit, sitting: Sitting, action: Action, ticket: Ticket | None) -> Screen:
     if _is_tool(action):
+        if sitting.playing and visit.seat.current_save != sitting.save.id:
+            await solo.make_current(visit, sitting)  # or a hint's command would be played in another game
         return await _FREE_TOOLS[action.verb](visit, sitting, action.words)
     if visit.seat.repeated:
         return await solo.look(visit, sitting)
     if ticket and ticket.turn != sitting.save.turn:
-        return await solo.look(visit, sitting, notice="That card was out of date, so no turn was played.")
+        return await solo.look(visit, sitting, notice="That button was out of date: its turn had already been played.")
     if action.verb == "undo":
         return await solo.undo(visit, sitting)
     return await solo.play_turn(visit, sitting, action)

@@ -10,7 +10,9 @@ from bot.engine.game import Aside
 from bot.engine.screen import Screen
 from bot.host.card import card
 from bot.host.sitting import Played, Sitting, advance, take_back
+from bot.host.streaks import DAY
 from bot.host.visit import Visit
+from bot.storage import players
 from bot.storage.changes import Change
 from bot.storage.guilds import PublicCards
 from bot.storage.results import Result
@@ -57,6 +59,8 @@ async def resume(visit: Visit, sitting: Sitting, words: str = "", **columns: obj
     status = Status.PLAYING if sitting.save.status is Status.QUIT else sitting.save.status
     after = sitting.revised(status=status, played_at=visit.now, **columns)
     notice = "Welcome back. Here is where you were." if after.playing else ""
+    if after.playing and is_overdue(visit, after):
+        notice = "This hunt is from before yesterday. You can finish it, but it no longer ranks."
     screen = show(visit, after, await sitting.recall(visit.db, RECALLED_TURNS), notice=notice)
     await visit.commit(Change(after.save, makes_current=True))
     return screen
@@ -74,11 +78,22 @@ async def commit(visit: Visit, played: Played, notice: str = "") -> Screen:
     return screen
 
 
+async def make_current(visit: Visit, sitting: Sitting) -> None:
+    async with visit.db.transaction() as tx:
+        await players.set_current_save(tx, visit.visitor.id, sitting.save.id)
+
+
 def require_playing(sitting: Sitting) -> None:
     if sitting.save.status is Status.QUIT:
         raise Refused("You quit this game. Resume it, or start another with /play.")
     if not sitting.playing:
-        raise Refused("This game is over. Start another with /play.")
+        undo = "Take back the last turn with Undo, or start" if sitting.game.allows_undo(sitting.world) else "Start"
+        raise Refused(f"This game is over. {undo} another with /play.")
+
+
+def is_overdue(visit: Visit, sitting: Sitting) -> bool:
+    """A daily hunt counts until the end of the next day, so that a streak cannot be filled in afterwards."""
+    return sitting.save.daily is not None and sitting.save.daily < (visit.today - DAY).isoformat()
 
 
 def is_lucky(sitting: Sitting) -> bool:
@@ -98,7 +113,7 @@ def _result(visit: Visit, sitting: Sitting) -> Result:
         outcome=save.status,
         score=sitting.game.score(sitting.world, sitting.state),
         actions=save.turn,
-        ranked=int(on_default_map and not save.aided),
+        ranked=int(on_default_map and not save.aided and not is_overdue(visit, sitting)),
         daily=save.daily,
         par=sitting.debrief.par,
         lucky=int(is_lucky(sitting)),

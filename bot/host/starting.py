@@ -1,6 +1,7 @@
 """`/play`: resuming a game, or starting one beside the others."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine.action import Refused
 from bot.engine.dice import Dice
@@ -44,7 +45,8 @@ async def play(visit: Visit, wish: Wish) -> Screen:
         return await solo.look(visit, await sit(visit.services, current))
     game = await _game_for(visit, wish)
     if game is None:
-        return await menus.main(visit)
+        unused = "Those options need a game too, as in /play game:wumpus. The buttons start one without them."
+        return await menus.main(visit, notice="" if replace(wish, new=False) == Wish() else unused)
     if not wish.starts_anew and (save := await unfinished(visit, game, wish.map)):
         return await solo.resume(visit, await sit(visit.services, save), public_in=_public_in(visit, wish))
     return await _start(visit, game, wish)
@@ -67,13 +69,13 @@ async def start_pressed(visit: Visit, words: str) -> Screen:
 async def play_again(visit: Visit, sitting: Sitting, words: str) -> Screen:
     save = sitting.save
     if sitting.playing:
-        raise Refused("This game is still under way. For another beside it, use /play with new:True.")
+        raise Refused("This game is still under way. For another beside it, use /play with the game and new:True.")
     # A map from the terminal's command line has no name to find it by.
     nameless = save.map_guild_id is None and save.map_name not in BUNDLED
     where = MapChoice(save.map_name, save.world_hash) if nameless else save.map_name
     public = None if save.public_in is None else save.public_in == visit.visitor.channel
-    wish = Wish(game=save.game, mode=words or save.mode, map=where, name=save.name, public=public)
-    return await _start_once(visit, wish)
+    wish = Wish(game=save.game, mode=words or save.mode, map=where, public=public)
+    return await _start_once(replace(visit, visitor=replace(visit.visitor, name=save.name)), wish)
 
 
 async def _start_once(visit: Visit, wish: Wish) -> Screen:
@@ -88,7 +90,7 @@ async def _start_once(visit: Visit, wish: Wish) -> Screen:
 
 
 async def _start(visit: Visit, game: AnyGame, wish: Wish) -> Screen:
-    name = checked_name(visit.visitor.name if wish.name is None else wish.name)
+    name = visit.visitor.name if wish.name is None else checked_name(wish.name)
     dice = secret_dice() if wish.seed is None else Dice(str(wish.seed))
     setup = Setup(dice, catalog.find_role(game, wish.role))
     where = wish.map or await catalog.default_map(visit, game)

@@ -10,7 +10,7 @@ from bot.engine.screen import Delivery, Field, Prompt, Screen
 from bot.engine.text import printable
 from bot.host import daily, records
 from bot.host.card import BACK, LOG, RENAME, footer, result
-from bot.host.notices import question
+from bot.host.notices import notice, question
 from bot.host.paging import Page, number_in
 from bot.host.sitting import Sitting
 from bot.host.solo import look, show
@@ -71,8 +71,8 @@ async def show_stats(visit: Visit, sitting: Sitting, words: str) -> Screen:
 
 def checked_name(words: str) -> str:
     name = " ".join(words.split())
-    if not 0 < len(name) <= MAX_NAME:
-        raise Refused(f"A name has 1 to {MAX_NAME} characters. Choose another.")
+    if len(name) > MAX_NAME or not any(character.isprintable() for character in name.replace(" ", "")):
+        raise Refused(f"A name has 1 to {MAX_NAME} characters, and some must be visible. Choose another.")
     return printable(name)
 
 
@@ -87,6 +87,14 @@ async def rename(visit: Visit, sitting: Sitting, words: str) -> Screen:
 
 async def open_box(visit: Visit, sitting: Sitting, words: str) -> Screen:
     return _prompt(sitting, Prompt("type", "Type a command", "What do you do?", MAX_LINE))
+
+
+async def open_answer_box(visit: Visit, sitting: Sitting, words: str) -> Screen:
+    """What is typed here is an answer even if it is `map` or `north`."""
+    return _prompt(sitting, Prompt("answer", "Your answer", "What do you say?", MAX_LINE - len("answer ")))
+
+
+BOXES = {"type": open_box, "type-answer": open_answer_box}
 
 
 def require_cheating(visit: Visit) -> None:
@@ -117,7 +125,7 @@ def ask_before_aid(sitting: Sitting, verb: str, words: str) -> Screen | None:
     """The daily hunt has no second attempt, so nobody loses their rank in it by accident."""
     if not sitting.save.daily or sitting.save.aided or words == CONFIRMED:
         return None
-    text = f"A {verb} takes you off the leaderboard for this daily hunt, and there is no second attempt."
+    text = f"A {verb} keeps this hunt off the leaderboard and out of your streak, and there is no second attempt."
     asking = question("Give up your rank?", text, Action(verb, CONFIRMED), BACK.action)
     return replace(asking, ticket=sitting.ticket)
 
@@ -127,6 +135,8 @@ async def share(visit: Visit, sitting: Sitting, words: str) -> Screen:
         raise Refused("There is something to share once the game has ended.")
     if visit.settings.public_cards is PublicCards.NEVER:
         raise Refused("This server keeps games private, so results cannot be shared here.")
+    if not visit.services.shares.allows((sitting.ticket, visit.visitor.channel)):
+        return notice("Already shared", "This result was posted here a moment ago.")
     if sitting.save.daily:
         return await daily.shared(visit, sitting)
     return Screen(

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from bot.engine.action import Refused
 from bot.engine.screen import Screen
+from bot.host.crowd import RateLimit
 from bot.host.shelf import Shelf
 from bot.storage.batches import Writes
 from bot.storage.changes import Change
@@ -45,6 +46,7 @@ class Services:
     shelf: Shelf
     clock: Callable[[], float]
     zone: tzinfo  # whose calendar the daily hunt follows
+    shares: RateLimit  # so that a doubled press posts a result once
     turns_played: int = 0  # by this process
 
     def count_turns(self, committed: Iterable[Change]) -> None:

@@ -1,5 +1,6 @@
 """The map in words, for the terminal, for screen readers and as a picture's alt text."""
 
+import sys
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -14,12 +15,13 @@ _MOST_CHARACTERS = 12_000
 _LONGEST_NAME = 60
 
 
-def describe(chart: Chart) -> str:
+def describe(chart: Chart, unabridged: bool = False) -> str:
     """A line a room: where the player stands, then the rooms with marks, then the rest from near to far."""
     known = Knowledge(chart)
-    rooms = _by_importance(chart, known)
+    most_rooms, most_characters = (sys.maxsize, sys.maxsize) if unabridged else (_MOST_ROOMS, _MOST_CHARACTERS)
+    rooms = _by_importance(chart, known, most_rooms)
     names = _Names(chart, known)
-    here, *others = _within(_MOST_CHARACTERS, (_room_line(chart, known, names, room) for room in rooms))
+    here, *others = _within(most_characters, (_room_line(chart, known, names, room) for room in rooms))
     route = known.route()
     steps = _within(_MOST_CHARACTERS // 2, (_leg_line(names, leg) for leg in reversed(route)))
     lines = [here, *reversed(steps), *others]
@@ -61,10 +63,10 @@ class _Names:
         return f"{name or 'room'} ({world.grid.location(index) if world.grid else shortened(room.id)})"
 
 
-def _by_importance(chart: Chart, known: Knowledge) -> list[int]:
-    nearest = list(islice(_outward(chart.here, known), _MOST_ROOMS))
+def _by_importance(chart: Chart, known: Knowledge, most: int) -> list[int]:
+    nearest = list(islice(_outward(chart.here, known), most))
     marked = [room for room in (*nearest, *sorted(chart.marks)) if room in known.rooms and known.marks(room)]
-    return list(dict.fromkeys([chart.here, *marked, *nearest]))[:_MOST_ROOMS]
+    return list(dict.fromkeys([chart.here, *marked, *nearest]))[:most]
 
 
 def _outward(here: int, known: Knowledge) -> Iterator[int]:

@@ -13,7 +13,7 @@ from bot.storage.sqlite import Sqlite
 
 OLDEST_SQLITE = (3, 35)  # which brought RETURNING
 
-_RESTORE = "Check the path, or put a backup there with `lamplighter restore FILE`."
+_RESTORE = "Check the path, or use a sound backup with `lamplighter restore FILE`."
 _FILE_ADVICE = {
     "SQLITE_NOTADB": f"It is not a SQLite database. {_RESTORE}",
     "SQLITE_CORRUPT": f"It is damaged or cut short. {_RESTORE}",

@@ -3,9 +3,10 @@
 import secrets
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.storage.database import Connection, Row
 
@@ -34,7 +35,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     daily: str | None = None  # the day of a daily hunt, as 2026-01-31
     started_at: int
     # Only the fields from here on ever change.
-    revision: int = 0  # raised by every write, so that of two at once only one lands
+    revision: Annotated[int, Meta(ge=0)] = 0  # raised by every write, so that of two at once only one lands
     name: str
     state_format: int = STATE_FORMAT
     state: str

@@ -25,10 +25,11 @@ def unpack(parsed: bytes) -> World:
 
 
 async def keep(tx: Connection, packed: Packed, *, bundled: bool = False) -> None:
-    """A bundled world is never pruned, so a running bot may remember that it is stored."""
+    """Store it, or mend a damaged copy. A bundled one is never pruned, so a bot may remember that it is stored."""
     await tx.query(
         "INSERT INTO worlds (hash, bundled, original, parsed) VALUES (?, ?, ?, ?)"
-        " ON CONFLICT (hash) DO UPDATE SET bundled = 1 WHERE excluded.bundled > worlds.bundled",
+        " ON CONFLICT (hash) DO UPDATE SET parsed = excluded.parsed, bundled = worlds.bundled | excluded.bundled"
+        " WHERE excluded.bundled > worlds.bundled OR worlds.parsed <> excluded.parsed",
         packed.hash, int(bundled), packed.original, packed.parsed,
     )  # fmt: skip
 

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from bot.engine.screen import Button, Field, Menu, Screen, Tone
 from bot.engine.text import bar, printable
+from bot.host.tools import BOXES
 from bot.pictures import describe
 
 WIDEST = 100
@@ -42,7 +43,7 @@ def _lines(screen: Screen, bars: bool) -> Iterator[Text]:
     for field in screen.fields:
         yield _field(field, bars)
     if screen.chart:
-        yield Text(printable(describe(screen.chart)))
+        yield Text(printable(describe(screen.chart, unabridged=screen.poster)))
     yield from _offers(screen)
 
 
@@ -57,7 +58,7 @@ def _offers(screen: Screen) -> Iterator[Text]:
     if screen.ticket is None:
         for number, button in enumerate(controls(screen), 1):
             yield Text.assemble((f"  {number:>2} ", "bold"), printable(button.label))
-    elif words := [_typed_as(button) for button in controls(screen) if button.action.verb not in ("move", "type")]:
+    elif words := [_typed_as(button) for button in controls(screen) if button.action.verb not in ("move", *BOXES)]:
         yield Text(printable(f"  Try: {' · '.join(dict.fromkeys(words))}"), "dim")
 
 

@@ -86,6 +86,15 @@ async def test_a_hunt_can_be_finished_after_midnight(table):
     assert "ada" not in (await board(ada)).text
 
 
+async def test_an_older_hunt_cannot_fill_in_a_streak(table):
+    ada, script = table.player("ada"), await coach_script(table)
+    await hunt(ada, script[:-1])
+    table.now += 2 * DAY
+    assert "no longer ranks" in (await ada.press(await ada.type("saves"), "saves.resume")).notice
+    assert fields(await ada.type(script[-1]))["Result"].startswith("Won")
+    assert "Nobody" in (await board(ada, "streaks")).text
+
+
 @pytest.mark.parametrize("aid", ["hint", "cheat"])
 async def test_aid_asks_first_and_then_unranks(table, aid):
     ada, bo, script = table.player("ada"), table.player("bo"), await coach_script(table)
@@ -167,7 +176,7 @@ async def test_only_unaided_games_on_the_default_map_rank_and_they_outlive_their
         await tx.query("DELETE FROM saves")
     assert re.fullmatch(f"#1 ada: {total} zombies?", (await board(ada, "zombies")).text)
     assert "Nobody" in (await board(table.player(guild=5), "zombies")).text
-    assert "finished" in fields(await ada.type("stats"))["Record"]
+    assert "played" in fields(await ada.type("stats"))["Record"]
 
 
 async def test_the_board_is_paged_and_shows_the_askers_place(table):

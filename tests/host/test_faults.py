@@ -54,7 +54,15 @@ async def test_a_request_repeated_after_a_restart_plays_once(table):
 
 @pytest.mark.parametrize(
     "damage",
-    ["state = 'not json'", "state = '{}'", "status = 'odd'", "game = 'chess'", "state_format = 99", "state = ?"],
+    [
+        "state = 'not json'",
+        "state = '{}'",
+        "status = 'odd'",
+        "game = 'chess'",
+        "state_format = 99",
+        "revision = -1",
+        "state = ?",
+    ],
 )
 async def test_a_damaged_save_troubles_only_its_owner(table, damage):
     (owner, card), (other, _) = await walker(table), await walker(table)
@@ -86,7 +94,7 @@ async def test_a_turn_given_up_on_a_locked_database_is_not_played_later(tmp_path
         with closing(sqlite3.connect(tmp_path / "test.db", isolation_level=None)) as other:
             other.execute("BEGIN EXCLUSIVE")
             waiting = asyncio.create_task(patient.type("n"))
-            assert await hastily(hasty, "n") == notices.NOT_SAVED
+            assert (await hastily(hasty, "n")).title == notices.NOT_PLAYED
             assert (await hasty.type("look")).ticket.turn == 0
         assert (await waiting).ticket.turn == 1
         assert (await hasty.type("look")).ticket.turn == 0
@@ -104,7 +112,7 @@ async def test_a_turn_given_up_in_a_slow_write_is_taken_out_of_its_batch(table, 
     monkeypatch.setattr(changes, "apply", slowly)
     await table.restart()
     waiting = asyncio.create_task(patient.type("n"))
-    assert await hastily(hasty, "n") == notices.NOT_SAVED
+    assert (await hastily(hasty, "n")).title == notices.NOT_PLAYED
     given_up.set()
     assert (await waiting).ticket.turn == 1
     assert (await hasty.type("look")).ticket.turn == 0
@@ -121,7 +129,7 @@ async def test_a_commit_that_hangs_is_not_called_lost(table, monkeypatch):
             await synced.wait()
 
     monkeypatch.setattr(table.db, "transaction", slow_to_sync)
-    assert await hastily(player, "n") == notices.UNSURE
+    assert (await hastily(player, "n")).title == notices.STILL_SAVING
     synced.set()
     assert (await player.type("n")).ticket.turn == 2
 
@@ -133,7 +141,7 @@ async def test_a_full_disk_plays_nothing_and_play_goes_on_afterwards(tmp_path):
             await tx.query("PRAGMA max_page_count = 1")  # no more than it has
         while (answer := await player.type("n")).ticket:
             card = answer
-        assert answer == notices.NOT_SAVED
+        assert answer.title == notices.NOT_PLAYED
         assert (await player.type("look")).ticket == card.ticket
         async with table.db.transaction() as tx:
             await tx.query("PRAGMA max_page_count = 1000000")
@@ -166,4 +174,14 @@ async def test_stopping_hurries_a_turn_that_waits(table):
     waiting = asyncio.create_task(player.run(lambda visit: asyncio.Event().wait(), patience=3600))
     await asyncio.sleep(0)
     table.host.hurry(0.01)
-    assert await waiting == notices.NOT_SAVED
+    assert (await waiting).title == notices.NOT_PLAYED
+
+
+async def test_a_damaged_copy_of_a_bundled_map_is_mended_by_the_next_new_game(table):
+    (owner, _), (other, _) = await walker(table), await walker(table)
+    async with table.db.transaction() as tx:
+        await tx.query("UPDATE worlds SET parsed = ?", b"{")
+    await table.restart()
+    assert "damaged" in (await owner.type("n")).title
+    assert (await owner.play("explore", map="planetoid")).ticket.turn == 0
+    assert (await other.type("n")).ticket.turn == 1

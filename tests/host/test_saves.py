@@ -4,7 +4,9 @@ import asyncio
 
 import pytest
 
+from bot.engine.screen import Delivery
 from bot.host import starting
+from cogs.messages import message_of
 from tests.support.table import controls, fields, upload, words
 
 
@@ -42,6 +44,7 @@ async def test_these_options_start_another_game_and_keep_the_first(table, option
         ({"game": "wumpus", "map": "nul\0"}, "no map called"),
         ({"game": "wumpus", "map": "street"}, "cannot be played on street"),
         ({"game": "explore", "name": "x" * 81}, "80 characters"),
+        ({"game": "explore", "name": "\u200b"}, "visible"),
     ],
 )
 async def test_a_wish_that_cannot_be_met_says_why_and_saves_nothing(table, wish, advice):
@@ -136,3 +139,30 @@ async def test_undo_goes_back_turn_by_turn(table):
     assert [(await ada.type(line)).title[-1] for line in script] == list("121232100")
     await ada.play("explore")
     assert "no undo" in (await ada.type("undo")).notice
+
+
+async def test_a_tool_on_an_older_games_card_makes_it_the_current_one(table):
+    ada = table.player()
+    older = await ada.play("wumpus")
+    await ada.type("daily")
+    hint = await ada.press(older, "Hint")
+    assert (await ada.type(fields(hint)["Hint"])).ticket.save == older.ticket.save
+
+
+async def test_options_with_no_game_are_not_dropped_in_silence(table):
+    assert "need a game" in (await table.player().play(name="Fern", seed=3)).notice
+
+
+async def test_a_doubled_share_posts_once(table):
+    ada = table.player()
+    await ada.play("explore")
+    ended = await ada.type("quit")
+    assert [(await ada.press(ended, "Share")).delivery for _ in range(2)] == [Delivery.PUBLIC, Delivery.PRIVATE]
+
+
+async def test_cheating_gives_all_of_a_map_too_large_to_draw(table):
+    ada = table.player(manages=True)
+    await upload(ada, "field.txt", "\n".join(f"Plot {number} :: Grass." for number in range(900)))
+    await ada.play("explore", map="field")
+    _, listing = (await message_of(await ada.type("cheat"))).files
+    assert len(listing.fp.read().splitlines()) == 900

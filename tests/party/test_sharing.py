@@ -12,7 +12,7 @@ from bot.host.party.cards import PartyCard, Whisper
 from bot.storage import maps, worlds
 from bot.storage.guilds import PublicCards
 from tests.party.helpers import ask, cheat, command, end, gather, latest, set_up, start, win
-from tests.support.table import CHANNEL, GUILD, control, controls, fields, words
+from tests.support.table import CHANNEL, GUILD, control, controls, fields, upload, words
 
 
 async def test_the_card_shows_who_is_in_and_who_did_what(table):
@@ -221,3 +221,9 @@ async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(tab
     card = await ada.press(card, "Attack")
     assert fields(card)["Result"].startswith("Lost")
     assert fields(await ada.press(card, "Undo"))["HP"] == "1"
+
+
+async def test_a_party_cannot_be_given_a_draft(table):
+    admin = table.player(manages=True)
+    await upload(admin, "hut.txt", "0|Hut|Straw.|1|-1|-1|-1|\n1|Loft|Hay.|-1|-1|0|-1|\n", draft=True)
+    assert "no map called" in (await start(admin, map="hut")).text

@@ -114,3 +114,9 @@ async def test_a_forgotten_starter_leaves_no_trace_and_the_vote_goes_on(table):
     assert deadline(await latest(bob, card)) is None
     await bob.press(card, "South")
     assert (await cy.press(card, "South")).ticket.turn == 2
+
+
+async def test_one_action_is_one_choice_however_it_is_worded(table):
+    card, ada, bob, *_ = await gather(table, 5, game="wumpus", mode="vote")
+    await ask(ada, card, "move 1")
+    assert fields(await bob.press(card, "South"))["Votes"] == "South → 1: 2 votes"

@@ -92,6 +92,17 @@ async def test_a_locked_database_is_acknowledged_and_then_explained(discord):
     assert bot.returncode is None
 
 
+async def test_the_bot_starts_while_its_database_is_locked(discord):
+    bot = await discord.serve()
+    card = await walking(discord)
+    bot.terminate()
+    await bot.wait()
+    with closing(sqlite3.connect(discord.folder / "data" / "lamplighter.db", isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        await discord.serve()
+    assert footer_turn(await discord.ask(discord.button(1, card, "North"))) == 1
+
+
 async def test_a_second_bot_on_one_file_is_refused(discord):
     await discord.serve()
     card = await walking(discord)

@@ -45,7 +45,7 @@ async def eventually(db, sql, expected):
 async def test_players_are_told_of_an_outage_and_play_on_after_it(relay, player):
     relay.down = True
     relay.cut()
-    assert await player.type("east") == notices.NOT_SAVED
+    assert (await player.type("east")).title == notices.NOT_PLAYED
     relay.down = False
     assert (await player.type("east")).ticket.turn == 1
 
@@ -58,13 +58,13 @@ async def test_a_restart_between_turns_goes_unnoticed(postgres_url, player):
 
 async def test_a_connection_lost_before_the_commit_saved_nothing(relay, player):
     relay.cut_after = b"UPDATE saves"
-    assert await player.type("east") == notices.NOT_SAVED
+    assert (await player.type("east")).title == notices.NOT_PLAYED
     assert (await player.type("look")).ticket.turn == 0
 
 
 async def test_a_connection_lost_during_the_commit_is_unsure(relay, table, player):
     relay.cut_after = b"COMMIT"
-    assert await player.type("east") == notices.UNSURE
+    assert (await player.type("east")).title == notices.STILL_SAVING
     await eventually(table.db, "SELECT turn FROM saves", [(1,)])
 
 

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from bot.engine.action import Action, Refused
-from bot.engine.direction import Direction
 from bot.engine.game import Aside
 from bot.engine.screen import Button, Menu
 from bot.engine.text import counted, shortened
@@ -35,7 +34,7 @@ async def attempt(visit: Visit, sitting: Sitting, action: Action) -> Played | As
 
 async def choose(visit: Visit, gathering: Gathering, member: Member, action: Action) -> Gathering:
     """A member asks for an action that costs a turn."""
-    action = _spelled_out(action)
+    action = _as_offered(gathering.sitting, action)
     if gathering.party.mode is Mode.VOTE:
         return await count(visit.services, _cast(visit, gathering, member, action))
     awaited = gathering.next_to_play
@@ -109,10 +108,14 @@ async def _play(visit: Visit, gathering: Gathering, action: Action, deed: str) -
     return after if can_go_on else after.finished()
 
 
-def _spelled_out(action: Action) -> Action:
-    """So that a typed `n` and the North button are one choice."""
-    direction = Direction.parse(action.words) if action.verb == "move" else None
-    return Action("move", direction.value) if direction else action
+def _as_offered(sitting: Sitting, action: Action) -> Action:
+    """The option that does just what a typed command does, so that `get lamp` and the Take button are one choice."""
+    game, world, state = sitting.game, sitting.world, sitting.state
+    offered = [option.action for option in game.options(world, state)] if sitting.playing else []
+    if action == UNDO or action in offered or not offered:
+        return action
+    outcome = game.play(world, state, action)
+    return next((option for option in offered if game.play(world, state, option) == outcome), action)
 
 
 def _label(sitting: Sitting, action: Action) -> str:

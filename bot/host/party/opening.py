@@ -11,7 +11,7 @@ from bot.host import catalog
 from bot.host.party import cards, choosing
 from bot.host.party.gathering import Gathering
 from bot.host.sitting import deal, secret_dice
-from bot.host.visit import Conflict, Visit
+from bot.host.visit import Conflict, Visit, Visitor
 from bot.storage import changes, parties
 from bot.storage.guilds import PublicCards
 from bot.storage.parties import Mode, Party, Presence
@@ -61,7 +61,8 @@ def require_public(visit: Visit) -> int:
 async def start(visit: Visit, plan: Plan) -> Screen:
     guild, visitor, mode = require_public(visit), visit.visitor, Mode(plan.mode or Mode.ANYONE)
     seconds, game = _seconds(mode, plan), catalog.find_game(plan.game, plan.variant)
-    where = await catalog.find_map(visit, plan.map or await catalog.default_map(visit, game))
+    as_member = replace(visit, visitor=Visitor(id=visitor.id, name=visitor.name, guild=guild))  # who sees no draft
+    where = await catalog.find_map(as_member, plan.map or await catalog.default_map(as_member, game))
     dealt = await deal(visit, game, where, Setup(secret_dice()), NAME, player_id=None)
     save = replace(dealt.sitting.save, party_id=dealt.sitting.save.id)
     party = Party(

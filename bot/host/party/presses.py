@@ -80,14 +80,14 @@ async def _use_tool(visit: Visit, gathering: Gathering, action: Action) -> Scree
     if action == cards.REPOST.action:
         return await managing.repost(visit, gathering)
     sitting = await race.own_game(visit, gathering) or gathering.sitting
-    if action.verb == "type":  # checked now, so that nobody types in vain
+    if action.verb in tools.BOXES:  # checked now, so that nobody types in vain
         gathering.require_open()
         gathering.require_member(visit.visitor)
-        return await tools.open_box(visit, sitting, "")
+        return await tools.BOXES[action.verb](visit, sitting, "")
     return cards.whispered(await panel.TOOLS[action.verb](visit, gathering, sitting, action.words))
 
 
 def _is_free(action: Action) -> bool:
     if action.verb == "page":
         return action.words.isdecimal()  # with more words, it turns the page of a game's own menu
-    return action.verb in panel.TOOLS or action.verb == "type" or action == cards.REPOST.action
+    return action.verb in panel.TOOLS or action.verb in tools.BOXES or action == cards.REPOST.action

@@ -15,14 +15,11 @@ def lay_trail(world: World) -> tuple[int, ...]:
     distances = world.distances(world.start)
     lair = max(distances, key=distances.__getitem__)
     if len(distances) < FEWEST_ROOMS:
-        raise Refused(
-            f"A siege needs at least {FEWEST_ROOMS} rooms within reach, and this map has {len(distances)}. "
-            "Try the town, or the classic mode."
-        )
+        raise Refused(f"A siege needs at least {FEWEST_ROOMS} rooms within reach, and this map has {len(distances)}.")
     if not SHORTEST_TRAIL <= distances[lair] <= LONGEST_TRAIL:
         raise Refused(
             f"A siege needs its farthest room {SHORTEST_TRAIL} to {LONGEST_TRAIL} moves from the start, and here it "
-            f"is {counted(distances[lair], 'move')} away. Try the town, or the classic mode."
+            f"is {counted(distances[lair], 'move')} away."
         )
     onward = _steps_toward(world, lair)
     for room in distances:
