@@ -2,7 +2,7 @@
 
 Counting wins in 10,000 games is only good to about 0.4 points, which hides any change to the coach. This uses no deals.
 It follows the coach down every branch of what a hunter could see, and adds up the exact chance of losing at each step.
-Only branches rarer than one in `paths` are sampled, and so is the oil.
+Only branches rarer than one in `paths` are sampled, and so is the oil after the first step.
 """
 
 import argparse
@@ -93,8 +93,8 @@ def _warnings(known: Knowledge) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--paths", type=int, default=2_000)
-    parser.add_argument("--runs", type=int, default=8, help="at least 2")
+    parser.add_argument("--paths", type=int, default=8_000)
+    parser.add_argument("--runs", type=int, default=6, help="at least 2")
     arguments = parser.parse_args()
     cavern = cavern_of(bundled_world("cavern"))
     wins, endings = [1.0] * arguments.runs, defaultdict[Fate, float](float)
