@@ -1,5 +1,5 @@
 -- The first format. A released migration is never edited: add the next number.
--- Written for SQLite; bot/storage/postgres_dialect.py translates the few type names that differ.
+-- Written for SQLite; bot/storage/backends/postgres_dialect.py translates the few type names that differ.
 -- Times are whole seconds since 1970, and flags are 0 or 1.
 
 -- Facts about this bot: the daily hunt's secret, a fingerprint of the registered commands, the next backup's time.

@@ -32,7 +32,7 @@ def scratch_postgres():
 @pytest.fixture
 def postgres_url(scratch_postgres, tmp_path, monkeypatch):
     """An empty PostgreSQL database."""
-    monkeypatch.setattr("bot.storage.locations.SERVER_BACKUPS", tmp_path / "backups")
+    monkeypatch.setattr("bot.storage.backends.locations.SERVER_BACKUPS", tmp_path / "backups")
     return scratch_postgres.emptied()
 
 

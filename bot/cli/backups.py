@@ -7,10 +7,10 @@ from pathlib import Path
 from bot.cli import Failure
 from bot.cli.progress import progress_bars
 from bot.settings import load_settings
-from bot.storage import restoring
-from bot.storage.backup_files import back_up
-from bot.storage.connecting import explained
-from bot.storage.locations import Location, beside, locate
+from bot.storage.backends.connecting import explained
+from bot.storage.backends.locations import Location, beside, locate
+from bot.storage.copies import restoring
+from bot.storage.copies.backup_files import back_up
 
 
 def backup(args: argparse.Namespace) -> int:

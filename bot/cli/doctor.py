@@ -18,9 +18,9 @@ from bot.host.host import Host
 from bot.host.inspection import inspect_map
 from bot.login import LoginProblem, explained, tidy_token
 from bot.settings import BadSetting, Settings, load_settings
+from bot.storage.backends.locations import Location, backup_path, locate
+from bot.storage.copies.health import examine
 from bot.storage.database import CannotOpen
-from bot.storage.health import examine
-from bot.storage.locations import Location, backup_path, locate
 from bot.storage.opening import open_database
 
 LEAST_FREE = 100 << 20  # bytes, beyond what one backup takes

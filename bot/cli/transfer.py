@@ -4,8 +4,8 @@ import argparse
 import asyncio
 
 from bot.cli.progress import progress_bars
-from bot.storage.locations import locate
-from bot.storage.transfer import transfer
+from bot.storage.backends.locations import locate
+from bot.storage.copies.transfer import transfer
 
 
 def run(args: argparse.Namespace) -> int:

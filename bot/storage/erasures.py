@@ -2,8 +2,8 @@
 
 import secrets
 
+from bot.storage.backends.sqlite import Sqlite
 from bot.storage.database import Connection, Database, columns
-from bot.storage.sqlite import Sqlite
 
 
 async def owe(tx: Connection, due_at: int) -> None:

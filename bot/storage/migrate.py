@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 
 import migrations
+from bot.storage.backends.snapshots import Snapshot
 from bot.storage.database import CannotOpen, Database, Transaction
-from bot.storage.snapshots import Snapshot
 
 LEDGER = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
 _APPLIED = "SELECT number FROM migrations ORDER BY number"

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from bot.storage import migrate
-from bot.storage.connecting import connected, create_private, explained, sole_use
+from bot.storage.backends.connecting import connected, create_private, explained, sole_use
+from bot.storage.backends.locations import Location, backup_path, locate
+from bot.storage.backends.snapshots import look_at
 from bot.storage.database import CannotOpen, Database
-from bot.storage.locations import Location, backup_path, locate
-from bot.storage.snapshots import look_at
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Da
 
 
 async def _back_up_before_upgrade(location: Location, old_format: int) -> None:
-    from bot.storage.backup_files import back_up
+    from bot.storage.copies.backup_files import back_up
 
     path = backup_path(location, f"format-{old_format}")
     log.info("Upgrading the database, after backing it up to %s", path)

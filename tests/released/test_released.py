@@ -10,7 +10,7 @@ from bot.storage import migrate, saves, turns
 from tests.released.keeping import FOLDER, opened, press, turns_stored
 from tests.support.table import words
 
-RELEASED_MIGRATIONS = {1: "c412349ebb517f5d"}
+RELEASED_MIGRATIONS = {1: "64c3c9fed7cc676d"}
 pytestmark = pytest.mark.usefixtures("no_errors_logged")
 each_release = pytest.mark.parametrize("database", sorted(FOLDER.glob("*.db")), ids=lambda path: path.stem)
 

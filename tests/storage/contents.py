@@ -4,10 +4,11 @@ import signal
 import subprocess
 import sys
 
-from bot.storage import migrate, schema
-from bot.storage.locations import locate
+from bot.storage import migrate
+from bot.storage.backends.locations import locate
+from bot.storage.backends.snapshots import look_at
+from bot.storage.copies import schema
 from bot.storage.opening import open_database
-from bot.storage.snapshots import look_at
 
 
 async def fill(url, rows=5):

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.storage import backups
-from bot.storage.backup_files import back_up
+from bot.storage.backends.locations import backup_path, locate
+from bot.storage.backends.snapshots import look_at
+from bot.storage.copies import backups
+from bot.storage.copies.backup_files import back_up
 from bot.storage.database import CannotOpen
-from bot.storage.locations import backup_path, locate
 from bot.storage.opening import open_database
-from bot.storage.snapshots import look_at
 from tests.storage.contents import change, contents, fill, leave_in_the_log, names_in
 from tests.support.table import Table
 

@@ -7,10 +7,10 @@ import asyncpg
 import pytest
 
 from bot.host import notices
-from bot.storage import postgres, postgres_pool
-from bot.storage.connecting import sole_use
+from bot.storage.backends import postgres, postgres_pool
+from bot.storage.backends.connecting import sole_use
+from bot.storage.backends.locations import locate
 from bot.storage.database import CannotOpen, Unavailable, Unsure
-from bot.storage.locations import locate
 from bot.storage.opening import open_database
 from tests.storage.contents import fill
 from tests.support.postgres import END_OTHER_SESSIONS, Relay, execute

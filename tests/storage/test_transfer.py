@@ -1,6 +1,7 @@
 import pytest
 
-from bot.storage import copying, migrate, schema
+from bot.storage import migrate
+from bot.storage.copies import copying, schema
 from bot.storage.opening import open_database
 from tests.storage.contents import change, contents, fill, names_in
 from tests.support.table import Table

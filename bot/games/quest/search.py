@@ -47,7 +47,6 @@ class Leap(Struct, frozen=True):
 class Search:
     def __init__(self, model: Model, budget: Budget) -> None:
         self.model, self.budget = model, budget
-        self.positions = 0
         self._winnable: dict[Position, bool] = {}
         self._zones: dict[Facts, dict[int, frozenset[int]]] = {}
         self._plain_ways = _plain_ways(model)
@@ -61,7 +60,6 @@ class Search:
 
     def settle(self, room: int, facts: Facts, chores: dict[int, Deed] | None = None) -> Position:
         """The position that comes of doing every chore that can be done, or every one of those given."""
-        self.positions += 1
         left = list((self.model.chores if chores is None else chores).values())
         self.budget.spend(100 + 4 * len(facts) + len(left))
         while True:

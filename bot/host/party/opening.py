@@ -18,7 +18,7 @@ from bot.storage.parties import Mode, Party, Presence
 
 MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties
 MODES = tuple(mode.value for mode in Mode)
-NAME = "The party"  # what the game calls them, which is nobody's own name
+NAME = "The Party"  # what the game calls them, which is nobody's own name
 
 
 class Length(Struct, frozen=True):

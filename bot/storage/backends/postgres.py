@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import asyncpg
 
-from bot.storage import postgres_dialect as dialect
+from bot.storage.backends import postgres_dialect as dialect
+from bot.storage.backends.locations import Server
+from bot.storage.backends.postgres_pool import Pool, Raw, describe
 from bot.storage.database import Columns, Row, Transaction, Unavailable, Unsure
-from bot.storage.locations import Server
-from bot.storage.postgres_pool import Pool, Raw, describe
 
 Answer = TypeVar("Answer")
 

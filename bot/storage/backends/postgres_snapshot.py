@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from bot.storage.connecting import explained
+from bot.storage.backends.connecting import explained
+from bot.storage.backends.locations import Server
+from bot.storage.backends.postgres import Session
+from bot.storage.backends.postgres_pool import connect
 from bot.storage.database import Row
-from bot.storage.locations import Server
-from bot.storage.postgres import Session
-from bot.storage.postgres_pool import connect
 
 _OURS = "relnamespace = quote_ident(current_schema())::regnamespace"
 

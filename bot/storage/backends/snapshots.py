@@ -7,9 +7,9 @@ from typing import Protocol
 
 import aiosqlite
 
-from bot.storage.connecting import explained, require_driver
+from bot.storage.backends.connecting import explained, require_driver
+from bot.storage.backends.locations import Location, Server, beside
 from bot.storage.database import CannotOpen, Row
-from bot.storage.locations import Location, Server, beside
 
 
 class Snapshot(Protocol):
@@ -37,7 +37,7 @@ async def look_at(location: Location) -> AsyncIterator[Snapshot]:
     with explained(location):
         require_driver(location)
     if isinstance(location, Server):
-        from bot.storage.postgres_snapshot import look_at_server
+        from bot.storage.backends.postgres_snapshot import look_at_server
 
         async with look_at_server(location) as server:
             yield server

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from bot.storage import migrate, schema
-from bot.storage.locations import Location
-from bot.storage.snapshots import Snapshot, look_at
+from bot.storage import migrate
+from bot.storage.backends.locations import Location
+from bot.storage.backends.snapshots import Snapshot, look_at
+from bot.storage.copies import schema
 
 
 class Health(Struct, frozen=True):

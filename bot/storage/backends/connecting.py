@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from os import W_OK, access
 from pathlib import Path
 
+from bot.storage.backends.locations import Location, Server, beside
+from bot.storage.backends.sqlite import Sqlite
 from bot.storage.database import CannotOpen, Database, Unavailable, Unsure
-from bot.storage.locations import Location, Server, beside
-from bot.storage.sqlite import Sqlite
 
 OLDEST_SQLITE = (3, 35)  # which brought RETURNING
 
@@ -78,7 +78,7 @@ async def connected(location: Location, *, as_bot: bool = False) -> AsyncIterato
     """The database, whatever its format. On a server, nobody can have `sole_use` while a bot is connected."""
     db: Database
     if isinstance(location, Server):
-        from bot.storage.postgres import Postgres
+        from bot.storage.backends.postgres import Postgres
 
         db = Postgres(location, as_bot=as_bot)
     else:
@@ -101,7 +101,7 @@ async def sole_use(location: Location) -> AsyncIterator[None]:
         with explained(location):
             require_driver(location)
             if isinstance(location, Server):
-                from bot.storage.postgres_pool import bots_locked_out
+                from bot.storage.backends.postgres_pool import bots_locked_out
 
                 granted = await held.enter_async_context(bots_locked_out(location))
             else:

@@ -10,12 +10,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from bot.storage.connecting import create_private, explained
-from bot.storage.copying import Progress, copy, format_of, unwatched
+from bot.storage.backends.connecting import create_private, explained
+from bot.storage.backends.locations import Location, beside
+from bot.storage.backends.snapshots import FileSnapshot, Snapshot, look_at, look_at_file
+from bot.storage.backends.sqlite import Sqlite
+from bot.storage.copies.copying import Progress, copy, format_of, unwatched
 from bot.storage.database import CannotOpen
-from bot.storage.locations import Location, beside
-from bot.storage.snapshots import FileSnapshot, Snapshot, look_at, look_at_file
-from bot.storage.sqlite import Sqlite
 
 SPARE_BYTES = 16 << 20  # a backup leaves at least this much of the disk for play
 ABANDONED_SECONDS = 3600

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import asyncpg
 
+from bot.storage.backends.locations import Server
 from bot.storage.database import Unavailable
-from bot.storage.locations import Server
 
 if TYPE_CHECKING:
     Raw = asyncpg.Connection[asyncpg.Record]

@@ -6,10 +6,11 @@ from hashlib import blake2b
 
 import msgspec
 
-from bot.storage import migrate, schema
+from bot.storage import migrate
+from bot.storage.backends.snapshots import Snapshot
+from bot.storage.copies import schema
+from bot.storage.copies.schema import Table
 from bot.storage.database import CannotOpen, Connection, Row, Transaction
-from bot.storage.schema import Table
-from bot.storage.snapshots import Snapshot
 
 PAGE_ROWS = 250
 PAGE_ROWS_WITH_FILES = 2  # a row of `worlds` can be megabytes

@@ -6,13 +6,14 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.storage import health, migrate
-from bot.storage.backup_files import back_up, put_in_place, staged_copy, sync_to_disk
-from bot.storage.connecting import connected, create_private, explained, sole_use
-from bot.storage.copying import Progress, copy, drop_tables, format_of, unwatched
+from bot.storage import migrate
+from bot.storage.backends.connecting import connected, create_private, explained, sole_use
+from bot.storage.backends.locations import Location, Server, backup_path, beside
+from bot.storage.backends.snapshots import Snapshot, look_at
+from bot.storage.copies import health
+from bot.storage.copies.backup_files import back_up, put_in_place, staged_copy, sync_to_disk
+from bot.storage.copies.copying import Progress, copy, drop_tables, format_of, unwatched
 from bot.storage.database import CannotOpen
-from bot.storage.locations import Location, Server, backup_path, beside
-from bot.storage.snapshots import Snapshot, look_at
 
 
 async def restore(file: Path, target: Location, progress: Progress = unwatched) -> str | None:

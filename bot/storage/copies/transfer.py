@@ -1,11 +1,12 @@
 """Moving everything to an empty database, of the other kind or the same."""
 
-from bot.storage import migrate, schema
-from bot.storage.connecting import connected, explained, sole_use
-from bot.storage.copying import Progress, copy, drop_tables, format_of, unwatched
+from bot.storage import migrate
+from bot.storage.backends.connecting import connected, explained, sole_use
+from bot.storage.backends.locations import Location, Server
+from bot.storage.backends.snapshots import look_at
+from bot.storage.copies import schema
+from bot.storage.copies.copying import Progress, copy, drop_tables, format_of, unwatched
 from bot.storage.database import CannotOpen
-from bot.storage.locations import Location, Server
-from bot.storage.snapshots import look_at
 
 _NOBODYS = "installation"  # a bot that was started only to try the connection has written here
 

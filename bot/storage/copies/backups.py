@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from glob import escape
 
 from bot.storage import installation
-from bot.storage.connecting import connected, explained
+from bot.storage.backends.connecting import connected, explained
+from bot.storage.backends.locations import Location, backup_path, locate
 from bot.storage.database import CannotOpen, Database
-from bot.storage.locations import Location, backup_path, locate
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ async def keep_daily_backups(url: str, kept: int) -> None:
 
 async def back_up_if_due(location: Location, kept: int, now: datetime) -> None:
     """Make the day's backup, unless some process has. Only then are the oldest removed."""
-    from bot.storage.backup_files import back_up, clear_abandoned  # not while the bot starts
+    from bot.storage.copies.backup_files import back_up, clear_abandoned  # not while the bot starts
 
     with explained(location):
         async with connected(location) as db:

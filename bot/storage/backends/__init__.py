@@ -1,0 +1,1 @@
+"""Reaching SQLite or PostgreSQL: all that differs between the two."""
