@@ -10,7 +10,7 @@ from bot.storage.database import Connection, Database, Unsure
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-MOST_AT_ONCE = 500
+MOST_AT_ONCE = 64  # so that in a rush the first answers are on their way while the rest are worked out
 LINGER = 0.004  # seconds for a batch to fill, when the last one showed a crowd. A lone player never waits.
 
 
@@ -53,7 +53,7 @@ class Reads(Generic[Item, Answer]):
 
     async def _drain(self) -> None:
         while self._waiting:
-            if self._crowded:
+            if self._crowded and len(self._waiting) < MOST_AT_ONCE:
                 await asyncio.sleep(LINGER)
             taken: list[_Entry[Item, Answer]] = []
             try:
