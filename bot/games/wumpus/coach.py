@@ -65,10 +65,10 @@ def first_action(world: World, here: int, plan: Plan) -> Action:
     return Action("move", next(way.value for way, beyond in world.rooms[here].exits.items() if beyond == cave))
 
 
-def verdicts(cavern: Cavern, history: History) -> Iterator[Verdict]:
-    """Each action, judged by what was known when it was taken and not by how it turned out."""
-    now = Situation(Knowledge.at_entrance(cavern))
-    for turn in history:
+def verdicts(cavern: Cavern, history: History, since: int = 0) -> Iterator[Verdict]:
+    """Each action from turn `since`, judged by what was known when it was taken and not by how it turned out."""
+    now = situation(cavern, history[:since])
+    for turn in history[since:]:
         if step := _step_in(turn.events):
             shot = isinstance(step, Shot)
             risk = step_risk(now.known, step.cave, shot)

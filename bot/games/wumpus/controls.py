@@ -20,7 +20,7 @@ def choose_tunnel(world: World, hunt: Hunt, action: Action) -> Direction:
     ahead = _ahead(world, hunt)
     direction, number = Direction.parse(action.words), as_number(action.words)
     if action.verb not in ("move", "shoot"):
-        problem = "A hunter has two things to do."
+        problem = f"A hunter cannot “{shortened(action.verb)}”."
     elif direction:
         if direction in ahead:
             return direction

@@ -39,9 +39,10 @@ def review(world: World, hunt: Hunt, history: History) -> Review:
 def debrief(world: World, hunt: Hunt, history: History) -> Debrief:
     if hunt.par is None and hunt.fate in (None, Fate.WON):
         return Debrief()
-    steps = list(verdicts(cavern_of(world), history))
     if hunt.par is not None:
+        steps = list(verdicts(cavern_of(world), history))
         return Debrief(_remark(hunt, steps), par=hunt.par, grades=tuple(step.grade for step in steps))
+    steps = list(verdicts(cavern_of(world), history, since=-1))  # judging is dear, and only the fatal step matters
     if _lost_to(hunt, steps, Grade.GAMBLE):
         return Debrief(f"{_remark(hunt, steps)} Fair caves never need a guess.", better_mode=fair.MODE)
     return Debrief(_remark(hunt, steps))

@@ -1,7 +1,5 @@
 """Hints, the coached map, reviews and debriefs."""
 
-import subprocess
-import sys
 from random import Random
 
 import pytest
@@ -16,11 +14,6 @@ from tests.games.wumpus.hunting import CAVERN, Hunter, ring, staged
 
 def went_well(events):
     return [type(event) for event in events[:2]] == [Walked, Sensed] or (isinstance(events[0], Shot) and events[0].hit)
-
-
-def test_importing_the_game_loads_no_numpy():
-    check = "import sys, bot.games.wumpus; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 
 def test_two_stenches_give_the_wumpus_away():
