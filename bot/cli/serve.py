@@ -74,5 +74,6 @@ def _stop_signal() -> asyncio.Event:
 
 
 def _tune_python() -> None:
-    gc.set_threshold(50_000, 5, 5)  # a turn's objects die young: let them, before looking
+    # A turn's objects die young, so look seldom. Then look at all ages, or those caught in mid-turn would pile up.
+    gc.set_threshold(30_000, 0, 0)
     sys.setswitchinterval(0.001)  # the database's thread needs the interpreter for an instant between rows

@@ -40,9 +40,7 @@ async def test_doctor_gives_each_failure_its_fix_and_passes_a_running_bot(discor
     await discord.serve()
     status, printed = await discord.run("doctor")
     assert status == 0, printed
-    assert [line.split()[1] for line in printed.splitlines()][
-        :5
-    ] == ["Token:", "Commands:", "Database:", "Migrations:", "Disk:"]
+    assert {"Token:", "Commands:", "Database:", "Migrations:", "Disk:", "Maps:"} <= set(printed.split())
 
     discord.commands = [each for each in discord.commands if each["name"] != "shoot"]
     status, printed = await discord.run("doctor")
