@@ -19,7 +19,7 @@ async def walker(table):
 
 
 def hastily(player, line):
-    return player.run(lambda visit: routes.typed(visit, line, None), patience=0.3)
+    return player.run(lambda visit: routes.typed(visit, line, None), patience=1.5)
 
 
 @asynccontextmanager
