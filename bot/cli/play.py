@@ -11,9 +11,9 @@ from pathlib import Path
 from rich.console import Console
 
 from bot.cli import Failure
+from bot.cli.map_files import open_map
 from bot.engine.text import printable
-from bot.formats import Options, read_map
-from bot.formats.limits import MAX_BYTES
+from bot.formats import Options
 from bot.host.bundled import BUNDLED
 from bot.host.catalog import MapChoice, map_key
 from bot.host.host import Host
@@ -55,19 +55,7 @@ async def _find_map(db: Database, name_or_file: str, options: Options) -> str | 
     path = Path(name_or_file)
     if map_key(name_or_file) in BUNDLED or not (path.exists() or path.suffix):
         return name_or_file
-    original = _read(path)
-    reading = read_map(original, path.name, options)
-    if reading.world is None:
-        raise Failure("\n".join(f"{path}:{problem.line}: {problem.advice}" for problem in reading.errors))
-    packed = worlds.pack(reading.world, original)
+    packed = worlds.pack(*open_map(path, options))
     async with db.transaction() as tx:
         await worlds.keep(tx, packed)
     return MapChoice(f"./{printable(path.name)}", packed.hash)  # which no bundled map's name can be mistaken for
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Failure(f"{path}: {error.strerror}. Give a map's file, or one of {', '.join(BUNDLED)}.") from None

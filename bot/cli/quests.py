@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 from bot.cli import Failure
+from bot.cli.map_files import open_map
 from bot.engine.text import counted, printable
 from bot.engine.world import World
-from bot.formats import read_map
-from bot.formats.limits import MAX_BYTES
+from bot.formats import Options
 from bot.formats.quest import starter
 from bot.games.quest.proof import Unsolved, walkthrough
 from bot.games.quest.solver import has_dice, typed
@@ -50,15 +50,8 @@ def new(args: argparse.Namespace) -> int:
 def _find_world(name_or_file: str) -> World:
     if name_or_file.casefold() in BUNDLED:
         return bundled_world(name_or_file.casefold())
-    path = Path(name_or_file)
-    try:
-        with path.open("rb") as file:
-            reading = read_map(file.read(MAX_BYTES + 1), path.name)
-    except OSError as error:
-        raise Failure(f"{path}: {error.strerror}. Give a file, or one of {', '.join(BUNDLED)}.") from None
-    if reading.world is None:
-        raise Failure("\n".join(f"{path}:{problem.line or 1}: {problem.advice}" for problem in reading.errors))
-    return reading.world
+    world, _ = open_map(Path(name_or_file), Options())
+    return world
 
 
 def _write(text: str) -> None:
