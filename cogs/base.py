@@ -22,6 +22,9 @@ class Cog(commands.Cog):
         """Call from `cog_load`. The chore runs when the bot is ready and after each pause, whatever it raises."""
         self._chores.append(asyncio.create_task(self._repeat(seconds, chore)))
 
+    def shard_of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % (self.bot.shard_count or 1)
+
     async def cog_unload(self) -> None:
         for chore in self._chores:
             chore.cancel()

@@ -124,7 +124,7 @@ class Party(Cog):
 
     def _is_ours(self, guild_id: int) -> bool:
         shards = self.bot.shard_ids
-        return shards is None or (guild_id >> 22) % (self.bot.shard_count or 1) in shards
+        return shards is None or self.shard_of(guild_id) in shards
 
     async def _edit(self, channel_id: int, message_id: int, screen: Screen) -> Edit:
         """By the message's id, which unlike an interaction's token never expires and is no secret."""

@@ -58,5 +58,5 @@ class Privacy(Cog):
 
     def _has_left(self, guild_id: int) -> bool:
         """Only a shard that is ours and connected can tell. A server in an outage stays in the cache."""
-        shard = self.bot.get_shard((guild_id >> 22) % (self.bot.shard_count or 1))
+        shard = self.bot.get_shard(self.shard_of(guild_id))
         return shard is not None and not shard.is_closed() and self.bot.get_guild(guild_id) is None

@@ -9,6 +9,7 @@ import aiosqlite
 
 from bot.storage.backends.connecting import explained, require_driver
 from bot.storage.backends.locations import Location, Server, beside
+from bot.storage.backends.sqlite import FILE_SIZE, TABLE_NAMES, forgiving_text
 from bot.storage.database import CannotOpen, Row
 
 
@@ -55,7 +56,7 @@ async def look_at_file(path: Path) -> AsyncIterator["FileSnapshot"]:
         mode = "ro" if beside(path, "-wal").exists() else "rw"
         raw = await aiosqlite.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True, isolation_level=None)
     try:
-        raw.text_factory = lambda text: text.decode(errors="replace")  # as the bot reads it
+        raw.text_factory = forgiving_text
         snapshot = FileSnapshot(path, raw)
         await snapshot.query("PRAGMA query_only = ON")
         await snapshot.query("BEGIN")
@@ -74,14 +75,14 @@ class FileSnapshot:
             return list(await self._raw.execute_fetchall(sql, values))
 
     async def tables(self) -> list[str]:
-        rows = await self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+        rows = await self.query(TABLE_NAMES)
         return [name for (name,) in rows]
 
     async def engine(self) -> str:
         return f"SQLite {aiosqlite.sqlite_version}"
 
     async def size(self) -> int:
-        [(size,)] = await self.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        [(size,)] = await self.query(FILE_SIZE)
         return int(size)
 
     async def damage(self) -> list[str]:

@@ -22,6 +22,9 @@ QUICK_REBUILD_BYTES = 32 << 20
 REBUILDING_SHARE = 0.1  # of the time, so that deleting over and over cannot stall everyone else
 MOST_REST_OWED = 30.0  # seconds
 
+TABLE_NAMES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+FILE_SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+
 
 class _Connection:
     def __init__(self, raw: aiosqlite.Connection) -> None:
@@ -30,7 +33,7 @@ class _Connection:
     @classmethod
     async def open(cls, path: Path) -> "_Connection":
         raw = await aiosqlite.connect(path, isolation_level=None, timeout=NAP_SECONDS)
-        raw.text_factory = _forgiving_text
+        raw.text_factory = forgiving_text
         return cls(raw)
 
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
@@ -76,7 +79,7 @@ class Sqlite:
         return await self._reader.query_batch(sql, columns, rows)
 
     async def tables(self) -> list[str]:
-        rows = await self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+        rows = await self.query(TABLE_NAMES)
         return [name for (name,) in rows]
 
     @asynccontextmanager
@@ -115,7 +118,7 @@ class Sqlite:
 
     async def rebuilds_quickly(self) -> bool:
         """Whether players would hardly notice `erase_traces` now: the file is small, and seldom rebuilt."""
-        [(size,)] = await self.query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        [(size,)] = await self.query(FILE_SIZE)
         return bool(size <= QUICK_REBUILD_BYTES) and self._rested_at < time.monotonic() + MOST_REST_OWED
 
     async def empty_log(self) -> None:
@@ -150,7 +153,7 @@ class Sqlite:
             self._writing.release()
 
 
-def _forgiving_text(raw: bytes) -> str:
+def forgiving_text(raw: bytes) -> str:
     """One damaged row must not fail a query that others share."""
     return raw.decode(errors="replace")
 
