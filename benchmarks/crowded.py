@@ -1,7 +1,7 @@
 """A database with a great many saves, made quickly."""
 
-from bot.storage import saves
 from bot.storage.database import Database
+from bot.storage.tables import saves
 
 
 def numbers_up_to(count: int) -> str:

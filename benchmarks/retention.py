@@ -17,8 +17,8 @@ from bot.host.host import Host
 from bot.host.retention import Retention
 from bot.host.starting import Wish
 from bot.host.visit import Visitor
-from bot.storage import erasures
 from bot.storage.opening import open_database
+from bot.storage.tables import erasures
 
 PLAYER = Visitor(id=10**17, name="player")
 
@@ -41,7 +41,7 @@ async def _measure(path: Path, count: int) -> None:
         await _time("A round of tidying", retention.tidy())
         await _time("An export", host.serve(PLAYER, exporter.export))
         await _time("A deletion", host.press(PLAYER, Action("privacy.delete"), None))
-        await _time("The rebuild, if it was put off", erasures.settle(db))
+        await _time("The rebuild, if it was put off", erasures.run_pending(db))
 
 
 def main() -> None:

@@ -22,8 +22,8 @@ from bot.host.catalog import MapChoice
 from bot.host.host import Host
 from bot.host.starting import Wish
 from bot.host.visit import Visitor
-from bot.storage import worlds
 from bot.storage.opening import open_database
+from bot.storage.tables import worlds
 
 PLAYERS, TURNS, ROUNDS = 200, 10, 15
 SAVES, LATE_TURN, SIDE = 1_000_000, 10_000, 100
@@ -45,7 +45,7 @@ class Crowd:
         assert world is not None
         packed = worlds.pack(world, text)
         async with self.db.transaction() as tx:
-            await worlds.keep(tx, packed)
+            await worlds.put(tx, packed)
         start = partial(starting.play, wish=Wish(game="explore", map=MapChoice("grid", packed.hash)))
         for number in range(PLAYERS):
             visitor = Visitor(id=10**17 + number, name="player")

@@ -14,8 +14,8 @@ from discord.ext import commands
 
 from bot.host import notices
 from bot.host.host import Host
-from bot.storage import installation
 from bot.storage.database import Connection
+from bot.storage.tables import installation
 from cogs.desk import Desk
 from cogs.maps import Maps
 from cogs.party import Party

@@ -31,7 +31,7 @@ class Cog(commands.Cog):
 
     async def _repeat(self, seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
         await self.bot.wait_until_ready()
-        while self.bot.get_cog(self.qualified_name) is self:  # a cancelled commit raises `Unsure` instead
+        while self.bot.get_cog(self.qualified_name) is self:  # a cancelled commit raises `CommitUnknown` instead
             try:
                 await chore()
             except DATABASE_FAULTS as fault:

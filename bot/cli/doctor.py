@@ -19,7 +19,7 @@ from bot.host.inspection import inspect_map
 from bot.login import LoginProblem, explained, tidy_token
 from bot.settings import BadSetting, Settings, load_settings
 from bot.storage.backends.locations import Location, backup_path, locate
-from bot.storage.copies.health import examine
+from bot.storage.backup.health import examine
 from bot.storage.database import CannotOpen
 from bot.storage.opening import open_database
 

@@ -19,9 +19,9 @@ from bot.host.catalog import MapChoice, map_key
 from bot.host.host import Host
 from bot.host.starting import Wish
 from bot.settings import load_settings
-from bot.storage import worlds
 from bot.storage.database import Database
 from bot.storage.opening import open_database
+from bot.storage.tables import worlds
 from bot.terminal.session import Session
 
 SAVES_URL = "sqlite:///data/terminal.db"
@@ -57,5 +57,5 @@ async def _find_map(db: Database, name_or_file: str, options: Options) -> str | 
         return name_or_file
     packed = worlds.pack(*open_map(path, options))
     async with db.transaction() as tx:
-        await worlds.keep(tx, packed)
+        await worlds.put(tx, packed)
     return MapChoice(f"./{printable(path.name)}", packed.hash)  # which no bundled map's name can be mistaken for

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console
 
-from bot.storage.copies.copying import Progress
+from bot.storage.backup.rows import Progress
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from bot.host.host import DATABASE_FAULTS, Host
 from bot.login import LoginProblem, explained, tidy_token
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
-from bot.storage.copies.backups import keep_daily_backups
+from bot.storage.backup.daily import keep_daily_backups
 from bot.storage.opening import open_database
 
 log = logging.getLogger(__name__)

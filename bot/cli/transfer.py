@@ -5,7 +5,7 @@ import asyncio
 
 from bot.cli.progress import progress_bars
 from bot.storage.backends.locations import locate
-from bot.storage.copies.transfer import transfer
+from bot.storage.backup.transfer import transfer
 
 
 def run(args: argparse.Namespace) -> int:

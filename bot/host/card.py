@@ -8,7 +8,7 @@ from bot.engine.screen import Button, Field, Row, Screen, Tone
 from bot.engine.text import paged
 from bot.host.notices import TO_MENU
 from bot.host.sitting import Sitting
-from bot.storage.saves import Status
+from bot.storage.tables.saves import Status
 
 PAGE_SIZE = 3000  # of a room's text, which leaves space in an embed for what just happened
 

@@ -10,7 +10,7 @@ from bot.engine.text import listed, printable, shortened
 from bot.games import REGISTRY, AnyGame, load_game
 from bot.host.bundled import BUNDLED
 from bot.host.visit import Visit
-from bot.storage import maps
+from bot.storage.tables import maps
 
 NAMES = tuple(dict.fromkeys(name for name, _ in REGISTRY))
 MODES = tuple(dict.fromkeys((CLASSIC, *(mode for _, mode in REGISTRY))))

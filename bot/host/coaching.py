@@ -14,9 +14,9 @@ from bot.host.sitting import Sitting
 from bot.host.solo import require_playing, show
 from bot.host.tools import CONFIRMED, ask_before_aid
 from bot.host.visit import Visit
-from bot.storage.changes import Change
 from bot.storage.database import Connection
-from bot.storage.saves import Status
+from bot.storage.tables.changes import Change
+from bot.storage.tables.saves import Status
 
 _SLASH_VERBS = ("move", "shoot", "attack", "rest", "take")
 

@@ -17,8 +17,8 @@ from bot.host.notices import TO_MENU
 from bot.host.sitting import Sitting, deal, sit
 from bot.host.streaks import DAY, streak
 from bot.host.visit import Conflict, Visit
-from bot.storage import attempts, changes, installation, results, saves
-from bot.storage.saves import Status
+from bot.storage.tables import attempts, changes, installation, results, saves
+from bot.storage.tables.saves import Status
 
 GAME, MODE = "wumpus", "fair"
 LEADERBOARD = Button("Leaderboard", Action("leaderboard.page", "today"))
@@ -82,7 +82,7 @@ async def _secret(visit: Visit) -> str:
     if secret := await installation.get(visit.db, "daily_secret"):
         return secret
     async with visit.db.transaction() as tx:
-        return await installation.settle(tx, "daily_secret", secrets.token_hex(32))
+        return await installation.set_default(tx, "daily_secret", secrets.token_hex(32))
 
 
 def _keyed(secret: str, message: str) -> str:

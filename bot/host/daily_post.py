@@ -16,8 +16,8 @@ from bot.host import leaderboard
 from bot.host.daily import LEADERBOARD
 from bot.host.streaks import DAY
 from bot.host.visit import Services
-from bot.storage import daily_posts
 from bot.storage.database import Connection
+from bot.storage.tables import daily_posts
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,9 @@ from bot.engine.text import counted
 from bot.host.crowd import RateLimit
 from bot.host.sitting import sit
 from bot.host.visit import Visit
-from bot.storage import privacy, saves
-from bot.storage.privacy import Record
-from bot.storage.saves import Damaged, Status
+from bot.storage.tables import privacy, saves
+from bot.storage.tables.privacy import Record
+from bot.storage.tables.saves import DamagedSave, Status
 
 PART_BYTES = 8 << 20  # of records, which leaves room for the rest within Discord's 10 MiB
 BURST, SECONDS_EACH = 5, 60
@@ -90,7 +90,7 @@ async def _without_secrets(visit: Visit, record: Record) -> Record:
         sitting = await sit(visit.services, saves.from_row(tuple(record.values())))
         save, game, world = sitting.save, sitting.game, sitting.world
         figures = {field.name: field.value for field in game.stats(world, sitting.state)}
-    except (Damaged, LookupError, ValueError):  # it may yet be repaired, and played on
+    except (DamagedSave, LookupError, ValueError):  # it may yet be repaired, and played on
         return record | {"state": None}
     over = save.status not in (Status.PLAYING, Status.QUIT) and not game.allows_undo(world)
     return record | {"figures": figures} | ({} if over and not (save.daily or save.party_id) else {"state": None})

@@ -15,17 +15,17 @@ from bot.host.crowd import Queues, RateLimit
 from bot.host.shelf import Shelf
 from bot.host.suggestions import Suggestion
 from bot.host.visit import Conflict, Handler, Services, Visit, Visitor
-from bot.storage import changes, saves, seats
-from bot.storage.batches import Reads, Writes
-from bot.storage.database import Database, Unavailable, Unsure
-from bot.storage.seats import SeatKey
+from bot.storage.batching import ReadBatcher, WriteBatcher
+from bot.storage.database import CommitUnknown, Database, Unavailable
+from bot.storage.tables import changes, contexts, saves
+from bot.storage.tables.contexts import ContextKey
 
 log = logging.getLogger(__name__)
 
 PATIENCE = 8.0  # seconds until a player is told that the database has not answered
 SUGGESTION_PATIENCE = 2.0  # autocomplete cannot be deferred
 FLOOD_BURST, FLOOD_RATE = 60, 10.0
-DATABASE_FAULTS = (Unavailable, Unsure)  # those that pass, for work done outside a visit
+DATABASE_FAULTS = (Unavailable, CommitUnknown)  # those that pass, for work done outside a visit
 
 
 class Host:
@@ -38,8 +38,10 @@ class Host:
         flood_rate: float = FLOOD_RATE,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self.services = Services(db, Writes(db, changes.apply), Shelf(db), clock, zone, RateLimit(1, 1 / 60, clock))
-        self._seats = Reads(db, seats.find)
+        self.services = Services(
+            db, WriteBatcher(db, changes.apply), Shelf(db), clock, zone, RateLimit(1, 1 / 60, clock)
+        )
+        self._seats = ReadBatcher(db, contexts.find)
         self._flood = RateLimit(flood_burst, flood_rate, time.monotonic)
         self._queues = Queues()
         self._deadlines: set[asyncio.Timeout] = set()
@@ -66,7 +68,7 @@ class Host:
                     return await self._visit(visitor, handler, ticket)
         except (Unavailable, TimeoutError) as fault:
             return notices.report_unavailable(fault)
-        except Unsure:
+        except CommitUnknown:
             return notices.report_unsure()
         except Exception as error:
             return notices.report_error(error)
@@ -82,7 +84,7 @@ class Host:
         try:
             async with asyncio.timeout(SUGGESTION_PATIENCE):
                 return await source(await self._seat(visitor, None))
-        except (Refused, saves.Damaged, Unavailable, TimeoutError):
+        except (Refused, saves.DamagedSave, Unavailable, TimeoutError):
             return ()
 
     def hurry(self, seconds: float) -> None:
@@ -105,13 +107,13 @@ class Host:
                 continue
             except Refused as refusal:
                 screen = notices.refused(refusal)
-            except saves.Damaged as damage:
+            except saves.DamagedSave as damage:
                 log.warning("Save %s cannot be read, and was set aside", damage.save_id)
                 async with visit.db.transaction() as tx:
-                    await saves.set_aside(tx, damage.save_id)
+                    await saves.mark_damaged(tx, damage.save_id)
                 screen = notices.damaged(damage.save_id)
             return replace(screen, plain=True) if visit.seat.plain else screen
 
     async def _seat(self, visitor: Visitor, ticket: Ticket | None) -> Visit:
-        key = SeatKey(visitor.id, visitor.guild, ticket.save if ticket else None, visitor.request)
+        key = ContextKey(visitor.id, visitor.guild, ticket.save if ticket else None, visitor.request)
         return Visit(self.services, visitor, await self._seats.submit(key))

@@ -13,8 +13,8 @@ from bot.engine.text import counted
 from bot.host.paging import Page, number_in
 from bot.host.streaks import DAY, streak
 from bot.host.visit import Visit
-from bot.storage import results
 from bot.storage.database import Connection
+from bot.storage.tables import results
 
 PLACES_A_PAGE = 10
 
@@ -33,7 +33,7 @@ class Board(Struct, frozen=True):
 async def daily_entries(db: Connection, guild: int, day: date) -> list[Entry]:
     return [
         Entry(hunt.player_id, hunt.name, f"{hunt.actions} actions, par {hunt.par}{', lucky' * hunt.lucky}")
-        for hunt in await results.hunts(db, guild, day.isoformat())
+        for hunt in await results.daily_wins(db, guild, day.isoformat())
     ]
 
 

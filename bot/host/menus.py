@@ -10,7 +10,7 @@ from bot.engine.screen import Button, Field, Row, Screen, Tone
 from bot.games import all_games
 from bot.host import catalog, plain
 from bot.host.visit import Visit
-from bot.storage.saves import Damaged, Status
+from bot.storage.tables.saves import DamagedSave, Status
 
 _ROWS_OF_GAMES = 3  # of five, so that few share a row on a phone
 _ANY_GAME = (
@@ -69,7 +69,7 @@ def _rows(visit: Visit, last: Button) -> tuple[Row, ...]:
 
 
 def _way_back(visit: Visit) -> tuple[Row, ...]:
-    with suppress(Damaged):
+    with suppress(DamagedSave):
         save = visit.seat.save()
         if save and save.status is Status.PLAYING:
             action = Action("saves.resume", str(save.id))

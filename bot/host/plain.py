@@ -4,7 +4,7 @@ from bot.engine.action import Action
 from bot.engine.screen import Button, Screen
 from bot.host.notices import TO_MENU
 from bot.host.visit import Route, Visit
-from bot.storage import players
+from bot.storage.tables import players
 
 
 def switch(plain: bool) -> Button:

@@ -11,8 +11,8 @@ from bot.host import plain
 from bot.host.notices import question
 from bot.host.streaks import DAY
 from bot.host.visit import Route, Services, Visit
-from bot.storage import erasures, privacy
-from bot.storage.database import Unavailable, Unsure
+from bot.storage.database import CommitUnknown, Unavailable
+from bot.storage.tables import erasures, privacy
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ async def delete(visit: Visit, words: str) -> Screen:
     replayed_games = sorted({game.about.name for game in all_games() if game.about.reviewed})
     async with visit.db.transaction() as tx:
         await privacy.forget(tx, visit.visitor.id, replayed_games)
-        await erasures.owe(tx, _next_quiet_hour(visit.services))
+        await erasures.schedule(tx, _next_quiet_hour(visit.services))
     text = "Your games, results and names are gone. If you play again, you start afresh."
     if not await _erase_traces(visit):
         text += " The space that they took on disk will be wiped within a day."
@@ -48,11 +48,11 @@ async def _erase_traces(visit: Visit) -> bool:
     """The deletion stands whatever happens here, so no fault may reach the host, which would say that it had not."""
     try:
         async with asyncio.timeout(ERASING_PATIENCE):
-            return await erasures.settle_if_quick(visit.db)
-    except (Unavailable, Unsure, TimeoutError) as fault:
+            return await erasures.run_pending_if_quick(visit.db)
+    except (Unavailable, CommitUnknown, TimeoutError) as fault:
         log.warning("Erasing the traces of a deletion is put off: %s", str(fault) or "no answer in time")
     except asyncio.CancelledError:
-        raise Unsure from None
+        raise CommitUnknown from None
     return False
 
 

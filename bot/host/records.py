@@ -7,13 +7,15 @@ from bot.games import all_games
 from bot.host.notices import TO_MENU
 from bot.host.streaks import streak
 from bot.host.visit import Visit
-from bot.storage import results
+from bot.storage.tables import results
 
 
 async def record_fields(visit: Visit) -> list[Field]:
-    tallies = {(each.game, each.mode): each for each in await results.tallies(visit.db, visit.visitor.id)}
+    totals_by_game = {(each.game, each.mode): each for each in await results.totals_by_game(visit.db, visit.visitor.id)}
     lines = [
-        _line(game.about, tally) for game in all_games() if (tally := tallies.get((game.about.name, game.about.mode)))
+        _line(game.about, tally)
+        for game in all_games()
+        if (tally := totals_by_game.get((game.about.name, game.about.mode)))
     ]
     if days := await results.days_won(visit.db, visit.visitor.id):
         lines.append(f"Daily hunts: {len(days):,} won, a streak of {counted(streak(days, visit.today), 'day')}")
@@ -29,7 +31,7 @@ async def show(visit: Visit) -> Screen:
     )
 
 
-def _line(about: About, tally: results.Tally) -> str:
+def _line(about: About, tally: results.Totals) -> str:
     figures = [f"{tally.played:,} played", *[f"{tally.won:,} won"] * bool(tally.won)]
     if not about.low_score_leads:
         figures.append(f"best score {tally.highest:,}")

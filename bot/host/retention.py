@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence, Set
 
 from bot.host.host import PATIENCE
 from bot.host.visit import Services
-from bot.storage import attempts, erasures, guilds, installation, retention
+from bot.storage.tables import attempts, erasures, guilds, installation, retention
 
 log = logging.getLogger(__name__)
 
@@ -46,16 +46,16 @@ class Retention:
         await self._drop_unused_worlds()
         if await erasures.overdue(self._db, self._now):
             log.info("Erasing the traces of deleted data")
-            await erasures.settle(self._db)
+            await erasures.run_pending(self._db)
 
     @property
     def _now(self) -> int:
         return int(self._services.clock())
 
     async def _store_presence(self, left_at: Sequence[tuple[int, int | None]]) -> None:
-        for start in range(0, len(left_at), retention.ROWS_AT_ONCE):
+        for start in range(0, len(left_at), retention.ROWS_PER_BATCH):
             async with self._db.transaction() as tx:
-                await guilds.set_presence(tx, left_at[start : start + retention.ROWS_AT_ONCE])
+                await guilds.set_presence(tx, left_at[start : start + retention.ROWS_PER_BATCH])
 
     async def _forget_server(self, guild_id: int, left_by: int) -> None:
         more = True
@@ -69,7 +69,7 @@ class Retention:
         db, ended_before = self._db, self._now - TURN_SECONDS
         after = began = int(await installation.get(db, _SWEPT_TO) or 0)
         for _ in range(STRETCHES_A_ROUND):
-            last = await retention.end_of_stretch(db, after)
+            last = await retention.end_of_batch(db, after)
             if last is None:
                 after = 0
                 break

@@ -25,7 +25,7 @@ from bot.host import (
 )
 from bot.host.sitting import Sitting, sit
 from bot.host.visit import Route, Visit
-from bot.storage.saves import Damaged
+from bot.storage.tables.saves import DamagedSave
 
 Tool = Callable[[Visit, Sitting, str], Awaitable[Screen]]
 
@@ -114,7 +114,7 @@ async def _in_game(visit: Visit, action: Action, ticket: Ticket | None) -> Scree
     except Refused as refusal:
         return replace(solo.show(visit, sitting, notice=str(refusal)), public=False)
     except (LookupError, ValueError):
-        _require_sound(sitting)
+        _require_valid(sitting)
         raise
 
 
@@ -139,9 +139,9 @@ def _is_tool(action: Action) -> bool:
     return action.words.isdecimal() if action.verb == "page" else action.verb in _FREE_TOOLS
 
 
-def _require_sound(sitting: Sitting) -> None:
+def _require_valid(sitting: Sitting) -> None:
     """A state can be well formed and still name a room that its world lacks."""
     try:
         sitting.game.scene(sitting.world, sitting.state, sitting.save.name)
     except (LookupError, ValueError) as error:
-        raise Damaged(sitting.save.id) from error
+        raise DamagedSave(sitting.save.id) from error

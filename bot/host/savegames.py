@@ -11,8 +11,8 @@ from bot.host.notices import TO_MENU, question
 from bot.host.paging import Page, number_in
 from bot.host.sitting import sit
 from bot.host.visit import Route, Visit
-from bot.storage import saves
-from bot.storage.saves import Listing, Save
+from bot.storage.tables import saves
+from bot.storage.tables.saves import Listing, Save
 
 SAVES_A_PAGE = 10
 _STANDING = {"playing": "under way", "closed": "quit for good"}

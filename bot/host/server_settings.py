@@ -12,8 +12,8 @@ from bot.host.paging import number_in
 from bot.host.settings_panel import main_page, maps_page, stamp, suited_maps
 from bot.host.streaks import DAY
 from bot.host.visit import Route, Visit
-from bot.storage import daily_posts, guilds, maps
-from bot.storage.guilds import GuildSettings, PublicCards
+from bot.storage.tables import daily_posts, guilds, maps
+from bot.storage.tables.guilds import GuildSettings, PublicCards
 
 SAVED = "Saved."
 _NOT_A_CHOICE = "That is not one of the choices. Use /settings again."

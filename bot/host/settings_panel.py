@@ -11,9 +11,9 @@ from bot.host import catalog
 from bot.host.bundled import BUNDLED
 from bot.host.paging import Page
 from bot.host.visit import Visit
-from bot.storage import daily_posts, maps
-from bot.storage.daily_posts import DailyPost
-from bot.storage.guilds import GuildSettings, PublicCards
+from bot.storage.tables import daily_posts, maps
+from bot.storage.tables.daily_posts import DailyPost
+from bot.storage.tables.guilds import GuildSettings, PublicCards
 
 _PUBLIC_CARDS = {
     PublicCards.ALLOWED: ("Public if asked", "Allowed: a card is private unless its player asks."),

@@ -5,8 +5,8 @@ from collections import OrderedDict
 
 from bot.engine.world import World
 from bot.host.bundled import BUNDLED, bundled_world
-from bot.storage import worlds
 from bot.storage.database import Database
+from bot.storage.tables import worlds
 
 MOST_BYTES = 32 << 20  # counted as stored; in memory they take a few times more
 
@@ -35,7 +35,7 @@ class Shelf:
                 if name not in self._bundled:
                     packed = worlds.pack(await asyncio.to_thread(bundled_world, name), BUNDLED[name].original())
                     async with self._db.transaction() as tx:
-                        await worlds.keep(tx, packed, bundled=True)
+                        await worlds.put(tx, packed, bundled=True)
                     self._bundled[name] = packed.hash
         return self._bundled[name]
 

@@ -18,11 +18,11 @@ from bot.engine.world import World
 from bot.games import REGISTRY, AnyGame, load_game
 from bot.host.catalog import MapChoice
 from bot.host.visit import Services, Visit
-from bot.storage import saves, turns
-from bot.storage.changes import Change
 from bot.storage.database import Connection
-from bot.storage.saves import Damaged, Save, Status
-from bot.storage.turns import TurnRow
+from bot.storage.tables import saves, turns
+from bot.storage.tables.changes import Change
+from bot.storage.tables.saves import DamagedSave, Save, Status
+from bot.storage.tables.turns import TurnRow
 
 START, UNDO = Action("start"), Action("undo")
 
@@ -87,12 +87,12 @@ class Played(Struct, frozen=True):
 async def sit(services: Services, save: Save) -> Sitting:
     known = (save.game, save.mode) in REGISTRY and save.state_format == saves.STATE_FORMAT
     if not known or save.status is Status.DAMAGED:
-        raise Damaged(save.id)
+        raise DamagedSave(save.id)
     game = load_game(save.game, save.mode)
     try:
         world = await services.shelf.world(save.world_hash)
     except ValueError as error:  # its world is missing, or cannot be read
-        raise Damaged(save.id) from error
+        raise DamagedSave(save.id) from error
     return Sitting(save, game, world, _decode(save.id, save.state, game.state_type))
 
 
@@ -184,7 +184,7 @@ def _decode(save_id: int, stored: str, kind: Any) -> Any:
     try:
         return _decoder(kind).decode(stored)
     except msgspec.DecodeError as error:
-        raise Damaged(save_id) from error
+        raise DamagedSave(save_id) from error
 
 
 @cache

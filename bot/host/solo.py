@@ -12,11 +12,11 @@ from bot.host.card import card
 from bot.host.sitting import Played, Sitting, advance, take_back
 from bot.host.streaks import DAY
 from bot.host.visit import Visit
-from bot.storage import players
-from bot.storage.changes import Change
-from bot.storage.guilds import PublicCards
-from bot.storage.results import Result
-from bot.storage.saves import Status
+from bot.storage.tables import players
+from bot.storage.tables.changes import Change
+from bot.storage.tables.guilds import PublicCards
+from bot.storage.tables.results import Result
+from bot.storage.tables.saves import Status
 
 RECALLED_TURNS = 3
 

@@ -14,9 +14,9 @@ from bot.host.catalog import MapChoice
 from bot.host.sitting import Sitting, deal, secret_dice, sit
 from bot.host.tools import checked_name
 from bot.host.visit import Visit
-from bot.storage import saves
-from bot.storage.guilds import PublicCards
-from bot.storage.saves import Save
+from bot.storage.tables import saves
+from bot.storage.tables.guilds import PublicCards
+from bot.storage.tables.saves import Save
 
 MAX_UNFINISHED = 500
 DOUBLED_PRESS_SECONDS = 5

@@ -15,11 +15,11 @@ from bot.host.paging import Page, number_in
 from bot.host.sitting import Sitting
 from bot.host.solo import look, show
 from bot.host.visit import Visit
-from bot.storage import turns
-from bot.storage.changes import Change
 from bot.storage.database import Connection
-from bot.storage.guilds import PublicCards
-from bot.storage.saves import Status
+from bot.storage.tables import turns
+from bot.storage.tables.changes import Change
+from bot.storage.tables.guilds import PublicCards
+from bot.storage.tables.saves import Status
 
 MAX_NAME = 80
 TURNS_A_PAGE = 8

@@ -10,11 +10,11 @@ from bot.engine.action import Refused
 from bot.engine.screen import Screen
 from bot.host.crowd import RateLimit
 from bot.host.shelf import Shelf
-from bot.storage.batches import Writes
-from bot.storage.changes import Change
+from bot.storage.batching import WriteBatcher
 from bot.storage.database import Database
-from bot.storage.guilds import GuildSettings
-from bot.storage.seats import Seat
+from bot.storage.tables.changes import Change
+from bot.storage.tables.contexts import PlayerContext
+from bot.storage.tables.guilds import GuildSettings
 
 
 def _no_roles(role: int) -> bool:
@@ -42,7 +42,7 @@ class Services:
     """What every visit shares."""
 
     db: Database
-    changes: Writes[Change, bool]
+    changes: WriteBatcher[Change, bool]
     shelf: Shelf
     clock: Callable[[], float]
     zone: tzinfo  # whose calendar the daily hunt follows
@@ -63,7 +63,7 @@ class Conflict(Exception):
 class Visit(Struct, frozen=True):
     services: Services
     visitor: Visitor
-    seat: Seat
+    seat: PlayerContext
 
     @property
     def db(self) -> Database:

@@ -1,1 +1,1 @@
-"""All SQL and transactions. Each module owns a table or two, as functions that take a connection."""
+"""All SQL and transactions, on SQLite or PostgreSQL."""

@@ -16,7 +16,7 @@ class Unavailable(Exception):
     """The database is locked, full or away. Nothing was written."""
 
 
-class Unsure(Exception):
+class CommitUnknown(Exception):
     """A commit was under way when we stopped waiting, so it may yet take effect."""
 
 
@@ -30,7 +30,7 @@ class Connection(Protocol):
 
 class Transaction(Connection, Protocol):
     async def lock(self, key: int) -> None:
-        """Until this transaction ends, hold up any other, in any process, that asks for the same key."""
+        """Until this transaction ends, block any other, in any process, that asks for the same key."""
 
     async def run_script(self, sql: str) -> None:
         """Run a migration."""
@@ -44,8 +44,8 @@ class Database(Connection, Protocol):
 
     async def tables(self) -> list[str]: ...
 
-    async def erase_traces(self) -> None:
-        """Rid the files of rows that were deleted, as far as this database can."""
+    async def vacuum(self) -> None:
+        """Remove deleted rows from the files, as far as this database can."""
 
     async def close(self) -> None: ...
 

@@ -7,12 +7,12 @@ import migrations
 from bot.storage.backends.snapshots import Snapshot
 from bot.storage.database import CannotOpen, Database, Transaction
 
-LEDGER = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
+CREATE_MIGRATIONS_TABLE = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
 _APPLIED = "SELECT number FROM migrations ORDER BY number"
 _MIGRATING = 1  # a lock key
 
 
-class Newer(CannotOpen):
+class NewerSchema(CannotOpen):
     """A later release has migrated the database."""
 
 
@@ -26,7 +26,7 @@ async def applied(db: Snapshot) -> list[int]:
     tables = await db.tables()
     if not tables:
         return []
-    if "migrations" not in tables or not await _has_our_ledger(db):
+    if "migrations" not in tables or not await _has_our_migrations_table(db):
         raise CannotOpen(
             f"{db.location} is not Lamplighter's: it holds other tables, such as {min(tables)}. "
             "It was left untouched. Lamplighter needs a database of its own."
@@ -47,7 +47,7 @@ async def migrate(db: Database, back_up: Callable[[int], Awaitable[None]]) -> No
     """
     async with db.transaction() as tx:
         await tx.lock(_MIGRATING)
-        await tx.run_script(LEDGER)
+        await tx.run_script(CREATE_MIGRATIONS_TABLE)
         done = [number for (number,) in await tx.query(_APPLIED)]
         _refuse_newer(done)
         if done and pending(done):
@@ -62,7 +62,7 @@ async def run(tx: Transaction, numbers: Iterable[int]) -> None:
         await tx.query("INSERT INTO migrations (number) VALUES (?)", number)
 
 
-async def _has_our_ledger(db: Snapshot) -> bool:
+async def _has_our_migrations_table(db: Snapshot) -> bool:
     """Many programs have a table of this name."""
     rows = await db.query("SELECT * FROM migrations LIMIT 1")
     return bool(rows) and [type(value) for value in rows[0]] == [int]
@@ -71,7 +71,7 @@ async def _has_our_ledger(db: Snapshot) -> bool:
 def _refuse_newer(done: list[int]) -> None:
     known = scripts()
     if set(done) - known.keys():
-        raise Newer(
+        raise NewerSchema(
             f"The database is from a newer version of Lamplighter: its format is {max(done)}, and this version "
             f"knows up to {max(known)}. It was left untouched. Upgrade Lamplighter, or restore an older backup."
         )

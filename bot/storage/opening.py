@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from bot.storage import migrate
-from bot.storage.backends.connecting import connected, create_private, explained, sole_use
+from bot.storage.backends.connections import connected, create_private, exclusive_lock, explain_errors
 from bot.storage.backends.locations import Location, backup_path, locate
-from bot.storage.backends.snapshots import look_at
+from bot.storage.backends.snapshots import open_snapshot
+from bot.storage.backup.files import back_up
 from bot.storage.database import CannotOpen, Database
 
 log = logging.getLogger(__name__)
@@ -23,12 +24,12 @@ async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Da
     """
     location = locate(url)
     async with AsyncExitStack() as stack:
-        with explained(location):
+        with explain_errors(location):
             if isinstance(location, Path):
                 if exclusive:
-                    await stack.enter_async_context(sole_use(location))
+                    await stack.enter_async_context(exclusive_lock(location))
                 create_private(location)
-            async with look_at(location) as found:  # only reading, so that one which is refused is untouched
+            async with open_snapshot(location) as found:  # only reading, so that one which is refused is untouched
                 engine, outdated = await found.engine(), migrate.pending(await migrate.applied(found))
             db = await stack.enter_async_context(connected(location, as_bot=exclusive))
             await db.query("SELECT 1")  # a server knows of this bot from its first connection
@@ -39,8 +40,6 @@ async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Da
 
 
 async def _back_up_before_upgrade(location: Location, old_format: int) -> None:
-    from bot.storage.copies.backup_files import back_up
-
     path = backup_path(location, f"format-{old_format}")
     log.info("Upgrading the database, after backing it up to %s", path)
     try:

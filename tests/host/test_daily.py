@@ -11,7 +11,7 @@ from bot.engine.screen import Delivery
 from bot.host import leaderboard
 from bot.host.bundled import bundled_world
 from bot.host.streaks import streak
-from bot.storage import installation
+from bot.storage.tables import installation
 from tests.support.table import Table, fields, words
 
 HOUR, DAY = 3600, 86400

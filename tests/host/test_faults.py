@@ -9,7 +9,7 @@ import pytest
 from bot.engine.screen import Delivery
 from bot.games.explore import Explore
 from bot.host import notices, routes
-from bot.storage import changes
+from bot.storage.tables import changes
 from tests.support.table import Table, words
 
 

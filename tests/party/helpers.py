@@ -7,7 +7,7 @@ from bot.host.party import managing, opening, presses
 from bot.host.party.opening import Plan
 from bot.host.party.upkeep import Edit, Upkeep
 from bot.host.sitting import sit
-from bot.storage import guilds, saves
+from bot.storage.tables import guilds, saves
 from tests.support.table import GUILD, fields
 
 

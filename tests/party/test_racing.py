@@ -4,7 +4,7 @@ import asyncio
 
 from bot.host import notices
 from bot.host.party.cards import Whisper
-from bot.storage import parties
+from bot.storage.tables import parties
 from tests.party.helpers import Channel, ask, best_step, cheat, end, gather, latest, start, state, win
 from tests.support.table import fields, words
 

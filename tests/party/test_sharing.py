@@ -9,8 +9,8 @@ from bot.formats import Options, read_map
 from bot.games import all_games
 from bot.host.party import managing, membership, opening
 from bot.host.party.cards import PartyCard, Whisper
-from bot.storage import maps, worlds
-from bot.storage.guilds import PublicCards
+from bot.storage.tables import maps, worlds
+from bot.storage.tables.guilds import PublicCards
 from tests.party.helpers import ask, cheat, command, end, gather, latest, set_up, start, win
 from tests.support.table import CHANNEL, GUILD, control, controls, fields, upload, words
 
@@ -212,7 +212,7 @@ async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(tab
     """.encode()
     packed = worlds.pack(read_map(source, "den.toml", Options()).world, source)
     async with table.db.transaction() as tx:
-        await worlds.keep(tx, packed)
+        await worlds.put(tx, packed)
         await maps.add(tx, maps.Version(GUILD, "den", 1, packed.hash, "den.toml", "quest", 2, "quest", 0, 0), 1)
     card, ada = await gather(table, 1, "quest", map="den", mode="vote")
     rest = await ada.press(card, "More")

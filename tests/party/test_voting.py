@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.host.host import Host
-from bot.storage import parties
+from bot.storage.tables import parties
 from tests.party.helpers import Channel, ask, gather, latest
 from tests.support.table import fields
 

@@ -10,7 +10,7 @@ from bot.host.export import Exporter
 from tests.support.guilds import DAY, count, schema, win_hunt
 from tests.support.table import fields, words
 
-# A new table goes here only if nothing in it is about a person. Otherwise bot/storage/privacy.py must handle it.
+# A new table goes here only if nothing in it is about a person. Otherwise bot/storage/tables/privacy.py must handle it.
 IMPERSONAL = {"daily_attempts", "daily_posts", "erasures", "guilds", "installation", "map_versions", "maps", "worlds"}
 NAME = "Zebediah Quillfeather"
 
@@ -107,7 +107,7 @@ async def test_a_damaged_save_is_exported_and_deleted_like_any_other(table):
 
 
 async def test_a_large_export_comes_in_parts_that_miss_nothing(table, monkeypatch):
-    monkeypatch.setattr("bot.storage.privacy.TURNS_AT_ONCE", 7)
+    monkeypatch.setattr("bot.storage.tables.privacy.TURNS_PER_PAGE", 7)
     zeb, exporter = table.player(NAME), Exporter(RateLimit(0, 0, lambda: 0), part_bytes=2000)
     await zeb.play("explore")
     for direction in "ns" * 15:

@@ -4,7 +4,7 @@ import pytest
 
 from bot.host.party.opening import Plan, start
 from bot.host.retention import Retention
-from bot.storage import guilds
+from bot.storage.tables import guilds
 from tests.support.guilds import DAY, add_map, count, panel, pick, schema, win_hunt
 from tests.support.table import CHANNEL, GUILD, fields, words
 
@@ -13,7 +13,7 @@ ELSEWHERE = GUILD + 9
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr("bot.storage.retention.SAVES_AT_ONCE", 1)
+    monkeypatch.setattr("bot.storage.tables.retention.SAVES_PER_BATCH", 1)
     monkeypatch.setattr("bot.host.retention.STRETCHES_A_ROUND", 3)
     monkeypatch.setattr("bot.host.retention.REST", 0)
 

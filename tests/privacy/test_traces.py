@@ -72,7 +72,7 @@ async def test_no_trace_is_left_in_a_busy_file_while_others_play(table, tmp_path
 
 
 async def test_a_large_file_is_rebuilt_at_the_quiet_hour_even_after_a_restart(table, tmp_path, monkeypatch):
-    monkeypatch.setattr("bot.storage.backends.sqlite.QUICK_REBUILD_BYTES", 0)
+    monkeypatch.setattr("bot.storage.backends.sqlite.QUICK_VACUUM_BYTES", 0)
     leaving = (await crowd_with_churn(table))[::2]
     for player in leaving:
         assert "within a day" in (await delete(player)).text
@@ -103,7 +103,7 @@ async def test_a_backup_in_progress_puts_off_the_wiping_and_not_the_deletion(tab
 
 
 async def test_deleting_over_and_over_stops_rebuilding_the_file(table, monkeypatch):
-    monkeypatch.setattr("bot.storage.backends.sqlite.REBUILDING_SHARE", 1e-9)
+    monkeypatch.setattr("bot.storage.backends.sqlite.VACUUM_SHARE", 1e-9)
     zeb = table.player()
     assert ["within a day" in (await delete(zeb)).text for _ in range(2)] == [False, True]
 

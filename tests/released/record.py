@@ -8,7 +8,8 @@ from bot.engine.action import Action
 from bot.games import REGISTRY
 from bot.host import server_settings
 from bot.host.privacy import ask_to_delete
-from bot.storage import erasures, migrate
+from bot.storage import migrate
+from bot.storage.tables import erasures
 from tests.party.helpers import gather
 from tests.released.keeping import FOLDER, opened, press, turns_stored
 from tests.support.table import CHANNEL, Table, fields, upload
@@ -64,7 +65,7 @@ async def server_screens(table):
         yield starter, answer
         yield starter, await table.host.press(starter.visitor, Action("look"), card.ticket)
     async with table.db.transaction() as tx:
-        await erasures.owe(tx, int(table.now) + 3600)
+        await erasures.schedule(tx, int(table.now) + 3600)
 
 
 def controls_of(player, screen):

@@ -6,7 +6,8 @@ from hashlib import sha256
 import pytest
 
 from bot.host.sitting import sit
-from bot.storage import migrate, saves, turns
+from bot.storage import migrate
+from bot.storage.tables import saves, turns
 from tests.released.keeping import FOLDER, opened, press, turns_stored
 from tests.support.table import words
 

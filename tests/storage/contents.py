@@ -6,8 +6,8 @@ import sys
 
 from bot.storage import migrate
 from bot.storage.backends.locations import locate
-from bot.storage.backends.snapshots import look_at
-from bot.storage.copies import schema
+from bot.storage.backends.snapshots import open_snapshot
+from bot.storage.backup import schema
 from bot.storage.opening import open_database
 
 
@@ -22,7 +22,7 @@ async def fill(url, rows=5):
 
 
 async def contents(url):
-    async with look_at(locate(url)) as db:
+    async with open_snapshot(locate(url)) as db:
         return {name: sorted(await db.query(f"SELECT * FROM {name}"), key=repr) for name in await db.tables()}
 
 

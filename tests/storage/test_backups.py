@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from bot.storage.backends.locations import backup_path, locate
-from bot.storage.backends.snapshots import look_at
-from bot.storage.copies import backups
-from bot.storage.copies.backup_files import back_up
+from bot.storage.backends.snapshots import open_snapshot
+from bot.storage.backup import daily
+from bot.storage.backup.files import back_up
 from bot.storage.database import CannotOpen
 from bot.storage.opening import open_database
 from tests.storage.contents import change, contents, fill, leave_in_the_log, names_in
@@ -54,7 +54,7 @@ async def test_a_backup_made_during_play_is_of_one_moment(table, tmp_path):
         await player.type("west")
     copying = asyncio.create_task(back_up(locate(table.url), tmp_path / "copy.db"))
     await asyncio.gather(copying, *map(pace, players))
-    async with look_at(tmp_path / "copy.db") as copy:
+    async with open_snapshot(tmp_path / "copy.db") as copy:
         found = await copy.query("SELECT turn, (SELECT max(number) FROM turns WHERE save_id = id) FROM saves")
     assert [turn == last_row >= 2 for turn, last_row in found] == [True] * 4
 
@@ -189,7 +189,7 @@ async def test_there_is_one_backup_a_day_whoever_asks_and_the_newest_are_kept(ta
     location = locate(table.url)
     await back_up(location, backup_path(location, "format-1"))
     for hours in (0, 1, 11, 12, 13, 36):
-        await asyncio.gather(*(backups.back_up_if_due(location, 2, NOON + timedelta(hours=hours)) for _ in range(2)))
+        await asyncio.gather(*(daily.back_up_if_due(location, 2, NOON + timedelta(hours=hours)) for _ in range(2)))
     assert caplog.text.count("Backed up") == 3
     assert daily_backups(table.url) == ["2026-03-03.db", "2026-03-04.db"]
     assert backup_path(location, "format-1").exists()
@@ -197,20 +197,20 @@ async def test_there_is_one_backup_a_day_whoever_asks_and_the_newest_are_kept(ta
 
 async def test_a_clock_that_was_years_ahead_stops_no_backup(table):
     for now in (NOON.replace(year=2040), NOON):
-        await backups.back_up_if_due(locate(table.url), 1, now)
+        await daily.back_up_if_due(locate(table.url), 1, now)
     assert daily_backups(table.url) == ["2026-03-02.db"]
 
 
 async def test_a_full_disk_costs_no_old_backup_and_is_tried_again(table, full_disk):
     location = locate(table.url)
     full_disk.free = 1 << 30
-    await backups.back_up_if_due(location, 1, NOON)
+    await daily.back_up_if_due(location, 1, NOON)
     full_disk.free = 1 << 20
     with pytest.raises(CannotOpen, match="1 MiB free"):
-        await backups.back_up_if_due(location, 1, NOON + timedelta(hours=24))
+        await daily.back_up_if_due(location, 1, NOON + timedelta(hours=24))
     assert daily_backups(table.url) == ["2026-03-02.db"]
     full_disk.free = 1 << 30
-    await backups.back_up_if_due(location, 1, NOON + timedelta(hours=25))
+    await daily.back_up_if_due(location, 1, NOON + timedelta(hours=25))
     assert daily_backups(table.url) == ["2026-03-03.db"]
 
 
@@ -223,7 +223,7 @@ async def test_the_daily_task_waits_at_first_and_outlives_a_failure(sqlite_url, 
     await fill(sqlite_url)
     naps = []
     monkeypatch.setattr(asyncio, "sleep", sleep)
-    await backups.keep_daily_backups(sqlite_url, 0)
+    await daily.keep_daily_backups(sqlite_url, 0)
     with pytest.raises(asyncio.CancelledError):
-        await backups.keep_daily_backups(sqlite_url, 7)
+        await daily.keep_daily_backups(sqlite_url, 7)
     assert naps == [(600, False), (3600, True), (3600, True)]

@@ -8,7 +8,7 @@ import pytest
 
 from bot.storage import migrate
 from bot.storage.backends.locations import backup_path, locate
-from bot.storage.copies import health
+from bot.storage.backup import health
 from bot.storage.database import CannotOpen
 from bot.storage.opening import open_database
 from tests.storage.contents import change, contents, fill, killed_after, leave_in_the_log, names_in
@@ -50,7 +50,7 @@ async def test_a_bad_url_gets_advice_and_never_shows_its_password(url, advice, t
 
 
 async def test_postgres_without_its_driver_says_how_to_install_it(monkeypatch, tmp_path):
-    monkeypatch.setattr("bot.storage.backends.connecting.find_spec", lambda name: None)
+    monkeypatch.setattr("bot.storage.backends.connections.find_spec", lambda name: None)
     assert "pip install '.[postgres]'" in await refusal(f"postgresql:///games?host={tmp_path}")
 
 

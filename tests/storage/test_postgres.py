@@ -8,9 +8,9 @@ import pytest
 
 from bot.host import notices
 from bot.storage.backends import postgres, postgres_pool
-from bot.storage.backends.connecting import sole_use
+from bot.storage.backends.connections import exclusive_lock
 from bot.storage.backends.locations import locate
-from bot.storage.database import CannotOpen, Unavailable, Unsure
+from bot.storage.database import CannotOpen, CommitUnknown, Unavailable
 from bot.storage.opening import open_database
 from tests.storage.contents import fill
 from tests.support.postgres import END_OTHER_SESSIONS, Relay, execute
@@ -68,7 +68,7 @@ async def test_a_connection_lost_during_the_commit_is_unsure(relay, table, playe
     await eventually(table.db, "SELECT turn FROM saves", [(1,)])
 
 
-@pytest.mark.parametrize(("more_to_do", "told"), [(True, TimeoutError), (False, Unsure)])
+@pytest.mark.parametrize(("more_to_do", "told"), [(True, TimeoutError), (False, CommitUnknown)])
 async def test_giving_up_on_a_silent_server_is_immediate_and_truthful(relay, table, more_to_do, told):
     async def write():
         async with asyncio.timeout(None) as patience, table.db.transaction() as tx:
@@ -83,7 +83,7 @@ async def test_giving_up_on_a_silent_server_is_immediate_and_truthful(relay, tab
 
 
 async def test_a_connection_that_died_in_silence_is_replaced(relay, monkeypatch, table, player):
-    monkeypatch.setattr(postgres_pool, "ANSWER_SECONDS", 1)
+    monkeypatch.setattr(postgres_pool, "QUERY_TIMEOUT", 1)
     await table.restart()
     relay.silent = True
     with pytest.raises(Unavailable, match="no answer in time"):
@@ -103,18 +103,18 @@ async def test_a_swallowed_error_is_not_taken_for_a_commit(table):
 
 
 async def test_an_idle_bot_still_keeps_a_restore_out_after_an_outage(postgres_url, monkeypatch):
-    monkeypatch.setattr(postgres, "PRESENCE_SECONDS", 0.01)
+    monkeypatch.setattr(postgres, "RECONNECT_INTERVAL", 0.01)
     async with open_database(postgres_url), open_database(postgres_url, exclusive=False) as watcher:
         await execute(postgres_url, END_OTHER_SESSIONS)
         await asyncio.sleep(0.1)
         await eventually(watcher, "SELECT count(*) > 0 FROM pg_locks WHERE locktype = 'advisory'", [(True,)])
         await asyncio.sleep(0.1)
         with pytest.raises(CannotOpen, match="already running"):
-            await sole_use(locate(postgres_url)).__aenter__()
+            await exclusive_lock(locate(postgres_url)).__aenter__()
 
 
 async def test_no_bot_starts_during_a_restore(postgres_url):
-    async with sole_use(locate(postgres_url)):
+    async with exclusive_lock(locate(postgres_url)):
         with pytest.raises(CannotOpen, match="restore or a transfer is under way"):
             await open_database(postgres_url).__aenter__()
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.storage import turns
+from bot.storage.tables import turns
 from tests.support.table import Player, Table
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.storage import migrate
-from bot.storage.copies import copying, schema
+from bot.storage.backup import rows, schema
 from bot.storage.opening import open_database
 from tests.storage.contents import change, contents, fill, names_in
 from tests.support.table import Table
@@ -22,7 +22,7 @@ def test_every_table_has_a_key_to_page_by():
 
 
 async def test_every_row_goes_there_and_back(file_url, database_url, transfer, monkeypatch):
-    monkeypatch.setattr(copying, "PAGE_ROWS", 2)
+    monkeypatch.setattr(rows, "PAGE_ROWS", 2)
     await fill(file_url)
     await change(file_url, "UPDATE saves SET debrief = NULL, hinted_turn = NULL")
     before = await contents(file_url)
@@ -84,8 +84,8 @@ async def test_a_copy_that_differs_only_in_content_is_not_kept(file_url, databas
         await insert(tx, table, page)
         await tx.query("UPDATE turns SET action = 'spoilt'")
 
-    insert = copying._insert
-    monkeypatch.setattr(copying, "_insert", insert_and_spoil)
+    insert = rows._insert
+    monkeypatch.setattr(rows, "_insert", insert_and_spoil)
     await fill(file_url)
     code, output = await transfer(file_url, database_url)
     assert (code, "The copy of turns differs" in output) == (1, True)

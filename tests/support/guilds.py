@@ -8,7 +8,8 @@ from bot.engine.screen import Picker, Screen
 from bot.formats import Options, read_map
 from bot.host import server_settings
 from bot.host.sitting import sit
-from bot.storage import maps, migrate, worlds
+from bot.storage import migrate
+from bot.storage.tables import maps, worlds
 
 DAY = 86_400
 
@@ -30,7 +31,7 @@ async def add_map(table, guild, name, *, draft=False):
     packed = worlds.pack(read_map(original, "yard.txt", Options()).world, original)
     version = maps.Version(guild, name, 1, packed.hash, "yard.txt", "rooms", 2, "pvz explore", int(draft), 0)
     async with table.db.transaction() as tx:
-        await worlds.keep(tx, packed)
+        await worlds.put(tx, packed)
         await maps.add(tx, version, 1)
     return packed.hash
 

@@ -13,8 +13,8 @@ from bot.host.bundled import BUNDLED
 from bot.host.menus import start_action
 from bot.host.paging import Page, number_in
 from bot.host.visit import Visit
-from bot.storage import maps
-from bot.storage.maps import Version
+from bot.storage.tables import maps
+from bot.storage.tables.maps import Version
 
 MAPS_A_PAGE = 12
 ALL_MAPS = Button("All maps", Action("maps.page", "1"))

@@ -12,7 +12,7 @@ from bot.host.bundled import BUNDLED
 from bot.host.library.browsing import list_maps, show_map
 from bot.host.notices import question
 from bot.host.visit import Visit
-from bot.storage import maps, worlds
+from bot.storage.tables import maps, worlds
 
 
 def managed_guild(visit: Visit) -> int:

@@ -24,8 +24,8 @@ from bot.host.library.browsing import play_buttons, whole_chart
 from bot.host.library.keeping import managed_guild
 from bot.host.notices import notice
 from bot.host.visit import Visit, Visitor
-from bot.storage import maps, worlds
 from bot.storage.database import Connection
+from bot.storage.tables import maps, worlds
 
 MAX_MAPS = 100
 MAX_MAP_NAME = 40  # in UTF-16 units; it travels in a button's id
@@ -123,7 +123,7 @@ async def _store(visit: Visit, upload: Upload, data: bytes, report: Report, worl
             draft=int(upload.draft),
             loaded_at=visit.now,
         )
-        await worlds.keep(tx, packed)
+        await worlds.put(tx, packed)
         await maps.add(tx, version, VERSIONS_KEPT)
     return number
 

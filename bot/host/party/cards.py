@@ -12,8 +12,8 @@ from bot.engine.text import counted, listed, shortened
 from bot.host.card import LOG, MAP, UNDO, card
 from bot.host.party.gathering import Gathering
 from bot.host.sitting import Sitting
-from bot.storage.parties import Member, Mode, Presence
-from bot.storage.saves import Status
+from bot.storage.tables.parties import Member, Mode, Presence
+from bot.storage.tables.saves import Status
 
 # These verbs travel with a ticket, as a game's do. They live on in old messages: add to them, but never rename one.
 JOIN = Button("Join", Action("party-join"), tone=Tone.GOOD)

@@ -9,13 +9,13 @@ from bot.engine.text import counted, shortened
 from bot.host.party.gathering import Choice, Gathering
 from bot.host.sitting import UNDO, Played, Sitting, advance, take_back
 from bot.host.visit import Services, Visit, Visitor
-from bot.storage.guilds import GuildSettings
-from bot.storage.parties import Member, Mode
-from bot.storage.saves import Status
-from bot.storage.seats import Seat
+from bot.storage.tables.contexts import PlayerContext
+from bot.storage.tables.guilds import GuildSettings
+from bot.storage.tables.parties import Member, Mode
+from bot.storage.tables.saves import Status
 
 MAX_LABEL = 50
-_NO_SEAT = Seat(plain=False, current_save=None, settings=GuildSettings(), repeated=False, save_row=(None,))
+_NO_SEAT = PlayerContext(plain=False, current_save=None, settings=GuildSettings(), repeated=False, save_row=(None,))
 
 
 def deadline_after(services: Services, seconds: int) -> int:

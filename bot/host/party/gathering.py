@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from bot.engine.action import Action, Refused
 from bot.host.sitting import Sitting
 from bot.host.visit import Visitor
-from bot.storage.changes import Change
-from bot.storage.parties import Member, Mode, Party, Presence
-from bot.storage.saves import Status
+from bot.storage.tables.changes import Change
+from bot.storage.tables.parties import Member, Mode, Party, Presence
+from bot.storage.tables.saves import Status
 
 
 class Choice(Struct, frozen=True):

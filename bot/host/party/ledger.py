@@ -17,10 +17,10 @@ from bot.host.party import choosing
 from bot.host.party.gathering import Gathering
 from bot.host.sitting import sit
 from bot.host.visit import Conflict, Services
-from bot.storage import changes, parties
-from bot.storage.batches import Reads
-from bot.storage.database import Connection, Unsure
-from bot.storage.saves import Damaged
+from bot.storage.batching import ReadBatcher
+from bot.storage.database import CommitUnknown, Connection
+from bot.storage.tables import changes, parties
+from bot.storage.tables.saves import DamagedSave
 
 Step = Callable[[Gathering], Awaitable[Gathering]]  # it writes nothing, and returns the same object to change nothing
 
@@ -32,19 +32,19 @@ class _Request:
     failure: Exception | None = None
 
 
-_lines: WeakValueDictionary[tuple[Services, int], Reads[_Request, Gathering]] = WeakValueDictionary()
+_lines: WeakValueDictionary[tuple[Services, int], ReadBatcher[_Request, Gathering]] = WeakValueDictionary()
 watchers: dict[Services, Callable[[], None]] = {}  # told when this process has changed a party
 
 
 async def apply(services: Services, party_id: int, step: Step) -> Gathering:
     """The party once this step, and those taken with it, are on disk."""
-    line = _lines.setdefault((services, party_id), Reads(services.db, partial(_serve, services, party_id)))
+    line = _lines.setdefault((services, party_id), ReadBatcher(services.db, partial(_serve, services, party_id)))
     request = _Request(step)
     try:
         gathering = await line.submit(request)
     except asyncio.CancelledError:
         if request.taken:
-            raise Unsure from None
+            raise CommitUnknown from None
         raise
     if request.failure:
         raise request.failure
@@ -100,9 +100,9 @@ async def _read(services: Services, party_id: int) -> Gathering:
             raise Refused("That party is gone. Start another with /party start.")
         party, save = found
         return Gathering(party, await parties.members(services.db, party_id), await sit(services, save))
-    except Damaged:
+    except DamagedSave:
         async with services.db.transaction() as tx:
-            await parties.set_aside(tx, party_id)
+            await parties.mark_damaged(tx, party_id)
         raise
 
 

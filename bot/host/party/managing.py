@@ -13,8 +13,8 @@ from bot.host.party.gathering import Gathering
 from bot.host.party.opening import require_public
 from bot.host.tools import CONFIRMED
 from bot.host.visit import Route, Visit
-from bot.storage import parties
-from bot.storage.parties import Presence
+from bot.storage.tables import parties
+from bot.storage.tables.parties import Presence
 
 Deed = Callable[[Visit, Gathering, str], Awaitable[Screen]]
 

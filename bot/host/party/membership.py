@@ -6,7 +6,7 @@ from bot.engine.action import Refused
 from bot.host.party import choosing
 from bot.host.party.gathering import Gathering
 from bot.host.visit import Visit
-from bot.storage.parties import Member, Mode, Presence
+from bot.storage.tables.parties import Member, Mode, Presence
 
 MAX_MEMBERS = 250  # counting those who have left, since their places are kept
 

@@ -12,9 +12,9 @@ from bot.host.party import cards, choosing
 from bot.host.party.gathering import Gathering
 from bot.host.sitting import deal, secret_dice
 from bot.host.visit import Conflict, Visit, Visitor
-from bot.storage import changes, parties
-from bot.storage.guilds import PublicCards
-from bot.storage.parties import Mode, Party, Presence
+from bot.storage.tables import changes, parties
+from bot.storage.tables.guilds import PublicCards
+from bot.storage.tables.parties import Mode, Party, Presence
 
 MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties
 MODES = tuple(mode.value for mode in Mode)

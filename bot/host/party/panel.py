@@ -15,7 +15,7 @@ from bot.host.party import cards, ledger, race
 from bot.host.party.gathering import Gathering
 from bot.host.sitting import Sitting
 from bot.host.visit import Visit
-from bot.storage.changes import Change
+from bot.storage.tables.changes import Change
 
 Tool = Callable[[Visit, Gathering, Sitting, str], Awaitable[Screen]]
 

@@ -10,7 +10,7 @@ from bot.host.party.gathering import Gathering
 from bot.host.party.opening import require_public
 from bot.host.sitting import UNDO, Sitting, sit
 from bot.host.visit import Visit
-from bot.storage.saves import Save
+from bot.storage.tables.saves import Save
 
 _LOOKS = (Action("look"), Action("l"))
 _DOORS = (cards.JOIN.action.verb, cards.LEAVE.action.verb, cards.SKIP.action.verb)

@@ -9,9 +9,9 @@ from bot.host.party import cards, choosing, ledger
 from bot.host.party.gathering import Gathering
 from bot.host.sitting import Played, Sitting, sit
 from bot.host.visit import Visit
-from bot.storage import saves, turns
-from bot.storage.changes import Change
-from bot.storage.turns import TurnRow
+from bot.storage.tables import saves, turns
+from bot.storage.tables.changes import Change
+from bot.storage.tables.turns import TurnRow
 
 
 async def enter(visit: Visit, gathering: Gathering) -> Screen:

@@ -21,9 +21,9 @@ from bot.host.host import DATABASE_FAULTS
 from bot.host.party import cards, ledger
 from bot.host.party.cards import PartyCard
 from bot.host.visit import Conflict, Services
-from bot.storage import parties, party_cards
-from bot.storage.party_cards import Posting
-from bot.storage.saves import Damaged
+from bot.storage.tables import parties, party_cards
+from bot.storage.tables.party_cards import CardMessage
+from bot.storage.tables.saves import DamagedSave
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +97,7 @@ class Upkeep:
         """Start whatever is due, and ask to be called again at the next deadline."""
         now, asked = int(self._services.clock()), set(self._landings)
         try:
-            postings = await party_cards.wanting_care(self._db, now, asked)
+            postings = await party_cards.due(self._db, now, asked)
             deadline = await party_cards.next_deadline(self._db, now)
         except DATABASE_FAULTS as fault:
             log.warning("Parties are put off, because the database did not answer: %s", fault)
@@ -150,7 +150,7 @@ class Upkeep:
 
     async def _guarded(self, work: _Work, party_id: int) -> None:
         try:
-            with suppress(Conflict, Refused, Damaged):  # another process got there first, or the party is no more
+            with suppress(Conflict, Refused, DamagedSave):  # another process got there first, or the party is no more
                 await work(party_id)
         except DATABASE_FAULTS as fault:
             log.warning("A party’s upkeep is put off, because the database did not answer: %s", fault)
@@ -193,7 +193,7 @@ class Upkeep:
         if landing and self._landings.get(party_id) is landing:
             del self._landings[party_id]
 
-    async def _redraw(self, posting: Posting, message_id: int) -> None:
+    async def _redraw(self, posting: CardMessage, message_id: int) -> None:
         async with self._channels[posting.channel_id], self._editing:
             latest = await party_cards.find(self._db, posting.id)
             if latest is None or latest.message_id != message_id:

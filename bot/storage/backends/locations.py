@@ -44,7 +44,7 @@ def backup_path(location: Location, label: str) -> Path:
     return location.parent / "backups" / f"{location.stem}-{label}.db"
 
 
-def beside(path: Path, ending: str) -> Path:
+def with_ending(path: Path, ending: str) -> Path:
     return path.with_name(path.name + ending)
 
 

@@ -1,8 +1,4 @@
-"""Connections to PostgreSQL, made when needed and dropped at the first doubt.
-
-asyncpg's own pool resets a connection after each use, which is a round trip, and after a cancellation it waits for a
-server that may never answer.
-"""
+"""Opening connections to PostgreSQL, one at a time or in a pool."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -16,11 +12,12 @@ from bot.storage.database import Unavailable
 
 if TYPE_CHECKING:
     Raw = asyncpg.Connection[asyncpg.Record]
+    Pool = asyncpg.Pool[asyncpg.Record]
 else:
-    Raw = asyncpg.Connection
+    Raw, Pool = asyncpg.Connection, asyncpg.Pool
 
-CONNECT_SECONDS = 5.0
-ANSWER_SECONDS = 10.0  # so that a connection which died in silence is not waited on for ever
+CONNECT_TIMEOUT = 5.0
+QUERY_TIMEOUT = 10.0  # so that a connection which died in silence is not waited on for ever
 IN_USE = (0x4C414D50, 1)  # a lock that every bot's connections share, and a restore needs to itself
 
 # A statement's plan is kept for minutes, and may have been made while its tables were empty. With these it is still
@@ -30,7 +27,7 @@ _PLANNING = """
     SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
 """
 # A process that hangs, or whose machine is lost, must not keep its locks.
-_LETTING_GO = """
+_KEEPALIVE = """
     SET idle_in_transaction_session_timeout = '60s';
     SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
 """
@@ -40,10 +37,10 @@ _FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.Inter
 async def connect(server: Server, *, as_bot: bool) -> Raw:
     raw = None
     try:
-        async with asyncio.timeout(CONNECT_SECONDS):
+        async with asyncio.timeout(CONNECT_TIMEOUT):
             raw = await asyncpg.connect(
                 server.url,
-                command_timeout=ANSWER_SECONDS,
+                command_timeout=QUERY_TIMEOUT,
                 statement_cache_size=256,
                 server_settings={"application_name": "lamplighter"},
             )
@@ -60,7 +57,7 @@ async def connect(server: Server, *, as_bot: bool) -> Raw:
 
 
 async def _set_up(raw: Raw, as_bot: bool) -> None:
-    await raw.execute(f"{_PLANNING} {_LETTING_GO} SET default_transaction_isolation = 'read committed'")
+    await raw.execute(f"{_PLANNING} {_KEEPALIVE} SET default_transaction_isolation = 'read committed'")
     with suppress(asyncpg.InvalidParameterValueError, asyncpg.UndefinedObjectError):  # not every server has it
         await raw.execute("SET client_connection_check_interval = '1s'")  # end a query that we have given up on
     if (encoding := raw.get_settings().server_encoding) not in ("UTF8", "SQL_ASCII"):
@@ -70,7 +67,7 @@ async def _set_up(raw: Raw, as_bot: bool) -> None:
 
 
 @asynccontextmanager
-async def bots_locked_out(server: Server) -> AsyncIterator[bool]:
+async def advisory_lock(server: Server) -> AsyncIterator[bool]:
     """False if one is connected. It asks again and does not queue, which would turn away that bot's connections."""
     raw = await connect(server, as_bot=False)
     try:
@@ -81,7 +78,7 @@ async def bots_locked_out(server: Server) -> AsyncIterator[bool]:
         yield granted
     finally:
         with suppress(*_FAULTS):
-            await raw.close(timeout=CONNECT_SECONDS)
+            await raw.close(timeout=CONNECT_TIMEOUT)
 
 
 def describe(error: BaseException) -> str:
@@ -92,38 +89,15 @@ def describe(error: BaseException) -> str:
     return f"the server cannot be reached ({said})" if isinstance(error, OSError) else said
 
 
-class Pool:
-    def __init__(self, server: Server, size: int, *, as_bot: bool) -> None:
-        self._server, self._as_bot = server, as_bot
-        self._places = asyncio.Semaphore(size)
-        self._idle: list[Raw] = []
-        self._closed = False
+async def create_pool(server: Server, size: int, *, as_bot: bool) -> Pool:
+    """It connects only when a connection is needed."""
 
-    async def take(self) -> Raw:
-        await self._places.acquire()
-        try:
-            while self._idle:
-                if not (raw := self._idle.pop()).is_closed():
-                    return raw
-            if self._closed:
-                raise Unavailable("the database was closed")
-            return await connect(self._server, as_bot=self._as_bot)
-        except BaseException:
-            self._places.release()
-            raise
+    async def open_connection(*_: object, **__: object) -> Raw:
+        return await connect(server, as_bot=as_bot)
 
-    def give_back(self, raw: Raw) -> None:
-        self._places.release()
-        if self._closed or raw.is_closed() or raw.is_in_transaction():
-            raw.terminate()
-            self._drop_idle()  # what ended this one may have ended them, unnoticed
-        else:
-            self._idle.append(raw)
+    async def keep_session(_: Raw) -> None:
+        """The default reset costs a round trip, and would release the lock that shows a bot is running."""
 
-    def close(self) -> None:
-        self._closed = True
-        self._drop_idle()
-
-    def _drop_idle(self) -> None:
-        while self._idle:
-            self._idle.pop().terminate()
+    return await asyncpg.create_pool(
+        min_size=0, max_size=size, max_inactive_connection_lifetime=0, connect=open_connection, reset=keep_session
+    )

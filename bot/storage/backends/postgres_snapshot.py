@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from bot.storage.backends.connecting import explained
+from bot.storage.backends.connections import explain_errors
 from bot.storage.backends.locations import Server
 from bot.storage.backends.postgres import Session
 from bot.storage.backends.postgres_pool import connect
@@ -13,14 +13,14 @@ _OURS = "relnamespace = quote_ident(current_schema())::regnamespace"
 
 
 @asynccontextmanager
-async def look_at_server(server: Server) -> AsyncIterator["ServerSnapshot"]:
-    with explained(server):
+async def open_server_snapshot(server: Server) -> AsyncIterator["ServerSnapshot"]:
+    with explain_errors(server):
         raw = await connect(server, as_bot=False)
     try:
         session = Session(raw)
-        with explained(server):
+        with explain_errors(server):
             await session.command("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            await session.take_time()
+            await session.lift_timeouts()
         yield ServerSnapshot(server, session)
     finally:
         raw.terminate()
@@ -31,11 +31,11 @@ class ServerSnapshot:
         self.location, self._session = server, session
 
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
-        with explained(self.location):
+        with explain_errors(self.location):
             return await self._session.query(sql, *values)
 
     async def tables(self) -> list[str]:
-        with explained(self.location):
+        with explain_errors(self.location):
             return await self._session.tables()
 
     async def engine(self) -> str:

@@ -1,4 +1,4 @@
-"""A database as it stood at one moment. Looking creates nothing, changes nothing and holds up no bot."""
+"""A database as it stood at one moment. Opening one creates nothing, changes nothing and blocks no bot."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -7,9 +7,9 @@ from typing import Protocol
 
 import aiosqlite
 
-from bot.storage.backends.connecting import explained, require_driver
-from bot.storage.backends.locations import Location, Server, beside
-from bot.storage.backends.sqlite import FILE_SIZE, TABLE_NAMES, forgiving_text
+from bot.storage.backends.connections import explain_errors, require_driver
+from bot.storage.backends.locations import Location, Server, with_ending
+from bot.storage.backends.sqlite import FILE_SIZE, TABLE_NAMES, TEXT_FACTORY
 from bot.storage.database import CannotOpen, Row
 
 
@@ -34,29 +34,29 @@ class Snapshot(Protocol):
 
 
 @asynccontextmanager
-async def look_at(location: Location) -> AsyncIterator[Snapshot]:
-    with explained(location):
+async def open_snapshot(location: Location) -> AsyncIterator[Snapshot]:
+    with explain_errors(location):
         require_driver(location)
     if isinstance(location, Server):
-        from bot.storage.backends.postgres_snapshot import look_at_server
+        from bot.storage.backends.postgres_snapshot import open_server_snapshot
 
-        async with look_at_server(location) as server:
+        async with open_server_snapshot(location) as server:
             yield server
     else:
-        async with look_at_file(location) as file:
+        async with open_file_snapshot(location) as file:
             yield file
 
 
 @asynccontextmanager
-async def look_at_file(path: Path) -> AsyncIterator["FileSnapshot"]:
-    with explained(path):
+async def open_file_snapshot(path: Path) -> AsyncIterator["FileSnapshot"]:
+    with explain_errors(path):
         if not path.is_file():
             raise CannotOpen(f"There is no database at {path}. Check the path.")
-        # As it closes, `rw` would fold a killed bot's log into the file, and `ro` would leave a new log lying there.
-        mode = "ro" if beside(path, "-wal").exists() else "rw"
+        # As it closes, `rw` would checkpoint a killed bot's log, and `ro` would leave a new log file behind.
+        mode = "ro" if with_ending(path, "-wal").exists() else "rw"
         raw = await aiosqlite.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True, isolation_level=None)
     try:
-        raw.text_factory = forgiving_text
+        raw.text_factory = TEXT_FACTORY
         snapshot = FileSnapshot(path, raw)
         await snapshot.query("PRAGMA query_only = ON")
         await snapshot.query("BEGIN")
@@ -71,7 +71,7 @@ class FileSnapshot:
         self.location, self._raw = path, raw
 
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
-        with explained(self.location):
+        with explain_errors(self.location):
             return list(await self._raw.execute_fetchall(sql, values))
 
     async def tables(self) -> list[str]:

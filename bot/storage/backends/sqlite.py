@@ -5,25 +5,26 @@ import sqlite3
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import aiosqlite
 import msgspec
 
-from bot.storage.database import Columns, Row, Transaction, Unavailable, Unsure
+from bot.storage.database import Columns, CommitUnknown, Row, Transaction, Unavailable
 
-# Another program's lock is waited out in short naps, so that the thread is never stuck when the bot has to stop.
-NAP_SECONDS = 0.2
-NAPS = 25
+# Many short waits for another program's lock, so that the thread is never blocked when the bot has to stop.
+BUSY_TIMEOUT = 0.2
+BUSY_RETRIES = 25
 CHECKPOINT_TRIES = 5
 
-QUICK_REBUILD_BYTES = 32 << 20
-REBUILDING_SHARE = 0.1  # of the time, so that deleting over and over cannot stall everyone else
-MOST_REST_OWED = 30.0  # seconds
+QUICK_VACUUM_BYTES = 32 << 20
+VACUUM_SHARE = 0.1  # of the time, so that deleting over and over cannot stall everyone else
+MAX_VACUUM_BACKLOG = 30.0  # seconds
 
 TABLE_NAMES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
 FILE_SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+TEXT_FACTORY = partial(bytes.decode, errors="replace")  # one damaged row must not fail a query that others share
 
 
 class _Connection:
@@ -32,8 +33,8 @@ class _Connection:
 
     @classmethod
     async def open(cls, path: Path) -> "_Connection":
-        raw = await aiosqlite.connect(path, isolation_level=None, timeout=NAP_SECONDS)
-        raw.text_factory = forgiving_text
+        raw = await aiosqlite.connect(path, isolation_level=None, timeout=BUSY_TIMEOUT)
+        raw.text_factory = TEXT_FACTORY
         return cls(raw)
 
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
@@ -41,7 +42,7 @@ class _Connection:
             return list(await self.raw.execute_fetchall(sql, values))
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
-                raise  # a mistake in our SQL, not a fault that will pass
+                raise  # a mistake in our SQL, not a transient fault
             raise Unavailable(error.sqlite_errorname) from error
 
     async def query_batch(self, sql: str, columns: Columns, rows: Sequence[Row]) -> Sequence[Row]:
@@ -60,7 +61,7 @@ class Sqlite:
         self._writer, self._reader = writer, reader
         self._writing = asyncio.Lock()
         self._rollback: asyncio.Task[None] | None = None
-        self._rebuilt_at_change, self._rested_at = -1, 0.0
+        self._vacuumed_at_change, self._cooldown_until = -1, 0.0
 
     @classmethod
     async def open(cls, path: Path) -> "Sqlite":
@@ -69,7 +70,7 @@ class Sqlite:
 
     async def prepare(self) -> None:
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
-            await self._write_patiently(f"PRAGMA {pragma}")
+            await self._write_with_retries(f"PRAGMA {pragma}")
         await self._reader.query("PRAGMA query_only = ON")
 
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
@@ -86,42 +87,42 @@ class Sqlite:
     async def transaction(self) -> AsyncIterator[Transaction]:
         await self._writing.acquire()
         try:
-            await self._write_patiently("BEGIN IMMEDIATE")
+            await self._write_with_retries("BEGIN IMMEDIATE")
             yield self._writer
             try:
                 await self._writer.query("COMMIT")
             except asyncio.CancelledError:
-                raise Unsure from None
+                raise CommitUnknown from None
         except BaseException:
-            # Not awaited: a caller who gave up on a stuck disk must not have to wait for it again.
+            # Not awaited: a caller who timed out on a stuck disk must not have to wait for it again.
             self._rollback = asyncio.create_task(self._roll_back())
             raise
         self._writing.release()
 
-    async def erase_traces(self) -> None:
-        """Rebuild the file, while all writers wait.
+    async def vacuum(self) -> None:
+        """Rebuild the file without its deleted rows, while all writers wait.
 
         `secure_delete` is not enough: a page that was rebalanced keeps stale copies of rows in its unused space.
         """
         async with self._writing:
             raw, began = self._writer.raw, time.monotonic()
-            if raw.total_changes != self._rebuilt_at_change:  # those who delete together share one rebuild
+            if raw.total_changes != self._vacuumed_at_change:  # those who delete together share one rebuild
                 try:
-                    await self._write_patiently("VACUUM")
+                    await self._write_with_retries("VACUUM")
                 except asyncio.CancelledError:
                     await raw.interrupt()
                     raise
                 finally:
-                    self._rested_at = max(self._rested_at, began) + (time.monotonic() - began) / REBUILDING_SHARE
-                self._rebuilt_at_change = raw.total_changes
-        await self.empty_log()
+                    self._cooldown_until = max(self._cooldown_until, began) + (time.monotonic() - began) / VACUUM_SHARE
+                self._vacuumed_at_change = raw.total_changes
+        await self.checkpoint()
 
-    async def rebuilds_quickly(self) -> bool:
-        """Whether players would hardly notice `erase_traces` now: the file is small, and seldom rebuilt."""
+    async def vacuum_is_quick(self) -> bool:
+        """Whether players would hardly notice `vacuum` now: the file is small, and seldom rebuilt."""
         [(size,)] = await self.query(FILE_SIZE)
-        return bool(size <= QUICK_REBUILD_BYTES) and self._rested_at < time.monotonic() + MOST_REST_OWED
+        return bool(size <= QUICK_VACUUM_BYTES) and self._cooldown_until < time.monotonic() + MAX_VACUUM_BACKLOG
 
-    async def empty_log(self) -> None:
+    async def checkpoint(self) -> None:
         """Move the write-ahead log, which holds old versions of pages, into the file and cut it to nothing."""
         for _ in range(CHECKPOINT_TRIES):
             async with self._writing:
@@ -136,13 +137,13 @@ class Sqlite:
         await self._reader.raw.close()
         await self._writer.raw.close()
 
-    async def _write_patiently(self, sql: str) -> None:
-        for naps_left in reversed(range(NAPS)):
+    async def _write_with_retries(self, sql: str) -> None:
+        for retries_left in reversed(range(BUSY_RETRIES)):
             try:
                 await self._writer.query(sql)
                 return
             except Unavailable as fault:
-                if not (naps_left and str(fault).startswith("SQLITE_BUSY")):
+                if not (retries_left and str(fault).startswith("SQLITE_BUSY")):
                     raise
 
     async def _roll_back(self) -> None:
@@ -151,11 +152,6 @@ class Sqlite:
                 await self._writer.raw.rollback()
         finally:
             self._writing.release()
-
-
-def forgiving_text(raw: bytes) -> str:
-    """One damaged row must not fail a query that others share."""
-    return raw.decode(errors="replace")
 
 
 @cache

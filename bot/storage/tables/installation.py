@@ -15,7 +15,7 @@ async def put(tx: Connection, key: str, value: str) -> None:
     )  # fmt: skip
 
 
-async def settle(tx: Connection, key: str, proposal: str) -> str:
+async def set_default(tx: Connection, key: str, value: str) -> str:
     """The value that the first caller ever proposed."""
-    await tx.query("INSERT INTO installation (key, value) VALUES (?, ?) ON CONFLICT DO NOTHING", key, proposal)
-    return await get(tx, key) or proposal
+    await tx.query("INSERT INTO installation (key, value) VALUES (?, ?) ON CONFLICT DO NOTHING", key, value)
+    return await get(tx, key) or value

@@ -35,7 +35,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     daily: str | None = None  # the day of a daily hunt, as 2026-01-31
     started_at: int
     # Only the fields from here on ever change.
-    revision: Annotated[int, Meta(ge=0)] = 0  # raised by every write, so that of two at once only one lands
+    revision: Annotated[int, Meta(ge=0)] = 0  # for optimistic locking: every write raises it by one
     name: str
     state_format: int = STATE_FORMAT
     state: str
@@ -52,7 +52,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return bool(self.seeded or self.cheated or self.hinted_turn is not None)
 
 
-class Damaged(Exception):
+class DamagedSave(Exception):
     """A save that cannot be read."""
 
     def __init__(self, save_id: int) -> None:
@@ -66,7 +66,7 @@ _SOLO = "player_id = ? AND party_id IS NULL"
 
 
 def new_id(now: float) -> int:
-    """The time and then chance. No id comes twice, even after a restore, so no old button drives a new game."""
+    """The time and then random bits. No id comes twice, even after a restore, so no old button drives a new game."""
     return int(now * 1000) << 20 | secrets.randbits(20)
 
 
@@ -74,7 +74,7 @@ def from_row(row: Row) -> Save:
     try:
         return msgspec.convert(tuple(row), Save)
     except msgspec.ValidationError as error:
-        raise Damaged(row[0]) from error
+        raise DamagedSave(row[0]) from error
 
 
 async def find(db: Connection, save_id: int) -> Save | None:
@@ -136,7 +136,7 @@ async def delete(tx: Connection, save_id: int, player_id: int) -> bool:
     return bool(await tx.query(f"DELETE FROM saves WHERE id = ? AND {_SOLO} RETURNING id", save_id, player_id))
 
 
-async def set_aside(tx: Connection, save_id: int) -> None:
+async def mark_damaged(tx: Connection, save_id: int) -> None:
     """Keep a damaged row for repair, out of the way of `/play`."""
     await tx.query("UPDATE saves SET status = 'damaged' WHERE id = ?", save_id)
 

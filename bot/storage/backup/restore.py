@@ -7,26 +7,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.storage import migrate
-from bot.storage.backends.connecting import connected, create_private, explained, sole_use
-from bot.storage.backends.locations import Location, Server, backup_path, beside
-from bot.storage.backends.snapshots import Snapshot, look_at
-from bot.storage.copies import health
-from bot.storage.copies.backup_files import back_up, put_in_place, staged_copy, sync_to_disk
-from bot.storage.copies.copying import Progress, copy, drop_tables, format_of, unwatched
+from bot.storage.backends.connections import connected, create_private, exclusive_lock, explain_errors
+from bot.storage.backends.locations import Location, Server, backup_path, with_ending
+from bot.storage.backends.snapshots import Snapshot, open_snapshot
+from bot.storage.backup import health
+from bot.storage.backup.files import back_up, rename_durably, staged_copy, sync_to_disk
+from bot.storage.backup.rows import Progress, copy, drop_tables, format_of, no_progress
 from bot.storage.database import CannotOpen
 
 
-async def restore(file: Path, target: Location, progress: Progress = unwatched) -> str | None:
+async def restore_backup(file: Path, target: Location, progress: Progress = no_progress) -> str | None:
     """Returns where the replaced data was put, if there was any."""
     if file.resolve() == target:
         raise CannotOpen(f"{file} is the database itself. Give a file that `lamplighter backup` made.")
-    async with look_at(file) as backup:
+    async with open_snapshot(file) as backup:
         await format_of(backup)
         if damage := await health.damage(backup):
             raise CannotOpen(f"{file} is damaged, so nothing was restored: {damage[0]}. Try an older backup.")
         label = f"replaced-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
-        async with sole_use(target):
-            with explained(target):
+        async with exclusive_lock(target):
+            with explain_errors(target):
                 if isinstance(target, Server):
                     return await _replace_tables(backup, target, label, progress)
                 return await _replace_file(backup, target, label)
@@ -34,23 +34,23 @@ async def restore(file: Path, target: Location, progress: Progress = unwatched) 
 
 async def _replace_file(backup: Snapshot, path: Path, label: str) -> str | None:
     """The old file is kept byte for byte, because it may be too damaged or too new to read."""
-    kept = backup_path(path, label) if path.exists() or beside(path, "-wal").exists() else None
+    kept = backup_path(path, label) if path.exists() or with_ending(path, "-wal").exists() else None
     async with staged_copy(backup, path) as staged:
         if path.exists():
-            _fold_in_log(path)
+            _checkpoint(path)
         for ending in ("", "-wal", "-journal"):
-            if kept and beside(path, ending).exists():
-                create_private(beside(kept, ending))
-                shutil.copyfile(beside(path, ending), beside(kept, ending))
-                sync_to_disk(beside(kept, ending))
+            if kept and with_ending(path, ending).exists():
+                create_private(with_ending(kept, ending))
+                shutil.copyfile(with_ending(path, ending), with_ending(kept, ending))
+                sync_to_disk(with_ending(kept, ending))
                 sync_to_disk(kept.parent)
         for ending in ("-wal", "-shm", "-journal"):  # or SQLite would replay the old file's log over the new
-            beside(path, ending).unlink(missing_ok=True)
-        await put_in_place(staged, path)
+            with_ending(path, ending).unlink(missing_ok=True)
+        await rename_durably(staged, path)
     return str(kept) if kept else None
 
 
-def _fold_in_log(path: Path) -> None:
+def _checkpoint(path: Path) -> None:
     """A killed bot's last turns are in its log. SQLite gives up the log only when nobody else has the file open."""
     with closing(sqlite3.connect(path, timeout=1)) as old:
         try:
@@ -61,12 +61,12 @@ def _fold_in_log(path: Path) -> None:
 
 
 async def _replace_tables(backup: Snapshot, server: Server, label: str, progress: Progress) -> str | None:
-    async with look_at(server) as old:
+    async with open_snapshot(server) as old:
         tables = await old.tables()
         try:
             applied = await migrate.applied(old)
             readable = not await health.damage(old)
-        except migrate.Newer:
+        except migrate.NewerSchema:
             readable = False
     kept = None
     if tables and readable:

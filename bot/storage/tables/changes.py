@@ -6,13 +6,13 @@ from typing import get_args
 from msgspec import Struct, structs
 
 from bot.storage.database import Columns, Connection, Row, columns
-from bot.storage.results import Result
-from bot.storage.saves import FIELDS, Save
-from bot.storage.turns import TurnRow
+from bot.storage.tables.results import Result
+from bot.storage.tables.saves import FIELDS, Save
+from bot.storage.tables.turns import TurnRow
 
 
 class Change(Struct, frozen=True, gc=False):
-    """A save's next revision, and the rows that stand or fall with it. Revision 0 is a new save."""
+    """A save's next revision, and the rows that are committed with it. Revision 0 is a new save."""
 
     save: Save
     turn: TurnRow | None = None
@@ -53,7 +53,7 @@ _SPEND_UNDO = "UPDATE turns SET state_before = NULL WHERE (save_id, number) IN (
 
 
 async def apply(tx: Connection, changes: Sequence[Change]) -> list[bool]:
-    """Whether each change landed. One does not if its save was changed or deleted since it was read."""
+    """Whether each change was written. One is not if its save was changed or deleted since it was read."""
 
     async def run(sql: str, shape: Columns, rows: Sequence[Row]) -> Sequence[Row]:
         return await tx.query_batch(sql, shape, rows) if rows else ()
@@ -62,12 +62,12 @@ async def apply(tx: Connection, changes: Sequence[Change]) -> list[bool]:
     rows = [structs.astuple(first[save_id].save) for save_id in sorted(first)]  # in one order, against deadlock
     created = await run(_CREATE, _SAVE, [row for row in rows if not row[_CHANGING]])
     revised = await run(_REVISE, _REVISION, [(row[0], *row[_CHANGING:]) for row in rows if row[_CHANGING]])
-    landed = {save_id: first[save_id] for (save_id,) in (*created, *revised)}
+    written = {save_id: first[save_id] for (save_id,) in (*created, *revised)}
 
-    done = landed.values()
+    done = written.values()
     await run(_ADD_TURNS, _TURN, [structs.astuple(change.turn) for change in done if change.turn])
     await run(_SET_RESULTS, _RESULT, [structs.astuple(change.result) for change in done if change.result])
     await run(_SPEND_UNDO, _UNDONE, [(change.save.id, change.undone) for change in done if change.undone])
     current = {change.save.player_id: change.save.id for change in done if change.makes_current}
     await run(_SET_CURRENT, _CURRENT, sorted(current.items()))
-    return [landed.get(change.save.id) is change for change in changes]
+    return [written.get(change.save.id) is change for change in changes]

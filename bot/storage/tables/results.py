@@ -24,7 +24,7 @@ class Result(Struct, frozen=True, kw_only=True, array_like=True):
     ended_at: int
 
 
-class Tally(Struct, frozen=True):
+class Totals(Struct, frozen=True):
     """One player's results in one mode of one game."""
 
     game: str
@@ -35,7 +35,7 @@ class Tally(Struct, frozen=True):
     lowest_win: int | None
 
 
-class Hunt(Struct, frozen=True):
+class DailyWin(Struct, frozen=True):
     """A ranked win of a daily hunt."""
 
     player_id: int
@@ -46,20 +46,20 @@ class Hunt(Struct, frozen=True):
 
 
 # A hunt is on the board of each server where its player has used /daily.
-_RANKED_HUNTS = (
+_DAILY_WINS = (
     "FROM hunters JOIN results ON results.player_id = hunters.player_id"
     " WHERE hunters.guild_id = ? AND daily IS NOT NULL AND ranked = 1 AND outcome = 'won'"
 )
 
 
-async def tallies(db: Connection, player_id: int) -> list[Tally]:
+async def totals_by_game(db: Connection, player_id: int) -> list[Totals]:
     rows = await db.query(
         "SELECT game, mode, count(*), count(*) FILTER (WHERE outcome = 'won'), max(score),"
         " min(score) FILTER (WHERE outcome = 'won')"
         " FROM results WHERE player_id = ? GROUP BY game, mode",
         player_id,
     )
-    return [Tally(*row) for row in rows]
+    return [Totals(*row) for row in rows]
 
 
 async def days_won(db: Connection, player_id: int) -> list[str]:
@@ -67,20 +67,20 @@ async def days_won(db: Connection, player_id: int) -> list[str]:
     return [day for (day,) in await db.query(sql, player_id)]
 
 
-async def hunts(db: Connection, guild_id: int, day: str) -> list[Hunt]:
+async def daily_wins(db: Connection, guild_id: int, day: str) -> list[DailyWin]:
     """Best first: clean before lucky, then by actions, then by who finished first."""
     rows = await db.query(
-        f"SELECT hunters.player_id, name, lucky, actions, par {_RANKED_HUNTS} AND daily = ?"
+        f"SELECT hunters.player_id, name, lucky, actions, par {_DAILY_WINS} AND daily = ?"
         " ORDER BY lucky, actions, ended_at, save_id",
         guild_id, day,
     )  # fmt: skip
-    return [Hunt(*row) for row in rows]
+    return [DailyWin(*row) for row in rows]
 
 
 async def days_won_in(db: Connection, guild_id: int, active_since: str) -> Sequence[tuple[int, str, str]]:
     """Player, name and day of each hunt won by those who have won one since this day."""
     rows = await db.query(
-        f"SELECT hunters.player_id, name, daily {_RANKED_HUNTS} AND EXISTS (SELECT 1 FROM results AS recent"
+        f"SELECT hunters.player_id, name, daily {_DAILY_WINS} AND EXISTS (SELECT 1 FROM results AS recent"
         " WHERE recent.player_id = hunters.player_id AND recent.daily >= ?)",
         guild_id, active_since,
     )  # fmt: skip

@@ -3,14 +3,14 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from bot.storage import parties, saves
 from bot.storage.database import Connection
-from bot.storage.results import Result
-from bot.storage.turns import TurnRow
+from bot.storage.tables import parties, saves
+from bot.storage.tables.results import Result
+from bot.storage.tables.turns import TurnRow
 
 Record = dict[str, Any]  # a row, by column
 
-TURNS_AT_ONCE = 500
+TURNS_PER_PAGE = 500
 
 # The tables that need no more than a look at one column: that column, and all of theirs.
 _SIMPLE = {
@@ -54,12 +54,15 @@ async def save_record(db: Connection, save_id: int) -> Record | None:
 
 async def turn_records(db: Connection, save_id: int, actor_id: int) -> AsyncIterator[Record]:
     """Without the states kept for undo, which hold a game's secrets."""
-    source, after = f"turns WHERE save_id = ? AND actor_id = ? AND number > ? ORDER BY number LIMIT {TURNS_AT_ONCE}", -1
+    source, after = (
+        f"turns WHERE save_id = ? AND actor_id = ? AND number > ? ORDER BY number LIMIT {TURNS_PER_PAGE}",
+        -1,
+    )
     while True:
         page = await _records(db, _TURN, source, save_id, actor_id, after)
         for record in page:
             yield record
-        if len(page) < TURNS_AT_ONCE:
+        if len(page) < TURNS_PER_PAGE:
             return
         after = page[-1]["number"]
 

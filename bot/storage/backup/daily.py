@@ -5,10 +5,11 @@ import logging
 from datetime import UTC, datetime, timedelta
 from glob import escape
 
-from bot.storage import installation
-from bot.storage.backends.connecting import connected, explained
+from bot.storage.backends.connections import connected, explain_errors
 from bot.storage.backends.locations import Location, backup_path, locate
+from bot.storage.backup.files import back_up, clear_abandoned
 from bot.storage.database import CannotOpen, Database
+from bot.storage.tables import installation
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +35,7 @@ async def keep_daily_backups(url: str, kept: int) -> None:
 
 async def back_up_if_due(location: Location, kept: int, now: datetime) -> None:
     """Make the day's backup, unless some process has. Only then are the oldest removed."""
-    from bot.storage.copies.backup_files import back_up, clear_abandoned  # not while the bot starts
-
-    with explained(location):
+    with explain_errors(location):
         async with connected(location) as db:
             if not await _claim(db, now):
                 return

@@ -1,24 +1,24 @@
-"""The one read that starts every visit: the player, the server and the save, together."""
+"""The one read that starts every request: the player, the server and the save, together."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.storage import saves
 from bot.storage.database import Connection, Row, columns
-from bot.storage.guilds import GuildSettings, decode_settings
+from bot.storage.tables import saves
+from bot.storage.tables.guilds import GuildSettings, decode_settings
 
 RECENT_TURNS = 20  # how far back a repeated request is recognised
 
 
-class SeatKey(Struct, frozen=True, gc=False):
+class ContextKey(Struct, frozen=True, gc=False):
     player_id: int
     guild_id: int | None
     save_id: int | None  # None for the player's current save
     request: int
 
 
-class Seat(Struct, frozen=True):
+class PlayerContext(Struct, frozen=True):
     plain: bool
     current_save: int | None
     settings: GuildSettings
@@ -26,7 +26,7 @@ class Seat(Struct, frozen=True):
     save_row: Row
 
     def save(self) -> saves.Save | None:
-        """Read apart from the query, so that a damaged save fails its own visit and no other."""
+        """Read apart from the query, so that a damaged save fails its own request and no other."""
         return None if self.save_row[0] is None else saves.from_row(self.save_row)
 
 
@@ -45,7 +45,7 @@ _FIND = f"""
 """
 
 
-async def find(db: Connection, keys: Sequence[SeatKey]) -> list[Seat]:
+async def find(db: Connection, keys: Sequence[ContextKey]) -> list[PlayerContext]:
     batch = [(position, key.player_id, key.guild_id, key.save_id, key.request) for position, key in enumerate(keys)]
     rows = sorted(await db.query_batch(_FIND, _KEY, batch), key=lambda row: row[0])
-    return [Seat(bool(row[1]), row[2], decode_settings(row[3]), bool(row[4]), row[5:]) for row in rows]
+    return [PlayerContext(bool(row[1]), row[2], decode_settings(row[3]), bool(row[4]), row[5:]) for row in rows]

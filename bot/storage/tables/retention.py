@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.storage import parties
 from bot.storage.database import Connection, Transaction
+from bot.storage.tables import parties
 
-ROWS_AT_ONCE = 500
-SAVES_AT_ONCE = 1000
+ROWS_PER_BATCH = 500
+SAVES_PER_BATCH = 1000
 
 # Saves are walked by id, because an index on when they were played would be paid for by every turn.
 # CROSS JOIN makes SQLite look at the saves first.
@@ -21,15 +21,15 @@ _UNUSED = (
 # A result stays in its player's own record, and only leaves the server's boards.
 _GUILD_BATCHES = (
     "UPDATE results SET guild_id = NULL WHERE save_id IN"
-    f" (SELECT save_id FROM results WHERE guild_id = ? LIMIT {ROWS_AT_ONCE}) RETURNING 1",
+    f" (SELECT save_id FROM results WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
     "DELETE FROM hunters WHERE (guild_id, player_id) IN"
-    f" (SELECT guild_id, player_id FROM hunters WHERE guild_id = ? LIMIT {ROWS_AT_ONCE}) RETURNING 1",
+    f" (SELECT guild_id, player_id FROM hunters WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
 )
 
 
-async def end_of_stretch(db: Connection, after: int) -> int | None:
+async def end_of_batch(db: Connection, after: int) -> int | None:
     """The last id of the next batch of saves, if there are any."""
-    sql = f"SELECT max(id) FROM (SELECT id FROM saves WHERE id > ? ORDER BY id LIMIT {SAVES_AT_ONCE}) AS stretch"
+    sql = f"SELECT max(id) FROM (SELECT id FROM saves WHERE id > ? ORDER BY id LIMIT {SAVES_PER_BATCH}) AS batch"
     [(last,)] = await db.query(sql, after)
     return None if last is None else int(last)
 
@@ -39,7 +39,7 @@ async def has_old_turns(db: Connection, after: int, last: int, ended_before: int
 
 
 async def prune_turns(tx: Connection, after: int, last: int, ended_before: int) -> None:
-    sql = f"DELETE FROM turns WHERE (save_id, number) IN ({_OLD_TURNS} LIMIT {ROWS_AT_ONCE})"
+    sql = f"DELETE FROM turns WHERE (save_id, number) IN ({_OLD_TURNS} LIMIT {ROWS_PER_BATCH})"
     await tx.query(sql, after, last, ended_before)
 
 

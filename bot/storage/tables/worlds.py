@@ -9,22 +9,22 @@ from bot.engine.world import World
 from bot.storage.database import Connection
 
 
-class Packed(Struct, frozen=True):
+class StoredContent(Struct, frozen=True):
     hash: str
     original: bytes
     parsed: bytes
 
 
-def pack(world: World, original: bytes) -> Packed:
+def pack(world: World, original: bytes) -> StoredContent:
     parsed = msgspec.json.encode(world)
-    return Packed(sha256(parsed + original).hexdigest()[:32], original, parsed)
+    return StoredContent(sha256(parsed + original).hexdigest()[:32], original, parsed)
 
 
 def unpack(parsed: bytes) -> World:
     return msgspec.json.decode(parsed, type=World)
 
 
-async def keep(tx: Connection, packed: Packed, *, bundled: bool = False) -> None:
+async def put(tx: Connection, packed: StoredContent, *, bundled: bool = False) -> None:
     """Store it, or mend a damaged copy. A bundled one is never pruned, so a bot may remember that it is stored."""
     await tx.query(
         "INSERT INTO worlds (hash, bundled, original, parsed) VALUES (?, ?, ?, ?)"

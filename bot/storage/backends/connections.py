@@ -1,4 +1,4 @@
-"""Reaching a database as it is, keeping others off it, and saying why when either fails."""
+"""Connecting to a database without migrating it, locking others out, and explaining why either fails."""
 
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from os import W_OK, access
 from pathlib import Path
 
-from bot.storage.backends.locations import Location, Server, beside
+from bot.storage.backends.locations import Location, Server, with_ending
 from bot.storage.backends.sqlite import Sqlite
-from bot.storage.database import CannotOpen, Database, Unavailable, Unsure
+from bot.storage.database import CannotOpen, CommitUnknown, Database, Unavailable
 
 OLDEST_SQLITE = (3, 35)  # which brought RETURNING
 
@@ -27,11 +27,11 @@ _NOT_PERMITTED = "42501"
 
 
 @contextmanager
-def explained(location: Location) -> Iterator[None]:
+def explain_errors(location: Location) -> Iterator[None]:
     """Turn a fault of the database or its disk into a message for the operator."""
     try:
         yield
-    except Unsure:
+    except CommitUnknown:
         raise CannotOpen(f"{location} was lost during a commit, which took effect whole or not at all.") from None
     except Exception as error:
         if not (isinstance(error, OSError | sqlite3.Error | Unavailable) or hasattr(error, "sqlstate")):
@@ -75,19 +75,19 @@ def create_private(path: Path) -> None:
 
 @asynccontextmanager
 async def connected(location: Location, *, as_bot: bool = False) -> AsyncIterator[Database]:
-    """The database, whatever its format. On a server, nobody can have `sole_use` while a bot is connected."""
+    """The database, whatever its format. On a server, nobody can have `exclusive_lock` while a bot is connected."""
     db: Database
     if isinstance(location, Server):
         from bot.storage.backends.postgres import Postgres
 
-        db = Postgres(location, as_bot=as_bot)
+        db = await Postgres.open(location, as_bot=as_bot)
     else:
-        with explained(location):
+        with explain_errors(location):
             create_private(location)
             db = await Sqlite.open(location)
     try:
         if isinstance(db, Sqlite):
-            with explained(location):
+            with explain_errors(location):
                 await db.prepare()
         yield db
     finally:
@@ -95,26 +95,26 @@ async def connected(location: Location, *, as_bot: bool = False) -> AsyncIterato
 
 
 @asynccontextmanager
-async def sole_use(location: Location) -> AsyncIterator[None]:
+async def exclusive_lock(location: Location) -> AsyncIterator[None]:
     """Refuse if a bot runs on the database, and keep any from starting. The lock dies with the process."""
     async with AsyncExitStack() as held:
-        with explained(location):
+        with explain_errors(location):
             require_driver(location)
             if isinstance(location, Server):
-                from bot.storage.backends.postgres_pool import bots_locked_out
+                from bot.storage.backends.postgres_pool import advisory_lock
 
-                granted = await held.enter_async_context(bots_locked_out(location))
+                granted = await held.enter_async_context(advisory_lock(location))
             else:
-                granted = held.enter_context(_locked_beside(location))
+                granted = held.enter_context(_lock_file(location))
         if not granted:
             raise CannotOpen(f"Another Lamplighter is already running on {location}. Stop that one first.")
         yield
 
 
 @contextmanager
-def _locked_beside(path: Path) -> Iterator[bool]:
+def _lock_file(path: Path) -> Iterator[bool]:
     """An open transaction on an empty database is a file lock that works on every system."""
-    lock_path = beside(path, ".lock")
+    lock_path = with_ending(path, ".lock")
     create_private(lock_path)
     with closing(sqlite3.connect(lock_path, timeout=0, isolation_level=None)) as lock:
         try:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from bot.storage.database import Connection, columns
 
 
-class Posting(Struct, frozen=True):
+class CardMessage(Struct, frozen=True):
     id: int  # the party's
     guild_id: int
     channel_id: int
@@ -18,25 +18,25 @@ class Posting(Struct, frozen=True):
     deadline: int | None
 
 
-_SELECT = f"SELECT {', '.join(Posting.__struct_fields__)} FROM parties"
+_SELECT = f"SELECT {', '.join(CardMessage.__struct_fields__)} FROM parties"
 
 
 async def exist(db: Connection) -> bool:
     return bool(await db.query("SELECT 1 FROM parties LIMIT 1"))
 
 
-async def find(db: Connection, party_id: int) -> Posting | None:
+async def find(db: Connection, party_id: int) -> CardMessage | None:
     rows = await db.query(f"{_SELECT} WHERE id = ?", party_id)
-    return Posting(*rows[0]) if rows else None
+    return CardMessage(*rows[0]) if rows else None
 
 
-async def wanting_care(db: Connection, now: int, also: Collection[int]) -> list[Posting]:
+async def due(db: Connection, now: int, also: Collection[int]) -> list[CardMessage]:
     """Those whose time is up or whose card may be out of date, and those asked for. Each part reads an index."""
     rows = [
         *await db.query(f"{_SELECT} WHERE deadline <= ? UNION {_SELECT} WHERE shown < revision", now),
         *await db.query_batch(f"{_SELECT} WHERE id IN (SELECT id FROM batch)", columns(id=int), list(zip(also))),
     ]
-    return list({row[0]: Posting(*row) for row in rows}.values())
+    return list({row[0]: CardMessage(*row) for row in rows}.values())
 
 
 async def next_deadline(db: Connection, now: int) -> int | None:
@@ -45,7 +45,7 @@ async def next_deadline(db: Connection, now: int) -> int | None:
 
 
 async def move(tx: Connection, party_id: int, message_id: int) -> None:
-    """Discord's ids rise with time, so the newest message stays the card whatever order the news comes in."""
+    """Discord's ids rise with time, so the newest message stays the card whatever the order of the calls."""
     await tx.query(
         "UPDATE parties SET message_id = ?, editable = 1 WHERE id = ? AND coalesce(message_id, 0) < ?",
         message_id, party_id, message_id,

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from bot.storage import migrate
 from bot.storage.backends.locations import Location
-from bot.storage.backends.snapshots import Snapshot, look_at
-from bot.storage.copies import schema
+from bot.storage.backends.snapshots import Snapshot, open_snapshot
+from bot.storage.backup import schema
 
 
 class Health(Struct, frozen=True):
@@ -18,7 +18,7 @@ class Health(Struct, frozen=True):
 
 async def examine(location: Location) -> Health:
     """Safe while a bot runs. Raises `CannotOpen` if the database is missing, unreadable, newer or not ours."""
-    async with look_at(location) as db:
+    async with open_snapshot(location) as db:
         applied = await migrate.applied(db)
         return Health(
             await db.engine(), await db.size(), max(applied, default=0), migrate.pending(applied), await damage(db)

@@ -10,47 +10,47 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from bot.storage.backends.connecting import create_private, explained
-from bot.storage.backends.locations import Location, beside
-from bot.storage.backends.snapshots import FileSnapshot, Snapshot, look_at, look_at_file
+from bot.storage.backends.connections import create_private, explain_errors
+from bot.storage.backends.locations import Location, with_ending
+from bot.storage.backends.snapshots import FileSnapshot, Snapshot, open_file_snapshot, open_snapshot
 from bot.storage.backends.sqlite import Sqlite
-from bot.storage.copies.copying import Progress, copy, format_of, unwatched
+from bot.storage.backup.rows import Progress, copy, format_of, no_progress
 from bot.storage.database import CannotOpen
 
 SPARE_BYTES = 16 << 20  # a backup leaves at least this much of the disk for play
 ABANDONED_SECONDS = 3600
 
 
-async def back_up(location: Location, path: Path, progress: Progress = unwatched) -> None:
+async def back_up(location: Location, path: Path, progress: Progress = no_progress) -> None:
     """Copy the database as it stands at one moment, in place of any file at `path`."""
-    async with look_at(location) as source:
+    async with open_snapshot(location) as source:
         await format_of(source)
         async with staged_copy(source, path, progress) as staged:
-            with explained(path):
-                await put_in_place(staged, path)
+            with explain_errors(path):
+                await rename_durably(staged, path)
 
 
 @asynccontextmanager
-async def staged_copy(source: Snapshot, path: Path, progress: Progress = unwatched) -> AsyncIterator[Path]:
+async def staged_copy(source: Snapshot, path: Path, progress: Progress = no_progress) -> AsyncIterator[Path]:
     """A checked copy beside `path`. It is deleted unless it is put in place."""
-    staged = beside(path, f".{secrets.token_hex(4)}.partial")
+    staged = with_ending(path, f".{secrets.token_hex(4)}.partial")
     try:
-        with explained(path):
+        with explain_errors(path):
             clear_abandoned(path.parent, f"{glob.escape(path.name)}.*")
             create_private(staged)
             _require_room(path.parent, await source.size())
             await _fill(source, staged, progress)
-        async with look_at_file(staged) as written:
+        async with open_file_snapshot(staged) as written:
             if damage := await written.damage():
                 raise CannotOpen(f"The copy of {source.location} is damaged, so it was not kept: {damage[0]}.")
         yield staged
     finally:
         for ending in ("", "-journal"):
             with suppress(OSError):
-                beside(staged, ending).unlink()
+                with_ending(staged, ending).unlink()
 
 
-async def put_in_place(staged: Path, path: Path) -> None:
+async def rename_durably(staged: Path, path: Path) -> None:
     await asyncio.to_thread(sync_to_disk, staged)
     staged.replace(path)
     await asyncio.to_thread(sync_to_disk, path.parent)

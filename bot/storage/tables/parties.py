@@ -1,4 +1,4 @@
-"""Parties and their members. Every write checks and raises the party's revision, so of two at once only one lands."""
+"""Parties and their members. Writes use optimistic locking on the party's revision."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
-from bot.storage import saves
 from bot.storage.database import Connection, columns
-from bot.storage.saves import Save, Status
+from bot.storage.tables import saves
+from bot.storage.tables.saves import Save, Status
 
 
 class Mode(StrEnum):
@@ -37,7 +37,7 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     deadline: int | None = None  # of the vote or the race under way
     next_place: int = 0  # it is the turn of the first member from this place on
     waiting_since: int  # for that member
-    actor_id: int | None = None  # who did the last deed
+    actor_id: int | None = None  # who acted last
     deed: str = ""  # it names nobody
     scouted: int = 0  # someone who knew the race's deal was forgotten, and could come back as a newcomer
     played_at: int
@@ -133,7 +133,7 @@ async def close_saves(tx: Connection, party_id: int) -> None:
     )
 
 
-async def set_aside(tx: Connection, party_id: int) -> None:
+async def mark_damaged(tx: Connection, party_id: int) -> None:
     """End a party whose save cannot be read, and ask for no more work on it."""
     await tx.query("UPDATE parties SET ended = 1, deadline = NULL, shown = revision WHERE id = ?", party_id)
 
@@ -183,5 +183,5 @@ async def forget(tx: Connection, player_id: int) -> None:
 
 
 async def _delete(tx: Connection, where: str, *values: int) -> None:
-    """All else of a party hangs from its saves."""
+    """A party's other rows cascade from its saves."""
     await tx.query(f"DELETE FROM saves WHERE party_id IN (SELECT id FROM parties WHERE {where})", *values)

@@ -8,8 +8,8 @@ import msgspec
 
 from bot.storage import migrate
 from bot.storage.backends.snapshots import Snapshot
-from bot.storage.copies import schema
-from bot.storage.copies.schema import Table
+from bot.storage.backup import schema
+from bot.storage.backup.schema import Table
 from bot.storage.database import CannotOpen, Connection, Row, Transaction
 
 PAGE_ROWS = 250
@@ -18,7 +18,7 @@ PAGE_ROWS_WITH_FILES = 2  # a row of `worlds` can be megabytes
 Progress = Callable[[str, int, int], None]  # what is being done, how many rows of it are, and of how many
 
 
-def unwatched(doing: str, done: int, total: int) -> None:
+def no_progress(doing: str, done: int, total: int) -> None:
     pass
 
 
@@ -48,11 +48,11 @@ async def drop_tables(tx: Transaction, applied: list[int]) -> None:
         await tx.run_script(f"DROP TABLE IF EXISTS {name};")
 
 
-async def copy(source: Snapshot, tx: Transaction, progress: Progress = unwatched) -> dict[str, int]:
+async def copy(source: Snapshot, tx: Transaction, progress: Progress = no_progress) -> dict[str, int]:
     """Fill a database that has no tables, in the source's own format. Returns the count of rows in each table."""
     applied = await format_of(source)
     tables = schema.tables(applied)
-    await tx.run_script(migrate.LEDGER)
+    await tx.run_script(migrate.CREATE_MIGRATIONS_TABLE)
     await migrate.run(tx, applied)
     for table in reversed(tables):
         await tx.query(f"DELETE FROM {table.name}")  # what a migration put there, the source has too
@@ -61,7 +61,7 @@ async def copy(source: Snapshot, tx: Transaction, progress: Progress = unwatched
     sent, arrived = ({table.name: _Digest() for table in tables} for _ in range(2))
     for table in tables:
         async for page in _pages(source, table):
-            _require_sound(source, table, page)
+            _require_valid(source, table, page)
             await _insert(tx, table, page)
             sent[table.name].add(page)
             progress("Copying", sum(digest.rows for digest in sent.values()), total)
@@ -89,7 +89,7 @@ async def _pages(db: Snapshot | Connection, table: Table) -> AsyncIterator[Seque
         page = await db.query(f"{select} WHERE ({key}) > ({_marks(last)}) {limit}", *last)
 
 
-def _require_sound(source: Snapshot, table: Table, page: Sequence[Row]) -> None:
+def _require_valid(source: Snapshot, table: Table, page: Sequence[Row]) -> None:
     """SQLite lets any column hold anything. PostgreSQL does not, and has no NUL in its text."""
     for row in page:
         for (column, kind), value in zip(table.columns.items(), row, strict=True):

@@ -19,7 +19,7 @@ class Table(Struct, frozen=True):
 
 
 def tables(applied: list[int]) -> list[Table]:
-    """Each comes after those that it points to. The ledger of migrations is not among them."""
+    """Each comes after those that it points to. The table `migrations` is not among them."""
     scripts = migrate.scripts()
     with closing(sqlite3.connect(":memory:")) as model:
         for number in applied:

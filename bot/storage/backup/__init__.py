@@ -1,0 +1,1 @@
+"""Whole databases: checking, backing up, restoring and transferring them."""

@@ -1,0 +1,93 @@
+"""Batching and group commit: requests that arrive together share one query, or one sync to disk."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from bot.storage.database import CommitUnknown, Connection, Database
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_BATCH = 64  # so that under load the first results are sent while the rest are computed
+BATCH_DELAY = 0.004  # seconds for a batch to fill, if the last had several items. A single request never waits.
+
+
+@dataclass(slots=True)
+class _Entry(Generic[Item, Result]):
+    item: Item
+    result: asyncio.Future[Result]
+    committing: bool = False
+
+
+class _CallerCancelled(Exception):
+    """A caller was cancelled before the commit, and was told that nothing was written."""
+
+
+class ReadBatcher(Generic[Item, Result]):
+    """Calls `work` with all the items that arrived during its last call. It returns their results in order."""
+
+    def __init__(self, db: Database, work: Callable[[Connection, list[Item]], Awaitable[Sequence[Result]]]) -> None:
+        self._db, self._work = db, work
+        self._waiting: list[_Entry[Item, Result]] = []
+        self._worker: asyncio.Task[None] | None = None
+        self._busy = False
+
+    async def submit(self, item: Item) -> Result:
+        entry: _Entry[Item, Result] = _Entry(item, asyncio.get_running_loop().create_future())
+        self._waiting.append(entry)
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._drain())
+        try:
+            return await entry.result
+        except asyncio.CancelledError:
+            if entry.committing:
+                raise CommitUnknown from None
+            raise
+
+    async def close(self) -> None:
+        if self._worker:
+            self._worker.cancel()
+            await asyncio.wait([self._worker])
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            if self._busy and len(self._waiting) < MAX_BATCH:
+                await asyncio.sleep(BATCH_DELAY)
+            batch: list[_Entry[Item, Result]] = []
+            try:
+                results = await self._run(batch)
+            except _CallerCancelled:
+                self._waiting[:0] = batch
+            except Exception as error:
+                for entry in batch or self._take():
+                    if not entry.result.done():
+                        entry.result.set_exception(error)
+            else:
+                for entry, result in zip(batch, results, strict=True):
+                    if not entry.result.done():
+                        entry.result.set_result(result)
+
+    async def _run(self, batch: list[_Entry[Item, Result]]) -> Sequence[Result]:
+        batch += self._take()
+        return await self._work(self._db, [entry.item for entry in batch])
+
+    def _take(self) -> list[_Entry[Item, Result]]:
+        batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+        self._busy = len(batch) > 1
+        return [entry for entry in batch if not entry.result.done()]
+
+
+class WriteBatcher(ReadBatcher[Item, Result]):
+    """The same inside a transaction. A caller who is cancelled has written nothing, or else gets `CommitUnknown`."""
+
+    async def _run(self, batch: list[_Entry[Item, Result]]) -> Sequence[Result]:
+        async with self._db.transaction() as tx:
+            batch += self._take()
+            results = await self._work(tx, [entry.item for entry in batch])
+            if any(entry.result.done() for entry in batch):
+                raise _CallerCancelled
+            for entry in batch:
+                entry.committing = True
+        return results

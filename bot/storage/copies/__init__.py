@@ -1,1 +1,0 @@
-"""Whole databases: checking, backing up, restoring and moving them."""
