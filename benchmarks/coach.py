@@ -26,7 +26,7 @@ from bot.host.bundled import bundled_world
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-class Played(Struct):
+class HuntStep(Struct):
     hunt: Hunt
     history: list[Turn[HuntEvent]]
     risks: list[float]
@@ -34,10 +34,10 @@ class Played(Struct):
     hint_seconds: list[float]
 
 
-def follow_hints(game: Wumpus, world: World, seed: int, difficulty: int | None = None) -> Played:
+def follow_hints(game: Wumpus, world: World, seed: int, difficulty: int | None = None) -> HuntStep:
     began = process_time()
     hunt = game.start(world, Setup(Dice(str(seed)), difficulty=difficulty)).state
-    played = Played(hunt, [], [], process_time() - began, [])
+    played = HuntStep(hunt, [], [], process_time() - began, [])
     while not played.hunt.fate:
         began = process_time()
         hint = game.hint(world, played.hunt, played.history, again=False)
@@ -96,23 +96,23 @@ def large(deals: int) -> None:
                 _print_times(games)
 
 
-def _won(games: Sequence[Played]) -> int:
+def _won(games: Sequence[HuntStep]) -> int:
     return sum(game.hunt.fate is Fate.WON for game in games)
 
 
-def _sensed(game: Played) -> list[Sensed]:
+def _sensed(game: HuntStep) -> list[Sensed]:
     return [event for turn in game.history for event in turn.events if isinstance(event, Sensed)]
 
 
-def _lost_at_the_door(game: Played) -> bool:
+def _lost_at_the_door(game: HuntStep) -> bool:
     return game.hunt.fate is not Fate.WON and len({event.cave for event in _sensed(game)}) == 1
 
 
-def _warned_caves(game: Played) -> int:
+def _warned_caves(game: HuntStep) -> int:
     return len({event.cave for event in _sensed(game) if event.warnings})
 
 
-def _print_times(games: Sequence[Played]) -> None:
+def _print_times(games: Sequence[HuntStep]) -> None:
     deals, hints = [game.deal_seconds for game in games], [took for game in games for took in game.hint_seconds]
     for name, times in (("a deal", deals), ("a hint", hints)):
         print(f"  {name}: median {median(times) * 1000:.1f} ms, slowest {max(times) * 1000:.0f} ms", flush=True)

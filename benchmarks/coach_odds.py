@@ -14,18 +14,18 @@ from statistics import fmean, stdev
 from typing import TypeVar
 
 from bot.games.mechanics.oil import FULL_LAMP, LEAST_BURN, MOST_BURN
-from bot.games.wumpus import outcomes
 from bot.games.wumpus.cavern import cavern_of
-from bot.games.wumpus.chances import chances
-from bot.games.wumpus.coach import Situation, best_plan
+from bot.games.wumpus.coach import outcomes
+from bot.games.wumpus.coach.advice import Situation, best_plan
+from bot.games.wumpus.coach.belief import Belief
+from bot.games.wumpus.coach.outcomes import Branch
+from bot.games.wumpus.coach.probabilities import probabilities
 from bot.games.wumpus.events import Hazard
-from bot.games.wumpus.knowledge import Knowledge
-from bot.games.wumpus.outcomes import Outcome
+from bot.games.wumpus.narration import SIGNS
 from bot.games.wumpus.rules import STAYS_ONE_IN, Fate
-from bot.games.wumpus.telling import SIGNS
 from bot.host.bundled import bundled_world
 
-Branch = TypeVar("Branch")
+T = TypeVar("T")
 
 
 class Survey:
@@ -38,33 +38,33 @@ class Survey:
     def play(self, now: Situation, share: float) -> None:
         cave, shot = best_plan(now).first_step
         oil = now.oil - self._random.randint(LEAST_BURN, MOST_BURN)
-        (self._shoot if shot else self._enter)(now.known, cave, oil, share)
+        (self._shoot if shot else self._enter)(now.belief, cave, oil, share)
 
-    def _enter(self, known: Knowledge, cave: int, oil: int, share: float) -> None:
-        onward = list(outcomes.of_move(known, cave))
-        eaten = chances(known).of(Hazard.WUMPUS, cave) / STAYS_ONE_IN
+    def _enter(self, belief: Belief, cave: int, oil: int, share: float) -> None:
+        onward = list(outcomes.of_move(belief, cave))
+        eaten = probabilities(belief).of(Hazard.WUMPUS, cave) / STAYS_ONE_IN
         self.lost[Fate.EATEN] += share * eaten
         self.lost[Fate.FELL] += share * (1 - eaten - sum(outcome.chance for outcome in onward))
         self._go_on(onward, oil, share)
 
-    def _shoot(self, known: Knowledge, cave: int, oil: int, share: float) -> None:
-        onward = list(outcomes.of_shot(known, cave))
-        fatal = 1 - chances(known).of(Hazard.WUMPUS, cave) - sum(outcome.chance for outcome in onward)
-        self.lost[Fate.EATEN if known.arrows > 1 else Fate.NO_ARROWS] += share * fatal
+    def _shoot(self, belief: Belief, cave: int, oil: int, share: float) -> None:
+        onward = list(outcomes.of_shot(belief, cave))
+        fatal = 1 - probabilities(belief).of(Hazard.WUMPUS, cave) - sum(outcome.chance for outcome in onward)
+        self.lost[Fate.EATEN if belief.arrows > 1 else Fate.NO_ARROWS] += share * fatal
         self._go_on(onward, oil, share)
 
-    def _go_on(self, onward: Sequence[Outcome], oil: int, share: float) -> None:
+    def _go_on(self, onward: Sequence[Branch], oil: int, share: float) -> None:
         for outcome, part in self._thinned([(outcome, share * outcome.chance) for outcome in onward]):
             if outcome.flying:
-                landings = outcome.known.cavern.landings
+                landings = outcome.belief.cavern.landings
                 for cave, landed in self._thinned([(cave, part / len(landings)) for cave in landings]):
-                    self._enter(outcome.known, cave, oil, landed)
+                    self._enter(outcome.belief, cave, oil, landed)
             elif oil <= 0:
                 self.lost[Fate.NO_OIL] += part
             else:
-                self.play(Situation(outcome.known, oil), part)
+                self.play(Situation(outcome.belief, oil), part)
 
-    def _thinned(self, branches: Sequence[tuple[Branch, float]]) -> Iterator[tuple[Branch, float]]:
+    def _thinned(self, branches: Sequence[tuple[T, float]]) -> Iterator[tuple[T, float]]:
         """All the likely branches, and an even sample of the rare ones, weighted to stand for the rest."""
         owed = self._random.random() * self._least_share
         for branch, share in branches:
@@ -75,18 +75,18 @@ class Survey:
                 yield branch, self._least_share
 
 
-def losses(first: Outcome, paths: int, seed: int) -> dict[Fate, float]:
+def losses(first: Branch, paths: int, seed: int) -> dict[Fate, float]:
     """The share of all games that begin with this outcome of the first step and are lost, by how they end."""
     survey = Survey(paths, seed)
-    survey.play(Situation(first.known, FULL_LAMP - (LEAST_BURN + MOST_BURN) // 2), first.chance)
+    survey.play(Situation(first.belief, FULL_LAMP - (LEAST_BURN + MOST_BURN) // 2), first.chance)
     return survey.lost
 
 
-def _warnings(known: Knowledge) -> str:
+def _warnings(belief: Belief) -> str:
     heard = {
-        Hazard.WUMPUS: known.tracks[0][1] in known.cavern.tunnels[known.here],
-        Hazard.PIT: known.pits.groups,
-        Hazard.BATS: known.bats.groups,
+        Hazard.WUMPUS: belief.tracks[0][1] in belief.cavern.tunnels[belief.here],
+        Hazard.PIT: belief.pits.groups,
+        Hazard.BATS: belief.bats.groups,
     }
     return ", ".join(SIGNS[hazard] for hazard in Hazard if heard[hazard]) or "none"
 
@@ -98,7 +98,7 @@ def main() -> None:
     arguments = parser.parse_args()
     cavern = cavern_of(bundled_world("cavern"))
     wins, endings = [1.0] * arguments.runs, defaultdict[Fate, float](float)
-    for first in outcomes.of_move(Knowledge.at_entrance(cavern), cavern.tunnels[cavern.entrance][0]):
+    for first in outcomes.of_move(Belief.at_entrance(cavern), cavern.tunnels[cavern.entrance][0]):
         runs = [losses(first, arguments.paths, seed) for seed in range(arguments.runs)]
         for run, lost in enumerate(runs):
             wins[run] -= sum(lost.values())
@@ -106,7 +106,7 @@ def main() -> None:
                 endings[fate] += share / len(runs)
         cost = fmean(sum(lost.values()) for lost in runs)
         print(
-            f"first warnings {_warnings(first.known)}: {first.chance:.1%} of deals, "
+            f"first warnings {_warnings(first.belief)}: {first.chance:.1%} of deals, "
             f"won {1 - cost / first.chance:.1%}, costing {cost * 100:.2f} points",
             flush=True,
         )

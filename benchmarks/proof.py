@@ -8,8 +8,8 @@ from random import Random
 from bot.engine.dice import Dice
 from bot.engine.game import Setup
 from bot.engine.world import World
-from bot.formats.quest import read_quest
 from bot.games.quest import QuestGame
+from bot.games.quest.file.reader import read_quest
 from bot.host.bundled import bundled_world
 
 ROOMS, KEYS, TRINKETS = 100, 20, 30
@@ -68,10 +68,10 @@ def main() -> None:
         proved = time.process_time()
         game.hint(world, game.start(world, Setup(Dice("1"))).state, (), again=True)
         hinted = time.process_time()
-        traps = sum(problem.cause.startswith("A player can get stuck") for problem in findings.warnings)
+        dead_ends = sum(problem.cause.startswith("A player can get stuck") for problem in findings.warnings)
         partial = any(problem.cause.startswith("Not proven") for problem in findings.warnings)
         verdict = "winnable" if findings.notes else "unwinnable" if findings.errors else "not proven"
-        result = f"{verdict}, {traps} dead ends{' and maybe more' if partial else ''}"
+        result = f"{verdict}, {dead_ends} dead ends{' and maybe more' if partial else ''}"
         print(f"{name:48} {proved - began:6.2f}s {hinted - proved:6.2f}s  {result}", flush=True)
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MiB")
 

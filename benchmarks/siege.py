@@ -19,10 +19,10 @@ from bot.engine.dice import Dice
 from bot.engine.game import Setup
 from bot.engine.world import RoomSet, World
 from bot.games.pvz import Siege
-from bot.games.pvz.battle import ATTACK, REST, SPECIAL
+from bot.games.pvz.base import ATTACK, REST, SPECIAL
 from bot.games.pvz.kinds import BOSS
+from bot.games.pvz.siege.balance import DEFEATS_A_BITE, HABITS, PERKS, REPAIR_HP, SIEGE_PLANTS, Boon, Move
 from bot.games.pvz.siege.fight import reach, threat
-from bot.games.pvz.siege.figures import DEFEATS_A_BITE, HABITS, PERKS, REPAIR_HP, SIEGE_PLANTS, Boon, Move
 from bot.games.pvz.siege.game import GUARD
 from bot.games.pvz.siege.state import Run
 from bot.games.pvz.state import Plant, Zombie

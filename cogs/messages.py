@@ -16,7 +16,7 @@ from bot.engine.text import printable
 
 PICTURE = "map.png"
 MAX_ALT_TEXT, MAX_FILE = 1024, 8 << 20
-MOST_POSTER_ROOMS = 400  # more would take seconds to draw, and be too small to read
+MAX_POSTER_ROOMS = 400  # more would take seconds to draw, and be too small to read
 
 _spares = Spares()
 
@@ -57,7 +57,7 @@ def _with_chart(screen: Screen, as_picture: bool) -> tuple[Screen, list[discord.
 
     chart, files = screen.chart, []
     assert chart
-    words, poster = describe(chart), screen.poster and len(chart.world.rooms) <= MOST_POSTER_ROOMS
+    words, poster = describe(chart), screen.poster and len(chart.world.rooms) <= MAX_POSTER_ROOMS
     if as_picture:
         picture = BytesIO(draw(chart, poster))
         files.append(discord.File(picture, PICTURE, description=clip(words, MAX_ALT_TEXT)))

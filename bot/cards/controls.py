@@ -15,7 +15,7 @@ from bot.engine.screen import Button, Menu, Picker, Prompt, Row, Screen, Ticket,
 _ID = re.compile(r"([0-9a-f]{1,16}):(\d{1,12}):[a-y]:(.*)", re.DOTALL)
 _SLOTS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
 _NO_TICKET = "0:0"
-MOST_SPARES = 500
+MAX_SPARES = 500
 
 _STYLES = {
     Tone.PLAIN: discord.ButtonStyle.secondary,
@@ -71,7 +71,7 @@ class Spares:
         return controls
 
     def give_back(self, controls: Controls) -> None:
-        if self._count >= MOST_SPARES or len(self._idle) >= MOST_SPARES:
+        if self._count >= MAX_SPARES or len(self._idle) >= MAX_SPARES:
             self._idle, self._count = {}, 0
         self._idle.setdefault(controls.key, []).append(controls)
         self._count += 1

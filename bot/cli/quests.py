@@ -9,9 +9,9 @@ from bot.cli.map_files import open_map
 from bot.engine.text import counted, printable
 from bot.engine.world import World
 from bot.formats import Options
-from bot.formats.quest import starter
-from bot.games.quest.proof import Unsolved, walkthrough
-from bot.games.quest.solver import has_dice, typed
+from bot.games.quest.file.reader import starter
+from bot.games.quest.solver.proof import Unsolved, walkthrough
+from bot.games.quest.solver.solve import has_dice, typed
 from bot.host.bundled import BUNDLED, bundled_world
 
 

@@ -23,7 +23,7 @@ _LETTERS = re.compile(r"(?:[\s,]*+[^\W\d_]++\b){0,12}")
 _LABEL = re.compile(r"\s*+:\s*+s?tixe\b(?:\s++elbisiv\b)?(?:\s++\d++\s++evac\b)?", re.I)  # `Cave 7 Visible exits:`
 _NUMBERS = re.compile(rf"(?:[\s,]*+\d{{1,{MAX_DIGITS}}}+(?:-(?!\w))?(?![\w-]|\.\d)){{0,20}}")
 
-_LONGEST_ENDING = 1_000  # characters of numbers, label and directions
+_MAX_ENDING = 1_000  # characters of numbers, label and directions
 _USUAL_SLOTS = 3
 _EXAMPLE = "End each cave with its tunnels and a direction for each, as in “8 2 5 SEW”."
 
@@ -76,9 +76,9 @@ def _records(lines: Iterable[Line], draft: Draft) -> Iterator[tuple[int, str, st
 
 def _take_apart(line: int, id: str, body: str) -> _Cave:
     before, hashed, last = body.rpartition("#")
-    if hashed and "\n" not in last and TUNNELS.search(before[-_LONGEST_ENDING:]) and not TUNNELS.search(last):
+    if hashed and "\n" not in last and TUNNELS.search(before[-_MAX_ENDING:]) and not TUNNELS.search(last):
         body = before  # a comment after the directions
-    backwards = body[-_LONGEST_ENDING:][::-1]
+    backwards = body[-_MAX_ENDING:][::-1]
     letters = _past(_LETTERS, backwards, 0)
     label = _past(_LABEL, backwards, letters)
     numbers = _past(_NUMBERS, backwards, label)

@@ -23,14 +23,14 @@ _HEADINGS = {
 _FILLER = re.compile(r"room|area|exit|^to|[^\w#]|_")
 _DIRECTIONS = tuple(Direction)
 _NO_EXIT = {"", "-1", "none", "null", "n/a", "na", "nan", *MINUS}
-_LONGEST_HEADING = 40
-_MOST_COLUMNS = 200
+_MAX_HEADING = 40
+_MAX_COLUMNS = 200
 
 
 def header(cells: Sequence[str]) -> Columns | None:
     """The columns that a header row names, in its order; None if the row is no header."""
     if (
-        not 3 <= len(cells) <= _MOST_COLUMNS
+        not 3 <= len(cells) <= _MAX_COLUMNS
         or cells[0].isdecimal()
         or any(whole_number(cell.strip()) is not None for cell in cells)
     ):
@@ -106,5 +106,5 @@ def _add_exits(record: Record, row: dict[str, str], draft: Draft) -> None:
 
 
 def _heading(cell: str) -> str:
-    word = _FILLER.sub("", cell.casefold()) if len(cell) <= _LONGEST_HEADING else ""
+    word = _FILLER.sub("", cell.casefold()) if len(cell) <= _MAX_HEADING else ""
     return _HEADINGS.get(word) or Direction.parse(word.removesuffix("id")) or ""

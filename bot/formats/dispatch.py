@@ -52,7 +52,7 @@ def _is_doubtful(guess: Guess, reading: Reading) -> bool:
 
 def _read_as(format: str, text: str, options: Options) -> Reading:
     if format == "quest":
-        from bot.formats.quest import read_quest
+        from bot.games.quest.file.reader import read_quest
 
         return read_quest(text)
     reader, noun = _READERS[format]

@@ -14,7 +14,7 @@ from bot.formats.lines import Line, content_lines, whole_number
 
 _DELIMITERS = "|\t;,"
 _SAMPLE = 50  # lines
-_MOST_CELLS = 100  # of a row that are told apart; a sheet may be saved with thousands of empty columns
+_MAX_CELLS = 100  # of a row that are told apart; a sheet may be saved with thousands of empty columns
 _QUOTED_PIPES = re.compile(r'^(?:"\d++"\||\d++\|"[^"|\n]*+"\|")|\|"[^"|\n]*+""', re.MULTILINE)
 _MISCOUNT = "Give each column one cell, and put double quotes around text that contains the separator."
 
@@ -28,7 +28,7 @@ def delimiter_of(text: str) -> str | None:
 
 def _votes(line: str, delimiter: str) -> int:
     """How many cells would be numbers or headings. Prose has commas too, but seldom around a bare number."""
-    cells = [cell.strip().strip('"') for cell in line.split(delimiter, _MOST_CELLS)]
+    cells = [cell.strip().strip('"') for cell in line.split(delimiter, _MAX_CELLS)]
     if len(cells) == 1:
         return 0
     return len(header(cells) or ()) + sum(whole_number(cell) is not None for cell in cells)
@@ -76,7 +76,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 def _row(text: str, position: int, cell: re.Pattern[str], delimiter: str) -> tuple[list[str], int]:
     """The cells of the row at `position`, and where the next row starts."""
     cells: list[str] = []
-    while len(cells) < _MOST_CELLS and (found := cell.match(text, position)):
+    while len(cells) < _MAX_CELLS and (found := cell.match(text, position)):
         content = found[2] if found[1] is None else found[1].replace('""', '"')
         cells.append(re.sub(r"\\ *+\n", "", content) if "\\" in content else content)
         position = found.end() + 1

@@ -8,7 +8,7 @@ from bot.host.bundled import BUNDLED, bundled_world
 from bot.storage.database import Database
 from bot.storage.tables import worlds
 
-MOST_BYTES = 32 << 20  # counted as stored; in memory they take a few times more
+MAX_BYTES = 32 << 20  # counted as stored; in memory they take a few times more
 
 
 class Shelf:
@@ -40,5 +40,5 @@ class Shelf:
         return self._bundled[name]
 
     def _make_room(self) -> None:
-        while len(self._worlds) > 1 and sum(size for _, size in self._worlds.values()) > MOST_BYTES:
+        while len(self._worlds) > 1 and sum(size for _, size in self._worlds.values()) > MAX_BYTES:
             self._worlds.popitem(last=False)

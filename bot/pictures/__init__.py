@@ -1,11 +1,11 @@
 """A chart as a picture, and as words.
 
-`knowledge` says what may be shown, `layout` gives each room its place, `view` picks the rooms that fit, `passages`
-joins them, and `painter` inks it all. Only the inking needs Pillow.
+`visibility` says what may be shown, `layout` gives each room its place, `viewport` picks the rooms that fit, `edges`
+joins them, and `painter` draws it all. Only the drawing needs Pillow.
 """
 
 from bot.engine.chart import Chart
-from bot.pictures.words import describe
+from bot.pictures.alt_text import describe
 
 __all__ = ["describe", "draw"]
 

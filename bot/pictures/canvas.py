@@ -5,10 +5,10 @@ from io import BytesIO
 
 from PIL import Image, ImageColor, ImageDraw
 
+from bot.pictures.fonts import text_mask
 from bot.pictures.geometry import Bounds, paced, unit
-from bot.pictures.lettering import stencil
 
-_MOST_SMOOTHED = 5_000_000  # pixels
+_MAX_SMOOTHED = 5_000_000  # pixels
 
 
 def blends(pairs: Iterable[tuple[str, str]], steps: int) -> bytes:
@@ -25,7 +25,7 @@ class Canvas:
     def __init__(self, bounds: Bounds, scale: float, colour: str, palette: bytes) -> None:
         width, height = int(bounds.size.real * scale), int(bounds.size.imag * scale)
         # Pillow does not smooth edges, so draw at twice the size and then shrink.
-        self._oversize = 2 if width * height <= _MOST_SMOOTHED else 1
+        self._oversize = 2 if width * height <= _MAX_SMOOTHED else 1
         self._origin, self._scale = bounds.low, scale * self._oversize
         self._image = Image.new("RGB", (width * self._oversize, height * self._oversize), colour)
         self._palette = palette
@@ -52,7 +52,7 @@ class Canvas:
     def disc(self, centre: complex, radius: float, colour: str) -> None:
         self._pen.ellipse(self._box(centre, complex(radius, radius)), colour)
 
-    def slab(self, centre: complex, half: complex, radius: float, colour: str) -> None:
+    def rounded_box(self, centre: complex, half: complex, radius: float, colour: str) -> None:
         """A rectangle with rounded corners."""
         if half.real == half.imag <= radius:
             self.disc(centre, half.real, colour)
@@ -60,7 +60,7 @@ class Canvas:
             self._pen.rounded_rectangle(self._box(centre, half), max(0, int(radius * self._scale) - 1), colour)
 
     def text(self, centre: complex, text: str, size: float, colour: str) -> None:
-        mask, (x, y) = stencil(text, self._length(size)), self._pixel(centre)
+        mask, (x, y) = text_mask(text, self._length(size)), self._pixel(centre)
         self._pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, colour)
 
     def png(self) -> bytes:

@@ -8,12 +8,12 @@ from msgspec import json
 
 from bot.engine.direction import Direction
 from bot.engine.world import World
-from bot.pictures.cavern import flatten
-from bot.pictures.compass import by_compass
+from bot.pictures.compass_layout import by_compass
 from bot.pictures.geometry import STEPS, Exits, unit
+from bot.pictures.spring_layout import by_springs
 
 _CAVERN_FORMATS = ("caves", "adjacency")
-_SPREAD = 1.4  # a cavern that will not lie flat needs space for the numbers on its far-reaching tunnels
+_SPREAD = 1.4  # a map that is too dense for springs needs space for the numbers on its long edges
 
 
 class Layout(NamedTuple):
@@ -32,18 +32,18 @@ def lay_out(world: World, numbered: bool) -> Layout:
 def _lay_out(shape: bytes, start: int, may_be_cavern: bool) -> Layout:
     exits = json.decode(shape, type=list[dict[Direction, int]])
     cells = by_compass(exits, start)
-    if not may_be_cavern or _honest_share(exits, cells) >= 0.85:
+    if not may_be_cavern or _consistent_share(exits, cells) >= 0.85:
         return Layout(cells, by_compass=True)
-    places = flatten(exits, start) or [cell * _SPREAD for cell in by_compass(exits, start, heed_directions=False)]
+    places = by_springs(exits, start) or [cell * _SPREAD for cell in by_compass(exits, start, heed_directions=False)]
     return Layout(places, by_compass=False)
 
 
-def _honest_share(exits: Exits, cells: Sequence[complex]) -> float:
+def _consistent_share(exits: Exits, cells: Sequence[complex]) -> float:
     """The share of compass exits that lead roughly the way that they say."""
-    honest = [
+    consistent = [
         (unit(cells[target] - cells[room]) / unit(STEPS[direction])).real > 0.9
         for room, ways in enumerate(exits)
         for direction, target in ways.items()
         if direction in STEPS
     ]
-    return sum(honest) / len(honest) if honest else 1
+    return sum(consistent) / len(consistent) if consistent else 1

@@ -7,9 +7,9 @@ from bot.engine.chart import Grade, Mark
 from bot.engine.direction import Direction
 from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
-from bot.pictures.lettering import width
-from bot.pictures.passages import Ending
-from bot.pictures.symbols import Standing
+from bot.pictures.edges import Stub
+from bot.pictures.fonts import width
+from bot.pictures.symbols import RoomStyle
 
 
 class Stroke(Enum):
@@ -17,14 +17,14 @@ class Stroke(Enum):
     SHOT = "a shot"
 
 
-Sign = Standing | Mark | Grade | Stroke | Ending | Direction
+Symbol = RoomStyle | Mark | Grade | Stroke | Stub | Direction
 
-_ORDER: tuple[Sign, ...] = (*Standing, *Mark, *Grade, *Stroke, *Ending, *tuple(Direction)[8:])
+_ORDER: tuple[Symbol, ...] = (*RoomStyle, *Mark, *Grade, *Stroke, *Stub, *tuple(Direction)[8:])
 _SIZE, _ROW, _ICON, _SPACING, _PADDING = 25, 44, 48, 22, 12
 
 
 class Legend:
-    def __init__(self, signs: Collection[Sign], breadth: float) -> None:
+    def __init__(self, signs: Collection[Symbol], breadth: float) -> None:
         self._entries = list(_flowed([sign for sign in _ORDER if sign in signs], breadth))
         self.height = self._entries[-1][1].imag + _ROW / 2 + _PADDING
 
@@ -34,7 +34,7 @@ class Legend:
             canvas.text(corner + place + _ICON + width(sign.value, _SIZE) / 2, sign.value, _SIZE, symbols.PARCHMENT)
 
 
-def _flowed(signs: list[Sign], breadth: float) -> Iterator[tuple[Sign, complex]]:
+def _flowed(signs: list[Symbol], breadth: float) -> Iterator[tuple[Symbol, complex]]:
     x, y = 0.0, _PADDING + _ROW / 2
     for sign in signs:
         length = _ICON + width(sign.value, _SIZE)
@@ -44,19 +44,19 @@ def _flowed(signs: list[Sign], breadth: float) -> Iterator[tuple[Sign, complex]]
         x += length + _SPACING
 
 
-def _icon(canvas: Canvas, centre: complex, sign: Sign) -> None:
+def _icon(canvas: Canvas, centre: complex, sign: Symbol) -> None:
     match sign:
-        case Standing():
-            symbols.room(canvas, centre, 11 + 11j if sign in (Standing.HERE, Standing.START) else 14 + 14j, sign)
+        case RoomStyle():
+            symbols.room(canvas, centre, 11 + 11j if sign in (RoomStyle.HERE, RoomStyle.START) else 14 + 14j, sign)
         case Mark():
             symbols.mark(canvas, centre, sign)
         case Grade():
             symbols.step(canvas, centre, sign, "")
         case Direction():
             symbols.bearing(canvas, centre, sign, symbols.TRAIL)
-        case Ending():
-            shift = {Ending.BEYOND: -12, Ending.WRAPS: -2}.get(sign, 0)
-            symbols.ending(canvas, centre + shift, 1, sign, "#" if sign is Ending.NUMBER else "a")
+        case Stub():
+            shift = {Stub.BEYOND: -12, Stub.WRAPS: -2}.get(sign, 0)
+            symbols.stub(canvas, centre + shift, 1, sign, "#" if sign is Stub.NUMBER else "a")
         case Stroke.SHOT:
             symbols.crosshair(canvas, centre, symbols.PARCHMENT)
         case Stroke.ONE_WAY:

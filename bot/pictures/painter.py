@@ -1,4 +1,4 @@
-"""Ink a chart: a heading, the map and its legend."""
+"""Draw a chart: a heading, the map and its legend."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,17 +7,17 @@ from bot.engine.chart import Chart
 from bot.engine.text import counted
 from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
-from bot.pictures.doors import Door
+from bot.pictures.edges import Edge, Stub, build_edges
+from bot.pictures.fonts import clipped, drawable, fitted, width
 from bot.pictures.geometry import STEPS, Bounds
-from bot.pictures.knowledge import Knowledge
-from bot.pictures.legend import Legend, Sign, Stroke
-from bot.pictures.lettering import clipped, fitted, legible, width
-from bot.pictures.passages import Ending, Passage, passages
-from bot.pictures.route import arrows, draw_arrow
-from bot.pictures.symbols import Standing
-from bot.pictures.view import View
+from bot.pictures.legend import Legend, Stroke, Symbol
+from bot.pictures.ports import Port
+from bot.pictures.review_arrows import arrows, draw_arrow
+from bot.pictures.symbols import RoomStyle
+from bot.pictures.viewport import Viewport
+from bot.pictures.visibility import Visibility
 
-_LEAST_SIZE = 620 + 240j
+_MIN_SIZE = 620 + 240j
 _HEADING, _INSET = 64, 24
 
 
@@ -28,68 +28,68 @@ def paint(chart: Chart, poster: bool) -> bytes:
 class _Painter:
     def __init__(self, chart: Chart, poster: bool) -> None:
         self._chart = chart
-        self._known = Knowledge(chart)
-        self._view = View(chart, self._known, poster)
-        self._passages = passages(chart, self._known, self._view)
+        self._known = Visibility(chart)
+        self._view = Viewport(chart, self._known, poster)
+        self._edges = build_edges(chart, self._known, self._view)
         self._arrows = list(arrows(self._known.route(), self._view))
 
     def paint(self) -> bytes:
-        spare = _LEAST_SIZE - self._view.bounds.size
+        spare = _MIN_SIZE - self._view.bounds.size
         low, high = self._view.bounds.grown(complex(max(0, spare.real), max(0, spare.imag)) / 2)
         breadth = high.real - low.real
         legend = Legend(set(self._signs()), breadth - 2 * _INSET)
         page = Bounds(low - _HEADING * 1j, high + legend.height * 1j)
         canvas = Canvas(page, self._view.scale_for(page.size), symbols.NIGHT, symbols.PALETTE)
-        symbols.lamplight(canvas, self._view.centres[self._chart.here])
+        symbols.glow(canvas, self._view.centres[self._chart.here])
         self._draw_map(canvas)
         for top, height in ((low.imag - _HEADING, _HEADING), (high.imag, legend.height)):
             half = complex(breadth, height) / 2
-            canvas.slab(complex(low.real, top) + half, half, 0, symbols.PANEL)
+            canvas.rounded_box(complex(low.real, top) + half, half, 0, symbols.PANEL)
         self._draw_heading(canvas, low + complex(_INSET, -_HEADING / 2), breadth - 2 * _INSET)
         legend.draw(canvas, complex(low.real + _INSET, high.imag))
         return canvas.png()
 
-    def _signs(self) -> Iterator[Sign]:
+    def _signs(self) -> Iterator[Symbol]:
         for room in self._view.centres:
             if not self._known.unplayed or room == self._chart.here:
-                yield self._standing(room)
+                yield self._style(room)
             yield from self._known.marks(room)
         for arrow in self._arrows:
             yield from (arrow.grade, Stroke.SHOT) if arrow.shot else (arrow.grade,)
-        for passage in self._passages:
-            if passage.ending:
-                yield passage.ending
-            elif passage.doors[1].direction is None:
+        for edge in self._edges:
+            if edge.stub:
+                yield edge.stub
+            elif edge.ports[1].direction is None:
                 yield Stroke.ONE_WAY
-            yield from (door.direction for door in passage.doors if door.direction and self._is_lettered(door))
+            yield from (port.direction for port in edge.ports if port.direction and self._is_lettered(port))
 
-    def _standing(self, room: int) -> Standing:
+    def _style(self, room: int) -> RoomStyle:
         if room == self._chart.here:
-            return Standing.START if self._known.unplayed else Standing.HERE
-        return Standing.VISITED if self._known.unplayed or room in self._known.visited else Standing.UNVISITED
+            return RoomStyle.START if self._known.unplayed else RoomStyle.HERE
+        return RoomStyle.VISITED if self._known.unplayed or room in self._known.visited else RoomStyle.UNVISITED
 
     def _draw_map(self, canvas: Canvas) -> None:
-        for passage in self._passages:
-            if len(passage.path) > 2:  # a dark edge, so that a crossing does not look like a junction
-                canvas.line(passage.path, symbols.NIGHT, 10)
-            canvas.line(passage.path, self._colour(passage), 4)
+        for edge in self._edges:
+            if len(edge.path) > 2:  # a dark edge, so that a crossing does not look like a junction
+                canvas.line(edge.path, symbols.NIGHT, 10)
+            canvas.line(edge.path, self._colour(edge), 4)
         for room in self._view.centres:
             self._draw_room(canvas, room)
-        for passage in self._passages:
-            self._draw_ends(canvas, passage)
+        for edge in self._edges:
+            self._draw_ends(canvas, edge)
         for arrow in self._arrows:
             draw_arrow(canvas, arrow)
         self._draw_marks(canvas)
         for arrow in self._arrows:
             symbols.step(canvas, arrow.middle, arrow.grade, arrow.numbers)
 
-    def _colour(self, passage: Passage) -> str:
-        lit = all(self._standing(door.room) is not Standing.UNVISITED for door in passage.doors)
-        return symbols.TRAIL if lit and passage.ending in (None, Ending.JUMP, Ending.WRAPS) else symbols.DUSK
+    def _colour(self, edge: Edge) -> str:
+        lit = all(self._style(port.room) is not RoomStyle.UNVISITED for port in edge.ports)
+        return symbols.TRAIL if lit and edge.stub in (None, Stub.JUMP, Stub.WRAPS) else symbols.DUSK
 
     def _draw_room(self, canvas: Canvas, index: int) -> None:
         shape, centre = self._view.shape, self._view.centres[index]
-        ink = symbols.room(canvas, centre, shape.half, self._standing(index))
+        ink = symbols.room(canvas, centre, shape.half, self._style(index))
         if shape.round:
             lines, size = fitted(self._id(index), 52 + 0j, (32, 27, 23, 19))
         else:
@@ -100,52 +100,52 @@ class _Painter:
     def _name(self, index: int) -> str:
         """What to write for a room. One whose name the font cannot spell goes by its location or id."""
         world = self._chart.world
-        if name := legible(world.rooms[index].name):
+        if name := drawable(world.rooms[index].name):
             return name
         return world.grid.location(index) if world.grid else f"{self._known.noun.capitalize()} {self._id(index)}"
 
     def _id(self, index: int) -> str:
-        return legible(self._chart.world.rooms[index].id) or f"#{index + 1}"
+        return drawable(self._chart.world.rooms[index].id) or f"#{index + 1}"
 
-    def _draw_ends(self, canvas: Canvas, passage: Passage) -> None:
-        colour = symbols.TRAIL if self._colour(passage) == symbols.TRAIL else symbols.MIST
+    def _draw_ends(self, canvas: Canvas, edge: Edge) -> None:
+        colour = symbols.TRAIL if self._colour(edge) == symbols.TRAIL else symbols.MIST
         prefix = ""
-        for door in passage.doors:
-            lettered = door.direction if self._is_lettered(door) else None
-            if passage.ending not in (None, Ending.BEYOND):
+        for port in edge.ports:
+            lettered = port.direction if self._is_lettered(port) else None
+            if edge.stub not in (None, Stub.BEYOND):
                 prefix = symbols.initials(lettered) if lettered else ""
             elif lettered:
-                symbols.bearing(canvas, self._letter_place(door), lettered, colour)
-            elif door.direction is None:
-                canvas.arrowhead(door.point, -door.heading, colour, 17)
-        if passage.ending:
-            symbols.ending(canvas, passage.path[-1], passage.doors[0].heading, passage.ending, passage.tag, prefix)
+                symbols.bearing(canvas, self._letter_place(port), lettered, colour)
+            elif port.direction is None:
+                canvas.arrowhead(port.point, -port.heading, colour, 17)
+        if edge.stub:
+            symbols.stub(canvas, edge.path[-1], edge.ports[0].heading, edge.stub, edge.tag, prefix)
 
-    def _is_lettered(self, door: Door) -> bool:
+    def _is_lettered(self, port: Port) -> bool:
         """Where lines do not follow the compass, say which is which: in a hunt, only for the choice at hand."""
         if self._view.by_compass:
-            return door.direction not in STEPS
+            return port.direction not in STEPS
         if self._chart.numbered and not self._known.unplayed:
-            return door.room == self._chart.here and not self._arrows
-        return not self._view.vast
+            return port.room == self._chart.here and not self._arrows
+        return not self._view.simplified
 
-    def _letter_place(self, door: Door) -> complex:
+    def _letter_place(self, port: Port) -> complex:
         if self._view.by_compass:
-            return door.point + door.heading * 6
-        return door.point + door.heading * (24 if self._chart.numbered and not self._known.unplayed else 10)
+            return port.point + port.heading * 6
+        return port.point + port.heading * (24 if self._chart.numbered and not self._known.unplayed else 10)
 
     def _draw_marks(self, canvas: Canvas) -> None:
         """Put each mark on its room's rim, as far as may be from exits, arrows and the other marks."""
         if not self._chart.marks:
             return
-        doors = defaultdict(list)
-        for passage in self._passages:
-            for door in passage.doors:
-                doors[door.room].append(door.point + door.heading * 9)
+        ports = defaultdict(list)
+        for edge in self._edges:
+            for port in edge.ports:
+                ports[port.room].append(port.point + port.heading * 9)
         crowd = [point for arrow in self._arrows for point in (arrow.middle, arrow.path[-1])]
         for room, centre in self._view.centres.items():
             for mark in self._known.marks(room):
-                spot = _most_open([centre + spot for spot in self._view.shape.badge_spots()], doors[room], crowd)
+                spot = _least_crowded([centre + spot for spot in self._view.shape.badge_spots()], ports[room], crowd)
                 crowd = [*crowd[-200:], spot]
                 symbols.mark(canvas, spot, mark)
 
@@ -156,19 +156,19 @@ class _Painter:
             tally = f"{shown} of {tally} shown"
         elif not self._known.unplayed:
             tally = f"{len(self._known.visited):,} of {tally} visited" if chart.whole else f"{tally} visited"
-        if self._view.folded:
+        if self._view.in_file_order:
             tally += ", in the order of the file and not by the compass"
-        title = (legible(chart.world.title) or "Map") if self._known.unplayed else self._name(chart.here)
+        title = (drawable(chart.world.title) or "Map") if self._known.unplayed else self._name(chart.here)
         title = clipped(title, 32, breadth - width(tally, 25) - _INSET)
         canvas.text(left + width(title, 32) / 2, title, 32, symbols.LAMP)
         canvas.text(left + breadth - width(tally, 25) / 2, tally, 25, symbols.MIST)
 
 
-def _most_open(spots: list[complex], doors: list[complex], signs: list[complex]) -> complex:
+def _least_crowded(spots: list[complex], ports: list[complex], signs: list[complex]) -> complex:
     """Covering a line matters less than covering a sign."""
     near = [sign for sign in signs if abs(sign - spots[0]) < 200]
 
     def crowding(spot: complex) -> float:
-        return sum(weight / (abs(spot - at) + 1) ** 4 for weight, all_at in ((1, doors), (8, near)) for at in all_at)
+        return sum(weight / (abs(spot - at) + 1) ** 4 for weight, all_at in ((1, ports), (8, near)) for at in all_at)
 
     return min(spots, key=crowding)

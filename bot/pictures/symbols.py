@@ -8,17 +8,17 @@ from math import pi, sin, tau
 from bot.engine.chart import Grade, Mark
 from bot.engine.direction import Direction
 from bot.pictures.canvas import Canvas, blends
-from bot.pictures.lettering import clipped, legible, width
-from bot.pictures.passages import Ending
+from bot.pictures.edges import Stub
+from bot.pictures.fonts import clipped, drawable, width
 
 NIGHT, PANEL, SLATE, DUSK, MIST = "#171c2b", "#10141f", "#2a3350", "#63709a", "#9aa7c9"
 TRAIL, PARCHMENT, LAMP, INK = "#d6c49c", "#eadfc4", "#ffbe3d", "#1c1710"
 RED, BLUE, VIOLET, GREEN, ORANGE = "#ff7d6e", "#6fc7ff", "#d0a2ff", "#6fdc9a", "#ffa04d"
-_LAMPLIGHT = {168: "#1e212c", 132: "#2a292d", 98: "#3b352d", 66: "#54462f"}  # by radius
+_GLOW = {168: "#1e212c", 132: "#2a292d", 98: "#3b352d", 66: "#54462f"}  # by radius
 PALETTE = (
     blends(((NIGHT, colour) for colour in (DUSK, MIST, TRAIL, PARCHMENT, LAMP, RED, BLUE, VIOLET, GREEN, ORANGE)), 10)
     + blends(((INK, PARCHMENT), (INK, LAMP), (SLATE, PARCHMENT), (PANEL, PARCHMENT), (SLATE, MIST)), 12)
-    + blends(pairwise((NIGHT, *_LAMPLIGHT.values(), TRAIL)), 4)
+    + blends(pairwise((NIGHT, *_GLOW.values(), TRAIL)), 4)
 )
 
 GRADE_COLOURS = {Grade.SAFE: GREEN, Grade.GAMBLE: ORANGE, Grade.NEEDLESS: RED}
@@ -33,30 +33,30 @@ _PICTOGRAMS: dict[Mark, tuple[str, list[list[complex]]]] = {
 }
 
 
-class Standing(Enum):
+class RoomStyle(Enum):
     HERE = "you are here"
     START = "start"
     VISITED = "visited"
     UNVISITED = "not visited"
 
 
-def lamplight(canvas: Canvas, centre: complex) -> None:
-    for radius, colour in _LAMPLIGHT.items():
+def glow(canvas: Canvas, centre: complex) -> None:
+    for radius, colour in _GLOW.items():
         canvas.disc(centre, radius, colour)
 
 
-def room(canvas: Canvas, centre: complex, half: complex, standing: Standing) -> str:
+def room(canvas: Canvas, centre: complex, half: complex, style: RoomStyle) -> str:
     """Draw a room, and return the colour to write on it in."""
     radius = half.real if half.real == half.imag else half.imag / 3
 
     def layer(grown: float, colour: str) -> None:
-        canvas.slab(centre, half + complex(grown, grown), radius + grown, colour)
+        canvas.rounded_box(centre, half + complex(grown, grown), radius + grown, colour)
 
-    if standing is Standing.UNVISITED:
+    if style is RoomStyle.UNVISITED:
         layer(0, MIST)
         layer(-2, SLATE)
         return PARCHMENT
-    if standing is Standing.VISITED:
+    if style is RoomStyle.VISITED:
         layer(0, PARCHMENT)
     else:
         layer(5, LAMP)
@@ -74,13 +74,13 @@ def mark(canvas: Canvas, centre: complex, noted: Mark) -> None:
             canvas.line([centre + point for point in stroke], INK, 4 if noted is Mark.SAFE else 2.6)
     elif noted in _HAZARDS:
         letter, colour = _HAZARDS[noted]
-        canvas.slab(centre, 19 + 19j, 6, NIGHT)
-        canvas.slab(centre, 17 + 17j, 4, colour)
+        canvas.rounded_box(centre, 19 + 19j, 6, NIGHT)
+        canvas.rounded_box(centre, 17 + 17j, 4, colour)
         canvas.text(centre, letter, 27, INK)
     elif noted in _SUSPICIONS:
         letter, colour = _HAZARDS[_SUSPICIONS[noted]]
-        canvas.slab(centre, 20 + 15j, 6, colour)
-        canvas.slab(centre, 18 + 13j, 4, NIGHT)
+        canvas.rounded_box(centre, 20 + 15j, 6, colour)
+        canvas.rounded_box(centre, 18 + 13j, 4, NIGHT)
         canvas.text(centre, f"{letter}?", 21, colour)
     elif noted is Mark.BOSS:
         for size, colour in ((25, NIGHT), (20, RED)):
@@ -101,7 +101,7 @@ def step(canvas: Canvas, centre: complex, grade: Grade, numbers: str) -> None:
             corners = (-shoulder.conjugate(), shoulder, half.real + 6)
             canvas.polygon([centre + sign * corner for sign in (1, -1) for corner in corners], colour)
         else:
-            canvas.slab(centre, half, half.imag if grade is Grade.SAFE else 0, colour)
+            canvas.rounded_box(centre, half, half.imag if grade is Grade.SAFE else 0, colour)
     canvas.text(centre, numbers, 20, INK)
 
 
@@ -121,28 +121,28 @@ def bearing(canvas: Canvas, centre: complex, direction: Direction, colour: str) 
     _pill(canvas, centre, initials(direction), colour, NIGHT, PARCHMENT)
 
 
-def ending(canvas: Canvas, centre: complex, heading: complex, why: Ending, tag: str, prefix: str = "") -> None:
-    if why is Ending.WRAPS:
+def stub(canvas: Canvas, centre: complex, heading: complex, why: Stub, tag: str, prefix: str = "") -> None:
+    if why is Stub.WRAPS:
         for along in (2, 11):
             tip = centre + heading * along
             canvas.line([tip - heading * (8 + 9j), tip, tip - heading * (8 - 9j)], TRAIL, 3.5)
-    elif why is Ending.FAR:
+    elif why is Stub.FAR:
         canvas.disc(centre, 5, MIST)
-    elif why is Ending.BEYOND:
+    elif why is Stub.BEYOND:
         for along in (5, 12, 19):
             canvas.disc(centre + heading * along, 2.4, MIST)
-    elif why is Ending.UNEXPLORED:
+    elif why is Stub.UNEXPLORED:
         _pill(canvas, centre, f"{prefix}?", MIST, SLATE, PARCHMENT)
-    elif why is Ending.ARRIVAL:
+    elif why is Stub.ARRIVAL:
         _pill(canvas, centre, f"›{tag}", MIST, SLATE, PARCHMENT)
     else:
-        text = f"{prefix} {clipped(legible(tag), 20, 62)}".strip()
+        text = f"{prefix} {clipped(drawable(tag), 20, 62)}".strip()
         overhang = min(8, max(0, width(text, 20) / 2 - 8))  # a long tag would cover its own room's number
         _pill(canvas, centre + heading.real * overhang, text, MIST, MIST, INK)
 
 
 def _pill(canvas: Canvas, centre: complex, text: str, edge: str, fill: str, ink: str) -> None:
     half = complex(13 if len(text) < 2 else width(text, 20) / 2 + 5, 13)
-    canvas.slab(centre, half, 13, edge)
-    canvas.slab(centre, half - (1.5 + 1.5j), 11.5, fill)
+    canvas.rounded_box(centre, half, 13, edge)
+    canvas.rounded_box(centre, half - (1.5 + 1.5j), 11.5, fill)
     canvas.text(centre, text, 20, ink)

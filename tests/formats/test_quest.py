@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from bot.engine.direction import Direction
 from bot.engine.world import Room, World
 from bot.formats import read_map
-from bot.formats.quest import read_quest, spec, starter
-from bot.formats.quest.schema import schema_text
 from bot.games.quest import QuestGame
+from bot.games.quest.file import spec
+from bot.games.quest.file.reader import read_quest, starter
+from bot.games.quest.file.schema import schema_text
 from bot.host.bundled import BUNDLED, bundled_world
 
 DOCS = Path(__file__).parents[2] / "docs"

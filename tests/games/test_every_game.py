@@ -19,9 +19,9 @@ from bot.games import all_games
 from bot.host.bundled import bundled_world
 
 SEEDS = range(6)
-MOST_ACTIONS = 80
-MOST_STATE_BYTES = 2000
-MOST_LABEL = 80
+MAX_ACTIONS = 80
+MAX_STATE_BYTES = 2000
+MAX_LABEL = 80
 NAME = "Ada"
 DIRECTION_WORD = re.compile(rf"\b({'|'.join(Direction)})\b", re.IGNORECASE)
 VERBS = ["move", "shoot", "attack", "rest", "guard", "pick", "perk", "take", "drop", "use", "examine", "talk", "go"]
@@ -40,7 +40,7 @@ def play_at_random(game, seed):
     roles = ("", *game.about.roles)
     step = game.start(world, Setup(Dice(str(seed)), roles[seed % len(roles)]))
     positions = [(step.state, (Turn(Action("start"), step.events),))]
-    for _ in range(MOST_ACTIONS):
+    for _ in range(MAX_ACTIONS):
         state, history = positions[-1]
         if game.ending(world, state) or not (options := game.options(world, state)):
             break
@@ -75,7 +75,7 @@ def check_rows(rows):
     for button in controls(rows):
         assert len(str(button.action)) <= MAX_ACTION
         assert Action.parse(str(button.action)) == button.action
-        assert 1 <= len(button.label) <= MOST_LABEL
+        assert 1 <= len(button.label) <= MAX_LABEL
     for button in controls(row for row in rows if not isinstance(row, Menu)):
         if button.action.verb == "move":
             assert DIRECTION_WORD.match(button.label), button.label
@@ -94,7 +94,7 @@ def test_the_same_seed_and_actions_give_the_same_game(game):
 def test_state_and_events_survive_storage_and_stay_small(game):
     for state, history in positions(game):
         stored, events = msgspec.json.encode(state), list(history[-1].events)
-        assert len(stored) <= MOST_STATE_BYTES
+        assert len(stored) <= MAX_STATE_BYTES
         assert msgspec.json.decode(stored, type=game.state_type) == state
         assert msgspec.json.decode(msgspec.json.encode(events), type=list[game.event_type]) == events
 

@@ -17,12 +17,12 @@ from bot.engine.world import Grid, Room, World
 from bot.host.bundled import BUNDLED, bundled_world
 from bot.pictures import describe, draw, symbols
 from bot.pictures.canvas import Canvas
+from bot.pictures.edges import Stub, build_edges
+from bot.pictures.fonts import drawable, fitted, width
 from bot.pictures.geometry import STEPS, Bounds, cross, paced
-from bot.pictures.knowledge import Knowledge
 from bot.pictures.layout import lay_out
-from bot.pictures.lettering import fitted, legible, width
-from bot.pictures.passages import Ending, passages
-from bot.pictures.view import LONGEST_SIDE, MOST_PIXELS, View
+from bot.pictures.viewport import LONGEST_SIDE, MAX_PIXELS, Viewport
+from bot.pictures.visibility import Visibility
 
 N, NE, E, SE, S, SW, W, NW, UP, DOWN, IN, OUT = Direction
 
@@ -55,10 +55,10 @@ def whole(world, **more):
     return Chart(**{"world": world, "here": 0, "visited": frozenset({0}), "whole": True} | more)
 
 
-def survey(chart, poster=False):
-    known = Knowledge(chart)
-    view = View(chart, known, poster)
-    return view, passages(chart, known, view)
+def build(chart, poster=False):
+    known = Visibility(chart)
+    view = Viewport(chart, known, poster)
+    return view, build_edges(chart, known, view)
 
 
 def size_of(png):
@@ -105,9 +105,9 @@ def test_words_need_no_pillow():
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_bundled_map_is_drawn_with_lines_alone(name):
     chart = whole(bundled_world(name))
-    view, lines = survey(chart, poster=True)
+    view, lines = build(chart, poster=True)
     assert len(view.centres) == len(chart.world.rooms)
-    assert {line.ending for line in lines} <= {None, Ending.WRAPS}
+    assert {line.stub for line in lines} <= {None, Stub.WRAPS}
     assert min(size_of(draw(chart))) > 300
 
 
@@ -132,27 +132,27 @@ def test_what_the_player_has_not_met_changes_neither_picture_nor_words(chart, po
 @quick(100)
 @given(charts())
 def test_each_visible_exit_is_drawn_once_and_no_line_runs_through_a_room(chart):
-    view, lines = survey(chart, poster=True)
+    view, lines = build(chart, poster=True)
     rooms = chart.world.rooms
     exits = [(room, way) for room in view.centres for way in rooms[room].exits if (room, way) not in chart.hidden_exits]
-    doors = [(door.room, door.direction) for line in lines for door in line.doors if door.direction]
-    assert sorted(doors) == sorted(exits)
+    ports = [(port.room, port.direction) for line in lines for port in line.ports if port.direction]
+    assert sorted(ports) == sorted(exits)
     for line in lines:
-        if not line.ending:
-            for door, other in (line.doors, line.doors[::-1]):
-                assert not door.direction or rooms[door.room].exits[door.direction] == other.room
+        if not line.stub:
+            for port, other in (line.ports, line.ports[::-1]):
+                assert not port.direction or rooms[port.room].exits[port.direction] == other.room
         assert {room for point in paced(line.path, 8) for room in view.rooms_at(point, -2)} <= {
-            door.room for door in line.doors
+            port.room for port in line.ports
         }
 
 
 @quick(60)
 @given(charts())
 def test_rooms_keep_clear_of_each_other_and_keep_their_places(chart):
-    everything, _ = survey(replace(chart, whole=True), poster=True)
+    everything, _ = build(replace(chart, whole=True), poster=True)
     assert all(list(everything.rooms_at(centre, 12)) == [room] for room, centre in everything.centres.items())
     assert all(abs(a - b) > 100 for a, b in combinations(everything.centres.values(), 2))
-    assert survey(chart)[0].centres.items() <= everything.centres.items()
+    assert build(chart)[0].centres.items() <= everything.centres.items()
 
 
 def test_a_hidden_exit_leaves_no_trace():
@@ -182,9 +182,9 @@ def test_corridors_stretch_so_that_exits_point_true(world):
 
 
 def test_a_bent_exit_leaves_each_room_on_the_side_that_it_names():
-    _, (line,) = survey(whole(world_of({E: 1}, {E: 0})))
-    assert line.ending is None
-    assert [door.heading for door in line.doors] == [1, 1]
+    _, (line,) = build(whole(world_of({E: 1}, {E: 0})))
+    assert line.stub is None
+    assert [port.heading for port in line.ports] == [1, 1]
 
 
 def shuffled_dodecahedron(seed):
@@ -210,30 +210,30 @@ def prism(sides):
 )
 def test_a_flat_cavern_is_shown_whole_with_no_tunnels_crossing(make):
     chart = whole(make(), numbered=True)
-    view, lines = survey(chart)
+    view, lines = build(chart)
     assert len(view.centres) == len(chart.world.rooms)
-    assert not any(line.ending for line in lines)
+    assert not any(line.stub for line in lines)
     assert not any(cross(*a.path, *b.path) for a, b in combinations(lines, 2))
 
 
 def test_a_wrapping_grid_marks_its_edges_and_a_large_one_rolls_round_the_player():
-    _, lines = survey(whole(torus(3)))
-    assert sum(line.ending is Ending.WRAPS for line in lines) == 12
-    view, _ = survey(whole(torus(20)))
+    _, lines = build(whole(torus(3)))
+    assert sum(line.stub is Stub.WRAPS for line in lines) == 12
+    view, _ = build(whole(torus(20)))
     assert view.centres[19].real < view.centres[0].real < view.centres[1].real
 
 
 def test_a_large_map_shows_the_part_around_the_player():
-    view, lines = survey(whole(corridor(500), here=250))
+    view, lines = build(whole(corridor(500), here=250))
     assert list(view.centres) == [248, 249, 250, 251, 252]
-    assert sum(line.ending is Ending.BEYOND for line in lines) == 2
+    assert sum(line.stub is Stub.BEYOND for line in lines) == 2
 
 
 def test_a_poster_too_long_for_one_line_is_folded_within_the_limits():
     chart = whole(corridor(600))
     across, down = size_of(draw(chart, poster=True))
-    assert len(survey(chart, poster=True)[0].centres) == 600
-    assert across * down <= MOST_PIXELS
+    assert len(build(chart, poster=True)[0].centres) == 600
+    assert across * down <= MAX_PIXELS
     assert max(across, down) <= LONGEST_SIDE
 
 
@@ -273,13 +273,13 @@ def test_threads_draw_the_same_pictures():
     ],
 )
 def test_only_letters_that_the_font_has_are_written(name, written):
-    assert legible(name) == written
+    assert drawable(name) == written
 
 
 @quick(60)
 @given(st.text("Wil -/", max_size=120))
 def test_any_name_fits_its_box(name):
-    lines, size = fitted(legible(name), 120 + 70j, (26, 18))
+    lines, size = fitted(drawable(name), 120 + 70j, (26, 18))
     assert len(lines) * size <= 70
     assert all(width(line, size) <= 120 for line in lines)
 

@@ -12,7 +12,7 @@ from bot.formats.lines import one_line, reflow
 
 PORTS = ("n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw")
 _LABELLED = (Direction.UP, Direction.DOWN, Direction.IN, Direction.OUT)
-_MOST_OBJECTS = 50  # named in one description
+_MAX_OBJECTS = 50  # named in one description
 
 
 class Box(Struct):
@@ -79,7 +79,7 @@ def _sketch(box: Box) -> str:
     if not (box.subtitle or box.dark or box.objects):
         return ""
     subtitle = one_line(box.subtitle)
-    objects = [shortened(name, 200) for name in box.objects if name.strip()][:_MOST_OBJECTS]
+    objects = [shortened(name, 200) for name in box.objects if name.strip()][:_MAX_OBJECTS]
     parts = (subtitle, "It is dark here." if box.dark else "", f"Noted here: {listed(objects)}." if objects else "")
     return "\n\n".join(filter(None, parts))
 

@@ -9,7 +9,7 @@ from bot.engine.game import About, Setup, Step
 from bot.engine.screen import Button, Field
 from bot.engine.world import RoomSet, World
 from bot.games.mechanics.combat import Fought, fight_round, tell_round
-from bot.games.pvz.battle import ATTACK, REST, SPECIAL, Battle
+from bot.games.pvz.base import ATTACK, REST, SPECIAL, Battle
 from bot.games.pvz.kinds import PLANTS, ZOMBIES
 from bot.games.pvz.narration import tell_shared
 from bot.games.pvz.state import (

@@ -8,13 +8,13 @@ from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step
 from bot.engine.problem import Findings
 from bot.engine.screen import Button, Field
 from bot.engine.world import World
-from bot.games.quest.commands import play
-from bot.games.quest.narration import tell
-from bot.games.quest.offers import everything
-from bot.games.quest.rules import begin
-from bot.games.quest.scene import figures, scene
-from bot.games.quest.state import Adventure, QuestEvent
-from bot.games.quest.view import View, is_hidden, quest_of
+from bot.games.quest.play.commands import play
+from bot.games.quest.play.controls import everything
+from bot.games.quest.play.narration import tell
+from bot.games.quest.play.rules import begin
+from bot.games.quest.play.scene import figures, scene
+from bot.games.quest.play.state import Adventure, QuestEvent
+from bot.games.quest.play.view import View, is_hidden, quest_of
 
 
 class QuestGame(Game[Adventure, QuestEvent]):
@@ -102,13 +102,13 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return world.quest is not None and world.quest.hints
 
     def hint(self, world: World, state: Adventure, history: Sequence[Turn[QuestEvent]], again: bool) -> Hint:
-        from bot.games.quest.hints import hint
+        from bot.games.quest.solver.hints import hint
 
         if not self.gives_hints(world):
             raise Refused("This quest's author has turned hints off.")
         return hint(world, state, again)
 
     def prove(self, world: World) -> Findings:
-        from bot.games.quest.proof import prove
+        from bot.games.quest.solver.proof import prove
 
         return prove(world)

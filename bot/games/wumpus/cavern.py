@@ -10,7 +10,7 @@ from bot.engine.text import counted
 from bot.engine.world import World
 
 HAZARDS = 5  # one Wumpus, two pits and two colonies of bats
-_LONGEST_NUMBER = 6
+_MAX_NUMBER = 6
 
 
 class Cavern:
@@ -37,7 +37,7 @@ class Cavern:
         return f"cave {self.numbers[cave]}"
 
     @cached_property
-    def flaw(self) -> str | None:
+    def problem(self) -> str | None:
         """Why no hunt can be held here, if none can."""
         if len(self.lairs) < HAZARDS:
             return (
@@ -52,7 +52,7 @@ class Cavern:
     def _trap(self) -> tuple[int, int] | None:
         """A cave, and a lair that cannot be reached from it. If one lair links both ways with all, there is none."""
         hub = self.lairs[0]
-        onward, back = _flood(hub, dict(enumerate(self.tunnels))), _flood(hub, self.approaches)
+        onward, back = _reachable(hub, dict(enumerate(self.tunnels))), _reachable(hub, self.approaches)
         traps = [(cave, hub) for cave in self.caves if cave not in back]
         traps += [(hub, lair) for lair in self.lairs if lair not in onward]
         return min(traps, key=lambda trap: bool(self.tunnels[trap[0]]), default=None)
@@ -76,7 +76,7 @@ def renumbered(world: World) -> World:
 def as_number(words: str) -> str | None:
     """`7`, `07` and `cave 7` all give `7`."""
     digits = words.casefold().removeprefix("cave").strip().removeprefix("#")
-    return str(int(digits)) if digits.isdecimal() and len(digits) <= _LONGEST_NUMBER else None
+    return str(int(digits)) if digits.isdecimal() and len(digits) <= _MAX_NUMBER else None
 
 
 def _numbers(world: World) -> tuple[str, ...]:
@@ -85,7 +85,7 @@ def _numbers(world: World) -> tuple[str, ...]:
     return own if len(set(own)) == len(world.rooms) else tuple(map(str, range(len(world.rooms))))
 
 
-def _flood(origin: int, links: Mapping[int, Sequence[int]]) -> set[int]:
+def _reachable(origin: int, links: Mapping[int, Sequence[int]]) -> set[int]:
     found, frontier = {origin}, [origin]
     while frontier:
         fresh = set(links[frontier.pop()]) - found

@@ -9,10 +9,11 @@ from bot.engine.chart import Chart, Sight
 from bot.engine.game import About, Debrief, Ending, Game, Hint, Review, Scene, Setup, Step
 from bot.engine.screen import Button, Field
 from bot.engine.world import World
-from bot.games.wumpus import charts, controls, fair, hints, reviews, rules, telling
+from bot.games.wumpus import controls, narration, rules
 from bot.games.wumpus.cavern import cavern_of
+from bot.games.wumpus.coach import charts, fair, hints, reviews
 from bot.games.wumpus.events import History, HuntEvent
-from bot.games.wumpus.rules import Hunt, Played
+from bot.games.wumpus.rules import Hunt, HuntStep
 
 _HOW_TO_PLAY = (
     "Find the Wumpus and shoot it from the cave next door. A stench, a draft or a racket means that the Wumpus, "
@@ -37,18 +38,18 @@ class Wumpus(Game[Hunt, HuntEvent]):
     event_type = HuntEvent
 
     def unsuited(self, world: World) -> str | None:
-        return "This map is a quest, and a quest is not a cavern." if world.quest else cavern_of(world).flaw
+        return "This map is a quest, and a quest is not a cavern." if world.quest else cavern_of(world).problem
 
-    def start(self, world: World, setup: Setup) -> Played:
-        if flaw := self.unsuited(world):
-            raise Refused(flaw)
+    def start(self, world: World, setup: Setup) -> HuntStep:
+        if problem := self.unsuited(world):
+            raise Refused(problem)
         return Step(self._deal(world, setup), ())
 
     def _deal(self, world: World, setup: Setup) -> Hunt:
         cavern = cavern_of(world)
         return rules.deal(cavern, cavern.lairs, setup.dice)
 
-    def play(self, world: World, state: Hunt, action: Action) -> Played:
+    def play(self, world: World, state: Hunt, action: Action) -> HuntStep:
         if state.fate:
             raise Refused("This hunt is over.")
         direction = controls.choose_tunnel(world, state, action)
@@ -61,17 +62,17 @@ class Wumpus(Game[Hunt, HuntEvent]):
         return controls.options(world, state)
 
     def scene(self, world: World, state: Hunt, name: str) -> Scene:
-        return telling.scene(world, state)
+        return narration.scene(world, state)
 
     def narrate(self, world: World, events: Sequence[HuntEvent], name: str) -> Sequence[str]:
-        return [line for event in events if (line := telling.tell(cavern_of(world), event, name))]
+        return [line for event in events if (line := narration.tell(cavern_of(world), event, name))]
 
     def ending(self, world: World, state: Hunt) -> Ending | None:
-        return telling.ENDINGS[state.fate] if state.fate else None
+        return narration.ENDINGS[state.fate] if state.fate else None
 
     def stats(self, world: World, state: Hunt) -> Sequence[Field]:
         return (
-            *telling.supplies(state),
+            *narration.supplies(state),
             Field("Actions", str(state.actions)),
             Field("Caves visited", f"{len(state.visited)} of {len(cavern_of(world).caves)}"),
         )

@@ -59,7 +59,7 @@ class Hunt(Struct, frozen=True, kw_only=True):
         return {Hazard.WUMPUS: (self.wumpus,), Hazard.PIT: self.pits, Hazard.BATS: self.bats}
 
 
-Played = Step[Hunt, HuntEvent]
+HuntStep = Step[Hunt, HuntEvent]
 
 
 def deal(cavern: Cavern, lairs: Sequence[int], dice: Dice) -> Hunt:
@@ -80,13 +80,13 @@ def warnings(cavern: Cavern, hunt: Hunt) -> tuple[Hazard, ...]:
     return sensed(cavern.tunnels[hunt.cave], hunt.lairs)
 
 
-def walk(cavern: Cavern, hunt: Hunt, direction: Direction, cave: int) -> Played:
+def walk(cavern: Cavern, hunt: Hunt, direction: Direction, cave: int) -> HuntStep:
     hunt = replace(_spend_turn(hunt), came_from=hunt.cave)
     events: list[HuntEvent] = [Walked(direction, cave, hunt.oil)]
     return _end_turn(cavern, _arrive(cavern, hunt, cave, events), events)
 
 
-def shoot(cavern: Cavern, hunt: Hunt, cave: int) -> Played:
+def shoot(cavern: Cavern, hunt: Hunt, cave: int) -> HuntStep:
     hunt = replace(_spend_turn(hunt), arrows=hunt.arrows - 1)
     events: list[HuntEvent] = [Shot(cave, cave == hunt.wumpus, hunt.oil)]
     hunt = replace(hunt, fate=Fate.WON) if cave == hunt.wumpus else _wake(cavern, hunt, events)
@@ -126,7 +126,7 @@ def _wake(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> Hunt:
     return replace(hunt, wumpus=wumpus, dice=dice)
 
 
-def _end_turn(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> Played:
+def _end_turn(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> HuntStep:
     if hunt.fate:
         return Step(hunt, events)
     events.append(Sensed(hunt.cave, warnings(cavern, hunt)))

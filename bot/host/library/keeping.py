@@ -35,7 +35,7 @@ async def download(visit: Visit, name: str) -> Screen:
 
 async def quest_starter(visit: Visit, name: str) -> Screen:
     """With a map's name, it starts from that map's rooms."""
-    from bot.formats.quest import starter  # the readers are of no use until someone loads or plays a map
+    from bot.games.quest.file.reader import starter  # the readers are of no use until someone loads or plays a map
 
     world = None
     if name:

@@ -22,7 +22,7 @@ SKIP = Button("Skip", Action("party-skip"))
 OPTIONS = Button("Options", Action("party-options"), emoji="⚙️")
 REPOST = Button("Repost the card", Action("party-repost"))
 
-MOST_NAMES, MOST_CHOICES, MOST_RACERS, NAME_LENGTH = 15, 6, 10, 24  # so that each list fits in a field
+MAX_NAMES, MAX_CHOICES, MAX_RACERS, NAME_LENGTH = 15, 6, 10, 24  # so that each list fits in a field
 
 _RULES = {
     Mode.ANYONE: "Any member may press, and the first press counts.",
@@ -92,7 +92,7 @@ def standing_lines(gathering: Gathering) -> list[str]:
 
 def _race(gathering: Gathering) -> Screen:
     sitting, ended = gathering.sitting, gathering.party.ended
-    lines = _capped(standing_lines(gathering), MOST_RACERS) or ["Nobody is racing."]
+    lines = _capped(standing_lines(gathering), MAX_RACERS) or ["Nobody is racing."]
     play = Button("My game" if ended else "Play", JOIN.action, tone=Tone.LEAD)
     return Screen(
         title=f"{'Race results' if ended else 'Race'}: {sitting.game.about.title}",
@@ -122,7 +122,7 @@ def _standing(gathering: Gathering, rank: int, racer: Member) -> str:
 
 def _party_fields(gathering: Gathering) -> list[Field]:
     party, present = gathering.party, gathering.present
-    names = listed(_capped([_name(member) for member in present], MOST_NAMES)) or "Nobody. Press Join."
+    names = listed(_capped([_name(member) for member in present], MAX_NAMES)) or "Nobody. Press Join."
     fields = [Field("Party", names, wide=True), *_last(gathering)]
     if party.ended:
         return fields
@@ -132,7 +132,7 @@ def _party_fields(gathering: Gathering) -> list[Field]:
         fields += [Field("Turn", _name(awaited)), Field("Skip allowed", "", moment=party.waiting_since + party.seconds)]
     if party.mode is Mode.VOTE:
         lines = [f"{choice.label}: {counted(len(choice.voters), 'vote')}" for choice in gathering.tally]
-        lines = _capped(lines, MOST_CHOICES) or ["None yet."]
+        lines = _capped(lines, MAX_CHOICES) or ["None yet."]
         fields += [
             Field("Votes", "\n".join(lines), wide=True),
             Field("Majority", f"{gathering.majority} of {len(present)}"),

@@ -5,7 +5,7 @@ from bot.engine.action import Refused
 from bot.engine.chart import Mark, Sight
 from bot.engine.direction import Direction
 from bot.games.pvz import Siege
-from bot.games.pvz.siege.figures import HABITS, PERKS, TOP_LEVEL, Move
+from bot.games.pvz.siege.balance import HABITS, PERKS, TOP_LEVEL, Move
 from bot.games.pvz.siege.state import Found
 from bot.games.pvz.state import Zombie
 from bot.host.bundled import bundled_world

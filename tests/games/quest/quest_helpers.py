@@ -6,8 +6,8 @@ from bot.engine.action import Action, Refused
 from bot.engine.dice import Dice
 from bot.engine.game import Aside, Setup
 from bot.engine.screen import Menu
-from bot.formats.quest import read_quest
 from bot.games.quest import QuestGame
+from bot.games.quest.file.reader import read_quest
 
 GAME = QuestGame()
 

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.cli import main
-from bot.games.quest.proof import walkthrough
+from bot.games.quest.solver.proof import walkthrough
 from bot.host.bundled import BUNDLED, bundled_world
 from tests.games.quest.quest_helpers import GAME, Player, controls
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from bot.engine.action import Action, Refused
 from bot.engine.dice import Dice
 from bot.engine.game import Step
-from bot.formats.quest import read_quest
-from bot.games.quest.offers import command_for
-from bot.games.quest.proof import walkthrough
-from bot.games.quest.view import View
+from bot.games.quest.file.reader import read_quest
+from bot.games.quest.play.controls import command_for
+from bot.games.quest.play.view import View
+from bot.games.quest.solver.proof import walkthrough
 from tests.games.quest.quest_helpers import GAME, Player, quest, toml
 
 ITEMS, FLAGS = ["awl", "bell", "cup", "drum"], ["f", "g"]
@@ -119,15 +119,15 @@ def check_against_plain_search(seed):
     playing = [name for name, state in states.items() if not state.ending]
     for name in Random(seed).sample(playing, min(4, len(playing))):
         assert (GAME.hint(world, states[name], (), True).action is not None) == (name in winnable)
-    traps = [found[1] for warning in warnings if (found := re.search(r"lead there: (.*)\.$", warning))]
-    for commands in traps:
+    dead_ends = [found[1] for warning in warnings if (found := re.search(r"lead there: (.*)\.$", warning))]
+    for commands in dead_ends:
         player = Player(world)
         player.type(*commands.split(", "))
         assert key(player.state) in playing
         assert key(player.state) not in winnable
     assert not any(warning.startswith("Not proven") for warning in warnings)
-    assert bool(traps) == (not winnable.issuperset(playing))
-    return "traps" if traps else "sound"
+    assert bool(dead_ends) == (not winnable.issuperset(playing))
+    return "traps" if dead_ends else "sound"
 
 
 def test_a_door_that_locks_behind_a_player_without_its_key_is_a_dead_end():

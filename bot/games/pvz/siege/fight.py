@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.engine.game import Step
 from bot.games.mechanics.combat import Attack, Blow, strike
 from bot.games.pvz.kinds import BOSS, ZOMBIES
-from bot.games.pvz.siege.figures import (
+from bot.games.pvz.siege.balance import (
     DEFEATS_A_BITE,
     FIRST_BITE,
     HABITS,

@@ -11,11 +11,11 @@ from bot.engine.game import About, Ending, Scene, Setup, Step, Turn
 from bot.engine.screen import Button, Field, Tone
 from bot.engine.text import listed
 from bot.engine.world import RoomSet, World
-from bot.games.pvz.battle import ATTACK, REST, SPECIAL, Battle
+from bot.games.pvz.base import ATTACK, REST, SPECIAL, Battle
+from bot.games.pvz.choosing import read_choice
 from bot.games.pvz.kinds import BOSS
-from bot.games.pvz.picking import read_choice
 from bot.games.pvz.siege import fight
-from bot.games.pvz.siege.figures import PERKS, SIEGE_PLANTS, Boon
+from bot.games.pvz.siege.balance import PERKS, SIEGE_PLANTS, Boon
 from bot.games.pvz.siege.narration import tell, tell_choices, tell_next_move, tell_tracks
 from bot.games.pvz.siege.rooms import enter, set_out
 from bot.games.pvz.siege.state import Chose, Gained, Run, RunEvent, grant

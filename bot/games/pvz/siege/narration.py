@@ -5,8 +5,8 @@ from bot.engine.world import World
 from bot.games.mechanics.combat import tell_blow
 from bot.games.pvz.kinds import BOSS
 from bot.games.pvz.narration import tell_shared
+from bot.games.pvz.siege.balance import REPAIR_HP, Boon, Move
 from bot.games.pvz.siege.fight import reach, threat
-from bot.games.pvz.siege.figures import REPAIR_HP, Boon, Move
 from bot.games.pvz.siege.state import (
     Chose,
     Found,

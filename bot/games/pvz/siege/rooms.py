@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.engine.game import Step
 from bot.engine.world import World
 from bot.games.pvz.kinds import BOSS, ZOMBIES
-from bot.games.pvz.siege.figures import (
+from bot.games.pvz.siege.balance import (
     AMBUSHES,
     GUARDED_ONE_IN,
     HABITS,

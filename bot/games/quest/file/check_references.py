@@ -1,0 +1,88 @@
+"""Checking that every name in a quest stands for something of the right kind."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from msgspec.structs import fields
+
+from bot.engine.direction import Direction
+from bot.engine.text import listed
+from bot.games.quest.file import spec
+from bot.games.quest.file.spec import QuestFile, each
+from bot.games.quest.file.toml_source import KeyPath, TomlSource
+
+_SECTIONS = ("items", "characters", "riddles", "monsters", "hazards")
+_fields = cache(fields)
+
+
+def check_references(source: TomlSource, quest: QuestFile) -> None:
+    _check_ids_differ(source, quest)
+    mentions = list(_mentions(quest, ()))
+    portable = {name for name, item in quest.items.items() if not item.fixed}
+    things = {*quest.items, *quest.characters, *quest.monsters}
+    flags = {name for _, key, name in mentions if key in ("sets", "reveals")} - things
+    facts = {*portable, *flags, *quest.riddles, *quest.monsters, *quest.hazards}
+    rooms = ("room", quest.rooms, "Add it under [rooms], or name one that is there.")
+    carried = ("item to carry", portable, "Add it under [items], and do not make it fixed.")
+    tested = ("item or flag", facts, "Add it under [items], or have something set it.")
+    wanted: dict[str, tuple[str, Collection[str], str]] = {
+        **dict.fromkeys(("start", "in", "to", "goes", "reach", "exits"), rooms),
+        **dict.fromkeys(("spends", "gives", "holding", "carrying"), carried),
+        **dict.fromkeys(("needs", "unless"), tested),
+        "item": ("item", quest.items, "Add it under [items]."),
+        "on": ("item, character or monster", things, "Add it, or leave “on” out."),
+        "clears": ("flag", flags, "Only a flag that something sets can be cleared."),
+        "ends": ("ending", [*quest.endings, *(["goal"] if quest.goal else [])], "Add it under [endings]."),
+    }
+    for path, key, name in mentions:
+        if key in wanted and name not in wanted[key][1]:
+            noun, known, fix = wanted[key]
+            source.unknown(path, noun, name, known, fix)
+        elif key in ("sets", "reveals") and (name in quest.items or name in quest.characters or name.startswith("#")):
+            source.error(
+                path,
+                f"“{name}” cannot be a flag.",
+                "Give the flag a name of its own. To hand over an item, use “gives”.",
+            )
+    _check_directions(source, quest)
+
+
+def _mentions(table: spec.Table, path: KeyPath) -> Iterator[tuple[KeyPath, str, str]]:
+    """Every string in the file, with its path and its key."""
+    for field in _fields(type(table)):
+        key, value = field.encode_name, getattr(table, field.name)
+        entries = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else None
+        for where, entry in [((key,), value)] if entries is None else [((key, at), entry) for at, entry in entries]:
+            if isinstance(entry, spec.Table):
+                yield from _mentions(entry, (*path, *where))
+            elif isinstance(entry, str) and entry:
+                yield (*path, *where), key, entry
+
+
+def _check_ids_differ(source: TomlSource, quest: QuestFile) -> None:
+    first: dict[str, str] = {}
+    for section in _SECTIONS:
+        for name in getattr(quest, section):
+            if first.setdefault(name, section) != section:
+                source.error((section, name), f"“{name}” is already an id under [{first[name]}].", "Choose another.")
+    if quest.goal and "goal" in quest.endings:
+        source.error(("endings", "goal"), "“goal” is already the id of [goal].", "Choose another.")
+
+
+def _check_directions(source: TomlSource, quest: QuestFile) -> None:
+    for name, room in quest.rooms.items():
+        seen = set()
+        for word in room.exits:
+            path, direction = ("rooms", name, "exits", word), Direction.parse(word)
+            if direction is None:
+                source.unknown(path, "direction", word, list(Direction), f"Use {listed(Direction, 'or')}.")
+            elif direction in seen:
+                source.error(path, f"This room already has an exit {direction}.", "Keep one of the two.")
+            seen.add(direction)
+    for name, monster in quest.monsters.items():
+        if monster.room in quest.rooms:
+            exits = [way for word in quest.rooms[monster.room].exits if (way := Direction.parse(word))]
+            for word in each(monster.guards):
+                if Direction.parse(word) not in exits:
+                    fix = "Name the direction of an exit from its room."
+                    source.unknown(("monsters", name, "guards"), "exit", word, exits, fix)

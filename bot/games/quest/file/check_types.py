@@ -1,0 +1,128 @@
+"""Holding parsed TOML to the types in `spec`. msgspec would stop at the first fault; an author wants them all."""
+
+import unicodedata
+from functools import cache
+from typing import Any
+
+from msgspec import inspect
+
+from bot.engine.text import listed, shortened
+from bot.games.quest.file.spec import QuestFile
+from bot.games.quest.file.toml_source import KeyPath, TomlSource
+
+_FORMS: dict[type[inspect.Type], tuple[type, str]] = {
+    inspect.StrType: (str, "text in quotes"),
+    inspect.IntType: (int, "a whole number"),
+    inspect.BoolType: (bool, "true or false"),
+    inspect.ListType: (list, "a list in square brackets"),
+    inspect.DictType: (dict, "a table"),
+    inspect.StructType: (dict, "a table"),
+}
+# Words that authors reach for, which no measure of spelling would connect with the right key.
+_MEANT = {"description": "text", "desc": "text", "if": "needs", "requires": "needs", "location": "in", "room": "in"}
+
+
+def check_types(source: TomlSource) -> QuestFile:
+    """The file with each fault reported and left out, so that the checks of names can still run on the rest."""
+    quest: QuestFile = _read(source, source.table, _quest_type(), ())
+    return quest
+
+
+@cache
+def _quest_type() -> inspect.Type:
+    return inspect.type_info(QuestFile)
+
+
+def _forms(wanted: inspect.Type) -> list[inspect.Type]:
+    choices = wanted.types if isinstance(wanted, inspect.UnionType) else (wanted,)
+    return [choice for choice in choices if type(choice) in _FORMS]
+
+
+def _read(source: TomlSource, value: Any, wanted: inspect.Type, path: KeyPath) -> Any:
+    """The value as its type, or None once the reason is reported."""
+    forms = _forms(wanted)
+    if type(value) is int and value.bit_length() < 64 and isinstance(forms[0], inspect.StrType):
+        value = str(value)  # `start = 1` and `answer = 42` mean what they seem to
+    form = next((form for form in forms if type(value) is _FORMS[type(form)][0]), None)
+    match form:
+        case inspect.StructType():
+            return _read_table(source, value, form, path)
+        case inspect.IntType(ge=int(least), le=int(most)) if not least <= value <= most:
+            source.error(path, f"{_key(path)} must be from {least} to {most:,}.")
+        case inspect.StrType():
+            value = unicodedata.normalize("NFC", value).strip()
+            return value if _fits(source, len(value), form, "characters", path) else None
+        case inspect.ListType() | inspect.DictType():
+            return (
+                _read_entries(source, value, form, path) if _fits(source, len(value), form, "entries", path) else None
+            )
+        case None:
+            expected = listed((_FORMS[type(form)][1] for form in forms), "or")
+            source.error(path, f"{_key(path)} must be {expected}.", _heading_fix(value, forms[0], path))
+        case _:
+            return value
+    return None
+
+
+def _read_entries(source: TomlSource, value: Any, form: inspect.ListType | inspect.DictType, path: KeyPath) -> Any:
+    if isinstance(form, inspect.ListType):
+        entries = [_read(source, entry, form.item_type, (*path, index)) for index, entry in enumerate(value)]
+        return None if None in entries else entries
+    named = {}
+    for key, entry in value.items():
+        if not 0 < len(key) <= 64 or key.startswith("#") or key != key.strip():
+            source.error((*path, key), "An id has 1 to 64 characters, and starts with neither # nor a space.")
+        elif (read := _read(source, entry, form.value_type, (*path, key))) is not None:
+            named[unicodedata.normalize("NFC", key)] = read
+    return named
+
+
+def _read_table(source: TomlSource, table: dict[str, Any], form: inspect.StructType, path: KeyPath) -> Any:
+    fields = {field.encode_name: field for field in form.fields}
+    unknown_keys = [key for key in table if key not in fields]
+    for key in unknown_keys:
+        if _MEANT.get(key) in fields:
+            source.error((*path, key), f"There is no key “{key}”.", f"Did you mean “{_MEANT[key]}”?")
+        elif key in QuestFile.__struct_fields__ and key not in ("name", "text") and path:
+            source.error(
+                (*path, key), f"“{key}” belongs to the quest as a whole.", "Move it above the first [heading]."
+            )
+        else:
+            source.unknown((*path, key), "key", key, fields, f"The keys here are {listed(fields)}.")
+    values = {}
+    for key, field in fields.items():
+        value = _read(source, table[key], field.type, (*path, key)) if key in table else None
+        if value is not None:
+            values[field.name] = value
+        elif field.required:
+            values[field.name] = _FORMS[type(_forms(field.type)[0])][0]()  # empty, which later checks pass over
+            if key not in table and not any(error.fix == f"Did you mean “{key}”?" for error in source.errors):
+                source.error(path, f"{_key(path)} has no “{key}”.", "Add it.")
+    return form.cls(**values)
+
+
+def _fits(
+    source: TomlSource, size: int, form: inspect.StrType | inspect.ListType | inspect.DictType, unit: str, path: KeyPath
+) -> bool:
+    least, most = form.min_length or 0, form.max_length or size
+    if size > most:
+        source.error(path, f"{_key(path)} has {size:,} {unit}, and the limit is {most:,}.")
+    elif size < least:
+        source.error(path, f"{_key(path)} needs {least} {unit}." if size else f"{_key(path)} is empty.")
+    return least <= size <= most
+
+
+def _heading_fix(value: object, form: inspect.Type, path: KeyPath) -> str:
+    heading = shortened(".".join(part for part in path if isinstance(part, str)), 80)
+    if isinstance(form, inspect.ListType) and isinstance(value, dict):
+        return f"Head each one with double brackets: [[{heading}]]."
+    if isinstance(form, inspect.DictType) and isinstance(value, list):
+        return f"Head each one with its own id: [{heading}.id]."
+    return ""
+
+
+def _key(path: KeyPath) -> str:
+    named = [part for part in path if isinstance(part, str)]
+    if not named:
+        return "The quest"
+    return f"{'An entry of ' if isinstance(path[-1], int) else ''}“{shortened(named[-1])}”"

@@ -1,0 +1,179 @@
+"""Turning all that an author lets the player do into one list of deeds."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from bot.engine.direction import Direction
+from bot.engine.quest import ALWAYS, FUELLED, Condition, Deed, Kind, Thing, Verb
+from bot.games.quest.file import spec
+from bot.games.quest.file.spec import QuestFile, each
+from bot.games.quest.file.toml_source import KeyPath, TomlSource
+
+MAX_DEEDS = 3000
+
+
+def condition(table: spec.Conditional | spec.Item | spec.Character) -> Condition:
+    return Condition(each(table.needs), each(table.unless))
+
+
+def exits(room: spec.Room) -> list[tuple[Direction, str, spec.Exit]]:
+    """Each exit in its long form, with its direction as it is meant and as it is written."""
+    return [
+        (direction, word, spec.Exit(to=way) if isinstance(way, str) else way)
+        for word, way in room.exits.items()
+        if (direction := Direction.parse(word))
+    ]
+
+
+def taken(item: str) -> str:
+    return f"#taken {item}"
+
+
+def _opened(room: int, direction: Direction) -> str:
+    return f"#opened {room} {direction}"
+
+
+class DeedList:
+    """Each deed's `when` comes out whole: light, monsters and who is present are all folded into it."""
+
+    def __init__(self, source: TomlSource, quest: QuestFile, things: Mapping[str, Thing], endings: list[str]) -> None:
+        self.deeds: list[Deed] = []
+        self._source, self._quest, self._things, self._endings = source, quest, things, endings
+        self._rooms = {name: index for index, name in enumerate(quest.rooms)}
+        self._alike: dict[tuple[object, ...], list[Deed]] = defaultdict(list)
+        self._foes: dict[int, list[str]] = defaultdict(list)
+        self._dark = {self._rooms[name] for name, room in quest.rooms.items() if room.dark}
+        for name, monster in quest.monsters.items():
+            self._add_fight(name, monster)
+        for name, item in quest.items.items():
+            self._add_item(name, item)
+        for index, use in enumerate(quest.uses):
+            self._add_use(use, ("uses", index))
+        for name, character in quest.characters.items():
+            self._add_topics(name, character)
+        self._add_riddles()
+        for name, hazard in quest.hazards.items():
+            if hazard.shot:
+                self._add_shots(name, hazard, hazard.shot)
+
+    def add_unlock(self, room: int, direction: Direction, way: spec.Exit, path: KeyPath) -> int:
+        """The index of a deed that opens an exit for good."""
+        spent = tuple(name for name in each(way.needs) if name in self._quest.items)
+        if not spent:
+            self._source.error(path, "Only an item can be spent, and this exit needs none.", "Take out “spends”.")
+        deed = Deed(verb=Verb.UNLOCK, subject=spent[0] if spent else "", target=direction.value, room=room)
+        self._add(replace(deed, when=condition(way), removes=spent, mark=_opened(room, direction)), path)
+        return len(self.deeds) - 1
+
+    def _add_fight(self, name: str, monster: spec.Monster) -> None:
+        room = self._rooms[monster.room]
+        earlier = Condition(tuple(self._foes[room]))
+        deed = Deed(verb=Verb.FIGHT, subject=name, room=room, when=earlier, mark=name, text=monster.beaten)
+        self._add(self._rewarded(deed, monster), ("monsters", name))
+        self._foes[room].append(name)
+
+    def _add_item(self, name: str, item: spec.Item) -> None:
+        thing, path = self._things[name], ("items", name)
+        if item.fixed and (item.reveals or item.points):
+            deed = Deed(verb=Verb.EXAMINE, subject=name, room=thing.room, adds=each(item.reveals), text=item.text)
+            deed = replace(deed, mark=f"#examined {name}", points=item.points, nudge=item.nudge)
+            self._add(replace(deed, when=thing.when & self._can_act(thing.room)), path)
+        if not item.fixed and thing.room is not None:
+            deed = Deed(verb=Verb.TAKE, subject=name, room=thing.room, adds=(name,), mark=taken(name))
+            when = thing.when & self._can_act(thing.room)
+            self._add(replace(deed, when=when, points=item.points, nudge=item.nudge), path)
+        if item.heals or item.oil:
+            spends = [] if item.fixed else [name]
+            self._add_use(spec.Use(item=name, text="", spends=spends, heals=item.heals, oil=item.oil), path)
+
+    def _add_use(self, use: spec.Use, path: KeyPath) -> None:
+        things = [self._things[name] for name in (use.item, use.on) if name]
+        rooms = {thing.room for thing in things if thing.kind is not Kind.ITEM}
+        rooms |= {self._rooms[use.room]} if use.room else set()
+        if len(rooms) > 1:
+            self._source.error(path, "The things in this use are never in the same room.", "Check each “in”.")
+        room, when = next(iter(rooms), None), ALWAYS
+        for thing in things:
+            when &= Condition((thing.id,)) if thing.kind is Kind.ITEM else thing.when
+        deed = Deed(verb=Verb.USE, subject=use.item, target=use.on or "", room=room, text=use.text)
+        deed = replace(deed, when=when & self._can_act(room, facing=use.on), otherwise=use.otherwise)
+        self._add(self._with_effects(deed, use, use.once), path)
+
+    def _add_topics(self, name: str, character: spec.Character) -> None:
+        thing = self._things[name]
+        for index, topic in enumerate(character.topics):
+            deed = Deed(verb=Verb.SAY, subject=name, target=" ".join(topic.say.split()), room=thing.room)
+            deed = replace(deed, text=topic.reply, when=thing.when & self._can_act(thing.room))
+            self._add(self._with_effects(deed, topic, topic.once), ("characters", name, "topics", index))
+
+    def _add_riddles(self) -> None:
+        last_in: dict[str, str] = {}  # a room asks its riddles in order, so an answer is never in doubt
+        for name, riddle in self._quest.riddles.items():
+            room = self._rooms[riddle.room]
+            when = Condition(each(last_in.get(riddle.room))) & self._can_act(room)
+            deed = Deed(verb=Verb.ANSWER, subject=name, room=room, when=when, mark=name, text=riddle.right)
+            self._add(self._with_effects(deed, riddle), ("riddles", name))
+            last_in[riddle.room] = name
+
+    def _add_shots(self, name: str, hazard: spec.Hazard, shot: spec.Shot) -> None:
+        when = Condition(each(shot.needs), each(hazard.unless))
+        lairs = set(each(hazard.room))
+        for index, room in enumerate(self._quest.rooms.values()):
+            for direction, _, way in exits(room):
+                if way.to in lairs:
+                    clear = Condition((_opened(index, direction),)) if way.spends else condition(way)
+                    deed = Deed(verb=Verb.SHOOT, subject=name, target=direction.value, room=index, text=shot.hit)
+                    deed = replace(deed, when=when & clear & self._can_act(index), mark=name)
+                    self._add(self._rewarded(deed, shot), ("hazards", name, "shot"))
+
+    def _can_act(self, room: int | None, facing: str | None = None) -> Condition:
+        """What it takes to do anything in a room: light, and no monster left but the one being dealt with."""
+        if room is None:
+            return ALWAYS
+        foes = self._foes[room]
+        light = (self._quest.lamp.item, FUELLED) if self._quest.lamp and room in self._dark else ()
+        return Condition((*(foes[: foes.index(facing)] if facing in foes else foes), *light))
+
+    def _rewarded(self, deed: Deed, table: spec.Effects | spec.Monster | spec.Shot) -> Deed:
+        gifts = each(table.gives)
+        points = table.points + sum(self._quest.items[name].points for name in gifts)
+        return replace(deed, adds=gifts + each(table.sets), points=points, nudge=table.nudge)
+
+    def _with_effects(self, deed: Deed, table: spec.Effects, once: bool = False) -> Deed:
+        deed = self._rewarded(deed, table)
+        when = deed.when & condition(table) & Condition(each(table.spends))
+        if table.oil and self._quest.lamp:
+            when &= Condition((self._quest.lamp.item,))
+            deed = replace(deed, adds=(*deed.adds, FUELLED), oil=table.oil)
+        refills = deed.verb is Verb.USE and not deed.text  # a potion that is found twice can be drunk twice
+        if not deed.mark and (once or deed.points or table.gives or (table.spends and not refills)):
+            deed = replace(deed, mark=f"#done {len(self.deeds)}")
+        return replace(
+            deed,
+            when=when,
+            removes=each(table.spends) + each(table.clears),
+            heals=table.heals,
+            goes=self._rooms[table.goes] if table.goes else None,
+            ends=self._endings.index(table.ends) if table.ends else None,
+        )
+
+    def _add(self, deed: Deed, path: KeyPath) -> None:
+        if deed.mark:
+            deed = replace(deed, when=deed.when & Condition(unless=(deed.mark,)), adds=(*deed.adds, deed.mark))
+        deed = replace(deed, line=self._source.line(path))
+        if len(self.deeds) == MAX_DEEDS:
+            self._source.error(path, f"A quest can have at most {MAX_DEEDS:,} things to do.")
+        if deed.verb in (Verb.USE, Verb.SAY):
+            alike = self._alike[deed.verb, deed.subject, deed.target.casefold()]
+            if rival := next((other for other in alike if not _exclusive(deed, other)), None):
+                fix = "Give one “needs” and the other “unless”, with the same flag."
+                self._source.error(path, f"The same command could do this or what is on line {rival.line}.", fix)
+            alike.append(deed)
+        self.deeds.append(deed)
+
+
+def _exclusive(one: Deed, other: Deed) -> bool:
+    apart = None not in (one.room, other.room) and one.room != other.room
+    return apart or bool({*one.when.needs} & {*other.when.unless} or {*other.when.needs} & {*one.when.unless})

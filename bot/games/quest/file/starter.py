@@ -1,0 +1,160 @@
+"""The commented quest that an author starts from."""
+
+import json
+import re
+
+from bot.engine.text import printable
+from bot.engine.world import Room, World
+from bot.games.quest.file.spec import MAX_QUEST_ROOMS, MAX_QUEST_TEXT
+
+_HEAD = """\
+# A Lamplighter quest. It can be played as it is: change a little, check it, and play again.
+#   In Discord:   /loadmap with this file (draft:true while it is unfinished), then /play game:quest with its map
+#   In a shell:   lamplighter check FILE, then lamplighter play quest --map FILE
+# A line that starts with # is a comment. Every key is described in docs/quests.md.
+
+title = {title}
+start = {start}  # the id of the first room
+intro = {intro}
+
+# A room's id follows "rooms.". An exit runs one way, so the way back is another exit.
+"""
+
+_ROOMS = """\
+[rooms.porch]
+name = "Porch"
+text = "Rain drums on the roof. The garden is east, and the front door north."
+exits.east = "garden"
+# This exit is shut until the player carries the key.
+exits.north = { to = "hall", needs = "key", locked = "The front door is locked." }
+
+[rooms.garden]
+name = "Garden"
+text = "One flowerpot stands a little apart from the others."
+exits.west = "porch"
+
+[rooms.hall]
+name = "Hall"
+text = "Dust sheets, and a clock that has stopped."
+exits.south = "porch"
+
+# An item starts "in" a room.
+[items.key]
+name = "iron key"
+text = "Cold, and rather muddy."
+in = "garden"
+"""
+
+_TAIL = """
+[items.treasure]
+name = "treasure"
+text = "Heavier than it looks."
+in = {far}
+points = 10
+
+# The quest is won in this room, while carrying all of these.
+[goal]
+reach = {home}
+holding = ["treasure"]
+text = "You are here, and so is the treasure."
+
+# More to try. Take the # off the lines of one block at a time.
+
+# [characters.cat]
+# name = "cat"
+# text = "It has the look of one who knows."
+# in = {start}
+# topics = [{{ say = "Where is the treasure?", reply = "It yawns at you." }}]
+
+# [riddles.holes]
+# in = {far}
+# question = "What is full of holes, and still holds water?"
+# answer = ["sponge", "cloud"]
+# points = 5
+
+# [monsters.rat]
+# name = "giant rat"
+# in = {far}
+# hp = 4
+# damage = [1, 2]
+"""
+
+
+def starter(world: World | None = None) -> str:
+    """A quest that can be won as it is, in the rooms of `world` if one is given."""
+    if world is None:
+        head = _HEAD.format(title='"My First Quest"', start='"porch"', intro=_intro("Porch"))
+        return head + _ROOMS + _TAIL.format(start='"porch"', home='"porch"', far='"hall"')
+    kept = _rooms_that_fit(world)
+    ids = _ids(world, kept)
+    start = _quoted(ids[world.start])
+    rooms = "\n".join(_room(world.rooms[index], ids[index], ids) for index in sorted(kept))
+    if len(kept) < len(world.rooms):
+        rooms = (
+            f"# The map is larger than a quest can be: these are its {len(kept):,} rooms nearest the start.\n{rooms}"
+        )
+    home, far = _goal_and_treasure(world, kept)
+    title = _quoted(world.title.strip() or "My First Quest", 200)
+    head = _HEAD.format(title=title, start=start, intro=_intro(world.rooms[home].name.strip()[:200] or ids[home]))
+    return head + rooms + _TAIL.format(start=start, home=_quoted(ids[home]), far=_quoted(ids[far]))
+
+
+def _intro(home: str) -> str:
+    return _quoted(f"{{name}} has to find the treasure and bring it to {home}, since everybody else is busy.")
+
+
+def _rooms_that_fit(world: World) -> set[int]:
+    kept: set[int] = set()
+    room_left = 800_000  # characters, which leaves the author some to add
+    for index in dict.fromkeys([*world.distances(world.start), *range(len(world.rooms))]):
+        room = world.rooms[index]
+        room_left -= len(_quoted(room.text)) + len(_quoted(room.name, 200)) + 60 * (len(room.exits) + 1)
+        if len(kept) == MAX_QUEST_ROOMS or room_left < 0:
+            break
+        kept.add(index)
+    return kept
+
+
+def _ids(world: World, kept: set[int]) -> dict[int, str]:
+    """Ids made from the rooms' names, which are easier to write exits with than numbers."""
+    ids: dict[str, int] = {}
+    for index in sorted(kept):
+        name = re.sub(r"[^a-z0-9]+", "_", world.rooms[index].name.lower())[:30].strip("_") or "room"
+        ids[f"{name}-{index}" if name in ids else name] = index
+    return {index: name for name, index in ids.items()}
+
+
+def _goal_and_treasure(world: World, kept: set[int]) -> tuple[int, int]:
+    """The rooms for the goal and the treasure. Both lie past the last one-way exit, so that it strands nobody."""
+    exits = {index: [room for room in world.neighbours[index] if room in kept] for index in kept}
+    entrances: dict[int, list[int]] = {index: [] for index in kept}
+    for index, neighbours in exits.items():
+        for neighbour in neighbours:
+            entrances[neighbour].append(index)
+    beyond = [world.start]
+    while beyond:
+        zone, homeward = _reached(beyond[-1], exits), _reached(beyond[-1], entrances)
+        beyond = [room for room in zone if room not in homeward]
+    home = next(room for room in _reached(world.start, exits) if room in zone)
+    return home, list(_reached(home, exits))[-1]
+
+
+def _reached(origin: int, ways: dict[int, list[int]]) -> dict[int, None]:
+    """Nearest first."""
+    found, frontier = {origin: None}, [origin]
+    for index in frontier:
+        onward = dict.fromkeys(room for room in ways[index] if room not in found)
+        found |= onward
+        frontier += onward
+    return found
+
+
+def _room(room: Room, key: str, ids: dict[int, str]) -> str:
+    lines = [f"[rooms.{key}]", f"name = {_quoted(room.name.strip() or key, 200)}", f"text = {_quoted(room.text)}"]
+    lines += [f'exits.{direction} = "{ids[target]}"' for direction, target in room.exits.items() if target in ids]
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(text: str, most: int = MAX_QUEST_TEXT) -> str:
+    """A JSON string is a TOML string too, once it has no control characters."""
+    return json.dumps(printable(text)[:most], ensure_ascii=False)

@@ -1,0 +1,194 @@
+"""The text of a quest: reading its TOML, and knowing on which line each key stands."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from bot.engine.problem import Problem
+from bot.engine.text import shortened
+
+KeyPath = tuple[str | int, ...]
+
+MAX_ERRORS = 100
+MAX_DEPTH = 12
+_MAX_SYNTAX_ERRORS = 5
+
+# A text that is never closed is passed over whole, so that no file can make these patterns scan it twice.
+_LONG_TEXT = r'"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}' + r"|'{3}(?:[^']++|'(?!''))*+'{0,5}"
+_SHORT_TEXT = r'"(?:[^"\\\n]++|\\[^\n])*+"' + r"|'[^'\n]*+'"
+_UNCLOSED = r"[“”„]{3}.*|[\"'“”„‘][^\n]*"
+_TOKEN = re.compile(rf"#[^\n]*|{_LONG_TEXT}|{_SHORT_TEXT}|{_UNCLOSED}|[\[\]{{}}=,.\n]|[^\s\[\]{{}}=,.#]+", re.DOTALL)
+# Word processors curl the quotes around a text. Those inside a text, or in a comment, are the author's own.
+_CURLED = re.compile(
+    rf"#[^\n]*|{_LONG_TEXT}|{_SHORT_TEXT}"
+    r"|[“”„]{3}(?P<long>(?:[^“”„]++|[“”„](?![“”„]{2})|[“”](?=[“”]{3}))*+)[“”]{3}"
+    r'|(?:(?![“”„]{3})[“”„]|"(?![^"\n]*+"))(?P<double>(?:[^“”„"\n]++|“[^“”\n]*+”(?=[^“”\n]*+[“”]))*+)[“”"]'
+    r"|‘(?P<single>(?:[^‘’\n]++|’(?=\w))*+)’"
+    rf"|(?P<space>[\xa0\u2000-\u200b\u202f\u3000\ufeff])|{_UNCLOSED}",
+    re.DOTALL,
+)
+_STATEMENT = re.compile(r"\s*(\[|#|$|[\w.\"-]+\s*=)")
+_SYNTAX_FIXES = {
+    "Invalid value": 'Put text in straight double quotes, as in name = "Yard", and write true and false in lower case.',
+    "Illegal character": 'Close the quotes on the same line, or put a text of several lines between """ and """.',
+    "Unterminated": "Close the quotes.",
+    "Cannot overwrite": "This key is already given above. Keep one of the two.",
+    "Cannot declare": "This heading is already used above. Give one of the two another id.",
+    "Expected '='": 'Write key = "value". A key has no spaces, and a comment starts with #.',
+    "Expected newline": 'Write one key to a line. A quote inside a text is written \\".',
+    "Expected ']'": "An id in a heading has only the letters A to Z, digits, - and _, unless it is in quotes.",
+    "Unescaped": "Write a backslash twice.",
+    "Unclosed": "Put a comma between entries, and close the bracket. A { table } must stay on one line.",
+    "Invalid initial": "A { table } must stay on one line, with no comma after its last entry.",
+}
+
+
+class TomlSource:
+    """Parses a quest's text, then collects what is wrong with it, each problem at the line of its key."""
+
+    def __init__(self, text: str) -> None:
+        self.errors: list[Problem] = []
+        self.warnings: list[Problem] = []
+        text = _CURLED.sub(self._straighten, re.sub(r"\r+\n|\r", "\n", text.removeprefix("\ufeff")))
+        tokens = list(_tokens(text))
+        self.table = self._parse(text) if self._shallow(tokens) else None
+        self._lines = _Locator(tokens).lines if self.table is not None else {}
+
+    def line(self, path: KeyPath) -> int:
+        while path and path not in self._lines:
+            path = path[:-1]
+        return self._lines.get(path, 1)
+
+    def error(self, path: KeyPath, cause: str, fix: str = "") -> None:
+        if len(self.errors) < MAX_ERRORS:
+            self.errors.append(Problem(self.line(path), cause, fix))
+
+    def unknown(self, path: KeyPath, noun: str, name: str, known: Collection[str], otherwise: str) -> None:
+        """Report a name that is not among the `known`, with the one that was probably meant."""
+        if len(self.errors) < MAX_ERRORS:
+            folded = {option.casefold(): option for option in known}
+            near = get_close_matches(name[:64].casefold(), folded, n=1)
+            fix = f"Did you mean “{folded[near[0]]}”?" if near else otherwise
+            self.error(path, f"There is no {noun} “{shortened(name)}”.", fix)
+
+    def _straighten(self, found: re.Match[str]) -> str:
+        if found.lastgroup is None:
+            return found[0]
+        if found.lastgroup == "space":
+            return " "
+        if not self.warnings:
+            line = found.string.count("\n", 0, found.start()) + 1
+            fix = "Turn off smart quotes, or write the quest in a plain text editor."
+            self.warnings.append(Problem(line, "Curly quotes around a text were read as straight ones.", fix))
+        quote = '"""' if found.lastgroup == "long" else '"'
+        return f"{quote}{found[found.lastgroup]}{quote}"
+
+    def _shallow(self, tokens: list[tuple[str, int]]) -> bool:
+        """The parser's time and stack grow steeply with nesting, so that is bounded before it runs."""
+        brackets = dots = 0
+        for token, line in tokens:
+            brackets = max(0, brackets + (token in "[{") - (token in "]}"))
+            dots = 0 if token in "\n=," else dots + (token == ".")
+            if brackets > MAX_DEPTH or dots > 4 * MAX_DEPTH:
+                fix = "Check that every bracket and quote above is closed."
+                self.errors.append(Problem(line, "This is nested deeper than any quest needs.", fix))
+                return False
+        return True
+
+    def _parse(self, text: str) -> dict[str, Any] | None:
+        """The parser stops at its first error, so a faulty line that stands alone is blanked to find the next."""
+        lines = text.split("\n")
+        while len(self.errors) < _MAX_SYNTAX_ERRORS:
+            try:
+                table = tomllib.loads("\n".join(lines))
+            except ValueError as error:
+                problem = _syntax_problem(str(error), lines)
+                self.errors.append(problem)
+                faulty, following = [*lines, ""][problem.line - 1 : problem.line + 1]
+                if not re.match(r"""\s*[\w.-]+\s*=(?!\s*(\[|\{|"{3}|'{3}))""", faulty) or not _STATEMENT.match(
+                    following
+                ):
+                    break
+                lines[problem.line - 1] = ""
+            else:
+                return None if self.errors else table
+        return None
+
+
+def _syntax_problem(message: str, lines: list[str]) -> Problem:
+    cause, _, place = message.partition(" (at ")
+    if cause.startswith("Exceeds the limit"):
+        line = next((number for number, text in enumerate(lines, 1) if re.search(r"[\d_]{999}", text)), 1)
+        return Problem(line, "This number is far too long.")
+    line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
+    fix = next((fix for start, fix in _SYNTAX_FIXES.items() if cause.startswith(start)), "")
+    if re.search("=\\s*[“”„‘’«»]|[“”’»]\\s*$", lines[line - 1]):
+        fix = 'The line has curly quotes: put straight ones (") around the text.'
+    return Problem(line, f"This is not valid TOML: {shortened(cause[:1].lower() + cause[1:], 100)}.", fix)
+
+
+def _tokens(text: str) -> Iterator[tuple[str, int]]:
+    line = 1
+    for found in _TOKEN.finditer(text):
+        if not found[0].startswith("#"):
+            yield found[0], line
+        line += found[0].count("\n")
+
+
+class _Locator:
+    """Walks the tokens of valid TOML and notes the first line of every key and list entry, which tomllib forgets."""
+
+    def __init__(self, tokens: list[tuple[str, int]]) -> None:
+        self.lines: dict[KeyPath, int] = {}
+        self._tokens = [("\n", 0), *reversed(tokens)]
+        self._last_entry: dict[KeyPath, int] = {}
+        table: KeyPath = ()
+        while self._tokens:
+            if self._accept("["):
+                table = self._heading()
+            elif not self._accept("\n"):
+                self._value(self._key(table))
+
+    def _accept(self, *wanted: str) -> bool:
+        found = self._tokens[-1][0] in wanted
+        if found:
+            self._tokens.pop()
+        return found
+
+    def _heading(self) -> KeyPath:
+        repeated, line = self._accept("["), self._tokens[-1][1]
+        path = self._key(())
+        if repeated:
+            self._accept("]")
+            self._last_entry[path] = self._last_entry.get(path, -1) + 1
+            path = (*path, self._last_entry[path])
+        self.lines[path] = line
+        return path
+
+    def _key(self, path: KeyPath) -> KeyPath:
+        while not self._accept("=", "]"):
+            token, line = self._tokens.pop()
+            if token != ".":
+                if path in self._last_entry:
+                    path = (*path, self._last_entry[path])
+                path = (*path, tomllib.loads(f"key = {token}")["key"] if token[0] in "\"'" else token)
+                self.lines.setdefault(path, line)
+        return path
+
+    def _value(self, path: KeyPath) -> None:
+        if self._accept("{"):
+            while not self._accept("}"):
+                if not self._accept(",", "\n"):
+                    self._value(self._key(path))
+        elif self._accept("["):
+            index = 0
+            while not self._accept("]"):
+                if not self._accept(",", "\n"):
+                    self.lines[*path, index] = self._tokens[-1][1]
+                    self._value((*path, index))
+                    index += 1
+        else:
+            while self._tokens[-1][0] not in (",", "]", "}", "\n"):
+                self._tokens.pop()

@@ -1,0 +1,203 @@
+"""The actions on offer, as controls. They name only what the player can see, so they give no puzzle away."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from bot.engine.action import Action
+from bot.engine.direction import Direction
+from bot.engine.game import Aside
+from bot.engine.quest import Kind, Thing, Verb
+from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
+from bot.engine.text import listed, shortened
+from bot.games.mechanics.walking import in_order, move_button
+from bot.games.quest.play.matching import direction_called, normalize
+from bot.games.quest.play.view import View
+
+_MAX_LABEL = 80
+MAX_NAMED = 12
+_MAX_PAIRS = 600
+_FEW_ROOMS = 3  # until more than these are known, nowhere is far
+_DIRECTION_WORDS = frozenset(Direction)
+
+INVENTORY = Button("Inventory", Action("inventory"), emoji="🎒")
+TYPE = Button("Type…", Action("type"), emoji="⌨️")
+ANSWER = Button("Answer", Action("type-answer"), emoji="❓")
+BACK = Button("Back", Action("look"))
+TRAVEL = Button("Go back to…", Action("travel"), emoji="🧭", detail="Anywhere that you have been")
+ATTACK = Button("Attack", Action("attack"), tone=Tone.BAD, emoji="⚔️")
+FIGHT = Button("Fight to the finish", Action("fight"), tone=Tone.BAD, emoji="⚔️")
+
+
+class Response(Struct, frozen=True):
+    """An answer that costs no turn and leads on to a choice."""
+
+    lines: tuple[str, ...]
+    choices: Sequence[Button] = ()
+
+    def aside(self, asked: Action, page: int) -> Aside:
+        if not self.choices:
+            return Aside(self.lines)
+        # Only a button that moves may name a direction, so an author's “north key” goes in a menu.
+        buttons = len(self.choices) < MAX_BUTTONS and all(
+            _DIRECTION_WORDS.isdisjoint(normalize(choice.label)) for choice in self.choices
+        )
+        rows: tuple[Row, ...] = ((*self.choices, BACK),) if buttons else (menu(self.choices, asked, page), (BACK,))
+        return Aside(self.lines, rows)
+
+
+def which(choices: Sequence[Button], asking: str = "Which do you mean?") -> Response:
+    """Nothing remembers that this was asked, so each choice is spelled out as a whole command."""
+    spelled = [f"“{it.action}”" + (f" ({it.label})" if "#" in it.action.words else "") for it in choices[:MAX_NAMED]]
+    more = [f"pick from {len(choices) - MAX_NAMED} more"] if len(choices) > MAX_NAMED else []
+    return Response((f"{asking} Type {listed([*spelled, *more], 'or')}.",), choices)
+
+
+def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "Choose…") -> Menu:
+    """One page of the choices. `page N ACTION` asks again for a later one."""
+    if len(choices) <= MAX_OPTIONS:
+        return Menu(placeholder, tuple(choices))
+    size = MAX_OPTIONS - 1
+    pages = -(-len(choices) // size)
+    page %= pages
+    turn = Action.parse(f"page {(page + 1) % pages} {asked}"[:MAX_ACTION])
+    more = Button(f"More… (this is page {page + 1} of {pages})", turn)
+    return Menu(placeholder, (*choices[page * size : (page + 1) * size], more))
+
+
+def offer(label: str, verb: str, words: str, emoji: str = "", detail: str = "") -> Button:
+    return Button(shortened(label, _MAX_LABEL), Action(verb, words), emoji=emoji, detail=shortened(detail, _MAX_LABEL))
+
+
+def take(thing: Thing) -> Button:
+    return offer(f"Take {thing.name}", "take", thing.handle, "✋")
+
+
+def examine(thing: Thing) -> Button:
+    return offer(f"Examine {thing.name}", "examine", thing.handle, "🔍")
+
+
+def talk(thing: Thing) -> Button:
+    return offer(f"Talk to {thing.name}", "talk", thing.handle, "💬")
+
+
+def use(thing: Thing, target: Thing | None = None) -> Button:
+    if target is None:
+        return offer(f"Use {thing.name}", "use", thing.handle, "🔧")
+    return offer(f"Use {thing.name} on {target.name}", "use", f"{thing.handle} on {target.handle}", "🔧")
+
+
+def unlock(thing: Thing, direction: str) -> Button:
+    return offer(f"Use {thing.name} on the way {direction}", "use", f"{thing.handle} on {direction}", "🔧")
+
+
+def topics(view: View) -> dict[int, Button]:
+    """By deed. A control carries the words themselves where they are short and can mean nothing else."""
+    deeds = view.open_deeds(Verb.SAY)
+    said = [deed.target.casefold() for deed in deeds.values()]
+    buttons = {}
+    for number, (index, deed) in enumerate(deeds.items(), 1):
+        plain = _fits_a_control(deed.target) and said.count(deed.target.casefold()) == 1
+        words = deed.target if plain else f"#{number}"
+        buttons[index] = offer(f"“{deed.target}”", "say", words, "💬", f"Say to {view.quest.things[deed.subject].name}")
+    return buttons
+
+
+def journeys(view: View, rooms: Sequence[int]) -> list[Button]:
+    """As with topics, a control carries the name itself where that can mean nothing else."""
+    known = Counter(view.world.rooms[room].name.casefold() for room in view.state.visited)
+    buttons = []
+    for room in rooms:
+        name = view.world.rooms[room].name
+        plain = _fits_a_control(name) and known[name.casefold()] == 1 and not direction_called(name)
+        buttons.append(offer(name, "travel", name if plain else f"#{room + 1}", "🧭"))
+    return buttons
+
+
+def _fits_a_control(words: str) -> bool:
+    return len(words) <= 60 and words.isprintable() and not words.startswith("#")
+
+
+def answers(view: View) -> list[Button]:
+    return [
+        offer(f"Answer: {choice}", "answer", f"#{number}", "❓")
+        for deed in view.open_deeds(Verb.ANSWER).values()
+        for number, choice in enumerate(view.quest.riddles[deed.subject].choices, 1)
+    ]
+
+
+def shots(view: View) -> list[Button]:
+    ways = [way for way in in_order(view.exits) if not view.barrier(way)] if view.open_deeds(Verb.SHOOT) else []
+    return [offer(f"Shoot {way}", "shoot", way.value, "🏹", "A miss ends the game") for way in ways]
+
+
+def usable(view: View) -> list[Thing]:
+    return [thing for thing in view.present if thing.kind is Kind.FIXTURE] + view.carried
+
+
+def targets(view: View, thing: Thing) -> list[Thing]:
+    """What a thing could be used on. An item has to be picked up first."""
+    return [
+        it for it in view.within_reach if it is not thing and (it.kind is not Kind.ITEM or it.id in view.state.facts)
+    ]
+
+
+def menu_actions(view: View) -> list[Button]:
+    """The scene's menu, with what is most pressing first."""
+    takes = [take(view.quest.things[deed.subject]) for deed in view.open_deeds(Verb.TAKE).values()]
+    return [
+        *([FIGHT] if view.foe else []),
+        *answers(view),
+        *shots(view),
+        *takes,
+        *topics(view).values(),
+        *(examine(thing) for thing in view.present),
+        *([TRAVEL] if len(view.state.visited) > _FEW_ROOMS and not view.state.wounds else []),
+        *(use(thing) for thing in usable(view)),
+    ]
+
+
+def everything(view: View) -> list[Button]:
+    """Every pair of things is on offer, and not only those that work, until there are too many to list."""
+    things = view.quest.things
+    if len(view.carried) * len(view.within_reach) <= _MAX_PAIRS:
+        pairs = [(one, other) for one in usable(view) for other in targets(view, one)]
+    else:
+        pairs = [(things[it.subject], things[it.target]) for it in view.open_deeds(Verb.USE).values() if it.target]
+    free = not view.state.wounds
+    buttons = [
+        *(move_button(way) for way in in_order(view.exits) if free and not view.barrier(way)),
+        *([ATTACK] if view.foe else []),
+        *menu_actions(view),
+        *(talk(thing) for thing in view.present if thing.kind is Kind.CHARACTER and not view.foe),
+        *(examine(thing) for thing in view.carried),
+        *(use(one, other) for one, other in pairs),
+        *(unlock(things[deed.subject], deed.target) for deed in view.open_deeds(Verb.UNLOCK).values()),
+        INVENTORY,
+    ]
+    return list({button.action: button for button in buttons}.values())
+
+
+def command_for(view: View, index: int) -> Action:
+    """The command that does a deed which is open here. Unlike a control, it may hold a riddle's answer."""
+    deed, things = view.quest.deeds[index], view.quest.things
+    match deed.verb:
+        case Verb.TAKE | Verb.EXAMINE:
+            return Action(deed.verb.value, things[deed.subject].handle)
+        case Verb.USE:
+            return use(things[deed.subject], things.get(deed.target)).action
+        case Verb.UNLOCK:
+            return unlock(things[deed.subject], deed.target).action
+        case Verb.SAY:
+            return topics(view)[index].action
+        case Verb.ANSWER:
+            riddle = view.quest.riddles[deed.subject]
+            right = riddle.answers[0]
+            if riddle.choices and (len(right) > 60 or right.startswith("#")):
+                right = f"#{[choice.casefold() for choice in riddle.choices].index(right.casefold()) + 1}"
+            return Action("answer", right)
+        case Verb.SHOOT:
+            return Action("shoot", deed.target)
+        case Verb.FIGHT:
+            return FIGHT.action

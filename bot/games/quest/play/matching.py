@@ -1,0 +1,135 @@
+"""Matching typed words: any case, part of a name, a typo, and the usual synonyms."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from bot.engine.direction import Direction
+from bot.engine.quest import Thing
+
+T = TypeVar("T")
+
+_SYNONYMS = {
+    "move": "run head enter",
+    "climb": "scale",
+    "travel": "return goto visit",
+    "take": "get grab pick collect",
+    "examine": "x look l inspect read search study check",
+    "inventory": "i inv items bag",
+    "use": "combine open close shut drink eat wear pull push press turn ring throw cut dig wind play draw unbolt "
+    "board ride dip rub smear",
+    # These imply a second thing, so it may be left out: `fit lens`, `pay clerk`.
+    "apply": "give offer show pay feed put place insert fit install attach tie unlock light fill refill pour grind "
+    "fix mend",
+    "talk": "speak chat greet",
+    "say": "ask tell",
+    "buy": "trade",
+    "answer": "reply guess",
+    "attack": "hit strike kill",
+    "fight": "battle",
+    "shoot": "fire",
+    "drop": "discard",
+    "back": "retreat",
+    "score": "points",
+}
+VERBS = {word: verb for verb, others in _SYNONYMS.items() for word in (verb, *others.split())}
+
+JOINERS = frozenset({"on", "onto", "with", "to", "in", "into", "at", "and", "from", "using", "about"})
+_FILLERS = frozenset({"a", "an", "the", "my", "some"})
+_LEADERS = frozenset(
+    {"up", "at", "to", "with", "about", "for", "under", "behind", "in", "inside", "into", "on", "from"}
+)
+_MAX_GUESSED_AMONG = 100  # with more things than this to hand, only whole words are matched
+_WORD = re.compile(r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|\w+")
+
+
+def _normalize(text: str) -> tuple[str, ...]:
+    """The words that matter, without case, accents, punctuation or articles. A number keeps its sign and its point."""
+    folded = unicodedata.normalize("NFKD", text.casefold()).replace("'", "").replace("’", "")
+    words = _WORD.findall("".join(letter for letter in folded if not unicodedata.combining(letter)))
+    return tuple([word for word in words if word not in _FILLERS] or words or folded.split())
+
+
+normalize = lru_cache(maxsize=2048)(_normalize)  # for names and typed lines: a room's prose is too long to keep
+
+
+def best_matches(words: str, candidates: Sequence[T], names: Callable[[T], Iterable[str]]) -> list[T]:
+    """The candidates that fit the words most closely: none, one, or several that fit equally."""
+    exact = [it for it in candidates if words.casefold() in (name.casefold() for name in names(it))]
+    typed = normalize(words)
+    if exact or not typed:
+        return exact
+    known = [(it, [normalize(name) for name in names(it)]) for it in candidates]
+    for attempt in (typed, typed[1:]) if typed[0] in _LEADERS and typed[1:] else (typed,):
+        for fits in (_same, _among, _begins, _resembles) if len(known) <= _MAX_GUESSED_AMONG else (_same, _among):
+            if found := [it for it, spellings in known if any(fits(attempt, name) for name in spellings)]:
+                return found
+    return []
+
+
+def things_called(words: str, things: Sequence[Thing]) -> list[Thing]:
+    handled = [thing for thing in things if thing.handle.casefold() == words.casefold()]
+    if handled or words.startswith("#"):
+        return handled
+    typed = normalize(words)
+    if whole := [thing for thing in things if normalize(thing.name) == typed]:
+        return whole
+    if typed and (partly := [thing for thing in things if _among(typed, normalize(thing.name))]):
+        return partly  # a name outranks another thing's alias
+    named = best_matches(words, things, lambda thing: (" ".join((thing.name, *thing.aliases)),))
+    return named or [thing for thing in things if thing.id.casefold() == words.casefold()]
+
+
+def is_whole_name(words: str, things: Sequence[Thing]) -> bool:
+    return any(normalize(words) == normalize(name) for thing in things for name in (thing.name, *thing.aliases))
+
+
+def direction_called(words: str) -> Direction | None:
+    return Direction.parse(words.casefold().removeprefix("the "))
+
+
+def mentions(text: str, words: str) -> bool:
+    """Whether a text has all of these words, give or take a plural."""
+    typed, said = normalize(words), {word.removesuffix("s") for word in _normalize(text)}
+    wanted = [word.removesuffix("s") for word in typed if word not in _LEADERS]
+    return bool(wanted) and said.issuperset(wanted)
+
+
+def splits(words: str) -> list[tuple[str, str]]:
+    """Each way to read `A on B`, with `on` itself first."""
+    parts = words.split()
+    joints = [at for at in range(1, len(parts) - 1) if parts[at].casefold() in JOINERS]
+    joints.sort(key=lambda at: parts[at] != "on")
+    return [(" ".join(parts[:at]), " ".join(parts[at + 1 :])) for at in joints]
+
+
+def numbered(words: str, options: Sequence[T]) -> list[T]:
+    """The option that `2` or `#2` picks, if any."""
+    found = re.fullmatch(r"#?([1-9][0-9]{0,3})", words)
+    return list(options[int(found[1]) - 1 : int(found[1])]) if found else []
+
+
+def _same(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return typed == name
+
+
+def _among(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return all(word in name for word in typed)
+
+
+def _begins(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return all(any(part.startswith(word) or (len(word) > 3 and word in part) for part in name) for word in typed)
+
+
+def _resembles(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    return all(any(word == part or _one_typo(word, part) for part in name) for word in typed)
+
+
+def _one_typo(one: str, other: str) -> bool:
+    """Whether dropping at most a letter from each makes two words of some length the same."""
+    if min(len(one), len(other)) < 4 or abs(len(one) - len(other)) > 1 or one[0] != other[0] or not one.isalpha():
+        return False
+    first, second = ({word[:at] + word[at + 1 :] for at in range(len(word) + 1)} for word in (one, other))
+    return not first.isdisjoint(second)

@@ -1,0 +1,163 @@
+"""What each move does. Whether the player meant it, and may do it, is settled in `commands`."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.engine.dice import Dice
+from bot.engine.direction import Direction
+from bot.engine.game import Ending, Step
+from bot.engine.quest import FUELLED, Damage, Facts, Quest, Thing, Verb
+from bot.engine.world import RoomSet, World
+from bot.games.mechanics.combat import Attack, Entity, fight_round
+from bot.games.mechanics.oil import FULL_LAMP, burn_oil
+from bot.games.quest.play import state as saw
+from bot.games.quest.play.state import Adventure, QuestEvent
+from bot.games.quest.play.view import quest_of
+
+QuestStep = Step[Adventure, QuestEvent]
+
+
+def begin(world: World, dice: Dice) -> QuestStep:
+    quest, room = quest_of(world), world.start
+    state = Adventure(room=room, facts=quest.first_facts, visited=RoomSet().plus(room), dice=dice, hp=quest.hp)
+    return Step(replace(state, oil=quest.oil), [saw.Began()])
+
+
+def landing(quest: Quest, room: int, facts: Facts) -> tuple[int, list[str], bool]:
+    """Where entering a room leaves the player, the hazards that strike on the way, and whether they survive."""
+    active = [name for name in quest.hazards_in.get(room, ()) if quest.hazards[name].when.holds(facts)]
+    if not active:
+        return room, [], True
+    name = min(active, key=lambda name: quest.hazards[name].to is not None)
+    onward = quest.hazards[name].to
+    if onward is None:
+        return room, [name], False
+    room, later, alive = landing(quest, onward, facts)
+    return room, [name, *later], alive
+
+
+def outcome_at(quest: Quest, room: int, facts: Facts) -> int | None:
+    return next((index for index, outcome in enumerate(quest.outcomes) if outcome.reached(room, facts)), None)
+
+
+def best_attack(quest: Quest, facts: Facts) -> Attack:
+    """The player always strikes with the best weapon that they carry."""
+    arms = [Attack(*quest.damage)]
+    arms += [Attack(*it.damage, f"the {it.name}") for it in quest.weapons if it.damage and it.id in facts]
+    return max(arms, key=lambda attack: attack.low + attack.high)
+
+
+def is_wasted(quest: Quest, state: Adventure, index: int) -> bool:
+    """Whether a deed is only a supply, of something that is full."""
+    deed = quest.deeds[index]
+    full = (not deed.heals or state.hp == quest.hp) and (not deed.oil or state.oil == FULL_LAMP)
+    return full and deed.verb is Verb.USE and not deed.text and bool(deed.heals or deed.oil)
+
+
+def entity(monster: Thing) -> Entity:
+    normal: Damage = monster.damage or (1, 1)
+    special = Attack(*monster.special_damage, monster.special) if monster.special_damage else None
+    return Entity(monster.name, monster.hp, Attack(*normal), special)
+
+
+class TurnBuilder:
+    """One turn in the making: each method advances `state`, and notes in `events` what the player saw."""
+
+    def __init__(self, world: World, state: Adventure) -> None:
+        self.world, self.quest = world, quest_of(world)
+        self.state = replace(state, turns=state.turns + 1)
+        self.events: list[QuestEvent] = []
+
+    @property
+    def step(self) -> QuestStep:
+        return Step(self.state, self.events)
+
+    def walk(self, direction: Direction) -> QuestStep:
+        origin = self.state.room
+        for lock in self.quest.places[origin].locks.get(direction, ()):
+            if lock.opener is not None and not lock.when.holds(self.state.facts):
+                self.do(lock.opener)
+        if self.state.ending is None:
+            self.events.append(saw.Went(origin, direction))
+            self._arrive(self.world.rooms[origin].exits[direction])
+            self._check_ending()
+        return self.step
+
+    def travel(self, directions: Sequence[Direction]) -> QuestStep:
+        """Walk on by open exits, at the same cost as step by step. It stops short if the lamp dies."""
+        steps = 0
+        while steps < len(directions) and not self.events:
+            self._arrive(self.world.rooms[self.state.room].exits[directions[steps]])
+            steps += 1
+        self.state = replace(self.state, turns=self.state.turns + steps - 1)
+        self.events.insert(0, saw.Travelled(self.state.room, steps))
+        self._check_ending()
+        return self.step
+
+    def do(self, index: int) -> QuestStep:
+        deed, state = self.quest.deeds[index], self.state
+        self.state = replace(state, facts=deed.applied(state.facts), score=state.score + deed.points)
+        self.events.append(saw.Did(index))
+        if any(thing.hp and thing.id in deed.adds for thing in self.quest.things_in.get(state.room, ())):
+            self.state = replace(self.state, wounds=0)
+        if deed.heals:
+            self.state = replace(self.state, hp=min(self.quest.hp, state.hp + deed.heals))
+            self.events.append(saw.Healed(self.state.hp))
+        if deed.oil:
+            self.state = replace(self.state, oil=min(FULL_LAMP, state.oil + deed.oil))
+            self.events.append(saw.Refilled(self.state.oil))
+        if deed.goes is not None:
+            self._arrive(deed.goes)
+        self._check_ending(deed.ends)
+        return self.step
+
+    def fight(self, index: int, to_the_end: bool) -> QuestStep:
+        foe = entity(self.quest.things[self.quest.deeds[index].subject])
+        attack = best_attack(self.quest, self.state.facts)
+        while True:
+            fought, dice = fight_round(attack, self.state.hp, foe, foe.hp - self.state.wounds, self.state.dice)
+            self.state = replace(self.state, hp=fought.taken.hp_left, wounds=foe.hp - fought.dealt.hp_left, dice=dice)
+            self.events.append(fought)
+            if self.state.hp == 0:
+                return self._lose(f"felled by the {foe.name}")
+            if fought.dealt.hp_left == 0:
+                return self.do(index)
+            if not to_the_end:
+                return self.step
+
+    def answer_wrongly(self, riddle: str) -> QuestStep:
+        lost = min(self.state.score, self.quest.riddles[riddle].penalty)
+        self.state = replace(self.state, score=self.state.score - lost)
+        self.events.append(saw.AnsweredWrongly(riddle, lost))
+        return self.step
+
+    def shoot_wide(self, hazard: str) -> QuestStep:
+        self.events.append(saw.ShotWide(hazard))
+        return self._lose(f"missed the {self.quest.hazards[hazard].name}")
+
+    def _arrive(self, entered: int) -> None:
+        room, hazards, alive = landing(self.quest, entered, self.state.facts)
+        visited = self.state.visited.plus(entered).plus(room)
+        self.state = replace(self.state, room=room, came_from=self.state.room, visited=visited, wounds=0)
+        self.events += [saw.Struck(name) for name in hazards]
+        if not alive:
+            self._lose(f"met the {self.quest.hazards[hazards[-1]].name}")
+        elif self.quest.places[room].dark and self.quest.lamp in self.state.facts and self.state.oil:
+            oil, dice = burn_oil(self.state.oil, self.state.dice)
+            self.state = replace(self.state, oil=oil, dice=dice)
+            if oil == 0:
+                self.state = replace(self.state, facts=self.state.facts - {FUELLED})
+                self.events.append(saw.LampDied())
+
+    def _check_ending(self, forced: int | None = None) -> None:
+        index = outcome_at(self.quest, self.state.room, self.state.facts) if forced is None else forced
+        if index is not None and self.state.ending is None:
+            outcome = self.quest.outcomes[index]
+            ending = Ending(outcome.won, outcome.name)
+            self.state = replace(self.state, ending=ending, score=self.state.score + outcome.points)
+            self.events.append(saw.Ended(index))
+
+    def _lose(self, cause: str) -> QuestStep:
+        self.state = replace(self.state, ending=Ending(False, cause))
+        return self.step

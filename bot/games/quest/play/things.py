@@ -1,0 +1,266 @@
+"""The commands that handle things: take, examine, use and inventory."""
+
+from collections.abc import Sequence
+
+from bot.engine.action import Refused
+from bot.engine.direction import Direction
+from bot.engine.quest import Kind, Thing, Verb
+from bot.engine.text import listed, shortened
+from bot.games.mechanics.combat import Attack
+from bot.games.quest.play import controls
+from bot.games.quest.play.controls import MAX_NAMED, Response, which
+from bot.games.quest.play.matching import is_whole_name, mentions, splits, things_called
+from bot.games.quest.play.rules import QuestStep, TurnBuilder, is_wasted
+from bot.games.quest.play.view import View
+
+Reply = QuestStep | Response
+
+AIM = "Shoot which way? A miss ends the game."
+_DONE = "You have done that already."
+
+
+def do(view: View, deed: int) -> QuestStep:
+    return TurnBuilder(view.world, view.state).do(deed)
+
+
+def names(things: Sequence[Thing], last: str = "and") -> str:
+    more = [f"{len(things) - MAX_NAMED} more"] if len(things) > MAX_NAMED else []
+    return listed([*(thing.name for thing in things[:MAX_NAMED]), *more], last)
+
+
+def unseen(view: View, words: str) -> Refused:
+    words = words.removeprefix("up ").removeprefix("at ")
+    if mentions(view.prose, words):
+        mattering = f" What matters here: {names(view.present)}." if view.present else ""
+        return Refused(f"There is no more to “{shortened(words)}” than meets the eye.{mattering}")
+    problem = f"You see no “{shortened(words)}” that matters here." if view.lit else "It is too dark to see."
+    here = f" Here: {names(view.present)}." if view.present else ""
+    return Refused(problem + here + (f" You carry: {names(view.carried)}." if view.carried else ""))
+
+
+def require_no_foe(view: View) -> None:
+    if view.foe:
+        raise Refused(f"Not while {view.foe.the} is here. Deal with that first.")
+
+
+def inventory(view: View, words: str) -> Reply:
+    if not view.carried:
+        return Response(("You are carrying nothing.",))
+    lines = (f"You are carrying: {listed(thing.name for thing in view.carried)}.",)
+    return Response(lines, [button(thing) for button in (controls.examine, controls.use) for thing in view.carried])
+
+
+def take(view: View, words: str) -> Reply:
+    deeds = {deed.subject: index for index, deed in view.open_deeds(Verb.TAKE).items()}
+    loose = [view.quest.things[name] for name in deeds]
+    found = things_called(words, loose) if words else loose
+    if words.casefold() in ("all", "everything") and loose and not any(it.handle == words for it in loose):
+        move = TurnBuilder(view.world, view.state)
+        for index in deeds.values():
+            if move.state.ending is None and view.quest.deeds[index].when.holds(move.state.facts):
+                move.do(index)
+        return move.step
+    if found:
+        return do(view, deeds[found[0].id]) if len(found) == 1 else which([controls.take(it) for it in found])
+    stuck = things_called(words, view.present)
+    if not stuck and (held := things_called(words, view.carried)):
+        raise Refused(f"You already have {held[0].the}.")
+    require_no_foe(view)
+    if stuck and words.casefold().startswith(("in ", "into ", "on ")):  # `get in boat`
+        return _use_alone(view, stuck[0])
+    if stuck:
+        raise Refused(f"You cannot pick up {stuck[0].the}. Try examining it, or using something on it.")
+    if view.lit and words.casefold() in ("", "all", "everything"):
+        raise Refused("There is nothing here to take.")
+    raise unseen(view, words)
+
+
+def examine(view: View, words: str) -> Reply:
+    found = things_called(words, view.within_reach) if words else view.within_reach
+    if not found:
+        raise unseen(view, words) if words else Refused("There is nothing here to examine.")
+    if len(found) > 1:
+        return which([controls.examine(it) for it in found])
+    thing = found[0]
+    if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
+        return do(view, deed)
+    untold = (deed for deed in view.nearby_deeds.values() if deed.mark not in view.state.facts)
+    if view.foe and any(deed.verb is Verb.EXAMINE and deed.subject == thing.id for deed in untold):
+        return Response((f"There is no time for a close look while {view.foe.the} is here.",))
+    damage = (f"It hits for {Attack(*thing.damage).spread}.",) if thing.damage else ()
+    return Response((thing.text or f"There is nothing special about {thing.the}.", *damage))
+
+
+def use(view: View, words: str) -> Reply:
+    if not words:
+        if not controls.usable(view):
+            raise Refused("You have nothing to use yet.")
+        return Response(("Use what?",), [controls.use(thing) for thing in controls.usable(view)])
+    alone = things_called(words, view.within_reach)
+    readings = _readings(view, words)
+    for first, second in readings:
+        if reply := _use_pair(view, first, second):
+            return reply
+    if len(alone) == 1:
+        return _use_alone(view, alone[0])
+    if alone:
+        return which([controls.use(it) for it in alone])
+    raise unseen(view, readings[0][0] if readings else words)
+
+
+def _readings(view: View, words: str) -> list[tuple[str, str]]:
+    """The ways to read the words as two things, likeliest first. A name may itself hold “on” or “with”."""
+    things = view.within_reach
+    handles = {*(thing.handle.casefold() for thing in things), *Direction}
+
+    def is_exact(split: tuple[str, str]) -> bool:
+        return all(part.casefold() in handles for part in split)
+
+    def likelihood(split: tuple[str, str]) -> tuple[bool, int, int, bool]:
+        ones, others = ({thing.id for thing in things_called(part, things)} for part in split)
+        known = bool(ones) + bool(others - ones or Direction.parse(split[1]))
+        works = any(it.subject in ones and it.target in others for it in view.open_deeds(Verb.USE).values())
+        return is_exact(split), known, sum(is_whole_name(part, things) for part in split), works
+
+    readings = splits(words)
+    if words.casefold() in handles or (is_whole_name(words, things) and not any(map(is_exact, readings))):
+        return []
+    return sorted(readings, key=likelihood, reverse=True) if len(readings) > 1 else readings
+
+
+def apply(view: View, words: str) -> Reply:
+    """`fit lens` and `pay clerk` name one of two things. If only one pair can be meant, that is the one."""
+    named = [] if _readings(view, words) else things_called(words, view.within_reach)
+    if not any(view.open_deed(Verb.USE, thing.id, "") is not None for thing in named):
+        pairs = [pair for pair in _pairs_that_work(view) if pair[0] in named or pair[1] in named]
+        if len(pairs) == 1:
+            return _use_together(view, *pairs[0])
+    return use(view, words)
+
+
+def _pairs_that_work(view: View) -> list[tuple[Thing, Thing]]:
+    """Only with what stands in the room: which of the things carried go together is for the player to see."""
+    things, pairs = view.quest.things, {}
+    for deed in view.open_deeds(Verb.USE).values():
+        if deed.room is not None and (other := deed.target or (view.quest.lamp if deed.oil else "")):
+            pairs[deed.subject, other] = things[deed.subject], things[other]
+    for deed in view.open_deeds(Verb.SAY).values():
+        pairs |= {(it.id, deed.subject): (it, things[deed.subject]) for it in view.carried if it.id in deed.when.needs}
+    return list(pairs.values())
+
+
+def _use_alone(view: View, thing: Thing) -> Reply:
+    if reply := _attempt(view, thing, None) or _open_way(view, thing, None):
+        return reply
+    _require_carried(view, thing)
+    if thing.kind is Kind.CHARACTER or thing.kind is Kind.MONSTER:
+        return examine(view, thing.handle)
+    if any(
+        thing.id in deed.when.needs and thing.id != view.quest.lamp for deed in view.open_deeds(Verb.SHOOT).values()
+    ):
+        return Response((AIM,), controls.shots(view))
+    remarks = []
+    if thing.id == view.quest.lamp:
+        remarks.append("The lamp lights itself in the dark, for as long as it has oil.")
+    if thing.damage:
+        remarks.append("You always attack with the best weapon that you carry.")
+    others = controls.targets(view, thing)
+    said = _too_soon(view, thing, None) or " ".join(remarks) or f"By itself, {thing.the} does nothing here."
+    return Response(
+        (f"{said} Use it on what?" if others and said != _DONE else said,),
+        [controls.use(thing, other) for other in others],
+    )
+
+
+def _use_pair(view: View, first: str, second: str) -> Reply | None:
+    """Either order is understood, since people both `use key on box` and `open box with key`."""
+    ones, others = (things_called(words, view.within_reach) for words in (first, second))
+    direction = None if any(other.handle == second for other in others) else Direction.parse(second)
+    if direction or not ones or not others:  # a door is no thing, but its key is
+        if not ones and others and all(it.kind is not Kind.ITEM for it in others):  # `give hat to clerk`, with no hat
+            raise unseen(view, first)
+        known, unknown = (ones, second) if ones else (others, first)
+        if len(known) > 1:
+            return which([controls.use(thing) for thing in known])
+        return _open_way(view, known[0], direction) or _no_use(view, known[0], unknown) if known else None
+    pairs = [(one, other) for one in ones[:MAX_NAMED] for other in others[:MAX_NAMED] if one is not other]
+    fitting = [(one, other) for one, other in pairs if view.open_deed(Verb.USE, one.id, other.id) is not None]
+    pairs = fitting or pairs
+    if len(pairs) > 1:
+        return which([controls.use(one, other) for one, other in pairs])
+    return _use_together(view, *pairs[0]) if pairs else _use_alone(view, ones[0])
+
+
+def _use_together(view: View, one: Thing, other: Thing) -> Reply:
+    if reply := _attempt(view, one, other) or _attempt(view, other, one) or _hand_over(view, one, other):
+        return reply
+    for thing in (one, other):
+        _require_carried(view, thing)
+    said = _too_soon(view, one, other) or _too_soon(view, other, one)
+    if other.kind is Kind.MONSTER and one.damage and not said:
+        said = "Attack, and you will strike with the best weapon that you carry."
+    return Response((said or f"Nothing comes of using {one.the} on {other.the}.",))
+
+
+def _attempt(view: View, thing: Thing, target: Thing | None) -> Reply | None:
+    index = view.open_deed(Verb.USE, thing.id, target.id if target else "")
+    if index is None and target:  # `use barrel on lamp` is a natural way to say `use barrel`
+        plain = view.open_deeds(Verb.USE, thing.id) if target.id == view.quest.lamp else {}
+        index = next((index for index, deed in plain.items() if deed.oil and not deed.target), None)
+    if index is None:
+        return None
+    if is_wasted(view.quest, view.state, index):
+        heals = view.quest.deeds[index].heals
+        return Response(("You are unhurt: save it for later." if heals else "The lamp is already full.",))
+    return do(view, index)
+
+
+def _hand_over(view: View, item: Thing, character: Thing) -> Reply | None:
+    """Giving or showing someone an item is saying the one thing that needs it."""
+    fitting = [index for index, deed in view.open_deeds(Verb.SAY, character.id).items() if item.id in deed.when.needs]
+    if len(fitting) > 1:
+        return which([controls.topics(view)[index] for index in fitting], "What do you say?")
+    return do(view, fitting[0]) if fitting else None
+
+
+def _open_way(view: View, key: Thing, direction: Direction | None) -> Reply | None:
+    locks = {
+        index: deed
+        for index, deed in view.open_deeds(Verb.UNLOCK).items()
+        if key.id in deed.when.needs and direction in (None, deed.target)
+    }
+    if len(locks) > 1:
+        return which([controls.unlock(key, deed.target) for deed in locks.values()], "Which way?")
+    if locks:
+        return do(view, next(iter(locks)))
+    for way in view.exits:
+        fits = any(key.id in lock.when.needs for lock in view.place.locks.get(way, ()))
+        if fits and direction in (None, way) and not view.barrier(way):
+            return Response((f"Carrying {key.the} is enough: just go {way}.",))
+    return None
+
+
+def _no_use(view: View, thing: Thing, unknown: str) -> Response:
+    others = controls.targets(view, thing)
+    choices = [controls.use(thing), *(controls.use(thing, other) for other in others)]
+    return Response((f"You see no “{shortened(unknown)}” that matters here. Use {thing.the} some other way?",), choices)
+
+
+def _require_carried(view: View, thing: Thing) -> None:
+    if thing.kind is Kind.ITEM and thing.id not in view.state.facts:
+        raise Refused(f"Take {thing.the} first.")
+
+
+def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
+    """Why a use that the author wrote does not work just now, if there is anything to say."""
+    for deed in view.nearby_deeds.values():
+        meant = deed.verb is Verb.USE and (deed.subject, deed.target) == (thing.id, target.id if target else "")
+        if meant and deed.mark in view.state.facts:
+            return _DONE
+        if meant and deed.room is not None and view.foe and view.foe is not target:
+            return f"Not while {view.foe.the} is here."
+        if meant and deed.oil and not view.has_lamp:
+            return "You have no lamp to fill."
+        if meant and deed.otherwise:
+            return deed.otherwise
+    return ""

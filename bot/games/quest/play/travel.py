@@ -1,0 +1,110 @@
+"""Getting about: by a direction, or by the name of a place."""
+
+from bot.engine.action import Refused
+from bot.engine.direction import Direction
+from bot.games.mechanics.walking import choose_exit, ways_out
+from bot.games.quest.play import controls, things
+from bot.games.quest.play.controls import Response
+from bot.games.quest.play.matching import best_matches, direction_called, mentions, numbered, things_called
+from bot.games.quest.play.paths import directions_to, paths_from
+from bot.games.quest.play.rules import TurnBuilder, landing, outcome_at
+from bot.games.quest.play.things import Reply
+from bot.games.quest.play.view import View, ways_open
+
+
+def move(view: View, words: str) -> Reply:
+    words = words.casefold()
+    if words.startswith("to "):
+        return travel(view, words.removeprefix("to "))
+    if words.partition(" ")[0] == "back":
+        return back(view, words.removeprefix("back").strip())
+    direction = direction_called(words)
+    if not direction:
+        if found := things_called(words, view.present):  # `enter boat`
+            return things.use(view, found[0].handle)
+        if _next_door(view, words) or _rooms_called(view, words):
+            return travel(view, words)
+    return _walk(view, choose_exit(view.exits, direction or words))
+
+
+def back(view: View, words: str) -> Reply:
+    """To the room before this one or, as in `back to the mill`, to any that is known."""
+    if words:
+        return travel(view, words.casefold().removeprefix("to "))
+    ways = [way for way, room in view.exits.items() if room == view.state.came_from]
+    if not ways:
+        raise Refused(f"There is no way straight back from here. {ways_out(view.exits)}")
+    return _walk(view, min(ways, key=lambda way: view.barrier(way) is not None))
+
+
+def climb(view: View, words: str) -> Reply:
+    """A ladder that is only in the room's prose leads up or, failing that, down."""
+    ways = [way for way in (Direction.UP, Direction.DOWN) if way in view.exits]
+    plain = Direction.parse(words.partition(" ")[0])
+    if plain in ways and plain is not None:
+        return _walk(view, plain)
+    if ways and not things_called(words, view.present) and (not words or mentions(view.prose, words)):
+        return _walk(view, ways[0])
+    return move(view, words)
+
+
+def travel(view: View, words: str) -> Reply:
+    if direction := direction_called(words):
+        return _walk(view, choose_exit(view.exits, direction))
+    _require_no_fight(view)
+    rooms = _rooms_called(view, words)
+    if not rooms and (way := _next_door(view, words)):
+        return _walk(view, way)
+    if rooms == [view.state.room]:
+        return Response(("You are there already.",))
+    if words and not rooms:
+        raise Refused(f"You have been to no place of that name. {ways_out(view.exits)}")
+    paths = paths_from(view.state.room, lambda room: _sure_ways(view, room))
+    found = [room for room in paths if room != view.state.room and (room in rooms or not words)]
+    if not found:
+        return Response((f"You know no sure way {'there' if words else 'back'} just now. {ways_out(view.exits)}",))
+    if words and len(found) == 1:
+        return TurnBuilder(view.world, view.state).travel(directions_to(paths, found[0]))
+    journeys = controls.journeys(view, found)
+    return controls.which(journeys) if words else Response(("Go back to where?",), journeys)
+
+
+def _walk(view: View, direction: Direction) -> Reply:
+    _require_no_fight(view)
+    if lock := view.barrier(direction):
+        return Response((lock.refusal or f"The way {direction} is locked.",))  # trying a door is no mistake
+    return TurnBuilder(view.world, view.state).walk(direction)
+
+
+def _require_no_fight(view: View) -> None:
+    if view.state.wounds and view.foe:
+        raise Refused(f"There is no leaving now that you have struck {view.foe.the}. Attack, or use something.")
+
+
+def _rooms_called(view: View, words: str) -> list[int]:
+    """Among those visited."""
+    if words.startswith("#"):
+        return [room for room in numbered(words, range(len(view.world.rooms))) if room in view.state.visited]
+    return best_matches(words, list(view.state.visited), lambda room: (view.world.rooms[room].name,))
+
+
+def _next_door(view: View, words: str) -> Direction | None:
+    """The exit to a room of this name. The prose must speak of it, or guessing names would see through walls."""
+    if not mentions(view.prose, words):
+        return None
+    ways = [way for way, room in view.exits.items() if mentions(view.world.rooms[room].name, words)]
+    return ways[0] if len(ways) == 1 else None
+
+
+def _sure_ways(view: View, room: int) -> dict[Direction, int]:
+    """The exits that nobody could regret: to a known room, past no hazard or ending, and with a way back."""
+    quest, facts = view.quest, view.state.facts
+    if outcome_at(quest, room, facts) is not None:
+        return {}
+    return {
+        way: target
+        for way, target in ways_open(view.world, room, facts).items()
+        if target in view.state.visited
+        and not landing(quest, target, facts)[1]
+        and room in ways_open(view.world, target, facts).values()
+    }

@@ -1,0 +1,118 @@
+"""What the player can see and do from where they stand."""
+
+from functools import cached_property
+
+from bot.engine.direction import Direction
+from bot.engine.quest import FUELLED, Deed, Facts, Kind, Lock, Quest, Thing, Verb
+from bot.engine.world import World
+from bot.games.mechanics.hazards import sensed
+from bot.games.quest.play.state import Adventure
+
+
+def quest_of(world: World) -> Quest:
+    if world.quest is None:
+        raise ValueError("This world has no quest.")
+    return world.quest
+
+
+def ways_open(world: World, room: int, facts: Facts) -> dict[Direction, int]:
+    """The exits that are open as they stand, with no key to be spent."""
+    locks, exits = quest_of(world).places[room].locks, world.rooms[room].exits
+    return {
+        way: target
+        for way, target in exits.items()
+        if way not in locks or all(lock.when.holds(facts) for lock in locks[way])
+    }
+
+
+def barrier(quest: Quest, room: int, direction: Direction, facts: Facts) -> Lock | None:
+    """What stops the player from walking this way, even if they spend what they carry. A hidden lock comes first."""
+    shut = [
+        lock
+        for lock in quest.places[room].locks.get(direction, ())
+        if not lock.when.holds(facts) and (lock.opener is None or not quest.deeds[lock.opener].when.holds(facts))
+    ]
+    return max(shut, key=lambda lock: lock.hidden, default=None)
+
+
+def is_hidden(quest: Quest, room: int, direction: Direction, facts: Facts) -> bool:
+    lock = barrier(quest, room, direction, facts)
+    return lock is not None and lock.hidden
+
+
+class View:
+    def __init__(self, world: World, state: Adventure) -> None:
+        self.world, self.state, self.quest = world, state, quest_of(world)
+        self.place = self.quest.places[state.room]
+
+    @property
+    def has_lamp(self) -> bool:
+        return self.quest.lamp in self.state.facts
+
+    @property
+    def lit(self) -> bool:
+        return not self.place.dark or (self.has_lamp and FUELLED in self.state.facts)
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """The room's description, if there is light to see it by."""
+        details = [detail.text for detail in self.place.details if detail.when.holds(self.state.facts)]
+        return [self.world.rooms[self.state.room].text, *details] if self.lit else []
+
+    @property
+    def prose(self) -> str:
+        return " ".join(self.paragraphs)
+
+    @cached_property
+    def exits(self) -> dict[Direction, int]:
+        """The exits on show, locked or not."""
+        room, facts = self.state.room, self.state.facts
+        exits = self.world.rooms[room].exits
+        return {way: target for way, target in exits.items() if not is_hidden(self.quest, room, way, facts)}
+
+    def barrier(self, direction: Direction) -> Lock | None:
+        return barrier(self.quest, self.state.room, direction, self.state.facts)
+
+    @cached_property
+    def carried(self) -> list[Thing]:
+        held = (self.quest.things[fact] for fact in self.state.facts & self.quest.things.keys())
+        return sorted((thing for thing in held if thing.kind is Kind.ITEM), key=lambda thing: (thing.line, thing.id))
+
+    @cached_property
+    def present(self) -> list[Thing]:
+        """What is in the room. Only a monster makes itself known in the dark."""
+        things = self.quest.things_in.get(self.state.room, ())
+        return [it for it in things if it.when.holds(self.state.facts) and (self.lit or it.kind is Kind.MONSTER)]
+
+    @property
+    def within_reach(self) -> list[Thing]:
+        return list({thing.id: thing for thing in (*self.present, *self.carried)}.values())
+
+    @cached_property
+    def foe(self) -> Thing | None:
+        return next((thing for thing in self.present if thing.kind is Kind.MONSTER), None)
+
+    @cached_property
+    def nearby_deeds(self) -> dict[int, Deed]:
+        """The deeds of this room and of what is carried, whether or not they can be done yet."""
+        keys: list[int | str] = [self.state.room, *(thing.id for thing in self.carried)]
+        return {index: self.quest.deeds[index] for key in keys for index in self.quest.deeds_at.get(key, ())}
+
+    def open_deeds(self, verb: Verb, subject: str | None = None) -> dict[int, Deed]:
+        return {
+            index: deed
+            for index, deed in self.nearby_deeds.items()
+            if deed.verb is verb and subject in (None, deed.subject) and deed.when.holds(self.state.facts)
+        }
+
+    def open_deed(self, verb: Verb, subject: str | None = None, target: str | None = None) -> int | None:
+        deeds = self.open_deeds(verb, subject)
+        return next((index for index, deed in deeds.items() if target in (None, deed.target)), None)
+
+    @property
+    def warnings(self) -> list[str]:
+        """A hazard warns until it is gone, even when the player is safe from it."""
+        near = set(self.exits.values())
+        names = sorted({name for room in near for name in self.quest.hazards_in.get(room, ())} - self.state.facts)
+        lairs = {name: self.quest.hazards[name].rooms for name in names}
+        return [self.quest.hazards[name].warning for name in sensed(near, lairs)]

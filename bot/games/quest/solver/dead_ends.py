@@ -1,0 +1,111 @@
+"""Finding each transition that can turn a game that could be won into one that cannot.
+
+A search does every safe deed at once, but a player may not: they can climb down the well without the rope. So for each
+transition this finds the facts that the win depends on, and searches again as a player who skips one of those.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from bot.engine.quest import Deed, Facts
+from bot.games.quest.solver.search import Position, Search, Transition, retrace
+
+# A transition, then the zone and the facts that it leaves a player with who has none of the harmless facts.
+AfterTransition = tuple[Transition, frozenset[int], Facts]
+
+
+class DeadEnd(Struct, frozen=True):
+    transitions: list[Transition]  # the last is the mistake
+    safe_deeds: dict[int, Deed]  # those that the player may do on the way
+    lacking: Facts
+
+
+class DeadEndFinder:
+    """`dead_ends` fills as it runs, so what was found still stands if the work runs out."""
+
+    def __init__(self, search: Search, start: int) -> None:
+        self.dead_ends: dict[Transition, DeadEnd] = {}
+        self._search, self._model, self._start = search, search.model, start
+        self._explored: dict[Facts, dict[AfterTransition, Facts]] = {}
+
+    def run(self) -> None:
+        for landing in self._explore(frozenset()):
+            self._probe(landing)
+
+    def _probe(self, landing: AfterTransition) -> None:
+        """Whoever is stuck after this landing lacks one of the facts that a win from it rests on."""
+        transition, zone, _ = landing
+        queue: list[Facts] = [frozenset()]
+        tried = set(queue)
+        for skipped in queue:
+            facts = None if transition in self.dead_ends else self._explore(skipped).get(landing)
+            if facts is not None and transition not in self.dead_ends:
+                harmless = sorted(facts & self._model.harmless)
+                more = [skipped | {fact} for fact in self._essential(min(zone), facts.difference(harmless), harmless)]
+                self._search.budget.spend(20 * len(more))
+                queue += [each for each in more if each not in tried]
+                tried.update(more)
+
+    def _essential(self, room: int, sure: Facts, doubtful: Sequence[str]) -> list[str]:
+        """A part of the doubtful facts, with none to spare, that is enough to win. All of them are known to be."""
+        if not doubtful or self._search.winnable(self._search.saturate(room, sure)):
+            return []
+        if len(doubtful) == 1:
+            return list(doubtful)
+        first, second = doubtful[: len(doubtful) // 2], doubtful[len(doubtful) // 2 :]
+        later = self._essential(room, sure.union(first), second)
+        return self._essential(room, sure.union(later), first) + later
+
+    def _explore(self, skipped: Facts) -> dict[AfterTransition, Facts]:
+        """Every landing that a player who never gains the shunned facts can make without yet being stuck."""
+        if skipped not in self._explored:
+            self._explored[skipped] = dict(self._landings(skipped))
+        return self._explored[skipped]
+
+    def _landings(self, skipped: Facts) -> Iterator[tuple[AfterTransition, Facts]]:
+        search, model = self._search, self._model
+        safe_deeds = {index: deed for index, deed in model.safe_deeds.items() if skipped.isdisjoint(deed.adds)}
+        frontier = [search.saturate(self._start, model.start, safe_deeds)]
+        came: dict[Position, tuple[Position, Transition] | None] = {frontier[0]: None}
+        for position in frontier:
+            for landing, (transition, room, facts) in self._risks(position).items():
+                if not skipped.isdisjoint(facts):
+                    continue
+                eager = search.saturate(room, facts)
+                if not search.winnable(eager):
+                    transitions = [*(earlier for _, earlier in retrace(came, position)), transition]
+                    self.dead_ends.setdefault(_mistake(transition), DeadEnd(transitions, safe_deeds, skipped))
+                    continue
+                yield landing, facts
+                after = search.saturate(room, facts, safe_deeds) if skipped else eager
+                if after not in came:
+                    came[after] = position, transition
+                    frontier.append(after)
+
+    def _risks(self, position: Position) -> dict[AfterTransition, tuple[Transition, int, Facts]]:
+        """The transitions from a position, and the walks in its zone that a player with less could not undo."""
+        search, model = self._search, self._model
+        least = model.seen(position.facts) - model.harmless
+        inside = [walk for walk in search.walks(position) if walk[1] in position.zone]
+        risks: dict[AfterTransition, tuple[Transition, int, Facts]] = {}
+        for transition, room, facts in (
+            *search.transitions(position, everywhere=True),
+            *(walk for walk in inside if not self._is_reversible(walk[0], walk[1], least)),
+        ):
+            search.budget.spend(10 + len(facts) // 2)
+            zone = search.zone(room, model.seen(facts) - model.harmless)
+            risks.setdefault((_mistake(transition), zone, facts - model.harmless), (transition, room, facts))
+        return risks
+
+    def _is_reversible(self, walk: Transition, target: int, least: Facts) -> bool:
+        assert walk.room is not None
+        assert walk.direction is not None
+        locks = self._model.quest.places[walk.room].locks.get(walk.direction, ())
+        facts = least.union(*(lock.when.needs for lock in locks)) if locks else least
+        return walk.room in self._search.ways(target, facts).values() or walk.room in self._search.zone(target, facts)
+
+
+def _mistake(transition: Transition) -> Transition:
+    """A deed is one mistake, in whichever room it is done."""
+    return transition if transition.deed is None else Transition(None, transition.deed)

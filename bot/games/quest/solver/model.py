@@ -1,0 +1,134 @@
+"""A quest reduced to what decides whether it can be won.
+
+Twenty keys make a million inventories, but no search need try them: a key in hand never hurts. So deeds are classified
+as *safe*, which can only help and are done as soon as they can be, or as *choices*, which are all that a search
+branches on. Deeds that change nothing which matters are left out. Health and oil are not counted here: `script` and
+`resources` check them against the real rules.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from bot.engine.direction import Direction
+from bot.engine.quest import Condition, Deed, Facts, Quest, Thing, Verb
+from bot.engine.world import World
+from bot.games.quest.play.rules import landing, outcome_at
+from bot.games.quest.play.view import quest_of, ways_open
+from bot.games.quest.solver.classify import SPENT, Classifier
+
+ARMED = "#armed against "  # and a monster's id: the player has a weapon that could beat it
+
+
+def ways_on(world: World, room: int, facts: Facts) -> dict[Direction, int]:
+    """Where each open exit really leaves the player. Those that lose the game are left out."""
+    quest, exits = quest_of(world), ways_open(world, room, facts)
+    return {way: landed for way, target in exits.items() if (landed := survived(quest, target, facts)) is not None}
+
+
+def survived(quest: Quest, room: int, facts: Facts) -> int | None:
+    room, _, alive = landing(quest, room, facts)
+    return room if alive and not is_lost(quest, room, facts) else None
+
+
+def is_lost(quest: Quest, room: int, facts: Facts) -> bool:
+    outcome = outcome_at(quest, room, facts) if quest.outcomes and not quest.outcomes[0].won else None
+    return outcome is not None and not quest.outcomes[outcome].won
+
+
+class Model:
+    """The rest of a game, from the facts given. `wanted` facts are kept even if no ending depends on them."""
+
+    def __init__(self, world: World, facts: Facts, wanted: Collection[str] = ()) -> None:
+        self.world, self.quest = world, quest_of(world)
+        self.wins = [outcome for outcome in self.quest.outcomes if outcome.won and outcome.when is not None]
+        self.final_rooms = {win.room for win in self.wins if win.when == Condition()}
+        self.deeds, facts = _with_weapons(self.quest, facts)
+        self.removable = {fact for deed in self.deeds.values() for fact in deed.removes}
+        self.all_facts = facts
+        fixed = list(standing_conditions(self.quest))
+        self.gates = frozenset(fact for when in fixed for fact in when.needs + when.unless)
+        kept, relevant = _relevant(self.deeds, {*self.gates, *wanted})
+        self.start = facts & relevant
+        self._spendable = _spendable(kept, fixed, facts)
+        self._spent = {SPENT + item: item for item in self._spendable}
+        simple = {index: self._simplified(deed, relevant) for index, deed in kept.items()}
+        classifier = Classifier(simple, fixed, self._spendable, self.start, wanted)
+        self.safe_deeds, self.choices, self.harmless = (
+            classifier.safe_deeds(),
+            classifier.choices(),
+            classifier.harmless(),
+        )
+
+    def seen(self, facts: Facts) -> Facts:
+        """The facts as the rules see them. Here a spent item is kept and marked, so that facts only ever grow."""
+        spent = [item for mark, item in self._spent.items() if mark in facts]
+        return facts.difference(spent) if spent else facts
+
+    def _simplified(self, deed: Deed, relevant: set[str]) -> Deed:
+        adds = [fact for fact in deed.adds if fact in relevant]
+        adds += [SPENT + fact for fact in deed.removes if fact in self._spendable]
+        removes = tuple(fact for fact in deed.removes if fact in relevant and fact not in self._spendable)
+        return replace(deed, adds=tuple(adds), removes=removes)
+
+
+def standing_conditions(quest: Quest) -> Iterator[Condition]:
+    """What exits, hazards and endings ask, each turned so that `needs` helps the player and `unless` hurts."""
+    for place in quest.places:
+        yield from (lock.when for locks in place.locks.values() for lock in locks)
+    for hazard in quest.hazards.values():
+        yield Condition(hazard.when.unless, hazard.when.unless if hazard.to is not None else ())  # a lift may be wanted
+    for outcome in quest.outcomes:
+        if outcome.when is not None:
+            yield outcome.when if outcome.won else Condition(outcome.when.unless, outcome.when.needs)
+
+
+def _with_weapons(quest: Quest, facts: Facts) -> tuple[dict[int, Deed], Facts]:
+    """The deeds still to do, where a fight that the best of luck could not win bare-handed needs a weapon."""
+    deeds = {index: deed for index, deed in enumerate(quest.deeds) if deed.mark not in facts}
+    can_heal = any(deed.heals and deed.verb is Verb.USE for deed in quest.deeds)
+    arms = defaultdict(list)
+    for index, deed in deeds.items():
+        if deed.verb is Verb.FIGHT and not _could_beat(quest, quest.damage[1], quest.things[deed.subject], can_heal):
+            deeds[index] = replace(deed, when=deed.when & Condition((ARMED + deed.subject,)))
+            for weapon in quest.weapons:
+                if weapon.damage and _could_beat(quest, weapon.damage[1], quest.things[deed.subject], can_heal):
+                    arms[weapon.id].append(ARMED + deed.subject)
+    for index, deed in deeds.items():
+        if armed := [fact for item in deed.adds for fact in arms.get(item, ())]:
+            deeds[index] = replace(deed, adds=(*deed.adds, *armed))
+    return deeds, facts.union(fact for item in facts for fact in arms.get(item, ()))
+
+
+def _could_beat(quest: Quest, blow: int, monster: Thing, can_heal: bool) -> bool:
+    least = min(damage[0] for damage in (monster.damage, monster.special_damage) if damage)
+    return least * (1 if can_heal else -(-monster.hp // blow)) < quest.hp
+
+
+def _relevant(deeds: dict[int, Deed], relevant: set[str]) -> tuple[dict[int, Deed], set[str]]:
+    """The deeds that move the player, end the game or change a fact that matters, and the facts that do."""
+    touching = defaultdict(list)
+    for index, deed in deeds.items():
+        for fact in deed.adds + deed.removes:
+            touching[fact].append(index)
+    queue = [index for index, deed in deeds.items() if deed.goes is not None or deed.ends is not None]
+    queue += [index for fact in relevant for index in touching[fact]]
+    kept = set()
+    for index in queue:
+        if index not in kept:
+            kept.add(index)
+            tested = {*deeds[index].when.needs, *deeds[index].when.unless} - relevant
+            relevant |= tested
+            queue += [other for fact in tested for other in touching[fact]]
+    return {index: deeds[index] for index in sorted(kept)}, relevant
+
+
+def _spendable(deeds: dict[int, Deed], fixed: list[Condition], facts: Facts) -> set[str]:
+    """What is gained at most once, and lost only by using it up. To pick that up early does no harm."""
+    supply = Counter(facts)
+    for deed in deeds.values():
+        supply.update(dict.fromkeys(deed.adds, 1 if deed.mark else 2))
+    removed = {fact for deed in deeds.values() for fact in deed.removes if supply[fact] <= 1}
+    removed -= {fact for deed in deeds.values() for fact in deed.removes if fact not in deed.when.needs}
+    return removed.difference(*(when.unless for when in (*fixed, *(deed.when for deed in deeds.values()))))

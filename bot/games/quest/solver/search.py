@@ -1,0 +1,215 @@
+"""Searching a model for a way to win.
+
+A *zone* is a strongly connected set of rooms: the player can walk to each and back. A *position* is a zone with all its
+safe deeds done. A *transition* leads from one position to the next: a choice, or a walk with no way back.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from bot.engine.direction import Direction
+from bot.engine.quest import Deed, Facts
+from bot.games.quest.solver.model import Model, is_lost, survived, ways_on
+from bot.games.quest.solver.upper_bound import upper_bound
+
+
+class BudgetExceeded(Exception):
+    """The search reached its bound, and has shown nothing more."""
+
+
+class Budget:
+    """Rules may not read a clock, so work is counted, in units of about a microsecond. What is kept is charged too."""
+
+    def __init__(self, units: int) -> None:
+        self.left = units
+
+    def spend(self, units: int) -> None:
+        self.left -= units
+        if self.left < 0:
+            raise BudgetExceeded
+
+
+class Position(Struct, frozen=True):
+    zone: frozenset[int]
+    facts: Facts
+
+
+class Transition(Struct, frozen=True):
+    """Go to `room`, then do `deed` or walk in `direction`. With neither, being there is all it takes."""
+
+    room: int | None
+    deed: int | None = None
+    direction: Direction | None = None
+
+
+class Search:
+    def __init__(self, model: Model, budget: Budget) -> None:
+        self.model, self.budget = model, budget
+        self._winnable: dict[Position, bool] = {}
+        self._zones: dict[Facts, dict[int, frozenset[int]]] = {}
+        self._plain_ways = _plain_ways(model)
+
+    def ways(self, room: int, seen: Facts) -> dict[Direction, int]:
+        plain = self._plain_ways.get(room)
+        if plain is None:
+            self.budget.spend(self._way_costs(room))
+            return ways_on(self.model.world, room, seen)
+        return plain
+
+    def saturate(self, room: int, facts: Facts, safe_deeds: dict[int, Deed] | None = None) -> Position:
+        """The position that comes of doing every safe deed that can be done, or every one of those given."""
+        left = list((self.model.safe_deeds if safe_deeds is None else safe_deeds).values())
+        self.budget.spend(100 + 4 * len(facts) + len(left))
+        while True:
+            seen = self.model.seen(facts)
+            zone = self.zone(room, seen)
+            left = [deed for deed in left if not facts.issuperset(deed.adds)]
+            ready = [deed for deed in left if (deed.room is None or deed.room in zone) and deed.when.holds(seen)]
+            self.budget.spend(5 + len(left) + len(facts) // 4)
+            if not ready or room in self.model.final_rooms:
+                return Position(zone, facts)
+            facts = facts.union(*(deed.adds for deed in ready))
+
+    def victory(self, position: Position) -> Transition | None:
+        seen = self.model.seen(position.facts)
+        for win in self.model.wins:
+            if (win.room is None or win.room in position.zone) and win.when and win.when.holds(seen):
+                return Transition(win.room)
+        for index, deed in self.open_choices(position):
+            if deed.ends is not None and self.model.quest.outcomes[deed.ends].won:
+                alive = deed.goes is None or survived(self.model.quest, deed.goes, deed.applied(seen)) is not None
+                if alive:
+                    return Transition(deed.room, index)
+        return None
+
+    def open_choices(self, position: Position) -> list[tuple[int, Deed]]:
+        if not position.zone.isdisjoint(self.model.final_rooms):
+            return []
+        seen, choices = self.model.seen(position.facts), self.model.choices
+        self.budget.spend(len(choices))
+        return [
+            (index, deed)
+            for index, deed in choices.items()
+            if (deed.room is None or deed.room in position.zone) and deed.when.holds(seen)
+        ]
+
+    def transitions(self, position: Position, everywhere: bool = False) -> Iterator[tuple[Transition, int, Facts]]:
+        """Each transition that does not end the game, with the room and the facts just after it.
+
+        A deed that can be done anywhere is tried in one room, unless the room matters or `everywhere` says so.
+        """
+        quest, rooms = self.model.quest, sorted(position.zone)
+        for index, deed in self.open_choices(position):
+            facts = deed.applied(position.facts)
+            seen = self.model.seen(facts)
+            self.budget.spend(20 + len(facts))
+            if deed.ends is not None or (facts == position.facts and deed.goes is None):
+                continue
+            roams = deed.room is None and deed.goes is None and (everywhere or self._cuts_rooms_off(position, seen))
+            for origin in rooms if roams else [deed.room]:
+                self.budget.spend(5)
+                room = rooms[0] if origin is None else origin
+                landed = room if deed.goes is None else survived(quest, deed.goes, seen)
+                if landed is not None and not is_lost(quest, landed, seen):
+                    yield Transition(origin, index), landed, facts
+        yield from (walk for walk in self.walks(position) if walk[1] not in position.zone)
+
+    def walks(self, position: Position) -> Iterator[tuple[Transition, int, Facts]]:
+        seen = self.model.seen(position.facts)
+        for room in sorted(position.zone):
+            ways = self.ways(room, seen)
+            self.budget.spend(1 + len(ways))
+            for direction, target in ways.items():
+                yield Transition(room, direction=direction), target, position.facts
+
+    def winnable(self, position: Position) -> bool:
+        if position not in self._winnable:
+            self.plan(position, breadth_first=0, whole=False)
+        return self._winnable[position]
+
+    def plan(self, start: Position, breadth_first: int = 150, whole: bool = True) -> list[Transition] | None:
+        """Leaps that win. The search is breadth-first for so many positions, for the fewest, and then depth-first.
+
+        Unless `whole`, it stops at any position that is known to be winnable.
+        """
+        came: dict[Position, tuple[Position, Transition] | None] = {}
+        frontier: deque[tuple[tuple[Position, Transition] | None, int, Facts]] = deque(
+            [(None, min(start.zone), start.facts)]
+        )
+        while frontier:
+            breadth_first -= 1
+            origin, room, facts = frontier.popleft() if breadth_first >= 0 else frontier.pop()
+            position = self.saturate(room, facts) if origin else start
+            known = self._winnable.get(position)
+            if position in came or known is False:
+                continue
+            came[position] = origin
+            last = self.victory(position)
+            if last or (known and not whole):
+                trail = retrace(came, position)
+                self._winnable |= dict.fromkeys([position, *(before for before, _ in trail)], True)
+                return [transition for _, transition in trail] + ([last] if last else [])
+            transitions = list(self.transitions(position))
+            if (origin and len(transitions) <= 1) or self._may_be_winnable(position):
+                frontier += [((position, transition), room, facts) for transition, room, facts in transitions]
+        self._winnable |= dict.fromkeys(came, False)
+        return None
+
+    def _may_be_winnable(self, position: Position) -> bool:
+        bound = upper_bound(
+            self.model, min(position.zone), position.facts, {**self.model.safe_deeds, **self.model.choices}
+        )
+        self.budget.spend(bound.work)
+        return bound.wins
+
+    def _cuts_rooms_off(self, position: Position, seen: Facts) -> bool:
+        """If so, it matters where in the zone a deed is done."""
+        room = min(position.zone)
+        return is_lost(self.model.quest, room, seen) or not position.zone <= self.zone(room, seen)
+
+    def _way_costs(self, room: int) -> int:
+        return 2 + len(self.model.world.rooms[room].exits) * (2 + len(self.model.quest.outcomes) // 2)
+
+    def zone(self, start: int, seen: Facts) -> frozenset[int]:
+        gates = seen & self.model.gates
+        zones = self._zones.setdefault(gates, {})
+        if start not in zones:
+            entrances, reached = defaultdict(list), [start]
+            for room in reached:
+                for target in self.ways(room, seen).values():
+                    if target not in entrances and target != start:
+                        reached.append(target)
+                    entrances[target].append(room)
+            zone, frontier = {start}, [start]
+            for room in frontier:
+                for origin in entrances[room]:
+                    if origin not in zone:
+                        zone.add(origin)
+                        frontier.append(origin)
+            self.budget.spend(20 + 2 * len(gates) + 2 * len(reached) + sum(map(len, entrances.values())) // 2)
+            zones |= dict.fromkeys(zone, frozenset(zone))
+        return zones[start]
+
+
+def retrace(
+    came: dict[Position, tuple[Position, Transition] | None], end: Position
+) -> list[tuple[Position, Transition]]:
+    trail = []
+    while step := came[end]:
+        trail.append(step)
+        end = step[0]
+    return trail[::-1]
+
+
+def _plain_ways(model: Model) -> dict[int, dict[Direction, int]]:
+    """The ways out of each room where no fact makes a difference, which is most of them."""
+    quest = model.quest
+    defeats = {outcome.room for outcome in quest.outcomes if not outcome.won and outcome.when is not None}
+    conditional = defeats | quest.hazards_in.keys()
+    return {
+        index: {} if index in model.final_rooms else room.exits
+        for index, room in enumerate(model.world.rooms)
+        if index in model.final_rooms or (not quest.places[index].locks and conditional.isdisjoint(room.exits.values()))
+    }

@@ -1,0 +1,100 @@
+"""A way to win from any state, and how well it stands up to the dice."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from bot.engine.action import Action, Refused
+from bot.engine.dice import Dice
+from bot.engine.game import Aside
+from bot.engine.quest import Kind, Quest
+from bot.engine.world import World
+from bot.games.quest.play.commands import play
+from bot.games.quest.play.rules import begin
+from bot.games.quest.play.state import Adventure
+from bot.games.quest.play.view import View, quest_of
+from bot.games.quest.solver.model import Model
+from bot.games.quest.solver.plan import needed_safe_deeds, order_stops
+from bot.games.quest.solver.script import Script
+from bot.games.quest.solver.search import Budget, Search
+
+SOLVING_WORK = 4_000_000
+_MAX_GAMES = 200
+_MAX_TURNS = 8_000  # in all the games of one trial
+
+
+class TrialResult(Struct, frozen=True):
+    """Games played from one script, on the seeds from 1."""
+
+    games: int
+    winning_seeds: list[int]
+
+
+def way_to_win(world: World, state: Adventure, budget: Budget) -> Script | None:
+    """None if there is no way. The short way is taken if it is sure, and otherwise one that gathers every aid."""
+    aids = _aids(quest_of(world))
+    script = _script(world, state, budget, set())
+    if script is not None and not script.sure and aids:
+        equipped = _script(world, state, budget, aids)
+        if equipped is not None and not equipped.broken:
+            return equipped
+    return script
+
+
+def _script(world: World, state: Adventure, budget: Budget, aids: set[str]) -> Script | None:
+    search = Search(Model(world, state.facts, aids), budget)
+    transitions = search.plan(search.saturate(state.room, search.model.start))
+    if transitions is None:
+        return None
+    safe_deeds = needed_safe_deeds(search, state.room, transitions, search.model.safe_deeds, aids, budget.left // 4)
+    return Script(search, state).follow(
+        order_stops(search, state.room, transitions, safe_deeds, fights_last=bool(aids))
+    )
+
+
+def _aids(quest: Quest) -> set[str]:
+    """Weapons, and whatever it takes to be healed or to fill the lamp."""
+    supplies = {fact for deed in quest.deeds if deed.heals or deed.oil for fact in deed.when.needs}
+    return supplies | {weapon.id for weapon in quest.weapons}
+
+
+def has_dice(quest: Quest) -> bool:
+    return any(place.dark for place in quest.places) or any(it.kind is Kind.MONSTER for it in quest.things.values())
+
+
+def dice_matter(quest: Quest) -> bool:
+    """Blows of a fixed size are rolled too, to no effect."""
+    blows = [quest.damage, *(it.damage for it in quest.things.values() if it.damage)]
+    varied = any(low != high for low, high in blows) or any(it.special_damage for it in quest.things.values())
+    return any(place.dark for place in quest.places) or (quest.has_fights and varied)
+
+
+def replay(world: World, commands: Sequence[Action], dice: Dice) -> Iterator[Adventure]:
+    """The state after each command, played as a player would type it, until the game ends or one is refused."""
+    state = begin(world, dice).state
+    for command in commands:
+        try:
+            reply = play(View(world, state), Action.parse(str(command)))
+        except Refused:
+            return
+        state = state if isinstance(reply, Aside) else reply.state
+        yield state
+        if state.ending:
+            return
+
+
+def try_out(world: World, commands: Sequence[Action]) -> TrialResult:
+    quest = quest_of(world)
+    turns = len(commands) * (1 + len(quest.things) // 100) + sum(thing.hp for thing in quest.things.values()) // 8
+    games = max(1, min(_MAX_GAMES, _MAX_TURNS // (turns + 1))) if has_dice(quest) else 1
+    seeds = range(1, games + 1)
+    return TrialResult(games, [seed for seed in seeds if any(map(_is_won, replay(world, commands, Dice(str(seed)))))])
+
+
+def _is_won(state: Adventure) -> bool:
+    return state.ending is not None and state.ending.won
+
+
+def typed(command: Action) -> str:
+    """A command as a person would type it."""
+    return command.words if command.verb == "move" else str(command)

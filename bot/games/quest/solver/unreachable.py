@@ -1,0 +1,80 @@
+"""The rooms, items and endings that nobody can reach. Where it cannot tell, it reports nothing."""
+
+from contextlib import suppress
+
+from bot.engine.problem import Problem
+from bot.engine.quest import Condition, Kind, Outcome
+from bot.games.quest.solver.explain import room_name
+from bot.games.quest.solver.model import Model
+from bot.games.quest.solver.search import Budget, BudgetExceeded, Search
+from bot.games.quest.solver.upper_bound import Goal, upper_bound
+
+
+def unreachable(model: Model, budget: Budget) -> list[Problem]:
+    world, quest = model.world, model.quest
+    deeds, stood, matched = model.deeds, set(range(len(world.rooms))), set(quest.outcomes)
+    with suppress(BudgetExceeded):
+        stood, never, matched = _visit_everything(Search(model, budget))
+        deeds = {index: deed for index, deed in deeds.items() if index not in never}
+    playable = stood - model.final_rooms
+    deeds = {index: deed for index, deed in deeds.items() if deed.room is None or deed.room in playable}
+    bound = upper_bound(model, world.start, model.all_facts, deeds)
+    stood &= bound.reached
+    entered = stood | _fatal_rooms(model, stood)
+    problems = [
+        Problem(place.line, f"Nobody can reach the room {room_name(world, room)}.", "Add a way in, or open one.")
+        for room, place in enumerate(quest.places)
+        if room not in entered
+    ]
+    problems += [
+        Problem(thing.line, f"Nobody can get the item “{thing.name}”.", "Put it within reach, or have it given.")
+        for thing in quest.things.values()
+        if thing.kind is Kind.ITEM and thing.id not in bound.reached
+    ]
+    for index, outcome in enumerate(quest.outcomes):
+        met = outcome in matched if outcome.won else True
+        met &= _within(outcome, entered | bound.reached) and not _always_preceded(outcome, quest.outcomes[:index])
+        if not met and index not in bound.endings:
+            fix = "Check what it needs, and that no earlier ending always comes first."
+            problems.append(Problem(outcome.line, f"Nobody can reach the ending “{outcome.name}”.", fix))
+    return problems
+
+
+def _visit_everything(search: Search) -> tuple[set[int], set[int], set[Outcome]]:
+    """The rooms that can be stood in, the choices that are never open, and the wins whose conditions can be met."""
+    model = search.model
+    frontier = [search.saturate(model.world.start, model.start)]
+    known, never, matched = set(frontier), set(model.choices), set()
+    for position in frontier:
+        seen = model.seen(position.facts)
+        never.difference_update(index for index, _ in search.open_choices(position))
+        matched |= {win for win in model.wins if win.reached(min(position.zone & {win.room} or position.zone), seen)}
+        for _, room, facts in search.transitions(position):
+            after = search.saturate(room, facts)
+            if after not in known:
+                known.add(after)
+                frontier.append(after)
+    return {room for zone in {position.zone for position in frontier} for room in zone}, never, matched
+
+
+def _fatal_rooms(model: Model, stood: set[int]) -> set[int]:
+    """Rooms that are meant to be entered and not stood in."""
+    quest = model.quest
+    fatal = quest.hazards_in.keys() | {outcome.room for outcome in quest.outcomes if not outcome.won}
+    next_door = {target for room in stood for target in model.world.neighbours[room]}
+    next_door |= {hazard.to for hazard in quest.hazards.values() if hazard.to is not None}
+    return (next_door & fatal) | {
+        deed.goes for deed in quest.deeds if deed.goes is not None and deed.room in {None, *stood}
+    }
+
+
+def _within(outcome: Outcome, reached: set[Goal]) -> bool:
+    there = outcome.room is None or outcome.room in reached
+    return outcome.when is not None and there and reached.issuperset(outcome.when.needs)
+
+
+def _always_preceded(outcome: Outcome, earlier: tuple[Outcome, ...]) -> bool:
+    when = outcome.when or Condition()
+    return any(
+        other.when is not None and other.room in (None, outcome.room) and when & other.when == when for other in earlier
+    )

@@ -1,0 +1,40 @@
+"""What a hunter has observed, with no reasoning."""
+
+from msgspec import Struct
+
+from bot.games.wumpus.events import Eaten, Fell, Hazard, History, HuntEvent, Sensed, Shot, Snatched, Startled
+
+
+class Observations(Struct):
+    warnings: dict[int, tuple[Hazard, ...]] = {}
+    met: dict[int, Hazard] = {}
+    fresh: set[int] = set()  # caves whose air has been tried since the Wumpus last woke
+    woken: bool = False
+
+    def add(self, event: HuntEvent) -> None:
+        match event:
+            case Sensed(cave, warnings):
+                self.warnings[cave] = warnings
+                self.fresh.add(cave)
+            case Shot(hit=False) | Startled():
+                self._forget_stenches()
+            case Shot(cave) | Eaten(cave):
+                self.met[cave] = Hazard.WUMPUS
+            case Snatched(cave):
+                self.met[cave] = Hazard.BATS
+            case Fell(cave):
+                self.met[cave] = Hazard.PIT
+
+    def _forget_stenches(self) -> None:
+        """The Wumpus may have moved, so an old stench would mislead."""
+        self.woken, self.fresh = True, set()
+        for cave, warnings in self.warnings.items():
+            self.warnings[cave] = tuple(hazard for hazard in warnings if hazard is not Hazard.WUMPUS)
+
+
+def observe(history: History) -> Observations:
+    seen = Observations()
+    for turn in history:
+        for event in turn.events:
+            seen.add(event)
+    return seen

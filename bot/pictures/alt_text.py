@@ -1,0 +1,110 @@
+"""The map in words, for the terminal, for screen readers and as a picture's alt text."""
+
+import sys
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from bot.engine.chart import Chart, Leg
+from bot.engine.direction import Direction
+from bot.engine.text import counted, listed, printable, shortened
+from bot.pictures.visibility import Visibility
+
+_MAX_ROOMS = 100
+_MAX_CHARACTERS = 12_000
+_MAX_NAME = 60
+
+
+def describe(chart: Chart, unabridged: bool = False) -> str:
+    """A line a room: where the player stands, then the rooms with marks, then the rest from near to far."""
+    known = Visibility(chart)
+    most_rooms, most_characters = (sys.maxsize, sys.maxsize) if unabridged else (_MAX_ROOMS, _MAX_CHARACTERS)
+    rooms = _by_importance(chart, known, most_rooms)
+    names = _Names(chart, known)
+    here, *others = _within(most_characters, (_room_line(chart, known, names, room) for room in rooms))
+    route = known.route()
+    steps = _within(_MAX_CHARACTERS // 2, (_leg_line(names, leg) for leg in reversed(route)))
+    lines = [here, *reversed(steps), *others]
+    if earlier := len(route) - len(steps):
+        lines.append(f"Left out: {counted(earlier, 'earlier step')}.")
+    if farther := len(known.rooms) - 1 - len(others):
+        lines.append(f"Left out: {counted(farther, known.noun)} farther away.")
+    if chart.world.grid and chart.world.grid.wraps:
+        lines.append("The map wraps: each edge leads to the opposite one.")
+    return "\n".join(lines)
+
+
+def _within(most: int, lines: Iterable[str]) -> list[str]:
+    """The first line, and as many more as fit in `most` characters."""
+    kept: list[str] = []
+    for line in map(printable, lines):
+        most -= len(line) + 1
+        if kept and most < 0:
+            break
+        kept.append(line)
+    return kept
+
+
+class _Names:
+    """What to call each room. Known rooms that share a name are told apart by location or id."""
+
+    def __init__(self, chart: Chart, known: Visibility) -> None:
+        self._chart = chart
+        self._uses = Counter(chart.world.rooms[room].name for room in known.rooms)
+
+    def __getitem__(self, index: int) -> str:
+        world = self._chart.world
+        room = world.rooms[index]
+        if self._chart.numbered:
+            return f"cave {shortened(room.id)}"
+        name = shortened(room.name, _MAX_NAME)
+        if name and self._uses[room.name] == 1:
+            return name
+        return f"{name or 'room'} ({world.grid.location(index) if world.grid else shortened(room.id)})"
+
+
+def _by_importance(chart: Chart, known: Visibility, most: int) -> list[int]:
+    nearest = list(islice(_outward(chart.here, known), most))
+    marked = [room for room in (*nearest, *sorted(chart.marks)) if room in known.rooms and known.marks(room)]
+    return list(dict.fromkeys([chart.here, *marked, *nearest]))[:most]
+
+
+def _outward(here: int, known: Visibility) -> Iterator[int]:
+    """Known rooms by their distance along known exits, and then those that no known exit leads to."""
+    found, frontier = {here}, deque([here])
+    while frontier:
+        room = frontier.popleft()
+        yield room
+        for target in known.exits(room).values():
+            if target is not None and target not in found:
+                found.add(target)
+                frontier.append(target)
+    yield from sorted(room for room in known.rooms if room not in found)
+
+
+def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str:
+    name = names[room]
+    if room == chart.here:
+        heading = f"{'Start' if known.unplayed else 'You are here'}: {name}"
+    else:
+        heading = name[0].upper() + name[1:] if chart.numbered else name
+        if chart.whole and room in known.visited:
+            heading += ", visited"
+    if marks := known.marks(room):
+        heading += f", marked {listed(marks)}"
+    exits = known.exits(room)
+    ways = [_way(known, names, room, way, target) for way in Direction if (target := exits.get(way)) is not None]
+    if unexplored := [way for way in Direction if way in exits and exits[way] is None]:
+        ways.append(f"{listed(unexplored)} unexplored")
+    return f"{heading}. Exits: {'; '.join(ways) or 'none'}."
+
+
+def _way(known: Visibility, names: _Names, room: int, direction: Direction, target: int) -> str:
+    if target == room:
+        return f"{direction} loops back"
+    return f"{direction} to {names[target]}{' (one way)' if known.is_one_way(room, target) else ''}"
+
+
+def _leg_line(names: _Names, leg: Leg) -> str:
+    act = "shot from {} into {}" if leg.shot else "went from {} to {}"
+    return f"Step {leg.number}: {act.format(names[leg.origin], names[leg.target])}, {leg.grade}."

@@ -1,0 +1,33 @@
+"""What a chart lets the player know. Pictures and words both ask here, so neither can tell more than the other."""
+
+from collections.abc import Collection
+
+from bot.engine.chart import Chart, Leg, Mark
+from bot.engine.direction import Direction
+
+
+class Visibility:
+    def __init__(self, chart: Chart) -> None:
+        self._chart = chart
+        self.visited = chart.visited | {chart.here}
+        self.rooms: Collection[int] = range(len(chart.world.rooms)) if chart.whole else self.visited
+        self.unplayed = chart.whole and not chart.visited  # an author's view, in which nobody stands
+        self.noun = "cave" if chart.numbered else "room"
+
+    def exits(self, room: int) -> dict[Direction, int | None]:
+        """The exits seen from a known room. One that leads to no known room leads to None."""
+        return {
+            direction: target if target in self.rooms else None
+            for direction, target in self._chart.world.rooms[room].exits.items()
+            if (room, direction) not in self._chart.hidden_exits
+        }
+
+    def is_one_way(self, origin: int, target: int) -> bool:
+        return origin not in self.exits(target).values()
+
+    def marks(self, room: int) -> list[Mark]:
+        noted = self._chart.marks.get(room, ())
+        return [mark for mark in Mark if mark in noted] if noted else []
+
+    def route(self) -> list[Leg]:
+        return [leg for leg in self._chart.route if leg.origin in self.rooms and leg.target in self.rooms]
