@@ -13,15 +13,11 @@ from time import process_time
 
 from msgspec import Struct
 
-from bot.engine.action import Refused
-from bot.engine.dice import Dice
-from bot.engine.game import Setup, Turn
-from bot.engine.world import World
-from bot.formats import read_map
-from bot.games.wumpus import FairWumpus, Wumpus
+from benchmarks.catalog import bundled_world, read_map
+from bot.engine import Dice, Refused, Setup, Turn, World
 from bot.games.wumpus.events import HuntEvent, Sensed
+from bot.games.wumpus.game import FairWumpus, Wumpus
 from bot.games.wumpus.rules import Fate, Hunt
-from bot.host.bundled import bundled_world
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -82,8 +78,9 @@ def week(deals: int) -> None:
 def large(deals: int) -> None:
     """Square grids as caverns: the largest that is counted exactly, and some that are estimated."""
     for side in (7, 12, 31, 100):
-        world = read_map("".join(f"Chamber {n}.\n" for n in range(side * side)).encode(), "grid.txt").world
+        world = read_map("".join(f"Chamber {n}.\n" for n in range(side * side)).encode(), "grid.txt").content
         assert world is not None
+        assert isinstance(world, World)
         for game in (Wumpus(), FairWumpus()):
             games, tried = [], max(1, deals // 100 // side)
             for seed in range(tried):

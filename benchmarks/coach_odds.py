@@ -13,6 +13,7 @@ from random import Random
 from statistics import fmean, stdev
 from typing import TypeVar
 
+from benchmarks.catalog import bundled_world
 from bot.games.mechanics.oil import FULL_LAMP, LEAST_BURN, MOST_BURN
 from bot.games.wumpus.cavern import cavern_of
 from bot.games.wumpus.coach import outcomes
@@ -21,9 +22,7 @@ from bot.games.wumpus.coach.belief import Belief
 from bot.games.wumpus.coach.outcomes import Branch
 from bot.games.wumpus.coach.probabilities import probabilities
 from bot.games.wumpus.events import Hazard
-from bot.games.wumpus.narration import SIGNS
 from bot.games.wumpus.rules import STAYS_ONE_IN, Fate
-from bot.host.bundled import bundled_world
 
 T = TypeVar("T")
 
@@ -88,7 +87,7 @@ def _warnings(belief: Belief) -> str:
         Hazard.PIT: belief.pits.groups,
         Hazard.BATS: belief.bats.groups,
     }
-    return ", ".join(SIGNS[hazard] for hazard in Hazard if heard[hazard]) or "none"
+    return ", ".join(hazard for hazard in Hazard if heard[hazard]) or "none"
 
 
 def main() -> None:

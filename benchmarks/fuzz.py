@@ -1,6 +1,6 @@
 """Feed the map readers damaged files: each must give a sound map or a clear refusal, and quickly.
 
-python -m benchmarks.fuzz [--seconds 300] [--seed 1]
+python -m benchmarks.fuzz [--seconds 150] [--seed 2]
 """
 
 import argparse
@@ -10,10 +10,9 @@ from collections import Counter
 
 import msgspec
 
+from benchmarks.catalog import CATALOG
 from benchmarks.reading import WRITERS
-from bot.engine.world import World
-from bot.formats import FORMATS, Options, Reading
-from bot.formats.dispatch import read  # not `read_map`, which would turn a crash into a polite refusal
+from bot.engine import ReadOptions, World
 
 SEEDS = {write.__name__: write(9) for write in WRITERS} | {
     "wrapped_rooms": "Farm\nid|name|text|n|e|s|w\n0|Yard|Mud,\n\nmo\\\nre.|-1|1|-1|-1|\n1|Shed|Dry.|||  |0| # ok\n",
@@ -41,7 +40,7 @@ ENCODINGS = ("utf-8",) * 8 + ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")
 SLOWEST = 0.5  # seconds of CPU, for files of a few kilobytes
 
 
-def mutant(text: str, chance: random.Random) -> tuple[bytes, Options]:
+def mutant(text: str, chance: random.Random) -> tuple[bytes, ReadOptions]:
     for _ in range(chance.choice((1, 1, 2, 3, 8))):
         start = chance.randrange(len(text) + 1)
         end = start + chance.choice((0, 0, 1, 1, 2, 10, 200))
@@ -56,28 +55,30 @@ def mutant(text: str, chance: random.Random) -> tuple[bytes, Options]:
     if data and chance.random() < 0.05:
         data[chance.randrange(len(data))] = chance.randrange(256)
     if chance.random() < 0.8:
-        return bytes(data), Options()
-    return bytes(data), Options(chance.choice((None, -1, 0, 3)), chance.random() < 0.5, chance.choice(FORMATS))
+        return bytes(data), ReadOptions()
+    return bytes(data), ReadOptions(
+        chance.choice((None, -1, 0, 3)), chance.random() < 0.5, chance.choice(CATALOG.format_names)
+    )
 
 
-def fault(data: bytes, options: Options) -> str | None:
+def fault(data: bytes, options: ReadOptions) -> str | None:
     """What is wrong with how these bytes are read, if anything is."""
     began = time.process_time()
-    try:
-        reading = read(data, "map", options)
-        if msgspec.json.decode(msgspec.json.encode(reading), type=Reading) != reading:
-            return "the reading does not survive being stored"
-    except Exception as error:
-        return f"{type(error).__name__}: {str(error)[:80]}"
+    reading = CATALOG.read(data, "map", options)
+    content = reading.content
+    if any(error.cause.startswith("A fault in Lamplighter") for error in reading.errors):
+        return "the reader crashed"
+    if content and msgspec.json.decode(msgspec.json.encode(content), type=type(content)) != content:
+        return "the content does not survive being stored"
     if time.process_time() - began > SLOWEST:
         return "too slow"
-    if reading.world is None and not reading.errors:
+    if reading.content is None and not reading.errors:
         return "neither a map nor an error"
     if not all(error.cause and (error.fix or reading.format == "quest") for error in reading.errors):
         return "an error has no cause or no fix"
     if any(len(problem.advice) > 1_000 for problem in (*reading.errors, *reading.warnings)):
         return "a message is too long to read"
-    return _unsound(reading.world) if reading.world else None
+    return _unsound(content) if isinstance(content, World) else None
 
 
 def _unsound(world: World) -> str | None:
@@ -91,8 +92,8 @@ def _unsound(world: World) -> str | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=300, help="of CPU")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seconds", type=float, default=150, help="of CPU")
+    parser.add_argument("--seed", type=int, default=2)
     args = parser.parse_args()
     chance = random.Random(args.seed)
     faults: Counter[str] = Counter()

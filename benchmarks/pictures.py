@@ -13,11 +13,11 @@ from statistics import median
 
 from PIL import Image
 
-from bot.engine.chart import Chart, Grade, Leg, Mark
-from bot.engine.direction import CARDINALS, Direction
-from bot.engine.world import Room, World
-from bot.host.bundled import BUNDLED, bundled_world
-from bot.pictures import describe, draw
+from benchmarks.catalog import CATALOG, bundled_world
+from bot.engine import CARDINALS, Chart, Direction, Grade, Leg, Mark, Room, World
+from bot.games.wumpus.coach import charts
+from bot.pictures import draw
+from bot.pictures.alt_text import describe
 
 BUDGET_MS = 50
 LARGEST = 10_000
@@ -50,7 +50,8 @@ def reviewed(world: World) -> Chart:
         choices = world.neighbours[walk[-1]]
         walk.append(choices[number % len(choices)])
     route = tuple(Leg(n + 1, walk[n], walk[n + 1], tuple(Grade)[n % len(Grade)]) for n in range(12))
-    marks: dict[int, tuple[Mark, ...]] = {cave: (tuple(Mark)[cave % 10],) for cave in range(len(world.rooms))}
+    every = [mark for mark in vars(charts).values() if isinstance(mark, Mark)]
+    marks: dict[int, tuple[Mark, ...]] = {cave: (every[cave % len(every)],) for cave in range(len(world.rooms))}
     return Chart(
         world=world, here=walk[-1], visited=frozenset(walk), whole=True, numbered=True, marks=marks, route=route
     )
@@ -76,8 +77,8 @@ def largest_worlds() -> Iterator[tuple[str, World]]:
 def main() -> None:
     print(f"{'':<28}{'first':>7}{'again':>7}{'words':>7}{'pixels':>12}{'kB':>7}")
     times = [report("cavern, a review", reviewed(bundled_world("cavern")))]
-    times += (report(f"{name}, explored", explored(bundled_world(name))) for name in BUNDLED)
-    for name in BUNDLED:
+    times += (report(f"{name}, explored", explored(bundled_world(name))) for name in CATALOG.bundled)
+    for name in CATALOG.bundled:
         report(f"{name}, poster", explored(bundled_world(name)), poster=True)
     for name, world in largest_worlds():
         report(f"{LARGEST:,}-room {name}", explored(world), repeats=3)

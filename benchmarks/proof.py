@@ -5,12 +5,11 @@ import time
 from collections.abc import Iterator
 from random import Random
 
-from bot.engine.dice import Dice
-from bot.engine.game import Setup
-from bot.engine.world import World
-from bot.games.quest import QuestGame
+from benchmarks.catalog import bundled_world
+from bot.engine import Content, Dice, Setup
+from bot.games.quest.definition import QuestWorld
 from bot.games.quest.file.reader import read_quest
-from bot.host.bundled import bundled_world
+from bot.games.quest.game import QuestGame
 
 ROOMS, KEYS, TRINKETS = 100, 20, 30
 SHAPES = ("corridor", "grid", "doors from one hall", "some drops", "all drops", "decoy doors", "any order")
@@ -49,20 +48,20 @@ def big_quest(shape: str, keys_in_the_open: bool, spends: bool) -> str:
     return "\n".join(lines)
 
 
-def _worlds() -> Iterator[tuple[str, World | None]]:
+def _worlds() -> Iterator[tuple[str, Content | None]]:
     yield from ((name, bundled_world(name)) for name in ("tutorial", "campaign"))
     for shape in SHAPES:
         for in_the_open in (False, True):
             for spends in (False, True):
                 name = f"{shape}, keys {'in the open' if in_the_open else 'spread out'}{', spent' if spends else ''}"
-                yield name, read_quest(big_quest(shape, in_the_open, spends)).world
+                yield name, read_quest(big_quest(shape, in_the_open, spends)).content
 
 
 def main() -> None:
     game = QuestGame()
     print(f"{'Quest':48} {'Proof':>7} {'Hint':>7}  Result")
     for name, world in _worlds():
-        assert world is not None
+        assert isinstance(world, QuestWorld)
         began = time.process_time()
         findings = game.prove(world)
         proved = time.process_time()

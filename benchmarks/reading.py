@@ -5,9 +5,10 @@ import json
 import time
 from collections.abc import Callable
 
-from bot.formats import Options, read_map
+from benchmarks.catalog import read_map
+from bot.engine import ReadOptions
+from bot.features.library.check import check_in_process
 from bot.formats.limits import MAX_BYTES, MAX_ROOMS
-from bot.host.inspection import inspect_apart
 
 PROSE = "A low room that smells of wet slate, with a draught from somewhere."
 REPEATS = 3
@@ -104,7 +105,7 @@ def cpu_seconds(data: bytes) -> float:
 def wall_seconds_apart(data: bytes) -> float:
     def once() -> float:
         began = time.perf_counter()
-        asyncio.run(inspect_apart(data, "map", Options(), patience=60))
+        asyncio.run(check_in_process(data, "map", ReadOptions(), timeout=60))
         return time.perf_counter() - began
 
     return min(once() for _ in range(REPEATS))
@@ -116,7 +117,7 @@ def main() -> None:
     for write in WRITERS:
         small, large = write(MAX_ROOMS // 4).encode(), write(MAX_ROOMS).encode()
         reading = read_map(large, "map")
-        if reading.world is None:
+        if reading.content is None:
             raise SystemExit(f"{write.__name__}: {reading.errors[0]}")
         times = cpu_seconds(small), cpu_seconds(large), wall_seconds_apart(large)
         print(f"{write.__name__:18}" + "".join(f"{seconds * 1000:14.0f}" for seconds in times))

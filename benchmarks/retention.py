@@ -1,4 +1,4 @@
-"""What the retention chore, an export and a deletion cost on a large SQLite file."""
+"""What pruning, an export and a deletion cost on a large SQLite file."""
 
 import argparse
 import asyncio
@@ -8,19 +8,16 @@ from collections.abc import Awaitable
 from contextlib import aclosing
 from pathlib import Path
 
-from benchmarks.crowded import fill
-from bot.engine.action import Action
-from bot.host import starting
-from bot.host.crowd import RateLimit
-from bot.host.export import Exporter
-from bot.host.host import Host
-from bot.host.retention import Retention
-from bot.host.starting import Wish
-from bot.host.visit import Visitor
+from benchmarks.large_database import fill
+from bot.app import App
+from bot.engine import Action
+from bot.features.play import start
+from bot.features.play.start import PlayOptions
+from bot.host.request import Caller
 from bot.storage.opening import open_database
 from bot.storage.tables import erasures
 
-PLAYER = Visitor(id=10**17, name="player")
+PLAYER = Caller(id=10**17, name="player")
 
 
 async def _time(label: str, work: Awaitable[object]) -> None:
@@ -30,18 +27,19 @@ async def _time(label: str, work: Awaitable[object]) -> None:
 
 
 async def _measure(path: Path, count: int) -> None:
-    async with open_database(f"sqlite:///{path}") as db, aclosing(Host(db)) as host:
-        await host.serve(PLAYER, lambda visit: starting.play(visit, Wish(game="wumpus")))
+    async with open_database(f"sqlite:///{path}") as db, aclosing(App(db)) as app:
+        host = app.host
+        await host.serve(PLAYER, lambda request: start.play(request, PlayOptions(game="wumpus")))
         await fill(db, count)
-        retention, exporter = Retention(host.services), Exporter(RateLimit(0, 0, time.monotonic))
+        retention, exporter = app.retention, app.exporter
         servers = set(range(1, 2501))
-        await retention.review_servers(servers, lambda _: False)
+        await retention.sync_servers(servers, lambda _: False)
         print(f"{count:,} saves, {path.stat().st_size >> 20:,} MiB")
-        await _time("Reviewing 2,500 servers", retention.review_servers(servers, lambda _: False))
-        await _time("A round of tidying", retention.tidy())
+        await _time("Syncing 2,500 servers", retention.sync_servers(servers, lambda _: False))
+        await _time("One run of pruning", retention.prune())
         await _time("An export", host.serve(PLAYER, exporter.export))
         await _time("A deletion", host.press(PLAYER, Action("privacy.delete"), None))
-        await _time("The rebuild, if it was put off", erasures.run_pending(db))
+        await _time("The VACUUM, if it was put off", erasures.run_pending(db))
 
 
 def main() -> None:

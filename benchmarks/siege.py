@@ -14,19 +14,15 @@ from statistics import fmean, median
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.action import Action
-from bot.engine.dice import Dice
-from bot.engine.game import Setup
-from bot.engine.world import RoomSet, World
-from bot.games.pvz import Siege
+from benchmarks.catalog import bundled_world
+from bot.engine import Action, Dice, RoomSet, Setup, World
 from bot.games.pvz.base import ATTACK, REST, SPECIAL
 from bot.games.pvz.kinds import BOSS
 from bot.games.pvz.siege.balance import DEFEATS_A_BITE, HABITS, PERKS, REPAIR_HP, SIEGE_PLANTS, Boon, Move
 from bot.games.pvz.siege.fight import reach, threat
-from bot.games.pvz.siege.game import GUARD
+from bot.games.pvz.siege.game import GUARD, Siege
 from bot.games.pvz.siege.state import Run
 from bot.games.pvz.state import Plant, Zombie
-from bot.host.bundled import bundled_world
 
 SIEGE = Siege()
 EARLY_PERKS = 2  # the first two choices are early, and the rest late

@@ -14,14 +14,16 @@ from contextlib import AsyncExitStack, aclosing
 from functools import partial
 from pathlib import Path
 
-from benchmarks.crowded import fill, numbers_up_to
-from bot.engine.screen import Screen
-from bot.formats import Options, read_map
-from bot.host import starting
-from bot.host.catalog import MapChoice
+from benchmarks.catalog import read_map
+from benchmarks.large_database import fill, numbers_up_to
+from bot.app import App
+from bot.engine import ReadOptions
+from bot.features.play import start
+from bot.features.play.start import PlayOptions
 from bot.host.host import Host
-from bot.host.starting import Wish
-from bot.host.visit import Visitor
+from bot.host.maps import MapChoice
+from bot.host.request import Caller
+from bot.host.screen import Screen
 from bot.storage.opening import open_database
 from bot.storage.tables import worlds
 
@@ -30,52 +32,52 @@ SAVES, LATE_TURN, SIDE = 1_000_000, 10_000, 100
 GROWTH_TURNS = 100_000
 
 
-class Crowd:
+class Players:
     """The players of one case, on a database of their own."""
 
     def __init__(self, host: Host) -> None:
         self.host, self.db = host, host.services.db
-        self._cards: dict[Visitor, Screen] = {}
+        self._cards: dict[Caller, Screen] = {}
         self._chance = random.Random(1)
 
-    async def sit_down(self, side: int) -> None:
+    async def start_games(self, side: int) -> None:
         """On a square grid that wraps."""
         text = "\n".join(f"Area {area} :: {'A path runs on. ' * 10}" for area in range(side * side)).encode()
-        world = read_map(text, "grid.txt", Options(wrap=True)).world
+        world = read_map(text, "grid.txt", ReadOptions(wrap=True)).content
         assert world is not None
         packed = worlds.pack(world, text)
         async with self.db.transaction() as tx:
             await worlds.put(tx, packed)
-        start = partial(starting.play, wish=Wish(game="explore", map=MapChoice("grid", packed.hash)))
+        begin = partial(start.play, options=PlayOptions(game="explore", map=MapChoice("grid", packed.hash)))
         for number in range(PLAYERS):
-            visitor = Visitor(id=10**17 + number, name="player")
-            self._cards[visitor] = await self.host.serve(visitor, start)
+            caller = Caller(id=10**17 + number, name="player")
+            self._cards[caller] = await self.host.serve(caller, begin)
 
     async def skip_to(self, turn: int) -> None:
         """Give every game the history of so many turns."""
         async with self.db.transaction() as tx:
             await tx.query(
                 f"{numbers_up_to(turn)} INSERT INTO turns SELECT id, n, player_id, 0, 'move north',"
-                """ '[{"type":"Walked","direction":"north","room":1}]', NULL FROM saves CROSS JOIN numbers"""
+                """ '[{"type":"Walked","direction":"north","room":1}]', NULL, 1 FROM saves CROSS JOIN numbers"""
             )
             await tx.query("UPDATE saves SET turn = ?", turn)
-        for visitor in self._cards:
-            self._cards[visitor] = await self.host.type_line(visitor, "look")
+        for caller in self._cards:
+            self._cards[caller] = await self.host.type_line(caller, "look")
 
     async def play(self, turns: int) -> tuple[float, float]:
         """The CPU and the time that a turn took, in seconds."""
         cpu, began = time.process_time(), time.perf_counter()
-        await asyncio.gather(*(self._wander(visitor, turns) for visitor in self._cards))
+        await asyncio.gather(*(self._wander(caller, turns) for caller in self._cards))
         played = turns * PLAYERS
         return (time.process_time() - cpu) / played, (time.perf_counter() - began) / played
 
-    async def _wander(self, visitor: Visitor, turns: int) -> None:
+    async def _wander(self, caller: Caller, turns: int) -> None:
         for _ in range(turns):
-            card = self._cards[visitor]
+            card = self._cards[caller]
             assert card.ticket, card.text
             pad = card.rows[0]
             assert isinstance(pad, tuple)
-            self._cards[visitor] = await self.host.press(visitor, self._chance.choice(pad).action, card.ticket)
+            self._cards[caller] = await self.host.press(caller, self._chance.choice(pad).action, card.ticket)
 
 
 def _memory_mib() -> float:
@@ -83,23 +85,25 @@ def _memory_mib() -> float:
 
 
 async def _measure(folder: str, stack: AsyncExitStack) -> None:
-    async def crowd(name: str, side: int = 5) -> Crowd:
+    async def case(name: str, side: int = 5) -> Players:
         db = await stack.enter_async_context(open_database(f"sqlite:///{folder}/{name}.db"))
-        seated = Crowd(await stack.enter_async_context(aclosing(Host(db, flood_rate=0))))
-        await seated.sit_down(side)
-        return seated
+        players = Players((await stack.enter_async_context(aclosing(App(db, flood_rate=0)))).host)
+        await players.start_games(side)
+        return players
 
-    long_run = await crowd("long")
+    long_run = await case("long")
     await long_run.play(GROWTH_TURNS // 10 // PLAYERS)
     before = _memory_mib()
     await long_run.play(GROWTH_TURNS // PLAYERS)
     print(f"Memory growth over {GROWTH_TURNS:,} turns, after a tenth as many: {_memory_mib() - before:.1f} MiB")
+    [(turns,)] = await long_run.db.query("SELECT count(*) FROM turns")
+    print(f"A stored turn: {Path(folder, 'long.db').stat().st_size / turns:.0f} bytes")
 
     plain, stored, late, large = [
-        await crowd("plain"),
-        await crowd("stored"),
-        await crowd("late"),
-        await crowd("large", SIDE),
+        await case("plain"),
+        await case("stored"),
+        await case("late"),
+        await case("large", SIDE),
     ]
     await fill(stored.db, SAVES)
     await late.skip_to(LATE_TURN)

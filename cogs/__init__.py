@@ -1,1 +1,1 @@
-"""The Discord front end. Each cog reads a command's options, calls the host, and sends the answer."""
+"""The slash commands. Each cog reads a command's options, and hands them to the host through the dispatcher."""

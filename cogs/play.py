@@ -3,16 +3,19 @@
 import discord
 from discord import app_commands
 
-from bot.host import catalog, starting, suggestions
-from bot.host.starting import Wish
-from cogs.base import Cog, choices
-from cogs.desk import Choices, as_choices
+from bot.app import Bot, Cog
+from bot.discord_ui.choices import Choices, as_choices, offer
+from bot.features.play import start
+from bot.features.play.start import PlayOptions
+from bot.host import suggestions
 
 
-class Play(Cog):
+class PlayCog(Cog):
+    async def cog_load(self) -> None:
+        offer(self.play, game=self.app.catalog.names, mode=self.app.catalog.modes)
+
     @app_commands.command()
     @app_commands.rename(map_name="map", role="class")
-    @app_commands.choices(game=choices(catalog.NAMES), mode=choices(catalog.MODES))
     async def play(
         self,
         interaction: discord.Interaction,
@@ -37,17 +40,19 @@ class Play(Cog):
             public: Let the channel watch.
             mode: Wumpus can be fair, which needs no luck. pvz can be a siege, which can be won.
         """
-        wish = Wish(game=game, map=map_name, name=name, role=role, seed=seed, new=new, public=public, mode=mode)
-        await self.desk.serve(interaction, lambda visit: starting.play(visit, wish))
+        options = PlayOptions(
+            game=game, map=map_name, name=name, role=role, seed=seed, new=new, public=public, mode=mode
+        )
+        await self.dispatcher.serve(interaction, lambda request: start.play(request, options))
 
     @play.autocomplete("map_name")
     async def suggest_map(self, interaction: discord.Interaction, typed: str) -> Choices:
         game = interaction.namespace.game
-        return await self.desk.suggest(interaction, lambda visit: suggestions.maps(visit, game, typed))
+        return await self.dispatcher.suggest(interaction, lambda request: suggestions.maps(request, game, typed))
 
     @play.autocomplete("role")
     async def suggest_role(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return as_choices(suggestions.roles(interaction.namespace.game, typed))
+        return as_choices(suggestions.roles(self.app.catalog, interaction.namespace.game, typed))
 
     @app_commands.command()
     async def move(self, interaction: discord.Interaction, direction: str) -> None:
@@ -56,11 +61,11 @@ class Play(Cog):
         Args:
             direction: Such as n or north. In wumpus, a cave's number will do.
         """
-        await self.desk.type_line(interaction, f"move {direction}")
+        await self.dispatcher.type_line(interaction, f"move {direction}")
 
     @move.autocomplete("direction")
     async def suggest_direction(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.desk.suggest(interaction, lambda visit: suggestions.words_for(visit, "move", typed))
+        return await self.dispatcher.suggest(interaction, lambda request: suggestions.words_for(request, "move", typed))
 
     @app_commands.command()
     async def do(self, interaction: discord.Interaction, text: str) -> None:
@@ -69,48 +74,52 @@ class Play(Cog):
         Args:
             text: Such as n, shoot 7, attack special or take brass key.
         """
-        await self.desk.type_line(interaction, text)
+        await self.dispatcher.type_line(interaction, text)
 
     @do.autocomplete("text")
     async def suggest_command(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.desk.suggest(interaction, lambda visit: suggestions.commands(visit, typed))
+        return await self.dispatcher.suggest(interaction, lambda request: suggestions.commands(request, typed))
 
     @app_commands.command()
     async def look(self, interaction: discord.Interaction) -> None:
         """Bring back your card."""
-        await self.desk.type_line(interaction, "look")
+        await self.dispatcher.type_line(interaction, "look")
 
     @app_commands.command()
     async def map(self, interaction: discord.Interaction) -> None:
         """See what you know of the map."""
-        await self.desk.type_line(interaction, "map")
+        await self.dispatcher.type_line(interaction, "map")
 
     @app_commands.command()
     async def stats(self, interaction: discord.Interaction) -> None:
         """See this game's figures, and your record over all games."""
-        await self.desk.type_line(interaction, "stats")
+        await self.dispatcher.type_line(interaction, "stats")
 
     @app_commands.command()
     async def hint(self, interaction: discord.Interaction) -> None:
         """Ask the coach what to do next. The game will not be ranked."""
-        await self.desk.type_line(interaction, "hint")
+        await self.dispatcher.type_line(interaction, "hint")
 
     @app_commands.command()
     async def cheat(self, interaction: discord.Interaction) -> None:
         """See the whole map and all that it hides. The game will not be ranked."""
-        await self.desk.type_line(interaction, "cheat")
+        await self.dispatcher.type_line(interaction, "cheat")
 
     @app_commands.command()
     async def quit(self, interaction: discord.Interaction) -> None:
         """Stop this game. You can resume it from /saves."""
-        await self.desk.type_line(interaction, "quit")
+        await self.dispatcher.type_line(interaction, "quit")
 
     @app_commands.command()
     async def saves(self, interaction: discord.Interaction) -> None:
         """List your games, to resume or delete one."""
-        await self.desk.type_line(interaction, "saves")
+        await self.dispatcher.type_line(interaction, "saves")
 
     @app_commands.command()
     async def help(self, interaction: discord.Interaction) -> None:
         """Learn how to play, and start a game."""
-        await self.desk.type_line(interaction, "help")
+        await self.dispatcher.type_line(interaction, "help")
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(PlayCog(bot))

@@ -5,10 +5,10 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from cogs.base import Cog
+from bot.app import Bot, Cog
 
 
-class Pvz(Cog):
+class PvzCog(Cog):
     @app_commands.command()
     async def attack(self, interaction: discord.Interaction, kind: Literal["normal", "special"] = "normal") -> None:
         """Fight one round.
@@ -16,9 +16,13 @@ class Pvz(Cog):
         Args:
             kind: A special attack hits harder, and you have few.
         """
-        await self.desk.type_line(interaction, f"attack {kind}")
+        await self.dispatcher.type_line(interaction, f"attack {kind}")
 
     @app_commands.command()
     async def rest(self, interaction: discord.Interaction) -> None:
         """Regain health and special attacks in a peaceful room."""
-        await self.desk.type_line(interaction, "rest")
+        await self.dispatcher.type_line(interaction, "rest")
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(PvzCog(bot))

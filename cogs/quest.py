@@ -3,16 +3,18 @@
 import discord
 from discord import app_commands
 
+from bot.app import Bot, Cog
+from bot.discord_ui.choices import Choices
 from bot.host import suggestions
-from cogs.base import Cog
-from cogs.desk import Choices
+from bot.host.request import Request
+from bot.host.suggestions import Suggestion
 
 
-class Quest(Cog):
+class QuestCog(Cog):
     @app_commands.command()
     async def inventory(self, interaction: discord.Interaction) -> None:
         """See what you carry."""
-        await self.desk.type_line(interaction, "inventory")
+        await self.dispatcher.type_line(interaction, "inventory")
 
     @app_commands.command()
     async def take(self, interaction: discord.Interaction, item: str) -> None:
@@ -21,11 +23,11 @@ class Quest(Cog):
         Args:
             item: Part of its name will do.
         """
-        await self.desk.type_line(interaction, f"take {item}")
+        await self.dispatcher.type_line(interaction, f"take {item}")
 
     @take.autocomplete("item")
     async def suggest_item_here(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.desk.suggest(interaction, lambda visit: suggestions.words_for(visit, "take", typed))
+        return await self.dispatcher.suggest(interaction, lambda request: suggestions.words_for(request, "take", typed))
 
     @app_commands.command()
     async def use(self, interaction: discord.Interaction, item: str, on: str | None = None) -> None:
@@ -35,13 +37,30 @@ class Quest(Cog):
             item: Part of its name will do.
             on: What to use it on.
         """
-        await self.desk.type_line(interaction, f"use {item} on {on}" if on else f"use {item}")
+        await self.dispatcher.type_line(interaction, f"use {item} on {on}" if on else f"use {item}")
 
     @use.autocomplete("item")
     async def suggest_item_carried(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.desk.suggest(interaction, lambda visit: suggestions.items_to_use(visit, typed))
+        return await self.dispatcher.suggest(interaction, lambda request: _items(request, typed))
 
     @use.autocomplete("on")
     async def suggest_target(self, interaction: discord.Interaction, typed: str) -> Choices:
         item = interaction.namespace.item or ""
-        return await self.desk.suggest(interaction, lambda visit: suggestions.things_to_use_on(visit, item, typed))
+        return await self.dispatcher.suggest(interaction, lambda request: _targets(request, item, typed))
+
+
+async def _items(request: Request, typed: str) -> list[Suggestion]:
+    return suggestions.among((item for item, _ in await _uses(request)), typed)
+
+
+async def _targets(request: Request, item: str, typed: str) -> list[Suggestion]:
+    return suggestions.among((on for used, on in await _uses(request) if item.casefold() in used.casefold()), typed)
+
+
+async def _uses(request: Request) -> list[tuple[str, str]]:
+    """Each item that can be used, and what on."""
+    return [option.action.words.partition(" on ")[::2] for option in await suggestions.options(request, "use")]
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(QuestCog(bot))

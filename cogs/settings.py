@@ -1,36 +1,32 @@
-"""A server's settings and its daily post, and a player's plain mode."""
+"""A server's settings, and a player's plain mode."""
+
+from typing import Literal
 
 import discord
 from discord import app_commands
 
-from bot.host import daily_post, plain, server_settings
-from cogs.base import Cog, choices
-from cogs.courier import DiscordCourier
-
-POST_CHECK_SECONDS = 30
+from bot.app import Bot, Cog
+from bot.features.settings import plain, server
 
 
-class Settings(Cog):
-    async def cog_load(self) -> None:
-        self.every(POST_CHECK_SECONDS, self.post_daily)
-
-    async def post_daily(self) -> None:
-        await daily_post.post_all(self.desk.host.services, DiscordCourier(self.bot))
-
+class SettingsCog(Cog):
     @app_commands.command()
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.allowed_installs(guilds=True, users=False)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     async def settings(self, interaction: discord.Interaction) -> None:
         """Choose where and how this server plays, and set up a daily post."""
-        await self.desk.serve(interaction, server_settings.show)
+        await self.dispatcher.serve(interaction, server.show)
 
     @app_commands.command(name="plain")
-    @app_commands.choices(mode=choices(("on", "off")))
-    async def plain_mode(self, interaction: discord.Interaction, mode: str = "on") -> None:
+    async def plain_mode(self, interaction: discord.Interaction, mode: Literal["on", "off"] = "on") -> None:
         """Get cards for a screen reader: no bars, emoji or pictures.
 
         Args:
             mode: On, unless you choose off.
         """
-        await self.desk.serve(interaction, lambda visit: plain.choose(visit, mode))
+        await self.dispatcher.serve(interaction, lambda request: plain.choose(request, mode))
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(SettingsCog(bot))

@@ -1,1 +1,5 @@
-"""The bundled worlds, as files that any map author could have written."""
+"""The bundled maps, as files that any map author could have written."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent

@@ -3,9 +3,9 @@ import logging
 import pytest
 from hypothesis import settings
 
+from tests.support.harness import Harness
 from tests.support.postgres import SERVER_URL, scratch_database
 from tests.support.server import serving
-from tests.support.table import Table
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -56,14 +56,14 @@ def no_errors_logged(request, caplog):
 
 
 @pytest.fixture
-async def table(database_url, no_errors_logged):
+async def harness(database_url, no_errors_logged):
     """The host on a new database."""
-    async with Table(database_url) as table:
-        yield table
+    async with Harness(database_url) as harness:
+        yield harness
 
 
 @pytest.fixture
 async def server(sqlite_url, no_errors_logged):
     """The whole bot in a mocked Discord server."""
-    async with Table(sqlite_url) as table, serving(table) as server:
+    async with Harness(sqlite_url) as harness, serving(harness) as server:
         yield server

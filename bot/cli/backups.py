@@ -1,36 +1,63 @@
-"""`lamplighter backup` and `lamplighter restore`."""
+"""`lamplighter backup`, `restore` and `transfer`."""
 
-import argparse
 import asyncio
+import sys
 from pathlib import Path
 
-from bot.cli import Failure
-from bot.cli.progress import progress_bars
-from bot.settings import load_settings
+import click
+
+from bot.cli.common import PATH, Failure
+from bot.ops.config import load_settings
 from bot.storage.backends.connections import explain_errors
 from bot.storage.backends.locations import Location, locate, with_ending
 from bot.storage.backup.files import back_up
 from bot.storage.backup.restore import restore_backup
+from bot.storage.backup.transfer import transfer_all
 
 
-def backup(args: argparse.Namespace) -> int:
+@click.command()
+@click.argument("file", type=PATH)
+def backup(file: Path) -> None:
+    """Copy the database, while people play."""
     location = locate(load_settings().database_url)
-    with explain_errors(args.file):
-        _require_unused(args.file, location)
-    with progress_bars() as progress:
-        asyncio.run(back_up(location, args.file, progress))
-    print(f"Backed up {location} to {args.file} ({args.file.stat().st_size / 1024:,.0f} KiB).")
-    return 0
+    with explain_errors(file):
+        _require_unused(file, location)
+    asyncio.run(back_up(location, file, _show_progress))
+    print(f"Backed up {location} to {file} ({file.stat().st_size / 1024:,.0f} KiB).")
 
 
-def restore(args: argparse.Namespace) -> int:
+@click.command()
+@click.argument("file", type=PATH)
+def restore(file: Path) -> None:
+    """Put a backup in the database's place."""
     location = locate(load_settings().database_url)
-    with progress_bars() as progress:
-        kept = asyncio.run(restore_backup(args.file, location, progress))
-    print(f"Restored {location} from {args.file}.")
+    kept = asyncio.run(restore_backup(file, location, _show_progress))
+    print(f"Restored {location} from {file}.")
     if kept:
         print(f"What it replaced is kept in {kept}.")
-    return 0
+
+
+@click.command()
+@click.argument("from_url")
+@click.argument("to_url")
+def transfer(from_url: str, to_url: str) -> None:
+    """Move everything between SQLite and PostgreSQL."""
+    source, target = locate(from_url), locate(to_url)
+    counts = asyncio.run(transfer_all(source, target, _show_progress))
+    for table, rows in counts.items():
+        print(f"{rows:>12,}  {table}")
+    print(f"Copied {sum(counts.values()):,} rows to {target}, and verified every one. {source} is unchanged.")
+    print("Set DATABASE_URL to the new database, and start the bot.")
+
+
+def _show_progress(stage: str, done: int, total: int) -> None:
+    """One line for each stage, which a terminal shows counting up."""
+    if done == total or sys.stderr.isatty():
+        print(
+            f"{stage}: {done:,} of {total:,} rows ({done / total:.0%})",
+            end="\n" if done == total else "\r",
+            file=sys.stderr,
+        )
 
 
 def _require_unused(file: Path, location: Location) -> None:
@@ -38,7 +65,6 @@ def _require_unused(file: Path, location: Location) -> None:
         raise Failure(f"{file} is a folder. Name a new file, such as {file / 'backup.db'}.")
     if file.exists() or file.is_symlink():
         raise Failure(f"{file} already exists, and was left alone. Choose another name, or delete it first.")
-    if isinstance(location, Path) and file.resolve() in [
-        with_ending(location, end) for end in ("-wal", "-shm", "-journal")
-    ]:
+    endings = ("-wal", "-shm", "-journal")
+    if isinstance(location, Path) and file.resolve() in [with_ending(location, ending) for ending in endings]:
         raise Failure(f"The database itself uses the name {file}. Choose another.")

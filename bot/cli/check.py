@@ -1,52 +1,59 @@
 """`lamplighter check`: read a map or a quest as `/loadmap` would, and say what is wrong with it."""
 
-import argparse
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
-from bot.engine.chart import Chart
-from bot.engine.problem import Problem
-from bot.engine.text import printable
-from bot.engine.world import World
-from bot.formats import Options
-from bot.formats.limits import MAX_BYTES
-from bot.formats.reading import UNKNOWN
-from bot.host.inspection import Report, inspect_map, summary_lines
+import click
+
+from bot.cli.common import PATH, read_limited
+from bot.engine import Chart, Problem, ReadOptions, World, printable
+from bot.features.library.check import Report, check_file, summary_lines
+from bot.formats.errors import UNKNOWN
+from bot.games.registry import installed_games
+from bot.host.catalog import Catalog
+from bot.pictures import draw
 
 
-def run(args: argparse.Namespace) -> int:
-    """Problems go to standard error and the rest to standard output. Returns 0 if the map is playable."""
-    report = inspect_file(args.file, Options(args.width, args.wrap, args.format))
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print the map as it was read.")
+@click.option("--width", type=int, help="Of a grid that is not square.")
+@click.option("--wrap", is_flag=True, help="Join a grid's edges.")
+@click.option("--format", help="Read it as this format, where it could be more than one.")
+@click.option("--picture", type=PATH, metavar="OUT.png", help="Draw the whole map.")
+def check(file: Path, as_json: bool, picture: Path | None, **options: Any) -> int:
+    """Read a map or a quest as /loadmap would."""
+    report = _report(file, ReadOptions(**options))
     for problem in report.errors:
-        _complain(args.file, problem)
+        _complain(file, problem)
     for problem in report.warnings:
-        _complain(args.file, problem, "warning: ")
-    if args.json:
-        print(json.dumps(_as_json(report), indent=2))  # in ASCII, so that no map's text can steer a terminal
+        _complain(file, problem, "warning: ")
+    if as_json:
+        print(json.dumps(_as_json(report), indent=2))  # in ASCII, so that no map's text can control a terminal
     else:
         _say("\n".join(summary_lines(report)))
-    if args.picture and report.world and not _save_picture(report.world, args.picture, args.file):
+    if picture and isinstance(report.content, World) and not _save_picture(report.content, picture, file):
         return 1
     return 0 if report.playable else 1
 
 
-def inspect_file(path: Path, options: Options) -> Report:
+def _report(path: Path, options: ReadOptions) -> Report:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)  # enough to tell that it is too large, even if it never ends
+        data = read_limited(path)
     except FileNotFoundError:
         problem = Problem(0, "There is no such file.", "Check its name and folder.")
     except OSError as error:
         cause = "This is a folder, not a file." if path.is_dir() else f"The file cannot be read: {error.strerror}."
         problem = Problem(0, cause, "Name a map file that you can open.")
     else:
-        return inspect_map(data, path.name, options)
+        return check_file(Catalog(installed_games()), data, path.name, options)
     return Report(UNKNOWN, errors=(problem,))
 
 
 def _as_json(report: Report) -> dict[str, object]:
-    world = report.world
+    world = report.content if isinstance(report.content, World) else None
     rooms = world.rooms if world else ()
     grid = world.grid if world else None
     return {
@@ -73,8 +80,6 @@ def _as_json(report: Report) -> dict[str, object]:
 
 
 def _save_picture(world: World, path: Path, source: Path) -> bool:
-    from bot.pictures import draw
-
     try:
         if path.exists() and path.samefile(source):
             _complain(path, Problem(0, "The picture would overwrite the map.", "Give it another name."))

@@ -1,6 +1,5 @@
 """`lamplighter doctor`: check an installation, changing nothing. It is safe while the bot runs."""
 
-import argparse
 import asyncio
 import os
 import shutil
@@ -8,22 +7,22 @@ from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import click
 from msgspec import Struct
 
-from bot.client import Lamplighter
-from bot.engine.text import counted, listed, printable
-from bot.formats import Options
-from bot.host.bundled import BUNDLED
-from bot.host.host import Host
-from bot.host.inspection import inspect_map
-from bot.login import LoginProblem, explained, tidy_token
-from bot.settings import BadSetting, Settings, load_settings
+from bot.app import App, Bot
+from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
+from bot.engine import counted, listed, printable
+from bot.features.library.check import check_file
+from bot.games.registry import installed_games
+from bot.host.catalog import Catalog
+from bot.ops.config import BadSetting, Settings, load_settings
 from bot.storage.backends.locations import Location, backup_path, locate
 from bot.storage.backup.health import examine
 from bot.storage.database import CannotOpen
 from bot.storage.opening import open_database
 
-LEAST_FREE = 100 << 20  # bytes, beyond what one backup takes
+MIN_FREE = 100 << 20  # bytes, beyond what one backup takes
 _REINSTALL = "Install Lamplighter again."
 
 
@@ -33,20 +32,22 @@ class Finding(Struct, frozen=True):
     said: str  # of a failure, the fix too
 
 
-class _Onlooker(Lamplighter):
+class _ReadOnlyBot(Bot):
     """It knows the bot's commands, and registers none."""
 
     async def setup_hook(self) -> None:
-        await self.add_cogs()
+        await self.load_cogs()
 
 
-def run(args: argparse.Namespace) -> int:
+@click.command()
+def doctor() -> int:
+    """Check the installation."""
     return 0 if asyncio.run(_report(load_settings())) else 1
 
 
 async def _report(settings: Settings) -> bool:
     all_well = True
-    for check in (_discord, _database, _the_rest):
+    for check in (_discord, _database, _zone_and_maps):
         async for finding in check(settings):
             print(printable(f"{'ok' if finding.healthy else 'FAIL':4}  {finding.subject}: {finding.said}"), flush=True)
             all_well &= finding.healthy
@@ -55,9 +56,9 @@ async def _report(settings: Settings) -> bool:
 
 async def _discord(settings: Settings) -> AsyncIterator[Finding]:
     try:
-        token = tidy_token(settings.discord_token)
-        with TemporaryDirectory() as scratch, explained():
-            async with open_database(f"sqlite:///{scratch}/unused.db") as db, _Onlooker(Host(db)) as bot:
+        token = clean_token(settings.discord_token)
+        with TemporaryDirectory() as scratch, explain_login_errors():
+            async with open_database(f"sqlite:///{scratch}/unused.db") as db, _ReadOnlyBot(App(db)) as bot:
                 async with asyncio.timeout(30):
                     await bot.login(token)
                     user, wrong = bot.user, await bot.unregistered_commands()
@@ -92,29 +93,30 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
 
 def _disk(location: Location, database_size: int) -> Finding:
     folder = next(each for each in backup_path(location, "any").absolute().parents if each.is_dir())
-    free, needed = shutil.disk_usage(folder).free, database_size + LEAST_FREE
+    free, needed = shutil.disk_usage(folder).free, database_size + MIN_FREE
     if not os.access(folder, os.W_OK):
         return Finding("Disk", False, f"{folder} cannot be written to. Give it to the user who runs the bot.")
-    fix = f" A backup and further play need {needed >> 20:,} MiB. Free some, or lower BACKUPS_KEPT." * (free < needed)
-    return Finding("Disk", not fix, f"{free >> 20:,} MiB free in {folder}.{fix}")
+    fix = f" A backup and further play need {needed >> 20:,} MiB. Free some, or lower BACKUPS_KEPT."
+    return Finding("Disk", free >= needed, f"{free >> 20:,} MiB free in {folder}.{fix if free < needed else ''}")
 
 
-async def _the_rest(settings: Settings) -> AsyncIterator[Finding]:
+async def _zone_and_maps(settings: Settings) -> AsyncIterator[Finding]:
     try:
         yield Finding("Time zone", True, f"A new daily hunt starts at midnight, {settings.zone}.")
     except BadSetting as problem:
         yield Finding("Time zone", False, str(problem))
-    faults = list(_faults_of_bundled_maps())
+    catalog = Catalog(installed_games())
+    faults = list(_faults_of_bundled_maps(catalog))
     yield Finding(
-        "Maps", not faults, " ".join([*faults, _REINSTALL]) if faults else f"All {len(BUNDLED)} are playable."
+        "Maps", not faults, " ".join([*faults, _REINSTALL]) if faults else f"All {len(catalog.bundled)} are playable."
     )
 
 
-def _faults_of_bundled_maps() -> Iterator[str]:
-    for entry in BUNDLED.values():
+def _faults_of_bundled_maps(catalog: Catalog) -> Iterator[str]:
+    for entry in catalog.bundled.values():
         try:
-            report = inspect_map(entry.original(), entry.filename, Options(wrap=entry.wraps))
+            report = check_file(catalog, entry.path.read_bytes(), entry.path.name, entry.options)
         except OSError as error:
-            yield f"{entry.filename}: {error.strerror}."
+            yield f"{entry.path.name}: {error.strerror}."
         else:
-            yield from (f"{entry.filename}: {problem.cause}" for problem in report.errors[:1])
+            yield from (f"{entry.path.name}: {problem.cause}" for problem in report.errors[:1])

@@ -1,61 +1,65 @@
 """`lamplighter play`: the games in a terminal, saved in a file of their own."""
 
-import argparse
 import asyncio
 import io
 import signal
 import sys
 from contextlib import aclosing
 from pathlib import Path
+from typing import Any
 
-from rich.console import Console
+import click
+from msgspec.structs import replace
 
-from bot.cli import Failure
-from bot.cli.map_files import open_map
-from bot.engine.text import printable
-from bot.formats import Options
-from bot.host.bundled import BUNDLED
-from bot.host.catalog import MapChoice, map_key
-from bot.host.host import Host
-from bot.host.starting import Wish
-from bot.settings import load_settings
-from bot.storage.database import Database
+from bot.app import App
+from bot.cli.common import Failure, open_map
+from bot.engine import ReadOptions, printable
+from bot.features.play.start import PlayOptions
+from bot.host.maps import MapChoice, map_key
+from bot.ops.config import load_settings
 from bot.storage.opening import open_database
 from bot.storage.tables import worlds
-from bot.terminal.session import Session
+from bot.terminal.repl import Repl
 
 SAVES_URL = "sqlite:///data/terminal.db"
 
 
-def run(args: argparse.Namespace) -> int:
-    for stream in (sys.stdin, sys.stdout):
+@click.command()
+@click.argument("game", required=False)
+@click.option("--map", metavar="NAME_OR_FILE")
+@click.option("--name", help="What the game calls you.")
+@click.option("--class", "role", metavar="CLASS", help="Your plant, in pvz.")
+@click.option("--seed", type=int, help="The same seed gives the same game.")
+@click.option("--mode", help="classic, fair (wumpus) or siege (pvz).")
+@click.option("--new", is_flag=True, help="Start another game, and keep the one that you have.")
+@click.option("--width", type=int, help="Of a grid file that is not square.")
+@click.option("--wrap", is_flag=True, help="Join the edges of a grid file.")
+def play(width: int | None, wrap: bool, **options: Any) -> None:
+    """Play in this terminal. With no GAME, it opens a menu."""
+    for stream, encoding in ((sys.stdin, None if sys.stdin.isatty() else "utf-8-sig"), (sys.stdout, None)):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    asyncio.run(_play(args))
-    return 0
+            stream.reconfigure(encoding=encoding, errors="replace")
+    asyncio.run(_play(PlayOptions(**options), ReadOptions(width, wrap)))
 
 
-async def _play(args: argparse.Namespace) -> None:
+async def _play(options: PlayOptions, reading: ReadOptions) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's own handler cannot interrupt `input`
     zone = load_settings().zone
-    async with open_database(SAVES_URL, exclusive=False) as db, aclosing(Host(db, zone=zone, flood_rate=0)) as host:
-        console = Console(markup=False, highlight=False, emoji=False)
-        session = Session(host, console, interactive=sys.stdin.isatty(), name=args.name)
-        where = args.map and await _find_map(db, args.map, Options(width=args.width, wrap=args.wrap))
-        wish = Wish(
-            game=args.game, map=where, name=args.name, role=args.role, seed=args.seed, mode=args.mode, new=args.new
-        )
-        screen = await session.start(wish)
+    async with open_database(SAVES_URL, exclusive=False) as db, aclosing(App(db, zone=zone, flood_rate=0)) as app:
+        repl = Repl(app.host, interactive=sys.stdin.isatty(), name=options.name)
+        if isinstance(options.map, str):
+            options = replace(options, map=await _find_map(app, options.map, reading))
+        screen = await repl.start(options)
         if not screen.rows:
             raise Failure(screen.text)
-        await session.run(screen)
+        await repl.run(screen)
 
 
-async def _find_map(db: Database, name_or_file: str, options: Options) -> str | MapChoice:
+async def _find_map(app: App, name_or_file: str, options: ReadOptions) -> str | MapChoice:
     path = Path(name_or_file)
-    if map_key(name_or_file) in BUNDLED or not (path.exists() or path.suffix):
+    if not name_or_file or map_key(name_or_file) in app.catalog.bundled or not (path.exists() or path.suffix):
         return name_or_file
-    packed = worlds.pack(*open_map(path, options))
-    async with db.transaction() as tx:
-        await worlds.put(tx, packed)
-    return MapChoice(f"./{printable(path.name)}", packed.hash)  # which no bundled map's name can be mistaken for
+    stored = worlds.pack(*open_map(app.catalog, path, options))
+    async with app.services.db.transaction() as tx:
+        await worlds.put(tx, stored)
+    return MapChoice(f"./{printable(path.name)}", stored.hash)  # which no bundled map's name can be mistaken for

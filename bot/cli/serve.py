@@ -1,53 +1,68 @@
 """`lamplighter serve`: run the bot until it is told to stop."""
 
-import argparse
 import asyncio
 import gc
 import logging
 import signal
 import sys
 from contextlib import AsyncExitStack, aclosing, suppress
+from functools import partial
 
-from bot.cli import Failure
-from bot.client import Lamplighter
-from bot.host.host import DATABASE_FAULTS, Host
-from bot.login import LoginProblem, explained, tidy_token
-from bot.logs import start_logging
-from bot.settings import Settings, load_settings
-from bot.storage.backup.daily import keep_daily_backups
+import click
+
+from bot.app import App, Bot
+from bot.cli.common import Failure
+from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
+from bot.host.periodic import repeat
+from bot.ops.config import Settings, load_settings
+from bot.ops.logs import start_logging
+from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, try_daily_backup
+from bot.storage.database import DATABASE_FAULTS
 from bot.storage.opening import open_database
 
 log = logging.getLogger(__name__)
 
 
-def run(args: argparse.Namespace) -> int:
+def _numbers(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.split(",")]
+    except ValueError:
+        raise click.BadParameter("give numbers between commas, such as 0,1") from None
+
+
+@click.command()
+@click.option("--shards", type=_numbers, metavar="0,1", help="The shards that this process runs.")
+@click.option("--shard-count", type=int, metavar="N", help="How many shards all the processes run.")
+def serve(shards: list[int] | None, shard_count: int | None) -> None:
+    """Run the bot."""
     settings = load_settings()
-    if not _are_shards(args.shards, args.shard_count):
+    if not _are_shards(shards, shard_count):
         raise Failure("Give --shards with --shard-count, each shard from 0 to one less: --shards 0,1 --shard-count 4.")
     try:
-        token = tidy_token(settings.discord_token)
+        token = clean_token(settings.discord_token)
         start_logging(settings)
-        with explained():
-            asyncio.run(_serve(settings, token, args.shards, args.shard_count))
+        with explain_login_errors():
+            asyncio.run(_serve(settings, token, shards, shard_count))
     except LoginProblem as problem:
         raise Failure(problem) from None
     except DATABASE_FAULTS as fault:
         raise Failure(f"The database is locked, full or away ({fault}). Mend that, and start again.") from None
-    return 0
 
 
 async def _serve(settings: Settings, token: str, shard_ids: list[int] | None, shard_count: int | None) -> None:
     stop, zone = _stop_signal(), settings.zone
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(open_database(settings.database_url))
-        host = Host(db, zone=zone, flood_burst=settings.flood_burst, flood_rate=settings.flood_rate)
-        await stack.enter_async_context(aclosing(host))
-        bot = await stack.enter_async_context(Lamplighter(host, shard_ids, shard_count))
+        app = App(db, zone=zone, flood_burst=settings.flood_burst, flood_rate=settings.flood_rate)
+        await stack.enter_async_context(aclosing(app))
+        bot = await stack.enter_async_context(Bot(app, shard_ids, shard_count))
         if settings.metrics_port:
-            from bot.monitoring import monitored
+            from bot.ops.metrics import monitored  # an optional part, with a web server
 
             await stack.enter_async_context(monitored(bot, settings.metrics_host, settings.metrics_port))
-        stack.callback(asyncio.create_task(keep_daily_backups(settings.database_url, settings.backups_kept)).cancel)
+        if settings.backups_kept:
+            backup = partial(try_daily_backup, settings.database_url, settings.backups_kept)
+            stack.callback(asyncio.create_task(repeat(CHECK_INTERVAL, backup, delay=FIRST_CHECK_DELAY)).cancel)
         _tune_python()
         running, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
         stack.callback(running.cancel)
@@ -74,6 +89,8 @@ def _stop_signal() -> asyncio.Event:
 
 
 def _tune_python() -> None:
+    gc.collect()
+    gc.freeze()  # what starting made lives for good, so no collection need look at it
     # A turn's objects die young, so look seldom. Then look at all ages, or those caught in mid-turn would pile up.
     gc.set_threshold(30_000, 0, 0)
     sys.setswitchinterval(0.001)  # the database's thread needs the interpreter for an instant between rows

@@ -1,21 +1,20 @@
 """`lamplighter setup`: from no application to an invite link."""
 
-import argparse
 import asyncio
 import os
-import re
 import sys
-import tempfile
 from getpass import getpass
 from pathlib import Path
 
+import click
 import discord
+import dotenv
 
-from bot.cli import Failure
-from bot.client import invite_link
-from bot.engine.text import printable
-from bot.login import PORTAL, LoginProblem, explained, tidy_token
-from bot.settings import ENV_FILE, read_env_file
+from bot.cli.common import Failure
+from bot.discord_ui.client import invite_link
+from bot.discord_ui.login import PORTAL, LoginProblem, clean_token, explain_login_errors
+from bot.engine import printable
+from bot.ops.config import ENV_FILE, read_env_file
 
 TRIES = 3
 STEPS = f"""\
@@ -27,7 +26,9 @@ Connect Lamplighter to Discord:
 """
 
 
-def run(args: argparse.Namespace) -> int:
+@click.command()
+def setup() -> None:
+    """Connect the bot to Discord, step by step."""
     print(STEPS)
     token, application = _working_token()
     try:
@@ -41,7 +42,6 @@ def run(args: argparse.Namespace) -> int:
     print("  5. Start it with `lamplighter` (from a clone: `make run`), and type /play in Discord.")
     if os.environ.get("DISCORD_TOKEN", token) != token:
         print("\nAnother DISCORD_TOKEN is set in your environment, and would win over this one. Unset it.")
-    return 0
 
 
 def _working_token() -> tuple[str, discord.AppInfo]:
@@ -49,8 +49,8 @@ def _working_token() -> tuple[str, discord.AppInfo]:
         if not (pasted := _ask("Paste the token here (it will not be shown): ")).strip():
             break
         try:
-            token = tidy_token(pasted)
-            with explained():
+            token = clean_token(pasted)
+            with explain_login_errors():
                 return token, asyncio.run(_application_of(token))
         except LoginProblem as problem:
             print(problem, file=sys.stderr)
@@ -71,11 +71,9 @@ async def _application_of(token: str) -> discord.AppInfo:
 
 
 def _save(token: str, path: Path) -> None:
-    """Keep the other settings. The new file is its owner's alone from its first byte."""
-    others = [
-        line for line in read_env_file(path).splitlines() if not re.match(r"\s*(export\s+)?DISCORD_TOKEN\b", line)
-    ]
-    path = path.resolve()
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=".env.", delete=False) as file:
-        file.write("\n".join([*others, f"DISCORD_TOKEN={token}", ""]))
-    Path(file.name).replace(path)
+    """Keep the other settings, in UTF-8. The file is its owner's alone before the token is in it."""
+    others = read_env_file(path)
+    path.touch(0o600)
+    path.chmod(0o600)
+    path.write_text(others, "utf-8")
+    dotenv.set_key(path.resolve(), "DISCORD_TOKEN", token, quote_mode="never")

@@ -1,1 +1,53 @@
-"""The nouns that every layer shares. This package imports nothing else of ours."""
+"""What a game is written against. These names are public, from here or from their own modules."""
+
+from bot.engine.action import MAX_LINE, Action, Refused
+from bot.engine.chart import Chart, Grade, Leg, Mark, Sight
+from bot.engine.content import BundledMap, Content, Reading, ReadOptions, TextFormat
+from bot.engine.dice import Dice
+from bot.engine.direction import CARDINALS, COMPASS, Direction
+from bot.engine.game import (
+    CLASSIC,
+    About,
+    AnyGame,
+    Aside,
+    Board,
+    Debrief,
+    Ending,
+    Event,
+    Game,
+    Hint,
+    Review,
+    Scene,
+    Setup,
+    Step,
+    Turn,
+)
+from bot.engine.i18n import N_, _, ngettext, number, percent, pgettext, sentences
+from bot.engine.problem import Findings, Problem
+from bot.engine.screen import (
+    MAX_ACTION,
+    MAX_BUTTONS,
+    MAX_OPTIONS,
+    MAX_ROWS,
+    Button,
+    Field,
+    Menu,
+    Prompt,
+    Row,
+    Tone,
+    button_rows,
+    buttons_in,
+    meter,
+)
+from bot.engine.text import bar, counted, length, listed, paged, printable, shortened
+from bot.engine.world import Grid, Room, RoomSet, World
+
+__all__ = [
+    "CARDINALS", "CLASSIC", "COMPASS", "MAX_ACTION", "MAX_BUTTONS", "MAX_LINE", "MAX_OPTIONS", "MAX_ROWS", "N_",
+    "About", "Action", "AnyGame", "Aside", "Board", "BundledMap", "Button", "Chart", "Content", "Debrief", "Dice",
+    "Direction", "Ending", "Event", "Field", "Findings", "Game", "Grade", "Grid", "Hint", "Leg", "Mark", "Menu",
+    "Problem", "Prompt", "ReadOptions", "Reading", "Refused", "Review", "Room", "RoomSet", "Row", "Scene", "Setup",
+    "Sight", "Step", "TextFormat", "Tone", "Turn", "World", "_", "bar", "button_rows", "buttons_in", "counted",
+    "length", "listed", "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable", "sentences",
+    "shortened",
+]  # fmt: skip

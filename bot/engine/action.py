@@ -21,6 +21,10 @@ class Action(Struct, frozen=True):
         """A dotted verb, such as `saves.page`, belongs to the host's menus and to no one game."""
         return "." in self.verb
 
+    def spelled_out(self) -> "Action":
+        """In lower case, and with `n` as `north`."""
+        return Action(self.verb, str(Direction.parse(self.words) or self.words.casefold()))
+
     @staticmethod
     def parse(line: str) -> "Action":
         """Read a typed line. A bare direction or number is a move, and `str` of the result reads back the same."""

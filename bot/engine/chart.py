@@ -1,10 +1,12 @@
-"""What a map picture shows. A game decides what the player may know; `bot.pictures` only draws it."""
+"""What a map picture shows. A game decides what the player may know, and `bot.pictures` only draws it."""
 
 from enum import Enum, StrEnum, auto
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
 from bot.engine.direction import Direction
+from bot.engine.i18n import N_, _
 from bot.engine.world import World
 
 
@@ -14,27 +16,46 @@ class Sight(Enum):
     REVEALED = auto()  # everything: the answer to a cheat
 
 
-class Mark(StrEnum):
-    """Something to note in a room. The value is how a legend and a screen reader say it."""
+class Mark(Struct, frozen=True):
+    """A symbol on a room. Marks should differ in shape or letter, and not in colour alone."""
 
-    STENCH = "stench"
-    DRAFT = "draft"
-    RACKET = "racket"
-    WUMPUS = "Wumpus"
-    PIT = "pit"
-    BATS = "bats"
-    MAYBE_WUMPUS = "maybe the Wumpus"
-    MAYBE_PIT = "maybe a pit"
-    MAYBE_BATS = "maybe bats"
-    SAFE = "proven safe"
-    BOSS = "boss"
-    DANGER = "danger"
+    label: str  # for the legend and for screen readers
+    colour: Literal["red", "blue", "violet", "green", "orange"]
+    shape: Literal["disc", "square", "outline", "star", "triangle"]
+    letter: str = ""
+    strokes: tuple[tuple[complex, ...], ...] = ()  # lines to draw on it, within 12 of its centre
+    stroke_width: float = 2.6
+    order: int = 0  # in the legend
+
+    SAFE: ClassVar["Mark"]
+    BOSS: ClassVar["Mark"]
+    DANGER: ClassVar["Mark"]
+
+    def __str__(self) -> str:
+        return _(self.label)
+
+
+Mark.SAFE = Mark(N_("proven safe"), "green", "disc", strokes=((-8, -2.5 + 6j, 8 - 6j),), stroke_width=4, order=100)
+Mark.BOSS = Mark(N_("boss"), "red", "star", order=101)
+Mark.DANGER = Mark(N_("danger"), "orange", "triangle", "!", order=102)
 
 
 class Grade(StrEnum):
     SAFE = "safe"
-    GAMBLE = "a forced gamble"
-    NEEDLESS = "a needless risk"
+    GAMBLE = "gamble"
+    NEEDLESS = "needless"
+
+    @property
+    def label(self) -> str:
+        return _(_GRADES[self])
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Grade | None":
+        """The first format stored the label."""
+        return next((grade for grade, label in _GRADES.items() if label == value), None)
+
+
+_GRADES = {Grade.SAFE: N_("safe"), Grade.GAMBLE: N_("a forced gamble"), Grade.NEEDLESS: N_("a needless risk")}
 
 
 class Leg(Struct, frozen=True):

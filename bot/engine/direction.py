@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from bot.engine.i18n import N_, _
+
 
 class Direction(StrEnum):
     NORTH = "north"
@@ -19,7 +21,13 @@ class Direction(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.capitalize()
+        """On its own, as on a button."""
+        return _(_WORDS[self][0])
+
+    @property
+    def adverb(self) -> str:
+        """In a sentence, as in "You can go north"."""
+        return _(_WORDS[self][1])
 
     @property
     def opposite(self) -> "Direction":
@@ -34,6 +42,20 @@ class Direction(StrEnum):
 COMPASS = tuple(Direction)[:8]  # clockwise from north
 CARDINALS = COMPASS[::2]
 
+_WORDS = {
+    Direction.NORTH: (N_("North"), N_("north")),
+    Direction.NORTHEAST: (N_("Northeast"), N_("northeast")),
+    Direction.EAST: (N_("East"), N_("east")),
+    Direction.SOUTHEAST: (N_("Southeast"), N_("southeast")),
+    Direction.SOUTH: (N_("South"), N_("south")),
+    Direction.SOUTHWEST: (N_("Southwest"), N_("southwest")),
+    Direction.WEST: (N_("West"), N_("west")),
+    Direction.NORTHWEST: (N_("Northwest"), N_("northwest")),
+    Direction.UP: (N_("Up"), N_("up")),
+    Direction.DOWN: (N_("Down"), N_("down")),
+    Direction.IN: (N_("In"), N_("in")),
+    Direction.OUT: (N_("Out"), N_("out")),
+}
 _ONE_WAY = dict(zip(COMPASS[:4], COMPASS[4:], strict=True)) | {
     Direction.UP: Direction.DOWN,
     Direction.IN: Direction.OUT,

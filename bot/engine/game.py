@@ -1,15 +1,18 @@
-"""The one protocol behind every game. Implementations are pure: no Discord, no SQL, no clock."""
+"""The base class of every game. Games are pure: no Discord, no SQL, no clock."""
 
-from collections.abc import Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
 from bot.engine.action import Action, Refused
 from bot.engine.chart import Chart, Grade, Sight
+from bot.engine.content import BundledMap, Content, TextFormat
 from bot.engine.dice import Dice
+from bot.engine.i18n import N_, _, ngettext
 from bot.engine.problem import Findings
-from bot.engine.screen import Button, Field, Row, Tone
+from bot.engine.screen import Button, Field, Prompt, Row, Tone, buttons_in
 from bot.engine.world import World
 
 S = TypeVar("S")
@@ -32,23 +35,39 @@ class About(Struct, frozen=True, kw_only=True):
     pitch: str
     how_to_play: str
     commands: tuple[str, ...]  # examples of typed commands
-    default_map: str
+    slash_verbs: tuple[str, ...] = ("move",)  # those of its verbs that have a slash command
+    default_map: str = ""  # a game with none is played on no content
     roles: tuple[str, ...] = ()  # what `/play class` accepts
+    role_aliases: dict[str, str] = {}
     reviewed: bool = False  # whether `review` and `debrief` have anything to say
     low_score_leads: bool = False  # true where the score counts actions taken
+
+
+def _wins(count: int) -> str:
+    return ngettext("{count} win", "{count} wins", count)
+
+
+class Board(Struct, frozen=True, kw_only=True):
+    """A leaderboard of a game's ranked results."""
+
+    key: str
+    title: str
+    figure: Callable[[int], str] = _wins  # a total as words
+    sums_scores: bool = False  # otherwise it counts wins
+    modes: tuple[str, ...] = ()  # all of the game's, if none is given
 
 
 class Setup(Struct, frozen=True):
     dice: Dice
     role: str = ""  # one of `About.roles`, or empty to have the game ask
-    difficulty: int | None = None  # 0 to 6, for the daily hunt
+    difficulty: int | None = None  # 0 to 6, where a feature asks for one
 
 
 class Step(Struct, Generic[S, E], frozen=True):
     """The result of a turn."""
 
     state: S
-    events: Sequence[E]
+    events: Sequence[E] = ()
 
 
 class Aside(Struct, frozen=True):
@@ -66,12 +85,12 @@ class Turn(Struct, Generic[E], frozen=True):
 
 
 class Scene(Struct, frozen=True, kw_only=True):
-    """The room as a game sees it. The host adds one row of its own tools, so at most four rows."""
+    """What the card shows of a game. The host adds one row of its own tools, so at most four rows."""
 
     title: str
     text: str
-    fields: tuple[Field, ...]
-    rows: tuple[Row, ...]
+    fields: tuple[Field, ...] = ()
+    rows: tuple[Row, ...] = ()
     tone: Tone = Tone.PLAIN
 
 
@@ -90,11 +109,11 @@ class Hint(Struct, frozen=True):
 class Review(Struct, frozen=True):
     summary: str
     steps: tuple[str, ...]
-    chart: Chart
+    chart: Chart | None = None
 
 
 class Debrief(Struct, frozen=True, omit_defaults=True):
-    """What the coach adds to an ending."""
+    """What a game adds to its ending. It is stored, and `Game.remark` puts it into words."""
 
     remark: str = ""
     better_mode: str = ""  # a mode to offer next
@@ -102,69 +121,111 @@ class Debrief(Struct, frozen=True, omit_defaults=True):
     grades: tuple[Grade, ...] = ()  # of every action, where the game has a par
 
 
-class Game(Protocol[S, E]):
-    """State `S` and events `E` are frozen msgspec structs. The methods with a body are optional.
+class Game(ABC, Generic[S, E]):
+    """State `S` and events `E` are frozen msgspec structs. Only the abstract methods are required.
 
+    `content` is of `content_type`, or None for a game with no `default_map`.
     `start`, `prove`, `chart`, `hint`, `review` and `debrief` run off the event loop and may take a moment.
-    The rest run on every turn, and their cost must not grow with the map or the length of the game.
+    The rest run on every turn, and their cost must not grow with the content or the length of the game.
     """
 
     about: About
     state_type: type[S]
-    event_type: Any  # the union that `E` stands for
+    state_version = 1  # raise it when old states no longer decode rightly, and implement `upgrade_state`
+    event_type: Any = Event  # the union that `E` stands for
+    content_type: type[Content] = World
+    wrong_content = N_("That file is for another kind of game.")
+    formats: Sequence[TextFormat] = ()
+    bundled_maps: Sequence[BundledMap] = ()
+    boards: Sequence[Board] = ()
 
-    def start(self, world: World, setup: Setup) -> Step[S, E]:
-        """Deal a game, or raise `Refused` with the reason."""
+    @abstractmethod
+    def start(self, content: Any, setup: Setup) -> Step[S, E]:
+        """Begin a game, or raise `Refused` with the reason."""
 
-    def play(self, world: World, state: S, action: Action) -> Step[S, E] | Aside:
+    @abstractmethod
+    def play(self, content: Any, state: S, action: Action) -> Step[S, E] | Aside:
         """Play one turn of an unfinished game, or raise `Refused` saying what is possible."""
 
-    def options(self, world: World, state: S) -> Sequence[Button]:
-        """Every action that `play` would accept now."""
+    @abstractmethod
+    def scene(self, content: Any, state: S, name: str) -> Scene:
+        """What the player called `name` sees, in an ended game too."""
 
-    def scene(self, world: World, state: S, name: str) -> Scene:
-        """Where the player stands, in an ended game too."""
-
-    def narrate(self, world: World, events: Sequence[E], name: str) -> Sequence[str]:
-        """One turn's events as sentences about the player called `name`."""
-
-    def stats(self, world: World, state: S) -> Sequence[Field]:
-        """The figures for `/stats` and for an ending."""
-
-    def score(self, world: World, state: S) -> int:
-        """The one number that a player's record keeps."""
-
-    def chart(self, world: World, state: S, history: Sequence[Turn[E]], sight: Sight) -> Chart:
-        """The map. `history` is whole only for a `reviewed` game, and empty for the others."""
-
-    def unsuited(self, world: World) -> str | None:
-        """Why this world cannot host the game, if it cannot. Quick even on the largest map."""
+    def ending(self, content: Any, state: S) -> Ending | None:
         return None
 
-    def prove(self, world: World) -> Findings:
-        """Search a suited world, within a bound, for faults that only play would show."""
+    def narrate(self, content: Any, events: Sequence[E], name: str) -> Sequence[str]:
+        """One turn's events as sentences."""
+        return ()
+
+    def options(self, content: Any, state: S) -> Sequence[Button]:
+        """The actions to suggest. `play` must accept each of them now."""
+        return [button for button in buttons_in(self.scene(content, state, "").rows) if button.enabled]
+
+    def interpret(self, content: Any, state: S, action: Action) -> Action | Aside:
+        """What a typed action means, without playing it, so that a party counts `n` and North as one choice.
+
+        Return one spelling for all that mean the same, or answer or raise `Refused` as `play` would.
+        """
+        typed = action.spelled_out()
+        return next(
+            (each.action for each in self.options(content, state) if each.action.spelled_out() == typed), action
+        )
+
+    def prompts(self) -> Mapping[str, Prompt]:
+        """Boxes to type in, by the verb of the button that opens each."""
+        return {}
+
+    def stats(self, content: Any, state: S) -> Sequence[Field]:
+        """The figures for `/stats` and for an ending."""
+        return ()
+
+    def score(self, content: Any, state: S) -> int:
+        """The one number that a player's record keeps."""
+        return 0
+
+    def unsuited(self, content: Any) -> str | None:
+        """Why the game cannot be played on this content, if it cannot. Quick even on the largest."""
+        return None
+
+    def prove(self, content: Any) -> Findings:
+        """Search suited content, within a bound, for faults that only play would show."""
         return Findings()
 
-    def ending(self, world: World, state: S) -> Ending | None:
-        return None
+    def chart(self, content: Any, state: S, history: Sequence[Turn[E]], sight: Sight) -> Chart:
+        """The map. `history` is whole only for a `reviewed` game, and empty for the others."""
+        raise Refused(_("This game has no map."))
 
-    def secrets(self, world: World, state: S) -> Sequence[Field]:
+    def secrets(self, content: Any, state: S) -> Sequence[Field]:
         """What cheating tells besides the map."""
         return ()
 
-    def gives_hints(self, world: World) -> bool:
-        return False
-
-    def allows_undo(self, world: World) -> bool:
+    def allows_undo(self, content: Any) -> bool:
         """If so, the host answers `undo` by bringing back the state before the last turn."""
         return False
 
-    def hint(self, world: World, state: S, history: Sequence[Turn[E]], again: bool) -> Hint:
+    def gives_hints(self, content: Any) -> bool:
+        return self.implements("hint")
+
+    def hint(self, content: Any, state: S, history: Sequence[Turn[E]], again: bool) -> Hint:
         """The best next step. `again` says that a hint was already given on this turn."""
-        raise Refused("This game has no hints.")
+        raise Refused(_("This game has no hints."))
 
-    def review(self, world: World, state: S, history: Sequence[Turn[E]]) -> Review:
-        raise Refused("This game has no review.")
+    def review(self, content: Any, state: S, history: Sequence[Turn[E]]) -> Review:
+        raise Refused(_("This game has no review."))
 
-    def debrief(self, world: World, state: S, history: Sequence[Turn[E]]) -> Debrief:
+    def debrief(self, content: Any, state: S, history: Sequence[Turn[E]]) -> Debrief:
         return Debrief()
+
+    def remark(self, debrief: Debrief) -> str:
+        return _(debrief.remark)
+
+    def upgrade_state(self, stored: dict[str, Any], version: int) -> dict[str, Any]:
+        """A state's JSON as the version after `version` would have stored it."""
+        return stored
+
+    def implements(self, method: str) -> bool:
+        return getattr(type(self), method) is not getattr(Game, method)
+
+
+AnyGame = Game[Any, Any]

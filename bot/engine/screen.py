@@ -1,16 +1,21 @@
-"""All that a front end needs to draw a room or a menu. Every string is plain text: front ends escape it."""
+"""The fields and controls of a card. Every string is plain text: front ends escape it."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
-from typing import Literal
 
 from msgspec import Struct
 
 from bot.engine.action import Action
-from bot.engine.chart import Chart
+from bot.engine.i18n import _
+
+MAX_ACTION = 72
+MAX_ROWS = 5
+MAX_BUTTONS = 5
+MAX_OPTIONS = 25
 
 
 class Tone(Enum):
-    """The mood of a screen or a button, which front ends show as colour."""
+    """The mood of a card or a button, which front ends show as colour."""
 
     PLAIN = auto()
     LEAD = auto()
@@ -35,7 +40,7 @@ def meter(name: str, level: int, full: int) -> Field:
 
 
 class Button(Struct, frozen=True):
-    """An action on offer. `str(action)` travels in a Discord id, so it must fit `MAX_ACTION`."""
+    """An action on offer. `str(action)` is part of a Discord id, so it must fit `MAX_ACTION`."""
 
     label: str
     action: Action
@@ -43,6 +48,10 @@ class Button(Struct, frozen=True):
     tone: Tone = Tone.PLAIN
     emoji: str = ""  # decoration only: plain mode drops it
     detail: str = ""  # a second line, shown in a menu
+
+    def translated(self) -> "Button":
+        """For a button that is defined on import, with its text marked by `N_`."""
+        return Button(_(self.label), self.action, self.enabled, self.tone, self.emoji, _(self.detail))
 
 
 class Menu(Struct, frozen=True):
@@ -52,29 +61,7 @@ class Menu(Struct, frozen=True):
     options: tuple[Button, ...]
 
 
-class Picker(Struct, frozen=True):
-    """A list of the server's channels or roles. The ids picked become the words of an action with this verb."""
-
-    kind: Literal["channels", "roles"]
-    placeholder: str
-    verb: str
-    chosen: tuple[int, ...] = ()
-    most: int = 1
-
-
-Row = tuple[Button, ...] | Menu | Picker
-
-MAX_ACTION = 72
-MAX_ROWS = 5
-MAX_BUTTONS = 5
-MAX_OPTIONS = 25
-
-
-class Ticket(Struct, frozen=True):
-    """The save and turn that a screen's controls belong to."""
-
-    save: int
-    turn: int
+Row = tuple[Button, ...] | Menu
 
 
 class Prompt(Struct, frozen=True):
@@ -86,34 +73,11 @@ class Prompt(Struct, frozen=True):
     max_length: int
 
 
-class Download(Struct, frozen=True):
-    name: str
-    content: bytes
+def buttons_in(rows: Iterable[Row]) -> list[Button]:
+    """Every button, and every option of a menu."""
+    return [button for row in rows for button in (row.options if isinstance(row, Menu) else row)]
 
 
-class Delivery(Enum):
-    """Where a screen goes. A command has no message to replace, so there `REPLACE` is a new message."""
-
-    REPLACE = auto()  # the message that was pressed; a new one is private unless the screen is public
-    PRIVATE = auto()  # a new message for the asker alone
-    PUBLIC = auto()  # a new message for the channel
-
-
-class Screen(Struct, frozen=True, kw_only=True):
-    title: str
-    notice: str = ""  # why nothing happened, or what the host did
-    happened: tuple[str, ...] = ()
-    text: str = ""
-    channels: tuple[int, ...] = ()  # to link to, after the text
-    fields: tuple[Field, ...] = ()
-    footer: str = ""
-    tone: Tone = Tone.PLAIN
-    rows: tuple[Row, ...] = ()
-    ticket: Ticket | None = None
-    chart: Chart | None = None
-    poster: bool = False  # draw all of the chart, however large
-    download: Download | None = None
-    prompt: Prompt | None = None
-    delivery: Delivery = Delivery.REPLACE
-    public: bool = False
-    plain: bool = False  # for screen readers: no bars, emoji or pictures
+def button_rows(buttons: Iterable[Button], width: int = MAX_BUTTONS) -> tuple[tuple[Button, ...], ...]:
+    every = tuple(buttons)
+    return tuple(every[at : at + width] for at in range(0, len(every), width))

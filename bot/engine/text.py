@@ -3,22 +3,33 @@
 import re
 from collections.abc import Iterable
 
+from bot.engine import i18n
+from bot.engine.i18n import percent as percent
+
 # Controls but the newline, direction overrides and isolates, line separators, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that would steer a display instead of appearing on it."""
+    """Spell out the characters that would control a display instead of appearing on it."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0] == "\t" else f"‹U+{ord(found[0]):04X}›", text)
 
 
+def length(text: str) -> int:
+    """In UTF-16 units, the stricter reading of Discord's "characters"."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """`a`, `a and b`, `a, b and c`."""
-    *most, final = [str(item) for item in items] or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
+    """`a`, `a and b`, `a, b and c`. With `and` or `or`, the list is in the reader's language."""
+    words = [str(item) for item in items]
+    if last in ("and", "or") or len(words) < 2:
+        return i18n.format_list(words, "or" if last == "or" else "standard")
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """For text that stays English, such as a report on a file. What players read uses `ngettext`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -47,10 +58,3 @@ def bar(level: int, full: int, cells: int = 8) -> str:
     """A gauge that is empty only at nothing. Three of eight cells fit across a phone."""
     filled = min(cells, -(-level * cells // full))
     return "▰" * filled + "▱" * (cells - filled)
-
-
-def percent(chance: float) -> str:
-    """`0.4%`, `33%`, `99.9%`. Never 0% or 100% by rounding: those are kept for what is certain."""
-    if 0 < chance < 0.01 or 0.99 < chance < 1:
-        return f"{min(max(round(chance * 100, 1), 0.1), 99.9):g}%"
-    return f"{chance:.0%}"

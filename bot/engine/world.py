@@ -1,13 +1,15 @@
 """A checked map. Rules name a room by its index in `World.rooms`; people name it by its `id`."""
 
-from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
+from bot.engine.content import Content
 from bot.engine.direction import Direction
-from bot.engine.quest import Quest
+from bot.engine.graph import distances
+from bot.engine.text import counted, shortened
 
 
 class Room(Struct, frozen=True):
@@ -28,13 +30,12 @@ class Grid(Struct, frozen=True):
         return f"{room % self.width},{room // self.width}"
 
 
-class World(Struct, frozen=True, dict=True, omit_defaults=True):
-    format: str
+class World(Content, frozen=True):
     rooms: tuple[Room, ...]
     start: int
     title: str = ""
     grid: Grid | None = None
-    quest: Quest | None = None
+    quest: ClassVar[Any] = None  # games written for the first release test this, which only a subclass stores
 
     @cached_property
     def directions(self) -> frozenset[Direction]:
@@ -47,14 +48,17 @@ class World(Struct, frozen=True, dict=True, omit_defaults=True):
 
     def distances(self, origin: int) -> dict[int, int]:
         """The fewest moves from `origin` to each room that it can reach, nearest first."""
-        found, frontier = {origin: 0}, deque([origin])
-        while frontier:
-            room = frontier.popleft()
-            for neighbour in self.neighbours[room]:
-                if neighbour not in found:
-                    found[neighbour] = found[room] + 1
-                    frontier.append(neighbour)
-        return found
+        return distances(origin, self.neighbours.__getitem__)
+
+    def summary(self) -> list[str]:
+        exits = sum(len(room.exits) for room in self.rooms)
+        lines = [f"Read as the {self.format} format: {counted(len(self.rooms), 'room')} and {counted(exits, 'exit')}."]
+        if self.title:
+            lines.append(f"Title: {shortened(self.title, 100)}")
+        if grid := self.grid:
+            edges = "wraps around" if grid.wraps else "stops at the edge"
+            lines.append(f"The grid is {grid.width} wide and {grid.height} high, and {edges}.")
+        return [*lines, f"Start: {shortened(self.rooms[self.start].name, 100)}"]
 
 
 class RoomSet(Struct, frozen=True, array_like=True):

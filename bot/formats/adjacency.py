@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.engine.direction import CARDINALS, Direction
-from bot.engine.text import counted, shortened
-from bot.formats.draft import Draft, Record
+from bot.engine import CARDINALS, Direction, ReadOptions, counted, shortened
+from bot.formats.draft import Draft, DraftRoom
 from bot.formats.limits import MAX_DIGITS
 from bot.formats.lines import Line, content_lines, one_line, reflow
-from bot.formats.reading import Options
 
 _GAP = r"""(?:[\s,;:=|→()\[\]{}">]++|-++(?!\d)){0,9}"""
 _NUMBER = rf"-?\d{{1,{MAX_DIGITS}}}+(?:\.0|\.(?=\s))?(?![\w.'’]|-[^>])"
@@ -21,7 +19,7 @@ _PREFERRED = (*CARDINALS, *(direction for direction in Direction if direction no
 _EXAMPLE = "Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”."
 
 
-class _Row(NamedTuple):
+class _CaveLine(NamedTuple):
     line: int
     cave: int
     numbers: list[int]  # the neighbours, perhaps after a count of them
@@ -29,7 +27,7 @@ class _Row(NamedTuple):
     below: list[Line]  # lines of words that follow it
 
 
-def read_adjacency(text: str, options: Options, draft: Draft) -> None:
+def read_adjacency(text: str, options: ReadOptions, draft: Draft) -> None:
     rows = _rows(content_lines(text), draft)
     has_counts = _has_counts(rows)
     for row in rows:
@@ -49,17 +47,19 @@ def read_adjacency(text: str, options: Options, draft: Draft) -> None:
     for row in rows:
         name, _, description = row.name.partition(" :: ")
         description = reflow(" ".join((description, *(line.text for line in row.below))))
-        draft.add(Record(row.line, str(row.cave), name, description, exits[row.cave]))
+        draft.add(DraftRoom(row.line, str(row.cave), name, description, exits[row.cave]))
 
 
-def _rows(lines: Iterable[Line], draft: Draft) -> list[_Row]:
-    rows: list[_Row] = []
+def _rows(lines: Iterable[Line], draft: Draft) -> list[_CaveLine]:
+    rows: list[_CaveLine] = []
     for line in lines:
-        numbers, name = _take_apart(line.text)
+        numbers, name = _parse_record(line.text)
         if numbers:
             if name and _is_mistyped(name):
                 draft.error(line.number, f"“{shortened(name)}” is neither cave numbers nor a name.", _EXAMPLE)
-            rows.append(_Row(line.number, numbers[0], [number for number in numbers[1:] if number != -1], name, []))
+            rows.append(
+                _CaveLine(line.number, numbers[0], [number for number in numbers[1:] if number != -1], name, [])
+            )
             draft.check_count(len(rows) - 1)  # the first may yet be a heading
         elif rows and any(map(str.isalnum, line.text)):
             rows[-1].below.append(line)
@@ -73,7 +73,7 @@ def _rows(lines: Iterable[Line], draft: Draft) -> list[_Row]:
     return rows
 
 
-def _take_apart(text: str) -> tuple[list[int], str]:
+def _parse_record(text: str) -> tuple[list[int], str]:
     found = _NUMBERS.match(text)
     if not found:
         return [], text
@@ -83,7 +83,7 @@ def _take_apart(text: str) -> tuple[list[int], str]:
     return numbers, name.removesuffix('"') if name.count('"') % 2 else name
 
 
-def _is_heading(first: _Row, rest: Sequence[_Row]) -> bool:
+def _is_heading(first: _CaveLine, rest: Sequence[_CaveLine]) -> bool:
     """Whether the first line, such as `20`, `20 3` or `20 caves`, counts the caves and is not one of them."""
     if first.cave == len(rest) and len(first.numbers) <= 1 and any(row.cave == first.cave for row in rest):
         return True
@@ -95,23 +95,23 @@ def _is_mistyped(name: str) -> bool:
     return not re.search(r"[^\W\d]{2}|^[^\W\d]\d*$", name) and bool(re.search(r"\d", name))
 
 
-def _count_fits(row: _Row) -> bool:
+def _count_fits(row: _CaveLine) -> bool:
     return row.numbers[:1] == [len(row.numbers) - 1]
 
 
-def _has_counts(rows: Sequence[_Row]) -> bool:
+def _has_counts(rows: Sequence[_CaveLine]) -> bool:
     """Whether each list starts with its length. Taken wrongly, that number leaves tunnels with no way back."""
     fitting = sum(map(_count_fits, rows))
     if fitting * 2 < len(rows):
         return False
-    with_counts = _oddities({row.cave: row.numbers[1:] for row in rows})
+    with_counts = _irregular_tunnels({row.cave: row.numbers[1:] for row in rows})
     if fitting == len(rows) and not with_counts:
         return True
-    plain = _oddities({row.cave: row.numbers for row in rows})
+    plain = _irregular_tunnels({row.cave: row.numbers for row in rows})
     return with_counts <= plain if fitting == len(rows) else with_counts + len(rows) - fitting < plain
 
 
-def _oddities(tunnels: dict[int, list[int]]) -> int:
+def _irregular_tunnels(tunnels: dict[int, list[int]]) -> int:
     """How many tunnels are one-way, doubled, or lead to their own cave."""
     sound = sum(
         target != cave and cave in tunnels.get(target, ())

@@ -8,12 +8,10 @@ from itertools import islice
 
 from msgspec import Struct
 
-from bot.engine.direction import Direction
-from bot.engine.text import counted, listed, shortened
-from bot.formats.draft import Draft, Record
+from bot.engine import Direction, ReadOptions, counted, listed, shortened
+from bot.formats.draft import Draft, DraftRoom
 from bot.formats.limits import MAX_DIGITS, MAX_ROOMS, MAX_TEXT
 from bot.formats.lines import Line, reflow, split_lines, whole_number
-from bot.formats.reading import Options
 
 MARKER = re.compile(rf"\[\s*+(\d{{1,{MAX_DIGITS}}}+(?:\n\d{{1,4}}+)?)\s*+\]")
 TUNNELS = re.compile(r"\d(?<![\w-]\d)\d{0,8}+[\s,]++(?:\d{1,9}+[\s,]++){1,11}[NSEWUDnsewud]{1,6}\b")  # ends a record
@@ -39,13 +37,13 @@ class _Cave(Struct):
     letters: list[str]
 
 
-def read_caves(text: str, options: Options, draft: Draft) -> None:
-    caves = [_take_apart(*record) for record in _records(split_lines(text), draft)]
+def read_caves(text: str, options: ReadOptions, draft: Draft) -> None:
+    caves = [_parse_record(*record) for record in _records(split_lines(text), draft)]
     known = {cave.id for cave in caves}
     counts = Counter(len(cave.numbers) for cave in caves)
     slots = max(counts, key=lambda count: (counts[count], count == _USUAL_SLOTS), default=_USUAL_SLOTS)
     for cave in caves:
-        record = Record(cave.line, cave.id)
+        record = DraftRoom(cave.line, cave.id)
         if (directions := _directions(cave, draft)) is not None:
             prose, numbers = _divide(cave, max(slots, len(directions)), known, draft)
             record.text = _description(cave, prose, draft)
@@ -74,7 +72,7 @@ def _records(lines: Iterable[Line], draft: Draft) -> Iterator[tuple[int, str, st
         yield kept[row].number, str(whole_number(marker[1])), body.rstrip()
 
 
-def _take_apart(line: int, id: str, body: str) -> _Cave:
+def _parse_record(line: int, id: str, body: str) -> _Cave:
     before, hashed, last = body.rpartition("#")
     if hashed and "\n" not in last and TUNNELS.search(before[-_MAX_ENDING:]) and not TUNNELS.search(last):
         body = before  # a comment after the directions

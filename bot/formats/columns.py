@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from bot.engine.direction import CARDINALS, Direction
-from bot.engine.text import counted, listed, shortened
-from bot.formats.draft import Draft, Record
+from bot.engine import CARDINALS, Direction, counted, listed, shortened
+from bot.formats.draft import Draft, DraftRoom
 from bot.formats.lines import MINUS, Line, one_line, reflow, whole_number
 
-Columns = tuple[str, ...]  # "id", "name", "description", a Direction, or "" for a column to ignore
+Headings = tuple[str, ...]  # "id", "name", "description", a Direction, or "" for a column to ignore
 
-STANDARD: Columns = ("id", "name", "description", *CARDINALS)
+STANDARD: Headings = ("id", "name", "description", *CARDINALS)
 
 # How a record ends, whatever is between its four numbers.
 EXITS = re.compile(rf'(?<![\w{MINUS}])(?:[{MINUS}]?\d{{1,9}}+(?!\d)"?\s*+[^\w\s.{MINUS}]?\s*+"?){{4}}[|,;\s]*+$')
@@ -27,7 +26,7 @@ _MAX_HEADING = 40
 _MAX_COLUMNS = 200
 
 
-def header(cells: Sequence[str]) -> Columns | None:
+def header(cells: Sequence[str]) -> Headings | None:
     """The columns that a header row names, in its order; None if the row is no header."""
     if (
         not 3 <= len(cells) <= _MAX_COLUMNS
@@ -46,7 +45,7 @@ def header(cells: Sequence[str]) -> Columns | None:
     return tuple(named)
 
 
-def adopt_header(line: int, cells: Sequence[str], columns: Columns, draft: Draft) -> Columns:
+def columns_from_header(line: int, cells: Sequence[str], columns: Headings, draft: Draft) -> Headings:
     """The columns to read the rows below a header by."""
     if len(columns) == len(STANDARD) and all(
         ours in ("", usual) for ours, usual in zip(columns, STANDARD, strict=True)
@@ -64,7 +63,7 @@ def adopt_header(line: int, cells: Sequence[str], columns: Columns, draft: Draft
     return columns
 
 
-def pass_over(line: Line, draft: Draft) -> None:
+def skip_line(line: Line, draft: Draft) -> None:
     """A line with no fields is a title or a note, unless it is a record that has lost its separators."""
     if line.text.lstrip()[:1].isdigit() and EXITS.search(line.text[-100:]):
         cause = f"“{shortened(line.text)}” looks like a room, but is not divided into fields as the format asks."
@@ -73,11 +72,11 @@ def pass_over(line: Line, draft: Draft) -> None:
         draft.skip(line)
 
 
-def add_row(line: int, cells: Sequence[str], columns: Columns, draft: Draft, miscount_fix: str) -> None:
+def add_row(line: int, cells: Sequence[str], columns: Headings, draft: Draft, miscount_fix: str) -> None:
     """Add the room in `cells`, or say what is wrong with it."""
     row = dict(zip(columns, cells, strict=False))
     number = whole_number(row.get("id", "").strip())
-    record = Record(line, str(number))
+    record = DraftRoom(line, str(number))
     called = "This room" if number is None else f"Room {number}"
     if len(cells) != len(columns):
         wanted = f"{len(columns)}: {listed(column or 'a skipped one' for column in columns[:20])}"
@@ -92,7 +91,7 @@ def add_row(line: int, cells: Sequence[str], columns: Columns, draft: Draft, mis
         draft.add(record)
 
 
-def _add_exits(record: Record, row: dict[str, str], draft: Draft) -> None:
+def _add_exits(record: DraftRoom, row: dict[str, str], draft: Draft) -> None:
     for column in filter(row.__contains__, _DIRECTIONS):
         if row[column] == "-1":
             continue  # half of most files, so worth the short cut

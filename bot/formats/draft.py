@@ -4,19 +4,16 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from bot.engine.direction import Direction
-from bot.engine.problem import Problem
-from bot.engine.text import shortened
-from bot.engine.world import Grid, Room, World
+from bot.engine import Direction, Grid, Problem, Reading, Room, World, shortened
+from bot.formats.errors import Unreadable
 from bot.formats.limits import MAX_ERRORS, MAX_NAME, MAX_ROOMS, MAX_TEXT
 from bot.formats.lines import Line, one_line
 from bot.formats.lint import abridged, lint
-from bot.formats.reading import Reading, Unreadable
 
 NO_DESCRIPTION = "The map says nothing more about this place."
 
 
-class Record(Struct):
+class DraftRoom(Struct):
     """A room as its file gives it: exits name their targets by id."""
 
     line: int
@@ -35,10 +32,10 @@ class Draft:
         self.title = ""
         self.start: str | None = None  # None for the lowest number
         self.grid: Grid | None = None
-        self.records: dict[str, Record] = {}
+        self.records: dict[str, DraftRoom] = {}
         self.errors: list[Problem] = []
         self.warnings: list[Problem] = []
-        self._repeats: list[Record] = []
+        self._repeats: list[DraftRoom] = []
 
     def error(self, line: int, cause: str, fix: str) -> None:
         if len(self.errors) == MAX_ERRORS:
@@ -59,7 +56,7 @@ class Draft:
         else:
             self.title = text
 
-    def add(self, record: Record) -> None:
+    def add(self, record: DraftRoom) -> None:
         """Add even a record with errors, so that the exits to it are not reported as well."""
         if len(record.name) > MAX_NAME:
             self._too_long(record, "name", len(record.name), MAX_NAME)
@@ -111,17 +108,17 @@ class Draft:
         errors = sorted(self.errors, key=lambda problem: problem.line)
         return Reading(self.format, None, (*errors, *last), abridged(self.warnings))
 
-    def _too_long(self, record: Record, part: str, length: int, most: int) -> None:
+    def _too_long(self, record: DraftRoom, part: str, length: int, most: int) -> None:
         cause = f"{self._called(record.id)} has a {part} of {length:,} characters, over the limit of {most:,}."
         self.error(record.line, cause, "Shorten it.")
 
-    def _check_exits(self, records: Iterable[Record]) -> None:
+    def _check_exits(self, records: Iterable[DraftRoom]) -> None:
         for record in records:
             for direction, target in record.exits.items():
                 if target not in self.records:
                     self._missing(record, direction, target)
 
-    def _missing(self, record: Record, direction: Direction, target: str) -> None:
+    def _missing(self, record: DraftRoom, direction: Direction, target: str) -> None:
         way = "a tunnel" if self.format == "adjacency" else f"an exit {direction}"  # its author chose no direction
         cause = f"{self._called(record.id)} has {way} to {self.noun} {target}, which does not exist."
         no_exit = "write -1 for no exit" if self.format == "rooms" else "remove the tunnel"

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from itertools import islice
 from math import isqrt
 
-from bot.engine.direction import CARDINALS, Direction
-from bot.engine.text import counted, listed, shortened
-from bot.engine.world import Grid
-from bot.formats.draft import Draft, Record
+from bot.engine import CARDINALS, Direction, Grid, ReadOptions, counted, listed, shortened
+from bot.formats.draft import Draft, DraftRoom
+from bot.formats.errors import Unreadable
 from bot.formats.limits import MAX_ROOMS
 from bot.formats.lines import Line, content_lines, one_line, reflow
-from bot.formats.reading import Options, Unreadable
 
 SMALLEST_SIDE = 3
 _STEPS = dict(zip(CARDINALS, ((0, -1), (1, 0), (0, 1), (-1, 0)), strict=True))
 
 
-def read_grid(text: str, options: Options, draft: Draft) -> None:
+def read_grid(text: str, options: ReadOptions, draft: Draft) -> None:
     areas = list(islice(content_lines(text), MAX_ROOMS + 1))
     draft.check_count(len(areas))
     if not areas:
@@ -29,7 +27,7 @@ def read_grid(text: str, options: Options, draft: Draft) -> None:
         if not named or not (name[-1:].isspace() or description[:1].isspace()):  # `std::string` names nothing
             name, description = "", area.text
         name = one_line(name) or f"Area {grid.location(index)}"
-        draft.add(Record(area.number, str(index), name, reflow(description), _exits(grid, index)))
+        draft.add(DraftRoom(area.number, str(index), name, reflow(description), _exits(grid, index)))
 
 
 def _exits(grid: Grid, index: int) -> dict[Direction, str]:

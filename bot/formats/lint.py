@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from bot.engine.problem import Problem
-from bot.engine.text import counted, shortened
-from bot.engine.world import Room, World
+from bot.engine import Problem, Room, World, counted, shortened
 from bot.formats.limits import MAX_WARNINGS
 
 

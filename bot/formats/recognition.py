@@ -5,27 +5,21 @@ rooms file thus gets its errors, and is not played as nine areas of pipes and nu
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from bot.engine import TextFormat
 from bot.formats.caves import MARKER, TUNNELS
 from bot.formats.columns import EXITS, header
 from bot.formats.lines import Line, content_lines
 
 _SAMPLE = 400  # lines
 _LINE_END = 300  # characters at each end of a line that are enough to tell
-_BY_EXTENSION = {"toml": "quest", "trizbort": "trizbort", "json": "trizbort", "xml": "trizbort"}
+_BY_EXTENSION = {"trizbort": "trizbort", "json": "trizbort", "xml": "trizbort"}
 
 _DOCUMENT = re.compile(r'\s*+(?:<\?xml|<!|<(?:trizbort|html|svg|map)\b|(?:\[\s*+)?\{\s*+["}]|\[\s*+\[\s*+\d)', re.I)
 _MARKUP = re.compile(r'</?(?:trizbort|map|room|line|dock)\b|<\w++\s++\w++="|(?:\{\s*+)?"\w++"\s*+:|[\]}],?$')
-_QUEST = re.compile(
-    r"""\[++\s*+["'“‘]?(?:rooms?|items?|goal)\b["'”’]?\s*+(?:\.|\]++\s*+(?:#|$)|$)"""
-    r"""|\[++[a-z_]++\.[\w."'“”-]++\]++\s*+(?:#|$)"""
-    r"""|[a-z_][\w.-]++\s*+=\s*+(?:["'“”‘’\[{]|true$|false$)"""
-    r"""|(?:title|start|name|text|exits\.\w++)\s*+=""",
-    re.I,
-)
 _ROOM_OPENING = re.compile(r"""[|,;\s]*+"?\d++(?:\.0)?"? *+(?:\||([,;\t])[ "]*+[^\d\[({].*?\1)""")
 _CAVE_LABEL = re.compile(r"visible\s++exits\s*+:", re.I)
 _NEIGHBOURS = re.compile(
@@ -43,14 +37,15 @@ class Guess(NamedTuple):
     lines: int = 0  # how many were looked at
 
 
-def recognise(text: str, filename: str) -> Guess:
+def recognise(text: str, filename: str, formats: Collection[TextFormat]) -> Guess:
     """The format that most lines point to. The file's name counts only when no line points to any."""
     if _DOCUMENT.match(text):
         return Guess("trizbort")
     lines = list(islice(content_lines(text), _SAMPLE))
-    signs: dict[str, list[Line]] = {"quest": [], "trizbort": [], "rooms": [], "caves": [], "adjacency": []}
+    signs: dict[str, list[Line]] = {each.name: [] for each in formats}
+    signs |= {"trizbort": [], "rooms": [], "caves": [], "adjacency": []}
     for line in lines:
-        if format := _sign(line.text.strip()):
+        if format := _sign(line.text.strip(), formats):
             signs[format].append(line)
     # Lines of bare numbers may also be the tunnels of a caves file, or a grid's own labels.
     if len(signs["caves"]) * 5 >= len(signs["adjacency"]) or _are_coordinates(signs["adjacency"]):
@@ -61,15 +56,16 @@ def recognise(text: str, filename: str) -> Guess:
     piped = [line for line in lines if "|" in _SPOILER.sub("", line.text)]
     if len(piped) * 2 > len(lines):
         return Guess("rooms", piped[:1], len(lines))
-    return Guess(_BY_EXTENSION.get(filename.rpartition(".")[2].casefold(), "grid"), lines[:1], len(lines))
+    by_extension = _BY_EXTENSION | {each.extension: each.name for each in formats if each.extension}
+    return Guess(by_extension.get(filename.rpartition(".")[2].casefold(), "grid"), lines[:1], len(lines))
 
 
-def _sign(text: str) -> str | None:
+def _sign(text: str, formats: Collection[TextFormat]) -> str | None:
     """The format that one line points to."""
     start, end = text[:_LINE_END], text[-_LINE_END:]
     has_tunnels = any(not end[found.end() :].strip() or MARKER.search(end) for found in TUNNELS.finditer(end))
-    if _QUEST.match(start):
-        return "quest"
+    if own := next((each for each in formats if each.matches_line(start)), None):
+        return own.name
     if _MARKUP.match(start) and not _NEIGHBOURS.match(start):
         return "trizbort"
     if _ROOM_OPENING.match(start):

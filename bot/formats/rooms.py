@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.formats.columns import STANDARD, Columns, add_row, adopt_header, header, pass_over
+from bot.engine import ReadOptions
+from bot.formats.columns import STANDARD, Headings, add_row, columns_from_header, header, skip_line
 from bot.formats.draft import Draft
 from bot.formats.lines import MINUS, Line, split_lines, whole_number
-from bot.formats.reading import Options
 from bot.formats.spreadsheet import delimiter_of, read_spreadsheet
 
 _OPENING = re.compile(rf"\s*+\d++\s*+\|\s*+(?:\|\s*+)?[^\d|{MINUS}]|\s*+\d++\s*+\|[^|]*?[^\W\d]")  # an id, then words
@@ -15,7 +15,7 @@ _ONLY_EXITS = re.compile(rf"[\d\s|{MINUS}]++(?:#.*)?")
 _MISCOUNT = "Put a | after each field, -1 where there is no exit, and no | inside the text."
 
 
-def read_rooms(text: str, options: Options, draft: Draft) -> None:
+def read_rooms(text: str, options: ReadOptions, draft: Draft) -> None:
     if delimiter := delimiter_of(text):
         read_spreadsheet(text, delimiter, draft)
     else:
@@ -35,7 +35,7 @@ def _read_piped(lines: list[Line], draft: Draft) -> None:
     open_ended = _is_open_ended([cells for _, cells in records if len(cells) > 1], len(columns))
     for record, cells in records:
         if len(cells) == 1:
-            pass_over(record, draft)
+            skip_line(record, draft)
         elif header(cells) != columns:
             if not cells[-1].strip() and not open_ended:
                 cells.pop()
@@ -59,20 +59,20 @@ def _without_borders(lines: list[Line]) -> list[Line]:
     return [Line(number, text.lstrip().removeprefix("|")) for number, text in lines if text.strip("|:=+- \t")]
 
 
-def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Columns, int]:
+def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Headings, int]:
     """Read any title and header. Returns the columns, and where the records start."""
     for position, line in enumerate(lines):
         cells = line.text.split("|")
         if line.is_comment and cells[0].strip() != "#":
             continue
         if columns := header(cells):
-            return adopt_header(line.number, cells, columns, draft), position + 1
+            return columns_from_header(line.number, cells, columns, draft), position + 1
         following = lines[position + 1].text if position + 1 < len(lines) else ""
         opens = _ID.match(line.text) or (line.text.isdecimal() and following.startswith("|"))
         if opens or sum(bool(cell.strip()) for cell in cells) > 2:
             return STANDARD, position
         if line.is_content and line.text.replace("|", "").strip():
-            pass_over(Line(line.number, line.text.strip().strip("|")), draft)
+            skip_line(Line(line.number, line.text.strip().strip("|")), draft)
     return STANDARD, len(lines)
 
 
@@ -123,7 +123,7 @@ def _cells(text: str, width: int) -> list[str]:
     return cells
 
 
-def _side_by_side(line: int, cells: list[str], columns: Columns) -> Iterator[tuple[int, list[str]]]:
+def _side_by_side(line: int, cells: list[str], columns: Headings) -> Iterator[tuple[int, list[str]]]:
     """The rows in `cells`: several, if whole records share a line."""
     width, id_at = len(columns), columns.index("id")
     several = len(cells) > width and len(cells) % width == 0

@@ -1,15 +1,15 @@
-"""The rooms format as a spreadsheet saves it: commas, semicolons or tabs, and quoted cells.
+"""The rooms format as a spreadsheet saves it: commas, semicolons or tabs, and quoted cells."""
 
-The cells are split here and not by `csv`, which either drops the quotes from `"Halt!" he says` and lets a
-stray one swallow the rows below it, or refuses both.
-"""
-
+import csv
 import re
 from collections.abc import Iterator
+from io import StringIO
 from itertools import islice
 
-from bot.formats.columns import STANDARD, add_row, adopt_header, header, pass_over
+from bot.formats.columns import STANDARD, add_row, columns_from_header, header, skip_line
 from bot.formats.draft import Draft
+from bot.formats.errors import Unreadable
+from bot.formats.limits import MAX_TEXT
 from bot.formats.lines import Line, content_lines, whole_number
 
 _DELIMITERS = "|\t;,"
@@ -42,12 +42,12 @@ def read_spreadsheet(text: str, delimiter: str, draft: Draft) -> None:
         filled = [at for at, cell in enumerate(row) if cell.strip()]
         numbered = any(whole_number(row[at].strip()) is not None for at in filled)
         if len(filled) == 1 or not (numbered or draft.records or header(row)):
-            pass_over(Line(line, delimiter.join(row[at] for at in filled)), draft)
+            skip_line(Line(line, delimiter.join(row[at] for at in filled)), draft)
             continue
         margin = filled[0] if margin is None else margin
         cells = row[margin : max(filled[-1] + 1, margin + len(columns))]
         if named := header(cells):
-            columns = adopt_header(line, cells, named, draft)
+            columns = columns_from_header(line, cells, named, draft)
             continue
         if leaves_blanks and 3 <= len(cells) < len(columns):
             cause = f"The row ends after {len(cells)} cells, so the rest were taken as empty."
@@ -58,29 +58,24 @@ def read_spreadsheet(text: str, delimiter: str, draft: Draft) -> None:
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row that is neither empty nor a comment, with the line that it starts on."""
-    mark = re.escape(delimiter)
-    cell = re.compile(rf' *+"((?:[^"]++|"")*)" *+(?={mark}|\n|\Z)|((?:[^{mark}\n\\]++|\\ *+\n?)*)')
-    ignored = re.compile(rf'[ {mark}]*+(?:#(?!\s*{mark}\s*name).*+|"?sep=."?[ {mark}]*+|)(?:\n|\Z)', re.IGNORECASE)
-    line, position = 1, 0
-    while position < len(text):
-        start = position
-        if skipped := ignored.match(text, position):
-            position = skipped.end()
-        else:
-            cells, position = _row(text, position, cell, delimiter)
+    reader, line = csv.reader(StringIO(_requoted(text, delimiter)), delimiter=delimiter), 1
+    try:
+        for row in reader:
+            cells = [re.sub(r"\\ *+\n", "", cell) if "\\" in cell else cell for cell in row]
             if any(map(str.strip, cells)) and not cells[0].startswith("# "):
                 yield line, cells
-        line += text.count("\n", start, position)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise Unreadable(line, f"A cell is over the limit of {MAX_TEXT:,} characters.", "Shorten it.") from None
 
 
-def _row(text: str, position: int, cell: re.Pattern[str], delimiter: str) -> tuple[list[str], int]:
-    """The cells of the row at `position`, and where the next row starts."""
-    cells: list[str] = []
-    while len(cells) < _MAX_CELLS and (found := cell.match(text, position)):
-        content = found[2] if found[1] is None else found[1].replace('""', '"')
-        cells.append(re.sub(r"\\ *+\n", "", content) if "\\" in content else content)
-        position = found.end() + 1
-        if not text.startswith(delimiter, found.end()):
-            return cells, position
-    end = found_at if (found_at := text.find("\n", position)) >= 0 else len(text)
-    return [*cells, text[position:end].replace(delimiter, "")], end + 1
+def _requoted(text: str, delimiter: str) -> str:
+    """As strict CSV with no comments. `csv` alone drops the quotes of `"Halt!" he says`, and reads past a stray one."""
+    mark = re.escape(delimiter)
+    comment = rf'^[ {mark}]*+(?:#(?!\s*{mark}\s*name).*+|"?sep=."?[ {mark}]*+)$'
+    cell = rf'(?<![^{mark}\n])(?: *+("(?:[^"]++|"")*") *+(?={mark}|\n|\Z)|((?:[^{mark}\n\\]++|\\ *+\n?)+))'
+
+    def strict(found: re.Match[str]) -> str:
+        return '"{}"'.format(found[2].replace('"', '""')) if found[2] else found[1] or ""
+
+    return re.sub(f"{comment}|{cell}", strict, text, flags=re.MULTILINE | re.IGNORECASE)

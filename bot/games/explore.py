@@ -1,17 +1,15 @@
-"""A walk with nothing to fear: the smallest whole game, and the one to copy when adding another."""
+"""A walk over any map, with nothing to win or lose."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.engine.action import Action, Refused
-from bot.engine.chart import Chart, Sight
+from bot.engine import N_, Action, Button, Chart, Field, Refused, RoomSet, Sight, World, _, sentences, shortened
+from bot.engine.content import BundledMap, ReadOptions
 from bot.engine.direction import CARDINALS, Direction
 from bot.engine.game import About, Event, Game, Scene, Setup, Step, Turn
-from bot.engine.screen import Button, Field
-from bot.engine.text import shortened
-from bot.engine.world import RoomSet, World
-from bot.games.mechanics.walking import choose_exit, exits_field, in_order, move_button, pad, ways_out
+from bot.games.mechanics.walking import choose_exit, discovered_field, exits_field, in_order, move_button, pad, ways_out
+from maps import FOLDER
 
 _NUMBERED = {str(number): direction.value for number, direction in enumerate(CARDINALS, 1)}
 
@@ -38,25 +36,35 @@ WalkEvent = Walked | SawEverything
 class Explore(Game[Walk, WalkEvent]):
     about = About(
         name="explore",
-        title="Explore",
+        title=N_("Explore"),
         emoji="🧭",
-        pitch="Wander a map at your own pace. Nothing here bites.",
-        how_to_play="Pick a direction and see what is there. There is nothing to win or lose, only places to find.",
-        commands=("n", "east", "1 to 4 for north, east, south, west"),
+        pitch=N_("Wander a map at your own pace. Nothing here bites."),
+        how_to_play=N_("Pick a direction and see what is there. There is nothing to win or lose, only places to find."),
+        commands=("n", "east", N_("1 to 4 for north, east, south, west")),
         default_map="moor",
     )
     state_type = Walk
     event_type = WalkEvent
+    bundled_maps = (
+        BundledMap("moor", FOLDER / "moor.txt", N_("Open country, with edges"), order=1),
+        BundledMap(
+            "planetoid", FOLDER / "planetoid.txt", N_("A world small enough to walk around"), ReadOptions(wrap=True), 2
+        ),
+    )
 
     def start(self, world: World, setup: Setup) -> Step[Walk, WalkEvent]:
-        return Step(Walk(world.start, RoomSet().plus(world.start)), ())
+        return Step(Walk(world.start, RoomSet().plus(world.start)))
 
-    def play(self, world: World, state: Walk, action: Action) -> Step[Walk, WalkEvent]:
+    def interpret(self, world: World, state: Walk, action: Action) -> Action:
         exits = world.rooms[state.room].exits
         if action.verb != "move":
-            raise Refused(f"You cannot “{shortened(action.verb)}” here: exploring is all walking. {ways_out(exits)}")
-        direction = choose_exit(exits, _NUMBERED.get(action.words, action.words))
-        room = exits[direction]
+            problem = _("You cannot “{verb}” here: exploring is all walking.", verb=shortened(action.verb))
+            raise Refused(sentences(problem, ways_out(exits)))
+        return Action("move", choose_exit(exits, _NUMBERED.get(action.words, action.words)).value)
+
+    def play(self, world: World, state: Walk, action: Action) -> Step[Walk, WalkEvent]:
+        direction = Direction(self.interpret(world, state, action).words)
+        room = world.rooms[state.room].exits[direction]
         discovered = room not in state.visited
         after = Walk(room, state.visited.plus(room), state.steps + 1)
         events: list[WalkEvent] = [Walked(direction, room, discovered)]
@@ -69,15 +77,15 @@ class Explore(Game[Walk, WalkEvent]):
 
     def scene(self, world: World, state: Walk, name: str) -> Scene:
         room = world.rooms[state.room]
-        location = (Field("Location", world.grid.location(state.room)),) if world.grid else ()
-        fields = (exits_field(room.exits), *location, _discovered(world, state))
+        location = (Field(_("Location"), world.grid.location(state.room)),) if world.grid else ()
+        fields = (exits_field(room.exits), *location, discovered_field(world, state.visited))
         return Scene(title=room.name, text=room.text, fields=fields, rows=pad(world, room.exits))
 
     def narrate(self, world: World, events: Sequence[WalkEvent], name: str) -> Sequence[str]:
         return [_tell(world, event, name) for event in events]
 
     def stats(self, world: World, state: Walk) -> Sequence[Field]:
-        return _discovered(world, state), Field("Steps", str(state.steps))
+        return discovered_field(world, state.visited), Field(_("Steps"), str(state.steps))
 
     def score(self, world: World, state: Walk) -> int:
         return len(state.visited)
@@ -86,13 +94,10 @@ class Explore(Game[Walk, WalkEvent]):
         return Chart(world=world, here=state.room, visited=frozenset(state.visited), whole=sight is Sight.REVEALED)
 
 
-def _discovered(world: World, state: Walk) -> Field:
-    return Field("Discovered", f"{len(state.visited)} of {len(world.rooms)}")
-
-
 def _tell(world: World, event: WalkEvent, name: str) -> str:
-    match event:
-        case Walked(direction, room, discovered):
-            return f"{name} goes {direction}{' and discovers' if discovered else ', back to'} {world.rooms[room].name}."
-        case SawEverything():
-            return "That was the last blank on the map."
+    if isinstance(event, SawEverything):
+        return _("That was the last blank on the map.")
+    values = {"name": name, "direction": event.direction.adverb, "room": world.rooms[event.room].name}
+    if event.discovered:
+        return _("{name} goes {direction} and discovers {room}.", **values)
+    return _("{name} goes {direction}, back to {room}.", **values)

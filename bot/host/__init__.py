@@ -1,1 +1,1 @@
-"""What a player or an admin can do. Front ends call in with an Action and get a Screen back."""
+"""One request's path, from an action to a screen. It knows no game, no feature and no front end."""

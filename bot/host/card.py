@@ -1,99 +1,98 @@
-"""The card of a game: its scene, what just happened, and the host's own row of tools."""
+"""The card of a game: its scene, what just happened, and the buttons of the host's tools."""
 
 from collections.abc import Sequence
-from functools import cache
 
-from bot.engine.action import Action
-from bot.engine.screen import Button, Field, Row, Screen, Tone
-from bot.engine.text import paged
-from bot.host.notices import TO_MENU
-from bot.host.sitting import Sitting
+from bot.engine import N_, Action, Button, Field, Row, Tone, _, paged
+from bot.host.screen import Screen, menu_button
+from bot.host.session import GameSession
 from bot.storage.tables.saves import Status
 
-PAGE_SIZE = 3000  # of a room's text, which leaves space in an embed for what just happened
+PAGE_SIZE = 3000  # of a scene's text, which leaves space in an embed for what just happened
 
-MAP = Button("Map", Action("map"))
-HINT = Button("Hint", Action("hint"))
-UNDO = Button("Undo", Action("undo"))
-LOG = Button("Log", Action("log"))
-RENAME = Button("Rename", Action("rename"))
-STATS = Button("Stats", Action("stats"))
-QUIT = Button("Quit", Action("quit"))
-BACK = Button("Back to the game", Action("look"), tone=Tone.LEAD)
+_LABELS = {
+    "map": N_("Map"),
+    "hint": N_("Hint"),
+    "undo": N_("Undo"),
+    "log": N_("Log"),
+    "rename": N_("Rename"),
+    "stats": N_("Stats"),
+    "quit": N_("Quit"),
+    "review": N_("Review"),
+    "resume": N_("Resume"),
+    "share": N_("Share"),
+}
 
 
-def card(sitting: Sitting, happened: Sequence[str] = (), *, notice: str = "", page: int = 1) -> Screen:
-    save, game, world = sitting.save, sitting.game, sitting.world
-    scene = game.scene(world, sitting.state, save.name)
+def tool_buttons(**offered: object) -> tuple[Button, ...]:
+    """A button for each tool whose value is true, in the order given."""
+    return tuple(Button(_(_LABELS[verb]), Action(verb)) for verb, wanted in offered.items() if wanted)
+
+
+def back_button() -> Button:
+    return Button(_("Back to the game"), Action("look"), tone=Tone.LEAD)
+
+
+def scene_screen(
+    session: GameSession, happened: Sequence[str], page: int, rows: tuple[Row, ...] = ()
+) -> tuple[Screen, tuple[Button, ...]]:
+    """The card without its tools, and the button for the next page if there is one. `rows` replace the scene's."""
+    save, game, content = session.save, session.game, session.content
+    scene = game.scene(content, session.state, session.name)
     pages = paged(scene.text, PAGE_SIZE)
     page = min(max(page, 1), len(pages))
-    reading = LOG if save.turn else RENAME
+    more: tuple[Button, ...] = ()
     if len(pages) > 1:
-        reading = Button(f"More ({page}/{len(pages)})", Action("page", str(page % len(pages) + 1)))
-
-    if sitting.playing:
-        fields, tone = scene.fields, scene.tone
-        if not save.turn:
-            fields = (*fields, Field("How to play", game.about.how_to_play, wide=True))
-        rows = (*scene.rows, _tools(game.gives_hints(world), game.allows_undo(world), reading))
+        label = _("More ({page}/{pages})", page=page, pages=len(pages))
+        more = (Button(label, Action("page", str(page % len(pages) + 1))),)
+    if session.playing:
+        rules = () if save.turn else (Field(_("How to play"), _(game.about.how_to_play), wide=True),)
+        fields, tone, rows = (*scene.fields, *rules), scene.tone, rows or scene.rows
     else:
-        fields = (result(sitting), *game.stats(world, sitting.state), *_coach_fields(sitting))
-        tone = {Status.WON: Tone.GOOD, Status.LOST: Tone.BAD}.get(save.status, Tone.PLAIN)
-        rows = _ending_rows(sitting, reading)
-    return Screen(
-        title=scene.title,
-        notice=notice,
-        happened=tuple(happened),
-        text=pages[page - 1],
-        fields=fields,
-        footer=footer(sitting),
-        tone=tone,
-        rows=rows,
-        ticket=sitting.ticket,
+        fields = (result_field(session), *game.stats(content, session.state), *_debrief_fields(session))
+        tone = ending_tone(session)
+    text, ticket = pages[page - 1], session.ticket
+    screen = Screen(
+        title=scene.title, happened=tuple(happened), text=text, fields=fields, tone=tone, rows=rows, ticket=ticket
     )
+    return screen, more
 
 
-def footer(sitting: Sitting) -> str:
-    save = sitting.save
-    where = f"Daily hunt, {save.daily}" if save.daily else f"{sitting.game.about.title} · {save.map_name}"
-    return f"{save.name} · {where} · turn {save.turn}{' · unranked' if save.aided else ''}"
+def tool_rows(session: GameSession, more: tuple[Button, ...]) -> tuple[Row, ...]:
+    """The tools of one player's own game: only those that the game has."""
+    save, game, undo = session.save, session.game, session.allows_undo
+    the_map = tool_buttons(map=game.implements("chart"))
+    reading = more or tool_buttons(log=save.turn, rename=not save.turn)
+    if session.playing:
+        aids = tool_buttons(hint=game.gives_hints(session.content), undo=undo)
+        return ((*the_map, *aids, *reading, *tool_buttons(stats=len(aids) < 2, quit=True)),)
+    onward = [Button(_("Play again"), Action("again"), tone=Tone.LEAD)]
+    if mode := session.debrief.better_mode:
+        onward.append(Button(_("Play a {mode} game", mode=_(mode)), Action("again", mode), tone=Tone.GOOD))
+    quit = save.status is Status.QUIT
+    onward += tool_buttons(resume=quit, undo=undo and not quit, share=True, review=game.about.reviewed)
+    return tuple(onward), (*the_map, *reading, menu_button())
 
 
-def result(sitting: Sitting) -> Field:
-    ending = sitting.game.ending(sitting.world, sitting.state)
-    if ending:
-        outcome, cause = "Won" if ending.won else "Lost", ending.cause
+def result_field(session: GameSession) -> Field:
+    if ending := session.game.ending(session.content, session.state):
+        cause = ending.cause[:1].upper() + ending.cause[1:]
+        cause = _("{sentence}.", sentence=cause) if cause[-1:].isalnum() else cause
+        value = _("Won: {cause}", cause=cause) if ending.won else _("Lost: {cause}", cause=cause)
+    elif session.save.status is Status.QUIT:
+        value = _("Quit: You can resume it from /saves.")
     else:
-        resumable = sitting.save.status is Status.QUIT
-        outcome, cause = "Quit", "you can resume it from /saves" if resumable else "ended for good"
-    return Field("Result", f"{outcome}: {cause[:1].upper()}{cause[1:]}{'.' * cause[-1:].isalnum()}", wide=True)
+        value = _("Quit: Ended for good.")
+    return Field(_("Result"), value, wide=True)
 
 
-@cache
-def _tools(hints: bool, undo: bool, reading: Button) -> tuple[Button, ...]:
-    extras = (HINT,) * hints + (UNDO,) * undo
-    return (MAP, *extras, reading, *(STATS,) * (len(extras) < 2), QUIT)
+def ending_tone(session: GameSession) -> Tone:
+    return {Status.WON: Tone.GOOD, Status.LOST: Tone.BAD}.get(session.save.status, Tone.PLAIN)
 
 
-def _coach_fields(sitting: Sitting) -> list[Field]:
-    debrief, fields = sitting.debrief, []
+def _debrief_fields(session: GameSession) -> list[Field]:
+    debrief, fields = session.debrief, []
     if debrief.par is not None:
-        fields.append(Field("Par", str(debrief.par)))
-    if debrief.remark:
-        fields.append(Field("Coach", debrief.remark, wide=True))
+        fields.append(Field(_("Par"), str(debrief.par)))
+    if remark := session.game.remark(debrief):
+        fields.append(Field(_("Coach"), remark, wide=True))
     return fields
-
-
-def _ending_rows(sitting: Sitting, reading: Button) -> tuple[Row, ...]:
-    save, game, better = sitting.save, sitting.game, sitting.debrief.better_mode
-    onward = [Button("Play again", Action("again"), tone=Tone.LEAD)]
-    if better:
-        onward.append(Button(f"Play a {better} game", Action("again", better), tone=Tone.GOOD))
-    if save.status is Status.QUIT:
-        onward.append(Button("Resume", Action("resume")))
-    elif game.allows_undo(sitting.world):
-        onward.append(UNDO)
-    onward.append(Button("Share", Action("share")))
-    if game.about.reviewed:
-        onward.append(Button("Review", Action("review")))
-    return tuple(onward), (MAP, reading, TO_MENU)

@@ -1,92 +1,88 @@
-"""Finding a game, a mode, a class or a map by what someone called it."""
+"""The installed games, with the file formats and the maps that they bring."""
 
+import logging
 import re
+from collections.abc import Iterable
+from functools import cache
 
-from msgspec import Struct
+from bot.engine import CLASSIC, AnyGame, Content, Reading, ReadOptions, Refused, World, _, listed, sentences, shortened
+from bot.formats import MAP_FORMATS
 
-from bot.engine.action import Refused
-from bot.engine.game import CLASSIC, About
-from bot.engine.text import listed, printable, shortened
-from bot.games import REGISTRY, AnyGame, load_game
-from bot.host.bundled import BUNDLED
-from bot.host.visit import Visit
-from bot.storage.tables import maps
-
-NAMES = tuple(dict.fromkeys(name for name, _ in REGISTRY))
-MODES = tuple(dict.fromkeys((CLASSIC, *(mode for _, mode in REGISTRY))))
+log = logging.getLogger(__name__)
 
 
-class MapChoice(Struct, frozen=True):
-    name: str
-    world_hash: str
-    guild_id: int | None = None
+class Catalog:
+    def __init__(self, games: Iterable[AnyGame]) -> None:
+        self.games = tuple(games)
+        self.by_key = {(game.about.name, game.about.mode): game for game in self.games}
+        self.names = tuple(dict.fromkeys(name for name, _mode in self.by_key))
+        self.modes = tuple(dict.fromkeys((CLASSIC, *(mode for _name, mode in self.by_key))))
+        # Where two games declare the same name, the first keeps it.
+        self._formats = {each.name: each for game in reversed(self.games) for each in game.formats}
+        bundled = {each.name: each for game in reversed(self.games) for each in game.bundled_maps}
+        self.bundled = dict(sorted(bundled.items(), key=lambda item: (item[1].order, item[0])))
+        self.format_names = (*MAP_FORMATS, *sorted(self._formats))
+        self.read_bundled = cache(self._read_bundled)
+
+    def find(self, name: str, mode: str | None = None) -> AnyGame:
+        """With no mode: the classic one, or else the game's first."""
+        name = name.casefold()
+        modes = [each for game, each in self.by_key if game == name]
+        if not modes:
+            unknown = _("There is no game called “{name}”.", name=shortened(name))
+            raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(self.names, "or"))))
+        mode = mode.casefold() if mode else CLASSIC if CLASSIC in modes else modes[0]
+        if mode not in modes:
+            unknown = _("{game} has no mode “{mode}”.", game=name, mode=shortened(mode))
+            raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(modes, "or"))))
+        return self.by_key[name, mode]
+
+    def read(self, data: bytes, filename: str, options: ReadOptions) -> Reading:
+        from bot.formats.reader import read_file  # 4 MiB that a running bot does without
+
+        return read_file(data, filename, options, list(self._formats.values()))
+
+    def content_type(self, format: str) -> type[Content]:
+        return self._formats[format].content_type if format in self._formats else World
+
+    def suited_games(self, content: Content) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(game.about.name for game in self.games if not why_unsuited(game, content)))
+
+    def bundled_suits(self) -> dict[str, tuple[str, ...]]:
+        """The games that each bundled map suits. A map that cannot be read is logged and left out."""
+        suits = {}
+        for name in self.bundled:
+            try:
+                suits[name] = self.suited_games(self.read_bundled(name))
+            except (OSError, ValueError):
+                log.exception("The bundled map %s cannot be read", name)
+        return suits
+
+    def _read_bundled(self, name: str) -> Content:
+        entry = self.bundled[name]
+        reading = self.read(entry.path.read_bytes(), entry.path.name, entry.options)
+        if reading.content is None:
+            raise ValueError(f"{entry.path.name}: {reading.errors[0]}")
+        return reading.content
 
 
-def find_game(name: str, mode: str | None = None) -> AnyGame:
-    name, mode = name.casefold(), (mode or CLASSIC).casefold()
-    if name not in NAMES:
-        raise Refused(f"There is no game called “{shortened(name)}”. Choose {listed(NAMES, 'or')}.")
-    if (name, mode) not in REGISTRY:
-        modes = [each for game, each in REGISTRY if game == name]
-        raise Refused(f"{name} has no mode “{shortened(mode)}”. Choose {listed(modes, 'or')}.")
-    return load_game(name, mode)
-
-
-def about(name: str) -> About:
-    return load_game(name, CLASSIC).about
-
-
-def title_of(name: str, mode: str) -> str:
-    """Also for a damaged save."""
-    return load_game(name, mode).about.title if (name, mode) in REGISTRY else "Unknown game"
+def why_unsuited(game: AnyGame, content: Content | None) -> str | None:
+    if not game.about.default_map:
+        return None if content is None else _("It is not played on a map.")
+    return game.unsuited(content) if isinstance(content, game.content_type) else _(game.wrong_content)
 
 
 def find_role(game: AnyGame, words: str | None) -> str:
     if not words:
         return ""
-    roles = game.about.roles
-    if not roles:
-        raise Refused(f"{game.about.name} has no classes. Leave that option out.")
-    wanted = _letters(words).replace("none", "noclass")
-    matching = [role for role in roles if wanted and _letters(role).startswith(wanted)]
-    if len(matching) != 1:
-        raise Refused(f"There is no class called “{shortened(words)}”. Choose {listed(roles, 'or')}.")
-    return matching[0]
-
-
-def map_key(words: str) -> str:
-    """A map's name as it is stored: case and spacing do not matter."""
-    return printable(" ".join(words.casefold().split()))
-
-
-async def default_map(visit: Visit, game: AnyGame) -> str:
-    """The server's choice while it can still be played, and otherwise the game's own."""
-    chosen = visit.settings.default_maps.get(game.about.name)
-    if chosen and chosen not in BUNDLED:
-        version = (await uploaded(visit)).get(chosen)
-        chosen = chosen if version and version.suits_game(game.about.name) else None
-    return chosen or game.about.default_map
-
-
-async def uploaded(visit: Visit) -> dict[str, maps.Version]:
-    guild = visit.visitor.guild
-    found = await maps.playable(visit.db, guild, drafts=visit.manages_maps) if guild else ()
-    return {version.name: version for version in found}
-
-
-async def find_map(visit: Visit, words: str) -> MapChoice:
-    name = map_key(words)
-    # A server's own map comes first, in case a later release bundles one of the same name.
-    own = await uploaded(visit)
-    if name in own:
-        return MapChoice(name, own[name].world_hash, own[name].guild_id)
-    if name in BUNDLED:
-        return MapChoice(name, await visit.services.shelf.bundled(name))
-    from difflib import get_close_matches
-
-    near = get_close_matches(name, [*own, *BUNDLED], n=1)
-    advice = f"Did you mean {near[0]}?" if near else f"The bundled maps are {listed(BUNDLED)}."
-    raise Refused(f"There is no map called “{shortened(words)}” here. {advice} /maps lists them all.")
+    about, wanted = game.about, _letters(words)
+    if not about.roles:
+        raise Refused(_("{game} has no classes. Leave that option out.", game=about.name))
+    matching = [role for role in about.roles if wanted and _letters(role).startswith(wanted)]
+    if role := about.role_aliases.get(wanted) or (len(matching) == 1 and matching[0]):
+        return role
+    unknown = _("There is no class called “{name}”.", name=shortened(words))
+    raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(map(_, about.roles), "or"))))
 
 
 def _letters(words: str) -> str:

@@ -1,119 +1,108 @@
-"""The one door to the games. Whatever goes wrong behind it, a Screen comes back that tells the truth."""
+"""The entry point for front ends. Whatever goes wrong behind it, a Screen comes back that says so truly."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import UTC, tzinfo
 
 from msgspec.structs import replace
 
-from bot.engine.action import Action, Refused
-from bot.engine.screen import Screen, Ticket
-from bot.host import notices, routes
-from bot.host.crowd import Queues, RateLimit
-from bot.host.shelf import Shelf
+from bot.engine import Action, Refused
+from bot.host import errors
+from bot.host.limits import KeyedLock, RateLimit
+from bot.host.request import Caller, Conflict, Handler, Request, Services
+from bot.host.router import Feature, Router
+from bot.host.screen import Screen, Ticket
 from bot.host.suggestions import Suggestion
-from bot.host.visit import Conflict, Handler, Services, Visit, Visitor
-from bot.storage.batching import ReadBatcher, WriteBatcher
-from bot.storage.database import CommitUnknown, Database, Unavailable
-from bot.storage.tables import changes, contexts, saves
-from bot.storage.tables.contexts import ContextKey
+from bot.storage.batching import ReadBatcher
+from bot.storage.database import CommitUnknown, Unavailable
+from bot.storage.tables import contexts, saves
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 8.0  # seconds until a player is told that the database has not answered
-SUGGESTION_PATIENCE = 2.0  # autocomplete cannot be deferred
+REQUEST_TIMEOUT = 8.0  # seconds until a player is told that the database has not answered
+SUGGESTION_TIMEOUT = 2.0  # autocomplete cannot be deferred
 FLOOD_BURST, FLOOD_RATE = 60, 10.0
-DATABASE_FAULTS = (Unavailable, CommitUnknown)  # those that pass, for work done outside a visit
 
 
 class Host:
-    def __init__(
-        self,
-        db: Database,
-        *,
-        zone: tzinfo = UTC,
-        flood_burst: int = FLOOD_BURST,
-        flood_rate: float = FLOOD_RATE,
-        clock: Callable[[], float] = time.time,
-    ) -> None:
-        self.services = Services(
-            db, WriteBatcher(db, changes.apply), Shelf(db), clock, zone, RateLimit(1, 1 / 60, clock)
-        )
-        self._seats = ReadBatcher(db, contexts.find)
+    def __init__(self, services: Services, features: Sequence[Feature], flood_burst: int, flood_rate: float) -> None:
+        self.services, self._router = services, Router(features)
+        services.controllers += [feature.controller for feature in features if feature.controller]
+        services.turn_hooks += [feature.turn_hook for feature in features if feature.turn_hook]
+        self._contexts = ReadBatcher(services.db, contexts.find)
         self._flood = RateLimit(flood_burst, flood_rate, time.monotonic)
-        self._queues = Queues()
+        self._player_locks = KeyedLock()
         self._deadlines: set[asyncio.Timeout] = set()
 
-    async def type_line(self, visitor: Visitor, line: str, ticket: Ticket | None = None) -> Screen:
-        """Answer a typed command, in the ticket's game or else the visitor's current one."""
-        return await self.serve(visitor, lambda visit: routes.typed(visit, line, ticket), ticket)
+    async def type_line(self, caller: Caller, line: str, ticket: Ticket | None = None) -> Screen:
+        """Answer a typed command, in the ticket's game or else the caller's current one."""
+        return await self.serve(caller, lambda request: self._router.typed(request, line, ticket), ticket)
 
-    async def press(self, visitor: Visitor, action: Action, ticket: Ticket | None) -> Screen:
+    async def press(self, caller: Caller, action: Action, ticket: Ticket | None) -> Screen:
         """Answer a control of one of our own screens."""
-        return await self.serve(visitor, lambda visit: routes.pressed(visit, action, ticket), ticket)
+        return await self.serve(caller, lambda request: self._router.pressed(request, action, ticket), ticket)
 
     async def serve(
-        self, visitor: Visitor, handler: Handler, ticket: Ticket | None = None, *, patience: float = PATIENCE
+        self, caller: Caller, handler: Handler, ticket: Ticket | None = None, *, timeout: float = REQUEST_TIMEOUT
     ) -> Screen:
-        """Run any handler, after the visitor's earlier ones. It may be run again, so it must write only once."""
-        if not self._flood.allows(visitor.id):
-            return notices.SLOW_DOWN
-        deadline = asyncio.timeout(patience)
+        """Run any handler, after the caller's earlier ones. It may be run again, so it must write only once."""
+        if not self._flood.allows(caller.id):
+            return errors.slow_down()
+        deadline = asyncio.timeout(timeout)
         try:
             async with deadline:
                 self._deadlines.add(deadline)
-                async with self._queues[visitor.id]:
-                    return await self._visit(visitor, handler, ticket)
+                async with self._player_locks[caller.id]:
+                    return await self._run(caller, handler, ticket)
         except (Unavailable, TimeoutError) as fault:
-            return notices.report_unavailable(fault)
+            return errors.report_unavailable(fault)
         except CommitUnknown:
-            return notices.report_unsure()
+            return errors.report_commit_unknown()
         except Exception as error:
-            return notices.report_error(error)
+            return errors.report_error(error)
         finally:
             self._deadlines.discard(deadline)
 
     async def suggest(
-        self, visitor: Visitor, source: Callable[[Visit], Awaitable[Sequence[Suggestion]]]
+        self, caller: Caller, source: Callable[[Request], Awaitable[Sequence[Suggestion]]]
     ) -> Sequence[Suggestion]:
         """What to offer while someone types. Any trouble is left for the command itself to explain."""
-        if not self._flood.allows(("typing", visitor.id)):
+        if not self._flood.allows(("typing", caller.id)):
             return ()
         try:
-            async with asyncio.timeout(SUGGESTION_PATIENCE):
-                return await source(await self._seat(visitor, None))
+            async with asyncio.timeout(SUGGESTION_TIMEOUT):
+                return await source(await self._request(caller, None))
         except (Refused, saves.DamagedSave, Unavailable, TimeoutError):
             return ()
 
-    def hurry(self, seconds: float) -> None:
-        """Bring every visit in hand to an answer within this time."""
+    def shorten_deadlines(self, seconds: float) -> None:
+        """Bring every request under way to an answer within this time."""
         latest = asyncio.get_running_loop().time() + seconds
         for deadline in self._deadlines:
             if not deadline.expired():
                 deadline.reschedule(min(deadline.when() or latest, latest))
 
     async def aclose(self) -> None:
-        await self._seats.close()
+        await self._contexts.close()
         await self.services.changes.close()
 
-    async def _visit(self, visitor: Visitor, handler: Handler, ticket: Ticket | None) -> Screen:
+    async def _run(self, caller: Caller, handler: Handler, ticket: Ticket | None) -> Screen:
         while True:
-            visit = await self._seat(visitor, ticket)
+            request = await self._request(caller, ticket)
             try:
-                screen = await handler(visit)
+                screen = await handler(request)
             except Conflict:
                 continue
             except Refused as refusal:
-                screen = notices.refused(refusal)
+                screen = errors.refused(refusal)
             except saves.DamagedSave as damage:
                 log.warning("Save %s cannot be read, and was set aside", damage.save_id)
-                async with visit.db.transaction() as tx:
+                async with request.db.transaction() as tx:
                     await saves.mark_damaged(tx, damage.save_id)
-                screen = notices.damaged(damage.save_id)
-            return replace(screen, plain=True) if visit.seat.plain else screen
+                screen = errors.damaged(damage.save_id)
+            return replace(screen, plain=True) if request.context.plain else screen
 
-    async def _seat(self, visitor: Visitor, ticket: Ticket | None) -> Visit:
-        key = ContextKey(visitor.id, visitor.guild, ticket.save if ticket else None, visitor.request)
-        return Visit(self.services, visitor, await self._seats.submit(key))
+    async def _request(self, caller: Caller, ticket: Ticket | None) -> Request:
+        key = contexts.ContextKey(caller.id, caller.guild, ticket.save if ticket else None, caller.request)
+        return Request(self.services, caller, await self._contexts.submit(key))

@@ -1,9 +1,13 @@
 """Long lists, a page at a time."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from msgspec import Struct
 
-from bot.engine.action import Action
-from bot.engine.screen import Button
+from bot.engine import Action, Button, Row, _
+
+T = TypeVar("T")
 
 
 class Page(Struct, frozen=True):
@@ -22,17 +26,22 @@ class Page(Struct, frozen=True):
         return (self.number - 1) * self.size
 
     def __str__(self) -> str:
-        return f"page {self.number} of {self.count}"
+        return _("Page {page} of {pages}", page=self.number, pages=self.count)
+
+    def cut(self, items: Sequence[T]) -> Sequence[T]:
+        return items[self.offset : self.offset + self.size]
 
     def buttons(self, verb: str, before: str = "") -> tuple[Button, ...]:
         """Each button's words are `before`, and then a page number."""
-        targets = {"First": 1, "Previous": self.number - 1, "Next": self.number + 1, "Last": self.count}
+        labels = _("First"), _("Previous"), _("Next"), _("Last")
         return tuple(
-            Button(
-                label, Action(verb, f"{before} {target}".strip()), 1 <= target <= self.count and target != self.number
-            )
-            for label, target in targets.items()
+            Button(label, Action(verb, f"{before} {page}".strip()), 1 <= page <= self.count and page != self.number)
+            for label, page in zip(labels, (1, self.number - 1, self.number + 1, self.count), strict=True)
         )
+
+    def rows(self, verb: str, before: str = "") -> tuple[Row, ...]:
+        """The row of buttons, if there is more than one page."""
+        return (self.buttons(verb, before),) if self.count > 1 else ()
 
 
 def number_in(words: str, default: int) -> int:

@@ -1,153 +1,157 @@
-"""What costs no turn: the map, the log, stats, a new name, sharing and cheating."""
-
-import asyncio
+"""The tools that every game shares, alone or in a party. None plays a turn."""
 
 from msgspec.structs import replace
 
-from bot.engine.action import MAX_LINE, Action, Refused
-from bot.engine.chart import Chart, Sight
-from bot.engine.screen import Delivery, Field, Prompt, Screen
-from bot.engine.text import printable
-from bot.host import daily, records
-from bot.host.card import BACK, LOG, RENAME, footer, result
-from bot.host.notices import notice, question
+from bot.engine import MAX_LINE, Action, Chart, Field, Prompt, Refused, Sight, Tone, listed, printable
+from bot.engine.i18n import _, ngettext, percent, sentences
+from bot.host.card import back_button
+from bot.host.controller import Controller, Tool
 from bot.host.paging import Page, number_in
-from bot.host.sitting import Sitting
-from bot.host.solo import look, show
-from bot.host.visit import Visit
-from bot.storage.database import Connection
+from bot.host.screen import CONFIRMED, Delivery, Screen, notice, question
+from bot.host.turn import quit_game, require_playing
 from bot.storage.tables import turns
 from bot.storage.tables.changes import Change
-from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.saves import Status
 
 MAX_NAME = 80
-TURNS_A_PAGE = 8
-CONFIRMED = "confirm"
+TURNS_PER_PAGE = 8
 
 
-async def chart_of(db: Connection, sitting: Sitting, sight: Sight) -> Chart:
-    history = await sitting.history(db)
-    return await asyncio.to_thread(sitting.game.chart, sitting.world, sitting.state, history, sight)
+async def show_map(controller: Controller, words: str) -> Screen:
+    return replace(controller.card(), chart=await _chart(controller, controller.sight()))
 
 
-async def show_map(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    coached = sitting.playing and sitting.save.hinted_turn is not None
-    return replace(
-        show(visit, sitting), chart=await chart_of(visit.db, sitting, Sight.COACHED if coached else Sight.KNOWN)
-    )
+async def show_page(controller: Controller, words: str) -> Screen:
+    return controller.card(page=number_in(words, 1))
 
 
-async def show_page(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    return show(visit, sitting, page=number_in(words, 1))
-
-
-async def show_log(visit: Visit, sitting: Sitting, words: str) -> Screen:
+async def show_log(controller: Controller, words: str) -> Screen:
     """The last page, unless another is asked for."""
-    count = sitting.save.turn + 1
-    page = Page.of(count, TURNS_A_PAGE, number_in(words, count))
-    rows = await turns.between(visit.db, sitting.save.id, page.offset, page.offset + page.size - 1)
-    told = [f"Turn {row.number}: {' '.join(lines)}" for row in rows if (lines := sitting.retell(row))]
-    nothing = "Nothing has happened yet." if count == 1 else "These turns are no longer kept."
+    session = controller.session
+    count = session.save.turn + 1
+    page = Page.of(count, TURNS_PER_PAGE, number_in(words, count))
+    rows = await turns.between(controller.request.db, session.save.id, page.offset, page.offset + page.size - 1)
+    told = [(row.number, sentences(*session.retell(row))) for row in rows]
+    text = "\n".join(_("Turn {turn}: {events}", turn=turn, events=events) for turn, events in told if events)
+    if not text:
+        text = _("Nothing has happened yet.") if rows else _("These turns are no longer kept.")
     return Screen(
-        title=f"Log, {page}",
-        text="\n".join(told) or nothing,
-        footer=footer(sitting),
-        rows=(page.buttons("log"), (BACK,)),
-        ticket=sitting.ticket,
+        title=_("Log, page {page} of {pages}", page=page.number, pages=page.count),
+        text=text,
+        footer=controller.footer(),
+        rows=(page.buttons("log"), (back_button(),)),
+        ticket=session.ticket,
     )
 
 
-async def show_stats(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    figures = sitting.game.stats(sitting.world, sitting.state)
+async def rename(controller: Controller, words: str) -> Screen:
+    if not words:
+        prompt = Prompt("rename", _("Rename"), _("What should the game call you?"), MAX_NAME)
+        return await open_prompt(controller, words, prompt)
+    controller.session = controller.session.revised(name=checked_name(words))
+    screen = await controller.look(_("You are now {name}.", name=controller.session.name))
+    await controller.request.commit(Change(controller.session.save))
+    return screen
+
+
+async def open_prompt(controller: Controller, words: str, prompt: Prompt | None = None) -> Screen:
+    """A box to type in, by default for any command. The text is for a front end that cannot open one."""
+    prompt = prompt or Prompt("type", _("Type a command"), _("What do you do?"), MAX_LINE)
+    text = _("Type it as a command, such as /do {verb} …", verb=prompt.verb)
+    return replace(notice(prompt.title, text, tone=Tone.PLAIN), prompt=prompt, ticket=controller.session.ticket)
+
+
+async def quit(controller: Controller, words: str) -> Screen:
+    return await controller.commit(await quit_game(controller.request, controller.session))
+
+
+async def hint(controller: Controller, words: str) -> Screen:
+    if asking := await controller.before_aid("hint", words):
+        return asking
+    request, session = controller.request, controller.session
+    require_playing(session)
+    if not session.game.gives_hints(session.content):
+        raise Refused(_("This game has no hints."))
+    history, again = await session.history(request.db), session.save.hinted_turn == session.save.turn
+    given = await request.run(session.game.hint, session.content, session.state, history, again)
+    fields = [Field(_("Hint"), given.reason, wide=True)]
+    if given.action:
+        fields = [Field(_("Hint"), controller.command_text(given.action)), Field(_("Why"), given.reason, wide=True)]
+    if given.action and given.risk is not None:
+        risk = _("{risk} (estimated)", risk=percent(given.risk)) if given.estimated else percent(given.risk)
+        fields.insert(1, Field(_("Risk"), risk))
+    controller.session = session.revised(hinted_turn=session.save.turn)
+    screen = controller.card()
+    await request.commit(Change(controller.session.save))
+    return replace(screen, fields=(*screen.fields, *fields))
+
+
+async def cheat(controller: Controller, words: str) -> Screen:
+    request, session = controller.request, controller.session
+    if not request.settings.cheating:
+        raise Refused(_("Cheating is turned off in this server."))
+    has_map, secrets = session.game.implements("chart"), session.game.secrets(session.content, session.state)
+    if not (has_map or secrets):
+        raise Refused(_("This game has nothing to show a cheat."))
+    if asking := await controller.before_aid("cheat", words):
+        return asking
+    if session.save.status in (Status.PLAYING, Status.QUIT) and not session.save.cheated:
+        controller.session = session.revised(cheated=1)
+    screen, chart = controller.card(), await _chart(controller, Sight.REVEALED) if has_map else None
+    if controller.session is not session:
+        await request.commit(Change(controller.session.save))
+    return replace(screen, fields=(*screen.fields, *secrets), chart=chart, poster=True, delivery=Delivery.PRIVATE)
+
+
+async def review(controller: Controller, words: str) -> Screen:
+    request, session = controller.request, controller.session
+    if not session.game.about.reviewed:
+        reviewed = {game.about.name for game in request.catalog.games if game.about.reviewed}
+        titles = listed(_(request.catalog.find(name).about.title) for name in sorted(reviewed))
+        others = ngettext("{games} does.", "{games} do.", len(reviewed), games=titles) if reviewed else ""
+        raise Refused(sentences(_("This game has no review."), others))
+    if session.playing:
+        raise Refused(_("A review shows where everything is, so it comes after the game. Finish it or /quit first."))
+    if session.save.status is Status.QUIT and words != CONFIRMED:
+        text = _("A review shows where everything is, so you could not resume this game afterwards.")
+        return question(_("End this game for good?"), text, Action("review", CONFIRMED), Action("look"), session.ticket)
+    found = await request.run(session.game.review, session.content, session.state, await session.history(request.db))
+    if session.save.status is Status.QUIT:
+        await request.commit(Change(session.revised(status=Status.CLOSED).save))
     return Screen(
-        title=f"Stats for {sitting.save.name}",
-        fields=(Field("Name", sitting.save.name), *figures, *await records.record_fields(visit)),
-        footer=footer(sitting),
-        rows=((BACK, LOG, RENAME),),
-        ticket=sitting.ticket,
+        title=_("Review"),
+        happened=(found.summary,),
+        text="\n".join(found.steps),
+        footer=controller.footer(),
+        chart=found.chart,
+        rows=((back_button(),),),
+        ticket=session.ticket,
     )
 
 
 def checked_name(words: str) -> str:
     name = " ".join(words.split())
     if len(name) > MAX_NAME or not any(character.isprintable() for character in name.replace(" ", "")):
-        raise Refused(f"A name has 1 to {MAX_NAME} characters, and some must be visible. Choose another.")
+        raise Refused(_("A name has 1 to {most} characters, and some must be visible. Choose another.", most=MAX_NAME))
     return printable(name)
 
 
-async def rename(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    if not words:
-        return _prompt(sitting, Prompt("rename", "Rename", "What should the game call you?", MAX_NAME))
-    after = sitting.revised(name=checked_name(words))
-    screen = await look(visit, after, notice=f"You are now {after.save.name}.")
-    await visit.commit(Change(after.save))
-    return screen
+async def _chart(controller: Controller, sight: Sight) -> Chart:
+    request, session = controller.request, controller.session
+    history = await session.history(request.db)
+    return await request.run(session.game.chart, session.content, session.state, history, sight)
 
 
-async def open_box(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    return _prompt(sitting, Prompt("type", "Type a command", "What do you do?", MAX_LINE))
-
-
-async def open_answer_box(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    """What is typed here is an answer even if it is `map` or `north`."""
-    return _prompt(sitting, Prompt("answer", "Your answer", "What do you say?", MAX_LINE - len("answer ")))
-
-
-BOXES = {"type": open_box, "type-answer": open_answer_box}
-
-
-def require_cheating(visit: Visit) -> None:
-    if not visit.settings.cheating:
-        raise Refused("Cheating is turned off in this server.")
-
-
-async def cheat(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    require_cheating(visit)
-    unfinished = sitting.save.status in (Status.PLAYING, Status.QUIT)
-    if unfinished and (asking := ask_before_aid(sitting, "cheat", words)):
-        return asking
-    after = sitting.revised(cheated=1) if unfinished and not sitting.save.cheated else sitting
-    screen = show(visit, after)
-    screen = replace(
-        screen,
-        fields=(*screen.fields, *sitting.game.secrets(sitting.world, sitting.state)),
-        chart=await chart_of(visit.db, sitting, Sight.REVEALED),
-        poster=True,
-        delivery=Delivery.PRIVATE,
-    )
-    if after is not sitting:
-        await visit.commit(Change(after.save))
-    return screen
-
-
-def ask_before_aid(sitting: Sitting, verb: str, words: str) -> Screen | None:
-    """The daily hunt has no second attempt, so nobody loses their rank in it by accident."""
-    if not sitting.save.daily or sitting.save.aided or words == CONFIRMED:
-        return None
-    text = f"A {verb} keeps this hunt off the leaderboard and out of your streak, and there is no second attempt."
-    asking = question("Give up your rank?", text, Action(verb, CONFIRMED), BACK.action)
-    return replace(asking, ticket=sitting.ticket)
-
-
-async def share(visit: Visit, sitting: Sitting, words: str) -> Screen:
-    if sitting.playing:
-        raise Refused("There is something to share once the game has ended.")
-    if visit.settings.public_cards is PublicCards.NEVER:
-        raise Refused("This server keeps games private, so results cannot be shared here.")
-    if not visit.services.shares.allows((sitting.ticket, visit.visitor.channel)):
-        return notice("Already shared", "This result was posted here a moment ago.")
-    if sitting.save.daily:
-        return await daily.shared(visit, sitting)
-    return Screen(
-        title=f"{visit.visitor.name} played {sitting.game.about.title}",
-        fields=(result(sitting), *sitting.game.stats(sitting.world, sitting.state)),
-        footer=footer(sitting),
-        tone=show(visit, sitting).tone,
-        delivery=Delivery.PUBLIC,
-    )
-
-
-def _prompt(sitting: Sitting, prompt: Prompt) -> Screen:
-    text = f"Type it as a command, such as /do {prompt.verb} …"
-    return Screen(title=prompt.title, text=text, prompt=prompt, ticket=sitting.ticket, delivery=Delivery.PRIVATE)
+TOOLS: dict[str, Tool] = {
+    "look": lambda controller, words: controller.look(),
+    "resume": lambda controller, words: controller.resume(),
+    "map": show_map,
+    "page": show_page,
+    "log": show_log,
+    "rename": rename,
+    "type": open_prompt,
+    "quit": quit,
+    "hint": hint,
+    "cheat": cheat,
+    "review": review,
+}

@@ -4,10 +4,7 @@
 joins them, and `painter` draws it all. Only the drawing needs Pillow.
 """
 
-from bot.engine.chart import Chart
-from bot.pictures.alt_text import describe
-
-__all__ = ["describe", "draw"]
+from bot.engine import Chart
 
 
 def draw(chart: Chart, poster: bool = False) -> bytes:

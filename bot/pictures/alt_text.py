@@ -1,13 +1,11 @@
 """The map in words, for the terminal, for screen readers and as a picture's alt text."""
 
 import sys
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable
 
-from bot.engine.chart import Chart, Leg
-from bot.engine.direction import Direction
-from bot.engine.text import counted, listed, printable, shortened
+from bot.engine import Chart, Direction, Leg, _, listed, ngettext, printable, shortened
+from bot.engine.graph import distances
 from bot.pictures.visibility import Visibility
 
 _MAX_ROOMS = 100
@@ -26,11 +24,11 @@ def describe(chart: Chart, unabridged: bool = False) -> str:
     steps = _within(_MAX_CHARACTERS // 2, (_leg_line(names, leg) for leg in reversed(route)))
     lines = [here, *reversed(steps), *others]
     if earlier := len(route) - len(steps):
-        lines.append(f"Left out: {counted(earlier, 'earlier step')}.")
+        lines.append(ngettext("Left out: {count} earlier step.", "Left out: {count} earlier steps.", earlier))
     if farther := len(known.rooms) - 1 - len(others):
-        lines.append(f"Left out: {counted(farther, known.noun)} farther away.")
+        lines.append(_("Left out: {rooms} farther away.", rooms=known.counted(farther)))
     if chart.world.grid and chart.world.grid.wraps:
-        lines.append("The map wraps: each edge leads to the opposite one.")
+        lines.append(_("The map wraps: each edge leads to the opposite one."))
     return "\n".join(lines)
 
 
@@ -56,55 +54,52 @@ class _Names:
         world = self._chart.world
         room = world.rooms[index]
         if self._chart.numbered:
-            return f"cave {shortened(room.id)}"
+            return _("cave {cave}", cave=shortened(room.id))
         name = shortened(room.name, _MAX_NAME)
         if name and self._uses[room.name] == 1:
             return name
-        return f"{name or 'room'} ({world.grid.location(index) if world.grid else shortened(room.id)})"
+        return f"{name or _('room')} ({world.grid.location(index) if world.grid else shortened(room.id)})"
 
 
 def _by_importance(chart: Chart, known: Visibility, most: int) -> list[int]:
-    nearest = list(islice(_outward(chart.here, known), most))
+    nearest = _outward(chart.here, known)[:most]
     marked = [room for room in (*nearest, *sorted(chart.marks)) if room in known.rooms and known.marks(room)]
     return list(dict.fromkeys([chart.here, *marked, *nearest]))[:most]
 
 
-def _outward(here: int, known: Visibility) -> Iterator[int]:
+def _outward(here: int, known: Visibility) -> list[int]:
     """Known rooms by their distance along known exits, and then those that no known exit leads to."""
-    found, frontier = {here}, deque([here])
-    while frontier:
-        room = frontier.popleft()
-        yield room
-        for target in known.exits(room).values():
-            if target is not None and target not in found:
-                found.add(target)
-                frontier.append(target)
-    yield from sorted(room for room in known.rooms if room not in found)
+    found = distances(here, lambda room: (target for target in known.exits(room).values() if target is not None))
+    return [*found, *sorted(room for room in known.rooms if room not in found)]
 
 
 def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str:
     name = names[room]
     if room == chart.here:
-        heading = f"{'Start' if known.unplayed else 'You are here'}: {name}"
+        heading = _("Start: {room}", room=name) if known.unplayed else _("You are here: {room}", room=name)
     else:
         heading = name[0].upper() + name[1:] if chart.numbered else name
         if chart.whole and room in known.visited:
-            heading += ", visited"
+            heading = _("{room}, visited", room=heading)
     if marks := known.marks(room):
-        heading += f", marked {listed(marks)}"
+        heading = _("{room}, marked {marks}", room=heading, marks=listed(marks))
     exits = known.exits(room)
     ways = [_way(known, names, room, way, target) for way in Direction if (target := exits.get(way)) is not None]
-    if unexplored := [way for way in Direction if way in exits and exits[way] is None]:
-        ways.append(f"{listed(unexplored)} unexplored")
-    return f"{heading}. Exits: {'; '.join(ways) or 'none'}."
+    if unexplored := [way.adverb for way in Direction if way in exits and exits[way] is None]:
+        ways.append(_("{directions} unexplored", directions=listed(unexplored)))
+    return _("{room}. Exits: {exits}.", room=heading, exits="; ".join(ways) or _("none"))
 
 
 def _way(known: Visibility, names: _Names, room: int, direction: Direction, target: int) -> str:
     if target == room:
-        return f"{direction} loops back"
-    return f"{direction} to {names[target]}{' (one way)' if known.is_one_way(room, target) else ''}"
+        return _("{direction} loops back", direction=direction.adverb)
+    if known.is_one_way(room, target):
+        return _("{direction} to {room} (one way)", direction=direction.adverb, room=names[target])
+    return _("{direction} to {room}", direction=direction.adverb, room=names[target])
 
 
 def _leg_line(names: _Names, leg: Leg) -> str:
-    act = "shot from {} into {}" if leg.shot else "went from {} to {}"
-    return f"Step {leg.number}: {act.format(names[leg.origin], names[leg.target])}, {leg.grade}."
+    values = {"number": leg.number, "origin": names[leg.origin], "target": names[leg.target], "grade": leg.grade.label}
+    if leg.shot:
+        return _("Step {number}: shot from {origin} into {target}, {grade}.", **values)
+    return _("Step {number}: went from {origin} to {target}, {grade}.", **values)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import count, product
 from math import isqrt
 
-from bot.engine.direction import Direction
+from bot.engine import Direction
 from bot.pictures.geometry import STEPS, Bounds, Exits
 
 Cells = dict[int, complex]

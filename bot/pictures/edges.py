@@ -11,8 +11,7 @@ from itertools import count, product
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from bot.engine.chart import Chart
-from bot.engine.direction import Direction
+from bot.engine import N_, Chart, Direction
 from bot.pictures.edge_routing import EdgeRouter
 from bot.pictures.geometry import STEPS, curve, paced, unit
 from bot.pictures.ports import Port, PortAllocator
@@ -25,13 +24,13 @@ _MAX_LINE = 12  # cells
 class Stub(Enum):
     """Why a stub stops short. The value is how the legend says it."""
 
-    UNEXPLORED = "unexplored"
-    BEYOND = "the map goes on"
-    WRAPS = "wraps round"
-    JUMP = "leads to the same letter"
-    ARRIVAL = "no way back"
-    FAR = "leads far off"
-    NUMBER = "leads to that number"
+    UNEXPLORED = N_("unexplored")
+    BEYOND = N_("the map goes on")
+    WRAPS = N_("wraps round")
+    JUMP = N_("leads to the same letter")
+    ARRIVAL = N_("no way back")
+    FAR = N_("leads far off")
+    NUMBER = N_("leads to that number")
 
 
 class Edge(NamedTuple):

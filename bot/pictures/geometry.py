@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.engine.direction import COMPASS, Direction
+from bot.engine import COMPASS, Direction
 
 Exits = Sequence[Mapping[Direction, int]]  # a world's shape: each room's exits
 

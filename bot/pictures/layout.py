@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from bot.engine.direction import Direction
-from bot.engine.world import World
+from bot.engine import Direction, World
 from bot.pictures.compass_layout import by_compass
 from bot.pictures.geometry import STEPS, Exits, unit
 from bot.pictures.spring_layout import by_springs

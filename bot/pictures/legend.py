@@ -1,10 +1,9 @@
-"""The key under a picture. It explains only the signs that the picture uses."""
+"""The key under a picture. It explains only the symbols that the picture uses."""
 
 from collections.abc import Collection, Iterator
 from enum import Enum
 
-from bot.engine.chart import Grade, Mark
-from bot.engine.direction import Direction
+from bot.engine import N_, Direction, Grade, Mark, _
 from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
 from bot.pictures.edges import Stub
@@ -13,50 +12,61 @@ from bot.pictures.symbols import RoomStyle
 
 
 class Stroke(Enum):
-    ONE_WAY = "one way"
-    SHOT = "a shot"
+    ONE_WAY = N_("one way")
+    SHOT = N_("a shot")
 
 
 Symbol = RoomStyle | Mark | Grade | Stroke | Stub | Direction
 
-_ORDER: tuple[Symbol, ...] = (*RoomStyle, *Mark, *Grade, *Stroke, *Stub, *tuple(Direction)[8:])
+_AFTER_MARKS: tuple[Symbol, ...] = (*Grade, *Stroke, *Stub, *tuple(Direction)[8:])
 _SIZE, _ROW, _ICON, _SPACING, _PADDING = 25, 44, 48, 22, 12
 
 
 class Legend:
-    def __init__(self, signs: Collection[Symbol], breadth: float) -> None:
-        self._entries = list(_flowed([sign for sign in _ORDER if sign in signs], breadth))
+    def __init__(self, used: Collection[Symbol], breadth: float) -> None:
+        marks = sorted(
+            (symbol for symbol in used if isinstance(symbol, Mark)), key=lambda mark: (mark.order, mark.label)
+        )
+        self._entries = list(
+            _flowed([symbol for symbol in (*RoomStyle, *marks, *_AFTER_MARKS) if symbol in used], breadth)
+        )
         self.height = self._entries[-1][1].imag + _ROW / 2 + _PADDING
 
     def draw(self, canvas: Canvas, corner: complex) -> None:
-        for sign, place in self._entries:
-            _icon(canvas, corner + place + _ICON / 2 - 3, sign)
-            canvas.text(corner + place + _ICON + width(sign.value, _SIZE) / 2, sign.value, _SIZE, symbols.PARCHMENT)
+        for symbol, place in self._entries:
+            _icon(canvas, corner + place + _ICON / 2 - 3, symbol)
+            canvas.text(
+                corner + place + _ICON + width(_label(symbol), _SIZE) / 2, _label(symbol), _SIZE, symbols.PARCHMENT
+            )
 
 
-def _flowed(signs: list[Symbol], breadth: float) -> Iterator[tuple[Symbol, complex]]:
+def _label(symbol: Symbol) -> str:
+    return symbol.label if isinstance(symbol, Grade) else str(symbol) if isinstance(symbol, Mark) else _(symbol.value)
+
+
+def _flowed(used: list[Symbol], breadth: float) -> Iterator[tuple[Symbol, complex]]:
     x, y = 0.0, _PADDING + _ROW / 2
-    for sign in signs:
-        length = _ICON + width(sign.value, _SIZE)
+    for symbol in used:
+        length = _ICON + width(_label(symbol), _SIZE)
         if x and x + length > breadth:
             x, y = 0, y + _ROW
-        yield sign, complex(x, y)
+        yield symbol, complex(x, y)
         x += length + _SPACING
 
 
-def _icon(canvas: Canvas, centre: complex, sign: Symbol) -> None:
-    match sign:
+def _icon(canvas: Canvas, centre: complex, symbol: Symbol) -> None:
+    match symbol:
         case RoomStyle():
-            symbols.room(canvas, centre, 11 + 11j if sign in (RoomStyle.HERE, RoomStyle.START) else 14 + 14j, sign)
+            symbols.room(canvas, centre, 11 + 11j if symbol in (RoomStyle.HERE, RoomStyle.START) else 14 + 14j, symbol)
         case Mark():
-            symbols.mark(canvas, centre, sign)
+            symbols.mark(canvas, centre, symbol)
         case Grade():
-            symbols.step(canvas, centre, sign, "")
+            symbols.step(canvas, centre, symbol, "")
         case Direction():
-            symbols.bearing(canvas, centre, sign, symbols.TRAIL)
+            symbols.bearing(canvas, centre, symbol, symbols.TRAIL)
         case Stub():
-            shift = {Stub.BEYOND: -12, Stub.WRAPS: -2}.get(sign, 0)
-            symbols.stub(canvas, centre + shift, 1, sign, "#" if sign is Stub.NUMBER else "a")
+            shift = {Stub.BEYOND: -12, Stub.WRAPS: -2}.get(symbol, 0)
+            symbols.stub(canvas, centre + shift, 1, symbol, "#" if symbol is Stub.NUMBER else "a")
         case Stroke.SHOT:
             symbols.crosshair(canvas, centre, symbols.PARCHMENT)
         case Stroke.ONE_WAY:

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bot.engine.chart import Chart
-from bot.engine.text import counted
+from bot.engine import Chart, _, number
 from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
 from bot.pictures.edges import Edge, Stub, build_edges
@@ -37,7 +36,7 @@ class _Painter:
         spare = _MIN_SIZE - self._view.bounds.size
         low, high = self._view.bounds.grown(complex(max(0, spare.real), max(0, spare.imag)) / 2)
         breadth = high.real - low.real
-        legend = Legend(set(self._signs()), breadth - 2 * _INSET)
+        legend = Legend(set(self._symbols()), breadth - 2 * _INSET)
         page = Bounds(low - _HEADING * 1j, high + legend.height * 1j)
         canvas = Canvas(page, self._view.scale_for(page.size), symbols.NIGHT, symbols.PALETTE)
         symbols.glow(canvas, self._view.centres[self._chart.here])
@@ -49,7 +48,7 @@ class _Painter:
         legend.draw(canvas, complex(low.real + _INSET, high.imag))
         return canvas.png()
 
-    def _signs(self) -> Iterator[Symbol]:
+    def _symbols(self) -> Iterator[Symbol]:
         for room in self._view.centres:
             if not self._known.unplayed or room == self._chart.here:
                 yield self._style(room)
@@ -102,7 +101,11 @@ class _Painter:
         world = self._chart.world
         if name := drawable(world.rooms[index].name):
             return name
-        return world.grid.location(index) if world.grid else f"{self._known.noun.capitalize()} {self._id(index)}"
+        if world.grid:
+            return world.grid.location(index)
+        return (
+            _("Cave {cave}", cave=self._id(index)) if self._chart.numbered else _("Room {room}", room=self._id(index))
+        )
 
     def _id(self, index: int) -> str:
         return drawable(self._chart.world.rooms[index].id) or f"#{index + 1}"
@@ -151,22 +154,26 @@ class _Painter:
 
     def _draw_heading(self, canvas: Canvas, left: complex, breadth: float) -> None:
         chart, shown, total = self._chart, len(self._view.centres), len(self._known.rooms)
-        tally = counted(total, self._known.noun)
+        rooms, visited = self._known.counted(total), number(len(self._known.visited))
         if shown < total:
-            tally = f"{shown} of {tally} shown"
-        elif not self._known.unplayed:
-            tally = f"{len(self._known.visited):,} of {tally} visited" if chart.whole else f"{tally} visited"
+            tally = _("{count} of {rooms} shown", count=shown, rooms=rooms)
+        elif self._known.unplayed:
+            tally = rooms
+        elif chart.whole:
+            tally = _("{count} of {rooms} visited", count=visited, rooms=rooms)
+        else:
+            tally = _("{rooms} visited", rooms=rooms)
         if self._view.in_file_order:
-            tally += ", in the order of the file and not by the compass"
-        title = (drawable(chart.world.title) or "Map") if self._known.unplayed else self._name(chart.here)
+            tally = _("{rooms}, in the order of the file and not by the compass", rooms=tally)
+        title = (drawable(chart.world.title) or _("Map")) if self._known.unplayed else self._name(chart.here)
         title = clipped(title, 32, breadth - width(tally, 25) - _INSET)
         canvas.text(left + width(title, 32) / 2, title, 32, symbols.LAMP)
         canvas.text(left + breadth - width(tally, 25) / 2, tally, 25, symbols.MIST)
 
 
-def _least_crowded(spots: list[complex], ports: list[complex], signs: list[complex]) -> complex:
-    """Covering a line matters less than covering a sign."""
-    near = [sign for sign in signs if abs(sign - spots[0]) < 200]
+def _least_crowded(spots: list[complex], ports: list[complex], used: list[complex]) -> complex:
+    """Covering a line matters less than covering a symbol."""
+    near = [symbol for symbol in used if abs(symbol - spots[0]) < 200]
 
     def crowding(spot: complex) -> float:
         return sum(weight / (abs(spot - at) + 1) ** 4 for weight, all_at in ((1, ports), (8, near)) for at in all_at)

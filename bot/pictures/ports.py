@@ -4,7 +4,7 @@ from cmath import rect
 from math import tau
 from typing import NamedTuple
 
-from bot.engine.direction import Direction
+from bot.engine import Direction
 from bot.pictures.geometry import STEPS, unit
 from bot.pictures.viewport import Viewport
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bot.engine.chart import Grade, Leg
+from bot.engine import Grade, Leg
 from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
 from bot.pictures.geometry import curve, unit

@@ -1,12 +1,11 @@
-"""The colours and the small signs. Every sign differs from the others in shape or letter, not in colour alone."""
+"""The colours and the small symbols. Every symbol differs from the others in shape or letter, not in colour alone."""
 
 from cmath import rect
 from enum import Enum
 from itertools import pairwise
-from math import pi, sin, tau
+from math import tau
 
-from bot.engine.chart import Grade, Mark
-from bot.engine.direction import Direction
+from bot.engine import N_, Direction, Grade, Mark
 from bot.pictures.canvas import Canvas, blends
 from bot.pictures.edges import Stub
 from bot.pictures.fonts import clipped, drawable, width
@@ -22,22 +21,14 @@ PALETTE = (
 )
 
 GRADE_COLOURS = {Grade.SAFE: GREEN, Grade.GAMBLE: ORANGE, Grade.NEEDLESS: RED}
-_HAZARDS = {Mark.WUMPUS: ("W", RED), Mark.PIT: ("P", BLUE), Mark.BATS: ("B", VIOLET)}
-_SUSPICIONS = {Mark.MAYBE_WUMPUS: Mark.WUMPUS, Mark.MAYBE_PIT: Mark.PIT, Mark.MAYBE_BATS: Mark.BATS}
-_WAVE = [complex(x, 2.2 * sin(x * pi / 8)) for x in range(-8, 9, 2)]
-_PICTOGRAMS: dict[Mark, tuple[str, list[list[complex]]]] = {
-    Mark.STENCH: (RED, [[point * 1j + shift for point in _WAVE] for shift in (-6.5, 0, 6.5)]),
-    Mark.DRAFT: (BLUE, [[rect(1 + turn * 0.45, turn * 0.55) for turn in range(21)]]),
-    Mark.RACKET: (VIOLET, [[-11 + 0j, -7 + 0j, -4 - 8j, 8j, 4 - 8j, 7 + 0j, 11 + 0j]]),
-    Mark.SAFE: (GREEN, [[-8 + 0j, -2.5 + 6j, 8 - 6j]]),
-}
+_MARK_COLOURS = {"red": RED, "blue": BLUE, "violet": VIOLET, "green": GREEN, "orange": ORANGE}
 
 
 class RoomStyle(Enum):
-    HERE = "you are here"
-    START = "start"
-    VISITED = "visited"
-    UNVISITED = "not visited"
+    HERE = N_("you are here")
+    START = N_("start")
+    VISITED = N_("visited")
+    UNVISITED = N_("not visited")
 
 
 def glow(canvas: Canvas, centre: complex) -> None:
@@ -66,29 +57,30 @@ def room(canvas: Canvas, centre: complex, half: complex, style: RoomStyle) -> st
 
 
 def mark(canvas: Canvas, centre: complex, noted: Mark) -> None:
-    if noted in _PICTOGRAMS:
-        colour, strokes = _PICTOGRAMS[noted]
-        canvas.disc(centre, 18, NIGHT)
-        canvas.disc(centre, 16, colour)
-        for stroke in strokes:
-            canvas.line([centre + point for point in stroke], INK, 4 if noted is Mark.SAFE else 2.6)
-    elif noted in _HAZARDS:
-        letter, colour = _HAZARDS[noted]
-        canvas.rounded_box(centre, 19 + 19j, 6, NIGHT)
-        canvas.rounded_box(centre, 17 + 17j, 4, colour)
-        canvas.text(centre, letter, 27, INK)
-    elif noted in _SUSPICIONS:
-        letter, colour = _HAZARDS[_SUSPICIONS[noted]]
-        canvas.rounded_box(centre, 20 + 15j, 6, colour)
-        canvas.rounded_box(centre, 18 + 13j, 4, NIGHT)
-        canvas.text(centre, f"{letter}?", 21, colour)
-    elif noted is Mark.BOSS:
-        for size, colour in ((25, NIGHT), (20, RED)):
-            canvas.polygon([centre + rect(size / (1 + n % 2), tau * n / 10) * -1j for n in range(10)], colour)
-    else:
-        for size, colour in ((25, NIGHT), (21, ORANGE)):
-            canvas.polygon([centre + 3j + rect(size, tau * n / 3) * -1j for n in range(3)], colour)
-        canvas.text(centre + 1j, "!", 22, INK)
+    colour = _MARK_COLOURS[noted.colour]
+    letter_at, letter_size, ink = centre, 27, INK
+    match noted.shape:
+        case "disc":
+            canvas.disc(centre, 18, NIGHT)
+            canvas.disc(centre, 16, colour)
+        case "square":
+            canvas.rounded_box(centre, 19 + 19j, 6, NIGHT)
+            canvas.rounded_box(centre, 17 + 17j, 4, colour)
+        case "outline":
+            canvas.rounded_box(centre, 20 + 15j, 6, colour)
+            canvas.rounded_box(centre, 18 + 13j, 4, NIGHT)
+            letter_size, ink = 21, colour
+        case "star":
+            for size, fill in ((25, NIGHT), (20, colour)):
+                canvas.polygon([centre + rect(size / (1 + n % 2), tau * n / 10) * -1j for n in range(10)], fill)
+        case "triangle":
+            for size, fill in ((25, NIGHT), (21, colour)):
+                canvas.polygon([centre + 3j + rect(size, tau * n / 3) * -1j for n in range(3)], fill)
+            letter_at, letter_size = centre + 1j, 22
+    for stroke in noted.strokes:
+        canvas.line([centre + point for point in stroke], ink, noted.stroke_width)
+    if noted.letter:
+        canvas.text(letter_at, noted.letter, letter_size, ink)
 
 
 def step(canvas: Canvas, centre: complex, grade: Grade, numbers: str) -> None:

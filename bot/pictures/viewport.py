@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from math import isqrt, sqrt, tau
 from typing import NamedTuple
 
-from bot.engine.chart import Chart
-from bot.engine.world import Grid
+from bot.engine import Chart, Grid
 from bot.pictures.geometry import Bounds, stretched, unit
 from bot.pictures.layout import lay_out
 from bot.pictures.visibility import Visibility

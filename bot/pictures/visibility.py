@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 
-from bot.engine.chart import Chart, Leg, Mark
-from bot.engine.direction import Direction
+from bot.engine import Chart, Direction, Leg, Mark, ngettext
 
 
 class Visibility:
@@ -12,7 +11,11 @@ class Visibility:
         self.visited = chart.visited | {chart.here}
         self.rooms: Collection[int] = range(len(chart.world.rooms)) if chart.whole else self.visited
         self.unplayed = chart.whole and not chart.visited  # an author's view, in which nobody stands
-        self.noun = "cave" if chart.numbered else "room"
+
+    def counted(self, count: int) -> str:
+        if self._chart.numbered:
+            return ngettext("{count} cave", "{count} caves", count)
+        return ngettext("{count} room", "{count} rooms", count)
 
     def exits(self, room: int) -> dict[Direction, int | None]:
         """The exits seen from a known room. One that leads to no known room leads to None."""
@@ -26,8 +29,7 @@ class Visibility:
         return origin not in self.exits(target).values()
 
     def marks(self, room: int) -> list[Mark]:
-        noted = self._chart.marks.get(room, ())
-        return [mark for mark in Mark if mark in noted] if noted else []
+        return sorted(self._chart.marks.get(room, ()), key=lambda mark: mark.order)
 
     def route(self) -> list[Leg]:
         return [leg for leg in self._chart.route if leg.origin in self.rooms and leg.target in self.rooms]

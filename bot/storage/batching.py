@@ -7,17 +7,17 @@ from typing import Generic, TypeVar
 
 from bot.storage.database import CommitUnknown, Connection, Database
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+T = TypeVar("T")
+R = TypeVar("R")
 
 MAX_BATCH = 64  # so that under load the first results are sent while the rest are computed
 BATCH_DELAY = 0.004  # seconds for a batch to fill, if the last had several items. A single request never waits.
 
 
 @dataclass(slots=True)
-class _Entry(Generic[Item, Result]):
-    item: Item
-    result: asyncio.Future[Result]
+class _Waiting(Generic[T, R]):
+    item: T
+    result: asyncio.Future[R]
     committing: bool = False
 
 
@@ -25,17 +25,17 @@ class _CallerCancelled(Exception):
     """A caller was cancelled before the commit, and was told that nothing was written."""
 
 
-class ReadBatcher(Generic[Item, Result]):
+class ReadBatcher(Generic[T, R]):
     """Calls `work` with all the items that arrived during its last call. It returns their results in order."""
 
-    def __init__(self, db: Database, work: Callable[[Connection, list[Item]], Awaitable[Sequence[Result]]]) -> None:
+    def __init__(self, db: Database, work: Callable[[Connection, list[T]], Awaitable[Sequence[R]]]) -> None:
         self._db, self._work = db, work
-        self._waiting: list[_Entry[Item, Result]] = []
+        self._waiting: list[_Waiting[T, R]] = []
         self._worker: asyncio.Task[None] | None = None
         self._busy = False
 
-    async def submit(self, item: Item) -> Result:
-        entry: _Entry[Item, Result] = _Entry(item, asyncio.get_running_loop().create_future())
+    async def submit(self, item: T) -> R:
+        entry: _Waiting[T, R] = _Waiting(item, asyncio.get_running_loop().create_future())
         self._waiting.append(entry)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._drain())
@@ -55,7 +55,7 @@ class ReadBatcher(Generic[Item, Result]):
         while self._waiting:
             if self._busy and len(self._waiting) < MAX_BATCH:
                 await asyncio.sleep(BATCH_DELAY)
-            batch: list[_Entry[Item, Result]] = []
+            batch: list[_Waiting[T, R]] = []
             try:
                 results = await self._run(batch)
             except _CallerCancelled:
@@ -69,20 +69,20 @@ class ReadBatcher(Generic[Item, Result]):
                     if not entry.result.done():
                         entry.result.set_result(result)
 
-    async def _run(self, batch: list[_Entry[Item, Result]]) -> Sequence[Result]:
+    async def _run(self, batch: list[_Waiting[T, R]]) -> Sequence[R]:
         batch += self._take()
         return await self._work(self._db, [entry.item for entry in batch])
 
-    def _take(self) -> list[_Entry[Item, Result]]:
+    def _take(self) -> list[_Waiting[T, R]]:
         batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
         self._busy = len(batch) > 1
         return [entry for entry in batch if not entry.result.done()]
 
 
-class WriteBatcher(ReadBatcher[Item, Result]):
+class WriteBatcher(ReadBatcher[T, R]):
     """The same inside a transaction. A caller who is cancelled has written nothing, or else gets `CommitUnknown`."""
 
-    async def _run(self, batch: list[_Entry[Item, Result]]) -> Sequence[Result]:
+    async def _run(self, batch: list[_Waiting[T, R]]) -> Sequence[R]:
         async with self._db.transaction() as tx:
             batch += self._take()
             results = await self._work(tx, [entry.item for entry in batch])

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import Any, Protocol
+from typing import Any, Protocol, get_args
+
+from msgspec import Struct
 
 Row = Sequence[Any]
 Columns = tuple[tuple[str, type], ...]  # each a name, and int or str
@@ -18,6 +20,9 @@ class Unavailable(Exception):
 
 class CommitUnknown(Exception):
     """A commit was under way when we stopped waiting, so it may yet take effect."""
+
+
+DATABASE_FAULTS = (Unavailable, CommitUnknown)  # the transient ones
 
 
 class Connection(Protocol):
@@ -48,6 +53,38 @@ class Database(Connection, Protocol):
         """Remove deleted rows from the files, as far as this database can."""
 
     async def close(self) -> None: ...
+
+
+class Statement(Struct, frozen=True):
+    """SQL that reads its rows from the table `batch`."""
+
+    sql: str
+    columns: Columns
+
+
+class Write(Struct, frozen=True):
+    """One row for a statement. Rows that are committed together share one run of it."""
+
+    statement: Statement
+    row: Row
+
+
+def insert(table: str, shape: Columns, on_conflict: str = "DO NOTHING") -> Statement:
+    names = ", ".join(name for name, _ in shape)
+    # SQLite needs a WHERE to tell the ON of an upsert from that of a join.
+    sql = f"INSERT INTO {table} ({names}) SELECT {names} FROM batch WHERE true ON CONFLICT {on_conflict}"
+    return Statement(sql, shape)
+
+
+def upsert(table: str, shape: Columns, keys: int = 1) -> Statement:
+    """The first `keys` columns are the table's key."""
+    key = ", ".join(name for name, _ in shape[:keys])
+    changed = ", ".join(f"{name} = excluded.{name}" for name, _ in shape[keys:])
+    return insert(table, shape, f"({key}) DO UPDATE SET {changed}")
+
+
+def columns_of(kind: type[Struct]) -> Columns:
+    return tuple((name, int if int in (held, *get_args(held)) else str) for name, held in kind.__annotations__.items())
 
 
 def columns(**types: type[int] | type[str]) -> Columns:

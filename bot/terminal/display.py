@@ -1,17 +1,26 @@
-"""A Screen as coloured text. It is built from `Text`, never from markup, so that nobody's words are read as codes."""
+"""A Screen as coloured text."""
 
+import os
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterator
 
-from rich.console import Console
-from rich.text import Text
+import click
 
-from bot.engine.screen import Button, Field, Menu, Screen, Tone
-from bot.engine.text import bar, printable
-from bot.host.tools import BOXES
-from bot.pictures import describe
+from bot.engine import Button, Field, Menu, Tone, _, bar, printable
+from bot.host.screen import Screen
+from bot.pictures.alt_text import describe
 
-WIDEST = 100
-_COLOURS = {Tone.PLAIN: "yellow", Tone.LEAD: "blue", Tone.GOOD: "green", Tone.WARY: "dark_orange", Tone.BAD: "red"}
+MAX_WIDTH = 100
+_ORANGE = 208
+_COLOURS: dict[Tone, str | int] = {
+    Tone.PLAIN: "yellow",
+    Tone.LEAD: "blue",
+    Tone.GOOD: "green",
+    Tone.WARY: _ORANGE,
+    Tone.BAD: "red",
+}
 
 
 def controls(screen: Screen) -> list[Button]:
@@ -25,43 +34,46 @@ def controls(screen: Screen) -> list[Button]:
     return found
 
 
-def show(console: Console, screen: Screen) -> None:
-    for line in _lines(screen, console.is_terminal):
-        # Piped output is for programs too, which are better served by whole lines.
-        console.print(line, width=min(console.width, WIDEST), soft_wrap=not console.is_terminal)
+def show(screen: Screen) -> None:
+    click.echo("\n".join(_lines(screen)), color=False if os.environ.get("NO_COLOR") else None)
 
 
-def _lines(screen: Screen, bars: bool) -> Iterator[Text]:
-    yield Text()
+def _lines(screen: Screen) -> Iterator[str]:
+    yield ""
     if screen.notice:
-        yield Text(printable(screen.notice), "bold dark_orange")
+        yield click.style(_wrapped(screen.notice), _ORANGE, bold=True)
     for line in screen.happened:
-        yield Text(printable(line), "italic cyan")
-    yield Text(printable(screen.title), f"bold {_COLOURS[screen.tone]}")
+        yield click.style(_wrapped(line), "cyan", italic=True)
+    yield click.style(_wrapped(screen.title), _COLOURS[screen.tone], bold=True)
     if screen.text:
-        yield Text(printable(screen.text))
-    for field in screen.fields:
-        yield _field(field, bars)
+        yield _wrapped(screen.text)
+    yield from map(_field, screen.fields)
     if screen.chart:
-        yield Text(printable(describe(screen.chart, unabridged=screen.poster)))
+        yield _wrapped(describe(screen.chart, unabridged=screen.poster))
     yield from _offers(screen)
 
 
-def _field(field: Field, bars: bool) -> Text:
-    value = printable(field.value).replace("\n", "\n    ")
-    gauge = f" {bar(field.level, field.gauge)}" if field.gauge and bars else ""
-    return Text.assemble((f"  {printable(field.name)}: ", "bold"), value, (gauge, "green"))
+def _wrapped(text: str) -> str:
+    """Piped output is for programs too, which are better served by whole lines."""
+    if not sys.stdout.isatty():
+        return printable(text)
+    width = min(shutil.get_terminal_size().columns, MAX_WIDTH)
+    return "\n".join(textwrap.fill(line, width) for line in printable(text).split("\n"))
 
 
-def _offers(screen: Screen) -> Iterator[Text]:
+def _field(field: Field) -> str:
+    name, colon, value = _wrapped(f"  {field.name}: " + field.value.replace("\n", "\n    ")).partition(":")
+    gauge = f" {bar(field.level, field.gauge)}" if field.gauge and sys.stdout.isatty() else ""
+    return click.style(name + colon, bold=True) + value + click.style(gauge, "green")
+
+
+def _offers(screen: Screen) -> Iterator[str]:
     """A menu's controls are picked by number. In a game a number is a move, so there they are typed."""
     if screen.ticket is None:
-        for number, button in enumerate(controls(screen), 1):
-            yield Text.assemble((f"  {number:>2} ", "bold"), printable(button.label))
-    elif words := [_typed_as(button) for button in controls(screen) if button.action.verb not in ("move", *BOXES)]:
-        yield Text(printable(f"  Try: {' · '.join(dict.fromkeys(words))}"), "dim")
-
-
-def _typed_as(button: Button) -> str:
-    by_label = button.action.is_menu or button.label in ("Confirm", "Cancel")
-    return button.label.lower() if by_label else str(button.action)
+        for index, button in enumerate(controls(screen), 1):
+            yield click.style(f"  {index:>2} ", bold=True) + printable(button.label)
+    elif typable := [
+        it for it in controls(screen) if it.action.verb != "move" and not it.action.verb.startswith("type")
+    ]:
+        words = (it.label.lower() if it.action.is_menu or screen.is_question else str(it.action) for it in typable)
+        yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join(dict.fromkeys(words)))), dim=True)

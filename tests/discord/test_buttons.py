@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.games import all_games
+from benchmarks.catalog import CATALOG
 
 TOOLS = ("Map", "Hint", "Undo", "Log", "Rename", "Stats", "Quit", "Type")
 
@@ -14,7 +14,7 @@ def labels(card):
 
 
 @pytest.mark.parametrize(
-    "about", [game.about for game in all_games() if game.about.name in ("wumpus", "pvz")], ids=lambda a: a.title
+    "about", [game.about for game in CATALOG.games if game.about.name in ("wumpus", "pvz")], ids=lambda a: a.title
 )
 async def test_a_whole_game_is_played_by_buttons_alone(server, about):
     ada, dice = server.member(), random.Random(1)

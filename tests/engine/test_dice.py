@@ -4,7 +4,7 @@ from hashlib import blake2b
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.engine.dice import Dice
+from bot.engine import Dice
 
 
 def rolls(dice, sides, count):

@@ -4,10 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.engine.action import Action
-from bot.engine.direction import Direction
-from bot.engine.problem import Problem
-from bot.engine.text import counted, listed, printable, shortened
+from bot.engine import Action, Direction, Problem, counted, listed, printable, shortened
 
 
 @pytest.mark.parametrize(

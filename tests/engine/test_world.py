@@ -2,8 +2,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.engine.direction import Direction
-from bot.engine.world import Grid, Room, RoomSet, World
+from bot.engine import Direction, Grid, Room, RoomSet, World
 
 EXITS = ({Direction.EAST: 1, Direction.DOWN: 2}, {Direction.EAST: 2}, {Direction.IN: 3}, {}, {Direction.WEST: 0})
 WORLD = World("rooms", tuple(Room(str(number), "Room", "Text", exits) for number, exits in enumerate(EXITS)), 0)

@@ -1,8 +1,9 @@
-from bot.formats import Options, read_map
+from benchmarks.catalog import read_map
+from bot.engine import ReadOptions
 
 
 def read(text, filename="map.txt", **options):
-    return read_map(text.encode() if isinstance(text, str) else text, filename, Options(**options))
+    return read_map(text.encode() if isinstance(text, str) else text, filename, ReadOptions(**options))
 
 
 def exits(world):

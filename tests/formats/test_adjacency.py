@@ -35,28 +35,28 @@ SAVED = {
 def test_a_list_reads_the_same_however_it_was_written(saved):
     reading = read(saved)
     assert (reading.format, reading.errors, reading.warnings) == ("adjacency", (), ())
-    assert tunnels(reading.world) == CUBE
-    assert reading.world.start == 0
+    assert tunnels(reading.content) == CUBE
+    assert reading.content.start == 0
 
 
 def test_a_cave_is_named_after_its_neighbours_or_by_its_number():
-    world = read('0 1 "The Mouth"\n1 0 2\n2 1 Level 2 :: Far down.\n').world
+    world = read('0 1 "The Mouth"\n1 0 2\n2 1 Level 2 :: Far down.\n').content
     assert [room.name for room in world.rooms] == ["The Mouth", "Cave 1", "Level 2"]
     assert world.rooms[2].text == "Far down."
 
 
 def test_every_cave_may_have_a_description_on_the_line_below():
-    world = read("2\n1 2\nA sign says: keep out.\n2 1\nA black pool,\nvery still.\n").world
+    world = read("2\n1 2\nA sign says: keep out.\n2 1\nA black pool,\nvery still.\n").content
     assert [room.text for room in world.rooms] == ["A sign says: keep out.", "A black pool, very still."]
 
 
 def test_a_counted_list_may_have_loops_and_one_way_tunnels():
     text = "4\n 0  2  1  3   The Mouth\n 1  1  2      Bob's Folly\n 2  3  2  0  3 Maze\n 3  2  3  0   Maze"
-    assert tunnels(read(text).world) == {0: (1, 3), 1: (2,), 2: (2, 0, 3), 3: (3, 0)}
+    assert tunnels(read(text).content) == {0: (1, 3), 1: (2,), 2: (2, 0, 3), 3: (3, 0)}
 
 
 def test_a_first_neighbour_that_happens_to_be_the_count_is_still_a_neighbour():
-    assert tunnels(read("0 1 2\n1 0 2\n2 1 0\n").world) == {0: (1, 2), 1: (0, 2), 2: (1, 0)}
+    assert tunnels(read("0 1 2\n1 0 2\n2 1 0\n").content) == {0: (1, 2), 1: (0, 2), 2: (1, 0)}
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_fault_gets_its_line_and_cause(form, right, wrong, cause):
 def test_every_tunnel_of_any_cavern_gets_a_direction(pairs, with_counts):
     caves = {cave: tuple(sorted(min(pair - {cave}) for pair in pairs if cave in pair)) for cave in set().union(*pairs)}
     rows = [(cave, *[len(others)] * with_counts, *others) for cave, others in caves.items()]
-    world = read("\n".join(" ".join(map(str, row)) for row in rows)).world
+    world = read("\n".join(" ".join(map(str, row)) for row in rows)).content
     assert tunnels(world) == caves
     for room in world.rooms:
         assert len(room.exits) > 4 or set(room.exits) <= {"north", "east", "south", "west"}

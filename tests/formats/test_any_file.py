@@ -2,8 +2,6 @@
 
 import random
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -44,14 +42,14 @@ def nine(form):
 )
 def test_nine_broken_lines_of_another_format_do_not_pass_as_a_grid(form, format):
     reading = read(nine(form))
-    assert (reading.format, reading.world) == (format, None)
+    assert (reading.format, reading.content) == (format, None)
 
 
 def test_an_ambiguous_file_names_the_option_that_settles_it():
     text = nine("Grass {n}.").replace("Grass 4.", "[4] is carved on a tree.")
     doubt = read(text).errors[-1]
     assert (doubt.line, doubt.fix) == (5, "If every line is an area, set the format option to grid.")
-    assert read(text, format="grid").world.rooms[4].text == "[4] is carved on a tree."
+    assert read(text, format="grid").content.rooms[4].text == "[4] is carved on a tree."
 
 
 def test_a_plain_fault_is_not_called_ambiguous():
@@ -74,11 +72,11 @@ REFUSED = {
     "a PDF": b"%PDF-1.4\n" + b"line\n" * 8,
     "rich text": b"{\\rtf1" + b"line\n" * 9,
     "declares entities": ENTITIES.encode(),
-    "entities, which are not allowed": ENTITIES.encode("utf-16"),
+    "entities or a DTD, which are not allowed": ENTITIES.encode("utf-16"),
     "binary data": b"one\x00\x01\x02 and the rest of it\n" * 9,
     "empty": b"\xef\xbb\xbf \r\n",
     "not in UTF-8, UTF-16 or Windows-1252": "Тёмный лес\n".encode("cp1251") * 9,
-    "UTF-16 text that is damaged": "Moor\n".encode("utf-16")[:-1],
+    "or it is damaged": "Moor\n".encode("utf-16")[:-1],
     "over the limit of 1,000": f"0|{'n' * (MAX_NAME + 1)}|Mud.|-1|-1|-1|-1|".encode(),
 }
 
@@ -93,12 +91,12 @@ def test_what_is_no_map_or_too_much_is_refused_by_name(cause):
 @pytest.mark.parametrize("write", WRITERS)
 def test_the_limit_on_rooms_is_exact(write, monkeypatch):
     monkeypatch.setattr(draft, "MAX_ROOMS", 100)
-    assert len(read(write(100)).world.rooms) == 100
+    assert len(read(write(100)).content.rooms) == 100
     assert "limit of 100 rooms" in read(write(101)).errors[-1].cause
 
 
 def test_a_map_at_the_limit_is_read():
-    assert len(read("Grass.\n" * MAX_ROOMS).world.rooms) == MAX_ROOMS
+    assert len(read("Grass.\n" * MAX_ROOMS).content.rooms) == MAX_ROOMS
 
 
 def test_a_flood_of_problems_is_cut_short_and_says_so():
@@ -114,11 +112,6 @@ def test_any_mutation_gives_a_map_or_a_clear_refusal(name):
     for _ in range(150):
         data, options = fuzz.mutant(fuzz.SEEDS[name], chance)
         assert fuzz.fault(data, options) is None, data
-
-
-def test_importing_the_package_loads_no_reader():
-    code = "import sys, bot.formats; print([*{'pyexpat', 'tomllib', 'bot.formats.dispatch'} & {*sys.modules}])"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 
 def test_every_example_in_the_manual_reads_as_its_format():

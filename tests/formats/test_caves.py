@@ -47,8 +47,8 @@ SAVED = {
 def test_a_file_reads_the_same_however_it_was_saved(saved):
     reading = read(saved)
     assert (reading.format, reading.errors) == ("caves", ())
-    assert contents(reading.world) == EXPECTED
-    assert reading.world.rooms[reading.world.start].id == "0"
+    assert contents(reading.content) == EXPECTED
+    assert reading.content.rooms[reading.content.start].id == "0"
 
 
 def test_a_line_break_anywhere_changes_no_id_or_tunnel():
@@ -56,21 +56,21 @@ def test_a_line_break_anywhere_changes_no_id_or_tunnel():
     for at in range(len(text)):
         for wrap in ("\n", "\\\n"):
             reading = read(text[:at] + wrap + text[at:])
-            assert (reading.errors, exits(reading.world)) == ((), exits(read(text).world)), at
+            assert (reading.errors, exits(reading.content)) == ((), exits(read(text).content)), at
 
 
 def test_a_zero_with_a_letter_leads_to_the_entrance():
-    assert exits(read("[0] Out. 1 0 0 S [1] In. 0 0 0 N").world) == {"0": {"south": "1"}, "1": {"north": "0"}}
+    assert exits(read("[0] Out. 1 0 0 S [1] In. 0 0 0 N").content) == {"0": {"south": "1"}, "1": {"north": "0"}}
 
 
 def test_a_cave_may_have_more_than_three_tunnels():
-    world = read(CLEAN.replace("2 3 14 NEW", "2 3 14 0 NEWU")).world
+    world = read(CLEAN.replace("2 3 14 NEW", "2 3 14 0 NEWU")).content
     assert exits(world)["1"] == {"north": "2", "east": "3", "west": "14", "up": "0"}
 
 
 def test_a_last_word_that_could_be_a_tunnel_is_pointed_out():
     reading = read(CLEAN.replace("Storeroom 101", "Storeroom 2"))
-    assert reading.world.rooms[3].text == "Storeroom 2"
+    assert reading.content.rooms[3].text == "Storeroom 2"
     assert (reading.warnings[0].line, "The number 2" in reading.warnings[0].cause) == (4, True)
 
 
@@ -93,5 +93,5 @@ def test_a_last_word_that_could_be_a_tunnel_is_pointed_out():
 )
 def test_a_fault_gets_its_line_and_cause(right, wrong, line, cause):
     reading = read(CLEAN.replace(right, wrong))
-    assert (reading.format, reading.world) == ("caves", None)
+    assert (reading.format, reading.content) == ("caves", None)
     assert any(error.line == line and cause in error.cause and error.fix for error in reading.errors)

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.engine.world import Grid
-from bot.host.bundled import bundled_world
+from benchmarks.catalog import bundled_world
+from bot.engine import Grid
 from tests.formats.reading_helpers import exits, read
 
 
@@ -10,18 +10,18 @@ def areas(count, form="Field number {n}."):
 
 
 def test_areas_lie_row_by_row_and_the_start_is_the_middle():
-    world = read("# west to east\n\n" + areas(12), width=4).world
+    world = read("# west to east\n\n" + areas(12), width=4).content
     assert world.grid == Grid(4, 3, wraps=False)
     assert (world.rooms[world.start].name, world.rooms[world.start].text) == ("Area 2,1", "Field number 6.")
     assert exits(world)["0"] == {"east": "1", "south": "4"}
 
 
 def test_a_wrapping_grid_leads_to_the_other_side():
-    assert exits(read(areas(9), wrap=True).world)["0"] == {"north": "6", "east": "1", "south": "3", "west": "2"}
+    assert exits(read(areas(9), wrap=True).content)["0"] == {"north": "6", "east": "1", "south": "3", "west": "2"}
 
 
 def test_an_area_may_have_a_name_and_wrap_with_a_backslash():
-    first, second, *_ = read("The Mill :: It tu\\\nrns.\nA sign says std::cout.\n" + areas(7)).world.rooms
+    first, second, *_ = read("The Mill :: It tu\\\nrns.\nA sign says std::cout.\n" + areas(7)).content.rooms
     assert (first.name, first.text) == ("The Mill", "It turns.")
     assert (second.name, second.text) == ("Area 1,0", "A sign says std::cout.")
 
@@ -44,7 +44,7 @@ def test_an_area_may_have_a_name_and_wrap_with_a_backslash():
 def test_areas_may_say_almost_anything(form):
     reading = read(areas(9, form))
     assert (reading.format, reading.errors) == ("grid", ())
-    assert [room.text for room in reading.world.rooms] == areas(9, form).splitlines()
+    assert [room.text for room in reading.content.rooms] == areas(9, form).splitlines()
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.engine.direction import Direction
-from bot.engine.world import Room, World
-from bot.formats import read_map
-from bot.games.quest import QuestGame
+from benchmarks.catalog import CATALOG, bundled_world, read_map
+from bot.engine import Direction, Room, World
 from bot.games.quest.file import spec
-from bot.games.quest.file.reader import read_quest, starter
+from bot.games.quest.file.reader import read_quest
 from bot.games.quest.file.schema import schema_text
-from bot.host.bundled import BUNDLED, bundled_world
+from bot.games.quest.file.starter import starter
+from bot.games.quest.game import QuestGame
 
 DOCS = Path(__file__).parents[2] / "docs"
 CLEAN = """\
@@ -41,18 +40,18 @@ reach = "hall"
 
 def errors(text):
     reading = read_quest(text)
-    assert reading.world is None
+    assert reading.content is None
     return [str(error) for error in reading.errors]
 
 
 def test_a_quest_is_a_world_that_survives_storage():
-    world = read_quest(CLEAN).world
+    world = read_quest(CLEAN).content
     assert [(room.id, room.name, room.exits) for room in world.rooms] == [
         ("porch", "Porch", {Direction.NORTH: 1}),
         ("hall", "hall", {Direction.SOUTH: 0}),
     ]
     for each in (world, bundled_world("campaign")):
-        assert msgspec.json.decode(msgspec.json.encode(each), type=World) == each
+        assert msgspec.json.decode(msgspec.json.encode(each), type=type(each)) == each
 
 
 def curled(text):
@@ -75,7 +74,7 @@ def curled(text):
     ],
 )
 def test_a_file_as_people_save_it_is_the_same_quest(saved):
-    assert read_map(saved, "quest.toml").world == read_quest(CLEAN).world
+    assert read_map(saved, "quest.toml").content == read_quest(CLEAN).content
 
 
 def test_curly_quotes_are_named_once():
@@ -138,7 +137,7 @@ def test_a_mistake_is_named_at_its_line(added, line, said):
     assert said in error
 
 
-TUTORIAL = BUNDLED["tutorial"].original().decode().splitlines()
+TUTORIAL = CATALOG.bundled["tutorial"].path.read_bytes().decode().splitlines()
 VALUES = ['""', "[]", "{}", "0", "1.5", "true", '"lodge"', '"pole"', '["rat", "toll"]', "2020-01-01", "[[1]]", "“"]
 
 
@@ -149,14 +148,14 @@ def test_a_damaged_quest_is_read_or_refused_with_a_line(damage):
     for at, value in damage:
         lines[at] = f"{lines[at].partition('=')[0]}= {value}" if value and "=" in lines[at] else ""
     reading = read_quest("\n".join(lines))
-    assert (reading.world is None) == bool(reading.errors)
+    assert (reading.content is None) == bool(reading.errors)
     assert all(1 <= error.line <= len(lines) for error in reading.errors)
 
 
 def is_winnable(text):
     reading = read_quest(text)
     assert not reading.errors
-    return QuestGame().prove(reading.world).notes[0].startswith("Proven: the quest can be won")
+    return QuestGame().prove(reading.content).notes[0].startswith("Proven: the quest can be won")
 
 
 def test_the_starter_can_be_won_as_it_is_and_with_its_extras():
@@ -165,18 +164,18 @@ def test_the_starter_can_be_won_as_it_is_and_with_its_extras():
     assert is_winnable(head + extras.replace("\n# ", "\n"))
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", CATALOG.bundled)
 def test_a_starter_keeps_the_rooms_of_any_map(name):
     world = bundled_world(name)
     assert is_winnable(starter(world))
-    assert [(it.text, it.exits) for it in read_quest(starter(world)).world.rooms] == [
+    assert [(it.text, it.exits) for it in read_quest(starter(world)).content.rooms] == [
         (it.text, it.exits) for it in world.rooms
     ]
 
 
 @pytest.mark.parametrize("name", ["cavern", "town", "moor", "street"])
 def test_a_starter_takes_some_walking_and_strands_nobody(name):
-    findings = QuestGame().prove(read_quest(starter(bundled_world(name))).world)
+    findings = QuestGame().prove(read_quest(starter(bundled_world(name))).content)
     assert not findings.warnings
     assert int(re.search(r"\d+", findings.notes[0])[0]) >= 3
 
@@ -201,7 +200,7 @@ def test_the_manual_builds_a_quest_that_can_be_won_at_every_step():
 
 def test_the_manual_names_every_key():
     manual = (DOCS / "quests.md").read_text("utf-8")
-    tables = [it for it in vars(spec).values() if isinstance(it, type) and issubclass(it, spec.Table)]
+    tables = [it for it in vars(spec).values() if isinstance(it, type) and issubclass(it, spec.TomlTable)]
     keys = {field.encode_name for table in tables for field in msgspec.structs.fields(table)}
     assert {key for key in keys if not re.search(rf"`\[*{key}\b", manual)} == set()
 

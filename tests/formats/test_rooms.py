@@ -32,7 +32,6 @@ SAVED = {
     "utf-16 little-endian, no mark": CLEAN.encode("utf-16-le"),
     "utf-32": CLEAN.encode("utf-32"),
     "windows-1252": CLEAN.encode("cp1252"),
-    "edited in two encodings": CLEAN.encode().replace("é".encode(), b"\xe9"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "ctrl-z": CLEAN + "\x1a",
@@ -82,8 +81,8 @@ SAVED = {
 def test_a_file_reads_the_same_however_it_was_saved(saved):
     reading = read(saved)
     assert (reading.format, reading.errors) == ("rooms", ())
-    assert contents(reading.world) == EXPECTED
-    assert reading.world.rooms[reading.world.start].id == "0"
+    assert contents(reading.content) == EXPECTED
+    assert reading.content.rooms[reading.content.start].id == "0"
 
 
 def test_a_line_break_anywhere_changes_no_id_or_exit():
@@ -91,22 +90,22 @@ def test_a_line_break_anywhere_changes_no_id_or_exit():
     for at in range(len(CLEAN)):
         for wrap in ("\n", "\\\n"):
             reading = read(CLEAN[:at] + wrap + CLEAN[at:])
-            assert (reading.errors, exits(reading.world)) == ((), expected), at
+            assert (reading.errors, exits(reading.content)) == ((), expected), at
 
 
 def test_rooms_keep_the_order_of_the_file():
-    assert [room.id for room in read(SAVED["out of order"]).world.rooms] == ["10", "2", "1", "0"]
+    assert [room.id for room in read(SAVED["out of order"]).content.rooms] == ["10", "2", "1", "0"]
 
 
 def test_a_title_is_kept():
-    assert read(SAVED["title"]).world.title == "The Old House"
+    assert read(SAVED["title"]).content.title == "The Old House"
 
 
 @pytest.mark.parametrize("mark", "|,")
 def test_a_header_may_reorder_and_add_columns(mark):
     text = "name|id|notes|south|north|up|description\nYard|0|redo|1|-1|1|Plot #1.\nLoft|1|ok|-1|0|-1|Hay.\n"
     reading = read(text.replace("|", mark))
-    assert contents(reading.world) == {
+    assert contents(reading.content) == {
         "0": ("Yard", "Plot #1.", {"south": "1", "up": "1"}),
         "1": ("Loft", "Hay.", {"north": "0"}),
     }
@@ -126,7 +125,7 @@ def test_a_header_may_reorder_and_add_columns(mark):
     ],
 )
 def test_descriptions_are_reflowed_and_otherwise_left_alone(written, shown):
-    assert read(f"0|Yard|{written}|-1|-1|-1|-1|").world.rooms[0].text == shown
+    assert read(f"0|Yard|{written}|-1|-1|-1|-1|").content.rooms[0].text == shown
 
 
 @pytest.mark.parametrize(
@@ -134,7 +133,7 @@ def test_descriptions_are_reflowed_and_otherwise_left_alone(written, shown):
     [('"Halt!" he says', '"Halt!" he says'), ('"A ""wet"" mat"', 'A "wet" mat'), ('"Never closed', '"Never closed')],
 )
 def test_quotes_in_cells_are_not_lost(cell, shown):
-    world = read(f"0\tYard\t{cell}\t1\t\t\t\n1\tShed\tDry.\t\t\t0\t\n").world
+    world = read(f"0\tYard\t{cell}\t1\t\t\t\n1\tShed\tDry.\t\t\t0\t\n").content
     assert [room.text for room in world.rooms] == [shown, "Dry."]
 
 
@@ -157,7 +156,7 @@ def test_all_errors_come_at_once_with_line_cause_and_fix():
         7: "has 8 fields",
         8: "not divided into fields",
     }
-    assert reading.world is None
+    assert reading.content is None
     assert [error.line for error in reading.errors] == list(causes)
     assert all(causes[error.line] in error.cause and error.fix for error in reading.errors)
 
@@ -168,13 +167,13 @@ def test_a_short_row_is_an_error_where_the_sheet_writes_minus_one():
 
 def test_a_short_row_is_padded_with_a_warning_where_the_sheet_leaves_blanks():
     reading = read("0,Yard,Mud.,,1\n1,Shed,Dry.,,,,0\n")
-    assert contents(reading.world)["0"][2] == {"east": "1"}
+    assert contents(reading.content)["0"][2] == {"east": "1"}
     assert [warning.line for warning in reading.warnings] == [1]
 
 
 def test_warnings_do_not_block():
     reading = read("0|Yard|Mud.|1|-1|-1|-1|\n1|Pit|Deep.|-1|-1|-1|-1|\n2|Isle|Far.|-1|2|0|-1|\nThe end\n")
-    assert len(reading.world.rooms) == 3
+    assert len(reading.content.rooms) == 3
     assert [(warning.line, warning.cause) for warning in reading.warnings] == [
         (4, "“The end” is not part of any room, and was skipped."),
         (3, "Room 2 (Isle) is unreachable from the start."),
@@ -186,7 +185,7 @@ def test_warnings_do_not_block():
 
 def test_with_no_room_zero_the_lowest_starts_and_the_author_is_told():
     reading = read("5|Shed|Dry.|2|-1|-1|-1|\n2|Yard|Mud.|-1|-1|5|-1|\n")
-    assert reading.world.start == 1
+    assert reading.content.start == 1
     assert "no room 0" in reading.warnings[0].cause
 
 

@@ -29,7 +29,7 @@ def line(start, end, attributes=""):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_rooms_come_from_the_map_alone_and_all_have_some_text(encoding):
-    world = read(("\n" + xml()).encode(encoding)).world
+    world = read(("\n" + xml()).encode(encoding)).content
     assert (world.format, world.title, world.start) == ("trizbort", "Harbour", 0)
     assert [(room.id, room.name, room.text) for room in world.rooms] == [
         ("1", "Quay", "Wet stones, and gulls.\n\nA bell."),
@@ -50,19 +50,19 @@ def test_rooms_come_from_the_map_alone_and_all_have_some_text(encoding):
     ],
 )
 def test_a_line_makes_an_exit_at_each_end_that_can_be_left(drawn, there, back):
-    ways = exits(read(xml(drawn)).world)
+    ways = exits(read(xml(drawn)).content)
     assert (ways["1"], ways["4"]) == ({there: "4"} if there else {}, {back: "1"} if back else {})
 
 
 def test_of_two_lines_in_one_direction_the_exact_port_wins_with_a_warning():
     reading = read(xml(line("1 ene", "4 w"), line("1 e", "7 w")))
-    assert exits(reading.world)["1"] == {"east": "7"}
+    assert exits(reading.content)["1"] == {"east": "7"}
     assert (reading.warnings[0].line, "same direction, east" in reading.warnings[0].cause) == (3, True)
 
 
 def test_the_first_marked_room_is_the_start():
     reading = read(xml().replace('name="Hold"', 'isStartRoom="yes"').replace('name="Café"', 'isStartRoom="yes"'))
-    assert reading.world.start == 1
+    assert reading.content.start == 1
     assert "2 rooms are marked as the start" in reading.warnings[0].cause
 
 
@@ -92,7 +92,7 @@ def drawn_online(prefix="", **connector):
     ],
 )
 def test_json_reads_with_or_without_underscores(prefix, connector, expected):
-    world = read(drawn_online(prefix, **connector)).world
+    world = read(drawn_online(prefix, **connector)).content
     assert (world.format, world.title, world.start) == ("trizbort", "Harbour", 1)
     assert [room.text for room in world.rooms] == ["Noted here: rope.", "Bilge."]
     assert exits(world) == expected

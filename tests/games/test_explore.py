@@ -1,11 +1,8 @@
 import pytest
 
-from bot.engine.action import Action, Refused
-from bot.engine.chart import Sight
-from bot.engine.dice import Dice
-from bot.engine.game import Setup
+from benchmarks.catalog import bundled_world
+from bot.engine import Action, Dice, Refused, Setup, Sight
 from bot.games.explore import Explore
-from bot.host.bundled import bundled_world
 from tests.games.worlds import corridor
 
 GAME = Explore()

@@ -1,7 +1,6 @@
 """Small worlds built in code, for rules that need a map of a particular shape."""
 
-from bot.engine.direction import Direction
-from bot.engine.world import Room, World
+from bot.engine import Direction, Room, World
 
 
 def world_of(*exits):

@@ -7,19 +7,18 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.engine.screen import Delivery
-from bot.host import leaderboard
-from bot.host.bundled import bundled_world
-from bot.host.streaks import streak
+from benchmarks.catalog import bundled_world
+from bot.features.daily.streaks import streak
+from bot.host.screen import Delivery
 from bot.storage.tables import installation
-from tests.support.table import Table, fields, words
+from tests.support.harness import Harness, fields, words
 
 HOUR, DAY = 3600, 86400
 
 
-async def coach_script(table):
+async def coach_script(harness):
     """Today's solution, found by someone who gives up their own rank for it."""
-    scout, script = table.player("scout"), []
+    scout, script = harness.player("scout"), []
     card = await scout.type("daily")
     while "Result" not in fields(card):
         script.append(fields(await scout.type("hint confirm"))["Hint"])
@@ -33,7 +32,7 @@ async def hunt(player, script):
 
 
 async def board(player, name="today"):
-    return await player.run(lambda visit: leaderboard.show(visit, name))
+    return await player.run(lambda request: player.harness.app.leaderboard.show(request, name))
 
 
 async def hazards(player):
@@ -42,29 +41,29 @@ async def hazards(player):
     return found["Wumpus"], found["Pits"], found["Bats"]
 
 
-async def test_everyone_has_one_cave_a_day_and_each_bot_its_own(table, tmp_path):
-    async def three_days(table):
+async def test_everyone_has_one_cave_a_day_and_each_bot_its_own(harness, tmp_path):
+    async def three_days(harness):
         caves = []
         for _ in range(3):
-            caves.append(await hazards(table.player()))
-            await table.restart()
-            assert await hazards(table.player(guild=5)) == caves[-1]
-            table.now += DAY
+            caves.append(await hazards(harness.player()))
+            await harness.restart()
+            assert await hazards(harness.player(guild=5)) == caves[-1]
+            harness.now += DAY
         return caves
 
-    ours = await three_days(table)
+    ours = await three_days(harness)
     assert len(set(ours)) > 1
-    async with Table(f"sqlite:///{tmp_path / 'other.db'}") as other:
+    async with Harness(f"sqlite:///{tmp_path / 'other.db'}") as other:
         assert await three_days(other) != ours
 
 
-async def test_the_day_follows_the_time_zone(table):
-    await table.restart(zone=ZoneInfo("Pacific/Auckland"))
-    assert "2026-03-03" in (await table.player().type("daily")).footer
+async def test_the_day_follows_the_time_zone(harness):
+    await harness.restart(zone=ZoneInfo("Pacific/Auckland"))
+    assert "2026-03-03" in (await harness.player().type("daily")).footer
 
 
-async def test_there_is_no_second_attempt(table):
-    ada = table.player()
+async def test_there_is_no_second_attempt(harness):
+    ada = harness.player()
     first, second = await asyncio.gather(ada.type("daily"), ada.type("daily"))
     await ada.type("s")
     await ada.type("quit")
@@ -77,27 +76,27 @@ async def test_there_is_no_second_attempt(table):
     assert "had today’s attempt" in words(await ada.type("daily"))
 
 
-async def test_a_hunt_can_be_finished_after_midnight(table):
-    ada, script = table.player("ada"), await coach_script(table)
+async def test_a_hunt_can_be_finished_after_midnight(harness):
+    ada, script = harness.player("ada"), await coach_script(harness)
     await hunt(ada, script[:-1])
-    table.now += 13 * HOUR
+    harness.now += 13 * HOUR
     assert fields(await ada.type(script[-1]))["Result"].startswith("Won")
     assert "ada: 1 day" in (await board(ada, "streaks")).text
     assert "ada" not in (await board(ada)).text
 
 
-async def test_an_older_hunt_cannot_fill_in_a_streak(table):
-    ada, script = table.player("ada"), await coach_script(table)
+async def test_an_older_hunt_cannot_fill_in_a_streak(harness):
+    ada, script = harness.player("ada"), await coach_script(harness)
     await hunt(ada, script[:-1])
-    table.now += 2 * DAY
+    harness.now += 2 * DAY
     assert "no longer ranks" in (await ada.press(await ada.type("saves"), "saves.resume")).notice
     assert fields(await ada.type(script[-1]))["Result"].startswith("Won")
     assert "Nobody" in (await board(ada, "streaks")).text
 
 
 @pytest.mark.parametrize("aid", ["hint", "cheat"])
-async def test_aid_asks_first_and_then_unranks(table, aid):
-    ada, bo, script = table.player("ada"), table.player("bo"), await coach_script(table)
+async def test_aid_asks_first_and_then_unranks(harness, aid):
+    ada, bo, script = harness.player("ada"), harness.player("bo"), await coach_script(harness)
     for player, answer in ((ada, "Cancel"), (bo, "Confirm")):
         await player.type("daily")
         await player.press(await player.type(aid), answer)
@@ -119,11 +118,11 @@ def shortcut(wumpus, *hazards):
     raise AssertionError("a fair cave has a way")
 
 
-async def test_a_lucky_win_ranks_below_a_clean_one_and_a_share_spoils_nothing(table):
-    async with table.db.transaction() as tx:
+async def test_a_lucky_win_ranks_below_a_clean_one_and_a_share_spoils_nothing(harness):
+    async with harness.db.transaction() as tx:
         await installation.put(tx, "daily_secret", "known, so that the cave is too")
-    script, clean, told = await coach_script(table), table.player("clean"), table.player("told")
-    cut, par = shortcut(*await hazards(table.player())), len(script)
+    script, clean, told = await coach_script(harness), harness.player("clean"), harness.player("told")
+    cut, par = shortcut(*await hazards(harness.player())), len(script)
     await hunt(told, cut)
     ended = await hunt(clean, script)
     assert len(cut) < par
@@ -136,8 +135,8 @@ async def test_a_lucky_win_ranks_below_a_clean_one_and_a_share_spoils_nothing(ta
     assert shared.text == f"{'🟩' * par}🏹 · Won in {par}, par {par} · streak 1"
 
 
-async def test_reviewing_a_quit_game_ends_it_for_good_after_asking(table):
-    ada = table.player()
+async def test_reviewing_a_quit_game_ends_it_for_good_after_asking(harness):
+    ada = harness.player()
     await ada.play("wumpus")
     await ada.type("s")
     assert "after the game" in (await ada.type("review")).notice
@@ -158,29 +157,29 @@ def test_a_streak_forgives_one_missed_day_in_seven(days, expected):
     assert streak(won, today) == expected
 
 
-async def fight_to_the_end(player, **wish):
-    card = await player.play("pvz", role="sunflower", **wish)
+async def fight_to_the_end(player, **options):
+    card = await player.play("pvz", role="sunflower", **options)
     while "Result" not in fields(card):
         card = await player.type("attack" if "Zombie" in fields(card) else fields(card)["Exits"].split(",")[0])
     return int(fields(card)["Zombies defeated"])
 
 
-async def test_only_unaided_games_on_the_default_map_rank_and_they_outlive_their_saves(table):
-    ada = table.player("ada")
+async def test_only_unaided_games_on_the_default_map_rank_and_they_outlive_their_saves(harness):
+    ada = harness.player("ada")
     total = 0
     while not total:
         total += await fight_to_the_end(ada)
     await fight_to_the_end(ada, seed=1)
     await fight_to_the_end(ada, map="street")
-    async with table.db.transaction() as tx:
+    async with harness.db.transaction() as tx:
         await tx.query("DELETE FROM saves")
     assert re.fullmatch(f"#1 ada: {total} zombies?", (await board(ada, "zombies")).text)
-    assert "Nobody" in (await board(table.player(guild=5), "zombies")).text
+    assert "Nobody" in (await board(harness.player(guild=5), "zombies")).text
     assert "played" in fields(await ada.type("stats"))["Record"]
 
 
-async def test_the_board_is_paged_and_shows_the_askers_place(table):
-    script, players = await coach_script(table), [table.player(f"p{number}") for number in range(12)]
+async def test_the_board_is_paged_and_shows_the_askers_place(harness):
+    script, players = await coach_script(harness), [harness.player(f"p{number}") for number in range(12)]
     for player in players:
         await hunt(player, script)
     first = await board(players[-1])

@@ -2,11 +2,10 @@
 
 import pytest
 
-from bot.formats import Options
-from bot.host.bundled import BUNDLED
-from bot.host.inspection import inspect_map
-from bot.host.library import loading
-from tests.support.table import controls, upload, words
+from benchmarks.catalog import CATALOG
+from bot.features.library import upload as uploads
+from bot.features.library.check import check_file
+from tests.support.harness import controls, upload, words
 
 pytestmark = pytest.mark.usefixtures("reading_in_process")
 
@@ -16,28 +15,29 @@ def house(hall="Hall"):
 
 
 @pytest.fixture
-def admin(table):
-    return table.player("admin", manages=True)
+def admin(harness):
+    return harness.player("admin", is_admin=True)
 
 
 async def page_of(player, name):
     return await player.press(await player.type("maps"), name)
 
 
-@pytest.mark.parametrize("name", BUNDLED)
-def test_a_bundled_map_is_clean_and_suits_what_its_entry_says(name):
-    entry = BUNDLED[name]
-    report = inspect_map(entry.original(), entry.filename, Options(wrap=entry.wraps))
+@pytest.mark.parametrize("name", CATALOG.bundled)
+def test_a_bundled_map_is_clean_and_is_listed_with_the_games_that_it_suits(name):
+    entry = CATALOG.bundled[name]
+    report = check_file(CATALOG, entry.path.read_bytes(), entry.path.name, entry.options)
     assert report.playable
-    assert set(report.suits) == set(entry.suits)
+    assert report.suits == CATALOG.bundled_suits()[name]
+    assert "explore" in report.suits
 
 
-async def test_a_map_plays_at_once_in_its_server_only_and_its_save_travels(table, admin):
+async def test_a_map_plays_at_once_in_its_server_only_and_its_save_travels(harness, admin):
     loaded = await upload(admin, "My House.txt", house())
     assert "rooms format" in loaded.text
-    member = table.player()
+    member = harness.player()
     assert (await member.press(loaded, "Play explore")).title == "Hall"
-    assert "no map called" in words(await table.player(guild=5).play("explore", map="my house"))
+    assert "no map called" in words(await harness.player(guild=5).play("explore", map="my house"))
     assert (await member.elsewhere(guild=5).type("n")).title == "Attic"
 
 
@@ -54,60 +54,60 @@ async def test_a_long_report_is_attached(admin):
     assert len(refused.text) < 2000
 
 
-async def test_versions_leave_games_alone_and_can_be_gone_back_to(table, admin):
+async def test_versions_leave_games_alone_and_can_be_gone_back_to(harness, admin):
     await upload(admin, "house.txt", house("Old hall"))
-    early = table.player()
+    early = harness.player()
     await early.play("explore", map="house")
     await upload(admin, "other.txt", house("New hall"), name="House")
     assert (await early.play("explore", map="house")).title == "Old hall"
-    assert (await table.player().play("explore", map="house")).title == "New hall"
+    assert (await harness.player().play("explore", map="house")).title == "New hall"
     page = await admin.press(await page_of(admin, "house"), "Version 1")
-    assert (await table.player().play("explore", map="house")).title == "Old hall"
+    assert (await harness.player().play("explore", map="house")).title == "Old hall"
     download = (await admin.press(page, "Original file")).download
     assert (download.name, download.content) == ("house.txt", house("Old hall"))
 
 
-async def test_removal_asks_and_lets_games_finish(table, admin):
+async def test_removal_asks_and_lets_games_finish(harness, admin):
     await upload(admin, "house.txt", house())
-    member = table.player()
+    member = harness.player()
     await member.play("explore", map="house")
     asked = await admin.press(await page_of(admin, "house"), "Remove")
     assert "Manage Server" in words(await member.press(asked, "Confirm"))
     assert "house" not in (await admin.press(asked, "Confirm")).text
     assert (await member.type("n")).title == "Attic"
 
-    table.now += 60
+    harness.now += 60
     await upload(admin, "house.txt", house())
     assert "Nothing was removed" in (await admin.press(asked, "Confirm")).notice
 
 
-async def test_a_member_sees_no_picture_and_no_tools(table, admin):
+async def test_a_member_sees_no_picture_and_no_tools(harness, admin):
     await upload(admin, "house.txt", house())
-    page = await page_of(table.player(), "house")
+    page = await page_of(harness.player(), "house")
     assert page.chart is None
     assert {button.action.verb for button in controls(page)} == {"play.start", "maps.page"}
     assert (await page_of(admin, "house")).chart.whole
 
 
-async def test_a_draft_is_for_managers_finished_or_not(table, admin):
+async def test_a_draft_is_for_managers_finished_or_not(harness, admin):
     unwinnable = 'title = "T"\nstart = "a"\ngoal = { reach = "b" }\n[rooms.a]\ntext = "A"\n[rooms.b]\ntext = "B"\n'
     assert "draft:True" in (await upload(admin, "tale.toml", unwinnable)).notice
     assert (await upload(admin, "tale.toml", unwinnable, draft=True)).title == "Loaded tale"
     assert (await admin.play("quest", map="tale")).text.startswith("A")
-    assert "no map called" in words(await table.player().play("quest", map="tale"))
+    assert "no map called" in words(await harness.player().play("quest", map="tale"))
 
 
-async def test_a_draft_leaves_the_live_version_to_members(table, admin):
+async def test_a_draft_leaves_the_live_version_to_members(harness, admin):
     await upload(admin, "house.txt", house("Live"))
-    for _ in range(loading.VERSIONS_KEPT + 2):
+    for _ in range(uploads.VERSIONS_KEPT + 2):
         await upload(admin, "house.txt", house("Draft"), draft=True)
     assert (await admin.play("explore", map="house")).title == "Draft"
-    assert (await table.player().play("explore", map="house")).title == "Live"
+    assert (await harness.player().play("explore", map="house")).title == "Live"
     assert words(await page_of(admin, "house")).count("Draft 23") == 1
 
 
-async def test_the_starters_load(table, admin):
-    blank = await table.player().press(await admin.type("maps"), "Quest starter")
+async def test_the_starters_load(harness, admin):
+    blank = await harness.player().press(await admin.type("maps"), "Quest starter")
     from_town = await admin.press(await page_of(admin, "town"), "Make it a quest")
     for starter in (blank, from_town):
         assert (await upload(admin, starter.download.name, starter.download.content)).title == "Loaded my-quest"
@@ -121,12 +121,12 @@ async def test_these_are_refused_before_the_download(admin, options, advice):
     assert advice in words(await upload(admin, "house.txt", b"", fetch=None, **options))
 
 
-async def test_maps_and_uploads_have_limits(table, admin):
-    loader = loading.Loader(table.host)
-    for number in range(loading.MAX_MAPS):
-        await upload(admin, f"{number:03}.txt", house(), loader)
-    assert "100 maps" in words(await upload(admin, "extra.txt", house(), loader))
+async def test_maps_and_uploads_have_limits(harness, admin):
+    uploader = uploads.Uploader(harness.host)
+    for number in range(uploads.MAX_MAPS):
+        await upload(admin, f"{number:03}.txt", house(), uploader)
+    assert "100 maps" in words(await upload(admin, "extra.txt", house(), uploader))
     assert "099" in (await admin.press(await admin.type("maps"), "Last")).text
-    again = [words(await upload(admin, "000.txt", house(), loader)) for _ in range(40)]
+    again = [words(await upload(admin, "000.txt", house(), uploader)) for _ in range(40)]
     assert "Loaded" in again[0]
     assert "uploads in 10 minutes" in again[-1]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from bot.engine.action import Action
-from tests.support.table import fields, upload, words
+from bot.engine import Action
+from tests.support.harness import fields, upload, words
 
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
@@ -42,7 +42,7 @@ class Person:
         self.tickets.append(screen.ticket)
 
     async def press(self, action, ticket=None):
-        return await self.player.table.host.press(self.player.visitor, Action.parse(action), ticket)
+        return await self.player.harness.host.press(self.player.caller, Action.parse(action), ticket)
 
     async def start(self, version):
         screen = await self.player.play("explore", map="plot", new=True)
@@ -84,9 +84,9 @@ class Person:
 
 
 @pytest.mark.parametrize("seed", range(3))
-async def test_the_host_agrees_with_a_plain_model(table, seed, reading_in_process):
-    dice, admin, version = random.Random(seed), table.player(manages=True), 0
-    people = [Person(table.player()) for _ in range(3)]
+async def test_the_host_agrees_with_a_plain_model(harness, seed, reading_in_process):
+    dice, admin, version = random.Random(seed), harness.player(is_admin=True), 0
+    people = [Person(harness.player()) for _ in range(3)]
     for step in range(300):
         person, roll = dice.choice(people), dice.random()
         if roll < 0.03 or not step:
@@ -94,7 +94,7 @@ async def test_the_host_agrees_with_a_plain_model(table, seed, reading_in_proces
             grid = "\n".join(f"Version {version} of {x},{y}." for y in range(3) for x in range(3))
             assert (await upload(admin, "plot.txt", grid)).title == "Loaded plot"
         elif roll < 0.06:
-            await table.restart()
+            await harness.restart()
         elif roll < 0.15 or not person.tickets:
             await person.start(version)
         else:

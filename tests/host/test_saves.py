@@ -4,19 +4,19 @@ import asyncio
 
 import pytest
 
-from bot.engine.screen import Delivery
-from bot.host import starting
-from cogs.messages import message_of
-from tests.support.table import controls, fields, upload, words
+from bot.discord_ui.render.message import message_of
+from bot.features.play import start
+from bot.host.screen import Delivery
+from tests.support.harness import controls, fields, upload, words
 
 
-async def test_play_resumes_and_recalls_the_last_turns(table):
-    ada = table.player("ada")
+async def test_play_resumes_and_recalls_the_last_turns(harness):
+    ada = harness.player("ada")
     first = await ada.play("explore")
     for direction in "nesw":
         await ada.type(direction)
     await ada.play("wumpus")
-    await table.restart()
+    await harness.restart()
     resumed = await ada.elsewhere(guild=None).play("explore")
     assert resumed.ticket.save == first.ticket.save
     assert [line.split()[2].strip(",") for line in resumed.happened] == ["east", "south", "west"]
@@ -26,15 +26,15 @@ async def test_play_resumes_and_recalls_the_last_turns(table):
 @pytest.mark.parametrize(
     "option", [{"new": True}, {"name": "Fern"}, {"role": "chomper"}, {"seed": 0}, {"mode": "classic"}], ids=str
 )
-async def test_these_options_start_another_game_and_keep_the_first(table, option):
-    ada = table.player()
+async def test_these_options_start_another_game_and_keep_the_first(harness, option):
+    ada = harness.player()
     first = await ada.play("pvz")
     assert (await ada.play("pvz", **option)).ticket.save != first.ticket.save
     assert (await ada.press(first, "Sunflower")).ticket.turn == 1
 
 
 @pytest.mark.parametrize(
-    ("wish", "advice"),
+    ("options", "advice"),
     [
         ({"game": "chess"}, "Choose wumpus"),
         ({"game": "explore", "mode": "fair"}, "Choose classic"),
@@ -47,34 +47,34 @@ async def test_these_options_start_another_game_and_keep_the_first(table, option
         ({"game": "explore", "name": "\u200b"}, "visible"),
     ],
 )
-async def test_a_wish_that_cannot_be_met_says_why_and_saves_nothing(table, wish, advice):
-    ada = table.player()
-    assert advice in words(await ada.play(**wish))
+async def test_options_that_cannot_be_met_say_why_and_save_nothing(harness, options, advice):
+    ada = harness.player()
+    assert advice in words(await ada.play(**options))
     assert "none yet" in words(await ada.type("saves"))
 
 
 @pytest.mark.parametrize(
-    ("wish", "field"), [({"mode": "fair"}, "Oil"), ({"role": "none"}, "HP"), ({"map": "moor"}, "Location")]
+    ("options", "field"), [({"mode": "fair"}, "Oil"), ({"role": "none"}, "HP"), ({"map": "moor"}, "Location")]
 )
-async def test_the_game_is_inferred_from_the_other_options(table, wish, field):
-    assert field in fields(await table.player().play(**wish))
+async def test_the_game_is_inferred_from_the_other_options(harness, options, field):
+    assert field in fields(await harness.player().play(**options))
 
 
-async def test_a_doubled_start_button_makes_one_game(table):
-    ada = table.player()
+async def test_a_doubled_start_button_makes_one_game(harness):
+    ada = harness.player()
     menu = await ada.play()
     first, second = await asyncio.gather(ada.press(menu, "Explore"), ada.press(menu, "Explore"))
     assert first.ticket == second.ticket
 
 
-async def test_the_newcomers_menu_leads_with_a_fair_hunt(table):
-    assert controls(await table.player().play())[0].action.words == "wumpus fair"
+async def test_the_newcomers_menu_leads_with_a_fair_hunt(harness):
+    assert controls(await harness.player().play())[0].action.words == "wumpus fair"
 
 
-async def test_a_chosen_seed_repeats_and_a_secret_one_does_not(table):
-    async def hazards(**wish):
-        ada = table.player()
-        await ada.play("wumpus", **wish)
+async def test_a_chosen_seed_repeats_and_a_secret_one_does_not(harness):
+    async def hazards(**options):
+        ada = harness.player()
+        await ada.play("wumpus", **options)
         found = fields(await ada.type("cheat"))
         return tuple(found[name] for name in ("Wumpus", "Pits", "Bats"))
 
@@ -82,8 +82,8 @@ async def test_a_chosen_seed_repeats_and_a_secret_one_does_not(table):
     assert len({await hazards() for _ in range(4)}) > 1
 
 
-async def test_the_log_pages_through_every_turn(table):
-    ada = table.player()
+async def test_the_log_pages_through_every_turn(harness):
+    ada = harness.player()
     await ada.play("explore", map="planetoid")
     for _ in range(20):
         await ada.type("n")
@@ -95,8 +95,8 @@ async def test_the_log_pages_through_every_turn(table):
     assert [line.partition(":")[0] for line in told] == [f"Turn {turn}" for turn in range(1, 21)]
 
 
-async def test_a_long_room_is_paged_and_never_cut(table):
-    ada, text = table.player(manages=True), " ".join(f"word{number}" for number in range(2000))
+async def test_a_long_room_is_paged_and_never_cut(harness):
+    ada, text = harness.player(is_admin=True), " ".join(f"word{number}" for number in range(2000))
     await upload(ada, "long.txt", f"0|Hall|{text}|1|-1|-1|-1|\n1|Porch|Short.|-1|-1|0|-1|\n")
     pages = [await ada.play("explore", map="long")]
     while (page := await ada.press(pages[-1], "More")).text != pages[0].text:
@@ -104,17 +104,17 @@ async def test_a_long_room_is_paged_and_never_cut(table):
     assert " ".join(page.text for page in pages) == text
 
 
-async def test_games_under_way_have_a_limit(table, monkeypatch):
-    monkeypatch.setattr(starting, "MAX_UNFINISHED", 12)
-    ada = table.player()
+async def test_games_under_way_have_a_limit(harness, monkeypatch):
+    monkeypatch.setattr(start, "MAX_UNFINISHED", 12)
+    ada = harness.player()
     for _ in range(12):
         await ada.play("explore", new=True)
     assert "Delete one" in words(await ada.play("explore", new=True))
     assert (await ada.press(await ada.type("saves"), "Next")).text.count("\n") == 1
 
 
-async def test_nobody_reaches_anothers_save_by_its_id(table):
-    ada, bo = table.player(), table.player()
+async def test_nobody_reaches_anothers_save_by_its_id(harness):
+    ada, bo = harness.player(), harness.player()
     card = await ada.play("explore")
     listing = await ada.type("saves")
     assert (await bo.press(listing, "saves.resume")).ticket is None
@@ -122,14 +122,14 @@ async def test_nobody_reaches_anothers_save_by_its_id(table):
     assert (await ada.press(card, "North")).ticket.turn == 1
 
 
-async def test_an_overlong_command_is_refused(table):
-    ada = table.player()
+async def test_an_overlong_command_is_refused(harness):
+    ada = harness.player()
     await ada.play("explore")
     assert "at most 200" in words(await ada.type("n" * 6000))
 
 
-async def test_undo_goes_back_turn_by_turn(table):
-    ada = table.player(manages=True)
+async def test_undo_goes_back_turn_by_turn(harness):
+    ada = harness.player(is_admin=True)
     rooms = "".join(
         f'[rooms.r{n}]\nname = "Room {n}"\ntext = "."\nexits = {{ east = "r{(n + 1) % 4}" }}\n' for n in range(4)
     )
@@ -141,27 +141,27 @@ async def test_undo_goes_back_turn_by_turn(table):
     assert "no undo" in (await ada.type("undo")).notice
 
 
-async def test_a_tool_on_an_older_games_card_makes_it_the_current_one(table):
-    ada = table.player()
+async def test_a_tool_on_an_older_games_card_makes_it_the_current_one(harness):
+    ada = harness.player()
     older = await ada.play("wumpus")
     await ada.type("daily")
     hint = await ada.press(older, "Hint")
     assert (await ada.type(fields(hint)["Hint"])).ticket.save == older.ticket.save
 
 
-async def test_options_with_no_game_are_not_dropped_in_silence(table):
-    assert "need a game" in (await table.player().play(name="Fern", seed=3)).notice
+async def test_options_with_no_game_are_not_dropped_in_silence(harness):
+    assert "need a game" in (await harness.player().play(name="Fern", seed=3)).notice
 
 
-async def test_a_doubled_share_posts_once(table):
-    ada = table.player()
+async def test_a_doubled_share_posts_once(harness):
+    ada = harness.player()
     await ada.play("explore")
     ended = await ada.type("quit")
     assert [(await ada.press(ended, "Share")).delivery for _ in range(2)] == [Delivery.PUBLIC, Delivery.PRIVATE]
 
 
-async def test_cheating_gives_all_of_a_map_too_large_to_draw(table):
-    ada = table.player(manages=True)
+async def test_cheating_gives_all_of_a_map_too_large_to_draw(harness):
+    ada = harness.player(is_admin=True)
     await upload(ada, "field.txt", "\n".join(f"Plot {number} :: Grass." for number in range(900)))
     await ada.play("explore", map="field")
     _, listing = (await message_of(await ada.type("cheat"))).files

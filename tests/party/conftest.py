@@ -3,5 +3,5 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    for pause in ("GRACE", "EDIT_GAP", "RETRY_AFTER"):
-        monkeypatch.setattr(f"bot.host.party.upkeep.{pause}", 0)
+    for pause in ("SETTLE_DELAY", "EDIT_INTERVAL", "RETRY_DELAY"):
+        monkeypatch.setattr(f"bot.features.party.scheduler.{pause}", 0)

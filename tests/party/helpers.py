@@ -1,24 +1,24 @@
-"""Starting a party at the table, and standing in for Discord when its card is edited."""
+"""Starting a party, and a fake outbox for the edits of its card."""
 
 from msgspec.structs import replace
 
-from bot.engine.action import Action
-from bot.host.party import managing, opening, presses
-from bot.host.party.opening import Plan
-from bot.host.party.upkeep import Edit, Upkeep
-from bot.host.sitting import sit
+from bot.engine import Action
+from bot.features.party import manage
+from bot.features.party.scheduler import EditResult, PartyScheduler
+from bot.features.party.start import PartyOptions, start_party
+from bot.host.session import load_session
 from bot.storage.tables import guilds, saves
-from tests.support.table import GUILD, fields
+from tests.support.harness import GUILD, fields
 
 
-async def start(player, game="explore", **plan):
-    return await player.run(lambda visit: opening.start(visit, Plan(game=game, **plan)))
+async def start(player, game="explore", **options):
+    return await player.run(lambda request: start_party(request, PartyOptions(game=game, **options)))
 
 
-async def gather(table, size, game="explore", **plan):
+async def gather(harness, size, game="explore", **options):
     """The card, and then the members, of whom the first is the starter."""
-    members = [table.player(f"m{number}") for number in range(size)]
-    card = await start(members[0], game, **plan)
+    members = [harness.player(f"m{number}") for number in range(size)]
+    card = await start(members[0], game, **options)
     for member in members[1:]:
         await member.press(card, "Join")
     return await latest(members[0], card), *members
@@ -30,35 +30,35 @@ async def latest(player, card):
 
 async def ask(player, card, line):
     """Send an action with a card's ticket, whether or not the card offers it."""
-    return await player.table.host.press(player.visitor, Action.parse(line), card.ticket)
+    return await player.harness.host.press(player.caller, Action.parse(line), card.ticket)
 
 
-async def command(player, deed, words=""):
-    return await player.run(lambda visit: managing.in_channel(visit, deed, words))
+async def command(player, operation, words=""):
+    return await player.run(lambda request: manage.in_channel(player.harness.app.parties, operation, request, words))
 
 
 async def cheat(player):
-    return await command(player, presses.use_tool, "cheat")
+    return await command(player, manage.press, "cheat")
 
 
 async def end(player):
-    return await player.press(await command(player, managing.end), "Confirm")
+    return await player.press(await command(player, manage.end), "Confirm")
 
 
-async def set_up(table, **settings):
-    async with table.db.transaction() as tx:
+async def set_up(harness, **settings):
+    async with harness.db.transaction() as tx:
         await guilds.change_settings(tx, GUILD, lambda old: replace(old, **settings))
 
 
-async def state(table, card):
-    return (await saves.find(table.db, card.ticket.save)).state
+async def state(harness, card):
+    return (await saves.find(harness.db, card.ticket.save)).state
 
 
 async def best_step(player, card):
-    """What the coach would do in this card's game, asked behind the party's back."""
-    db = player.table.db
-    sitting = await sit(player.table.host.services, await saves.find(db, card.ticket.save))
-    return str(sitting.game.hint(sitting.world, sitting.state, await sitting.history(db), True).action)
+    """What the coach would do in this card's game, without the party's Hint button."""
+    db = player.harness.db
+    session = await load_session(player.harness.host.services, await saves.find(db, card.ticket.save))
+    return str(session.game.hint(session.content, session.state, await session.history(db), True).action)
 
 
 async def win(player, card):
@@ -70,22 +70,23 @@ async def win(player, card):
 
 
 class Channel:
-    """Keeps the edits that upkeep makes, and answers them with `outcomes` and then with success."""
+    """An outbox that keeps the scheduler's edits, and answers them with `outcomes` and then with success."""
 
-    def __init__(self, table, *outcomes, ours=True):
-        self.edits, self.outcomes, self.alarms = [], list(outcomes), []
-        self.upkeep = Upkeep(table.host.services, self._edit, lambda guild: ours, self.alarms.append)
+    def __init__(self, harness, *outcomes, ours=True):
+        self.edits, self.outcomes, self.wakes = [], list(outcomes), []
+        self.scheduler = PartyScheduler(harness.app.parties, self)
+        self.scheduler.wake_within, self.serves = self.wakes.append, lambda guild: ours
 
     async def post(self, card, message_id=1):
-        self.upkeep.landed(card, message_id, 0)
-        await self.upkeep.posted(card.party_id, message_id)
+        self.scheduler.card_written(card.shared, message_id, 0)
+        await self.scheduler.posted(card.shared.id, message_id)
         await self.wait()
 
     async def wait(self):
         for _ in range(4):
-            await self.upkeep.look_round()
-            await self.upkeep.until_idle()
+            await self.scheduler.run_due()
+            await self.scheduler.join()
 
-    async def _edit(self, channel_id, message_id, screen):
+    async def edit(self, channel_id, message_id, screen):
         self.edits.append((message_id, screen))
-        return self.outcomes.pop(0) if self.outcomes else Edit.DONE
+        return self.outcomes.pop(0) if self.outcomes else EditResult.DONE

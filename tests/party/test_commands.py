@@ -3,11 +3,11 @@
 import discord
 
 
-async def upkeep(server):
-    chores = server.env.bot.get_cog("Party").upkeep
+async def run_scheduler(server):
+    scheduler = server.env.bot.scheduler
     for _ in range(3):
-        await chores.look_round()
-        await chores.until_idle()
+        await scheduler.run_due()
+        await scheduler.join()
 
 
 def shown(card):
@@ -22,8 +22,8 @@ async def test_a_vote_runs_out_on_the_card_after_a_restart(server):
     assert (await bob.press(card, "Join")).fields["Party"] == "ada and bob"
     assert (await bob.press(card, "North")).fields["Vote ends"].startswith("<t:")
     await server.restart()
-    server.table.now += 31
-    await upkeep(server)
+    server.harness.now += 31
+    await run_scheduler(server)
     assert shown(card)["Last"] == "bob proposed North, which won with 1 vote."
 
 
@@ -41,7 +41,7 @@ async def test_private_screens_leave_the_card_alone(server):
     taken = await ada.submit(await ada.press(card, "Type"), "take lantern")
     assert (taken.message.id, taken.fields["Score"]) == (card.message.id, "5")
     assert (await ada.press(await ada.slash("party options"), "Undo")).private
-    await upkeep(server)
+    await run_scheduler(server)
     assert shown(card)["Score"] == "0"
 
 
@@ -51,7 +51,7 @@ async def test_a_race_is_played_in_private(server):
     own = await bob.press(card, "Join")
     assert own.private
     assert "HP" in (await bob.press(own, "Chomper")).fields
-    await upkeep(server)
+    await run_scheduler(server)
     assert "bob: playing" in shown(card)["Standings"]
 
 
@@ -71,7 +71,7 @@ async def test_the_card_is_reposted_and_the_party_run_by_command(server):
     assert (await ada.press(newest, "Skip")).fields["Turn"] == "bob"
     assert "removed" in (await ada.slash("party remove", member=bob.actor)).text
     await ada.press(await ada.slash("party end"), "Confirm")
-    await upkeep(server)
+    await run_scheduler(server)
     assert (shown(newest)["Party"], shown(newest)["Last"]) == ("ada", "ada ended the party.")
 
 
@@ -85,7 +85,7 @@ async def test_a_party_lives_in_a_thread_and_goes_with_it(server):
     assert (await ada.press(card, "North")).fields["Last"] == "ada chose North."
     await thread.delete()
     await server.env.settle()
-    assert not await server.table.db.query("SELECT 1 FROM parties")
+    assert not await server.harness.db.query("SELECT 1 FROM parties")
 
 
 async def test_a_deleted_card_is_tried_once_and_can_be_brought_back(server, caplog):
@@ -94,6 +94,6 @@ async def test_a_deleted_card_is_tried_once_and_can_be_brought_back(server, capl
     own = await ada.press(card, "Play")
     await server.env.bot.get_channel(server.channel.id).get_partial_message(card.message.id).delete()
     await ada.press(await ada.press(own, "North"), "South")
-    await upkeep(server)
+    await run_scheduler(server)
     assert caplog.text.count("did not take the edit") == 1
     assert "2 turns" in (await ada.slash("party card")).fields["Standings"]

@@ -2,25 +2,25 @@
 
 import asyncio
 
-from bot.host import notices
-from bot.host.party.cards import Whisper
+from bot.host import errors
+from bot.host.screen import Delivery
 from bot.storage.tables import parties
 from tests.party.helpers import Channel, ask, best_step, cheat, end, gather, latest, start, state, win
-from tests.support.table import fields, words
+from tests.support.harness import fields, words
 
 
-async def fair_race(table, size):
-    return await gather(table, size, "wumpus", variant="fair", mode="race")
+async def fair_race(harness, size):
+    return await gather(harness, size, "wumpus", variant="fair", mode="race")
 
 
-async def test_racers_get_the_same_deal_and_the_card_keeps_the_standings(table):
-    card, ada, bob, _ = await fair_race(table, 3)
-    channel = Channel(table)
+async def test_racers_get_the_same_deal_and_the_card_keeps_the_standings(harness):
+    card, ada, bob, _ = await fair_race(harness, 3)
+    channel = Channel(harness)
     await channel.post(card)
     hers, his = await ada.press(card, "Play"), await bob.press(card, "Play")
-    assert isinstance(hers, Whisper)
+    assert hers.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
     assert hers.ticket != his.ticket
-    assert await state(table, hers) == await state(table, his)
+    assert await state(harness, hers) == await state(harness, his)
     await ask(ada, hers, await best_step(ada, hers))
     won = await win(bob, his)
     await channel.wait()
@@ -33,21 +33,21 @@ async def test_racers_get_the_same_deal_and_the_card_keeps_the_standings(table):
     assert "cave" not in words(shown).casefold().replace("fair caves", "").replace("cavern", "")
 
 
-async def test_the_deadline_stops_everyone(table):
-    card, ada = await gather(table, 1, mode="race", minutes=2)
-    channel = Channel(table)
+async def test_the_deadline_stops_everyone(harness):
+    card, ada = await gather(harness, 1, mode="race", minutes=2)
+    channel = Channel(harness)
     await channel.post(card)
     own = await ada.press(await ada.press(card, "Play"), "North")
-    table.now += 121
+    harness.now += 121
     await channel.wait()
     assert channel.edits[-1][1].title == "Race results: Explore"
     late = await ada.press(own, "South")
     assert (late.ticket.turn, late.notice) == (1, "The race is over, so no turn was played.")
-    assert "over" in (await table.player().press(card, "Join")).text
+    assert "over" in (await harness.player().press(card, "Join")).text
 
 
-async def test_without_winners_the_higher_score_leads(table):
-    card, *racers = await gather(table, 2, mode="race")
+async def test_without_winners_the_higher_score_leads(harness):
+    card, *racers = await gather(harness, 2, mode="race")
     for racer, ways in zip(racers, (["North", "South"], ["North", "East"]), strict=True):
         own = await racer.press(card, "Play")
         for way in ways:
@@ -55,27 +55,27 @@ async def test_without_winners_the_higher_score_leads(table):
     assert fields(await latest(racers[0], card))["Standings"].startswith("1. m1: playing, score 3, 2 turns\n2. m0")
 
 
-async def test_the_deal_cannot_be_scouted(table):
-    card, ada, bob = await fair_race(table, 2)
+async def test_the_deal_cannot_be_scouted(harness):
+    card, ada, bob = await fair_race(harness, 2)
     own = await bob.press(card, "Play")
     own = await ask(bob, own, await best_step(bob, own))
     assert "no hints" in (await ask(bob, own, "hint")).text
     assert "Only the party’s starter" in (await ask(bob, own, "cheat")).text
-    assert await ask(ada, own, "look") == notices.NOT_YOURS
+    assert await ask(ada, own, "look") == errors.not_yours()
     assert (await ask(bob, card, await best_step(bob, card))).ticket == card.ticket
     await bob.press(card, "Leave")
     assert (await bob.press(card, "Join")).ticket == own.ticket
     own = await win(bob, own)
     assert "Coach" not in fields(own)
     assert "when the party is over" in (await ask(bob, own, "review")).text
-    assert "secret" not in str(await parties.export(table.db, bob.visitor.id))
+    assert "secret" not in str(await parties.export(harness.db, bob.caller.id))
     await end(ada)
     assert (await bob.press(await bob.press(card, "Options"), "Review")).title == "Review"
 
 
-async def test_whoever_cheats_is_unranked_in_public_even_if_they_join_later(table):
-    card, ada = await fair_race(table, 1)
-    admin = table.player("admin", manages=True)
+async def test_whoever_cheats_is_unranked_in_public_even_if_they_join_later(harness):
+    card, ada = await fair_race(harness, 1)
+    admin = harness.player("admin", is_admin=True)
     asking = await cheat(admin)
     assert "Pits" not in fields(asking)
     assert "Pits" in fields(await admin.press(asking, "Confirm"))
@@ -86,21 +86,21 @@ async def test_whoever_cheats_is_unranked_in_public_even_if_they_join_later(tabl
     assert shown["Last"] == "admin looked at the secrets."
 
 
-async def test_being_forgotten_gives_no_second_ranked_attempt(table):
-    card, _, bob = await fair_race(table, 2)
+async def test_being_forgotten_gives_no_second_ranked_attempt(harness):
+    card, _, bob = await fair_race(harness, 2)
     own = await win(bob, await bob.press(card, "Play"))
-    async with table.db.transaction() as tx:
-        await parties.forget(tx, bob.visitor.id)
+    async with harness.db.transaction() as tx:
+        await parties.forget(tx, bob.caller.id)
     assert "deleted" in (await ask(bob, own, "look")).title
     await bob.press(card, "Join")
     assert "Unranked: m1" in fields(await latest(bob, card))["Standings"]
 
 
-async def test_a_hundred_racers_play_at_once_and_a_doubled_press_plays_once(table):
-    racers = [table.player(f"m{number}") for number in range(100)]
+async def test_a_hundred_racers_play_at_once_and_a_doubled_press_plays_once(harness):
+    racers = [harness.player(f"m{number}") for number in range(100)]
     card = await start(racers[0], mode="race")
     own = await asyncio.gather(*(racer.press(card, "Join") for racer in racers))
     pairs = list(zip(racers, own, strict=True)) * 2
     answers = await asyncio.gather(*(racer.press(theirs, "North") for racer, theirs in pairs))
     assert {answer.ticket.turn for answer in answers} == {1}
-    assert [member.turns for member in await parties.members(table.db, card.party_id)] == [1] * 100
+    assert [member.turns for member in await parties.members(harness.db, card.shared.id)] == [1] * 100

@@ -4,19 +4,19 @@ import asyncio
 
 import pytest
 
-from bot.engine.screen import MAX_BUTTONS, MAX_ROWS, Delivery
-from bot.formats import Options, read_map
-from bot.games import all_games
-from bot.host.party import managing, membership, opening
-from bot.host.party.cards import PartyCard, Whisper
+from benchmarks.catalog import CATALOG, read_map
+from bot.engine import MAX_BUTTONS, MAX_ROWS, ReadOptions
+from bot.features.party import manage, membership
+from bot.features.party.start import MODES
+from bot.host.screen import Delivery
 from bot.storage.tables import maps, worlds
 from bot.storage.tables.guilds import PublicCards
 from tests.party.helpers import ask, cheat, command, end, gather, latest, set_up, start, win
-from tests.support.table import CHANNEL, GUILD, control, controls, fields, upload, words
+from tests.support.harness import CHANNEL, GUILD, control, controls, fields, upload, words
 
 
-async def test_the_card_shows_who_is_in_and_who_did_what(table):
-    card, ada, bob = await gather(table, 2)
+async def test_the_card_shows_who_is_in_and_who_did_what(harness):
+    card, ada, bob = await gather(harness, 2)
     assert fields(card)["Party"] == "m0 and m1"
     card = await bob.press(card, "North")
     assert fields(card)["Last"] == "m1 chose North."
@@ -26,29 +26,31 @@ async def test_the_card_shows_who_is_in_and_who_did_what(table):
     assert "Press Join" in refusal.text
 
 
-async def test_of_a_hundred_presses_at_once_the_first_counts(table):
-    card, *members = await gather(table, 100)
+async def test_of_a_hundred_presses_at_once_the_first_counts(harness):
+    card, *members = await gather(harness, 100)
     answers = await asyncio.gather(*(member.press(card, "North") for member in members))
     assert {answer.ticket.turn for answer in answers} == {1}
     assert fields(await latest(members[0], card))["Last"] == "m0 chose North."
 
 
-async def test_members_own_games_are_left_alone(table):
-    ada = table.player("ada")
+async def test_members_own_games_are_left_alone(harness):
+    ada = harness.player("ada")
     await ada.play("explore")
     own = await ada.type("look")
-    before = [list(await table.db.query(f"SELECT * FROM {name}")) for name in ("players", "results")]
+    before = [list(await harness.db.query(f"SELECT * FROM {name}")) for name in ("players", "results")]
     await win(ada, await start(ada, "wumpus", variant="fair"))
     await win(ada, await ada.press(await start(ada, "wumpus", variant="fair", mode="race"), "Play"))
     assert await ada.type("look") == own
-    assert before == [list(await table.db.query(f"SELECT * FROM {name}")) for name in ("players", "results")]
+    assert before == [list(await harness.db.query(f"SELECT * FROM {name}")) for name in ("players", "results")]
     assert "Wumpus" not in words(await ada.type("saves"))
 
 
-@pytest.mark.parametrize("mode", opening.MODES)
-@pytest.mark.parametrize("about", [game.about for game in all_games()], ids=lambda about: f"{about.name}-{about.mode}")
-async def test_every_game_is_played_by_its_controls_in_every_mode(table, about, mode):
-    ada = table.player()
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize(
+    "about", [game.about for game in CATALOG.games], ids=lambda about: f"{about.name}-{about.mode}"
+)
+async def test_every_game_is_played_by_its_controls_in_every_mode(harness, about, mode):
+    ada = harness.player()
     card = await start(ada, about.name, variant=about.mode, mode=mode)
     card = await ada.press(card, "Play") if mode == "race" else card
     assert len(card.rows) <= MAX_ROWS
@@ -59,14 +61,14 @@ async def test_every_game_is_played_by_its_controls_in_every_mode(table, about, 
     assert (await latest(ada, card)).ticket.turn == 1
 
 
-async def test_a_quest_keeps_its_menu_box_asides_and_undo(table):
-    card, ada, bob = await gather(table, 2, "quest", map="tutorial", mode="turns")
+async def test_a_quest_keeps_its_menu_box_asides_and_undo(harness):
+    card, ada, bob = await gather(harness, 2, "quest", map="tutorial", mode="turns")
     aside = await bob.press(card, "Examine lantern")  # free, so it need not be his turn
-    assert isinstance(aside, Whisper)
+    assert aside.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
     assert "lights itself" in words(aside)
     assert (await ada.press(card, "Type")).prompt
-    card = await table.host.type_line(ada.visitor, "take lamp", card.ticket)
-    assert isinstance(card, PartyCard)
+    card = await harness.host.type_line(ada.caller, "take lamp", card.ticket)
+    assert card.shared
     assert fields(card)["Score"] == "5"
     card = await bob.press(await bob.press(card, "Options"), "Undo")
     assert (fields(card)["Score"], fields(card)["Last"]) == ("0", "m1 chose Undo.")
@@ -74,8 +76,8 @@ async def test_a_quest_keeps_its_menu_box_asides_and_undo(table):
     assert "press Leave" in (await ask(ada, card, "quit")).text
 
 
-async def test_a_won_game_ends_the_party_and_opens_the_review(table):
-    card, ada = await gather(table, 1, "wumpus", variant="fair")
+async def test_a_won_game_ends_the_party_and_opens_the_review(harness):
+    card, ada = await gather(harness, 1, "wumpus", variant="fair")
     assert "when the party is over" in (await ask(ada, card, "review")).text
     card = await win(ada, card)
     assert fields(card)["Result"].startswith("Won")
@@ -83,22 +85,22 @@ async def test_a_won_game_ends_the_party_and_opens_the_review(table):
     assert (await ada.press(await ada.press(card, "Options"), "Review")).title == "Review"
 
 
-async def test_turns_go_round_in_order_across_a_restart(table):
-    card, ada, bob, cy = await gather(table, 3, mode="turns")
+async def test_turns_go_round_in_order_across_a_restart(harness):
+    card, ada, bob, cy = await gather(harness, 3, mode="turns")
     assert "m0’s turn" in (await bob.press(card, "North")).text
     card = await ada.press(card, "North")
-    await table.restart()
+    await harness.restart()
     card = await bob.press(card, "South")
     assert fields(card)["Turn"] == "m2"
     assert fields(await cy.press(card, "Leave"))["Turn"] == "m0"
     assert fields(await cy.press(card, "Join"))["Turn"] == "m0"
 
 
-async def test_an_idle_player_is_skipped_once(table):
-    card, ada, bob, cy, dee = await gather(table, 4, mode="turns", seconds=30)
+async def test_an_idle_player_is_skipped_once(harness):
+    card, ada, bob, cy, dee = await gather(harness, 4, mode="turns", seconds=30)
     card = await ada.press(card, "North")
     assert "30 more seconds" in (await cy.press(card, "Skip")).text
-    table.now += 30
+    harness.now += 30
     answers = await asyncio.gather(cy.press(card, "Skip"), ada.press(card, "Skip"))
     assert [fields(answer)["Turn"] for answer in answers] == ["m2", "m2"]
     card = await cy.press(answers[0], "Skip")
@@ -107,72 +109,72 @@ async def test_an_idle_player_is_skipped_once(table):
     assert fields(await dee.press(card, "South"))["Turn"] == "m0"
 
 
-async def test_tools_are_private_and_only_leaders_cheat(table):
-    card, ada, bob = await gather(table, 2, "wumpus")
+async def test_tools_are_private_and_only_leaders_cheat(harness):
+    card, ada, bob = await gather(harness, 2, "wumpus")
     panel = await bob.press(card, "Options")
     assert "Cheat" not in [button.label for button in controls(panel)]
     assert (await bob.press(card, "Map")).chart
     assert "Log" in (await bob.press(panel, "Log")).title
     hint = await bob.press(panel, "Hint")
-    assert isinstance(hint, Whisper)
+    assert hint.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
     assert fields(hint)["Hint"].split()[0] in ("move", "shoot")
     assert "Only the party’s starter" in (await ask(bob, card, "cheat")).text
-    for leader in (ada, table.player("admin", manages=True)):
+    for leader in (ada, harness.player("admin", is_admin=True)):
         secrets = await cheat(leader)
-        assert isinstance(secrets, Whisper)
+        assert secrets.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
         assert "Pits" in fields(secrets)
     assert "Pits" not in fields(await latest(bob, card))
-    await set_up(table, cheating=False)
+    await set_up(harness, cheating=False)
     assert "turned off" in (await cheat(ada)).text
 
 
-async def test_leaders_remove_members_and_end_the_party(table):
-    card, ada, bob, cy = await gather(table, 3)
-    assert "Only the party’s starter" in (await command(bob, managing.end)).text
-    assert "Only the party’s starter" in (await command(bob, managing.remove, str(cy.visitor.id))).text
+async def test_leaders_remove_members_and_end_the_party(harness):
+    card, ada, bob, cy = await gather(harness, 3)
+    assert "Only the party’s starter" in (await command(bob, manage.end)).text
+    assert "Only the party’s starter" in (await command(bob, manage.remove, str(cy.caller.id))).text
     await ada.press(await ada.press(await ada.press(card, "Options"), "Members"), "m1")
     assert "removed" in (await bob.press(card, "Join")).text
-    admin = table.player("admin", manages=True)
-    await command(admin, managing.remove, str(ada.visitor.id))
-    assert "Only the party’s starter" in (await command(ada, managing.end)).text
+    admin = harness.player("admin", is_admin=True)
+    await command(admin, manage.remove, str(ada.caller.id))
+    assert "Only the party’s starter" in (await command(ada, manage.end)).text
     await end(admin)
     card = await cy.press(card, "North")
     assert (card.ticket.turn, fields(card)["Last"]) == (0, "An admin ended the party.")
     assert fields(card)["Result"].startswith("Quit")
 
 
-async def test_members_repost_the_card_and_others_get_a_way_in(table):
-    _, _, bob = await gather(table, 2)
-    assert (await command(bob, managing.repost)).delivery is Delivery.PUBLIC
-    late = table.player("late")
-    copy = await command(late, managing.repost)
+async def test_members_repost_the_card_and_others_get_a_way_in(harness):
+    _, _, bob = await gather(harness, 2)
+    assert (await command(bob, manage.press, "party-repost")).delivery is Delivery.PUBLIC
+    late = harness.player("late")
+    copy = await command(late, manage.press, "party-repost")
     assert copy.delivery is Delivery.PRIVATE
     assert "late" in fields(await late.press(copy, "Join"))["Party"]
-    assert "no party in this channel" in (await command(bob.elsewhere(channel=5), managing.repost)).text
+    assert "no party in this channel" in (await command(bob.elsewhere(channel=5), manage.press, "party-repost")).text
 
 
-async def test_a_long_list_of_members_is_paged(table):
-    card, ada, *_ = await gather(table, 30)
+async def test_a_long_list_of_members_is_paged(harness):
+    card, ada, *_ = await gather(harness, 30)
     assert fields(card)["Party"].endswith("m13 and 16 more")
-    second = await ada.press(await command(ada, managing.show_members), "Next")
+    second = await ada.press(await command(ada, manage.show_members), "Next")
     assert second.text.split() == ["m25", "m26", "m27", "m28", "m29"]
 
 
-async def test_the_servers_settings_hold(table):
-    ada = table.player()
+async def test_the_servers_settings_hold(harness):
+    ada = harness.player()
     assert "needs a server" in (await start(ada.elsewhere(guild=None))).text
-    await set_up(table, channels=(CHANNEL,), default_maps={"explore": "town"})
+    await set_up(harness, channels=(CHANNEL,), default_maps={"explore": "town"})
     assert "not played in this channel" in (await start(ada.elsewhere(channel=5))).text
     card = await start(ada.elsewhere(channel=5, parent_channel=CHANNEL))
     assert "town" in card.footer
-    await set_up(table, public_cards=PublicCards.NEVER)
+    await set_up(harness, public_cards=PublicCards.NEVER)
     assert "keeps games private" in (await start(ada)).text
     assert "keeps games private" in (await ada.press(card, "Leave")).text
     assert "over" in (await end(ada.elsewhere(channel=5))).title
 
 
 @pytest.mark.parametrize(
-    ("plan", "advice"),
+    ("options", "advice"),
     [
         ({"mode": "vote", "minutes": 15}, "to 14 minutes"),
         ({"mode": "vote", "seconds": 0}, "from 2 seconds"),
@@ -182,25 +184,25 @@ async def test_the_servers_settings_hold(table):
         ({"variant": "siege"}, "has no mode"),
     ],
 )
-async def test_a_bad_option_is_explained_and_starts_nothing(table, plan, advice):
-    assert advice in (await start(table.player(), **plan)).text
-    assert not await table.db.query("SELECT id FROM saves")
+async def test_a_bad_option_is_explained_and_starts_nothing(harness, options, advice):
+    assert advice in (await start(harness.player(), **options)).text
+    assert not await harness.db.query("SELECT id FROM saves")
 
 
-async def test_parties_and_members_are_limited(table, monkeypatch):
-    monkeypatch.setattr(opening, "MAX_OF_STARTER", 1)
-    monkeypatch.setattr(opening, "MAX_IN_SERVER", 2)
+async def test_parties_and_members_are_limited(harness, monkeypatch):
+    monkeypatch.setattr("bot.features.party.start.MAX_OF_STARTER", 1)
+    monkeypatch.setattr("bot.features.party.start.MAX_IN_SERVER", 2)
     monkeypatch.setattr(membership, "MAX_MEMBERS", 2)
-    card, ada, bob = await gather(table, 2)
-    assert "has had 2 members" in (await table.player().press(card, "Join")).text
+    card, ada, bob = await gather(harness, 2)
+    assert "has had 2 members" in (await harness.player().press(card, "Join")).text
     assert "You have 1 parties" in (await start(ada)).text
     await start(bob)
-    assert "This server has 2" in (await start(table.player())).text
+    assert "This server has 2" in (await start(harness.player())).text
     await end(ada)
-    assert isinstance(await start(ada), PartyCard)
+    assert (await start(ada)).shared
 
 
-async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(table):
+async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(harness):
     source = f"""
         title = "Den"
         start = "den"
@@ -210,20 +212,20 @@ async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(tab
         monsters.bear = {{ name = "bear", text = "Large.", in = "den", hp = 50, damage = 9 }}
         goal = {{ reach = "out", text = "You are free." }}
     """.encode()
-    packed = worlds.pack(read_map(source, "den.toml", Options()).world, source)
-    async with table.db.transaction() as tx:
+    packed = worlds.pack(read_map(source, "den.toml", ReadOptions()).content, source)
+    async with harness.db.transaction() as tx:
         await worlds.put(tx, packed)
         await maps.add(tx, maps.Version(GUILD, "den", 1, packed.hash, "den.toml", "quest", 2, "quest", 0, 0), 1)
-    card, ada = await gather(table, 1, "quest", map="den", mode="vote")
+    card, ada = await gather(harness, 1, "quest", map="den", mode="vote")
     rest = await ada.press(card, "More")
-    assert isinstance(rest, Whisper)
+    assert rest.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
     assert "The end." in rest.text
     card = await ada.press(card, "Attack")
     assert fields(card)["Result"].startswith("Lost")
     assert fields(await ada.press(card, "Undo"))["HP"] == "1"
 
 
-async def test_a_party_cannot_be_given_a_draft(table):
-    admin = table.player(manages=True)
+async def test_a_party_cannot_be_given_a_draft(harness):
+    admin = harness.player(is_admin=True)
     await upload(admin, "hut.txt", "0|Hut|Straw.|1|-1|-1|-1|\n1|Loft|Hay.|-1|-1|0|-1|\n", draft=True)
     assert "no map called" in (await start(admin, map="hut")).text

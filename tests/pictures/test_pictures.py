@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from PIL import Image
 
-from bot.engine.chart import Chart, Grade, Leg, Mark
-from bot.engine.direction import Direction
-from bot.engine.world import Grid, Room, World
-from bot.host.bundled import BUNDLED, bundled_world
-from bot.pictures import describe, draw, symbols
+from benchmarks.catalog import CATALOG, bundled_world
+from bot.engine import Chart, Direction, Grade, Grid, Leg, Mark, Room, World
+from bot.games.wumpus.coach import charts as wumpus
+from bot.pictures import draw, symbols
+from bot.pictures.alt_text import describe
 from bot.pictures.canvas import Canvas
 from bot.pictures.edges import Stub, build_edges
 from bot.pictures.fonts import drawable, fitted, width
@@ -25,6 +25,7 @@ from bot.pictures.viewport import LONGEST_SIDE, MAX_PIXELS, Viewport
 from bot.pictures.visibility import Visibility
 
 N, NE, E, SE, S, SW, W, NW, UP, DOWN, IN, OUT = Direction
+MARKS = (*(it for it in vars(wumpus).values() if isinstance(it, Mark)), Mark.SAFE, Mark.BOSS, Mark.DANGER)
 
 
 def world_of(*exits, format="rooms", grid=None):
@@ -82,7 +83,7 @@ def charts(draw):
         whole=draw(st.booleans()),
         numbered=draw(st.booleans()),
         hidden_exits=draw(st.frozensets(st.tuples(room, direction), max_size=6)),
-        marks=draw(st.dictionaries(room, st.lists(st.sampled_from(Mark), max_size=4).map(tuple), max_size=4)),
+        marks=draw(st.dictionaries(room, st.lists(st.sampled_from(MARKS), max_size=4).map(tuple), max_size=4)),
         route=tuple(
             draw(
                 st.lists(
@@ -102,7 +103,7 @@ def test_words_need_no_pillow():
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", CATALOG.bundled)
 def test_every_bundled_map_is_drawn_with_lines_alone(name):
     chart = whole(bundled_world(name))
     view, lines = build(chart, poster=True)
@@ -122,7 +123,7 @@ def test_what_the_player_has_not_met_changes_neither_picture_nor_words(chart, po
     other = replace(
         chart,
         world=replace(chart.world, rooms=rooms),
-        marks=chart.marks | dict.fromkeys(unmet, (Mark.WUMPUS,)),
+        marks=chart.marks | dict.fromkeys(unmet, (wumpus.WUMPUS,)),
         route=(*chart.route, *(Leg(99, chart.here, room, Grade.GAMBLE) for room in unmet)),
     )
     assert draw(other, poster) == draw(chart, poster)
@@ -216,7 +217,7 @@ def test_a_flat_cavern_is_shown_whole_with_no_tunnels_crossing(make):
     assert not any(cross(*a.path, *b.path) for a, b in combinations(lines, 2))
 
 
-def test_a_wrapping_grid_marks_its_edges_and_a_large_one_rolls_round_the_player():
+def test_a_wrapping_grid_marks_its_edges_and_a_large_one_is_centred_on_the_player():
     _, lines = build(whole(torus(3)))
     assert sum(line.stub is Stub.WRAPS for line in lines) == 12
     view, _ = build(whole(torus(20)))
@@ -243,14 +244,14 @@ def test_marks_and_grades_differ_without_colour():
         paint(canvas)
         return Image.open(BytesIO(canvas.png())).convert("L").point(lambda grey: grey > 100).tobytes()
 
-    signs = [in_black_and_white(lambda canvas, mark=mark: symbols.mark(canvas, 0j, mark)) for mark in Mark]
+    signs = [in_black_and_white(lambda canvas, mark=mark: symbols.mark(canvas, 0j, mark)) for mark in MARKS]
     signs += (in_black_and_white(lambda canvas, grade=grade: symbols.step(canvas, 0j, grade, "1")) for grade in Grade)
     assert all(sum(a != b for a, b in zip(*pair, strict=True)) > 40 for pair in combinations(signs, 2))
 
 
 def test_every_mark_and_step_reaches_the_picture():
     chart = whole(world_of({E: 1}, {W: 0}), numbered=True)
-    variants = [replace(chart, marks={room: (mark,)}) for mark in Mark for room in (0, 1)]
+    variants = [replace(chart, marks={room: (mark,)}) for mark in MARKS for room in (0, 1)]
     variants += (replace(chart, route=(Leg(1, 0, 1, grade, shot),)) for grade in Grade for shot in (False, True))
     assert len({draw(variant) for variant in (chart, *variants)}) == len(variants) + 1
 
@@ -294,7 +295,7 @@ def test_words_start_where_the_player_stands():
 
 
 def test_words_tell_a_hunt_with_its_route_and_marks_first():
-    marks = {2: (Mark.WUMPUS, Mark.PIT)}
+    marks = {2: (wumpus.WUMPUS, wumpus.PIT)}
     chart = whole(corridor(3), numbered=True, marks=marks, route=(Leg(1, 0, 1, Grade.NEEDLESS, shot=True),))
     assert describe(replace(chart, visited=frozenset({0, 1}))).splitlines() == [
         "You are here: cave 0. Exits: east to cave 1.",

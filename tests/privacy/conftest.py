@@ -1,7 +1,7 @@
 import pytest
 
-from bot.host import plain
-from bot.host.party.opening import Plan, start
+from bot.features.party.start import PartyOptions, start_party
+from bot.features.settings import plain
 from tests.support.guilds import win_hunt
 
 
@@ -10,14 +10,14 @@ def live_a_little():
     """Leave a player's mark in every table that can hold one. Returns the card of a party that a friend is in too."""
 
     async def live(player, friend):
-        await player.run(lambda visit: plain.choose(visit, "on"))
+        await player.run(lambda request: plain.choose(request, "on"))
         await player.type("daily")
         await win_hunt(player)
         await player.play("explore", name="Alias Quillfeather")
         await player.type("n")
-        race = await friend.run(lambda visit: start(visit, Plan(game="explore", mode="race")))
+        race = await friend.run(lambda request: start_party(request, PartyOptions(game="explore", mode="race")))
         await player.press(await player.press(race, "Join"), "North")
-        party = await player.run(lambda visit: start(visit, Plan(game="explore")))
+        party = await player.run(lambda request: start_party(request, PartyOptions(game="explore")))
         party = await friend.press(await friend.press(party, "Join"), "South")
         return await player.press(party, "East")
 

@@ -1,33 +1,33 @@
 """Taking a copy of one's data, and deleting it."""
 
+import itertools
 import json
 
 import pytest
 
-from bot.host import export, privacy
-from bot.host.crowd import RateLimit
-from bot.host.export import Exporter
+from bot.features.privacy.delete import ask_to_delete
+from bot.features.privacy.export import Exporter
 from tests.support.guilds import DAY, count, schema, win_hunt
-from tests.support.table import fields, words
+from tests.support.harness import fields, words
 
 # A new table goes here only if nothing in it is about a person. Otherwise bot/storage/tables/privacy.py must handle it.
 IMPERSONAL = {"daily_attempts", "daily_posts", "erasures", "guilds", "installation", "map_versions", "maps", "worlds"}
 NAME = "Zebediah Quillfeather"
 
 
-async def rows_about(table, player):
+async def rows_about(harness, player):
     """By table, every row with the player's id or name in any column."""
     found = {}
     for name in schema():
-        rows = [repr(tuple(row)) for row in await table.db.query(f"SELECT * FROM {name}")]
-        if theirs := [row for row in rows if str(player.visitor.id) in row or "Quillfeather" in row]:
+        rows = [repr(tuple(row)) for row in await harness.db.query(f"SELECT * FROM {name}")]
+        if theirs := [row for row in rows if str(player.caller.id) in row or "Quillfeather" in row]:
             found[name] = theirs
     return found
 
 
 async def ask_for_export(player, part=1, exporter=None):
-    exporter = exporter or Exporter(RateLimit(0, 0, lambda: 0))
-    return await player.run(lambda visit: exporter.export(visit, part))
+    exporter = exporter or Exporter(itertools.count(step=60).__next__)
+    return await player.run(lambda request: exporter.export(request, part))
 
 
 async def exported(player):
@@ -35,48 +35,50 @@ async def exported(player):
 
 
 async def delete(player):
-    return await player.press(await player.run(privacy.ask_to_delete), "Confirm")
+    return await player.press(await player.run(ask_to_delete), "Confirm")
 
 
-async def test_export_and_delete_cover_every_table(table, live_a_little):
-    zeb, friend = table.player(NAME), table.player("Friend Ottoline")
+async def test_export_and_delete_cover_every_table(harness, live_a_little):
+    zeb, friend = harness.player(NAME), harness.player("Friend Ottoline")
     await live_a_little(zeb, friend)
     for name in IMPERSONAL:
         assert not {"player_id", "actor_id"} & set(schema()[name])
-    stored, copy = await rows_about(table, zeb), await exported(zeb)
+    stored, copy = await rows_about(harness, zeb), await exported(zeb)
     assert stored.keys() == schema().keys() - IMPERSONAL, "give the player a row in the new table, in `live_a_little`"
     for name, rows in stored.items():
         assert len(copy[name]) >= len(rows), name
         if name != "parties":  # the rest of a party's row is the group's
-            assert set(schema()[name]) - {"state_before"} <= copy[name][0].keys(), name
-    assert str(friend.visitor.id) not in json.dumps(copy)
+            assert set(schema()[name]) - {"state_before", "state_format", "previous_state"} <= copy[name][0].keys(), (
+                name
+            )
+    assert str(friend.caller.id) not in json.dumps(copy)
     assert "Ottoline" not in json.dumps(copy)
 
     friends = await exported(friend)
     assert (await delete(zeb)).title == "Your data is deleted"
-    assert await rows_about(table, zeb) == {}
+    assert await rows_about(harness, zeb) == {}
     assert (await ask_for_export(zeb)).text == "Nothing is stored about you."
     assert (await exported(friend))["turns"] == friends["turns"]
 
 
-async def test_ids_are_exported_as_strings(table, live_a_little):
-    zeb = table.player(NAME)
-    await live_a_little(zeb, table.player())
+async def test_ids_are_exported_as_strings(harness, live_a_little):
+    zeb = harness.player(NAME)
+    await live_a_little(zeb, harness.player())
     numbers = []
     copy = json.loads((await ask_for_export(zeb)).download.content, parse_int=lambda text: numbers.append(int(text)))
-    assert copy["player_id"] == copy["players"][0]["id"] == str(zeb.visitor.id)
+    assert copy["player_id"] == copy["players"][0]["id"] == str(zeb.caller.id)
     assert max(numbers) < 2**53
 
 
-async def test_an_export_gives_away_no_game_that_anyone_can_still_play(table, live_a_little):
-    zeb = table.player(NAME)
-    await live_a_little(zeb, table.player())  # a daily hunt won, and a race
+async def test_an_export_gives_away_no_game_that_anyone_can_still_play(harness, live_a_little):
+    zeb = harness.player(NAME)
+    await live_a_little(zeb, harness.player())  # a daily hunt won, and a race
     await zeb.play("wumpus")
     await zeb.play("wumpus", new=True)
     await zeb.type("quit")
     await zeb.play("quest", map="tutorial")
     await zeb.type("n")
-    table.now += 3 * DAY
+    harness.now += 3 * DAY
     content = (await ask_for_export(zeb)).download.content
     saves = json.loads(content)["saves"]
     assert {save["status"] for save in saves} == {"playing", "quit", "won"}
@@ -86,29 +88,29 @@ async def test_an_export_gives_away_no_game_that_anyone_can_still_play(table, li
     assert saves[3]["figures"]["Oil"] == "100"
 
 
-async def test_a_finished_game_is_exported_whole(table):
-    zeb = table.player(NAME)
+async def test_a_finished_game_is_exported_whole(harness):
+    zeb = harness.player(NAME)
     await zeb.play("wumpus", mode="fair")
     await win_hunt(zeb)
-    [(state,)] = await table.db.query("SELECT state FROM saves")
+    [(state,)] = await harness.db.query("SELECT state FROM saves")
     copy = await exported(zeb)
     assert copy["saves"][0]["state"] == json.loads(state)
     assert len(copy["turns"]) == copy["saves"][0]["turn"] + 1
 
 
-async def test_a_damaged_save_is_exported_and_deleted_like_any_other(table):
-    zeb = table.player(NAME)
+async def test_a_damaged_save_is_exported_and_deleted_like_any_other(harness):
+    zeb = harness.player(NAME)
     await zeb.play("wumpus")
-    async with table.db.transaction() as tx:
+    async with harness.db.transaction() as tx:
         await tx.query("UPDATE saves SET state = '{\"dice\": \"secret-', status = 'odd'")
     assert (await exported(zeb))["saves"][0]["state"] is None
     await delete(zeb)
-    assert await count(table, "saves") == 0
+    assert await count(harness, "saves") == 0
 
 
-async def test_a_large_export_comes_in_parts_that_miss_nothing(table, monkeypatch):
+async def test_a_large_export_comes_in_parts_that_miss_nothing(harness, monkeypatch):
     monkeypatch.setattr("bot.storage.tables.privacy.TURNS_PER_PAGE", 7)
-    zeb, exporter = table.player(NAME), Exporter(RateLimit(0, 0, lambda: 0), part_bytes=2000)
+    zeb, exporter = harness.player(NAME), Exporter(itertools.count(step=60).__next__, part_bytes=2000)
     await zeb.play("explore")
     for direction in "ns" * 15:
         await zeb.type(direction)
@@ -123,30 +125,30 @@ async def test_a_large_export_comes_in_parts_that_miss_nothing(table, monkeypatc
     assert f"has {len(parts)} parts" in (await ask_for_export(zeb, 99, exporter)).text
 
 
-async def test_exports_are_limited_for_each_player(table):
-    zeb, exporter = table.player(), Exporter(RateLimit(export.BURST, 1 / export.SECONDS_EACH, lambda: table.now))
+async def test_exports_are_limited_for_each_player(harness):
+    zeb, exporter = harness.player(), Exporter(lambda: harness.now)
     answers = [await ask_for_export(zeb, 1, exporter) for _ in range(6)]
     assert [bool(answer.download) for answer in answers] == [True] * 5 + [False]
     assert "Try again in a minute" in answers[-1].text
-    assert (await ask_for_export(table.player(), 1, exporter)).download
-    table.now += 60
+    assert (await ask_for_export(harness.player(), 1, exporter)).download
+    harness.now += 60
     assert (await ask_for_export(zeb, 1, exporter)).download
 
 
-async def test_nothing_goes_until_it_is_confirmed(table):
-    zeb = table.player(NAME)
+async def test_nothing_goes_until_it_is_confirmed(harness):
+    zeb = harness.player(NAME)
     await zeb.play("explore")
-    assert (await zeb.press(await zeb.run(privacy.ask_to_delete), "Cancel")).title == "Nothing was deleted"
+    assert (await zeb.press(await zeb.run(ask_to_delete), "Cancel")).title == "Nothing was deleted"
     assert "Location" in fields(await zeb.type("look"))
 
 
-async def test_boards_and_parties_go_on_without_someone_who_was_deleted(table, live_a_little):
-    zeb, friend = table.player(NAME), table.player()
+async def test_boards_and_parties_go_on_without_someone_who_was_deleted(harness, live_a_little):
+    zeb, friend = harness.player(NAME), harness.player()
     party = await live_a_little(zeb, friend)
     assert NAME in words(await friend.type("leaderboard"))
     await delete(zeb)
     assert NAME not in words(await friend.type("leaderboard"))
-    nobodys = await table.db.query("SELECT action, request FROM turns WHERE actor_id IS NULL ORDER BY number")
+    nobodys = await harness.db.query("SELECT action, request FROM turns WHERE actor_id IS NULL ORDER BY number")
     assert [tuple(row) for row in nobodys] == [("start", 0), ("", 0)]
     after = await friend.press(party, "West")
     assert after.ticket.turn == party.ticket.turn + 1
@@ -154,12 +156,12 @@ async def test_boards_and_parties_go_on_without_someone_who_was_deleted(table, l
 
 
 @pytest.mark.parametrize(("wait", "second_attempt"), [(0, False), (DAY, True)])
-async def test_deleting_gives_no_second_daily_attempt(table, wait, second_attempt):
-    zeb = table.player(NAME)
+async def test_deleting_gives_no_second_daily_attempt(harness, wait, second_attempt):
+    zeb = harness.player(NAME)
     card = await zeb.type("daily")
     await delete(zeb)
     assert (await zeb.press(card, "South")).title == "That game has been deleted"
-    table.now += wait
+    harness.now += wait
     assert ("Oil" in fields(await zeb.type("daily"))) is second_attempt
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.loopback import Loopback
+from benchmarks.loopback import Loopback
 
 
 @pytest.fixture

@@ -8,21 +8,21 @@ import time
 from contextlib import closing
 from ctypes import c_long
 
-from bot.host.bundled import bundled_world
-from tests.support.table import Table
+from benchmarks.catalog import bundled_world
+from tests.support.harness import Harness
 
 PLAYERS, KILLS = 50, 100
 
 
 async def play_for_ever(url, shown):
     async def walk(number):
-        player = table.player(id=number + 1)
+        player = harness.player(id=number + 1)
         card = await player.play("explore", map="planetoid")
         while True:
             shown[number] = card.ticket.turn
             card = await player.press(card, "North")
 
-    async with Table(url) as table:
+    async with Harness(url) as harness:
         await asyncio.gather(*map(walk, range(PLAYERS)))
 
 

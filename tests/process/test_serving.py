@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.loopback import TOKEN, footer_turn
+from benchmarks.loopback import TOKEN, footer_turn
 
 GUILDS_INTENT = 1
 

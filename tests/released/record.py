@@ -3,16 +3,16 @@
 import asyncio
 import json
 
-from bot.cards.controls import Spares, modal_of, read_control
-from bot.engine.action import Action
-from bot.games import REGISTRY
-from bot.host import server_settings
-from bot.host.privacy import ask_to_delete
+from benchmarks.catalog import CATALOG
+from bot.discord_ui.render.controls import Controls, modal_of, read_control
+from bot.engine import Action
+from bot.features.privacy.delete import ask_to_delete
+from bot.features.settings import server
 from bot.storage import migrate
 from bot.storage.tables import erasures
 from tests.party.helpers import gather
-from tests.released.keeping import FOLDER, opened, press, turns_stored
-from tests.support.table import CHANNEL, Table, fields, upload
+from tests.released.fixtures import FOLDER, opened, press, turns_stored
+from tests.support.harness import CHANNEL, Harness, fields, upload
 
 HUT = "0|Hut|Straw.|1|-1|-1|-1|\n1|Loft|Hay.|-1|-1|0|-1|\n"
 
@@ -26,10 +26,10 @@ async def follow_hints(player, card, steps):
     return card
 
 
-async def solo_screens(table):
-    for game, mode in REGISTRY:
+async def solo_screens(harness):
+    for game, mode in CATALOG.by_key:
         for length in (0, 4, 12, 300):
-            player = table.player(f"{game} {length}")
+            player = harness.player(f"{game} {length}")
             card = await player.play(game, mode=mode, seed=length, map="tutorial" if game == "quest" else None)
             if game in ("wumpus", "quest"):
                 card = await follow_hints(player, card, length)
@@ -38,34 +38,34 @@ async def solo_screens(table):
                 if "Result" not in fields(card) and turn < 60:
                     card = await player.press(card, str(moves[-1 - turn % len(moves) * (game == "explore")].action))
             yield player, card
-    quitter = table.player("quitter")
+    quitter = harness.player("quitter")
     await quitter.play("wumpus", public=True)
     yield quitter, await quitter.type("quit")
-    hunter = table.player("hunter")
+    hunter = harness.player("hunter")
     yield hunter, await follow_hints(hunter, await hunter.type("daily"), 30)
     yield quitter, await quitter.type("daily")
 
 
-async def server_screens(table):
-    admin = table.player("admin", manages=True)
+async def server_screens(harness):
+    admin = harness.player("admin", is_admin=True)
     for draft in (False, False, True):
         yield admin, await upload(admin, "hut.txt", HUT, draft=draft)
     await admin.play("explore", map="hut")
     await upload(admin, "hall.txt", HUT.replace("Straw.", "A long story. " * 300))
     yield admin, await admin.play("explore", map="hall")
     for action in (f"settings.daily {CHANNEL}", "settings.role 5", "plain.set on"):
-        await table.host.press(admin.visitor, Action.parse(action), None)
+        await harness.host.press(admin.caller, Action.parse(action), None)
     for line in ("menu", "help", "saves", "maps", "leaderboard"):
         yield admin, await admin.type(line)
-    yield admin, await admin.run(server_settings.show)
+    yield admin, await admin.run(server.show)
     yield admin, await admin.run(ask_to_delete)
     for mode in ("anyone", "turns", "vote", "race"):
-        card, starter, *_ = await gather(table, 3, mode=mode)
+        card, starter, *_ = await gather(harness, 3, mode=mode)
         answer = await starter.press(card, "Play" if mode == "race" else "North")
         yield starter, answer
-        yield starter, await table.host.press(starter.visitor, Action("look"), card.ticket)
-    async with table.db.transaction() as tx:
-        await erasures.schedule(tx, int(table.now) + 3600)
+        yield starter, await harness.host.press(starter.caller, Action("look"), card.ticket)
+    async with harness.db.transaction() as tx:
+        await erasures.schedule(tx, int(harness.now) + 3600)
 
 
 def controls_of(player, screen):
@@ -75,20 +75,21 @@ def controls_of(player, screen):
         found = [{"custom_id": modal_of(screen.prompt, screen.ticket).custom_id, "components": box}]
     else:
         found = [
-            {"custom_id": item.custom_id} | picked
-            for item in Spares().take(screen).children
-            if not item.disabled
-            for picked in [{"values": [option.value]} for option in getattr(item, "options", ())] or [{}]
+            {"custom_id": item["custom_id"]} | picked
+            for row in Controls(screen).rows
+            for item in row["components"]
+            if not item.get("disabled")
+            for picked in [{"values": [option["value"]]} for option in item.get("options", ())] or [{}]
         ]
     return [{"player": player, "data": data} for data in found]
 
 
 async def record(database):
-    async with Table(f"sqlite:///{database}") as table:
-        shown = [each for screens in (solo_screens, server_screens) async for each in screens(table)]
-        games = {save: (game, mode, bool(party)) for save, game, mode, party in await table.db.query(_SAVES)}
+    async with Harness(f"sqlite:///{database}") as harness:
+        shown = [each for screens in (solo_screens, server_screens) async for each in screens(harness)]
+        games = {save: (game, mode, bool(party)) for save, game, mode, party in await harness.db.query(_SAVES)}
     database.with_name(f"{database.name}.lock").unlink()
-    who = [{key: getattr(player.visitor, key) for key in ("id", "name", "manages")} for player, _ in shown]
+    who = [{"id": it.caller.id, "name": it.caller.name, "manages": it.caller.is_admin} for it, _ in shown]
     waiting = [each for player, (_, screen) in zip(who, shown, strict=True) for each in controls_of(player, screen)]
     kept = {}
     for control in waiting:  # which grows, as each press shows further controls
@@ -96,10 +97,10 @@ async def record(database):
         variety = action.words.endswith(("confirm", "hut")), "components" in control["data"]
         kind = action.verb, variety, games.get(ticket.save) if ticket else None
         if kind not in kept and (ticket is None or ticket.save in games):
-            async with opened(database) as table:
-                before = await turns_stored(table)
-                waiting += controls_of(control["player"], await press(table, control))
-                kept[kind] = control | {"turns_added": await turns_stored(table) - before}
+            async with opened(database) as harness:
+                before = await turns_stored(harness)
+                waiting += controls_of(control["player"], await press(harness, control))
+                kept[kind] = control | {"turns_added": await turns_stored(harness) - before}
     database.with_suffix(".jsonl").write_text("".join(json.dumps(each) + "\n" for each in kept.values()))
 
 

@@ -5,11 +5,13 @@ from hashlib import sha256
 
 import pytest
 
-from bot.host.sitting import sit
+from bot.features.party.cards import public_card
+from bot.host.card import scene_screen
+from bot.host.session import load_session
 from bot.storage import migrate
 from bot.storage.tables import saves, turns
-from tests.released.keeping import FOLDER, opened, press, turns_stored
-from tests.support.table import words
+from tests.released.fixtures import FOLDER, opened, press, turns_stored
+from tests.support.harness import words
 
 RELEASED_MIGRATIONS = {1: "64c3c9fed7cc676d"}
 pytestmark = pytest.mark.usefixtures("no_errors_logged")
@@ -26,27 +28,39 @@ def test_no_released_migration_has_been_edited():
 
 
 async def test_the_latest_fixture_has_every_kind_of_row():
-    database = FOLDER / f"format-{max(migrate.scripts())}.db"
-    async with opened(database) as table:
-        assert [name for name in await table.db.tables() if not await table.db.query(f"SELECT 1 FROM {name}")] == []
+    database = FOLDER / f"format-{max(RELEASED_MIGRATIONS)}.db"
+    async with opened(database) as harness:
+        assert [name for name in await harness.db.tables() if not await harness.db.query(f"SELECT 1 FROM {name}")] == []
 
 
 @each_release
 async def test_every_save_opens_with_all_its_turns(database):
-    async with opened(database) as table:
-        for (save_id,) in await table.db.query("SELECT id FROM saves"):
-            sitting = await sit(table.host.services, await saves.find(table.db, save_id))
-            rows = await turns.between(table.db, save_id, 0, sitting.save.turn)
-            assert len([sitting.retell(row) for row in rows]) == sitting.save.turn + 1
-            assert sitting.game.scene(sitting.world, sitting.state, sitting.save.name).title
+    async with opened(database) as harness:
+        for (save_id,) in await harness.db.query("SELECT id FROM saves"):
+            session = await load_session(harness.host.services, await saves.find(harness.db, save_id))
+            rows = await turns.between(harness.db, save_id, 0, session.save.turn)
+            assert len([session.retell(row) for row in rows]) == session.save.turn + 1
+            assert session.game.scene(session.content, session.state, session.save.name).title
 
 
 @each_release
 async def test_every_old_control_does_what_it_did(database):
     for control in controls_sent(database):
-        async with opened(database) as table:
-            before = await turns_stored(table)
-            said = words(await press(table, control))
-            assert await turns_stored(table) - before == control["turns_added"], control
+        async with opened(database) as harness:
+            before = await turns_stored(harness)
+            said = words(await press(harness, control))
+            assert await turns_stored(harness) - before == control["turns_added"], control
             assert "not one that I know" not in said, control
             assert "damaged" not in said, control
+
+
+async def test_the_english_that_the_first_format_stored_still_shows():
+    async with opened(FOLDER / "format-1.db") as harness:
+        said = []
+        for (party,) in await harness.db.query("SELECT id FROM parties"):
+            said.append(words(public_card(await harness.app.parties.current(party))))
+        for (save_id,) in await harness.db.query("SELECT id FROM saves WHERE party_id IS NULL"):
+            session = await load_session(harness.host.services, await saves.find(harness.db, save_id))
+            said += [*await session.recent(harness.db, 500), words(scene_screen(session, (), 1)[0])]
+    for stored in ("m0 chose North.", "North: 1 vote", "Coach: Every step was proven.", "hits with a "):
+        assert stored in "\n".join(said)

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from cogs.settings import POST_CHECK_SECONDS
+from bot.features.daily.post import CHECK_INTERVAL, post_all
 from tests.support.guilds import DAY
 
 POSTS = "/channels/*/messages"
@@ -15,8 +15,8 @@ def admin(server):
 
 
 async def next_round(server, *, after=0):
-    server.table.now += after
-    await server.env.bot.get_cog("Settings").post_daily()
+    server.harness.now += after
+    await post_all(server.harness.app.services, server.env.bot.outbox)
     await server.env.settle()
 
 
@@ -59,10 +59,10 @@ async def test_settings_is_offered_only_to_admins_in_servers_that_added_the_bot(
         assert tree.get_command(name).to_dict(tree)["integration_types"] == [0, 1]
 
 
-async def test_the_chore_posts_once_and_play_opens_a_private_hunt(server, admin):
+async def test_the_job_posts_once_and_play_opens_a_private_hunt(server, admin):
     news = server.guild.create_text_channel("news")
     await admin.pick(await admin.slash("settings"), "Daily post", news)
-    await server.env.advance_time(POST_CHECK_SECONDS + 1)
+    await server.env.advance_time(CHECK_INTERVAL + 1)
     await server.restart()
     await next_round(server)
     [post] = news.history()

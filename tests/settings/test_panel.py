@@ -4,36 +4,36 @@ import asyncio
 
 import pytest
 
-from bot.engine.action import Action
-from bot.engine.screen import MAX_ACTION, MAX_OPTIONS, MAX_ROWS, Delivery
-from bot.host import server_settings
-from bot.host.library.keeping import ask_to_remove
+from bot.engine import MAX_ACTION, MAX_OPTIONS, MAX_ROWS, Action
+from bot.features.library.manage import ask_to_remove
+from bot.features.settings import server
+from bot.host.screen import Delivery
 from tests.support.guilds import add_map, count, panel, pick
-from tests.support.table import CHANNEL, GUILD, Table, control, controls, fields, words
+from tests.support.harness import CHANNEL, GUILD, Harness, control, controls, fields, words
 
 OTHER, ROLE = CHANNEL + 1, CHANNEL + 2
 
 
 @pytest.fixture
-def admin(table):
-    return table.player("admin", manages=True)
+def admin(harness):
+    return harness.player("admin", is_admin=True)
 
 
-async def test_defaults_need_no_set_up(table, admin):
+async def test_defaults_need_no_set_up(harness, admin):
     shown = fields(await panel(admin))
     assert (shown["Play channels"], shown["Cheating"]) == ("Every channel", "Allowed")
     assert shown["Daily post"].startswith("Off")
     assert "wumpus: cavern" in shown["Default maps"]
-    assert await count(table, "guilds") == 0
+    assert await count(harness, "guilds") == 0
 
 
-@pytest.mark.parametrize("verb", server_settings.ROUTES)
-async def test_every_control_needs_manage_server(table, verb):
+@pytest.mark.parametrize("verb", server.FEATURE.routes)
+async def test_every_control_needs_manage_server(harness, verb):
     given = {"settings.public": "never", "settings.maps": "pvz 1", "settings.map": "pvz town"}.get(verb, "1")
-    member, outsider = table.player(has_role=lambda role: True), table.player(guild=None, manages=True)
-    assert "Manage Server" in (await table.host.press(member.visitor, Action(verb, given), None)).text
-    assert "belong to a server" in (await table.host.press(outsider.visitor, Action(verb, given), None)).text
-    assert await count(table, "guilds") == await count(table, "daily_posts") == 0
+    member, outsider = harness.player(has_role=lambda role: True), harness.player(guild=None, is_admin=True)
+    assert "Manage Server" in (await harness.host.press(member.caller, Action(verb, given), None)).text
+    assert "belong to a server" in (await harness.host.press(outsider.caller, Action(verb, given), None)).text
+    assert await count(harness, "guilds") == await count(harness, "daily_posts") == 0
 
 
 @pytest.mark.parametrize(
@@ -48,18 +48,18 @@ async def test_every_control_needs_manage_server(table, verb):
     ],
     ids=lambda action: str(action)[:30],
 )
-async def test_a_value_that_was_never_offered_is_refused(table, admin, action):
-    assert (await table.host.press(admin.visitor, action, None)).title == "Not possible"
-    assert await count(table, "guilds") == await count(table, "daily_posts") == 0
+async def test_a_value_that_was_never_offered_is_refused(harness, admin, action):
+    assert (await harness.host.press(admin.caller, action, None)).title == "Not possible"
+    assert await count(harness, "guilds") == await count(harness, "daily_posts") == 0
 
 
-async def test_play_keeps_to_the_chosen_channels_and_their_threads(table, admin):
-    ada = table.player()
+async def test_play_keeps_to_the_chosen_channels_and_their_threads(harness, admin):
+    ada = harness.player()
     card = await ada.play("explore")
     chosen = await pick(admin, await panel(admin), "Play channels", OTHER)
     for answer in await ada.play("pvz"), await ada.type("n"), await ada.press(card, "North"), await ada.type("daily"):
         assert (answer.channels, answer.delivery) == ((OTHER,), Delivery.PRIVATE)
-    assert await count(table, "turns") == 1
+    assert await count(harness, "turns") == 1
     for place in {"channel": OTHER}, {"channel": 5, "parent_channel": OTHER}, {"guild": None}, {"guild": GUILD + 9}:
         assert "Location" in fields(await ada.elsewhere(**place).type("look"))
     assert fields(await panel(admin))["Play channels"].startswith("1 channel")  # never locked out of the panel
@@ -75,18 +75,18 @@ async def test_play_keeps_to_the_chosen_channels_and_their_threads(table, admin)
         ("Never public", False, False, False),
     ],
 )
-async def test_public_cards_follow_the_setting(table, admin, label, unasked, asked, declined):
+async def test_public_cards_follow_the_setting(harness, admin, label, unasked, asked, declined):
     await admin.press(await panel(admin), label)
     for public, expected in (None, unasked), (True, asked), (False, declined):
-        ada = table.player()
+        ada = harness.player()
         assert (await ada.play("explore", public=public)).public is expected
         assert (await ada.type("n")).public is expected
     shared = await ada.press(await ada.type("quit"), "Share")
     assert (shared.delivery is Delivery.PUBLIC) is asked
 
 
-async def test_cheating_can_be_forbidden_and_a_doubled_press_changes_nothing_more(table, admin):
-    ada, shown = table.player(), await panel(admin)
+async def test_cheating_can_be_forbidden_and_a_doubled_press_changes_nothing_more(harness, admin):
+    ada, shown = harness.player(), await panel(admin)
     await ada.play("wumpus")
     await admin.press(shown, "Forbid cheating")
     shown = await admin.press(shown, "Forbid cheating")
@@ -98,12 +98,12 @@ async def test_cheating_can_be_forbidden_and_a_doubled_press_changes_nothing_mor
     assert "Pits" in fields(await ada.type("cheat"))
 
 
-async def test_the_chosen_role_manages_maps(table, admin):
-    await add_map(table, GUILD, "yard")
-    keeper, member = table.player(has_role=lambda role: role == ROLE), table.player()
+async def test_the_chosen_role_manages_maps(harness, admin):
+    await add_map(harness, GUILD, "yard")
+    keeper, member = harness.player(has_role=lambda role: role == ROLE), harness.player()
 
     async def may_manage(player):
-        return (await player.run(lambda visit: ask_to_remove(visit, "yard"))).title == "Remove this map?"
+        return (await player.run(lambda request: ask_to_remove(request, "yard"))).title == "Remove this map?"
 
     assert not await may_manage(keeper)
     shown = await pick(admin, await panel(admin), "Map managers", ROLE)
@@ -112,11 +112,11 @@ async def test_the_chosen_role_manages_maps(table, admin):
     assert not await may_manage(keeper)
 
 
-async def test_any_of_a_hundred_maps_can_be_the_default(table, admin):
+async def test_any_of_a_hundred_maps_can_be_the_default(harness, admin):
     names = [f"{number:03} {'x' * 36}" for number in range(99)]
     for name in names:
-        await add_map(table, GUILD, name)
-    await add_map(table, GUILD, "unready", draft=True)
+        await add_map(harness, GUILD, name)
+    await add_map(harness, GUILD, "unready", draft=True)
     page, offered = await admin.press(await admin.press(await panel(admin), "Default maps"), "explore"), {}
     while True:
         assert len(page.rows) <= MAX_ROWS
@@ -129,28 +129,28 @@ async def test_any_of_a_hundred_maps_can_be_the_default(table, admin):
     assert {*names, "moor", "town"} <= offered.keys()
     assert "unready" not in offered
     assert fields(await admin.press(offered[names[-1]], names[-1]))["Default map"] == names[-1]
-    assert (await table.player().play("explore")).title == f"Gate of {names[-1]}"
-    assert "moor" in (await table.player(guild=GUILD + 9).play("explore")).footer
+    assert (await harness.player().play("explore")).title == f"Gate of {names[-1]}"
+    assert "moor" in (await harness.player(guild=GUILD + 9).play("explore")).footer
     assert names[0] not in [button.label for button in controls(await admin.press(page, "wumpus"))]
 
 
-async def test_a_default_map_that_is_removed_gives_way_to_the_standard_one(table, admin):
-    await add_map(table, GUILD, "yard")
+async def test_a_default_map_that_is_removed_gives_way_to_the_standard_one(harness, admin):
+    await add_map(harness, GUILD, "yard")
     page = await admin.press(await admin.press(await panel(admin), "Default maps"), "explore")
     await admin.press(page, "yard")
-    await admin.press(await admin.run(lambda visit: ask_to_remove(visit, "yard")), "Confirm")
-    assert "moor" in (await table.player().play("explore")).footer
+    await admin.press(await admin.run(lambda request: ask_to_remove(request, "yard")), "Confirm")
+    assert "moor" in (await harness.player().play("explore")).footer
     assert "explore: moor, since yard cannot be played now" in words(await panel(admin))
     assert "no longer here" in (await admin.press(page, "yard")).notice
 
 
-async def test_two_admins_at_once_lose_nothing(table, admin):
-    second, third, shown = table.player(manages=True), table.player(manages=True), await panel(admin)
+async def test_two_admins_at_once_lose_nothing(harness, admin):
+    second, third, shown = harness.player(is_admin=True), harness.player(is_admin=True), await panel(admin)
     await asyncio.gather(
         admin.press(shown, "Forbid cheating"),
         second.press(shown, "Never public"),
         pick(third, shown, "Play channels", CHANNEL),
-        pick(table.player(manages=True), shown, "Play channels", OTHER),
+        pick(harness.player(is_admin=True), shown, "Play channels", OTHER),
     )
     after = await panel(admin)
     assert fields(after)["Cheating"] == "Forbidden"
@@ -161,8 +161,8 @@ async def test_two_admins_at_once_lose_nothing(table, admin):
 
 
 async def test_a_change_through_one_process_is_seen_by_another(postgres_url):
-    async with Table(postgres_url) as first, Table(postgres_url) as second:
-        admin, ada = first.player(manages=True), second.player()
+    async with Harness(postgres_url) as first, Harness(postgres_url) as second:
+        admin, ada = first.player(is_admin=True), second.player()
         await ada.play("wumpus")
         assert "Pits" in fields(await ada.type("cheat"))
         await admin.press(await panel(admin), "Forbid cheating")

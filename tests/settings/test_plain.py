@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from bot.games import all_games
-from bot.host import plain
-from cogs.messages import message_of
+from benchmarks.catalog import CATALOG
+from bot.discord_ui.render.message import message_of
+from bot.features.settings import plain
 from tests.support.guilds import win_hunt
-from tests.support.table import controls
+from tests.support.harness import controls
 
 # Symbols, shapes and emoji. The arrow of `South → 8` is none of them, and is read aloud as a word.
 DECORATION = re.compile("[\u2194-\u21ff\u2300-\u2bff\ufe0f\U0001f000-\U0001faff]")
@@ -30,12 +30,14 @@ def facts(embed):
     return [(field.name, field.value.rstrip("▰▱ ")) for field in embed.fields]
 
 
-@pytest.mark.parametrize("about", [game.about for game in all_games()], ids=lambda about: f"{about.name}-{about.mode}")
-async def test_plain_cards_hold_the_same_facts_and_no_decoration(table, about):
-    sighted, listener, chance = table.player(), table.player(), random.Random(1)
-    await listener.press(await listener.run(lambda visit: plain.choose(visit, "off")), "Turn plain mode on")
-    wish = {"mode": about.mode, "seed": 7, "map": "tutorial" if about.name == "quest" else None}
-    rich, bare = await sighted.play(about.name, **wish), await listener.play(about.name, **wish)
+@pytest.mark.parametrize(
+    "about", [game.about for game in CATALOG.games], ids=lambda about: f"{about.name}-{about.mode}"
+)
+async def test_plain_cards_hold_the_same_facts_and_no_decoration(harness, about):
+    sighted, listener, chance = harness.player(), harness.player(), random.Random(1)
+    await listener.press(await listener.run(lambda request: plain.choose(request, "off")), "Turn plain mode on")
+    options = {"mode": about.mode, "seed": 7, "map": "tutorial" if about.name == "quest" else None}
+    rich, bare = await sighted.play(about.name, **options), await listener.play(about.name, **options)
     for _ in range(20):
         embed, usual = await assert_plain(bare), (await message_of(rich)).embed
         assert (embed.title, embed.description, facts(embed)) == (usual.title, usual.description, facts(usual))
@@ -52,9 +54,9 @@ async def test_plain_cards_hold_the_same_facts_and_no_decoration(table, about):
         await assert_plain(await listener.type(line))
 
 
-async def test_a_shared_daily_hunt_has_no_squares(table):
-    ada = table.player()
-    await ada.run(lambda visit: plain.choose(visit, "on"))
+async def test_a_shared_daily_hunt_has_no_squares(harness):
+    ada = harness.player()
+    await ada.run(lambda request: plain.choose(request, "on"))
     await ada.type("daily")
     assert "Won in" in (await assert_plain(await ada.press(await win_hunt(ada), "Share"))).description
 

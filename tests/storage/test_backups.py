@@ -12,7 +12,7 @@ from bot.storage.backup.files import back_up
 from bot.storage.database import CannotOpen
 from bot.storage.opening import open_database
 from tests.storage.contents import change, contents, fill, leave_in_the_log, names_in
-from tests.support.table import Table
+from tests.support.harness import Harness
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 
@@ -41,18 +41,18 @@ async def test_a_backup_is_one_private_file_with_every_row(database_url, lamplig
     assert await contents(f"sqlite:///{file.rename(tmp_path / 'copy.db')}") == await contents(database_url)
 
 
-async def test_a_backup_made_during_play_is_of_one_moment(table, tmp_path):
+async def test_a_backup_made_during_play_is_of_one_moment(harness, tmp_path):
     async def pace(player):
         while not copying.done():
             for way in ("east", "west"):
                 assert (await player.type(way)).ticket
 
-    players = [table.player() for _ in range(4)]
+    players = [harness.player() for _ in range(4)]
     for player in players:
         await player.play("explore")
         await player.type("east")
         await player.type("west")
-    copying = asyncio.create_task(back_up(locate(table.url), tmp_path / "copy.db"))
+    copying = asyncio.create_task(back_up(locate(harness.url), tmp_path / "copy.db"))
     await asyncio.gather(copying, *map(pace, players))
     async with open_snapshot(tmp_path / "copy.db") as copy:
         found = await copy.query("SELECT turn, (SELECT max(number) FROM turns WHERE save_id = id) FROM saves")
@@ -94,8 +94,8 @@ async def test_a_backup_that_is_stopped_leaves_no_file(database_url, tmp_path):
 
 
 async def test_a_restore_brings_back_old_buttons_and_keeps_what_it_replaces(database_url, lamplighter):
-    async with Table(database_url) as table:
-        player = table.player()
+    async with Harness(database_url) as harness:
+        player = harness.player()
         card = await player.play("explore")
         await lamplighter(database_url, "backup", "copy.db")
         moved = await player.press(card, "East")
@@ -108,7 +108,7 @@ async def test_a_restore_brings_back_old_buttons_and_keeps_what_it_replaces(data
     code, output = await lamplighter(database_url, "restore", "copy.db")
     assert code == 0, output
     assert await contents(f"sqlite:///{kept_in(output)}") == replaced
-    async with table:
+    async with harness:
         again = await player.press(card, "East")
     assert (again.title, again.ticket) == (moved.title, moved.ticket)
 
@@ -184,46 +184,37 @@ async def test_a_file_that_another_program_has_open_is_not_replaced(sqlite_url, 
     assert (code, "Another program" in output) == (1, True)
 
 
-async def test_there_is_one_backup_a_day_whoever_asks_and_the_newest_are_kept(table, caplog):
+async def test_there_is_one_backup_a_day_whoever_asks_and_the_newest_are_kept(harness, caplog):
     caplog.set_level("INFO")
-    location = locate(table.url)
+    location = locate(harness.url)
     await back_up(location, backup_path(location, "format-1"))
     for hours in (0, 1, 11, 12, 13, 36):
         await asyncio.gather(*(daily.back_up_if_due(location, 2, NOON + timedelta(hours=hours)) for _ in range(2)))
     assert caplog.text.count("Backed up") == 3
-    assert daily_backups(table.url) == ["2026-03-03.db", "2026-03-04.db"]
+    assert daily_backups(harness.url) == ["2026-03-03.db", "2026-03-04.db"]
     assert backup_path(location, "format-1").exists()
 
 
-async def test_a_clock_that_was_years_ahead_stops_no_backup(table):
+async def test_a_clock_that_was_years_ahead_stops_no_backup(harness):
     for now in (NOON.replace(year=2040), NOON):
-        await daily.back_up_if_due(locate(table.url), 1, now)
-    assert daily_backups(table.url) == ["2026-03-02.db"]
+        await daily.back_up_if_due(locate(harness.url), 1, now)
+    assert daily_backups(harness.url) == ["2026-03-02.db"]
 
 
-async def test_a_full_disk_costs_no_old_backup_and_is_tried_again(table, full_disk):
-    location = locate(table.url)
+async def test_a_full_disk_costs_no_old_backup_and_is_tried_again(harness, full_disk):
+    location = locate(harness.url)
     full_disk.free = 1 << 30
     await daily.back_up_if_due(location, 1, NOON)
     full_disk.free = 1 << 20
     with pytest.raises(CannotOpen, match="1 MiB free"):
         await daily.back_up_if_due(location, 1, NOON + timedelta(hours=24))
-    assert daily_backups(table.url) == ["2026-03-02.db"]
+    assert daily_backups(harness.url) == ["2026-03-02.db"]
     full_disk.free = 1 << 30
     await daily.back_up_if_due(location, 1, NOON + timedelta(hours=25))
-    assert daily_backups(table.url) == ["2026-03-03.db"]
+    assert daily_backups(harness.url) == ["2026-03-03.db"]
 
 
-async def test_the_daily_task_waits_at_first_and_outlives_a_failure(sqlite_url, monkeypatch, full_disk, caplog):
-    async def sleep(seconds):
-        naps.append((seconds, "failed" in caplog.text))
-        if len(naps) == 3:
-            raise asyncio.CancelledError
-
+async def test_a_failed_daily_backup_is_logged_and_not_raised(sqlite_url, full_disk, caplog):
     await fill(sqlite_url)
-    naps = []
-    monkeypatch.setattr(asyncio, "sleep", sleep)
-    await daily.keep_daily_backups(sqlite_url, 0)
-    with pytest.raises(asyncio.CancelledError):
-        await daily.keep_daily_backups(sqlite_url, 7)
-    assert naps == [(600, False), (3600, True), (3600, True)]
+    await daily.try_daily_backup(sqlite_url, 7)
+    assert "The daily backup failed" in caplog.text

@@ -12,7 +12,7 @@ from bot.storage.backup import health
 from bot.storage.database import CannotOpen
 from bot.storage.opening import open_database
 from tests.storage.contents import change, contents, fill, killed_after, leave_in_the_log, names_in
-from tests.support.table import Table
+from tests.support.harness import Harness
 
 FORMAT = max(migrate.scripts())
 
@@ -97,7 +97,7 @@ async def test_new_files_are_for_their_owner_alone_and_the_version_is_logged(tmp
 
 
 async def test_a_second_bot_on_a_file_is_refused_even_through_a_symlink(sqlite_url, tmp_path):
-    async with Table(sqlite_url) as table:
+    async with Harness(sqlite_url) as harness:
         (tmp_path / "link.db").symlink_to(locate(sqlite_url))
         for url in (sqlite_url, f"sqlite:///{tmp_path}/link.db"):
             assert "already running" in await refusal(url)
@@ -107,7 +107,7 @@ async def test_a_second_bot_on_a_file_is_refused_even_through_a_symlink(sqlite_u
             "except migrate.CannotOpen: die()",
             "os._exit(0)",
         )
-        assert (await table.player().play("explore")).ticket
+        assert (await harness.player().play("explore")).ticket
 
 
 async def test_a_newer_database_is_refused(database_url):
@@ -188,12 +188,12 @@ async def test_examining_creates_nothing(sqlite_url, tmp_path):
     assert not names_in(tmp_path)
 
 
-async def test_examining_a_running_bots_database_migrates_nothing(table, next_release):
+async def test_examining_a_running_bots_database_migrates_nothing(harness, next_release):
     next_release("DROP TABLE turns;")
-    found = await health.examine(locate(table.url))
+    found = await health.examine(locate(harness.url))
     assert (found.format, found.pending, found.damage) == (FORMAT, [FORMAT + 1], [])
     assert found.size > 0
-    assert (await table.player().play("explore")).ticket
+    assert (await harness.player().play("explore")).ticket
 
 
 async def test_examining_finds_a_missing_table(database_url):

@@ -6,15 +6,14 @@ import json
 import asyncpg
 import pytest
 
-from bot.host import notices
 from bot.storage.backends import postgres, postgres_pool
 from bot.storage.backends.connections import exclusive_lock
 from bot.storage.backends.locations import locate
 from bot.storage.database import CannotOpen, CommitUnknown, Unavailable
 from bot.storage.opening import open_database
 from tests.storage.contents import fill
+from tests.support.harness import Harness
 from tests.support.postgres import END_OTHER_SESSIONS, Relay, execute
-from tests.support.table import Table
 
 
 @pytest.fixture
@@ -24,14 +23,14 @@ async def relay(postgres_url):
 
 
 @pytest.fixture
-async def table(relay, no_errors_logged):
-    async with Table(relay.url) as table:
-        yield table
+async def harness(relay, no_errors_logged):
+    async with Harness(relay.url) as harness:
+        yield harness
 
 
 @pytest.fixture
-async def player(table):
-    player = table.player()
+async def player(harness):
+    player = harness.player()
     await player.play("explore")
     return player
 
@@ -45,7 +44,7 @@ async def eventually(db, sql, expected):
 async def test_players_are_told_of_an_outage_and_play_on_after_it(relay, player):
     relay.down = True
     relay.cut()
-    assert (await player.type("east")).title == notices.NOT_PLAYED
+    assert (await player.type("east")).title == "That was not played"
     relay.down = False
     assert (await player.type("east")).ticket.turn == 1
 
@@ -58,22 +57,22 @@ async def test_a_restart_between_turns_goes_unnoticed(postgres_url, player):
 
 async def test_a_connection_lost_before_the_commit_saved_nothing(relay, player):
     relay.cut_after = b"UPDATE saves"
-    assert (await player.type("east")).title == notices.NOT_PLAYED
+    assert (await player.type("east")).title == "That was not played"
     assert (await player.type("look")).ticket.turn == 0
 
 
-async def test_a_connection_lost_during_the_commit_is_unsure(relay, table, player):
+async def test_a_connection_lost_during_the_commit_has_an_unknown_result(relay, harness, player):
     relay.cut_after = b"COMMIT"
-    assert (await player.type("east")).title == notices.STILL_SAVING
-    await eventually(table.db, "SELECT turn FROM saves", [(1,)])
+    assert (await player.type("east")).title == "Still saving"
+    await eventually(harness.db, "SELECT turn FROM saves", [(1,)])
 
 
 @pytest.mark.parametrize(("more_to_do", "told"), [(True, TimeoutError), (False, CommitUnknown)])
-async def test_giving_up_on_a_silent_server_is_immediate_and_truthful(relay, table, more_to_do, told):
+async def test_giving_up_on_a_silent_server_is_immediate_and_truthful(relay, harness, more_to_do, told):
     async def write():
-        async with asyncio.timeout(None) as patience, table.db.transaction() as tx:
+        async with asyncio.timeout(None) as timeout, harness.db.transaction() as tx:
             relay.silent = True
-            patience.reschedule(asyncio.get_running_loop().time() + 0.05)
+            timeout.reschedule(asyncio.get_running_loop().time() + 0.05)
             if more_to_do:
                 await tx.query("DELETE FROM players")
 
@@ -82,19 +81,19 @@ async def test_giving_up_on_a_silent_server_is_immediate_and_truthful(relay, tab
     assert relay.silent
 
 
-async def test_a_connection_that_died_in_silence_is_replaced(relay, monkeypatch, table, player):
+async def test_a_connection_that_died_in_silence_is_replaced(relay, monkeypatch, harness, player):
     monkeypatch.setattr(postgres_pool, "QUERY_TIMEOUT", 1)
-    await table.restart()
+    await harness.restart()
     relay.silent = True
     with pytest.raises(Unavailable, match="no answer in time"):
-        await table.db.query("SELECT 1")
+        await harness.db.query("SELECT 1")
     relay.silent = False
     assert (await player.type("east")).ticket.turn == 1
 
 
-async def test_a_swallowed_error_is_not_taken_for_a_commit(table):
+async def test_a_swallowed_error_is_not_taken_for_a_commit(harness):
     async def write():
-        async with table.db.transaction() as tx:
+        async with harness.db.transaction() as tx:
             with pytest.raises(asyncpg.UndefinedTableError):  # our own mistake, so no passing fault
                 await tx.query("DELETE FROM missing")
 
@@ -131,14 +130,14 @@ async def test_a_turn_is_planned_as_lookups_even_while_the_tables_are_tiny(postg
                 if "Relation Name" in node and "Scan" in node["Node Type"]:
                     yield node["Relation Name"], "Index Cond" in node or "Recheck Cond" in node
 
-    async with Table(postgres_url) as table:
-        player = table.player()
+    async with Harness(postgres_url) as harness:
+        player = harness.player()
         await player.play("explore")
         if analysed:
             await fill(postgres_url)
             await execute(postgres_url, "VACUUM ANALYZE")
         await player.type("east")
         await player.type("undo")
-        async with table.db.transaction() as tx:
-            found = {scan for db in (table.db, tx) async for scan in scans(db)}
+        async with harness.db.transaction() as tx:
+            found = {scan for db in (harness.db, tx) async for scan in scans(db)}
     assert found == {("players", True), ("guilds", True), ("saves", True), ("turns", True)}

@@ -5,19 +5,19 @@ import asyncio
 import pytest
 
 from bot.storage.tables import turns
-from tests.support.table import Player, Table
+from tests.support.harness import Harness, Player
 
 
 @pytest.fixture
 async def twins(postgres_url, no_errors_logged):
     """One player, as each of the hosts sees them."""
-    async with Table(postgres_url) as one, Table(postgres_url) as other:
+    async with Harness(postgres_url) as one, Harness(postgres_url) as other:
         player = one.player()
-        yield player, Player(other, player.visitor)
+        yield player, Player(other, player.caller)
 
 
 async def history(player, card):
-    return [row.action for row in await turns.between(player.table.db, card.ticket.save, 1, 999)]
+    return [row.action for row in await turns.between(player.harness.db, card.ticket.save, 1, 999)]
 
 
 async def test_commands_through_both_at_once_each_play_one_turn(twins):

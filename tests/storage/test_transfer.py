@@ -4,7 +4,7 @@ from bot.storage import migrate
 from bot.storage.backup import rows, schema
 from bot.storage.opening import open_database
 from tests.storage.contents import change, contents, fill, names_in
-from tests.support.table import Table
+from tests.support.harness import Harness
 
 
 @pytest.fixture
@@ -34,13 +34,13 @@ async def test_every_row_goes_there_and_back(file_url, database_url, transfer, m
 
 
 async def test_old_buttons_work_afterwards(file_url, database_url, transfer):
-    async with Table(file_url) as table:
-        player = table.player()
+    async with Harness(file_url) as harness:
+        player = harness.player()
         card = await player.play("explore")
     for turn, target in enumerate([database_url, "sqlite:///back.db"], 1):
-        assert (await transfer(table.url, target))[0] == 0
-        table.url = target
-        async with table:
+        assert (await transfer(harness.url, target))[0] == 0
+        harness.url = target
+        async with harness:
             card = await player.press(card, "East")
         assert card.ticket.turn == turn
 
@@ -65,12 +65,12 @@ async def test_a_target_that_holds_data_is_refused(file_url, database_url, trans
     assert await contents(database_url) == before
 
 
-async def test_a_database_in_use_is_refused_at_either_end(file_url, table, transfer):
+async def test_a_database_in_use_is_refused_at_either_end(file_url, harness, transfer):
     await fill(file_url)
-    for ends in [(table.url, "sqlite:///new.db"), (file_url, table.url)]:
+    for ends in [(harness.url, "sqlite:///new.db"), (file_url, harness.url)]:
         code, output = await transfer(*ends)
         assert (code, "already running" in output) == (1, True)
-    assert (await table.player().play("explore")).ticket
+    assert (await harness.player().play("explore")).ticket
 
 
 async def test_a_mistyped_source_makes_no_file(file_url, sqlite_url, transfer, tmp_path):
@@ -80,8 +80,8 @@ async def test_a_mistyped_source_makes_no_file(file_url, sqlite_url, transfer, t
 
 
 async def test_a_copy_that_differs_only_in_content_is_not_kept(file_url, database_url, transfer, monkeypatch):
-    async def insert_and_spoil(tx, table, page):
-        await insert(tx, table, page)
+    async def insert_and_spoil(tx, harness, page):
+        await insert(tx, harness, page)
         await tx.query("UPDATE turns SET action = 'spoilt'")
 
     insert = rows._insert

@@ -3,11 +3,11 @@
 import sqlite3
 from contextlib import closing
 
-from bot.engine.action import Action
-from bot.engine.screen import Picker, Screen
-from bot.formats import Options, read_map
-from bot.host import server_settings
-from bot.host.sitting import sit
+from benchmarks.catalog import read_map
+from bot.engine import Action, ReadOptions
+from bot.features.settings import server
+from bot.host.screen import Picker, Screen
+from bot.host.session import load_session
 from bot.storage import migrate
 from bot.storage.tables import maps, worlds
 
@@ -15,22 +15,22 @@ DAY = 86_400
 
 
 async def panel(admin):
-    return await admin.run(server_settings.show)
+    return await admin.run(server.show)
 
 
 async def pick(admin, screen, placeholder, *ids):
     """Choose channels or roles in one of a screen's lists."""
     [picker] = [row for row in screen.rows if isinstance(row, Picker) and row.placeholder.startswith(placeholder)]
     verb, _, words = " ".join([picker.verb, *map(str, ids)]).partition(" ")
-    return await admin.table.host.press(admin.visitor, Action(verb, words), None)
+    return await admin.harness.host.press(admin.caller, Action(verb, words), None)
 
 
-async def add_map(table, guild, name, *, draft=False):
+async def add_map(harness, guild, name, *, draft=False):
     """Two rooms that only this map has. Returns the hash of its world."""
     original = f"0|Gate of {name}|Mud.|1|-1|-1|-1|\n1|Yard|Straw.|-1|-1|0|-1|\n".encode()
-    packed = worlds.pack(read_map(original, "yard.txt", Options()).world, original)
+    packed = worlds.pack(read_map(original, "yard.txt", ReadOptions()).content, original)
     version = maps.Version(guild, name, 1, packed.hash, "yard.txt", "rooms", 2, "pvz explore", int(draft), 0)
-    async with table.db.transaction() as tx:
+    async with harness.db.transaction() as tx:
         await worlds.put(tx, packed)
         await maps.add(tx, version, 1)
     return packed.hash
@@ -39,9 +39,9 @@ async def add_map(table, guild, name, *, draft=False):
 async def win_hunt(player):
     """Follow the coach to the end of the current hunt, without the mark that asking for a hint leaves."""
 
-    async def best_step(visit):
-        sitting = await sit(visit.services, visit.seat.save())
-        hint = sitting.game.hint(sitting.world, sitting.state, await sitting.history(visit.db), False)
+    async def best_step(request):
+        session = await load_session(request.services, request.context.save())
+        hint = session.game.hint(session.content, session.state, await session.history(request.db), False)
         return Screen(title=str(hint.action))
 
     for _ in range(100):
@@ -51,8 +51,8 @@ async def win_hunt(player):
     raise AssertionError("the hunt did not end")
 
 
-async def count(table, source, *values):
-    [(found,)] = await table.db.query(f"SELECT count(*) FROM {source}", *values)
+async def count(harness, source, *values):
+    [(found,)] = await harness.db.query(f"SELECT count(*) FROM {source}", *values)
     return found
 
 

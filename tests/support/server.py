@@ -7,16 +7,16 @@ from contextlib import asynccontextmanager
 import discord
 import simcord
 
-from bot.client import Lamplighter
+from bot.app import Bot
 
 
 @asynccontextmanager
-async def serving(table):
+async def serving(harness):
     """simcord must end in the task where it began, and a fixture's two halves run in two, so it gets its own."""
     started, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
 
     async def hold_open():
-        async with simcord.run(Lamplighter(table.host, shard_count=1), settle_timeout=20) as env:
+        async with simcord.run(Bot(harness.app, shard_count=1), settle_timeout=20) as env:
             started.set_result((env, contextvars.copy_context()))
             await finished.wait()
 
@@ -26,15 +26,15 @@ async def serving(table):
     for variable, value in context.items():
         variable.set(value)
     try:
-        yield Server(env, table)
+        yield Server(env, harness)
     finally:
         finished.set()
         await holder
 
 
 class Server:
-    def __init__(self, env, table):
-        self.env, self.table = env, table
+    def __init__(self, env, harness):
+        self.env, self.harness = env, harness
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("games")
 
@@ -43,8 +43,8 @@ class Server:
         return Member(self.guild.add_member(self.env.create_user(name), roles=roles), self.channel)
 
     async def restart(self):
-        await self.table.restart()
-        await self.env.restart_bot(Lamplighter(self.table.host, shard_count=1))
+        await self.harness.restart()
+        await self.env.restart_bot(Bot(self.harness.app, shard_count=1))
 
 
 class Member:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.loopback import LAMPLIGHTER
 from bot.cli import main
-from tests.support.loopback import LAMPLIGHTER
 
 TRANSCRIPTS = Path(__file__).with_name("transcripts")
 

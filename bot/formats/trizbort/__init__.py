@@ -1,13 +1,10 @@
 """Maps drawn in Trizbort (XML) or Trizbort.io (JSON). Both become a `Drawing`, which becomes rooms."""
 
+from bot.engine import ReadOptions
 from bot.formats.draft import Draft
-from bot.formats.reading import Options
+from bot.formats.trizbort import from_json, from_xml
 
 
-def read_trizbort(text: str, options: Options, draft: Draft) -> None:
-    if text.lstrip().startswith(("{", "[")) or ('"elements"' in text and "<trizbort" not in text):
-        from bot.formats.trizbort.from_json import parse
-    else:
-        from bot.formats.trizbort.from_xml import parse
-
-    parse(text, draft).transcribe(draft)
+def read_trizbort(text: str, options: ReadOptions, draft: Draft) -> None:
+    is_json = text.lstrip().startswith(("{", "[")) or ('"elements"' in text and "<trizbort" not in text)
+    (from_json if is_json else from_xml).parse(text, draft).add_to(draft)

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from bot.engine.direction import Direction
-from bot.engine.text import listed, shortened
-from bot.formats.draft import Draft, Record
+from bot.engine import Direction, listed, shortened
+from bot.formats.draft import Draft, DraftRoom
 from bot.formats.lines import one_line, reflow
 
 PORTS = ("n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw")
@@ -52,10 +51,12 @@ class Drawing(Struct):
     boxes: list[Box] = []
     connectors: list[Connector] = []
 
-    def transcribe(self, draft: Draft) -> None:
+    def add_to(self, draft: Draft) -> None:
         draft.title = one_line(self.title)
         for box in self.boxes:
-            draft.add(Record(box.line, box.id, one_line(box.name), reflow(box.description) or _sketch(box)))
+            draft.add(
+                DraftRoom(box.line, box.id, one_line(box.name), reflow(box.description) or _default_description(box))
+            )
         exits = [exit for connector in self.connectors for exit in _exits(connector, draft)]
         for exit in sorted(exits, key=lambda exit: exit.folded):
             _claim(exit, draft)
@@ -74,7 +75,7 @@ class Drawing(Struct):
         return start
 
 
-def _sketch(box: Box) -> str:
+def _default_description(box: Box) -> str:
     """Few boxes have a description, so make one of whatever else is written in them."""
     if not (box.subtitle or box.dark or box.objects):
         return ""

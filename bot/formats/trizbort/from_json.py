@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from bot.engine.text import shortened
+from bot.engine import shortened
 from bot.formats.draft import Draft
-from bot.formats.reading import Unreadable
+from bot.formats.errors import Unreadable
 from bot.formats.trizbort.drawing import PORTS, Box, Connector, Drawing, End
 
 _END_TYPES = {1: "in", 2: "out", 3: "up", 4: "down"}
@@ -26,7 +26,7 @@ class _Object(Struct):
     name: str = ""
 
 
-class _Room(Struct):
+class _RoomElement(Struct):
     id: int
     name: str = ""
     description: str = ""
@@ -35,7 +35,7 @@ class _Room(Struct):
     objects: list[dict[str, Any]] = []
 
 
-class _Connector(Struct, rename="camel"):
+class _ConnectorElement(Struct, rename="camel"):
     dock_start: int = 0
     dock_end: int = 0
     one_way: bool = False
@@ -89,11 +89,11 @@ def _plain(fields: dict[str, Any]) -> dict[str, Any]:
 def _add(line: int, fields: dict[str, Any], drawing: Drawing, draft: Draft) -> None:
     kind = str(fields.get("type", "")).strip().casefold()
     if kind == "room":
-        room = msgspec.convert(fields, _Room, strict=False)
+        room = msgspec.convert(fields, _RoomElement, strict=False)
         objects = [msgspec.convert(_plain(thing), _Object).name for thing in room.objects]
         drawing.boxes.append(Box(line, str(room.id), room.name, room.description, room.subtitle, room.dark, objects))
     elif kind == "connector":
-        way = msgspec.convert(fields, _Connector, strict=False)
+        way = msgspec.convert(fields, _ConnectorElement, strict=False)
         start = _end(way.dock_start, way.start_dir, way.start_type, way.start_label)
         end = _end(way.dock_end, way.end_dir, way.end_type, way.end_label)
         drawing.connectors.append(Connector(line, start, end, way.one_way))

@@ -3,10 +3,10 @@
 import re
 from xml.parsers import expat
 
-from bot.engine.text import shortened
+from bot.engine import shortened
 from bot.formats.draft import Draft
+from bot.formats.errors import Unreadable
 from bot.formats.lines import whole_number
-from bot.formats.reading import Unreadable
 from bot.formats.trizbort.drawing import Box, Connector, Drawing, End
 
 _DEEPEST = 20

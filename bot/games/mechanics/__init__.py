@@ -1,1 +1,1 @@
-"""Rules that more than one game uses."""
+"""Rules that more than one game uses. Like `bot.engine`, they are public."""

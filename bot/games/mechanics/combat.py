@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from bot.engine.dice import Dice
-from bot.engine.game import Event
+from bot.engine import N_, Dice, Event, _
 
 SPECIAL_ONE_IN = 4
 
@@ -58,10 +57,29 @@ def fight_round(attack: Attack, hp: int, foe: Entity, foe_hp: int, dice: Dice) -
 
 def tell_round(fought: Fought, name: str) -> list[str]:
     """Each blow, its damage and the health that it leaves."""
-    foe = f"the {fought.foe}"
-    return [tell_blow(name, foe, fought.dealt), tell_blow(f"The {fought.foe}", name, fought.taken)]
+    return [tell_hit(name, fought.foe, fought.dealt), tell_hurt(name, fought.foe, fought.taken)]
+
+
+def tell_hit(name: str, foe: str, blow: Blow) -> str:
+    """The player's blow."""
+    if blow.attack:
+        return _tell(N_("{name} hits with {attack} for {damage}, leaving the {foe} on {hp} HP."), name, foe, blow)
+    return _tell(N_("{name} hits for {damage}, leaving the {foe} on {hp} HP."), name, foe, blow)
+
+
+def tell_hurt(name: str, foe: str, blow: Blow) -> str:
+    """The foe's blow."""
+    if blow.attack:
+        return _tell(N_("The {foe} hits with {attack} for {damage}, leaving {name} on {hp} HP."), name, foe, blow)
+    return _tell(N_("The {foe} hits for {damage}, leaving {name} on {hp} HP."), name, foe, blow)
 
 
 def tell_blow(striker: str, target: str, blow: Blow) -> str:
-    means = f" with {blow.attack}" if blow.attack else ""
-    return f"{striker} hits{means} for {blow.damage}, leaving {target} on {blow.hp_left} HP."
+    """A blow between any two, each named as it should stand in the sentence."""
+    if blow.attack:
+        return _tell(N_("{name} hits with {attack} for {damage}, leaving {foe} on {hp} HP."), striker, target, blow)
+    return _tell(N_("{name} hits for {damage}, leaving {foe} on {hp} HP."), striker, target, blow)
+
+
+def _tell(message: str, name: str, foe: str, blow: Blow) -> str:
+    return _(message, name=name, foe=foe, attack=blow.attack, damage=blow.damage, hp=blow.hp_left)

@@ -1,9 +1,9 @@
-"""Dangers that give themselves away next door."""
+"""Dangers that can be sensed from the next room."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
-from bot.engine.screen import Field
+from bot.engine import Field, _
 
 K = TypeVar("K")
 
@@ -14,4 +14,4 @@ def sensed(neighbours: Collection[int], lairs: Mapping[K, Iterable[int]]) -> tup
 
 
 def warnings_field(lines: Collection[str]) -> tuple[Field, ...]:
-    return (Field("Warnings", "\n".join(lines), wide=True),) if lines else ()
+    return (Field(_("Warnings"), "\n".join(lines), wide=True),) if lines else ()

@@ -1,6 +1,6 @@
 """A lamp that burns a little on every step."""
 
-from bot.engine.dice import Dice
+from bot.engine import Dice
 
 FULL_LAMP = 100
 LEAST_BURN, MOST_BURN = 2, 4

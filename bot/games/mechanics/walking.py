@@ -1,13 +1,9 @@
 """Leaving a room: reading a direction, listing the exits, and the pad of buttons."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sized
 from functools import lru_cache
 
-from bot.engine.action import Action, Refused
-from bot.engine.direction import Direction
-from bot.engine.screen import Button, Field, Tone
-from bot.engine.text import listed, shortened
-from bot.engine.world import World
+from bot.engine import Action, Button, Direction, Field, Refused, Tone, World, _, listed, sentences, shortened
 
 _PAD = (
     (Direction.WEST, Direction.NORTH, Direction.SOUTH, Direction.EAST),
@@ -22,22 +18,29 @@ def in_order(exits: Collection[Direction]) -> list[Direction]:
 
 
 def ways_out(exits: Collection[Direction]) -> str:
-    return f"You can go {listed(in_order(exits), 'or')}." if exits else "There is no way out of here."
+    if not exits:
+        return _("There is no way out of here.")
+    return _("You can go {directions}.", directions=listed((way.adverb for way in in_order(exits)), "or"))
 
 
 def choose_exit(exits: Collection[Direction], words: str) -> Direction:
     """The exit that `words` name, or a refusal that lists the real ones."""
     direction = Direction.parse(words)
     if direction is None:
-        problem = f"“{shortened(words)}” is not a direction." if words else "Which way?"
-        raise Refused(f"{problem} {ways_out(exits)}")
-    if direction not in exits:
-        raise Refused(f"There is no way {direction} from here. {ways_out(exits)}")
-    return direction
+        problem = _("“{words}” is not a direction.", words=shortened(words)) if words else _("Which way?")
+    elif direction not in exits:
+        problem = _("There is no way {direction} from here.", direction=direction.adverb)
+    else:
+        return direction
+    raise Refused(sentences(problem, ways_out(exits)))
 
 
 def exits_field(exits: Collection[Direction]) -> Field:
-    return Field("Exits", ", ".join(direction.label for direction in in_order(exits)) or "None")
+    return Field(_("Exits"), ", ".join(direction.label for direction in in_order(exits)) or _("None"))
+
+
+def discovered_field(world: World, visited: Sized) -> Field:
+    return Field(_("Discovered"), _("{count} of {total}", count=len(visited), total=len(world.rooms)))
 
 
 def move_button(direction: Direction, label: str = "", enabled: bool = True) -> Button:

@@ -6,24 +6,20 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bot.engine.action import Action, Refused
-from bot.engine.chart import Chart, Sight
-from bot.engine.direction import Direction
+from bot.engine import N_, Action, Chart, Direction, Refused, Sight, World, _, listed, sentences, shortened
 from bot.engine.game import Ending, Game, Scene, Setup, Step, Turn
 from bot.engine.screen import Button, Field, Tone, meter
-from bot.engine.text import listed, shortened
-from bot.engine.world import World
 from bot.games.mechanics.combat import Entity
 from bot.games.mechanics.walking import choose_exit, exits_field, in_order, move_button, pad
-from bot.games.pvz.choosing import PICK_BUTTONS, picking_scene, read_pick
+from bot.games.pvz.choosing import picking_scene, read_pick
 from bot.games.pvz.state import FULL_SPECIALS, Patrol, Plant
 
 S = TypeVar("S", bound=Patrol)
 E = TypeVar("E")
 
-ATTACK = Button("Attack", Action("attack", "normal"), tone=Tone.BAD, emoji="⚔️")
-SPECIAL = Button("Special", Action("attack", "special"), tone=Tone.BAD, emoji="💥")
-REST = Button("Rest", Action("rest"), tone=Tone.GOOD, emoji="💤")
+ATTACK = Button(N_("Attack"), Action("attack", "normal"), tone=Tone.BAD, emoji="⚔️")
+SPECIAL = Button(N_("Special"), Action("attack", "special"), tone=Tone.BAD, emoji="💥")
+REST = Button(N_("Rest"), Action("rest"), tone=Tone.GOOD, emoji="💤")
 
 
 class Battle(Game[S, E]):
@@ -53,65 +49,77 @@ class Battle(Game[S, E]):
         if reason := self.unsuited(world):
             raise Refused(reason)
         state = self.deal(world, setup)
-        return self.play(world, state, Action("pick", setup.role)) if setup.role else Step(state, ())
+        return self.play(world, state, Action("pick", setup.role)) if setup.role else Step(state)
 
-    def play(self, world: World, state: S, action: Action) -> Step[S, E]:
+    def interpret(self, world: World, state: S, action: Action) -> Action:
         if not state.plant.kind:
-            return self.begin(world, replace(state, plant=_sprout(self.plants[read_pick(action)])))
+            return Action("pick", read_pick(action).casefold())
         deed = self._read_deed(action)
         if deed is None and action.verb != "move":
-            problem = f"There is no “{shortened(str(action))}” in this game."
+            problem = _("There is no “{words}” in this game.", words=shortened(str(action)))
         elif reason := self.forbids(state, deed):
             problem = reason
-        elif deed:
-            return self.perform(state, deed)
         else:
-            return self.walk(world, state, choose_exit(world.rooms[state.room].exits, action.words))
-        raise Refused(f"{problem} {self._possible(world, state)}")
+            return (
+                deed.action if deed else Action("move", choose_exit(world.rooms[state.room].exits, action.words).value)
+            )
+        raise Refused(sentences(problem, self._possible(world, state)))
+
+    def play(self, world: World, state: S, action: Action) -> Step[S, E]:
+        action = self.interpret(world, state, action)
+        if action.verb == "pick":
+            return self.begin(world, replace(state, plant=_new_plant(self.plants[read_pick(action)])))
+        deed = self._read_deed(action)
+        return self.perform(state, deed) if deed else self.walk(world, state, Direction(action.words))
 
     def forbids(self, state: S, deed: Button | None) -> str | None:
         """Why a deed, or with None walking, is not possible now. Refusals and buttons both come from this."""
         plant, zombie = state.plant, state.zombie
         if deed is None:
-            return f"There is no leaving until you or the {zombie.kind} falls." if zombie and zombie.engaged else None
+            if zombie and zombie.engaged:
+                return _("There is no leaving until you or the {zombie} falls.", zombie=_(zombie.kind))
+            return None
         if deed is REST:
             if zombie:
-                return f"You cannot rest with the {zombie.kind} here."
-            return None if plant.rests else "You have no rests left."
+                return _("You cannot rest with the {zombie} here.", zombie=_(zombie.kind))
+            return None if plant.rests else _("You have no rests left.")
         if zombie is None:
-            return "There is no zombie here to fight."
+            return _("There is no zombie here to fight.")
         if deed is SPECIAL and self.plants[plant.kind].special is None:
-            return f"{plant.kind} has no special attack."
-        return "You have no specials left." if deed is SPECIAL and not plant.specials else None
+            return _("{kind} has no special attack.", kind=_(plant.kind))
+        return _("You have no specials left.") if deed is SPECIAL and not plant.specials else None
 
     def options(self, world: World, state: S) -> Sequence[Button]:
         if not state.plant.kind:
-            return PICK_BUTTONS
+            return super().options(world, state)
         moves = [move_button(direction) for direction in self._open_exits(world, state)]
-        return moves + [deed for deed in self.deeds if self._allows(state, deed)]
+        return moves + [deed.translated() for deed in self.deeds if self._allows(state, deed)]
 
     def scene(self, world: World, state: S, name: str) -> Scene:
         if not state.plant.kind:
             return picking_scene(self.plants, name)
         room, plant, zombie = world.rooms[state.room], state.plant, state.zombie
         fields = [
-            meter("HP", plant.hp, max(plant.hp, plant.full_hp)),
-            Field("Rests", str(plant.rests)),
-            Field("Specials", str(plant.specials)),
+            meter(_("HP"), plant.hp, max(plant.hp, plant.full_hp)),
+            Field(_("Rests"), str(plant.rests)),
+            Field(_("Specials"), str(plant.specials)),
         ]
         if zombie:
-            fields.append(Field("Zombie", f"{zombie.kind}, {zombie.hp} HP", level=zombie.hp, gauge=zombie.full_hp))
+            health = _("{foe}, {hp} HP", foe=_(zombie.kind), hp=zombie.hp)
+            fields.append(Field(_("Zombie"), health, level=zombie.hp, gauge=zombie.full_hp))
         fields += [*self.notes(world, state), exits_field(room.exits)]
-        deeds = tuple(
-            deed if self._allows(state, deed) else replace(deed, enabled=False, tone=Tone.PLAIN) for deed in self.deeds
-        )
         return Scene(
             title=room.name,
             text=room.text,
             fields=tuple(fields),
-            rows=(*pad(world, self._open_exits(world, state)), deeds),
+            rows=(*pad(world, self._open_exits(world, state)), self.buttons(state)),
             tone=Tone.GOOD if zombie is None else Tone.BAD if zombie.engaged else Tone.WARY,
         )
+
+    def buttons(self, state: S) -> tuple[Button, ...]:
+        """The row under the direction pad."""
+        deeds = [it if self._allows(state, it) else replace(it, enabled=False, tone=Tone.PLAIN) for it in self.deeds]
+        return tuple(deed.translated() for deed in deeds)
 
     def notes(self, world: World, state: S) -> Sequence[Field]:
         """What a mode adds to the card."""
@@ -120,14 +128,14 @@ class Battle(Game[S, E]):
     def stats(self, world: World, state: S) -> Sequence[Field]:
         plant = state.plant
         if not plant.kind:
-            return (Field("Class", "Not picked yet"),)
+            return (Field(_("Class"), _("Not picked yet")),)
         return (
-            Field("Class", plant.kind),
-            Field("Level", str(self.level(state))),
-            Field("HP", str(plant.hp)),
-            Field("Rests", str(plant.rests)),
-            Field("Specials", str(plant.specials)),
-            Field("Zombies defeated", str(plant.defeated)),
+            Field(_("Class"), _(plant.kind)),
+            Field(_("Level"), str(self.level(state))),
+            Field(_("HP"), str(plant.hp)),
+            Field(_("Rests"), str(plant.rests)),
+            Field(_("Specials"), str(plant.specials)),
+            Field(_("Zombies defeated"), str(plant.defeated)),
         )
 
     def score(self, world: World, state: S) -> int:
@@ -137,12 +145,12 @@ class Battle(Game[S, E]):
         return Chart(world=world, here=state.room, visited=frozenset(state.visited), whole=sight is Sight.REVEALED)
 
     def unsuited(self, world: World) -> str | None:
-        if world.quest:
-            return "This map is a quest, whose locks and puzzles make no battlefield. Play it as a quest."
+        if world.format == "quest":
+            return _("This map is a quest, whose locks and puzzles make no battlefield. Play it as a quest.")
         return None
 
     def ending(self, world: World, state: S) -> Ending | None:
-        return Ending(won=False, cause=f"Felled by the {state.felled_by}.") if state.felled_by else None
+        return Ending(False, _("Felled by the {zombie}.", zombie=_(state.felled_by))) if state.felled_by else None
 
     def _read_deed(self, action: Action) -> Button | None:
         if action.verb == "special":
@@ -160,9 +168,11 @@ class Battle(Game[S, E]):
         exits = self._open_exits(world, state)
         choices = [str(deed.action) for deed in self.deeds if self._allows(state, deed)]
         if exits:
-            choices.append(f"go {listed(exits, 'or')}")
-        return f"You can {listed(choices, 'or')}." if choices else "There is nothing left to do here but quit."
+            choices.append(_("go {directions}", directions=listed((way.adverb for way in exits), "or")))
+        if not choices:
+            return _("There is nothing left to do here but quit.")
+        return _("You can {commands}.", commands=listed(choices, "or"))
 
 
-def _sprout(kind: Entity) -> Plant:
+def _new_plant(kind: Entity) -> Plant:
     return Plant(kind=kind.name, hp=kind.hp, full_hp=kind.hp, specials=FULL_SPECIALS if kind.special else 0)

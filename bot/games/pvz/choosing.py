@@ -2,16 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from bot.engine.action import Action, Refused
-from bot.engine.game import Scene
-from bot.engine.screen import Button, Field, Tone
-from bot.engine.text import listed
+from bot.engine import Action, Button, Field, Refused, Scene, Tone, _, listed, sentences
 from bot.games.mechanics.combat import Entity
-from bot.games.pvz.kinds import PLANTS
-
-PICK_BUTTONS = tuple(
-    Button(name, Action("pick", name.casefold()), tone=Tone.LEAD, emoji=kind.emoji) for name, kind in PLANTS.items()
-)
+from bot.games.pvz.kinds import PLANTS, attack_name
 
 _CHOOSING = ("pick", "choose", "class", "perk", "move")  # a bare number is parsed as a move
 
@@ -25,23 +18,29 @@ def read_choice(action: Action, names: Iterable[str]) -> str | None:
 def read_pick(action: Action) -> str:
     kind = read_choice(action, PLANTS) or ("No Class" if read_choice(action, ["none"]) else None)
     if kind is None:
-        raise Refused(f"Pick a class first: {listed(PLANTS, 'or')}.")
+        raise Refused(_("Pick a class first: {classes}.", classes=listed(map(_, PLANTS), "or")))
     return kind
 
 
 def picking_scene(plants: Mapping[str, Entity], name: str) -> Scene:
+    buttons = (
+        Button(_(key), Action("pick", key.casefold()), tone=Tone.LEAD, emoji=kind.emoji) for key, kind in PLANTS.items()
+    )
     return Scene(
-        title="Pick a class",
-        text=f"The zombies are over the fence, and {name} is still a seed. What will it grow into?",
-        fields=tuple(Field(kind, _describe(entity), wide=True) for kind, entity in plants.items()),
-        rows=(PICK_BUTTONS,),
+        title=_("Pick a class"),
+        text=_("The zombies are over the fence, and {name} is still a seed. What will it grow into?", name=name),
+        fields=tuple(Field(_(kind), _describe(entity), wide=True) for kind, entity in plants.items()),
+        rows=(tuple(buttons),),
         tone=Tone.LEAD,
     )
 
 
 def _describe(plant: Entity) -> str:
-    special = f"Special: {plant.special.name}, {plant.special.spread}" if plant.special else "No special"
-    return f"{PLANTS[plant.name].blurb} {plant.hp} HP. Attack {plant.normal.spread}. {special}."
+    special = _("No special.")
+    if plant.special:
+        special = _("Special: {attack}, {damage}.", attack=attack_name(plant.special.name), damage=plant.special.spread)
+    figures = _("{hp} HP. Attack {damage}.", hp=plant.hp, damage=plant.normal.spread)
+    return sentences(_(PLANTS[plant.name].blurb), figures, special)
 
 
 def _squashed(words: str) -> str:

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.direction import Direction
-from bot.engine.game import About, Setup, Step
-from bot.engine.screen import Button, Field
-from bot.engine.world import RoomSet, World
+from bot.engine import N_, About, Board, BundledMap, Button, Direction, Field, RoomSet, Setup, Step, World, _, ngettext
 from bot.games.mechanics.combat import Fought, fight_round, tell_round
 from bot.games.pvz.base import ATTACK, REST, SPECIAL, Battle
 from bot.games.pvz.kinds import PLANTS, ZOMBIES
-from bot.games.pvz.narration import tell_shared
+from bot.games.pvz.narration import named, tell_shared
 from bot.games.pvz.state import (
     FULL_SPECIALS,
     REST_HP,
@@ -27,6 +24,7 @@ from bot.games.pvz.state import (
     Wilted,
     Zombie,
 )
+from maps import FOLDER
 
 ZOMBIES_A_LEVEL = 3
 _ENCOUNTERS = ("Buckethead", "Engineer", "Imp", None)
@@ -38,20 +36,34 @@ PatrolEvent = SharedEvent | Fought
 class Pvz(Battle[Patrol, PatrolEvent]):
     about = About(
         name="pvz",
-        title="Battle for Neighborville",
+        title=N_("Battle for Neighborville"),
         emoji="🌻",
-        pitch="One plant against a town full of zombies. How many can you take with you?",
-        how_to_play=(
+        pitch=N_("One plant against a town full of zombies. How many can you take with you?"),
+        how_to_play=N_(
             "Defeat as many zombies as you can. You may walk past one, but once you strike there is no leaving until "
             "one of you falls, and it always strikes back. You have three specials, and one rest: taken in a peaceful "
             "room, it gives 10 HP and refills them."
         ),
         commands=("n", "attack", "attack special", "rest"),
+        slash_verbs=("move", "attack", "rest"),
         default_map="town",
         roles=tuple(PLANTS),
+        role_aliases={"none": "No Class"},
     )
     state_type = Patrol
     event_type = PatrolEvent
+    bundled_maps = (
+        BundledMap("street", FOLDER / "street.txt", N_("Two rooms and no peace"), order=4),
+        BundledMap("town", FOLDER / "town.txt", N_("A town, and the cave below it"), order=5),
+    )
+    boards = (
+        Board(
+            key="zombies",
+            title=N_("Zombies defeated"),
+            figure=lambda count: ngettext("{count} zombie", "{count} zombies", count),
+            sums_scores=True,
+        ),
+    )
     plants = _PLANTS
     deeds = (ATTACK, SPECIAL, REST)
 
@@ -72,12 +84,15 @@ class Pvz(Battle[Patrol, PatrolEvent]):
         return _level(state.plant.defeated)
 
     def notes(self, world: World, state: Patrol) -> Sequence[Field]:
-        return (Field("Defeated", str(state.plant.defeated)),)
+        return (Field(_("Defeated"), str(state.plant.defeated)),)
 
     def narrate(self, world: World, events: Sequence[PatrolEvent], name: str) -> Sequence[str]:
         lines: list[str] = []
         for event in events:
-            lines += tell_round(event, name) if isinstance(event, Fought) else [tell_shared(world, event, name)]
+            if isinstance(event, Fought):
+                lines += tell_round(Fought(_(event.foe), named(event.dealt), named(event.taken)), name)
+            else:
+                lines.append(tell_shared(world, event, name))
         return lines
 
 

@@ -1,7 +1,8 @@
-"""The kinds of plant and zombie. Saves and events name a kind by its key here, so a name is never changed."""
+"""The kinds of plant and zombie. Saves and events hold a kind's name and an attack's key, so neither is changed."""
 
 from msgspec import Struct
 
+from bot.engine import N_, _
 from bot.games.mechanics.combat import Attack, Entity
 
 
@@ -22,33 +23,50 @@ _BITE = Attack(1, 1)
 PLANTS = {
     kind.entity.name: kind
     for kind in (
-        PlantKind(Entity("Peashooter", 10, _SWIPE, Attack(3, 12, "a gatling burst")), "🌱", "Frail, and hits hardest."),
-        PlantKind(Entity("Chomper", 12, _SWIPE, Attack(2, 12, "a sneak attack")), "🦷", "Mostly mouth."),
-        PlantKind(Entity("Sunflower", 15, _SWIPE, Attack(1, 8, "a sunbeam")), "🌻", "Gentle, and hard to uproot."),
-        PlantKind(Entity("No Class", 10, _SWIPE), "🌿", "A weed with something to prove."),
+        PlantKind(Entity(N_("Peashooter"), 10, _SWIPE, Attack(3, 12, "gatling")), "🌱", N_("Frail, and hits hardest.")),
+        PlantKind(Entity(N_("Chomper"), 12, _SWIPE, Attack(2, 12, "sneak")), "🦷", N_("Mostly mouth.")),
+        PlantKind(
+            Entity(N_("Sunflower"), 15, _SWIPE, Attack(1, 8, "sunbeam")), "🌻", N_("Gentle, and hard to uproot.")
+        ),
+        PlantKind(Entity(N_("No Class"), 10, _SWIPE), "🌿", N_("A weed with something to prove.")),
     )
 }
 
-BOSS = "Mayor"
+BOSS = N_("Mayor")
 
 ZOMBIES = {
     kind.entity.name: kind
     for kind in (
         ZombieKind(
-            Entity("Buckethead", 7, _BITE, Attack(1, 1, "a clanging headbutt")),
-            "A Buckethead walks into a wall, rings like a bell, and turns toward you.",
+            Entity(N_("Buckethead"), 7, _BITE, Attack(1, 1, "headbutt")),
+            N_("A Buckethead walks into a wall, rings like a bell, and turns toward you."),
         ),
         ZombieKind(
-            Entity("Engineer", 5, _BITE, Attack(2, 2, "a steam blaster")),
-            "An Engineer looks up from a hissing contraption and measures you with one eye.",
+            Entity(N_("Engineer"), 5, _BITE, Attack(2, 2, "steam")),
+            N_("An Engineer looks up from a hissing contraption and measures you with one eye."),
         ),
         ZombieKind(
-            Entity("Imp", 10, _BITE, Attack(4, 4, "a lit firecracker")),
-            "An Imp drops from somewhere overhead, giggling, with its pockets full of matches.",
+            Entity(N_("Imp"), 10, _BITE, Attack(4, 4, "firecracker")),
+            N_("An Imp drops from somewhere overhead, giggling, with its pockets full of matches."),
         ),
         ZombieKind(
-            Entity(BOSS, 84, Attack(6, 6), Attack(18, 18, "the great gavel")),
-            "The Mayor rises, nine feet tall in his chain of office, and calls the meeting to order.",
+            Entity(BOSS, 84, Attack(6, 6), Attack(18, 18, "gavel")),
+            N_("The Mayor rises, nine feet tall in his chain of office, and calls the meeting to order."),
         ),
     )
 }
+
+_ATTACKS = {
+    "gatling": N_("a gatling burst"),
+    "sneak": N_("a sneak attack"),
+    "sunbeam": N_("a sunbeam"),
+    "headbutt": N_("a clanging headbutt"),
+    "steam": N_("a steam blaster"),
+    "firecracker": N_("a lit firecracker"),
+    "gavel": N_("the great gavel"),
+    "thorns": N_("thorns"),
+}
+
+
+def attack_name(key: str) -> str:
+    return _(_ATTACKS.get(key, key))  # the first format stored the name itself

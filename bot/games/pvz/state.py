@@ -2,10 +2,7 @@
 
 from msgspec import Struct
 
-from bot.engine.dice import Dice
-from bot.engine.direction import Direction
-from bot.engine.game import Event
-from bot.engine.world import RoomSet
+from bot.engine import Dice, Direction, Event, RoomSet
 
 FULL_SPECIALS = 3
 REST_HP = 10

@@ -1,88 +1,122 @@
-"""The quest as a `Game`. The search is imported only for a hint or a proof."""
+"""The quest as a `Game`. Its reader and solver are optional parts, imported where an upload or a hint needs them."""
 
+import re
 from collections.abc import Sequence
 
-from bot.engine.action import Action, Refused
-from bot.engine.chart import Chart, Mark, Sight
+from bot.engine import (
+    MAX_LINE,
+    N_,
+    Action,
+    BundledMap,
+    Button,
+    Chart,
+    Field,
+    Findings,
+    Mark,
+    Prompt,
+    Reading,
+    Refused,
+    Sight,
+    TextFormat,
+    _,
+)
 from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
-from bot.engine.problem import Findings
-from bot.engine.screen import Button, Field
-from bot.engine.world import World
-from bot.games.quest.play.commands import play
-from bot.games.quest.play.controls import everything
-from bot.games.quest.play.narration import tell
+from bot.games.mechanics.walking import discovered_field
+from bot.games.quest.definition import QuestWorld
+from bot.games.quest.play.commands import interpret, play
+from bot.games.quest.play.controls import ANSWER, everything
+from bot.games.quest.play.narration import cause, tell
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.scene import figures, scene
 from bot.games.quest.play.state import Adventure, QuestEvent
-from bot.games.quest.play.view import View, is_hidden, quest_of
+from bot.games.quest.play.view import View, is_hidden
+from maps import FOLDER
+
+_LINE = re.compile(
+    r"""\[++\s*+["'“‘]?(?:rooms?|items?|goal)\b["'”’]?\s*+(?:\.|\]++\s*+(?:#|$)|$)"""
+    r"""|\[++[a-z_]++\.[\w."'“”-]++\]++\s*+(?:#|$)"""
+    r"""|[a-z_][\w.-]++\s*+=\s*+(?:["'“”‘’\[{]|true$|false$)"""
+    r"""|(?:title|start|name|text|exits\.\w++)\s*+=""",
+    re.I,
+)
+
+
+def _read(text: str) -> Reading:
+    from bot.games.quest.file.reader import read_quest
+
+    return read_quest(text)
 
 
 class QuestGame(Game[Adventure, QuestEvent]):
     about = About(
         name="quest",
-        title="Quest",
+        title=N_("Quest"),
         emoji="🏮",
-        pitch="A story with puzzles, people and monsters. Anyone can write one.",
-        how_to_play=(
+        pitch=N_("A story with puzzles, people and monsters. Anyone can write one."),
+        how_to_play=N_(
             "Walk about, take what you find, examine what looks odd and talk to whoever you meet. "
             "Pick what to do from the menu, or type it: part of a name is enough."
         ),
         commands=(
-            "n",
-            "go to kitchen",
-            "back",
-            "take lamp",
-            "examine door",
-            "use key on box",
-            "say 1",
-            "answer echo",
-            "attack",
-            "fight (to the finish)",
-            "shoot east",
-            "inventory",
+            "n", "go to kitchen", "back", "take lamp", "examine door", "use key on box", "say 1", "answer echo",
+            "attack", N_("fight (to the finish)"), "shoot east", "inventory",
         ),
+        slash_verbs=("move", "shoot", "attack", "take"),
         default_map="campaign",
-    )
+    )  # fmt: skip
     state_type = Adventure
     event_type = QuestEvent
+    content_type = QuestWorld
+    wrong_content = N_("This map has no quest.")
+    formats = (
+        TextFormat(name="quest", content_type=QuestWorld, read=_read, matches_line=_LINE.match, extension="toml"),
+    )
+    bundled_maps = (
+        BundledMap("tutorial", FOLDER / "tutorial.toml", N_("A first quest, in five minutes"), order=6),
+        BundledMap("campaign", FOLDER / "campaign.toml", N_("The long quest, in about an hour"), order=7),
+    )
 
-    def unsuited(self, world: World) -> str | None:
-        return None if world.quest else "This map has no quest."
-
-    def start(self, world: World, setup: Setup) -> Step[Adventure, QuestEvent]:
-        if reason := self.unsuited(world):
-            raise Refused(reason)
+    def start(self, world: QuestWorld, setup: Setup) -> Step[Adventure, QuestEvent]:
         return begin(world, setup.dice)
 
-    def play(self, world: World, state: Adventure, action: Action) -> Step[Adventure, QuestEvent] | Aside:
+    def interpret(self, world: QuestWorld, state: Adventure, action: Action) -> Action | Aside:
+        return interpret(View(world, state), action)
+
+    def play(self, world: QuestWorld, state: Adventure, action: Action) -> Step[Adventure, QuestEvent] | Aside:
         return play(View(world, state), action)
 
-    def options(self, world: World, state: Adventure) -> Sequence[Button]:
+    def options(self, world: QuestWorld, state: Adventure) -> Sequence[Button]:
         return () if state.ending else everything(View(world, state))
 
-    def scene(self, world: World, state: Adventure, name: str) -> Scene:
+    def prompts(self) -> dict[str, Prompt]:
+        """What is typed here is an answer even if it is `map` or `north`."""
+        return {
+            ANSWER.action.verb: Prompt("answer", _("Your answer"), _("What do you say?"), MAX_LINE - len("answer "))
+        }
+
+    def scene(self, world: QuestWorld, state: Adventure, name: str) -> Scene:
         return scene(View(world, state), name)
 
-    def narrate(self, world: World, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
-        return [line for event in events for line in tell(world, event, name)]
+    def narrate(self, world: QuestWorld, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
+        return [line for event in events for line in tell(world, event, name) if line]
 
-    def stats(self, world: World, state: Adventure) -> Sequence[Field]:
+    def stats(self, world: QuestWorld, state: Adventure) -> Sequence[Field]:
         view = View(world, state)
         return (
             *figures(view),
-            Field("Discovered", f"{len(state.visited)} of {len(world.rooms)}"),
-            Field("Items", str(len(view.carried))),
-            Field("Turns", str(state.turns)),
+            discovered_field(world, state.visited),
+            Field(_("Items"), str(len(view.carried))),
+            Field(_("Turns"), str(state.turns)),
         )
 
-    def score(self, world: World, state: Adventure) -> int:
+    def score(self, world: QuestWorld, state: Adventure) -> int:
         return state.score
 
-    def ending(self, world: World, state: Adventure) -> Ending | None:
-        return state.ending
+    def ending(self, world: QuestWorld, state: Adventure) -> Ending | None:
+        return Ending(state.ending.won, cause(world.quest, state.ending)) if state.ending else None
 
-    def chart(self, world: World, state: Adventure, history: Sequence[Turn[QuestEvent]], sight: Sight) -> Chart:
-        quest, whole = quest_of(world), sight is Sight.REVEALED
+    def chart(self, world: QuestWorld, state: Adventure, history: Sequence[Turn[QuestEvent]], sight: Sight) -> Chart:
+        quest, whole = world.quest, sight is Sight.REVEALED
         hidden = frozenset(
             (room, way)
             for room, place in enumerate(quest.places)
@@ -95,20 +129,20 @@ class QuestGame(Game[Adventure, QuestEvent]):
         visited = frozenset(state.visited)
         return Chart(world=world, here=state.room, visited=visited, whole=whole, hidden_exits=hidden, marks=marks)
 
-    def allows_undo(self, world: World) -> bool:
-        return world.quest is not None and world.quest.undo
+    def allows_undo(self, world: QuestWorld) -> bool:
+        return world.quest.undo
 
-    def gives_hints(self, world: World) -> bool:
-        return world.quest is not None and world.quest.hints
+    def gives_hints(self, world: QuestWorld) -> bool:
+        return world.quest.hints
 
-    def hint(self, world: World, state: Adventure, history: Sequence[Turn[QuestEvent]], again: bool) -> Hint:
+    def hint(self, world: QuestWorld, state: Adventure, history: Sequence[Turn[QuestEvent]], again: bool) -> Hint:
         from bot.games.quest.solver.hints import hint
 
         if not self.gives_hints(world):
-            raise Refused("This quest's author has turned hints off.")
+            raise Refused(_("This quest's author has turned hints off."))
         return hint(world, state, again)
 
-    def prove(self, world: World) -> Findings:
+    def prove(self, world: QuestWorld) -> Findings:
         from bot.games.quest.solver.proof import prove
 
         return prove(world)

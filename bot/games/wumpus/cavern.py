@@ -1,13 +1,11 @@
 """A world as a hunter sees it: numbered caves, their tunnels, and where hazards may start."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from bot.engine.text import counted
-from bot.engine.world import World
+from bot.engine import N_, World, _, ngettext
+from bot.engine.graph import distances, entrances
 
 HAZARDS = 5  # one Wumpus, two pits and two colonies of bats
 _MAX_NUMBER = 6
@@ -27,32 +25,30 @@ class Cavern:
     @cached_property
     def approaches(self) -> dict[int, list[int]]:
         """The caves that have a tunnel into each cave."""
-        found = defaultdict(list)
-        for cave in self.caves:
-            for beyond in self.tunnels[cave]:
-                found[beyond].append(cave)
-        return {cave: found[cave] for cave in self.caves}
+        return entrances(self.caves, self.tunnels.__getitem__)
 
-    def name(self, cave: int) -> str:
-        return f"cave {self.numbers[cave]}"
-
-    @cached_property
+    @property
     def problem(self) -> str | None:
         """Why no hunt can be held here, if none can."""
         if len(self.lairs) < HAZARDS:
-            return (
-                f"The Wumpus, the pits and the bats need {HAZARDS} caves at least two tunnels from the entrance, "
-                f"and this map has {counted(len(self.lairs), 'such cave')}."
+            return ngettext(
+                "The Wumpus, the pits and the bats need 5 caves at least two tunnels from the entrance, "
+                "and this map has {count} such cave.",
+                "The Wumpus, the pits and the bats need 5 caves at least two tunnels from the entrance, "
+                "and this map has {count} such caves.",
+                len(self.lairs),
             )
-        trap = self._trap()
-        if trap is None:
+        if self._trap is None:
             return None
-        return f"A hunter could be trapped: there is no way from {self.name(trap[0])} to {self.name(trap[1])}."
+        origin, target = (self.numbers[cave] for cave in self._trap)
+        trapped = N_("A hunter could be trapped: there is no way from cave {origin} to cave {target}.")
+        return _(trapped, origin=origin, target=target)
 
+    @cached_property
     def _trap(self) -> tuple[int, int] | None:
         """A cave, and a lair that cannot be reached from it. If one lair links both ways with all, there is none."""
         hub = self.lairs[0]
-        onward, back = _reachable(hub, dict(enumerate(self.tunnels))), _reachable(hub, self.approaches)
+        onward, back = distances(hub, self.tunnels.__getitem__), distances(hub, self.approaches.__getitem__)
         traps = [(cave, hub) for cave in self.caves if cave not in back]
         traps += [(hub, lair) for lair in self.lairs if lair not in onward]
         return min(traps, key=lambda trap: bool(self.tunnels[trap[0]]), default=None)
@@ -83,12 +79,3 @@ def _numbers(world: World) -> tuple[str, ...]:
     """The map's own ids if they are all different numbers, or else each room's place in the file."""
     own = tuple(number for room in world.rooms if (number := as_number(room.id)))
     return own if len(set(own)) == len(world.rooms) else tuple(map(str, range(len(world.rooms))))
-
-
-def _reachable(origin: int, links: Mapping[int, Sequence[int]]) -> set[int]:
-    found, frontier = {origin}, [origin]
-    while frontier:
-        fresh = set(links[frontier.pop()]) - found
-        found |= fresh
-        frontier += fresh
-    return found

@@ -2,11 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.engine.action import Action, Refused
-from bot.engine.direction import Direction
-from bot.engine.screen import Button, Menu, Row, Tone
-from bot.engine.text import listed, shortened
-from bot.engine.world import World
+from bot.engine import Action, Button, Direction, Menu, Refused, Row, Tone, World, _, listed, sentences, shortened
 from bot.games.mechanics.walking import in_order, move_button, pad, pad_layout
 from bot.games.wumpus.cavern import as_number, cavern_of
 from bot.games.wumpus.rules import Hunt
@@ -18,28 +14,30 @@ _BOW = "🏹"
 def choose_tunnel(world: World, hunt: Hunt, action: Action) -> Direction:
     """The tunnel that a move or a shot names, by direction or by cave number."""
     ahead = _ahead(world, hunt)
-    direction, number = Direction.parse(action.words), as_number(action.words)
+    direction, cave = Direction.parse(action.words), as_number(action.words)
     if action.verb not in ("move", "shoot"):
-        problem = f"A hunter cannot “{shortened(action.verb)}”."
+        problem = _("A hunter cannot “{verb}”.", verb=shortened(action.verb))
     elif direction:
         if direction in ahead:
             return direction
-        problem = f"There is no tunnel {direction} from here."
-    elif number:
+        problem = _("There is no tunnel {direction} from here.", direction=direction.adverb)
+    elif cave:
         for tunnel, beyond in ahead.items():
-            if beyond == number:
+            if beyond == cave:
                 return tunnel
-        problem = f"No tunnel leads from here to cave {number}."
+        problem = _("No tunnel leads from here to cave {cave}.", cave=cave)
+    elif action.words:
+        problem = _("“{words}” is not a direction or a cave number.", words=shortened(action.words))
     else:
-        problem = f"“{shortened(action.words)}” is not a direction or a cave number." if action.words else "Which way?"
-    choices = listed((f"{tunnel} (cave {beyond})" for tunnel, beyond in ahead.items()), "or")
-    raise Refused(f"{problem} You can move or shoot {choices}.")
+        problem = _("Which way?")
+    ways = [_("{direction} (cave {cave})", direction=tunnel.adverb, cave=beyond) for tunnel, beyond in ahead.items()]
+    raise Refused(sentences(problem, _("You can move or shoot {directions}.", directions=listed(ways, "or"))))
 
 
 def exit_labels(world: World, hunt: Hunt) -> dict[Direction, str]:
     """Such as `South → 8 (back)`. Tunnels bend, so the way back is worth pointing out."""
     exits = world.rooms[hunt.cave].exits
-    return {tunnel: label + _note(hunt, exits[tunnel]) for tunnel, label in _signs(world, hunt).items()}
+    return {tunnel: _noted(label, hunt, exits[tunnel]) for tunnel, label in _signs(world, hunt).items()}
 
 
 def options(world: World, hunt: Hunt) -> list[Button]:
@@ -54,7 +52,7 @@ def rows(world: World, hunt: Hunt) -> tuple[Row, ...]:
     ahead = {} if hunt.fate else _ahead(world, hunt)
     moves, layout = pad(world, ahead, _signs(world, hunt)), pad_layout(world)
     if 2 * len(layout) > _SCENE_ROWS:
-        return (*moves, Menu("Shoot an arrow", _shots(ahead)))
+        return (*moves, Menu(_("Shoot an arrow"), _shots(ahead)))
     return (*moves, *(tuple(_shot_button(tunnel, ahead.get(tunnel)) for tunnel in row) for row in layout))
 
 
@@ -64,25 +62,25 @@ def _ahead(world: World, hunt: Hunt) -> dict[Direction, str]:
 
 
 def _signs(world: World, hunt: Hunt) -> dict[Direction, str]:
-    return {tunnel: f"{tunnel.label} → {number}" for tunnel, number in _ahead(world, hunt).items()}
+    return {tunnel: f"{tunnel.label} → {cave}" for tunnel, cave in _ahead(world, hunt).items()}
 
 
-def _note(hunt: Hunt, cave: int) -> str:
+def _noted(label: str, hunt: Hunt, cave: int) -> str:
     if cave == hunt.came_from:
-        return " (back)"
+        return _("{exit} (back)", exit=label)
     if cave not in hunt.visited:
-        return ""
-    return " (visited, bats)" if cave in hunt.bats else " (visited)"
+        return label
+    return _("{exit} (visited, bats)", exit=label) if cave in hunt.bats else _("{exit} (visited)", exit=label)
 
 
 def _shots(ahead: Mapping[Direction, str]) -> tuple[Button, ...]:
     numbers = dict.fromkeys(ahead.values())
-    return tuple(Button(f"Shoot cave {number}", Action("shoot", number), emoji=_BOW) for number in numbers)
+    return tuple(Button(_("Shoot cave {cave}", cave=cave), Action("shoot", cave), emoji=_BOW) for cave in numbers)
 
 
-def _shot_button(tunnel: Direction, number: str | None) -> Button:
+def _shot_button(tunnel: Direction, cave: str | None) -> Button:
     # By direction, since two tunnels may lead to one cave and no two buttons may share an action.
     action = Action("shoot", tunnel.value)
-    if number is None:
-        return Button("Shoot", action, enabled=False, emoji=_BOW)
-    return Button(f"Shoot {number}", action, tone=Tone.BAD, emoji=_BOW)
+    if cave is None:
+        return Button(_("Shoot"), action, enabled=False, emoji=_BOW)
+    return Button(_("Shoot {cave}", cave=cave), action, tone=Tone.BAD, emoji=_BOW)

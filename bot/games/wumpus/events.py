@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from bot.engine.direction import Direction
-from bot.engine.game import Event, Turn
+from bot.engine import Direction, Event, Turn
 
 
 class Hazard(StrEnum):

@@ -1,57 +1,64 @@
-"""The hunt behind the `Game` protocol."""
+"""The hunt as a `Game`, in each of its modes."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.action import Action, Refused
-from bot.engine.chart import Chart, Sight
-from bot.engine.game import About, Debrief, Ending, Game, Hint, Review, Scene, Setup, Step
-from bot.engine.screen import Button, Field
-from bot.engine.world import World
+from bot.engine import N_, Action, BundledMap, Button, Chart, Field, Refused, Sight, World, _
+from bot.engine.game import About, Board, Debrief, Ending, Game, Hint, Review, Scene, Setup, Step
 from bot.games.wumpus import controls, narration, rules
 from bot.games.wumpus.cavern import cavern_of
 from bot.games.wumpus.coach import charts, fair, hints, reviews
 from bot.games.wumpus.events import History, HuntEvent
-from bot.games.wumpus.rules import Hunt, HuntStep
-
-_HOW_TO_PLAY = (
-    "Find the Wumpus and shoot it from the cave next door. A stench, a draft or a racket means that the Wumpus, "
-    "a pit or bats are one tunnel away. Pits kill, bats carry you off, and a miss wakes the Wumpus. "
-    "You have 5 arrows, and each move or shot burns 2 to 4 of your 100 oil. Tunnels bend, so steer by cave numbers."
-)
+from bot.games.wumpus.rules import Fate, Hunt, HuntStep
+from maps import FOLDER
 
 
 class Wumpus(Game[Hunt, HuntEvent]):
     about = About(
         name="wumpus",
-        title="Hunt the Wumpus",
+        title=N_("Hunt the Wumpus"),
         emoji="🏹",
-        pitch="Track a monster through the dark by its smell, with five arrows and a little luck.",
-        how_to_play=_HOW_TO_PLAY,
+        pitch=N_("Track a monster through the dark by its smell, with five arrows and a little luck."),
+        how_to_play=N_(
+            "Find the Wumpus and shoot it from the cave next door. A stench, a draft or a racket means that the "
+            "Wumpus, a pit or bats are one tunnel away. Pits kill, bats carry you off, and a miss wakes the Wumpus. "
+            "You have 5 arrows, and each move or shot burns 2 to 4 of your 100 oil. Tunnels bend, so steer by cave "
+            "numbers."
+        ),
         commands=("s", "move 8", "shoot 7", "shoot east"),
+        slash_verbs=("move", "shoot"),
         default_map="cavern",
         reviewed=True,
         low_score_leads=True,
     )
     state_type = Hunt
     event_type = HuntEvent
+    bundled_maps = (BundledMap("cavern", FOLDER / "cavern.txt", N_("The standard twenty caves"), order=3),)
+    boards = (Board(key="wumpus", title=N_("Wumpus wins")),)
 
     def unsuited(self, world: World) -> str | None:
-        return "This map is a quest, and a quest is not a cavern." if world.quest else cavern_of(world).problem
+        if world.format == "quest":
+            return _("This map is a quest, and a quest is not a cavern.")
+        return cavern_of(world).problem
 
     def start(self, world: World, setup: Setup) -> HuntStep:
         if problem := self.unsuited(world):
             raise Refused(problem)
-        return Step(self._deal(world, setup), ())
+        return Step(self._deal(world, setup))
 
     def _deal(self, world: World, setup: Setup) -> Hunt:
         cavern = cavern_of(world)
         return rules.deal(cavern, cavern.lairs, setup.dice)
 
+    def interpret(self, world: World, state: Hunt, action: Action) -> Action:
+        direction = controls.choose_tunnel(world, state, action)
+        cave = cavern_of(world).numbers[world.rooms[state.cave].exits[direction]]
+        return Action("shoot", cave) if action.verb == "shoot" else Action("move", direction.value)
+
     def play(self, world: World, state: Hunt, action: Action) -> HuntStep:
         if state.fate:
-            raise Refused("This hunt is over.")
+            raise Refused(_("This hunt is over."))
         direction = controls.choose_tunnel(world, state, action)
         cave = world.rooms[state.cave].exits[direction]
         if action.verb == "shoot":
@@ -68,13 +75,15 @@ class Wumpus(Game[Hunt, HuntEvent]):
         return [line for event in events if (line := narration.tell(cavern_of(world), event, name))]
 
     def ending(self, world: World, state: Hunt) -> Ending | None:
-        return narration.ENDINGS[state.fate] if state.fate else None
+        return Ending(state.fate is Fate.WON, _(narration.CAUSES[state.fate])) if state.fate else None
 
     def stats(self, world: World, state: Hunt) -> Sequence[Field]:
         return (
             *narration.supplies(state),
-            Field("Actions", str(state.actions)),
-            Field("Caves visited", f"{len(state.visited)} of {len(cavern_of(world).caves)}"),
+            Field(_("Actions"), str(state.actions)),
+            Field(
+                _("Caves visited"), _("{count} of {total}", count=len(state.visited), total=len(cavern_of(world).caves))
+            ),
         )
 
     def score(self, world: World, state: Hunt) -> int:
@@ -85,18 +94,15 @@ class Wumpus(Game[Hunt, HuntEvent]):
         numbers = cavern_of(world).numbers
         return [
             Field(name, ", ".join(sorted((numbers[cave] for cave in caves), key=int)))
-            for name, caves in zip(("Wumpus", "Pits", "Bats"), state.lairs.values(), strict=True)
+            for name, caves in zip((_("Wumpus"), _("Pits"), _("Bats")), state.lairs.values(), strict=True)
         ]
 
     def chart(self, world: World, state: Hunt, history: History, sight: Sight) -> Chart:
         return charts.chart(world, state, history, sight)
 
-    def gives_hints(self, world: World) -> bool:
-        return True
-
     def hint(self, world: World, state: Hunt, history: History, again: bool) -> Hint:
         if state.fate:
-            return Hint("This hunt is over.")
+            return Hint(_("This hunt is over."))
         return hints.hint(world, history)
 
     def review(self, world: World, state: Hunt, history: History) -> Review:
@@ -105,14 +111,22 @@ class Wumpus(Game[Hunt, HuntEvent]):
     def debrief(self, world: World, state: Hunt, history: History) -> Debrief:
         return reviews.debrief(world, state, history)
 
+    def remark(self, debrief: Debrief) -> str:
+        return reviews.remark(debrief.remark, debrief.grades, offers_fair=bool(debrief.better_mode))
+
 
 class FairWumpus(Wumpus):
     about = replace(
         Wumpus.about,
         mode=fair.MODE,
-        title="Hunt the Wumpus: fair caves",
-        pitch="Track a monster through the dark by reasoning alone. No guessing is ever needed.",
-        how_to_play=f"{_HOW_TO_PLAY} These caves are fair: they can be won without a single guess.",
+        title=N_("Hunt the Wumpus: fair caves"),
+        pitch=N_("Track a monster through the dark by reasoning alone. No guessing is ever needed."),
+        how_to_play=N_(
+            "Find the Wumpus and shoot it from the cave next door. A stench, a draft or a racket means that the "
+            "Wumpus, a pit or bats are one tunnel away. Pits kill, bats carry you off, and a miss wakes the Wumpus. "
+            "You have 5 arrows, and each move or shot burns 2 to 4 of your 100 oil. Tunnels bend, so steer by cave "
+            "numbers. These caves are fair: they can be won without a single guess."
+        ),
     )
 
     def unsuited(self, world: World) -> str | None:

@@ -6,26 +6,12 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.dice import Dice
-from bot.engine.direction import Direction
-from bot.engine.game import Step
-from bot.engine.world import RoomSet
+from bot.engine import Dice, Direction, RoomSet, Step
 from bot.games.mechanics.hazards import sensed
 from bot.games.mechanics.oil import FULL_LAMP, burn_oil
+from bot.games.wumpus import events as saw
 from bot.games.wumpus.cavern import HAZARDS, Cavern
-from bot.games.wumpus.events import (
-    Eaten,
-    Fell,
-    Hazard,
-    HuntEvent,
-    RanOutOfArrows,
-    RanOutOfOil,
-    Sensed,
-    Shot,
-    Snatched,
-    Startled,
-    Walked,
-)
+from bot.games.wumpus.events import Hazard, HuntEvent
 
 FULL_QUIVER = 5
 STAYS_ONE_IN = 4
@@ -82,13 +68,13 @@ def warnings(cavern: Cavern, hunt: Hunt) -> tuple[Hazard, ...]:
 
 def walk(cavern: Cavern, hunt: Hunt, direction: Direction, cave: int) -> HuntStep:
     hunt = replace(_spend_turn(hunt), came_from=hunt.cave)
-    events: list[HuntEvent] = [Walked(direction, cave, hunt.oil)]
+    events: list[HuntEvent] = [saw.Walked(direction, cave, hunt.oil)]
     return _end_turn(cavern, _arrive(cavern, hunt, cave, events), events)
 
 
 def shoot(cavern: Cavern, hunt: Hunt, cave: int) -> HuntStep:
     hunt = replace(_spend_turn(hunt), arrows=hunt.arrows - 1)
-    events: list[HuntEvent] = [Shot(cave, cave == hunt.wumpus, hunt.oil)]
+    events: list[HuntEvent] = [saw.Shot(cave, cave == hunt.wumpus, hunt.oil)]
     hunt = replace(hunt, fate=Fate.WON) if cave == hunt.wumpus else _wake(cavern, hunt, events)
     return _end_turn(cavern, hunt, events)
 
@@ -106,14 +92,14 @@ def _arrive(cavern: Cavern, hunt: Hunt, cave: int, events: list[HuntEvent]) -> H
             hunt = _wake(cavern, hunt, events)
             if hunt.fate:
                 return hunt
-            events.append(Startled(cave))
+            events.append(saw.Startled(cave))
         if cave in hunt.pits:
-            events.append(Fell(cave))
+            events.append(saw.Fell(cave))
             return replace(hunt, fate=Fate.FELL)
         if cave not in hunt.bats:
             return hunt
         cave, dice = hunt.dice.pick(cavern.landings)
-        events.append(Snatched(hunt.cave, cave))
+        events.append(saw.Snatched(hunt.cave, cave))
         hunt = replace(hunt, dice=dice, came_from=None)
 
 
@@ -121,7 +107,7 @@ def _wake(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> Hunt:
     roll, dice = hunt.dice.below(STAYS_ONE_IN)
     wumpus, dice = dice.pick(cavern.tunnels[hunt.wumpus]) if roll else (hunt.wumpus, dice)
     if wumpus == hunt.cave:
-        events.append(Eaten(wumpus))
+        events.append(saw.Eaten(wumpus))
         hunt = replace(hunt, fate=Fate.EATEN)
     return replace(hunt, wumpus=wumpus, dice=dice)
 
@@ -129,9 +115,9 @@ def _wake(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> Hunt:
 def _end_turn(cavern: Cavern, hunt: Hunt, events: list[HuntEvent]) -> HuntStep:
     if hunt.fate:
         return Step(hunt, events)
-    events.append(Sensed(hunt.cave, warnings(cavern, hunt)))
+    events.append(saw.Sensed(hunt.cave, warnings(cavern, hunt)))
     if not hunt.arrows:
-        return Step(replace(hunt, fate=Fate.NO_ARROWS), [*events, RanOutOfArrows()])
+        return Step(replace(hunt, fate=Fate.NO_ARROWS), [*events, saw.RanOutOfArrows()])
     if not hunt.oil:
-        return Step(replace(hunt, fate=Fate.NO_OIL), [*events, RanOutOfOil()])
+        return Step(replace(hunt, fate=Fate.NO_OIL), [*events, saw.RanOutOfOil()])
     return Step(hunt, events)

@@ -13,7 +13,7 @@ from bot.storage.backends.locations import Server
 from bot.storage.backends.postgres_pool import Pool, Raw, create_pool, describe
 from bot.storage.database import Columns, CommitUnknown, Row, Transaction, Unavailable
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 READERS = WRITERS = 4  # apart, so that no read waits for a writer's connection
 LOCK_TIMEOUT = 600.0  # another process may be migrating
@@ -102,8 +102,8 @@ class Session:
         return [tuple(record) for record in await self._send(self._raw.fetch, sql, values, self._timeout)]
 
     async def _send(
-        self, send: Callable[..., Awaitable[Result]], sql: str, values: Sequence[Any], timeout: float | None
-    ) -> Result:
+        self, send: Callable[..., Awaitable[T]], sql: str, values: Sequence[Any], timeout: float | None
+    ) -> T:
         try:
             return await send(sql, *values, timeout=timeout)
         except asyncio.CancelledError:

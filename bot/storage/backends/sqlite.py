@@ -27,12 +27,12 @@ FILE_SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_s
 TEXT_FACTORY = partial(bytes.decode, errors="replace")  # one damaged row must not fail a query that others share
 
 
-class _Connection:
+class _SqliteConnection:
     def __init__(self, raw: aiosqlite.Connection) -> None:
         self.raw = raw
 
     @classmethod
-    async def open(cls, path: Path) -> "_Connection":
+    async def open(cls, path: Path) -> "_SqliteConnection":
         raw = await aiosqlite.connect(path, isolation_level=None, timeout=BUSY_TIMEOUT)
         raw.text_factory = TEXT_FACTORY
         return cls(raw)
@@ -57,7 +57,7 @@ class _Connection:
 
 
 class Sqlite:
-    def __init__(self, writer: _Connection, reader: _Connection) -> None:
+    def __init__(self, writer: _SqliteConnection, reader: _SqliteConnection) -> None:
         self._writer, self._reader = writer, reader
         self._writing = asyncio.Lock()
         self._rollback: asyncio.Task[None] | None = None
@@ -66,7 +66,7 @@ class Sqlite:
     @classmethod
     async def open(cls, path: Path) -> "Sqlite":
         """Connect, changing nothing in the file until `prepare`."""
-        return cls(await _Connection.open(path), await _Connection.open(path))
+        return cls(await _SqliteConnection.open(path), await _SqliteConnection.open(path))
 
     async def prepare(self) -> None:
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):

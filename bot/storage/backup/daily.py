@@ -13,24 +13,16 @@ from bot.storage.tables import installation
 
 log = logging.getLogger(__name__)
 
-FIRST_CHECK_SECONDS, CHECK_SECONDS = 600, 3600
+FIRST_CHECK_DELAY, CHECK_INTERVAL = 600, 3600
 _CLAIM = timedelta(minutes=50)  # if a backup fails or its process dies, another try is due after this
 _DUE = "next_backup"  # a key in `installation`
 
 
-async def keep_daily_backups(url: str, kept: int) -> None:
-    """Run until cancelled. With none to keep, return at once."""
-    if not kept:
-        return
-    await asyncio.sleep(FIRST_CHECK_SECONDS)
-    while True:
-        try:
-            await back_up_if_due(locate(url), kept, datetime.now(UTC))
-        except CannotOpen as failure:
-            log.error("The daily backup failed, and will be tried again in an hour. %s", failure)
-        except Exception:
-            log.exception("The daily backup failed, and will be tried again in an hour")
-        await asyncio.sleep(CHECK_SECONDS)
+async def try_daily_backup(url: str, kept: int) -> None:
+    try:
+        await back_up_if_due(locate(url), kept, datetime.now(UTC))
+    except CannotOpen as failure:
+        log.error("The daily backup failed, and will be tried again in an hour. %s", failure)
 
 
 async def back_up_if_due(location: Location, kept: int, now: datetime) -> None:

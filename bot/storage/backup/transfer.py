@@ -11,7 +11,7 @@ from bot.storage.database import CannotOpen
 _IGNORED_TABLE = "installation"  # a bot that was started only to try the connection has written here
 
 
-async def transfer(source: Location, target: Location, progress: Progress = no_progress) -> dict[str, int]:
+async def transfer_all(source: Location, target: Location, progress: Progress = no_progress) -> dict[str, int]:
     """The source is only read, and the target gets all or nothing. Returns the count of rows in each table."""
     if source == target:
         raise CannotOpen("The source and the target are the same database. Give two different URLs.")

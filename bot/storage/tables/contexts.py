@@ -30,6 +30,7 @@ class PlayerContext(Struct, frozen=True):
         return None if self.save_row[0] is None else saves.from_row(self.save_row)
 
 
+NO_CONTEXT = PlayerContext(False, None, GuildSettings(), False, (None,))  # for work that nobody asked for
 _KEY = columns(position=int, player_id=int, guild_id=int, save_id=int, request=int)
 _FIND = f"""
     SELECT batch.position, players.plain, players.current_save, guilds.settings,

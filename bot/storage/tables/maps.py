@@ -77,3 +77,11 @@ async def remove(tx: Connection, guild_id: int, name: str, loaded_by: int) -> bo
             guild_id, name, loaded_by,
         )
     )  # fmt: skip
+
+
+async def world_hashes(db: Connection) -> list[str]:
+    return [world_hash for (world_hash,) in await db.query("SELECT DISTINCT world_hash FROM map_versions")]
+
+
+async def set_suits(tx: Connection, world_hash: str, games: Sequence[str]) -> None:
+    await tx.query("UPDATE map_versions SET suits = ? WHERE world_hash = ?", " ".join(games), world_hash)

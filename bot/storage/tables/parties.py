@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
-from bot.storage.database import Connection, columns
+from bot.storage.database import Connection, columns_of, upsert
 from bot.storage.tables import saves
 from bot.storage.tables.saves import Save, Status
 
@@ -38,7 +38,8 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     next_place: int = 0  # it is the turn of the first member from this place on
     waiting_since: int  # for that member
     actor_id: int | None = None  # who acted last
-    deed: str = ""  # it names nobody
+    deed: str = ""  # what they did, as JSON that names nobody
+    previous_state: str | None = None  # the state in which they chose, for the label of their choice
     scouted: int = 0  # someone who knew the race's deal was forgotten, and could come back as a newcomer
     played_at: int
 
@@ -51,7 +52,6 @@ class Member(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     presence: Presence = Presence.IN
     acted: int = 0  # the party's revision at their last ballot or racing turn, which settles ties
     ballot: str | None = None  # an action
-    ballot_label: str | None = None
     # A racer's own save, and how it stands.
     save_id: int | None = None
     outcome: Status = Status.PLAYING
@@ -62,9 +62,6 @@ class Member(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 
 _PARTY, _MEMBER = Party.__struct_fields__, Member.__struct_fields__
 _MEMBER_NAMES = ", ".join(_MEMBER)
-_MEMBER_SHAPE = columns(
-    **{name: str if name in ("name", "presence", "ballot", "ballot_label", "outcome") else int for name in _MEMBER}
-)
 _FIND = (
     f"SELECT {', '.join(f'parties.{name}' for name in _PARTY)}, {saves.SELECTED}"
     " FROM parties JOIN saves ON saves.id = parties.id WHERE parties.id = ?"
@@ -73,10 +70,7 @@ _CREATE = f"INSERT INTO parties ({', '.join(_PARTY)}) VALUES ({', '.join('?' * l
 _REVISE = (
     f"UPDATE parties SET {', '.join(f'{name} = ?' for name in _PARTY[1:])} WHERE id = ? AND revision = ? RETURNING id"
 )
-_PUT_MEMBERS = (
-    f"INSERT INTO party_members ({_MEMBER_NAMES}) SELECT {_MEMBER_NAMES} FROM batch WHERE true"
-    f" ON CONFLICT (party_id, player_id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in _MEMBER[2:])}"
-)
+_PUT_MEMBERS = upsert("party_members", columns_of(Member), keys=2)
 
 
 async def find(db: Connection, party_id: int) -> tuple[Party, Save] | None:
@@ -123,7 +117,7 @@ async def revise(tx: Connection, party: Party, read_at: int) -> bool:
 
 async def put_members(tx: Connection, changed: Sequence[Member]) -> None:
     if changed:
-        await tx.query_batch(_PUT_MEMBERS, _MEMBER_SHAPE, [structs.astuple(member) for member in changed])
+        await tx.query_batch(_PUT_MEMBERS.sql, _PUT_MEMBERS.columns, [structs.astuple(member) for member in changed])
 
 
 async def close_saves(tx: Connection, party_id: int) -> None:

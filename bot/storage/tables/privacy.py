@@ -24,7 +24,7 @@ _PARTY_SAVES = (
     "SELECT id FROM saves WHERE party_id IN"
     " (SELECT party_id FROM party_members WHERE player_id = ? UNION SELECT id FROM parties WHERE player_id = ?)"
 )
-_TURN = tuple(name for name in TurnRow.__struct_fields__ if name != "state_before")
+_TURN = tuple(name for name in TurnRow.__struct_fields__ if not name.startswith("state_"))
 
 
 async def simple_records(db: Connection, player_id: int) -> dict[str, list[Record]]:
@@ -70,7 +70,7 @@ async def turn_records(db: Connection, save_id: int, actor_id: int) -> AsyncIter
 async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str]) -> None:
     """A party's game goes on without them: their turns stay in it, as nobody's.
 
-    What they typed goes too, but for the bare moves that the coach of one of the `replayed_games` works from.
+    What they typed goes too, but for the bare moves that a review of one of the `replayed_games` needs.
     """
     await tx.query(
         "UPDATE turns SET actor_id = NULL, request = 0, action = CASE WHEN action IN ('start', 'undo')"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from bot.storage.database import Connection
+from bot.storage.database import Connection, Write, columns_of, upsert
 
 
 class Result(Struct, frozen=True, kw_only=True, array_like=True):
@@ -50,6 +50,11 @@ _DAILY_WINS = (
     "FROM hunters JOIN results ON results.player_id = hunters.player_id"
     " WHERE hunters.guild_id = ? AND daily IS NOT NULL AND ranked = 1 AND outcome = 'won'"
 )
+_PUT = upsert("results", columns_of(Result))
+
+
+def put(result: Result) -> Write:
+    return Write(_PUT, structs.astuple(result))
 
 
 async def totals_by_game(db: Connection, player_id: int) -> list[Totals]:

@@ -10,8 +10,6 @@ from msgspec import Meta, Struct
 
 from bot.storage.database import Connection, Row
 
-STATE_FORMAT = 1
-
 
 class Status(StrEnum):
     PLAYING = "playing"
@@ -37,7 +35,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     # Only the fields from here on ever change.
     revision: Annotated[int, Meta(ge=0)] = 0  # for optimistic locking: every write raises it by one
     name: str
-    state_format: int = STATE_FORMAT
+    state_format: int = 1  # the game's own `state_version`
     state: str
     turn: int = 0
     status: Status = Status.PLAYING

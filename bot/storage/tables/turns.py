@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.storage.database import Connection
+from bot.storage.database import Connection, Statement, Write, columns
 
 
 class TurnRow(Struct, frozen=True, array_like=True, gc=False):
@@ -14,10 +14,19 @@ class TurnRow(Struct, frozen=True, array_like=True, gc=False):
     request: int
     action: str
     events: str
-    state_before: str | None = None
+    state_before: str | None = None  # only where undo can still return to it
+    state_format: int = 1  # of `state_before`
 
 
 _SELECT = f"SELECT {', '.join(TurnRow.__struct_fields__)} FROM turns WHERE save_id = ?"
+_UNDONE = Statement(
+    "UPDATE turns SET state_before = NULL WHERE (save_id, number) IN (SELECT save_id, number FROM batch)",
+    columns(save_id=int, number=int),
+)
+
+
+def undone(turn: TurnRow) -> Write:
+    return Write(_UNDONE, (turn.save_id, turn.number))
 
 
 async def between(db: Connection, save_id: int, first: int, last: int) -> Sequence[TurnRow]:

@@ -1,11 +1,11 @@
-"""Maps as they were read, each under a hash of its content."""
+"""Files as they were read, each under a hash of its content."""
 
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
 
-from bot.engine.world import World
+from bot.engine import Content
 from bot.storage.database import Connection
 
 
@@ -15,13 +15,9 @@ class StoredContent(Struct, frozen=True):
     parsed: bytes
 
 
-def pack(world: World, original: bytes) -> StoredContent:
-    parsed = msgspec.json.encode(world)
+def pack(content: Content | None, original: bytes) -> StoredContent:
+    parsed = msgspec.json.encode(content)
     return StoredContent(sha256(parsed + original).hexdigest()[:32], original, parsed)
-
-
-def unpack(parsed: bytes) -> World:
-    return msgspec.json.decode(parsed, type=World)
 
 
 async def put(tx: Connection, packed: StoredContent, *, bundled: bool = False) -> None:

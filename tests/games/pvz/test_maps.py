@@ -1,7 +1,7 @@
 import pytest
 
-from bot.engine.direction import Direction
-from bot.host.bundled import bundled_world
+from benchmarks.catalog import bundled_world
+from bot.engine import Direction
 
 STEPS = {Direction.NORTH: -1j, Direction.EAST: 1, Direction.SOUTH: 1j, Direction.WEST: -1}
 

@@ -1,41 +1,39 @@
 import pytest
 
+from benchmarks.catalog import bundled_world
 from benchmarks.siege import GoodPlayer, random_player, simulate, win_rate
-from bot.engine.action import Refused
-from bot.engine.chart import Mark, Sight
-from bot.engine.direction import Direction
-from bot.games.pvz import Siege
+from bot.engine import Direction, Mark, Refused, Sight
 from bot.games.pvz.siege.balance import HABITS, PERKS, TOP_LEVEL, Move
+from bot.games.pvz.siege.game import Siege
 from bot.games.pvz.siege.state import Found
 from bot.games.pvz.state import Zombie
-from bot.host.bundled import bundled_world
-from tests.games.pvz.table import Table
+from tests.games.pvz.player import Player
 from tests.games.worlds import corridor, corridor_exits, world_of
 
 TOWN = bundled_world("town")
 
 
 def siege(role="Peashooter", seed=0):
-    return Table(Siege(), TOWN, role, seed)
+    return Player(Siege(), TOWN, role, seed)
 
 
 def facing(move, hp=50, kind="Imp", role="Peashooter", seed=0, perks=()):
-    table = siege(role, seed).rig_plant(hp=40, full_hp=40)
-    return table.rig(zombie=Zombie(kind, hp, 60, engaged=True), next_move=move, perks=perks)
+    player = siege(role, seed).rig_plant(hp=40, full_hp=40)
+    return player.rig(zombie=Zombie(kind, hp, 60, engaged=True), next_move=move, perks=perks)
 
 
-def travel(table, *lines):
+def travel(player, *lines):
     """Walk on with a plant too hardy to lose, and return all that happened."""
     events = []
     for line in lines:
-        events += table.rig_plant(hp=1000).type(line).events
-        while not table.ending and (table.state.zombie or table.state.offer):
-            events += table.type("1" if table.state.offer else "attack").events
+        events += player.rig_plant(hp=1000).type(line).events
+        while not player.ending and (player.state.zombie or player.state.offer):
+            events += player.type("1" if player.state.offer else "attack").events
     return events
 
 
-def marks(table, sight=Sight.KNOWN):
-    return table.game.chart(TOWN, table.state, (), sight).marks
+def marks(player, sight=Sight.KNOWN):
+    return player.game.chart(TOWN, player.state, (), sight).marks
 
 
 @pytest.mark.parametrize("move", Move)
@@ -44,9 +42,9 @@ def test_the_card_shows_exactly_what_a_round_will_do(move, perks):
     card = facing(move, perks=perks).card
     for line, label in (("attack", "Attack"), ("attack special", "Special")):
         rounds = [facing(move, seed=seed, perks=perks).type(line) for seed in range(120)]
-        dealt = [table.events[0].blow.damage for table in rounds]
+        dealt = [player.events[0].blow.damage for player in rounds]
         assert f"{label} deals {min(dealt)}–{max(dealt)}" in card["Your move"]
-        (taken,) = {40 - table.state.plant.hp for table in rounds}
+        (taken,) = {40 - player.state.plant.hp for player in rounds}
         assert f"for {taken}" in card["Next move"] if taken else move in (Move.REEL, Move.REPAIR)
     guarded = 40 - facing(move, perks=perks).type("guard").state.plant.hp
     assert card["Your move"].endswith(f"Guard takes {guarded}") == bool(taken)
@@ -58,10 +56,10 @@ def test_a_zombie_felled_first_makes_no_move():
 
 def test_guarding_a_heavy_blow_takes_a_third_and_opens_a_double_hit():
     assert facing(Move.HEAVY).type("attack").card["HP"] == "31"
-    table = facing(Move.HEAVY).type("guard")
-    assert "reeling" in table.card["Next move"]
-    assert table.card["Your move"].startswith("Attack deals 4–14")
-    assert table.type("attack").card["HP"] == "37"
+    player = facing(Move.HEAVY).type("guard")
+    assert "reeling" in player.card["Next move"]
+    assert player.card["Your move"].startswith("Attack deals 4–14")
+    assert player.type("attack").card["HP"] == "37"
 
 
 def test_cover_halves_only_normal_attacks():
@@ -72,8 +70,8 @@ def test_cover_halves_only_normal_attacks():
 
 def test_only_a_special_interrupts_a_repair():
     for line, repaired in (("attack", 5), ("attack special", 0)):
-        table = facing(Move.REPAIR).type(line)
-        assert table.state.zombie.hp == table.events[0].blow.hp_left + repaired
+        player = facing(Move.REPAIR).type(line)
+        assert player.state.zombie.hp == player.events[0].blow.hp_left + repaired
     assert facing(Move.REPAIR, hp=58).type("guard").state.zombie.hp == 60
 
 
@@ -88,41 +86,41 @@ def test_a_snatch_with_nothing_to_steal_is_shown_as_a_bite():
 
 
 def test_a_zombie_cannot_be_passed():
-    table = facing(Move.BITE)
-    assert table.enabled == ["Attack", "Special", "Guard"]
+    player = facing(Move.BITE)
+    assert player.enabled == ["Attack", "Special", "Guard"]
     with pytest.raises(Refused, match="attack normal, attack special or guard"):
-        table.type("e")
+        player.type("e")
 
 
 @pytest.mark.parametrize("kind", HABITS)
 def test_no_perks_let_a_fight_be_stalled(kind):
-    table = facing(Move.BITE, kind=kind, perks=tuple(set(PERKS) - {"Thorns"}))
+    player = facing(Move.BITE, kind=kind, perks=tuple(set(PERKS) - {"Thorns"}))
     for _ in range(200):
-        if not table.ending:
-            table.type("guard")
-    assert table.ending.cause == f"Felled by the {kind}."
+        if not player.ending:
+            player.type("guard")
+    assert player.ending.cause == f"Felled by the {kind}."
 
 
 @pytest.mark.parametrize("line", ["2", "{}", "perk {}", "pick {}"])
 def test_a_level_offers_three_perks_and_waits_for_a_choice(line):
-    table = facing(Move.BITE, hp=1).rig_plant(defeated=1).type("attack")
-    offer = table.enabled
+    player = facing(Move.BITE, hp=1).rig_plant(defeated=1).type("attack")
+    offer = player.enabled
     assert len(offer) == 3
-    assert all(PERKS[name].text in table.card["Choose a perk"] for name in offer)
+    assert all(PERKS[name].text in player.card["Choose a perk"] for name in offer)
     with pytest.raises(Refused, match=f"Choose a perk first: {offer[0]}"):
-        table.type("e")
-    assert table.type(line.format(offer[1].upper())).card["Perks"] == offer[1]
-    assert "East" in table.enabled
+        player.type("e")
+    assert player.type(line.format(offer[1].upper())).card["Perks"] == offer[1]
+    assert "East" in player.enabled
 
 
 @pytest.mark.parametrize("name", PERKS)
 def test_every_perk_helps_in_a_fight(name):
-    def outcome(table):
-        table.rig_plant(specials=table.state.plant.specials - 3)
-        table.rig(zombie=Zombie("Imp", 90, 90), next_move=Move.HEAVY).type("guard").type("attack")
-        table.rig_plant(specials=table.state.plant.specials + 1).rig(next_move=Move.BITE).type("special")
-        dealt = 90 - table.state.zombie.hp
-        plant = table.rig(zombie=Zombie("Imp", 1, 1)).type("attack").state.plant
+    def outcome(player):
+        player.rig_plant(specials=player.state.plant.specials - 3)
+        player.rig(zombie=Zombie("Imp", 90, 90), next_move=Move.HEAVY).type("guard").type("attack")
+        player.rig_plant(specials=player.state.plant.specials + 1).rig(next_move=Move.BITE).type("special")
+        dealt = 90 - player.state.zombie.hp
+        plant = player.rig(zombie=Zombie("Imp", 1, 1)).type("attack").state.plant
         return dealt, plant.hp, plant.specials, plant.rests
 
     without, taken = outcome(siege()), outcome(siege().rig(offer=(name,)).type(name))
@@ -146,15 +144,15 @@ def test_zombies_grow_tougher_with_each_defeat():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_side_room_gives_supplies_once_and_a_cleared_room_stays_clear(seed):
-    table = siege(seed=seed)
-    assert sum(isinstance(event, Found) for event in travel(table, "e", "n")) == 1
-    assert "did not come this way" in table.card["Tracks"]
-    cleared = table.state
-    assert table.type("s").type("n").state == cleared
+    player = siege(seed=seed)
+    assert sum(isinstance(event, Found) for event in travel(player, "e", "n")) == 1
+    assert "did not come this way" in player.card["Tracks"]
+    cleared = player.state
+    assert player.type("s").type("n").state == cleared
 
 
 def test_a_map_with_few_side_rooms_starts_with_a_hamper():
-    assert "a hamper left by the neighbours, and gains 40 HP" in Table(Siege(), corridor(12)).told
+    assert "a hamper left by the neighbours, and gains 40 HP" in Player(Siege(), corridor(12)).told
     assert "hamper" not in siege().told
 
 
@@ -163,18 +161,18 @@ def test_a_rest_refills_the_specials_and_takes_none_away():
 
 
 def test_the_tracks_lead_to_the_boss_whose_fall_wins():
-    table = siege()
+    player = siege()
     lair = {len(TOWN.rooms) - 1: (Mark.BOSS,)}
-    assert table.card["Tracks"] == "Huge footprints lead east. The Mayor is 11 moves away."
-    assert marks(table, Sight.REVEALED) == lair
-    while "footprints" in table.card["Tracks"]:
-        assert marks(table) == {}
-        travel(table, table.card["Tracks"].split()[3].rstrip("."))
-    assert marks(table) == lair
-    assert "one move south" in table.card["Tracks"]
-    travel(table, "s")
-    assert (table.scene.title, table.ending.won, table.enabled) == ("The Under-Chamber", True, [])
-    assert "lifted the siege" in table.told
+    assert player.card["Tracks"] == "Huge footprints lead east. The Mayor is 11 moves away."
+    assert marks(player, Sight.REVEALED) == lair
+    while "footprints" in player.card["Tracks"]:
+        assert marks(player) == {}
+        travel(player, player.card["Tracks"].split()[3].rstrip("."))
+    assert marks(player) == lair
+    assert "one move south" in player.card["Tracks"]
+    travel(player, "s")
+    assert (player.scene.title, player.ending.won, player.enabled) == ("The Under-Chamber", True, [])
+    assert "lifted the siege" in player.told
 
 
 @pytest.mark.parametrize(
@@ -189,7 +187,7 @@ def test_the_tracks_lead_to_the_boss_whose_fall_wins():
 def test_a_map_with_no_room_for_a_run_says_why(world, reason):
     assert reason in Siege().unsuited(world)
     with pytest.raises(Refused, match=reason):
-        Table(Siege(), world)
+        Player(Siege(), world)
 
 
 @pytest.mark.parametrize(

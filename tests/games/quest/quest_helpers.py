@@ -2,20 +2,17 @@
 
 import json
 
-from bot.engine.action import Action, Refused
-from bot.engine.dice import Dice
-from bot.engine.game import Aside, Setup
-from bot.engine.screen import Menu
-from bot.games.quest import QuestGame
+from bot.engine import Action, Aside, Dice, Menu, Refused, Setup
 from bot.games.quest.file.reader import read_quest
+from bot.games.quest.game import QuestGame
 
 GAME = QuestGame()
 
 
 def load(text):
     reading = read_quest(text)
-    assert reading.world, [str(error) for error in reading.errors]
-    return reading.world
+    assert reading.content, [str(error) for error in reading.errors]
+    return reading.content
 
 
 def toml(value, top=True):
@@ -66,6 +63,10 @@ class Player:
     @property
     def fields(self):
         return {field.name: field.value for field in self.scene.fields}
+
+    @property
+    def ending(self):
+        return GAME.ending(self.world, self.state)
 
     @property
     def won(self):

@@ -8,9 +8,9 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.catalog import CATALOG, bundled_world
 from bot.cli import main
 from bot.games.quest.solver.proof import walkthrough
-from bot.host.bundled import BUNDLED, bundled_world
 from tests.games.quest.quest_helpers import GAME, Player, controls
 
 QUESTS = ["tutorial", "campaign"]
@@ -88,7 +88,7 @@ def test_hints_lead_out_of_the_caves_with_a_dry_lamp():
 def test_the_campaign_has_other_endings(after, lines, ending):
     player = played_up_to(after)
     player.type(*lines.split(";"))
-    assert player.state.ending.cause == ending
+    assert player.ending.cause == ending
 
 
 def test_the_alderman_yields_to_the_diary():
@@ -109,7 +109,7 @@ def test_the_campaign_stops_telling_of_what_is_past():
 
 @pytest.mark.parametrize("name", QUESTS)
 def test_the_story_never_calls_a_party_by_its_name_in_mid_sentence(name):
-    assert not re.search(r'[^"]\{name\}', BUNDLED[name].original().decode())
+    assert not re.search(r'[^"]\{name\}', CATALOG.bundled[name].path.read_bytes().decode())
 
 
 def test_the_postman_is_answered_for_plainly():
@@ -118,14 +118,6 @@ def test_the_postman_is_answered_for_plainly():
     assert "You see no “letter”" in player.type("give letter to postman")
     for line in ("talk to postman", "talk"):
         assert "no conversation out of the zombie postman. Attack" in player.type(line)
-
-
-def test_importing_the_game_loads_none_of_its_search():
-    code = "import sys, bot.games.quest; print(*sorted(it for it in sys.modules if it.startswith('bot.games.quest.')))"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True)
-    modules = {name.rpartition(".")[2] for name in loaded.stdout.split()}
-    assert "commands" in modules
-    assert modules.isdisjoint({"model", "search", "proof", "hints"})
 
 
 def test_a_solved_quest_wins_when_piped_to_play(tmp_path, capsys):

@@ -1,9 +1,6 @@
 import pytest
 
-from bot.engine.action import Action
-from bot.engine.chart import Sight
-from bot.engine.direction import Direction
-from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Menu
+from bot.engine import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Action, Direction, Menu, Sight
 from tests.games.quest.quest_helpers import GAME, Player, controls, quest
 
 KEYS = {
@@ -184,7 +181,7 @@ def test_nothing_on_offer_is_refused_while_a_monster_stands():
 def test_a_monster_strikes_even_as_it_falls():
     player = fight(hp=4)
     player.type("fight")
-    assert (player.state.ending.won, player.state.ending.cause) == (False, "felled by the rat")
+    assert (player.state.ending.won, player.ending.cause) == (False, "felled by the rat")
 
 
 def test_the_dark_hides_things_and_burns_oil():
@@ -216,7 +213,7 @@ def test_hazards_warn_kill_carry_and_can_be_shot(lines, outcome):
     player = Player(quest(rooms, hazards=hazards, items={"bow": {}}, player={"carrying": "bow"}))
     assert player.fields["Warnings"] == "A racket.\nA stink."
     player.type(*lines)
-    assert player.state.ending.cause == outcome if outcome else player.state.room == 0
+    assert player.ending.cause == outcome if outcome else player.state.room == 0
 
 
 def test_a_crowded_room_is_all_reachable_by_controls_that_fit():

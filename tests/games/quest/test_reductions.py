@@ -7,9 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from bot.engine.action import Action, Refused
-from bot.engine.dice import Dice
-from bot.engine.game import Step
+from bot.engine import Action, Dice, Refused, Step
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.play.controls import command_for
 from bot.games.quest.play.view import View
@@ -65,7 +63,7 @@ def random_quest(seed):
             | maybe(0.3, uses=[use | maybe(0.2, ends="goal")])
             | maybe(0.2, endings={"woe": defeat})
         )
-    ).world
+    ).content
 
 
 def key(state):

@@ -3,12 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.engine.action import Refused
-from bot.engine.chart import Sight
-from bot.engine.screen import Menu
-from bot.games.wumpus import FairWumpus, Wumpus
+from bot.engine import Menu, Refused, Sight
+from bot.games.wumpus.game import FairWumpus, Wumpus
 from tests.games.worlds import corridor
-from tests.games.wumpus.hunting import Hunter, cavern_with, ring
+from tests.games.wumpus.hunter import Hunter, cavern_with, ring
 
 LOOP = [[1], [2], [3], [4], [5], [6]]
 
@@ -30,7 +28,7 @@ def test_an_unsuited_map_says_why(world, reason):
 
 
 def test_a_quest_is_not_a_cavern():
-    assert "quest" in Wumpus().unsuited(replace(ring(9), quest=object()))
+    assert "quest" in Wumpus().unsuited(replace(ring(9), format="quest"))
 
 
 def test_rooms_that_cannot_be_reached_hold_no_hazards():

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from bot.engine.chart import Grade, Leg, Mark, Sight
-from bot.engine.text import percent
+from bot.engine import Grade, Leg, Mark, Sight, percent
+from bot.games.wumpus.coach import charts as wumpus
 from bot.games.wumpus.events import Sensed, Shot, Walked
 from tests.games.worlds import corridor
-from tests.games.wumpus.hunting import CAVERN, Hunter, ring, staged
+from tests.games.wumpus.hunter import CAVERN, Hunter, ring, staged
 
 
 def went_well(events):
@@ -90,22 +90,22 @@ def test_a_chance_never_rounds_to_a_certainty(chance, shown):
 
 def test_each_sight_shows_no_more_than_it_should():
     hunter = staged(wumpus=9, pits=(3, 16)).do("s", 8, 1, 2, 10)
-    met = {8: (Mark.STENCH,), 2: (Mark.DRAFT,), 10: (Mark.STENCH,)}
+    met = {8: (wumpus.STENCH,), 2: (wumpus.DRAFT,), 10: (wumpus.STENCH,)}
     assert hunter.chart(Sight.KNOWN).marks == met
     coached = hunter.chart(Sight.COACHED).marks
-    assert (coached[9], coached[3], coached[11]) == ((Mark.WUMPUS,), (Mark.PIT,), (Mark.SAFE,))
+    assert (coached[9], coached[3], coached[11]) == ((wumpus.WUMPUS,), (wumpus.PIT,), (Mark.SAFE,))
     assert 16 not in coached
-    hidden = {9: (Mark.WUMPUS,), 3: (Mark.PIT,), 16: (Mark.PIT,), 14: (Mark.BATS,), 19: (Mark.BATS,)}
+    hidden = {9: (wumpus.WUMPUS,), 3: (wumpus.PIT,), 16: (wumpus.PIT,), 14: (wumpus.BATS,), 19: (wumpus.BATS,)}
     assert hunter.chart(Sight.REVEALED).marks == met | hidden
 
 
 def test_caves_next_to_a_warning_are_suspected():
     marks = staged(pits=(2, 16)).do("s").chart(Sight.COACHED).marks
-    assert {cave for cave in marks if Mark.MAYBE_PIT in marks[cave]} == {2, 5, 8}
+    assert {cave for cave in marks if wumpus.MAYBE_PIT in marks[cave]} == {2, 5, 8}
 
 
 def test_bats_once_met_stay_on_the_map():
-    assert staged(bats=(2, 19)).do("s", 2).chart(Sight.KNOWN).marks[2] == (Mark.BATS,)
+    assert staged(bats=(2, 19)).do("s", 2).chart(Sight.KNOWN).marks[2] == (wumpus.BATS,)
 
 
 def test_waking_the_wumpus_rubs_old_stenches_off_the_map():
@@ -116,9 +116,9 @@ def test_a_loss_to_a_forced_gamble_offers_fair_caves():
     hunter = staged(pits=(2, 16)).do("s", 2)
     review = hunter.review()
     assert review.chart.route == (Leg(1, 0, 1, Grade.SAFE), Leg(2, 1, 2, Grade.GAMBLE))
-    assert review.chart.marks[20] == (Mark.WUMPUS,)
+    assert review.chart.marks[20] == (wumpus.WUMPUS,)
     assert hunter.debrief().better_mode == "fair"
-    assert "bad luck" in hunter.debrief().remark
+    assert "bad luck" in hunter.game.remark(hunter.debrief())
 
 
 def test_a_needless_risk_is_told_what_was_better():

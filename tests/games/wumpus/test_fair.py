@@ -3,12 +3,10 @@ from statistics import fmean
 
 import pytest
 
-from bot.engine.action import Refused
-from bot.engine.chart import Grade
-from bot.engine.dice import Dice
-from bot.games.wumpus import FairWumpus, rules
+from bot.engine import Dice, Grade, Refused
+from bot.games.wumpus.game import FairWumpus, rules
 from tests.games.worlds import corridor
-from tests.games.wumpus.hunting import CAVERN, Hunter, ring
+from tests.games.wumpus.hunter import CAVERN, Hunter, ring
 
 FAIR = FairWumpus()
 

@@ -12,7 +12,7 @@ from bot.games.wumpus.coach.advice import situation
 from bot.games.wumpus.coach.outcomes import of_move, of_shot
 from bot.games.wumpus.coach.probabilities import probabilities, step_risk
 from bot.games.wumpus.events import Hazard, Sensed, Shot, Snatched, Startled
-from tests.games.wumpus.hunting import Hunter, cavern_with, ring
+from tests.games.wumpus.hunter import Hunter, cavern_with, ring
 
 SMALL = {
     "ring": ring(8, (1, -1, 4)),

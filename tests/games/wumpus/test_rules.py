@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from bot.engine.action import Refused
+from bot.engine import Refused
 from bot.games.wumpus.events import Eaten, Fell, Sensed, Snatched, Startled
-from tests.games.wumpus.hunting import CAVERN, Hunter, staged
+from tests.games.wumpus.hunter import CAVERN, Hunter, staged
 
 SEEDS = range(2000)
 

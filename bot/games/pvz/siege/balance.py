@@ -8,6 +8,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine import N_
 from bot.games.mechanics.combat import Attack, Entity
 from bot.games.pvz.kinds import BOSS, PLANTS
 
@@ -85,21 +86,16 @@ class Perk(Struct, frozen=True):
 
 
 PERKS = {
-    "Sharp Leaves": Perk("🍃", "Normal attacks deal 2 more.", attack=2),
-    "Overripe": Perk("🍅", "Specials deal 3 more.", special=3),
-    "Thick Bark": Perk("🪵", "Blows that you do not guard deal 2 less.", armour=2),
-    "Thorns": Perk("🌵", "Guarding a blow deals 3 back.", thorns=3),
-    "Sweet Sap": Perk("🍯", "Each special gives you 2 HP.", sap=2),
-    "Composter": Perk("🍂", "Each zombie defeated gives you 3 HP.", feast=3),
-    "Sun Trap": Perk("🔆", "Guarding a heavy blow gives you a special, if you have none.", recharge=1),
-    "Deep Roots": Perk("🥕", "Gain 20 HP now.", Boon(hp=20)),
-    "Seed Pouch": Perk("🌰", "Gain 6 specials now.", Boon(specials=6)),
-    "Perennial": Perk("🌷", "Gain a rest now.", Boon(rests=1)),
+    N_("Sharp Leaves"): Perk("🍃", N_("Normal attacks deal 2 more."), attack=2),
+    N_("Overripe"): Perk("🍅", N_("Specials deal 3 more."), special=3),
+    N_("Thick Bark"): Perk("🪵", N_("Blows that you do not guard deal 2 less."), armour=2),
+    N_("Thorns"): Perk("🌵", N_("Guarding a blow deals 3 back."), thorns=3),
+    N_("Sweet Sap"): Perk("🍯", N_("Each special gives you 2 HP."), sap=2),
+    N_("Composter"): Perk("🍂", N_("Each zombie defeated gives you 3 HP."), feast=3),
+    N_("Sun Trap"): Perk("🔆", N_("Guarding a heavy blow gives you a special, if you have none."), recharge=1),
+    N_("Deep Roots"): Perk("🥕", N_("Gain 20 HP now."), Boon(hp=20)),
+    N_("Seed Pouch"): Perk("🌰", N_("Gain 6 specials now."), Boon(specials=6)),
+    N_("Perennial"): Perk("🌷", N_("Gain a rest now."), Boon(rests=1)),
 }
 
-SUPPLIES = {
-    "a full watering can": Boon(hp=3),
-    "a bag of bone meal": Boon(hp=6),
-    "a jar of sunshine": Boon(specials=1),
-    "a packet of plant food": Boon(hp=2, specials=1),
-}
+SUPPLIES = {"water": Boon(hp=3), "bone_meal": Boon(hp=6), "sunshine": Boon(specials=1), "food": Boon(hp=2, specials=1)}

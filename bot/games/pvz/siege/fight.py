@@ -4,7 +4,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from bot.engine.game import Step
+from bot.engine import Step
 from bot.games.mechanics.combat import Attack, Blow, strike
 from bot.games.pvz.kinds import BOSS, ZOMBIES
 from bot.games.pvz.siege.balance import (

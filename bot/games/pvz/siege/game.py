@@ -4,16 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.action import Action, Refused
-from bot.engine.chart import Chart, Mark, Sight
-from bot.engine.direction import Direction
-from bot.engine.game import About, Ending, Scene, Setup, Step, Turn
+from bot.engine import N_, Action, Chart, Direction, Mark, Refused, RoomSet, Sight, World, _, listed
+from bot.engine.game import Board, Ending, Scene, Setup, Step, Turn
 from bot.engine.screen import Button, Field, Tone
-from bot.engine.text import listed
-from bot.engine.world import RoomSet, World
 from bot.games.pvz.base import ATTACK, REST, SPECIAL, Battle
 from bot.games.pvz.choosing import read_choice
-from bot.games.pvz.kinds import BOSS
+from bot.games.pvz.classic import Pvz
 from bot.games.pvz.siege import fight
 from bot.games.pvz.siege.balance import PERKS, SIEGE_PLANTS, Boon
 from bot.games.pvz.siege.narration import tell, tell_choices, tell_next_move, tell_tracks
@@ -22,27 +18,26 @@ from bot.games.pvz.siege.state import Chose, Gained, Run, RunEvent, grant
 from bot.games.pvz.siege.trail import lay_trail
 from bot.games.pvz.state import FULL_SPECIALS, REST_HP, Moved, Rested
 
-GUARD = Button("Guard", Action("guard"), tone=Tone.LEAD, emoji="🛡️")
+GUARD = Button(N_("Guard"), Action("guard"), tone=Tone.LEAD, emoji="🛡️")
 
 
 class Siege(Battle[Run, RunEvent]):
-    about = About(
-        name="pvz",
+    about = replace(
+        Pvz.about,
         mode="siege",
-        title="The Siege of Neighborville",
+        title=N_("The Siege of Neighborville"),
         emoji="🧟",
-        pitch="Five minutes, a handful of perks, and a boss at the end of the trail.",
-        how_to_play=(
-            f"Follow the footprints and defeat the {BOSS}. Each zombie shows its next move: fell it first and the move "
+        pitch=N_("Five minutes, a handful of perks, and a boss at the end of the trail."),
+        how_to_play=N_(
+            "Follow the footprints and defeat the Mayor. Each zombie shows its next move: fell it first and the move "
             "never comes, or guard a heavy blow and it reels. Every second zombie earns a perk, but each is tougher "
             "than the last. Rooms off the trail hold supplies. A rest gives 10 HP and refills your specials."
         ),
         commands=("n", "attack", "attack special", "guard", "rest", "perk thorns"),
-        default_map="town",
-        roles=tuple(SIEGE_PLANTS),
     )
     state_type = Run
     event_type = RunEvent
+    boards = (Board(key="sieges", title=N_("Sieges won"), modes=("siege",)),)
     plants = SIEGE_PLANTS
     deeds = (ATTACK, SPECIAL, GUARD, REST)
 
@@ -52,8 +47,13 @@ class Siege(Battle[Run, RunEvent]):
     def begin(self, world: World, state: Run) -> Step[Run, RunEvent]:
         return set_out(world, state)
 
+    def interpret(self, world: World, state: Run, action: Action) -> Action:
+        if state.offer:
+            return Action("perk", _read_perk(state, action).casefold())
+        return super().interpret(world, state, action)
+
     def play(self, world: World, state: Run, action: Action) -> Step[Run, RunEvent]:
-        return _choose_perk(state, action) if state.offer else super().play(world, state, action)
+        return _choose_perk(state, _read_perk(state, action)) if state.offer else super().play(world, state, action)
 
     def walk(self, world: World, state: Run, direction: Direction) -> Step[Run, RunEvent]:
         room = world.rooms[state.room].exits[direction]
@@ -76,32 +76,31 @@ class Siege(Battle[Run, RunEvent]):
 
     def scene(self, world: World, state: Run, name: str) -> Scene:
         scene = super().scene(world, state, name)
-        if not state.offer:
-            return scene
-        # The perks borrow the row of deeds, since a map with all twelve directions leaves no other.
-        return replace(scene, rows=(*scene.rows[:-1], _perk_buttons(state)), tone=Tone.LEAD)
+        return replace(scene, tone=Tone.LEAD) if state.offer else scene
+
+    def buttons(self, state: Run) -> tuple[Button, ...]:
+        """The perks replace the deeds, since a map with all twelve directions leaves no other row."""
+        return _perk_buttons(state) or super().buttons(state)
 
     def notes(self, world: World, state: Run) -> Sequence[Field]:
-        perks = [Field("Perks", ", ".join(state.perks), wide=True)] if state.perks else []
+        perks = [Field(_("Perks"), ", ".join(map(_, state.perks)), wide=True)] if state.perks else []
         if state.over:
             return perks
         if state.offer:
-            offer = "\n".join(f"{name}: {PERKS[name].text}" for name in state.offer)
-            return [Field("Choose a perk", offer, wide=True), *perks]
+            return [Field(_("Choose a perk"), _describe_perks(state.offer), wide=True), *perks]
         if state.zombie:
             return [
-                Field("Next move", tell_next_move(state, state.zombie), wide=True),
-                Field("Your move", tell_choices(state, state.zombie), wide=True),
+                Field(_("Next move"), tell_next_move(state, state.zombie), wide=True),
+                Field(_("Your move"), tell_choices(state, state.zombie), wide=True),
                 *perks,
             ]
-        return [Field("Tracks", tell_tracks(world, state), wide=True), *perks]
+        return [Field(_("Tracks"), tell_tracks(world, state), wide=True), *perks]
 
     def narrate(self, world: World, events: Sequence[RunEvent], name: str) -> Sequence[str]:
         return [tell(world, event, name) for event in events]
 
     def stats(self, world: World, state: Run) -> Sequence[Field]:
-        perks = "\n".join(f"{name}: {PERKS[name].text}" for name in state.perks)
-        return *super().stats(world, state), Field("Perks", perks or "None yet", wide=True)
+        return *super().stats(world, state), Field(_("Perks"), _describe_perks(state.perks) or _("None yet"), wide=True)
 
     def chart(self, world: World, state: Run, history: Sequence[Turn[RunEvent]], sight: Sight) -> Chart:
         chart = super().chart(world, state, history, sight)
@@ -109,7 +108,7 @@ class Siege(Battle[Run, RunEvent]):
         return replace(chart, marks={state.lair: (Mark.BOSS,)}) if known and not state.won else chart
 
     def secrets(self, world: World, state: Run) -> Sequence[Field]:
-        return (Field("Boss", world.rooms[state.lair].name),)
+        return (Field(_("Boss"), world.rooms[state.lair].name),)
 
     def unsuited(self, world: World) -> str | None:
         if reason := super().unsuited(world):
@@ -122,7 +121,7 @@ class Siege(Battle[Run, RunEvent]):
 
     def ending(self, world: World, state: Run) -> Ending | None:
         if state.won:
-            return Ending(won=True, cause=f"The {BOSS} has fallen, and the siege is lifted.")
+            return Ending(won=True, cause=_("The Mayor has fallen, and the siege is lifted."))
         return super().ending(world, state)
 
 
@@ -134,19 +133,29 @@ def _rest(run: Run) -> Step[Run, RunEvent]:
 
 def _perk_buttons(run: Run) -> tuple[Button, ...]:
     return tuple(
-        Button(name, Action("perk", name.casefold()), tone=Tone.GOOD, emoji=PERKS[name].emoji, detail=PERKS[name].text)
+        Button(
+            name, Action("perk", name.casefold()), tone=Tone.GOOD, emoji=PERKS[name].emoji, detail=PERKS[name].text
+        ).translated()
         for name in run.offer
     )
 
 
 def _ask_for_perk(run: Run) -> str:
-    return f"Choose a perk first: {listed(run.offer, 'or')}."
+    return _("Choose a perk first: {perks}.", perks=listed(map(_, run.offer), "or"))
 
 
-def _choose_perk(run: Run, action: Action) -> Step[Run, RunEvent]:
+def _describe_perks(names: Sequence[str]) -> str:
+    return "\n".join(f"{_(name)}: {_(PERKS[name].text)}" for name in names)
+
+
+def _read_perk(run: Run, action: Action) -> str:
     name = read_choice(action, run.offer)
     if name is None:
         raise Refused(_ask_for_perk(run))
+    return name
+
+
+def _choose_perk(run: Run, name: str) -> Step[Run, RunEvent]:
     boon = PERKS[name].boon
     run = grant(replace(run, perks=(*run.perks, name), offer=()), boon)
     return Step(run, (Chose(name),) if boon == Boon() else (Chose(name), Gained(name, boon)))

@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine.game import Step
-from bot.engine.world import World
+from bot.engine import Step, World
 from bot.games.pvz.kinds import BOSS, ZOMBIES
 from bot.games.pvz.siege.balance import (
     AMBUSHES,
@@ -19,7 +18,7 @@ from bot.games.pvz.siege.balance import (
 from bot.games.pvz.siege.state import Found, Run, RunEvent, grant
 from bot.games.pvz.state import FoundPeace, Met, Sprouted, Zombie
 
-_RANK_AND_FILE = tuple(kind for kind in HABITS if kind != BOSS)
+_ORDINARY_ZOMBIES = tuple(kind for kind in HABITS if kind != BOSS)
 
 
 def set_out(world: World, run: Run) -> Step[Run, RunEvent]:
@@ -29,7 +28,7 @@ def set_out(world: World, run: Run) -> Step[Run, RunEvent]:
     if missing <= 0:
         return Step(run, opening)
     hamper = Boon(hp=missing * HAMPER_HP_A_ROOM)
-    return Step(grant(run, hamper), (*opening, Found("a hamper left by the neighbours", hamper)))
+    return Step(grant(run, hamper), (*opening, Found("hamper", hamper)))
 
 
 def enter(run: Run, room: int) -> Step[Run, RunEvent]:
@@ -41,7 +40,7 @@ def enter(run: Run, room: int) -> Step[Run, RunEvent]:
     chances, sides = (AMBUSHES, len(run.trail) - 2) if room in run.trail else (1, GUARDED_ONE_IN)
     roll, dice = run.dice.below(sides)
     if roll < chances:
-        kind, dice = dice.pick(_RANK_AND_FILE)
+        kind, dice = dice.pick(_ORDINARY_ZOMBIES)
         hp = ZOMBIES[kind].entity.hp + ZOMBIE_HP_A_DEFEAT * run.plant.defeated
         return _meet(replace(run, dice=dice), kind, hp)
     searched = search(replace(run, dice=dice))

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine.game import Event
+from bot.engine import Event
 from bot.games.mechanics.combat import Blow
 from bot.games.pvz.siege.balance import PERKS, TOP_LEVEL, ZOMBIES_A_LEVEL, Boon, Move, Perk
 from bot.games.pvz.state import Patrol, SharedEvent

@@ -1,10 +1,7 @@
 """The way from the start to the boss, and whether a map has room for one."""
 
-from collections import defaultdict
-
-from bot.engine.action import Refused
-from bot.engine.text import counted, shortened
-from bot.engine.world import World
+from bot.engine import N_, Refused, World, _, ngettext, shortened
+from bot.engine.graph import entrances
 
 FEWEST_ROOMS = 12
 SHORTEST_TRAIL, LONGEST_TRAIL = 5, 40  # in moves
@@ -15,19 +12,23 @@ def lay_trail(world: World) -> tuple[int, ...]:
     distances = world.distances(world.start)
     lair = max(distances, key=distances.__getitem__)
     if len(distances) < FEWEST_ROOMS:
-        raise Refused(f"A siege needs at least {FEWEST_ROOMS} rooms within reach, and this map has {len(distances)}.")
+        few = N_("A siege needs at least {least} rooms within reach, and this map has {count}.")
+        raise Refused(_(few, least=FEWEST_ROOMS, count=len(distances)))
     if not SHORTEST_TRAIL <= distances[lair] <= LONGEST_TRAIL:
-        raise Refused(
-            f"A siege needs its farthest room {SHORTEST_TRAIL} to {LONGEST_TRAIL} moves from the start, and here it "
-            f"is {counted(distances[lair], 'move')} away."
-        )
+        problem = ngettext(
+            "A siege needs its farthest room {least} to {most} moves from the start, and here it is {count} move away.",
+            "A siege needs its farthest room {least} to {most} moves from the start, and here it is {count} moves "
+            "away.",
+            distances[lair], least=SHORTEST_TRAIL, most=LONGEST_TRAIL,
+        )  # fmt: skip
+        raise Refused(problem)
     onward = _steps_toward(world, lair)
-    for room in distances:
-        if room not in onward:
-            raise Refused(
-                f"A siege could get stuck on this map: no way leads from {_named(world, room)} to the boss in "
-                f"{_named(world, lair)}. Add an exit, or play the classic mode."
-            )
+    if stuck := [room for room in distances if room not in onward]:
+        problem = N_(
+            "A siege could get stuck on this map: no way leads from room {room} to the boss in room {lair}. "
+            "Add an exit, or play the classic mode."
+        )
+        raise Refused(_(problem, room=_named(world, stuck[0]), lair=_named(world, lair)))
     trail = [world.start]
     while trail[-1] != lair:
         trail.append(onward[trail[-1]])
@@ -36,13 +37,10 @@ def lay_trail(world: World) -> tuple[int, ...]:
 
 def _steps_toward(world: World, goal: int) -> dict[int, int]:
     """The next room on a shortest way to `goal`, for each room that has one. Exits may be one-way."""
-    entrances = defaultdict(list)
-    for room, neighbours in enumerate(world.neighbours):
-        for neighbour in neighbours:
-            entrances[neighbour].append(room)
+    into = entrances(range(len(world.rooms)), world.neighbours.__getitem__)
     onward, reached = {goal: goal}, [goal]
     for room in reached:
-        for earlier in entrances[room]:
+        for earlier in into[room]:
             if earlier not in onward:
                 onward[earlier] = room
                 reached.append(earlier)
@@ -50,4 +48,4 @@ def _steps_toward(world: World, goal: int) -> dict[int, int]:
 
 
 def _named(world: World, room: int) -> str:
-    return f"room {shortened(world.rooms[room].id)} ({shortened(world.rooms[room].name)})"
+    return f"{shortened(world.rooms[room].id)} ({shortened(world.rooms[room].name)})"

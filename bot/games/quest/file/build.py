@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
-from bot.engine.direction import Direction
-from bot.engine.quest import (
+from bot.engine import Direction, Room
+from bot.games.quest.definition import (
     Condition,
     Damage,
     Detail,
@@ -15,10 +15,10 @@ from bot.engine.quest import (
     Outcome,
     Place,
     Quest,
+    QuestWorld,
     Riddle,
     Thing,
 )
-from bot.engine.world import Room, World
 from bot.games.quest.file import spec
 from bot.games.quest.file.compile_actions import DeedList, condition, exits, taken
 from bot.games.quest.file.spec import QuestFile, each
@@ -27,7 +27,7 @@ from bot.games.quest.file.toml_source import TomlSource
 _MAX_HANDLE = 30  # so that `use A on B` fits a control
 
 
-def build_world(source: TomlSource, file: QuestFile) -> World:
+def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
     index = {name: number for number, name in enumerate(file.rooms)}
     things, outcomes = _things(source, file, index), _outcomes(source, file, index)
     deeds = DeedList(source, file, things, [outcome.id for outcome in outcomes])
@@ -57,7 +57,7 @@ def build_world(source: TomlSource, file: QuestFile) -> World:
         if outcome.reached(index[file.start], quest.first_facts):
             path = ("endings", outcome.id) if outcome.id in file.endings else ("goal",)
             source.error(path, "This ends the quest before it begins.", "Ask for another room, or for an item.")
-    return World("quest", rooms, index[file.start], file.title, quest=quest)
+    return QuestWorld("quest", rooms, index[file.start], file.title, quest=quest)
 
 
 def _name(key: str, name: str | None) -> str:
@@ -69,7 +69,7 @@ def _damage(roll: int | list[int]) -> Damage:
 
 
 def _things(source: TomlSource, file: QuestFile, index: dict[str, int]) -> dict[str, Thing]:
-    def thing(section: str, key: str, kind: Kind, table: spec.Item | spec.Character | spec.Monster) -> Thing:
+    def thing(section: str, key: str, kind: Kind, table: spec.ItemTable | spec.Character | spec.Monster) -> Thing:
         name, room = _name(key, table.name), index[table.room] if table.room else None
         aliases, line = tuple(table.aliases), source.line((section, key))
         return Thing(id=key, kind=kind, name=name, handle=name, text=table.text, aliases=aliases, room=room, line=line)
@@ -101,7 +101,7 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], deeds
     guards = defaultdict(list)
     for key, monster in file.monsters.items():
         for word in each(monster.guards):
-            lock = Lock(Condition((key,)), f"The {things[key].name} is in the way.", line=things[key].line)
+            lock = Lock(Condition((key,)), guard=key, line=things[key].line)
             guards[monster.room, Direction.parse(word)].append(lock)
     places = []
     for number, (key, room) in enumerate(file.rooms.items()):
@@ -123,7 +123,7 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], deeds
     return tuple(places)
 
 
-def _riddle(riddle: spec.Riddle) -> Riddle:
+def _riddle(riddle: spec.RiddleTable) -> Riddle:
     answers = tuple(" ".join(answer.split()) for answer in each(riddle.answer))
     choices = tuple(" ".join(choice.split()) for choice in riddle.choices)
     return Riddle(
@@ -131,7 +131,7 @@ def _riddle(riddle: spec.Riddle) -> Riddle:
     )
 
 
-def _hazard(source: TomlSource, key: str, hazard: spec.Hazard, index: dict[str, int]) -> Hazard:
+def _hazard(source: TomlSource, key: str, hazard: spec.HazardTable, index: dict[str, int]) -> Hazard:
     return Hazard(
         name=_name(key, hazard.name),
         rooms=tuple(index[room] for room in each(hazard.room)),

@@ -16,7 +16,7 @@ def check_consistency(source: TomlSource, quest: QuestFile) -> None:
         _check_item(source, item, ("items", name))
     for name, room in quest.rooms.items():
         for word, way in room.exits.items():
-            if isinstance(way, spec.Exit):
+            if isinstance(way, spec.ExitTable):
                 _check_exit(source, quest, way, ("rooms", name, "exits", word))
     for name, riddle in quest.riddles.items():
         _check_choices(source, riddle, ("riddles", name))
@@ -28,7 +28,7 @@ def check_consistency(source: TomlSource, quest: QuestFile) -> None:
     _check_addressing(source, to_builtins(quest), ())
 
 
-def _check_item(source: TomlSource, item: spec.Item, path: KeyPath) -> None:
+def _check_item(source: TomlSource, item: spec.ItemTable, path: KeyPath) -> None:
     if item.fixed and item.room is None:
         source.error(path, "A fixed item must stand somewhere.", "Add “in”, with its room.")
     if item.fixed and item.damage:
@@ -37,14 +37,14 @@ def _check_item(source: TomlSource, item: spec.Item, path: KeyPath) -> None:
         source.error((*path, "reveals"), "Only a fixed item reveals.", "Add fixed = true, or write a [[uses]] for it.")
 
 
-def _check_exit(source: TomlSource, quest: QuestFile, way: spec.Exit, path: KeyPath) -> None:
+def _check_exit(source: TomlSource, quest: QuestFile, way: spec.ExitTable, path: KeyPath) -> None:
     if way.spends and not way.needs:
         source.error(path, "This exit spends an item, but needs none.", "Add “needs”, with the item.")
     if way.hidden and not (way.needs or way.unless):
         source.error(path, "Nothing says when this hidden exit appears.", "Add “needs”, with an item or a flag.")
 
 
-def _check_choices(source: TomlSource, riddle: spec.Riddle, path: KeyPath) -> None:
+def _check_choices(source: TomlSource, riddle: spec.RiddleTable, path: KeyPath) -> None:
     choices = {choice.casefold() for choice in riddle.choices}
     if len(choices) < len(riddle.choices):
         source.error((*path, "choices"), "Two of these choices are the same.", "Keep one of the two.")

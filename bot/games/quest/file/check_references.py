@@ -5,8 +5,7 @@ from functools import cache
 
 from msgspec.structs import fields
 
-from bot.engine.direction import Direction
-from bot.engine.text import listed
+from bot.engine import Direction, listed
 from bot.games.quest.file import spec
 from bot.games.quest.file.spec import QuestFile, each
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
@@ -47,13 +46,13 @@ def check_references(source: TomlSource, quest: QuestFile) -> None:
     _check_directions(source, quest)
 
 
-def _mentions(table: spec.Table, path: KeyPath) -> Iterator[tuple[KeyPath, str, str]]:
+def _mentions(table: spec.TomlTable, path: KeyPath) -> Iterator[tuple[KeyPath, str, str]]:
     """Every string in the file, with its path and its key."""
     for field in _fields(type(table)):
         key, value = field.encode_name, getattr(table, field.name)
         entries = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else None
         for where, entry in [((key,), value)] if entries is None else [((key, at), entry) for at, entry in entries]:
-            if isinstance(entry, spec.Table):
+            if isinstance(entry, spec.TomlTable):
                 yield from _mentions(entry, (*path, *where))
             elif isinstance(entry, str) and entry:
                 yield (*path, *where), key, entry

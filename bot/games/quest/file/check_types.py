@@ -1,4 +1,4 @@
-"""Holding parsed TOML to the types in `spec`. msgspec would stop at the first fault; an author wants them all."""
+"""Checking parsed TOML against the types in `spec`. msgspec would stop at the first fault; an author wants them all."""
 
 import unicodedata
 from functools import cache
@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from bot.engine.text import listed, shortened
+from bot.engine import listed, shortened
 from bot.games.quest.file.spec import QuestFile
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
 
@@ -18,7 +18,7 @@ _FORMS: dict[type[inspect.Type], tuple[type, str]] = {
     inspect.DictType: (dict, "a table"),
     inspect.StructType: (dict, "a table"),
 }
-# Words that authors reach for, which no measure of spelling would connect with the right key.
+# Words that authors try, which no measure of spelling would connect with the right key.
 _MEANT = {"description": "text", "desc": "text", "if": "needs", "requires": "needs", "location": "in", "room": "in"}
 
 

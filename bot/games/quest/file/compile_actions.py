@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.engine.direction import Direction
-from bot.engine.quest import ALWAYS, FUELLED, Condition, Deed, Kind, Thing, Verb
+from bot.engine import Direction
+from bot.games.quest.definition import ALWAYS, FUELLED, Condition, Deed, Kind, Thing, Verb
 from bot.games.quest.file import spec
 from bot.games.quest.file.spec import QuestFile, each
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
@@ -14,14 +14,14 @@ from bot.games.quest.file.toml_source import KeyPath, TomlSource
 MAX_DEEDS = 3000
 
 
-def condition(table: spec.Conditional | spec.Item | spec.Character) -> Condition:
+def condition(table: spec.Conditional | spec.ItemTable | spec.Character) -> Condition:
     return Condition(each(table.needs), each(table.unless))
 
 
-def exits(room: spec.Room) -> list[tuple[Direction, str, spec.Exit]]:
+def exits(room: spec.RoomTable) -> list[tuple[Direction, str, spec.ExitTable]]:
     """Each exit in its long form, with its direction as it is meant and as it is written."""
     return [
-        (direction, word, spec.Exit(to=way) if isinstance(way, str) else way)
+        (direction, word, spec.ExitTable(to=way) if isinstance(way, str) else way)
         for word, way in room.exits.items()
         if (direction := Direction.parse(word))
     ]
@@ -58,7 +58,7 @@ class DeedList:
             if hazard.shot:
                 self._add_shots(name, hazard, hazard.shot)
 
-    def add_unlock(self, room: int, direction: Direction, way: spec.Exit, path: KeyPath) -> int:
+    def add_unlock(self, room: int, direction: Direction, way: spec.ExitTable, path: KeyPath) -> int:
         """The index of a deed that opens an exit for good."""
         spent = tuple(name for name in each(way.needs) if name in self._quest.items)
         if not spent:
@@ -74,7 +74,7 @@ class DeedList:
         self._add(self._rewarded(deed, monster), ("monsters", name))
         self._foes[room].append(name)
 
-    def _add_item(self, name: str, item: spec.Item) -> None:
+    def _add_item(self, name: str, item: spec.ItemTable) -> None:
         thing, path = self._things[name], ("items", name)
         if item.fixed and (item.reveals or item.points):
             deed = Deed(verb=Verb.EXAMINE, subject=name, room=thing.room, adds=each(item.reveals), text=item.text)
@@ -117,7 +117,7 @@ class DeedList:
             self._add(self._with_effects(deed, riddle), ("riddles", name))
             last_in[riddle.room] = name
 
-    def _add_shots(self, name: str, hazard: spec.Hazard, shot: spec.Shot) -> None:
+    def _add_shots(self, name: str, hazard: spec.HazardTable, shot: spec.ShotTable) -> None:
         when = Condition(each(shot.needs), each(hazard.unless))
         lairs = set(each(hazard.room))
         for index, room in enumerate(self._quest.rooms.values()):
@@ -136,7 +136,7 @@ class DeedList:
         light = (self._quest.lamp.item, FUELLED) if self._quest.lamp and room in self._dark else ()
         return Condition((*(foes[: foes.index(facing)] if facing in foes else foes), *light))
 
-    def _rewarded(self, deed: Deed, table: spec.Effects | spec.Monster | spec.Shot) -> Deed:
+    def _rewarded(self, deed: Deed, table: spec.Effects | spec.Monster | spec.ShotTable) -> Deed:
         gifts = each(table.gives)
         points = table.points + sum(self._quest.items[name].points for name in gifts)
         return replace(deed, adds=gifts + each(table.sets), points=points, nudge=table.nudge)

@@ -1,23 +1,19 @@
-"""Quests: one TOML file, read as data and checked all at once."""
+"""The quest format: one TOML file, read as data and checked all at once."""
 
-from bot.engine.problem import Problem
-from bot.formats.reading import Reading
+from bot.engine import Problem, Reading
 from bot.games.quest.file.build import build_world
 from bot.games.quest.file.check_consistency import check_consistency
 from bot.games.quest.file.check_references import check_references
 from bot.games.quest.file.check_types import check_types
 from bot.games.quest.file.spec import MAX_QUEST_CHARACTERS
-from bot.games.quest.file.starter import starter
 from bot.games.quest.file.toml_source import TomlSource
-
-__all__ = ["read_quest", "starter"]
 
 
 def read_quest(text: str) -> Reading:
-    """The quest's World, or every fault that keeps it from having one. Whether it can be won is the game's to prove."""
+    """The quest's world, or every fault that keeps it from having one. Whether it can be won is the solver's to say."""
     if len(text) > MAX_QUEST_CHARACTERS:
         cause = f"The quest has {len(text):,} characters, and the limit is {MAX_QUEST_CHARACTERS:,}."
-        return Reading(format="quest", world=None, errors=(Problem(0, cause, "Split it in two."),))
+        return Reading("quest", errors=(Problem(0, cause, "Split it in two."),))
     source, world = TomlSource(text), None
     if source.table is not None:
         file = check_types(source)
@@ -26,4 +22,4 @@ def read_quest(text: str) -> Reading:
         if not source.errors:
             world = build_world(source, file)
     errors = tuple(sorted(source.errors, key=lambda problem: problem.line))
-    return Reading(format="quest", world=None if errors else world, errors=errors, warnings=tuple(source.warnings))
+    return Reading("quest", None if errors else world, errors, tuple(source.warnings))

@@ -4,13 +4,13 @@ import json
 
 import msgspec
 
-from bot.engine.direction import Direction
+from bot.engine import Direction
 from bot.games.quest.file.spec import QuestFile
 
 
 def schema_text() -> str:
     schema = msgspec.json.schema(QuestFile)
-    exits = schema["$defs"]["Room"]["properties"]["exits"]
+    exits = schema["$defs"]["RoomTable"]["properties"]["exits"]
     schema["$defs"]["Way"] = exits["additionalProperties"]
     exits["properties"] = {way: {"$ref": "#/$defs/Way"} for way in Direction}  # so that editors offer them
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=2) + "\n"

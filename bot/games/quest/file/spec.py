@@ -1,4 +1,4 @@
-"""A quest file as its author writes it. The checks of shape and the JSON Schema both come from these types."""
+"""A quest file as its author writes it. The type checks and the JSON Schema both come from these types."""
 
 from typing import Annotated
 
@@ -12,21 +12,21 @@ Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Ids = Id | Annotated[list[Id], Meta(max_length=100)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Aliases = Annotated[list[Annotated[str, Meta(min_length=1, max_length=40)]], Meta(max_length=8)]
-Answer = Annotated[str, Meta(min_length=1, max_length=100)]
-Line = Annotated[str, Meta(max_length=300)]
-Text = Annotated[str, Meta(max_length=MAX_QUEST_TEXT)]
+AnswerText = Annotated[str, Meta(min_length=1, max_length=100)]
+ShortText = Annotated[str, Meta(max_length=300)]
+LongText = Annotated[str, Meta(max_length=MAX_QUEST_TEXT)]
 Points = Annotated[int, Meta(ge=0, le=10_000)]
-Health = Annotated[int, Meta(ge=1, le=200)]
+HitPoints = Annotated[int, Meta(ge=1, le=200)]
 Amount = Annotated[int, Meta(ge=0, le=200)]
 Oil = Annotated[int, Meta(ge=0, le=100)]
-Roll = Health | Annotated[list[Health], Meta(min_length=2, max_length=2)]
+Roll = HitPoints | Annotated[list[HitPoints], Meta(min_length=2, max_length=2)]
 
 
-class Table(Struct, kw_only=True, forbid_unknown_fields=True, rename={"room": "in"}):
+class TomlTable(Struct, kw_only=True, forbid_unknown_fields=True, rename={"room": "in"}):
     pass
 
 
-class Conditional(Table, kw_only=True):
+class Conditional(TomlTable, kw_only=True):
     needs: Ids = []
     unless: Ids = []
 
@@ -41,42 +41,42 @@ class Effects(Conditional, kw_only=True):
     oil: Oil = 0
     goes: Id | None = None
     ends: Id | None = None
-    nudge: Line = ""
+    nudge: ShortText = ""
 
 
-class Exit(Conditional, kw_only=True):
+class ExitTable(Conditional, kw_only=True):
     """A way out that is shut until the player has what it needs."""
 
     to: Id
     spends: bool = False
-    locked: Text = ""
+    locked: LongText = ""
     hidden: bool = False
-    text: Text = ""
+    text: LongText = ""
 
 
 class Also(Conditional, kw_only=True):
     """A further paragraph of a room, shown while its conditions hold."""
 
-    text: Text
+    text: LongText
 
 
-class Room(Table, kw_only=True):
+class RoomTable(TomlTable, kw_only=True):
     """A place. Each exit runs one way: the way back is another exit."""
 
     name: Name | None = None
-    text: Text = ""
+    text: LongText = ""
     dark: bool = False
-    exits: Annotated[dict[str, Id | Exit], Meta(max_length=12)] = {}
+    exits: Annotated[dict[str, Id | ExitTable], Meta(max_length=12)] = {}
     also: Annotated[list[Also], Meta(max_length=10)] = []
 
 
-class Named(Table, kw_only=True):
+class Named(TomlTable, kw_only=True):
     name: Name | None = None
-    text: Text = ""
+    text: LongText = ""
     aliases: Aliases = []
 
 
-class Item(Named, kw_only=True):
+class ItemTable(Named, kw_only=True):
     """Something to take or, if it is fixed, to examine and use where it stands."""
 
     room: Id | None = None
@@ -88,7 +88,7 @@ class Item(Named, kw_only=True):
     damage: Roll | None = None
     heals: Amount = 0
     oil: Oil = 0
-    nudge: Line = ""
+    nudge: ShortText = ""
 
 
 class Use(Effects, kw_only=True):
@@ -97,16 +97,16 @@ class Use(Effects, kw_only=True):
     item: Id
     on: Id | None = None
     room: Id | None = None
-    text: Text
-    otherwise: Text = ""
+    text: LongText
+    otherwise: LongText = ""
     once: bool = False
 
 
 class Topic(Effects, kw_only=True):
     """Something that the player may say to a character."""
 
-    say: Answer
-    reply: Text
+    say: AnswerText
+    reply: LongText
     once: bool = False
 
 
@@ -119,19 +119,19 @@ class Character(Named, kw_only=True):
     topics: Annotated[list[Topic], Meta(max_length=40)] = []
 
 
-class Riddle(Effects, kw_only=True):
+class RiddleTable(Effects, kw_only=True):
     """A question, with a typed answer or with choices."""
 
     room: Id
-    question: Text
-    answer: Answer | Annotated[list[Answer], Meta(min_length=1, max_length=20)]
-    choices: Annotated[list[Answer], Meta(max_length=10)] = []
-    right: Text = ""
-    wrong: Text = ""
+    question: LongText
+    answer: AnswerText | Annotated[list[AnswerText], Meta(min_length=1, max_length=20)]
+    choices: Annotated[list[AnswerText], Meta(max_length=10)] = []
+    right: LongText = ""
+    wrong: LongText = ""
     penalty: Points = 0
 
 
-class Special(Table, kw_only=True):
+class Special(TomlTable, kw_only=True):
     """The attack that a monster makes one time in four."""
 
     name: Name
@@ -142,86 +142,86 @@ class Monster(Named, kw_only=True):
     """A foe. Nothing else in its room can be touched until it is beaten."""
 
     room: Id
-    hp: Health
+    hp: HitPoints
     damage: Roll = 1
     special: Special | None = None
     guards: Ids = []
-    beaten: Text = ""
+    beaten: LongText = ""
     gives: Ids = []
     sets: Ids = []
     points: Points = 0
-    nudge: Line = ""
+    nudge: ShortText = ""
 
 
-class Shot(Table, kw_only=True):
+class ShotTable(TomlTable, kw_only=True):
     """How a hazard can be shot from next door. A miss loses the game."""
 
     needs: Ids
-    hit: Text
-    miss: Text
+    hit: LongText
+    miss: LongText
     gives: Ids = []
     sets: Ids = []
     points: Points = 0
-    nudge: Line = ""
+    nudge: ShortText = ""
 
 
-class Hazard(Table, kw_only=True):
+class HazardTable(TomlTable, kw_only=True):
     """A danger that warns next door, and kills or carries off whoever walks in."""
 
     name: Name | None = None
     room: Ids
-    warning: Line
-    text: Text
+    warning: ShortText
+    text: LongText
     unless: Ids = []
     to: Id | None = None
-    shot: Shot | None = None
+    shot: ShotTable | None = None
 
 
-class Ending(Conditional, kw_only=True):
+class EndingTable(Conditional, kw_only=True):
     """A way for the quest to end: when its conditions hold or, if it has none, when something `ends` it."""
 
     name: Name | None = None
-    text: Text = ""
+    text: LongText = ""
     reach: Id | None = None
     holding: Ids = []
     won: bool = True
     points: Points = 0
 
 
-class Player(Table, kw_only=True):
+class Player(TomlTable, kw_only=True):
     """How the player starts."""
 
-    hp: Health = 10
+    hp: HitPoints = 10
     damage: Roll = field(default_factory=lambda: [1, 6])
     carrying: Ids = []
 
 
-class Lamp(Table, kw_only=True):
+class Lamp(TomlTable, kw_only=True):
     """The item that lights dark rooms, and the oil that it starts with."""
 
     item: Id
     oil: Oil = 100
 
 
-class QuestFile(Table, kw_only=True):
+class QuestFile(TomlTable, kw_only=True):
     """A Lamplighter quest."""
 
     title: Name
     start: Id
-    intro: Text = ""
+    intro: LongText = ""
     hints: bool = True
     undo: bool = True
     player: Player = field(default_factory=Player)
     lamp: Lamp | None = None
-    rooms: Annotated[dict[str, Room], Meta(min_length=1, max_length=MAX_QUEST_ROOMS)]
-    items: Annotated[dict[str, Item], Meta(max_length=500)] = {}
+    rooms: Annotated[dict[str, RoomTable], Meta(min_length=1, max_length=MAX_QUEST_ROOMS)]
+    items: Annotated[dict[str, ItemTable], Meta(max_length=500)] = {}
     uses: Annotated[list[Use], Meta(max_length=500)] = []
     characters: Annotated[dict[str, Character], Meta(max_length=100)] = {}
-    riddles: Annotated[dict[str, Riddle], Meta(max_length=200)] = {}
+    riddles: Annotated[dict[str, RiddleTable], Meta(max_length=200)] = {}
     monsters: Annotated[dict[str, Monster], Meta(max_length=100)] = {}
-    hazards: Annotated[dict[str, Hazard], Meta(max_length=30)] = {}
-    goal: Ending | None = None
-    endings: Annotated[dict[str, Ending], Meta(max_length=30)] = {}
+    hazards: Annotated[dict[str, HazardTable], Meta(max_length=30)] = {}
+    goal: EndingTable | None = None
+    endings: Annotated[dict[str, EndingTable], Meta(max_length=30)] = {}
 
 
 def each(ids: str | list[str] | None) -> tuple[str, ...]:

@@ -3,8 +3,8 @@
 import json
 import re
 
-from bot.engine.text import printable
-from bot.engine.world import Room, World
+from bot.engine import Room, World, printable
+from bot.engine.graph import distances, entrances
 from bot.games.quest.file.spec import MAX_QUEST_ROOMS, MAX_QUEST_TEXT
 
 _HEAD = """\
@@ -127,26 +127,13 @@ def _ids(world: World, kept: set[int]) -> dict[int, str]:
 def _goal_and_treasure(world: World, kept: set[int]) -> tuple[int, int]:
     """The rooms for the goal and the treasure. Both lie past the last one-way exit, so that it strands nobody."""
     exits = {index: [room for room in world.neighbours[index] if room in kept] for index in kept}
-    entrances: dict[int, list[int]] = {index: [] for index in kept}
-    for index, neighbours in exits.items():
-        for neighbour in neighbours:
-            entrances[neighbour].append(index)
+    into = entrances(kept, exits.__getitem__)
     beyond = [world.start]
     while beyond:
-        zone, homeward = _reached(beyond[-1], exits), _reached(beyond[-1], entrances)
+        zone, homeward = distances(beyond[-1], exits.__getitem__), distances(beyond[-1], into.__getitem__)
         beyond = [room for room in zone if room not in homeward]
-    home = next(room for room in _reached(world.start, exits) if room in zone)
-    return home, list(_reached(home, exits))[-1]
-
-
-def _reached(origin: int, ways: dict[int, list[int]]) -> dict[int, None]:
-    """Nearest first."""
-    found, frontier = {origin: None}, [origin]
-    for index in frontier:
-        onward = dict.fromkeys(room for room in ways[index] if room not in found)
-        found |= onward
-        frontier += onward
-    return found
+    home = next(room for room in distances(world.start, exits.__getitem__) if room in zone)
+    return home, list(distances(home, exits.__getitem__))[-1]
 
 
 def _room(room: Room, key: str, ids: dict[int, str]) -> str:

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from bot.engine.problem import Problem
-from bot.engine.text import shortened
+from bot.engine import Problem, shortened
 
 KeyPath = tuple[str | int, ...]
 
@@ -51,7 +50,7 @@ class TomlSource:
     def __init__(self, text: str) -> None:
         self.errors: list[Problem] = []
         self.warnings: list[Problem] = []
-        text = _CURLED.sub(self._straighten, re.sub(r"\r+\n|\r", "\n", text.removeprefix("\ufeff")))
+        text = _CURLED.sub(self._straighten, text)
         tokens = list(_tokens(text))
         self.table = self._parse(text) if self._shallow(tokens) else None
         self._lines = _Locator(tokens).lines if self.table is not None else {}

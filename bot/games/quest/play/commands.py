@@ -2,35 +2,47 @@
 
 from collections.abc import Callable
 
-from bot.engine.action import Action, Refused
-from bot.engine.direction import Direction
-from bot.engine.game import Aside
-from bot.engine.quest import Kind, Riddle, Verb
-from bot.engine.text import counted, shortened
+from bot.engine import N_, Action, Aside, Direction, Refused, _, ngettext, sentences, shortened
 from bot.games.mechanics.walking import ways_out
+from bot.games.quest.definition import Kind, Riddle, Verb
 from bot.games.quest.play import controls, things, travel
 from bot.games.quest.play.controls import Response
+from bot.games.quest.play.intents import Answer, Do, Fight, Intent, Meaning, Miss, action_for, perform
 from bot.games.quest.play.matching import VERBS, best_matches, normalize, numbered, splits, things_called
-from bot.games.quest.play.rules import QuestStep, TurnBuilder
-from bot.games.quest.play.things import Reply, do
+from bot.games.quest.play.rules import QuestStep
 from bot.games.quest.play.view import View
 
 MORE = Action("more")
 # No control sends these, so a riddle has first claim on them.
 _LOOSE_VERBS = frozenset({"climb", "apply", "buy", "back", "score"})
+_HOW_TO_ANSWER = N_("To answer, type: answer WORDS")
+_ADVICE = {
+    Kind.MONSTER: N_("You can examine or attack {thing}."),
+    Kind.CHARACTER: N_("You can examine or talk to {thing}."),
+}
 
 
 def play(view: View, action: Action) -> QuestStep | Aside:
+    meant = _read(view, action)
+    return meant if isinstance(meant, Aside) else perform(view, meant)
+
+
+def interpret(view: View, action: Action) -> Action | Aside:
+    meant = _read(view, action)
+    return meant if isinstance(meant, Aside) else action_for(view, meant)
+
+
+def _read(view: View, action: Action) -> Intent | Aside:
     page = 0
     if action.verb == "page":
-        number, _, asked = action.words.partition(" ")
-        if number.isdecimal() and len(number) < 5 and asked:
-            page, action = int(number), Action.parse(asked)
-    reply = _interpret(view, action)
-    return reply.aside(action, page) if isinstance(reply, Response) else reply
+        wanted, _space, asked = action.words.partition(" ")
+        if wanted.isdecimal() and len(wanted) < 5 and asked:
+            page, action = int(wanted), Action.parse(asked)
+    meant = _meaning(view, action)
+    return meant.aside(action, page) if isinstance(meant, Response) else meant
 
 
-def _interpret(view: View, action: Action) -> Reply:
+def _meaning(view: View, action: Action) -> Meaning:
     """A line that fails as a command may still be the answer to a riddle, such as `fire` or `42`."""
     line = action.words if action.verb == "move" else str(action)
     handler = _HANDLERS.get(VERBS.get(action.verb, action.verb))
@@ -46,24 +58,27 @@ def _interpret(view: View, action: Action) -> Reply:
         raise
 
 
-def _solved_by(view: View, line: str) -> QuestStep | None:
+def _solved_by(view: View, line: str) -> Answer | None:
     riddle = _open_riddle(view)
-    return do(view, riddle[0]) if riddle and _is_right(riddle[1], line) else None
+    return Answer(riddle[0], line, right=True) if riddle and _is_right(riddle[1], line) else None
 
 
 def _plainly_answers(riddle: Riddle, line: str) -> bool:
-    """Without the word `answer`, a line may be a slip. It counts only if it is right, or is exactly a choice."""
+    """Without the word `answer`, a line may be a typo. It counts only if it is right, or is exactly a choice."""
     exact = line.casefold() in map(str.casefold, riddle.choices) or line.removeprefix("#").isdecimal()
     return _is_right(riddle, line) or (bool(_chosen(riddle, line)) and (exact or not riddle.penalty))
 
 
 def _no_answer(riddle: Riddle, line: str) -> Refused:
-    advice = riddle.wrong if riddle.wrong and not riddle.penalty else "To answer, type: answer WORDS"
-    what = "one of the choices" if riddle.choices else "the answer"
-    return Refused(f"“{shortened(line)}” is neither a command nor {what}. {advice}")
+    advice = riddle.wrong if riddle.wrong and not riddle.penalty else _(_HOW_TO_ANSWER)
+    if riddle.choices:
+        return Refused(
+            sentences(_("“{words}” is neither a command nor one of the choices.", words=shortened(line)), advice)
+        )
+    return Refused(sentences(_("“{words}” is neither a command nor the answer.", words=shortened(line)), advice))
 
 
-def _bare(view: View, line: str) -> Reply:
+def _bare(view: View, line: str) -> Meaning:
     riddle = _open_riddle(view)
     if riddle and _plainly_answers(riddle[1], line):
         return _answer(view, line)
@@ -73,52 +88,58 @@ def _bare(view: View, line: str) -> Reply:
         return things.examine(view, line)
     if riddle and line:
         raise _no_answer(riddle[1], line)
-    verb, _, rest = line.partition(" ")
+    verb, _space, rest = line.partition(" ")
     if len(found := things_called(rest, view.within_reach)) == 1:
-        advice = "attack" if found[0].kind is Kind.MONSTER else "talk to" if found[0].kind is Kind.CHARACTER else "use"
-        raise Refused(f"A quest does not know “{shortened(verb)}”. You can examine or {advice} {found[0].the}.")
-    verbs = "go to, take, examine, use, talk, say, answer, attack and inventory"
-    raise Refused(f"“{shortened(line)}” is not a command here. A quest knows {verbs}. {ways_out(view.exits)}")
+        advice = _ADVICE.get(found[0].kind, N_("You can examine or use {thing}."))
+        unknown = _("A quest does not know “{verb}”.", verb=shortened(verb))
+        raise Refused(sentences(unknown, _(advice, thing=found[0].the)))
+    verbs = _("A quest knows go to, take, examine, use, talk, say, answer, attack and inventory.")
+    raise _refusal(view, _("“{words}” is not a command here.", words=shortened(line)), verbs)
 
 
-def _attack(view: View, words: str, to_the_end: bool = False) -> Reply:
+def _refusal(view: View, *reasons: str) -> Refused:
+    return Refused(sentences(*reasons, ways_out(view.exits)))
+
+
+def _attack(view: View, words: str, to_the_end: bool = False) -> Meaning:
     deed = view.open_deed(Verb.FIGHT)
     if deed is None:
-        raise Refused(f"There is nothing here to fight. {ways_out(view.exits)}")
+        raise _refusal(view, _("There is nothing here to fight."))
     if words.casefold() == "special":
-        raise Refused("A quest has no special attacks. Attack, and you will strike with your best weapon.")
-    return TurnBuilder(view.world, view.state).fight(deed, to_the_end)
+        raise Refused(_("A quest has no special attacks. Attack, and you will strike with your best weapon."))
+    return Fight(deed, to_the_end)
 
 
-def _shoot(view: View, words: str) -> Reply:
+def _shoot(view: View, words: str) -> Meaning:
     deeds = view.open_deeds(Verb.SHOOT)
     if not deeds:
-        raise Refused(f"You need something to shoot with, and a quarry next door. {ways_out(view.exits)}")
+        raise _refusal(view, _("You need something to shoot with, and a quarry next door."))
     direction = Direction.parse(words.rpartition(" ")[2])
     if direction not in view.exits or direction is None or view.barrier(direction):
-        return Response((things.AIM,), controls.shots(view))
+        return things.ask_where_to_shoot(view)
     hit = view.open_deed(Verb.SHOOT, target=direction.value)
-    quarry = next(iter(deeds.values())).subject
-    return TurnBuilder(view.world, view.state).shoot_wide(quarry) if hit is None else do(view, hit)
+    return Miss(next(iter(deeds.values())).subject, direction) if hit is None else Do(hit)
 
 
-def _talk(view: View, words: str) -> Reply:
+def _talk(view: View, words: str) -> Meaning:
     people = [thing for thing in view.present if thing.kind is Kind.CHARACTER]
     found = things_called(words, people) if words else people
     if not found and _topics_meant(view, words):
         return _say(view, words)
     mute = things_called(words, view.within_reach) if words else [view.foe] if view.foe else []
     if not found and mute:
-        advice = " Attack, or use something on it." if mute[0] is view.foe else ""
-        raise Refused(f"You get no conversation out of {mute[0].the}.{advice}")
+        advice = _("Attack, or use something on it.") if mute[0] is view.foe else ""
+        raise Refused(sentences(_("You get no conversation out of {thing}.", thing=mute[0].the), advice))
+    if not found and people:
+        others = things.names(people, "or")
+        raise Refused(_("There is nobody of that name here to talk to. You can talk to: {names}.", names=others))
     if not found:
-        others = f"You can talk to: {things.names(people, 'or')}." if people else ways_out(view.exits)
-        raise Refused(f"There is nobody {'of that name ' if people else ''}here to talk to. {others}")
+        raise _refusal(view, _("There is nobody here to talk to."))
     if len(found) > 1:
         return controls.which([controls.talk(person) for person in found])
     things.require_no_foe(view)
     buttons = [it for index, it in controls.topics(view).items() if view.quest.deeds[index].subject == found[0].id]
-    lines = (found[0].text, "What do you say?" if buttons else "There is nothing more to say just now.")
+    lines = (found[0].text, _("What do you say?") if buttons else _("There is nothing more to say just now."))
     return Response(tuple(line for line in lines if line), buttons)
 
 
@@ -126,16 +147,16 @@ def _topics_meant(view: View, words: str) -> list[int]:
     deeds = view.open_deeds(Verb.SAY)
     if words.startswith("#") or (words.isdecimal() and all(deed.target != words for deed in deeds.values())):
         return numbered(words, list(deeds))
-    for attempt in (words, *(second for _, second in splits(words))):  # `ask miller about flour`
+    for attempt in (words, *(second for _first, second in splits(words))):  # `ask miller about flour`
         if found := best_matches(attempt, list(deeds), lambda index: (deeds[index].target,)):
             return found
     return []
 
 
-def _say(view: View, words: str) -> Reply:
+def _say(view: View, words: str) -> Meaning:
     found, buttons = _topics_meant(view, words), controls.topics(view)
     if len(found) == 1:
-        return do(view, found[0])
+        return Do(found[0])
     if found:
         return controls.which([buttons[index] for index in found])
     if words and (riddle := _open_riddle(view)) and not things_called(words, view.present):
@@ -143,14 +164,14 @@ def _say(view: View, words: str) -> Reply:
             raise _no_answer(riddle[1], words)
         return _answer(view, words)
     if buttons:
-        return Response(("Choose one of the things that you can say.",), list(buttons.values()))
+        return Response((_("Choose one of the things that you can say."),), list(buttons.values()))
     return _talk(view, "")
 
 
-def _buy(view: View, words: str) -> Reply:
+def _buy(view: View, words: str) -> Meaning:
     """Of the topics that the words fit, the one that costs something."""
     trades = [index for index in _topics_meant(view, words) if view.quest.deeds[index].removes]
-    return do(view, trades[0]) if len(trades) == 1 else _say(view, words)
+    return Do(trades[0]) if len(trades) == 1 else _say(view, words)
 
 
 def _open_riddle(view: View) -> tuple[int, Riddle] | None:
@@ -175,34 +196,39 @@ def _is_right(riddle: Riddle, words: str) -> bool:
     return any(normalize(answer) in (typed, bare) for answer in riddle.answers)
 
 
-def _answer(view: View, words: str) -> Reply:
+def _answer(view: View, words: str) -> Meaning:
     found = _open_riddle(view)
     if found is None:
-        raise Refused(f"Nothing here is waiting for an answer. {ways_out(view.exits)}")
+        raise _refusal(view, _("Nothing here is waiting for an answer."))
     index, riddle = found
     if riddle.choices:
         chosen = _chosen(riddle, words)
         if len(chosen) != 1:
-            return controls.which(controls.answers(view), "Choose one.")
+            return controls.which(controls.answers(view), _("Choose one."))
         words = chosen[0]
     elif not words:
-        raise Refused("Type your answer after the word answer.")
-    if _is_right(riddle, words):
-        return do(view, index)
-    return TurnBuilder(view.world, view.state).answer_wrongly(view.quest.deeds[index].subject)
+        raise Refused(_("Type your answer after the word answer."))
+    return Answer(index, words, _is_right(riddle, words))
 
 
-def _score(view: View, words: str) -> Reply:
+def _score(view: View, words: str) -> Meaning:
     if not view.quest.has_score:
-        return Response(("This quest keeps no score.",))
-    return Response((f"You have {counted(view.state.score, 'point')}, after {counted(view.state.turns, 'turn')}.",))
+        return Response((_("This quest keeps no score."),))
+    turns = ngettext("{count} turn", "{count} turns", view.state.turns)
+    score = ngettext(
+        "You have {count} point, after {turns}.",
+        "You have {count} points, after {turns}.",
+        view.state.score,
+        turns=turns,
+    )
+    return Response((score,))
 
 
-def _drop(view: View, words: str) -> Reply:
-    raise Refused("There is no need to drop anything: you can carry it all.")
+def _drop(view: View, words: str) -> Meaning:
+    raise Refused(_("There is no need to drop anything: you can carry it all."))
 
 
-_HANDLERS: dict[str, Callable[[View, str], Reply]] = {
+_HANDLERS: dict[str, Callable[[View, str], Meaning]] = {
     "move": travel.move,
     "climb": travel.climb,
     "travel": travel.travel,
@@ -221,7 +247,9 @@ _HANDLERS: dict[str, Callable[[View, str], Reply]] = {
     "attack": _attack,
     "fight": lambda view, words: _attack(view, words, to_the_end=True),
     "shoot": _shoot,
-    "type": lambda view, words: Response(("Type any command, or the answer to a question.",)),
-    controls.ANSWER.action.verb: lambda view, words: Response(("To answer, type: answer WORDS",)),
-    MORE.verb: lambda view, words: Response(("What will you do?",), [*controls.menu_actions(view), controls.INVENTORY]),
+    "type": lambda view, words: Response((_("Type any command, or the answer to a question."),)),
+    controls.ANSWER.action.verb: lambda view, words: Response((_(_HOW_TO_ANSWER),)),
+    MORE.verb: lambda view, words: Response(
+        (_("What will you do?"),), [*controls.menu_actions(view), controls.INVENTORY.translated()]
+    ),
 }

@@ -5,13 +5,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.engine.action import Action
-from bot.engine.direction import Direction
-from bot.engine.game import Aside
-from bot.engine.quest import Kind, Thing, Verb
+from bot.engine import N_, Action, Aside, Direction, _, listed, sentences, shortened
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
-from bot.engine.text import listed, shortened
 from bot.games.mechanics.walking import in_order, move_button
+from bot.games.quest.definition import Kind, Thing, Verb
 from bot.games.quest.play.matching import direction_called, normalize
 from bot.games.quest.play.view import View
 
@@ -21,13 +18,13 @@ _MAX_PAIRS = 600
 _FEW_ROOMS = 3  # until more than these are known, nowhere is far
 _DIRECTION_WORDS = frozenset(Direction)
 
-INVENTORY = Button("Inventory", Action("inventory"), emoji="🎒")
-TYPE = Button("Type…", Action("type"), emoji="⌨️")
-ANSWER = Button("Answer", Action("type-answer"), emoji="❓")
-BACK = Button("Back", Action("look"))
-TRAVEL = Button("Go back to…", Action("travel"), emoji="🧭", detail="Anywhere that you have been")
-ATTACK = Button("Attack", Action("attack"), tone=Tone.BAD, emoji="⚔️")
-FIGHT = Button("Fight to the finish", Action("fight"), tone=Tone.BAD, emoji="⚔️")
+INVENTORY = Button(N_("Inventory"), Action("inventory"), emoji="🎒")
+TYPE = Button(N_("Type…"), Action("type"), emoji="⌨️")
+ANSWER = Button(N_("Answer"), Action("type-answer"), emoji="❓")
+BACK = Button(N_("Back"), Action("look"))
+TRAVEL = Button(N_("Go back to…"), Action("travel"), emoji="🧭", detail=N_("Anywhere that you have been"))
+ATTACK = Button(N_("Attack"), Action("attack"), tone=Tone.BAD, emoji="⚔️")
+FIGHT = Button(N_("Fight to the finish"), Action("fight"), tone=Tone.BAD, emoji="⚔️")
 
 
 class Response(Struct, frozen=True):
@@ -39,30 +36,33 @@ class Response(Struct, frozen=True):
     def aside(self, asked: Action, page: int) -> Aside:
         if not self.choices:
             return Aside(self.lines)
+        back = BACK.translated()
         # Only a button that moves may name a direction, so an author's “north key” goes in a menu.
         buttons = len(self.choices) < MAX_BUTTONS and all(
             _DIRECTION_WORDS.isdisjoint(normalize(choice.label)) for choice in self.choices
         )
-        rows: tuple[Row, ...] = ((*self.choices, BACK),) if buttons else (menu(self.choices, asked, page), (BACK,))
+        rows: tuple[Row, ...] = ((*self.choices, back),) if buttons else (menu(self.choices, asked, page), (back,))
         return Aside(self.lines, rows)
 
 
-def which(choices: Sequence[Button], asking: str = "Which do you mean?") -> Response:
+def which(choices: Sequence[Button], asking: str = "") -> Response:
     """Nothing remembers that this was asked, so each choice is spelled out as a whole command."""
     spelled = [f"“{it.action}”" + (f" ({it.label})" if "#" in it.action.words else "") for it in choices[:MAX_NAMED]]
-    more = [f"pick from {len(choices) - MAX_NAMED} more"] if len(choices) > MAX_NAMED else []
-    return Response((f"{asking} Type {listed([*spelled, *more], 'or')}.",), choices)
+    more = [_("pick from {count} more", count=len(choices) - MAX_NAMED)] if len(choices) > MAX_NAMED else []
+    advice = _("Type {commands}.", commands=listed([*spelled, *more], "or"))
+    return Response((sentences(asking or _("Which do you mean?"), advice),), choices)
 
 
-def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "Choose…") -> Menu:
+def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "") -> Menu:
     """One page of the choices. `page N ACTION` asks again for a later one."""
+    placeholder = placeholder or _("Choose…")
     if len(choices) <= MAX_OPTIONS:
         return Menu(placeholder, tuple(choices))
     size = MAX_OPTIONS - 1
     pages = -(-len(choices) // size)
     page %= pages
     turn = Action.parse(f"page {(page + 1) % pages} {asked}"[:MAX_ACTION])
-    more = Button(f"More… (this is page {page + 1} of {pages})", turn)
+    more = Button(_("More… (this is page {page} of {pages})", page=page + 1, pages=pages), turn)
     return Menu(placeholder, (*choices[page * size : (page + 1) * size], more))
 
 
@@ -71,25 +71,27 @@ def offer(label: str, verb: str, words: str, emoji: str = "", detail: str = "") 
 
 
 def take(thing: Thing) -> Button:
-    return offer(f"Take {thing.name}", "take", thing.handle, "✋")
+    return offer(_("Take {thing}", thing=thing.name), "take", thing.handle, "✋")
 
 
 def examine(thing: Thing) -> Button:
-    return offer(f"Examine {thing.name}", "examine", thing.handle, "🔍")
+    return offer(_("Examine {thing}", thing=thing.name), "examine", thing.handle, "🔍")
 
 
 def talk(thing: Thing) -> Button:
-    return offer(f"Talk to {thing.name}", "talk", thing.handle, "💬")
+    return offer(_("Talk to {thing}", thing=thing.name), "talk", thing.handle, "💬")
 
 
 def use(thing: Thing, target: Thing | None = None) -> Button:
     if target is None:
-        return offer(f"Use {thing.name}", "use", thing.handle, "🔧")
-    return offer(f"Use {thing.name} on {target.name}", "use", f"{thing.handle} on {target.handle}", "🔧")
+        return offer(_("Use {thing}", thing=thing.name), "use", thing.handle, "🔧")
+    label = _("Use {thing} on {other}", thing=thing.name, other=target.name)
+    return offer(label, "use", f"{thing.handle} on {target.handle}", "🔧")
 
 
 def unlock(thing: Thing, direction: str) -> Button:
-    return offer(f"Use {thing.name} on the way {direction}", "use", f"{thing.handle} on {direction}", "🔧")
+    label = _("Use {thing} on the way {direction}", thing=thing.name, direction=Direction(direction).adverb)
+    return offer(label, "use", f"{thing.handle} on {direction}", "🔧")
 
 
 def topics(view: View) -> dict[int, Button]:
@@ -100,7 +102,8 @@ def topics(view: View) -> dict[int, Button]:
     for number, (index, deed) in enumerate(deeds.items(), 1):
         plain = _fits_a_control(deed.target) and said.count(deed.target.casefold()) == 1
         words = deed.target if plain else f"#{number}"
-        buttons[index] = offer(f"“{deed.target}”", "say", words, "💬", f"Say to {view.quest.things[deed.subject].name}")
+        detail = _("Say to {character}", character=view.quest.things[deed.subject].name)
+        buttons[index] = offer(f"“{deed.target}”", "say", words, "💬", detail)
     return buttons
 
 
@@ -121,7 +124,7 @@ def _fits_a_control(words: str) -> bool:
 
 def answers(view: View) -> list[Button]:
     return [
-        offer(f"Answer: {choice}", "answer", f"#{number}", "❓")
+        offer(_("Answer: {choice}", choice=choice), "answer", f"#{number}", "❓")
         for deed in view.open_deeds(Verb.ANSWER).values()
         for number, choice in enumerate(view.quest.riddles[deed.subject].choices, 1)
     ]
@@ -129,7 +132,8 @@ def answers(view: View) -> list[Button]:
 
 def shots(view: View) -> list[Button]:
     ways = [way for way in in_order(view.exits) if not view.barrier(way)] if view.open_deeds(Verb.SHOOT) else []
-    return [offer(f"Shoot {way}", "shoot", way.value, "🏹", "A miss ends the game") for way in ways]
+    detail = _("A miss ends the game")
+    return [offer(_("Shoot {direction}", direction=way.adverb), "shoot", way.value, "🏹", detail) for way in ways]
 
 
 def usable(view: View) -> list[Thing]:
@@ -147,13 +151,13 @@ def menu_actions(view: View) -> list[Button]:
     """The scene's menu, with what is most pressing first."""
     takes = [take(view.quest.things[deed.subject]) for deed in view.open_deeds(Verb.TAKE).values()]
     return [
-        *([FIGHT] if view.foe else []),
+        *([FIGHT.translated()] if view.foe else []),
         *answers(view),
         *shots(view),
         *takes,
         *topics(view).values(),
         *(examine(thing) for thing in view.present),
-        *([TRAVEL] if len(view.state.visited) > _FEW_ROOMS and not view.state.wounds else []),
+        *([TRAVEL.translated()] if len(view.state.visited) > _FEW_ROOMS and not view.state.wounds else []),
         *(use(thing) for thing in usable(view)),
     ]
 
@@ -168,13 +172,13 @@ def everything(view: View) -> list[Button]:
     free = not view.state.wounds
     buttons = [
         *(move_button(way) for way in in_order(view.exits) if free and not view.barrier(way)),
-        *([ATTACK] if view.foe else []),
+        *([ATTACK.translated()] if view.foe else []),
         *menu_actions(view),
         *(talk(thing) for thing in view.present if thing.kind is Kind.CHARACTER and not view.foe),
         *(examine(thing) for thing in view.carried),
         *(use(one, other) for one, other in pairs),
         *(unlock(things[deed.subject], deed.target) for deed in view.open_deeds(Verb.UNLOCK).values()),
-        INVENTORY,
+        INVENTORY.translated(),
     ]
     return list({button.action: button for button in buttons}.values())
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from bot.engine.direction import Direction
-from bot.engine.quest import Thing
+from bot.engine import Direction
+from bot.games.quest.definition import Thing
 
 T = TypeVar("T")
 

@@ -1,11 +1,12 @@
-"""Events as sentences."""
+"""Events and endings as sentences."""
 
-from bot.engine.quest import Deed, Kind, Quest, Verb
-from bot.engine.text import counted, listed
-from bot.engine.world import World
+from msgspec.structs import replace
+
+from bot.engine import N_, Direction, _, listed, ngettext, sentences
 from bot.games.mechanics.combat import Fought, tell_round
+from bot.games.quest.definition import Deed, Kind, Quest, QuestWorld, Verb
 from bot.games.quest.play import state as saw
-from bot.games.quest.play.view import quest_of
+from bot.games.quest.play.rules import SPECIAL
 
 
 def addressed(text: str, name: str) -> str:
@@ -13,72 +14,90 @@ def addressed(text: str, name: str) -> str:
     return text.replace("{name}", name)
 
 
-def tell(world: World, event: saw.QuestEvent, name: str) -> list[str]:
-    if isinstance(event, Fought):
-        return tell_round(event, name)
-    if isinstance(event, saw.Travelled):
-        return [f"{name} walks to {world.rooms[event.room].name}, {counted(event.steps, 'move')} away."]
-    return [addressed(line, name) for line in _lines(quest_of(world), event) if line]
+def cause(quest: Quest, finish: saw.Finish) -> str:
+    match finish.defeat:
+        case "felled":
+            return _("felled by the {monster}", monster=quest.things[finish.by].name)
+        case "missed":
+            return _("missed the {hazard}", hazard=quest.hazards[finish.by].name)
+        case "met":
+            return _("met the {hazard}", hazard=quest.hazards[finish.by].name)
+    return finish.cause if finish.outcome is None else quest.outcomes[finish.outcome].name
 
 
-def _lines(quest: Quest, event: saw.QuestEvent) -> list[str]:
+def tell(world: QuestWorld, event: saw.QuestEvent, name: str) -> list[str]:  # noqa: C901 (one case for each event)
+    quest = world.quest
     match event:
         case saw.Began():
-            return [quest.intro]
+            return [addressed(quest.intro, name)]
         case saw.Went(origin, direction):
-            return [quest.places[origin].passages.get(direction, f"{{name}} goes {direction}.")]
+            passage = addressed(quest.places[origin].passages.get(direction, ""), name)
+            return [passage or _("{name} goes {direction}.", name=name, direction=direction.adverb)]
+        case saw.Travelled(room, steps):
+            walks = ngettext(
+                "{name} walks to {room}, {count} move away.", "{name} walks to {room}, {count} moves away.",
+                steps, name=name, room=world.rooms[room].name,
+            )  # fmt: skip
+            return [walks]
         case saw.Did(index):
-            return _deed_lines(quest, quest.deeds[index])
+            return _deed_lines(quest, quest.deeds[index], name)
+        case Fought():
+            return tell_round(_with_names(quest, event), name)
         case saw.AnsweredWrongly(riddle, lost):
-            return [quest.riddles[riddle].wrong or "That is not the answer.", _points(-lost)]
+            return [quest.riddles[riddle].wrong or _("That is not the answer."), _points(-lost)]
         case saw.Struck(hazard):
-            return [quest.hazards[hazard].text]
+            return [addressed(quest.hazards[hazard].text, name)]
         case saw.ShotWide(hazard):
-            return [quest.hazards[hazard].missed]
+            return [addressed(quest.hazards[hazard].missed, name)]
         case saw.Ended(index):
-            return [quest.outcomes[index].text, _points(quest.outcomes[index].points)]
-        case _:
-            return [_supply_line(event)]
-
-
-def _supply_line(event: saw.QuestEvent) -> str:
-    match event:
+            return [addressed(quest.outcomes[index].text, name), _points(quest.outcomes[index].points)]
         case saw.Healed(hp):
-            return f"{{name}} is back to {hp} HP."
+            return [_("{name} is back to {hp} HP.", name=name, hp=hp)]
         case saw.Refilled(oil):
-            return f"The lamp now holds {oil} oil."
-        case _:
-            return "The lamp gutters, and goes out."
+            return [_("The lamp now holds {oil} oil.", oil=oil)]
+        case saw.LampDied():
+            return [_("The lamp gutters, and goes out.")]
 
 
-def _deed_lines(quest: Quest, deed: Deed) -> list[str]:
-    def items(facts: tuple[str, ...]) -> list[str]:
-        things = (quest.things[fact] for fact in facts if fact in quest.things)
-        return [thing.name for thing in things if thing.kind is Kind.ITEM]
+def _with_names(quest: Quest, fought: Fought) -> Fought:
+    """The first format stored names in place of ids, and those are kept."""
+    foe, weapon = quest.things.get(fought.foe), quest.things.get(fought.dealt.attack)
+    dealt = replace(fought.dealt, attack=_("the {thing}", thing=weapon.name)) if weapon else fought.dealt
+    taken = replace(fought.taken, attack=foe.special) if foe and fought.taken.attack == SPECIAL else fought.taken
+    return Fought(foe.name if foe else fought.foe, dealt, taken)
 
-    gained, lost = items(deed.adds), items(deed.removes)
-    changes = [f"{label}: {listed(names)}." for label, names in (("Gone", lost), ("Gained", gained)) if names]
+
+def _deed_lines(quest: Quest, deed: Deed, name: str) -> list[str]:
+    text, changes = addressed(deed.text, name), _changes(quest, deed)
     match deed.verb:
         case Verb.TAKE:
-            lines = [f"{{name}} takes {quest.things[deed.subject].the}. {quest.things[deed.subject].text}".strip()]
-            changes = []
+            thing = quest.things[deed.subject]
+            lines, changes = [sentences(_("{name} takes {thing}.", name=name, thing=thing.the), thing.text)], ""
         case Verb.UNLOCK:
-            spent = listed(quest.things[item].the for item in deed.removes)
-            lines, changes = [f"{{name}} gives up {spent}, and the way {deed.target} is open for good."], []
+            spent, way = listed(quest.things[item].the for item in deed.removes), Direction(deed.target).adverb
+            opened = N_("{name} gives up {things}, and the way {direction} is open for good.")
+            lines, changes = [_(opened, name=name, things=spent, direction=way)], ""
         case Verb.SAY:
-            lines = [f"{{name}}: “{deed.target}”", deed.text]
+            lines = [_("{name}: “{words}”", name=name, words=addressed(deed.target, name)), text]
         case Verb.ANSWER:
-            lines = [deed.text or "That is right."]
+            lines = [text or _("That is right.")]
         case Verb.FIGHT:
-            lines = [deed.text or f"The {quest.things[deed.subject].name} is beaten."]
+            lines = [text or _("The {monster} is beaten.", monster=quest.things[deed.subject].name)]
         case _:
-            lines = [deed.text or ("" if changes else f"{{name}} uses the {_subject(quest, deed)}.")]
-    return [*lines, " ".join([*changes, _points(deed.points)]).strip()]
+            used = (quest.things.get(deed.subject) or quest.hazards[deed.subject]).name
+            lines = [text if text or changes else _("{name} uses the {thing}.", name=name, thing=used)]
+    return [*lines, sentences(changes, _points(deed.points))]
 
 
-def _subject(quest: Quest, deed: Deed) -> str:
-    return (quest.things.get(deed.subject) or quest.hazards[deed.subject]).name
+def _changes(quest: Quest, deed: Deed) -> str:
+    def items(facts: tuple[str, ...]) -> str:
+        things = (quest.things[fact] for fact in facts if fact in quest.things)
+        return listed(thing.name for thing in things if thing.kind is Kind.ITEM)
+
+    lost, gained = items(deed.removes), items(deed.adds)
+    return sentences(lost and _("Gone: {things}.", things=lost), gained and _("Gained: {things}.", things=gained))
 
 
 def _points(points: int) -> str:
-    return f"({'+' if points > 0 else '−'}{counted(abs(points), 'point')})" if points else ""
+    sign = "+" if points > 0 else "−"
+    return ngettext("({sign}{count} point)", "({sign}{count} points)", abs(points), sign=sign) if points else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from bot.engine.direction import Direction
+from bot.engine import Direction
 
 Paths = dict[int, tuple[int, int, Direction | None]]  # for each room: its distance, the room before, the way from there
 

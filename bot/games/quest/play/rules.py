@@ -1,25 +1,23 @@
-"""What each move does. Whether the player meant it, and may do it, is settled in `commands`."""
+"""What each move does. Whether the player meant it, and may do it, is decided in `commands`."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.dice import Dice
-from bot.engine.direction import Direction
-from bot.engine.game import Ending, Step
-from bot.engine.quest import FUELLED, Damage, Facts, Quest, Thing, Verb
-from bot.engine.world import RoomSet, World
+from bot.engine import Dice, Direction, RoomSet, Step
 from bot.games.mechanics.combat import Attack, Entity, fight_round
 from bot.games.mechanics.oil import FULL_LAMP, burn_oil
+from bot.games.quest.definition import FUELLED, Damage, Facts, Quest, QuestWorld, Thing, Verb
 from bot.games.quest.play import state as saw
-from bot.games.quest.play.state import Adventure, QuestEvent
-from bot.games.quest.play.view import quest_of
+from bot.games.quest.play.state import Adventure, Finish, QuestEvent
 
 QuestStep = Step[Adventure, QuestEvent]
 
+SPECIAL = "#special"  # in a blow; `narration` puts the name in its place, as it does for the ids of things
 
-def begin(world: World, dice: Dice) -> QuestStep:
-    quest, room = quest_of(world), world.start
+
+def begin(world: QuestWorld, dice: Dice) -> QuestStep:
+    quest, room = world.quest, world.start
     state = Adventure(room=room, facts=quest.first_facts, visited=RoomSet().plus(room), dice=dice, hp=quest.hp)
     return Step(replace(state, oil=quest.oil), [saw.Began()])
 
@@ -44,7 +42,7 @@ def outcome_at(quest: Quest, room: int, facts: Facts) -> int | None:
 def best_attack(quest: Quest, facts: Facts) -> Attack:
     """The player always strikes with the best weapon that they carry."""
     arms = [Attack(*quest.damage)]
-    arms += [Attack(*it.damage, f"the {it.name}") for it in quest.weapons if it.damage and it.id in facts]
+    arms += [Attack(*it.damage, it.id) for it in quest.weapons if it.damage and it.id in facts]
     return max(arms, key=lambda attack: attack.low + attack.high)
 
 
@@ -57,15 +55,15 @@ def is_wasted(quest: Quest, state: Adventure, index: int) -> bool:
 
 def entity(monster: Thing) -> Entity:
     normal: Damage = monster.damage or (1, 1)
-    special = Attack(*monster.special_damage, monster.special) if monster.special_damage else None
-    return Entity(monster.name, monster.hp, Attack(*normal), special)
+    special = Attack(*monster.special_damage, SPECIAL) if monster.special_damage else None
+    return Entity(monster.id, monster.hp, Attack(*normal), special)
 
 
 class TurnBuilder:
-    """One turn in the making: each method advances `state`, and notes in `events` what the player saw."""
+    """One turn, as it is built: each method advances `state`, and notes in `events` what the player saw."""
 
-    def __init__(self, world: World, state: Adventure) -> None:
-        self.world, self.quest = world, quest_of(world)
+    def __init__(self, world: QuestWorld, state: Adventure) -> None:
+        self.world, self.quest = world, world.quest
         self.state = replace(state, turns=state.turns + 1)
         self.events: list[QuestEvent] = []
 
@@ -120,7 +118,7 @@ class TurnBuilder:
             self.state = replace(self.state, hp=fought.taken.hp_left, wounds=foe.hp - fought.dealt.hp_left, dice=dice)
             self.events.append(fought)
             if self.state.hp == 0:
-                return self._lose(f"felled by the {foe.name}")
+                return self._end(Finish(False, defeat="felled", by=foe.name))
             if fought.dealt.hp_left == 0:
                 return self.do(index)
             if not to_the_end:
@@ -134,7 +132,7 @@ class TurnBuilder:
 
     def shoot_wide(self, hazard: str) -> QuestStep:
         self.events.append(saw.ShotWide(hazard))
-        return self._lose(f"missed the {self.quest.hazards[hazard].name}")
+        return self._end(Finish(False, defeat="missed", by=hazard))
 
     def _arrive(self, entered: int) -> None:
         room, hazards, alive = landing(self.quest, entered, self.state.facts)
@@ -142,7 +140,7 @@ class TurnBuilder:
         self.state = replace(self.state, room=room, came_from=self.state.room, visited=visited, wounds=0)
         self.events += [saw.Struck(name) for name in hazards]
         if not alive:
-            self._lose(f"met the {self.quest.hazards[hazards[-1]].name}")
+            self._end(Finish(False, defeat="met", by=hazards[-1]))
         elif self.quest.places[room].dark and self.quest.lamp in self.state.facts and self.state.oil:
             oil, dice = burn_oil(self.state.oil, self.state.dice)
             self.state = replace(self.state, oil=oil, dice=dice)
@@ -154,10 +152,10 @@ class TurnBuilder:
         index = outcome_at(self.quest, self.state.room, self.state.facts) if forced is None else forced
         if index is not None and self.state.ending is None:
             outcome = self.quest.outcomes[index]
-            ending = Ending(outcome.won, outcome.name)
+            ending = Finish(outcome.won, index)
             self.state = replace(self.state, ending=ending, score=self.state.score + outcome.points)
             self.events.append(saw.Ended(index))
 
-    def _lose(self, cause: str) -> QuestStep:
-        self.state = replace(self.state, ending=Ending(False, cause))
+    def _end(self, ending: Finish) -> QuestStep:
+        self.state = replace(self.state, ending=ending)
         return self.step

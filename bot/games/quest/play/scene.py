@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from bot.engine.game import Scene
-from bot.engine.quest import Kind, Verb
-from bot.engine.screen import MAX_BUTTONS, Field, Row, Tone, meter
+from bot.engine import MAX_BUTTONS, Field, Row, Scene, Tone, _, button_rows, meter, sentences
 from bot.games.mechanics.hazards import warnings_field
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.mechanics.walking import exits_field, pad
+from bot.games.quest.definition import Kind, Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.commands import MORE
 from bot.games.quest.play.narration import addressed
@@ -28,9 +27,9 @@ def figures(view: View) -> list[Field]:
     """Only those that this quest has a use for."""
     quest, state = view.quest, view.state
     shown = (
-        (quest.has_fights, meter("HP", state.hp, quest.hp)),
-        (view.has_lamp, meter("Oil", state.oil, FULL_LAMP)),
-        (quest.has_score, Field("Score", str(state.score))),
+        (quest.has_fights, meter(_("HP"), state.hp, quest.hp)),
+        (view.has_lamp, meter(_("Oil"), state.oil, FULL_LAMP)),
+        (quest.has_score, Field(_("Score"), str(state.score))),
     )
     return [field for wanted, field in shown if wanted]
 
@@ -38,8 +37,8 @@ def figures(view: View) -> list[Field]:
 def _text(view: View) -> str:
     paragraphs = view.paragraphs
     if not view.lit:
-        remedy = "Your lamp needs oil." if view.has_lamp else "You need a lamp."
-        paragraphs = [f"It is pitch dark. You can feel your way, but see nothing. {remedy}"]
+        remedy = _("Your lamp needs oil.") if view.has_lamp else _("You need a lamp.")
+        paragraphs = [sentences(_("It is pitch dark. You can feel your way, but see nothing."), remedy)]
     paragraphs += [view.foe.text] if view.foe else []
     paragraphs += [view.quest.riddles[deed.subject].question for deed in view.open_deeds(Verb.ANSWER).values()]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
@@ -49,9 +48,10 @@ def _contents(view: View) -> list[Field]:
     fields = []
     if view.foe:
         left = view.foe.hp - view.state.wounds
-        fields.append(Field("Monster", f"{view.foe.name}, {left} HP", level=left, gauge=view.foe.hp))
+        health = _("{foe}, {hp} HP", foe=view.foe.name, hp=left)
+        fields.append(Field(_("Monster"), health, level=left, gauge=view.foe.hp))
     if names := [thing.name for thing in view.present if thing.kind is not Kind.MONSTER]:
-        fields.append(Field("Here", ", ".join(names), wide=True))
+        fields.append(Field(_("Here"), ", ".join(names), wide=True))
     return fields
 
 
@@ -61,10 +61,10 @@ def _prompts(view: View) -> list[Field]:
         choices = view.quest.riddles[deed.subject].choices
         mark = "#" if any(choice[0].isdecimal() for choice in choices) else ""
         lines = [f"{mark}{number}: {choice}" for number, choice in enumerate(choices, 1)]
-        fields.append(Field("Answer", "\n".join(lines) or "Press Answer, or type: answer WORDS", wide=True))
+        fields.append(Field(_("Answer"), "\n".join(lines) or _("Press Answer, or type: answer WORDS"), wide=True))
     verb = "say " if fields else ""  # while a riddle is open, a bare number answers it
     if said := [f"{verb}{number}: {it.target}" for number, it in enumerate(view.open_deeds(Verb.SAY).values(), 1)]:
-        fields.append(Field("Say", "\n".join(said), wide=True))
+        fields.append(Field(_("Say"), "\n".join(said), wide=True))
     return fields
 
 
@@ -75,13 +75,14 @@ def _rows(view: View) -> tuple[Row, ...]:
     asked = (view.quest.riddles[deed.subject] for deed in view.open_deeds(Verb.ANSWER).values())
     answer = replace(controls.ANSWER, enabled=any(not riddle.choices for riddle in asked))
     tools = (controls.INVENTORY, controls.TYPE, *attack, *([answer] if view.quest.has_typed_riddles else []))
-    rows, menu_actions = [*walking, tools], controls.menu_actions(view)
+    inventory = controls.INVENTORY.translated()
+    rows, actions = [*walking, tuple(tool.translated() for tool in tools)], controls.menu_actions(view)
     if len(rows) > _BUTTON_ROWS:
         buttons = tuple(button for row in rows for button in row)
         if len(buttons) > _BUTTON_ROWS * MAX_BUTTONS:  # twelve directions and four tools are one too many
-            buttons, menu_actions = (
-                tuple(it for it in buttons if it != controls.INVENTORY),
-                [*menu_actions, controls.INVENTORY],
+            buttons, actions = (
+                tuple(it for it in buttons if it != inventory),
+                [*actions, inventory],
             )
-        rows = [buttons[at : at + MAX_BUTTONS] for at in range(0, len(buttons), MAX_BUTTONS)]
-    return (*rows, controls.menu(menu_actions, MORE, placeholder="Do something…"))
+        rows = list(button_rows(buttons))
+    return (*rows, controls.menu(actions, MORE, placeholder=_("Do something…")))

@@ -1,13 +1,22 @@
 """A quest in progress, and what can happen in one."""
 
+from typing import Literal
+
 from msgspec import Struct
 
-from bot.engine.dice import Dice
-from bot.engine.direction import Direction
-from bot.engine.game import Ending, Event
-from bot.engine.quest import Facts
-from bot.engine.world import RoomSet
+from bot.engine import Dice, Direction, Event, RoomSet
 from bot.games.mechanics.combat import Fought
+from bot.games.quest.definition import Facts
+
+
+class Finish(Struct, frozen=True, omit_defaults=True):
+    """How a game ended: with one of the quest's outcomes, or in a defeat `by` a monster or a hazard."""
+
+    won: bool
+    outcome: int | None = None
+    defeat: Literal["felled", "missed", "met"] | None = None
+    by: str = ""
+    cause: str = ""  # all that the first format stored
 
 
 class Adventure(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -21,7 +30,7 @@ class Adventure(Struct, frozen=True, kw_only=True, omit_defaults=True):
     turns: int = 0
     wounds: int = 0  # of the monster here; above 0, the fight is on
     came_from: int | None = None
-    ending: Ending | None = None
+    ending: Finish | None = None
 
 
 class Began(Event, frozen=True):

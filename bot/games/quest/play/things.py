@@ -2,100 +2,97 @@
 
 from collections.abc import Sequence
 
-from bot.engine.action import Refused
-from bot.engine.direction import Direction
-from bot.engine.quest import Kind, Thing, Verb
-from bot.engine.text import listed, shortened
+from bot.engine import Direction, Refused, _, listed, sentences, shortened
 from bot.games.mechanics.combat import Attack
+from bot.games.quest.definition import Deed, Kind, Thing, Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.controls import MAX_NAMED, Response, which
+from bot.games.quest.play.intents import Do, Meaning, TakeAll
 from bot.games.quest.play.matching import is_whole_name, mentions, splits, things_called
-from bot.games.quest.play.rules import QuestStep, TurnBuilder, is_wasted
+from bot.games.quest.play.rules import is_wasted
 from bot.games.quest.play.view import View
-
-Reply = QuestStep | Response
-
-AIM = "Shoot which way? A miss ends the game."
-_DONE = "You have done that already."
-
-
-def do(view: View, deed: int) -> QuestStep:
-    return TurnBuilder(view.world, view.state).do(deed)
 
 
 def names(things: Sequence[Thing], last: str = "and") -> str:
-    more = [f"{len(things) - MAX_NAMED} more"] if len(things) > MAX_NAMED else []
+    more = [_("{count} more", count=len(things) - MAX_NAMED)] if len(things) > MAX_NAMED else []
     return listed([*(thing.name for thing in things[:MAX_NAMED]), *more], last)
 
 
 def unseen(view: View, words: str) -> Refused:
     words = words.removeprefix("up ").removeprefix("at ")
     if mentions(view.prose, words):
-        mattering = f" What matters here: {names(view.present)}." if view.present else ""
-        return Refused(f"There is no more to “{shortened(words)}” than meets the eye.{mattering}")
-    problem = f"You see no “{shortened(words)}” that matters here." if view.lit else "It is too dark to see."
-    here = f" Here: {names(view.present)}." if view.present else ""
-    return Refused(problem + here + (f" You carry: {names(view.carried)}." if view.carried else ""))
+        mattering = _("What matters here: {things}.", things=names(view.present)) if view.present else ""
+        return Refused(
+            sentences(_("There is no more to “{words}” than meets the eye.", words=shortened(words)), mattering)
+        )
+    problem = _not_here(words) if view.lit else _("It is too dark to see.")
+    here = _("Here: {things}.", things=names(view.present)) if view.present else ""
+    carried = _("You carry: {things}.", things=names(view.carried)) if view.carried else ""
+    return Refused(sentences(problem, here, carried))
+
+
+def _not_here(words: str) -> str:
+    return _("You see no “{words}” that matters here.", words=shortened(words))
 
 
 def require_no_foe(view: View) -> None:
     if view.foe:
-        raise Refused(f"Not while {view.foe.the} is here. Deal with that first.")
+        raise Refused(_("Not while {monster} is here. Deal with that first.", monster=view.foe.the))
 
 
-def inventory(view: View, words: str) -> Reply:
+def ask_where_to_shoot(view: View) -> Response:
+    return Response((_("Shoot which way? A miss ends the game."),), controls.shots(view))
+
+
+def inventory(view: View, words: str) -> Meaning:
     if not view.carried:
-        return Response(("You are carrying nothing.",))
-    lines = (f"You are carrying: {listed(thing.name for thing in view.carried)}.",)
+        return Response((_("You are carrying nothing."),))
+    lines = (_("You are carrying: {things}.", things=listed(thing.name for thing in view.carried)),)
     return Response(lines, [button(thing) for button in (controls.examine, controls.use) for thing in view.carried])
 
 
-def take(view: View, words: str) -> Reply:
+def take(view: View, words: str) -> Meaning:
     deeds = {deed.subject: index for index, deed in view.open_deeds(Verb.TAKE).items()}
     loose = [view.quest.things[name] for name in deeds]
     found = things_called(words, loose) if words else loose
     if words.casefold() in ("all", "everything") and loose and not any(it.handle == words for it in loose):
-        move = TurnBuilder(view.world, view.state)
-        for index in deeds.values():
-            if move.state.ending is None and view.quest.deeds[index].when.holds(move.state.facts):
-                move.do(index)
-        return move.step
+        return TakeAll(tuple(deeds.values())) if len(deeds) > 1 else Do(*deeds.values())
     if found:
-        return do(view, deeds[found[0].id]) if len(found) == 1 else which([controls.take(it) for it in found])
+        return Do(deeds[found[0].id]) if len(found) == 1 else which([controls.take(it) for it in found])
     stuck = things_called(words, view.present)
     if not stuck and (held := things_called(words, view.carried)):
-        raise Refused(f"You already have {held[0].the}.")
+        raise Refused(_("You already have {thing}.", thing=held[0].the))
     require_no_foe(view)
     if stuck and words.casefold().startswith(("in ", "into ", "on ")):  # `get in boat`
         return _use_alone(view, stuck[0])
     if stuck:
-        raise Refused(f"You cannot pick up {stuck[0].the}. Try examining it, or using something on it.")
+        raise Refused(_("You cannot pick up {thing}. Try examining it, or using something on it.", thing=stuck[0].the))
     if view.lit and words.casefold() in ("", "all", "everything"):
-        raise Refused("There is nothing here to take.")
+        raise Refused(_("There is nothing here to take."))
     raise unseen(view, words)
 
 
-def examine(view: View, words: str) -> Reply:
+def examine(view: View, words: str) -> Meaning:
     found = things_called(words, view.within_reach) if words else view.within_reach
     if not found:
-        raise unseen(view, words) if words else Refused("There is nothing here to examine.")
+        raise unseen(view, words) if words else Refused(_("There is nothing here to examine."))
     if len(found) > 1:
         return which([controls.examine(it) for it in found])
     thing = found[0]
     if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
-        return do(view, deed)
+        return Do(deed)
     untold = (deed for deed in view.nearby_deeds.values() if deed.mark not in view.state.facts)
     if view.foe and any(deed.verb is Verb.EXAMINE and deed.subject == thing.id for deed in untold):
-        return Response((f"There is no time for a close look while {view.foe.the} is here.",))
-    damage = (f"It hits for {Attack(*thing.damage).spread}.",) if thing.damage else ()
-    return Response((thing.text or f"There is nothing special about {thing.the}.", *damage))
+        return Response((_("There is no time for a close look while {monster} is here.", monster=view.foe.the),))
+    damage = (_("It hits for {damage}.", damage=Attack(*thing.damage).spread),) if thing.damage else ()
+    return Response((thing.text or _("There is nothing special about {thing}.", thing=thing.the), *damage))
 
 
-def use(view: View, words: str) -> Reply:
+def use(view: View, words: str) -> Meaning:
     if not words:
         if not controls.usable(view):
-            raise Refused("You have nothing to use yet.")
-        return Response(("Use what?",), [controls.use(thing) for thing in controls.usable(view)])
+            raise Refused(_("You have nothing to use yet."))
+        return Response((_("Use what?"),), [controls.use(thing) for thing in controls.usable(view)])
     alone = things_called(words, view.within_reach)
     readings = _readings(view, words)
     for first, second in readings:
@@ -128,7 +125,7 @@ def _readings(view: View, words: str) -> list[tuple[str, str]]:
     return sorted(readings, key=likelihood, reverse=True) if len(readings) > 1 else readings
 
 
-def apply(view: View, words: str) -> Reply:
+def apply(view: View, words: str) -> Meaning:
     """`fit lens` and `pay clerk` name one of two things. If only one pair can be meant, that is the one."""
     named = [] if _readings(view, words) else things_called(words, view.within_reach)
     if not any(view.open_deed(Verb.USE, thing.id, "") is not None for thing in named):
@@ -149,7 +146,7 @@ def _pairs_that_work(view: View) -> list[tuple[Thing, Thing]]:
     return list(pairs.values())
 
 
-def _use_alone(view: View, thing: Thing) -> Reply:
+def _use_alone(view: View, thing: Thing) -> Meaning:
     if reply := _attempt(view, thing, None) or _open_way(view, thing, None):
         return reply
     _require_carried(view, thing)
@@ -158,21 +155,18 @@ def _use_alone(view: View, thing: Thing) -> Reply:
     if any(
         thing.id in deed.when.needs and thing.id != view.quest.lamp for deed in view.open_deeds(Verb.SHOOT).values()
     ):
-        return Response((AIM,), controls.shots(view))
-    remarks = []
-    if thing.id == view.quest.lamp:
-        remarks.append("The lamp lights itself in the dark, for as long as it has oil.")
-    if thing.damage:
-        remarks.append("You always attack with the best weapon that you carry.")
+        return ask_where_to_shoot(view)
+    lamp = _("The lamp lights itself in the dark, for as long as it has oil.") if thing.id == view.quest.lamp else ""
+    weapon = _("You always attack with the best weapon that you carry.") if thing.damage else ""
+    said = _too_soon(view, thing, None) or sentences(lamp, weapon)
+    said = said or _("By itself, {thing} does nothing here.", thing=thing.the)
     others = controls.targets(view, thing)
-    said = _too_soon(view, thing, None) or " ".join(remarks) or f"By itself, {thing.the} does nothing here."
-    return Response(
-        (f"{said} Use it on what?" if others and said != _DONE else said,),
-        [controls.use(thing, other) for other in others],
-    )
+    done = any(deed.mark in view.state.facts for deed in _uses(view, thing, None))
+    asking = _("Use it on what?") if others and not done else ""
+    return Response((sentences(said, asking),), [controls.use(thing, other) for other in others])
 
 
-def _use_pair(view: View, first: str, second: str) -> Reply | None:
+def _use_pair(view: View, first: str, second: str) -> Meaning | None:
     """Either order is understood, since people both `use key on box` and `open box with key`."""
     ones, others = (things_called(words, view.within_reach) for words in (first, second))
     direction = None if any(other.handle == second for other in others) else Direction.parse(second)
@@ -191,18 +185,18 @@ def _use_pair(view: View, first: str, second: str) -> Reply | None:
     return _use_together(view, *pairs[0]) if pairs else _use_alone(view, ones[0])
 
 
-def _use_together(view: View, one: Thing, other: Thing) -> Reply:
+def _use_together(view: View, one: Thing, other: Thing) -> Meaning:
     if reply := _attempt(view, one, other) or _attempt(view, other, one) or _hand_over(view, one, other):
         return reply
     for thing in (one, other):
         _require_carried(view, thing)
     said = _too_soon(view, one, other) or _too_soon(view, other, one)
     if other.kind is Kind.MONSTER and one.damage and not said:
-        said = "Attack, and you will strike with the best weapon that you carry."
-    return Response((said or f"Nothing comes of using {one.the} on {other.the}.",))
+        said = _("Attack, and you will strike with the best weapon that you carry.")
+    return Response((said or _("Nothing comes of using {thing} on {other}.", thing=one.the, other=other.the),))
 
 
-def _attempt(view: View, thing: Thing, target: Thing | None) -> Reply | None:
+def _attempt(view: View, thing: Thing, target: Thing | None) -> Meaning | None:
     index = view.open_deed(Verb.USE, thing.id, target.id if target else "")
     if index is None and target:  # `use barrel on lamp` is a natural way to say `use barrel`
         plain = view.open_deeds(Verb.USE, thing.id) if target.id == view.quest.lamp else {}
@@ -211,56 +205,63 @@ def _attempt(view: View, thing: Thing, target: Thing | None) -> Reply | None:
         return None
     if is_wasted(view.quest, view.state, index):
         heals = view.quest.deeds[index].heals
-        return Response(("You are unhurt: save it for later." if heals else "The lamp is already full.",))
-    return do(view, index)
+        return Response((_("You are unhurt: save it for later.") if heals else _("The lamp is already full."),))
+    return Do(index)
 
 
-def _hand_over(view: View, item: Thing, character: Thing) -> Reply | None:
+def _hand_over(view: View, item: Thing, character: Thing) -> Meaning | None:
     """Giving or showing someone an item is saying the one thing that needs it."""
     fitting = [index for index, deed in view.open_deeds(Verb.SAY, character.id).items() if item.id in deed.when.needs]
     if len(fitting) > 1:
-        return which([controls.topics(view)[index] for index in fitting], "What do you say?")
-    return do(view, fitting[0]) if fitting else None
+        return which([controls.topics(view)[index] for index in fitting], _("What do you say?"))
+    return Do(fitting[0]) if fitting else None
 
 
-def _open_way(view: View, key: Thing, direction: Direction | None) -> Reply | None:
+def _open_way(view: View, key: Thing, direction: Direction | None) -> Meaning | None:
     locks = {
         index: deed
         for index, deed in view.open_deeds(Verb.UNLOCK).items()
         if key.id in deed.when.needs and direction in (None, deed.target)
     }
     if len(locks) > 1:
-        return which([controls.unlock(key, deed.target) for deed in locks.values()], "Which way?")
+        return which([controls.unlock(key, deed.target) for deed in locks.values()], _("Which way?"))
     if locks:
-        return do(view, next(iter(locks)))
+        return Do(next(iter(locks)))
     for way in view.exits:
         fits = any(key.id in lock.when.needs for lock in view.place.locks.get(way, ()))
         if fits and direction in (None, way) and not view.barrier(way):
-            return Response((f"Carrying {key.the} is enough: just go {way}.",))
+            return Response(
+                (_("Carrying {thing} is enough: just go {direction}.", thing=key.the, direction=way.adverb),)
+            )
     return None
 
 
 def _no_use(view: View, thing: Thing, unknown: str) -> Response:
     others = controls.targets(view, thing)
     choices = [controls.use(thing), *(controls.use(thing, other) for other in others)]
-    return Response((f"You see no “{shortened(unknown)}” that matters here. Use {thing.the} some other way?",), choices)
+    return Response((sentences(_not_here(unknown), _("Use {thing} some other way?", thing=thing.the)),), choices)
 
 
 def _require_carried(view: View, thing: Thing) -> None:
     if thing.kind is Kind.ITEM and thing.id not in view.state.facts:
-        raise Refused(f"Take {thing.the} first.")
+        raise Refused(_("Take {thing} first.", thing=thing.the))
+
+
+def _uses(view: View, thing: Thing, target: Thing | None) -> list[Deed]:
+    """Those that the author wrote for these things, whether or not they can be done now."""
+    wanted = Verb.USE, thing.id, target.id if target else ""
+    return [deed for deed in view.nearby_deeds.values() if (deed.verb, deed.subject, deed.target) == wanted]
 
 
 def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
     """Why a use that the author wrote does not work just now, if there is anything to say."""
-    for deed in view.nearby_deeds.values():
-        meant = deed.verb is Verb.USE and (deed.subject, deed.target) == (thing.id, target.id if target else "")
-        if meant and deed.mark in view.state.facts:
-            return _DONE
-        if meant and deed.room is not None and view.foe and view.foe is not target:
-            return f"Not while {view.foe.the} is here."
-        if meant and deed.oil and not view.has_lamp:
-            return "You have no lamp to fill."
-        if meant and deed.otherwise:
+    for deed in _uses(view, thing, target):
+        if deed.mark in view.state.facts:
+            return _("You have done that already.")
+        if deed.room is not None and view.foe and view.foe is not target:
+            return _("Not while {monster} is here.", monster=view.foe.the)
+        if deed.oil and not view.has_lamp:
+            return _("You have no lamp to fill.")
+        if deed.otherwise:
             return deed.otherwise
     return ""

@@ -1,18 +1,17 @@
-"""Getting about: by a direction, or by the name of a place."""
+"""Moving: by a direction, or by the name of a place."""
 
-from bot.engine.action import Refused
-from bot.engine.direction import Direction
+from bot.engine import N_, Direction, Refused, _, sentences
 from bot.games.mechanics.walking import choose_exit, ways_out
 from bot.games.quest.play import controls, things
 from bot.games.quest.play.controls import Response
+from bot.games.quest.play.intents import Go, Meaning, Travel
 from bot.games.quest.play.matching import best_matches, direction_called, mentions, numbered, things_called
 from bot.games.quest.play.paths import directions_to, paths_from
-from bot.games.quest.play.rules import TurnBuilder, landing, outcome_at
-from bot.games.quest.play.things import Reply
+from bot.games.quest.play.rules import landing, outcome_at
 from bot.games.quest.play.view import View, ways_open
 
 
-def move(view: View, words: str) -> Reply:
+def move(view: View, words: str) -> Meaning:
     words = words.casefold()
     if words.startswith("to "):
         return travel(view, words.removeprefix("to "))
@@ -27,17 +26,17 @@ def move(view: View, words: str) -> Reply:
     return _walk(view, choose_exit(view.exits, direction or words))
 
 
-def back(view: View, words: str) -> Reply:
+def back(view: View, words: str) -> Meaning:
     """To the room before this one or, as in `back to the mill`, to any that is known."""
     if words:
         return travel(view, words.casefold().removeprefix("to "))
     ways = [way for way, room in view.exits.items() if room == view.state.came_from]
     if not ways:
-        raise Refused(f"There is no way straight back from here. {ways_out(view.exits)}")
+        raise Refused(sentences(_("There is no way straight back from here."), ways_out(view.exits)))
     return _walk(view, min(ways, key=lambda way: view.barrier(way) is not None))
 
 
-def climb(view: View, words: str) -> Reply:
+def climb(view: View, words: str) -> Meaning:
     """A ladder that is only in the room's prose leads up or, failing that, down."""
     ways = [way for way in (Direction.UP, Direction.DOWN) if way in view.exits]
     plain = Direction.parse(words.partition(" ")[0])
@@ -48,7 +47,7 @@ def climb(view: View, words: str) -> Reply:
     return move(view, words)
 
 
-def travel(view: View, words: str) -> Reply:
+def travel(view: View, words: str) -> Meaning:
     if direction := direction_called(words):
         return _walk(view, choose_exit(view.exits, direction))
     _require_no_fight(view)
@@ -56,29 +55,34 @@ def travel(view: View, words: str) -> Reply:
     if not rooms and (way := _next_door(view, words)):
         return _walk(view, way)
     if rooms == [view.state.room]:
-        return Response(("You are there already.",))
+        return Response((_("You are there already."),))
     if words and not rooms:
-        raise Refused(f"You have been to no place of that name. {ways_out(view.exits)}")
+        raise Refused(sentences(_("You have been to no place of that name."), ways_out(view.exits)))
     paths = paths_from(view.state.room, lambda room: _sure_ways(view, room))
     found = [room for room in paths if room != view.state.room and (room in rooms or not words)]
     if not found:
-        return Response((f"You know no sure way {'there' if words else 'back'} just now. {ways_out(view.exits)}",))
+        lost = _("You know no sure way there just now.") if words else _("You know no sure way back just now.")
+        return Response((sentences(lost, ways_out(view.exits)),))
     if words and len(found) == 1:
-        return TurnBuilder(view.world, view.state).travel(directions_to(paths, found[0]))
+        return Travel(found[0], directions_to(paths, found[0]))
     journeys = controls.journeys(view, found)
-    return controls.which(journeys) if words else Response(("Go back to where?",), journeys)
+    return controls.which(journeys) if words else Response((_("Go back to where?"),), journeys)
 
 
-def _walk(view: View, direction: Direction) -> Reply:
+def _walk(view: View, direction: Direction) -> Meaning:
     _require_no_fight(view)
     if lock := view.barrier(direction):
-        return Response((lock.refusal or f"The way {direction} is locked.",))  # trying a door is no mistake
-    return TurnBuilder(view.world, view.state).walk(direction)
+        if lock.guard:
+            return Response((_("The {monster} is in the way.", monster=view.quest.things[lock.guard].name),))
+        locked = _("The way {direction} is locked.", direction=direction.adverb)
+        return Response((lock.refusal or locked,))  # not a refusal: trying a door is no mistake
+    return Go(direction)
 
 
 def _require_no_fight(view: View) -> None:
     if view.state.wounds and view.foe:
-        raise Refused(f"There is no leaving now that you have struck {view.foe.the}. Attack, or use something.")
+        engaged = N_("There is no leaving now that you have struck {monster}. Attack, or use something.")
+        raise Refused(_(engaged, monster=view.foe.the))
 
 
 def _rooms_called(view: View, words: str) -> list[int]:

@@ -2,22 +2,15 @@
 
 from functools import cached_property
 
-from bot.engine.direction import Direction
-from bot.engine.quest import FUELLED, Deed, Facts, Kind, Lock, Quest, Thing, Verb
-from bot.engine.world import World
+from bot.engine import Direction
 from bot.games.mechanics.hazards import sensed
+from bot.games.quest.definition import FUELLED, Deed, Facts, Kind, Lock, Quest, QuestWorld, Thing, Verb
 from bot.games.quest.play.state import Adventure
 
 
-def quest_of(world: World) -> Quest:
-    if world.quest is None:
-        raise ValueError("This world has no quest.")
-    return world.quest
-
-
-def ways_open(world: World, room: int, facts: Facts) -> dict[Direction, int]:
+def ways_open(world: QuestWorld, room: int, facts: Facts) -> dict[Direction, int]:
     """The exits that are open as they stand, with no key to be spent."""
-    locks, exits = quest_of(world).places[room].locks, world.rooms[room].exits
+    locks, exits = world.quest.places[room].locks, world.rooms[room].exits
     return {
         way: target
         for way, target in exits.items()
@@ -41,8 +34,8 @@ def is_hidden(quest: Quest, room: int, direction: Direction, facts: Facts) -> bo
 
 
 class View:
-    def __init__(self, world: World, state: Adventure) -> None:
-        self.world, self.state, self.quest = world, state, quest_of(world)
+    def __init__(self, world: QuestWorld, state: Adventure) -> None:
+        self.world, self.state, self.quest = world, state, world.quest
         self.place = self.quest.places[state.room]
 
     @property

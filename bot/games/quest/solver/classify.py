@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from bot.engine.quest import Condition, Deed, Facts
+from bot.games.quest.definition import Condition, Deed, Facts
 
 SPENT = "#spent "  # and an item's id
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from bot.engine.quest import Deed, Facts
+from bot.games.quest.definition import Deed, Facts
 from bot.games.quest.solver.search import Position, Search, Transition, retrace
 
 # A transition, then the zone and the facts that it leaves a player with who has none of the harmless facts.

@@ -5,11 +5,9 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.engine.action import Action
-from bot.engine.dice import Dice
-from bot.engine.quest import Deed, Facts
-from bot.engine.world import World
+from bot.engine import Action, Dice
 from bot.games.mechanics.oil import FULL_LAMP
+from bot.games.quest.definition import Deed, Facts, QuestWorld
 from bot.games.quest.play.controls import command_for
 from bot.games.quest.play.rules import QuestStep, TurnBuilder, begin
 from bot.games.quest.play.state import Adventure
@@ -18,10 +16,10 @@ from bot.games.quest.solver.model import Model
 from bot.games.quest.solver.search import Budget, Transition
 
 MoveChain = tuple["MoveChain", Adventure, Transition] | None  # the moves before, then a state and the move made from it
-_Node = tuple[int, Facts]
+_RoomAndFacts = tuple[int, Facts]
 
 
-def open_moves(world: World, state: Adventure, deeds: Mapping[int, Deed], budget: Budget) -> list[Transition]:
+def open_moves(world: QuestWorld, state: Adventure, deeds: Mapping[int, Deed], budget: Budget) -> list[Transition]:
     """Each of these deeds that can be done, and each open exit. The cost of playing them is charged here."""
     nearby = View(world, state).nearby_deeds
     moves = [Transition(None, index) for index in nearby if index in deeds and deeds[index].when.holds(state.facts)]
@@ -31,14 +29,14 @@ def open_moves(world: World, state: Adventure, deeds: Mapping[int, Deed], budget
     return moves
 
 
-def walk_or_do(world: World, state: Adventure, move: Transition) -> QuestStep:
+def walk_or_do(world: QuestWorld, state: Adventure, move: Transition) -> QuestStep:
     if move.direction is not None:
         return TurnBuilder(world, state).walk(move.direction)
     assert move.deed is not None
     return TurnBuilder(world, state).do(move.deed)
 
 
-def command_at(world: World, state: Adventure, move: Transition) -> Action:
+def command_at(world: QuestWorld, state: Adventure, move: Transition) -> Action:
     return Action("move", str(move.direction)) if move.deed is None else command_for(View(world, state), move.deed)
 
 
@@ -59,9 +57,9 @@ def every_mistake(model: Model, budget: Budget) -> dict[Transition, tuple[Action
     deeds = {index: model.deeds[index] for index in (*model.safe_deeds, *model.choices)}
     first = replace(begin(world, Dice("")).state, facts=model.all_facts)
     frontier: list[tuple[Adventure, MoveChain]] = [(first, None)]
-    origins: dict[_Node, list[_Node]] = defaultdict(list, {(first.room, first.facts): []})
-    steps: list[tuple[_Node, _Node, Transition, MoveChain]] = []
-    winnable: list[_Node] = []
+    origins: dict[_RoomAndFacts, list[_RoomAndFacts]] = defaultdict(list, {(first.room, first.facts): []})
+    steps: list[tuple[_RoomAndFacts, _RoomAndFacts, Transition, MoveChain]] = []
+    winnable: list[_RoomAndFacts] = []
     for state, trail in frontier:
         here = state.room, state.facts
         for move in open_moves(world, state, deeds, budget):

@@ -1,10 +1,7 @@
 """Saying why a quest cannot be won, by following what is missing back to its cause."""
 
-from bot.engine.problem import Problem
-from bot.engine.quest import FUELLED, Deed, Kind, Quest, Verb
-from bot.engine.text import listed
-from bot.engine.world import World
-from bot.games.quest.play.view import quest_of
+from bot.engine import Problem, listed
+from bot.games.quest.definition import FUELLED, Deed, Kind, Quest, QuestWorld, Verb
 from bot.games.quest.solver.model import ARMED, Model
 from bot.games.quest.solver.resources import Shortfall
 from bot.games.quest.solver.upper_bound import Goal, passages, upper_bound
@@ -12,7 +9,7 @@ from bot.games.quest.solver.upper_bound import Goal, passages, upper_bound
 _MAX_CHAIN = 12
 
 
-def room_name(world: World, room: int) -> str:
+def room_name(world: QuestWorld, room: int) -> str:
     return f"“{world.rooms[room].name}”"
 
 
@@ -29,8 +26,8 @@ def fact_name(quest: Quest, fact: str) -> str:
     return "oil in the lamp" if fact == FUELLED else f"the flag “{fact}”"
 
 
-def why_unwinnable(world: World) -> Problem:
-    quest = quest_of(world)
+def why_unwinnable(world: QuestWorld) -> Problem:
+    quest = world.quest
     model = Model(world, quest.first_facts)
     goal = next((outcome for outcome in reversed(quest.outcomes) if outcome.won), None)
     if goal is None:
@@ -49,8 +46,8 @@ def why_unwinnable(world: World) -> Problem:
     return Problem(trail.line, " ".join(["The quest cannot be won.", *trail.said]), trail.fix)
 
 
-def why_supplies_fail(world: World, shortfall: Shortfall) -> Problem:
-    quest, line = quest_of(world), 0
+def why_supplies_fail(world: QuestWorld, shortfall: Shortfall) -> Problem:
+    quest, line = world.quest, 0
     causes, fixes = [], []
     if shortfall.monster is not None:
         monster = quest.things[shortfall.monster]

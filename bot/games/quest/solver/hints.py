@@ -1,11 +1,7 @@
 """A nudge, and then the answer, from wherever the player is. Hints never look at the dice to come."""
 
-from bot.engine.action import Action
-from bot.engine.direction import Direction
-from bot.engine.game import Hint
-from bot.engine.quest import Deed, Verb
-from bot.engine.text import listed
-from bot.engine.world import World
+from bot.engine import N_, Action, Direction, Hint, _, sentences
+from bot.games.quest.definition import QuestWorld, Verb
 from bot.games.quest.play.controls import ATTACK, command_for
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
@@ -17,30 +13,44 @@ from bot.games.quest.solver.solve import way_to_win
 _HINT_WORK = 2_000_000
 _LUCK_WORK = 200_000
 _MAX_STEPS_TOLD = 12
-_AGAIN = "Ask again to be told."
+_AGAIN = N_("Ask again to be told.")
+_NUDGES = {
+    Verb.TAKE: N_("There is something worth taking {where}."),
+    Verb.EXAMINE: N_("Something {where} deserves a closer look."),
+    Verb.USE: N_("There is a use for something {where}. Think about what you carry."),
+    Verb.UNLOCK: N_("You carry what opens a way {where}."),
+    Verb.SAY: N_("Someone {where} is worth talking to."),
+    Verb.ANSWER: N_("A question is waiting for its answer {where}."),
+    Verb.FIGHT: N_("Something {where} has to be fought."),
+    Verb.SHOOT: N_("Your quarry is within shot {where}. Where have you had warning of it, and where not?"),
+}
 
 
-def hint(world: World, state: Adventure, again: bool) -> Hint:
+def hint(world: QuestWorld, state: Adventure, again: bool) -> Hint:
     view = View(world, state)
-    undo = "Undo until a hint finds a way, or start again." if view.quest.undo else "Start again to try another way."
+    undo = _("Start again to try another way.")
+    if view.quest.undo:
+        undo = _("Undo until a hint finds a way, or start again.")
     if state.ending:
-        return Hint("This quest is over." if state.ending.won else f"This quest can no longer be won. {undo}")
+        return Hint(
+            _("This quest is over.") if state.ending.won else sentences(_("This quest can no longer be won."), undo)
+        )
     try:
         script = way_to_win(world, state, Budget(_HINT_WORK))
     except BudgetExceeded:
-        return Hint("There are too many possibilities from here to work through. Try somewhere you have not been.")
+        return Hint(_("There are too many possibilities from here to work through. Try somewhere you have not been."))
     if script is None or (not script.sure and _is_doomed(world, state)):
-        return Hint(f"This quest can no longer be won from here. {undo}")
+        return Hint(sentences(_("This quest can no longer be won from here."), undo))
     if view.foe and state.wounds:
         return _in_a_fight(view, view.foe.id, again)
     if not script.commands or script.first_stop is None:
-        return Hint("No sure way on was found from here. Try somewhere you have not been.")
+        return Hint(_("No sure way on was found from here. Try somewhere you have not been."))
     if not again:
-        return Hint(f"{_nudge(view, script, script.first_stop)} {_AGAIN}")
+        return Hint(sentences(_nudge(view, script, script.first_stop), _(_AGAIN)))
     return Hint(_told(view, script), script.commands[0])
 
 
-def _is_doomed(world: World, state: Adventure) -> bool:
+def _is_doomed(world: QuestWorld, state: Adventure) -> bool:
     """Whether health or oil is shown to give out on any dice."""
     try:
         return isinstance(on_the_best_dice(world, state, Budget(_LUCK_WORK)), Shortfall)
@@ -51,32 +61,32 @@ def _is_doomed(world: World, state: Adventure) -> bool:
 def _in_a_fight(view: View, foe: str, again: bool) -> Hint:
     cures = [index for index, deed in view.open_deeds(Verb.USE).items() if deed.heals]
     if cures and view.state.hp <= hardest_blow(view.quest, foe) and view.state.hp < view.quest.hp:
-        reason, action = (
-            "The next blow could be your last, and you have something for that.",
-            command_for(view, cures[0]),
-        )
+        reason = _("The next blow could be your last, and you have something for that.")
+        action = command_for(view, cures[0])
     else:
-        reason, action = "You have started this fight, so you must finish it.", ATTACK.action
-    return Hint(reason, action) if again else Hint(f"{reason} {_AGAIN}")
+        reason, action = _("You have started this fight, so you must finish it."), ATTACK.action
+    return Hint(reason, action) if again else Hint(sentences(reason, _(_AGAIN)))
 
 
 def _place(view: View, room: int | None) -> str:
-    if room is None or room == view.state.room:
-        return "here"
-    return f"at “{view.world.rooms[room].name}”"
+    return _("here") if room is None or room == view.state.room else _("at “{room}”", room=view.world.rooms[room].name)
 
 
-def _nudge(view: View, script: Script, aim: Transition) -> str:
-    if aim.room is not None and aim.room not in view.state.visited:
+def _nudge(view: View, script: Script, stop: Transition) -> str:
+    if stop.room is not None and stop.room not in view.state.visited:
         edge = _place(view, _last_familiar_room(view, script))
-        return f"There is somewhere that you have not been. Try another exit {edge}."
-    where = _place(view, aim.room)
-    if aim.deed is None:
-        return f"You have what you need for now. The way on is {where}."
-    deed = view.quest.deeds[aim.deed]
+        return _("There is somewhere that you have not been. Try another exit {where}.", where=edge)
+    where = _place(view, stop.room)
+    if stop.deed is None:
+        return _("You have what you need for now. The way on is {where}.", where=where)
+    deed = view.quest.deeds[stop.deed]
     if deed.nudge:
-        return deed.nudge if where == "here" else f"{deed.nudge} Look {where}."
-    return _general_nudge(deed).format(where)
+        return sentences(deed.nudge, "" if stop.room in (None, view.state.room) else _("Look {where}.", where=where))
+    if deed.oil:
+        return _("You will need more oil for what lies ahead, and can get it {where}.", where=where)
+    if deed.heals:
+        return _("You will need more health for what lies ahead, and can get it {where}.", where=where)
+    return _(_NUDGES[deed.verb], where=where)
 
 
 def _last_familiar_room(view: View, script: Script) -> int:
@@ -90,21 +100,6 @@ def _last_familiar_room(view: View, script: Script) -> int:
     return room
 
 
-def _general_nudge(deed: Deed) -> str:
-    if deed.oil or deed.heals:
-        return f"You will need more {'oil' if deed.oil else 'health'} for what lies ahead, and can get it {{}}."
-    return {
-        Verb.TAKE: "There is something worth taking {}.",
-        Verb.EXAMINE: "Something {} deserves a closer look.",
-        Verb.USE: "There is a use for something {}. Think about what you carry.",
-        Verb.UNLOCK: "You carry what opens a way {}.",
-        Verb.SAY: "Someone {} is worth talking to.",
-        Verb.ANSWER: "A question is waiting for its answer {}.",
-        Verb.FIGHT: "Something {} has to be fought.",
-        Verb.SHOOT: "Your quarry is within shot {}. Where have you had warning of it, and where not?",
-    }[deed.verb]
-
-
 def _told(view: View, script: Script) -> str:
     walk: list[str] = []
     then: Action | None = None
@@ -112,11 +107,14 @@ def _told(view: View, script: Script) -> str:
         if command.verb != "move":
             then = command
             break
-        walk.append(command.words)
+        walk.append(Direction(command.words).adverb)
+    if then is None and len(walk) == 1:
+        return _("Go {direction}.", direction=walk[0])
     if then is None:
-        return f"Go {listed(walk, 'and then')}."
-    deed = _in_words(view, then)
-    return f"Go {', '.join(walk)}, and then: {deed}" if walk else f"Do this: {deed}"
+        return _("Go {directions} and then {last}.", directions=", ".join(walk[:-1]), last=walk[-1])
+    if walk:
+        return _("Go {directions}, and then: {command}", directions=", ".join(walk), command=_in_words(view, then))
+    return _("Do this: {command}", command=_in_words(view, then))
 
 
 def _in_words(view: View, command: Action) -> str:

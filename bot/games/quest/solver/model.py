@@ -11,19 +11,18 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from bot.engine.direction import Direction
-from bot.engine.quest import Condition, Deed, Facts, Quest, Thing, Verb
-from bot.engine.world import World
+from bot.engine import Direction
+from bot.games.quest.definition import Condition, Deed, Facts, Quest, QuestWorld, Thing, Verb
 from bot.games.quest.play.rules import landing, outcome_at
-from bot.games.quest.play.view import quest_of, ways_open
+from bot.games.quest.play.view import ways_open
 from bot.games.quest.solver.classify import SPENT, Classifier
 
 ARMED = "#armed against "  # and a monster's id: the player has a weapon that could beat it
 
 
-def ways_on(world: World, room: int, facts: Facts) -> dict[Direction, int]:
+def ways_on(world: QuestWorld, room: int, facts: Facts) -> dict[Direction, int]:
     """Where each open exit really leaves the player. Those that lose the game are left out."""
-    quest, exits = quest_of(world), ways_open(world, room, facts)
+    quest, exits = world.quest, ways_open(world, room, facts)
     return {way: landed for way, target in exits.items() if (landed := survived(quest, target, facts)) is not None}
 
 
@@ -40,8 +39,8 @@ def is_lost(quest: Quest, room: int, facts: Facts) -> bool:
 class Model:
     """The rest of a game, from the facts given. `wanted` facts are kept even if no ending depends on them."""
 
-    def __init__(self, world: World, facts: Facts, wanted: Collection[str] = ()) -> None:
-        self.world, self.quest = world, quest_of(world)
+    def __init__(self, world: QuestWorld, facts: Facts, wanted: Collection[str] = ()) -> None:
+        self.world, self.quest = world, world.quest
         self.wins = [outcome for outcome in self.quest.outcomes if outcome.won and outcome.when is not None]
         self.final_rooms = {win.room for win in self.wins if win.when == Condition()}
         self.deeds, facts = _with_weapons(self.quest, facts)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from bot.engine.quest import Deed, Facts, Verb
+from bot.games.quest.definition import Deed, Facts, Verb
 from bot.games.quest.play.paths import paths_from
 from bot.games.quest.solver.model import is_lost, survived
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Search, Transition

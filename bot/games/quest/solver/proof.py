@@ -5,14 +5,9 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.action import Action
-from bot.engine.dice import Dice
-from bot.engine.problem import Findings, Problem
-from bot.engine.quest import FUELLED, Facts, Verb
-from bot.engine.text import counted, listed
-from bot.engine.world import World
+from bot.engine import Action, Dice, Findings, Problem, counted, listed
+from bot.games.quest.definition import FUELLED, Facts, QuestWorld, Verb
 from bot.games.quest.play.rules import begin
-from bot.games.quest.play.view import quest_of
 from bot.games.quest.solver.dead_ends import DeadEnd, DeadEndFinder
 from bot.games.quest.solver.exhaustive import every_mistake
 from bot.games.quest.solver.explain import fact_name, room_name, why_supplies_fail, why_unwinnable
@@ -54,7 +49,7 @@ class Unsolved(Struct, frozen=True):
     impossible: bool = False
 
 
-def walkthrough(world: World) -> Walkthrough | Unsolved:
+def walkthrough(world: QuestWorld) -> Walkthrough | Unsolved:
     """Commands that were seen to win when typed into a real game, or why there are none."""
     try:
         script = way_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK))
@@ -69,7 +64,7 @@ def walkthrough(world: World) -> Walkthrough | Unsolved:
     return Walkthrough(script.commands, script.sure and len(trial.winning_seeds) == trial.games, trial)
 
 
-def _search_on_best_dice(world: World, games: int) -> Walkthrough | Unsolved:
+def _search_on_best_dice(world: QuestWorld, games: int) -> Walkthrough | Unsolved:
     """The puzzles can be solved, but health or oil gave out. Another order of play may last, or none may."""
     fix = "Give the player more health, better weapons or more oil."
     cause = f"Not proven: the puzzles can be solved, but that way won none of {counted(games, 'game')}"
@@ -81,15 +76,15 @@ def _search_on_best_dice(world: World, games: int) -> Walkthrough | Unsolved:
         return Unsolved(why_supplies_fail(world, found), impossible=True)
     trial = try_out(world, found.commands)
     if trial.winning_seeds:
-        return Walkthrough(found.commands, not dice_matter(quest_of(world)), trial)
+        return Walkthrough(found.commands, not dice_matter(world.quest), trial)
     if found.wasteful:
         return Unsolved(Problem(0, f"{cause}.", "Healing and oil cannot be used up while they are not needed."))
     cause = f"The quest can be won on the best dice, but that way won none of {counted(trial.games, 'game')}."
     return Unsolved(Problem(0, cause, fix))
 
 
-def prove(world: World) -> Findings:
-    model = Model(world, quest_of(world).first_facts)
+def prove(world: QuestWorld) -> Findings:
+    model = Model(world, world.quest.first_facts)
     solved = walkthrough(world)
     beyond_reach = unreachable(model, Budget(_UNREACHABLE_WORK))
     if isinstance(solved, Unsolved) and solved.impossible:
@@ -108,8 +103,8 @@ def prove(world: World) -> Findings:
     return Findings(warnings=(*warnings, *beyond_reach), notes=(*notes, *_dice_notes(world, solved)))
 
 
-def _dice_notes(world: World, solved: Walkthrough) -> list[str]:
-    quest, trial = quest_of(world), solved.trial
+def _dice_notes(world: QuestWorld, solved: Walkthrough) -> list[str]:
+    quest, trial = world.quest, solved.trial
     if not has_dice(quest):
         return []
     assumed = ["survives each fight that the best dice could win"] if quest.has_fights else []
@@ -161,8 +156,10 @@ def _witness(search: Search, dead_end: DeadEnd, work: int) -> Problem | None:
     return _stuck(world, mistake, script.commands, dead_end.lacking)
 
 
-def _stuck(world: World, mistake: Transition, commands: tuple[Action, ...], passed_by: Facts = frozenset()) -> Problem:
-    quest = quest_of(world)
+def _stuck(
+    world: QuestWorld, mistake: Transition, commands: tuple[Action, ...], passed_by: Facts = frozenset()
+) -> Problem:
+    quest = world.quest
     deed = None if mistake.deed is None else quest.deeds[mistake.deed]
     room = deed.room if deed and mistake.room is None else mistake.room
     where = "" if room is None else f" in {room_name(world, room)}"
@@ -174,9 +171,9 @@ def _stuck(world: World, mistake: Transition, commands: tuple[Action, ...], pass
     return Problem(line, cause, f"The commands that lead there: {_shown(commands)}.")
 
 
-def _out_of_oil(world: World, commands: tuple[Action, ...]) -> list[Problem]:
+def _out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]:
     """A warning if a player on the walkthrough could no longer win after burning all their oil in the dark."""
-    quest, budget, tried = quest_of(world), Budget(_OIL_WORK), set()
+    quest, budget, tried = world.quest, Budget(_OIL_WORK), set()
     flasks = {deed.subject for deed in quest.deeds if deed.oil and deed.subject in deed.removes}
     with suppress(BudgetExceeded):
         for done, state in enumerate(replay(world, commands, Dice("1")), 1):

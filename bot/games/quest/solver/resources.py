@@ -9,14 +9,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.action import Action
-from bot.engine.dice import Dice
-from bot.engine.quest import Deed, Facts, Quest, Verb
-from bot.engine.world import World
+from bot.engine import Action, Dice
+from bot.games.quest.definition import Deed, Facts, Quest, QuestWorld, Verb
 from bot.games.quest.play.controls import ATTACK, FIGHT
 from bot.games.quest.play.rules import QuestStep, TurnBuilder, entity, is_wasted, outcome_at
 from bot.games.quest.play.state import Adventure, LampDied
-from bot.games.quest.play.view import quest_of
 from bot.games.quest.solver.exhaustive import MoveChain, chain_to_list, command_at, open_moves, walk_or_do
 from bot.games.quest.solver.model import Model, standing_conditions
 from bot.games.quest.solver.search import Budget, Transition
@@ -51,8 +48,8 @@ class _BestRound(Dice, frozen=True):
         return 0 if self.special else 1, _LowestRolls("")
 
 
-def on_the_best_dice(world: World, first: Adventure, budget: Budget) -> LuckyWin | Shortfall:
-    quest, shortfall = quest_of(world), Shortfall()
+def on_the_best_dice(world: QuestWorld, first: Adventure, budget: Budget) -> LuckyWin | Shortfall:
+    quest, shortfall = world.quest, Shortfall()
     deeds = _deeds_that_matter(world, first.facts)
     free = _free_deeds(quest, deeds)
     if outcome_at(quest, first.room, first.facts) is not None:  # it starts on an ending, which any deed brings about
@@ -79,9 +76,9 @@ def on_the_best_dice(world: World, first: Adventure, budget: Budget) -> LuckyWin
     return shortfall
 
 
-def _deeds_that_matter(world: World, facts: Facts) -> dict[int, Deed]:
+def _deeds_that_matter(world: QuestWorld, facts: Facts) -> dict[int, Deed]:
     """Those that bear on an ending, a weapon, the lamp or a supply."""
-    quest = quest_of(world)
+    quest = world.quest
     supplies = {index: deed for index, deed in enumerate(quest.deeds) if deed.heals or deed.oil}
     wanted = {fact for deed in supplies.values() for fact in deed.when.needs + deed.when.unless}
     model = Model(world, facts, wanted | _equipment(quest))
@@ -107,9 +104,9 @@ def _free_deeds(quest: Quest, deeds: dict[int, Deed]) -> set[int]:
     }
 
 
-def _play(world: World, state: Adventure, move: Transition) -> QuestStep:
+def _play(world: QuestWorld, state: Adventure, move: Transition) -> QuestStep:
     """A fight goes one round at a time, since the player may heal between two."""
-    quest = quest_of(world)
+    quest = world.quest
     if move.deed is None or quest.deeds[move.deed].verb is not Verb.FIGHT:
         return walk_or_do(world, state, move)
     foe = entity(quest.things[quest.deeds[move.deed].subject])
@@ -117,13 +114,13 @@ def _play(world: World, state: Adventure, move: Transition) -> QuestStep:
     return TurnBuilder(world, replace(state, dice=dice)).fight(move.deed, to_the_end=False)
 
 
-def _win(world: World, moves: list[tuple[Adventure, Transition]]) -> LuckyWin:
-    quest = quest_of(world)
+def _win(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) -> LuckyWin:
+    quest = world.quest
     wasteful = any(move.deed is not None and is_wasted(quest, state, move.deed) for state, move in moves)
     return LuckyWin(tuple(_commands(world, moves)), wasteful)
 
 
-def _commands(world: World, moves: list[tuple[Adventure, Transition]]) -> Iterator[Action]:
+def _commands(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) -> Iterator[Action]:
     """The last rounds of a fight become one `fight`, which finishes it on worse dice too."""
     rounds = 0
     for (state, move), later in zip(moves, [*(state for state, _ in moves[1:]), None], strict=True):

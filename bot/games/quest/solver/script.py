@@ -9,11 +9,9 @@ from copy import copy
 
 from msgspec.structs import replace
 
-from bot.engine.action import Action
-from bot.engine.dice import Dice
-from bot.engine.direction import Direction
-from bot.engine.quest import FUELLED, Deed, Quest, Verb
+from bot.engine import Action, Dice, Direction
 from bot.games.mechanics.oil import FULL_LAMP
+from bot.games.quest.definition import FUELLED, Deed, Quest, Verb
 from bot.games.quest.play.controls import command_for
 from bot.games.quest.play.paths import Paths, directions_to, paths_from
 from bot.games.quest.play.rules import TurnBuilder, best_attack, entity

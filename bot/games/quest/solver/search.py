@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bot.engine.direction import Direction
-from bot.engine.quest import Deed, Facts
+from bot.engine import Direction
+from bot.games.quest.definition import Deed, Facts
 from bot.games.quest.solver.model import Model, is_lost, survived, ways_on
 from bot.games.quest.solver.upper_bound import upper_bound
 
@@ -130,7 +130,7 @@ class Search:
         return self._winnable[position]
 
     def plan(self, start: Position, breadth_first: int = 150, whole: bool = True) -> list[Transition] | None:
-        """Leaps that win. The search is breadth-first for so many positions, for the fewest, and then depth-first.
+        """Transitions that win. The search is breadth-first for so many positions, and then depth-first.
 
         Unless `whole`, it stops at any position that is known to be winnable.
         """

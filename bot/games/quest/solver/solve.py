@@ -4,15 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from bot.engine.action import Action, Refused
-from bot.engine.dice import Dice
-from bot.engine.game import Aside
-from bot.engine.quest import Kind, Quest
-from bot.engine.world import World
+from bot.engine import Action, Aside, Dice, Refused
+from bot.games.quest.definition import Kind, Quest, QuestWorld
 from bot.games.quest.play.commands import play
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.state import Adventure
-from bot.games.quest.play.view import View, quest_of
+from bot.games.quest.play.view import View
 from bot.games.quest.solver.model import Model
 from bot.games.quest.solver.plan import needed_safe_deeds, order_stops
 from bot.games.quest.solver.script import Script
@@ -30,9 +27,9 @@ class TrialResult(Struct, frozen=True):
     winning_seeds: list[int]
 
 
-def way_to_win(world: World, state: Adventure, budget: Budget) -> Script | None:
+def way_to_win(world: QuestWorld, state: Adventure, budget: Budget) -> Script | None:
     """None if there is no way. The short way is taken if it is sure, and otherwise one that gathers every aid."""
-    aids = _aids(quest_of(world))
+    aids = _aids(world.quest)
     script = _script(world, state, budget, set())
     if script is not None and not script.sure and aids:
         equipped = _script(world, state, budget, aids)
@@ -41,7 +38,7 @@ def way_to_win(world: World, state: Adventure, budget: Budget) -> Script | None:
     return script
 
 
-def _script(world: World, state: Adventure, budget: Budget, aids: set[str]) -> Script | None:
+def _script(world: QuestWorld, state: Adventure, budget: Budget, aids: set[str]) -> Script | None:
     search = Search(Model(world, state.facts, aids), budget)
     transitions = search.plan(search.saturate(state.room, search.model.start))
     if transitions is None:
@@ -69,7 +66,7 @@ def dice_matter(quest: Quest) -> bool:
     return any(place.dark for place in quest.places) or (quest.has_fights and varied)
 
 
-def replay(world: World, commands: Sequence[Action], dice: Dice) -> Iterator[Adventure]:
+def replay(world: QuestWorld, commands: Sequence[Action], dice: Dice) -> Iterator[Adventure]:
     """The state after each command, played as a player would type it, until the game ends or one is refused."""
     state = begin(world, dice).state
     for command in commands:
@@ -83,8 +80,8 @@ def replay(world: World, commands: Sequence[Action], dice: Dice) -> Iterator[Adv
             return
 
 
-def try_out(world: World, commands: Sequence[Action]) -> TrialResult:
-    quest = quest_of(world)
+def try_out(world: QuestWorld, commands: Sequence[Action]) -> TrialResult:
+    quest = world.quest
     turns = len(commands) * (1 + len(quest.things) // 100) + sum(thing.hp for thing in quest.things.values()) // 8
     games = max(1, min(_MAX_GAMES, _MAX_TURNS // (turns + 1))) if has_dice(quest) else 1
     seeds = range(1, games + 1)

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from bot.engine.problem import Problem
-from bot.engine.quest import Condition, Kind, Outcome
+from bot.engine import Problem
+from bot.games.quest.definition import Condition, Kind, Outcome
 from bot.games.quest.solver.explain import room_name
 from bot.games.quest.solver.model import Model
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Search

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from bot.engine.direction import Direction
-from bot.engine.quest import Condition, Deed, Facts
+from bot.engine import Direction
+from bot.games.quest.definition import Condition, Deed, Facts
 from bot.games.quest.solver.model import Model
 
 Goal = int | str  # a room or a fact

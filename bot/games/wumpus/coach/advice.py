@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from bot.engine.action import Action
-from bot.engine.chart import Grade
-from bot.engine.world import World
+from bot.engine import Action, Grade, World
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.wumpus.cavern import Cavern, cavern_of
 from bot.games.wumpus.coach.belief import Belief

@@ -7,7 +7,7 @@ from math import gcd, lcm
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.direction import Direction
+from bot.engine import Direction
 from bot.games.wumpus.cavern import Cavern
 from bot.games.wumpus.events import Eaten, Fell, Hazard, HuntEvent, Sensed, Shot, Snatched, Startled
 from bot.games.wumpus.rules import FULL_QUIVER, STAYS_ONE_IN

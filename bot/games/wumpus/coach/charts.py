@@ -1,10 +1,11 @@
 """The hunter's map: what was met, what follows from it, or everything."""
 
+from cmath import rect
 from collections import defaultdict
 from collections.abc import Iterator
+from math import pi, sin
 
-from bot.engine.chart import Chart, Mark, Sight
-from bot.engine.world import World
+from bot.engine import N_, Chart, Mark, Sight, World
 from bot.games.wumpus.cavern import cavern_of, renumbered
 from bot.games.wumpus.coach.advice import situation
 from bot.games.wumpus.coach.belief import Belief
@@ -13,9 +14,23 @@ from bot.games.wumpus.coach.probabilities import probabilities
 from bot.games.wumpus.events import Hazard, History
 from bot.games.wumpus.rules import Hunt
 
-_WARNING = {Hazard.WUMPUS: Mark.STENCH, Hazard.PIT: Mark.DRAFT, Hazard.BATS: Mark.RACKET}
-_CERTAIN = {Hazard.WUMPUS: Mark.WUMPUS, Hazard.PIT: Mark.PIT, Hazard.BATS: Mark.BATS}
-_SUSPECTED = {Hazard.WUMPUS: Mark.MAYBE_WUMPUS, Hazard.PIT: Mark.MAYBE_PIT, Hazard.BATS: Mark.MAYBE_BATS}
+_WAVES = tuple(tuple(complex(x - 2.2 * sin(y * pi / 8), y) for y in range(-8, 9, 2)) for x in (-6.5, 0, 6.5))
+_SPIRAL = tuple(rect(1 + turn * 0.45, turn * 0.55) for turn in range(21))
+_ZIGZAG = (-11, -7, -4 - 8j, 8j, 4 - 8j, 7, 11)
+
+STENCH = Mark(N_("stench"), "red", "disc", strokes=_WAVES, order=1)
+DRAFT = Mark(N_("draft"), "blue", "disc", strokes=(_SPIRAL,), order=2)
+RACKET = Mark(N_("racket"), "violet", "disc", strokes=(_ZIGZAG,), order=3)
+WUMPUS = Mark(N_("Wumpus"), "red", "square", "W", order=4)
+PIT = Mark(N_("pit"), "blue", "square", "P", order=5)
+BATS = Mark(N_("bats"), "violet", "square", "B", order=6)
+MAYBE_WUMPUS = Mark(N_("maybe the Wumpus"), "red", "outline", "W?", order=7)
+MAYBE_PIT = Mark(N_("maybe a pit"), "blue", "outline", "P?", order=8)
+MAYBE_BATS = Mark(N_("maybe bats"), "violet", "outline", "B?", order=9)
+
+_WARNING = {Hazard.WUMPUS: STENCH, Hazard.PIT: DRAFT, Hazard.BATS: RACKET}
+_CERTAIN = {Hazard.WUMPUS: WUMPUS, Hazard.PIT: PIT, Hazard.BATS: BATS}
+_SUSPECTED = {Hazard.WUMPUS: MAYBE_WUMPUS, Hazard.PIT: MAYBE_PIT, Hazard.BATS: MAYBE_BATS}
 _LIKELY = 0.25  # suspected even with no warning next door
 
 

@@ -2,9 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine.action import Refused
-from bot.engine.dice import Dice
-from bot.engine.world import World
+from bot.engine import N_, Dice, Refused, World, _, number
 from bot.games.mechanics.oil import FULL_LAMP, MOST_BURN
 from bot.games.wumpus import rules
 from bot.games.wumpus.cavern import Cavern, cavern_of
@@ -30,9 +28,8 @@ _SITUATION_EFFORT = 50  # and one more for each cave
 def unsuited(cavern: Cavern) -> str | None:
     if len(cavern.caves) <= MAX_CAVES:
         return None
-    return (
-        f"Fair caves are proven on maps of up to {MAX_CAVES:,} caves, and this has {len(cavern.caves):,}. Try classic."
-    )
+    large = N_("Fair caves are proven on maps of up to {most} caves, and this has {count}. Try classic.")
+    return _(large, most=MAX_CAVES, count=number(len(cavern.caves)))
 
 
 def deal(world: World, dice: Dice, difficulty: int | None) -> Hunt:
@@ -43,7 +40,7 @@ def deal(world: World, dice: Dice, difficulty: int | None) -> Hunt:
     lairs = [cave for cave in world.distances(world.start) if cave in allowed][:_NEAREST_LAIRS]
     simulator = _Simulator(cavern)
     near_misses: dict[int, Hunt] = {}
-    for _ in range(_MAX_DEALS):
+    for _deal in range(_MAX_DEALS):
         hunt = rules.deal(cavern, lairs, dice)
         par, dice = simulator.par(hunt), hunt.dice
         if par in wanted:
@@ -53,10 +50,11 @@ def deal(world: World, dice: Dice, difficulty: int | None) -> Hunt:
         if simulator.effort > _MAX_EFFORT:
             break
     if not near_misses:
-        raise Refused(
-            f"No fair deal turned up on this map: those tried needed a guess, fewer than {MIN_PAR} actions "
+        none = N_(
+            "No fair deal turned up on this map: those tried needed a guess, fewer than {least} actions "
             "or more oil than the lamp holds. Try again, or play classic here."
         )
+        raise Refused(_(none, least=MIN_PAR))
     return near_misses[min(near_misses, key=lambda par: abs(par - wanted.start))]
 
 

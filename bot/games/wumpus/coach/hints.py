@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 
-from bot.engine.game import Hint
-from bot.engine.text import listed, percent
-from bot.engine.world import World
+from bot.engine import N_, Hint, World, _, listed, percent, sentences
 from bot.games.mechanics.oil import LEAST_BURN, MOST_BURN
 from bot.games.wumpus.cavern import Cavern, cavern_of
 from bot.games.wumpus.coach.advice import Situation, best_plan, first_action, situation
@@ -15,7 +14,14 @@ from bot.games.wumpus.coach.plans import Aim, Plan, safe_plan, scent
 from bot.games.wumpus.coach.probabilities import Probabilities, probabilities, step_risk
 from bot.games.wumpus.coach.win_estimate import eaten_after_miss
 from bot.games.wumpus.events import Hazard, History
-from bot.games.wumpus.narration import NAMES, SIGNS
+
+_NAMES = {Hazard.WUMPUS: N_("the Wumpus"), Hazard.PIT: N_("a pit"), Hazard.BATS: N_("bats")}
+_SIGNS = {Hazard.WUMPUS: N_("stench"), Hazard.PIT: N_("draft"), Hazard.BATS: N_("racket")}
+_RISKS = {
+    Hazard.WUMPUS: N_("{chance} for the Wumpus"),
+    Hazard.PIT: N_("{chance} for a pit"),
+    Hazard.BATS: N_("{chance} for bats"),
+}
 
 
 def hint(world: World, history: History) -> Hint:
@@ -24,13 +30,13 @@ def hint(world: World, history: History) -> Hint:
     plan = best_plan(now)
     cave, shot = plan.first_step
     risk = step_risk(now.belief, cave, shot)
-    sentences = _reasons(now, observe(history), plan)
+    said = _reasons(now, observe(history), plan)
     if not shot and (dark := _lamp_fails(now.oil)):
         risk += (1 - risk) * dark
-        sentences.append("The lamp may not last the step.")
+        said.append(_("The lamp may not last the step."))
     if not now.belief.exact:
-        sentences.append("This cavern is too large to count exactly: chances are estimates, though 0% is still proof.")
-    return Hint(" ".join(sentences), first_action(world, now.belief.here, plan), risk, not now.belief.exact)
+        said.append(_("This cavern is too large to count exactly: chances are estimates, though 0% is still proof."))
+    return Hint(sentences(*said), first_action(world, now.belief.here, plan), risk, not now.belief.exact)
 
 
 def _lamp_fails(oil: int) -> float:
@@ -41,84 +47,95 @@ def _lamp_fails(oil: int) -> float:
 def _reasons(now: Situation, seen: Observations, plan: Plan) -> list[str]:
     belief, odds = now.belief, probabilities(now.belief)
     if plan.aim is Aim.KILL:
-        sentences = [_why_there(belief.cavern, seen, plan.target)]
+        said = [_why_there(belief.cavern, seen, plan.target)]
     elif plan.aim is Aim.SCOUT:
-        sentences = [_why_safe(belief, seen, plan.target), _why_visit(belief, odds, plan.target)]
+        said = [_why_safe(belief, seen, plan.target), _why_visit(belief, odds, plan.target)]
+    elif safe_plan(belief, odds):
+        said = [_("The oil is too low to play safe."), _why_gamble(belief, odds, plan)]
     else:
-        stuck = "The oil is too low to play safe." if safe_plan(belief, odds) else "No safe step can tell you more."
-        sentences = [stuck, _why_gamble(belief, odds, plan)]
-    if plan.approach:
-        route = " → ".join(belief.cavern.numbers[cave] for cave in (belief.here, *plan.approach))
-        sentences.append(f"Walk {route} first, which is safe{', and shoot from there' if plan.shoots else ''}.")
-    return sentences
+        said = [_("No safe step can tell you more."), _why_gamble(belief, odds, plan)]
+    route = " → ".join(belief.cavern.numbers[cave] for cave in (belief.here, *plan.approach))
+    if plan.approach and plan.shoots:
+        said.append(_("Walk {route} first, which is safe, and shoot from there.", route=route))
+    elif plan.approach:
+        said.append(_("Walk {route} first, which is safe.", route=route))
+    return said
 
 
 def _why_there(cavern: Cavern, seen: Observations, lair: int) -> str:
     stinking = [cave for cave, warnings in seen.warnings.items() if Hazard.WUMPUS in warnings]
+    values = {"caves": _caves(cavern, stinking, "and"), "lair": cavern.numbers[lair]}
     if not stinking:
-        return f"The Wumpus must be in {cavern.name(lair)}: every other cave is ruled out."
-    others = set.intersection(*(set(cavern.tunnels[cave]) for cave in stinking)) - {lair}
-    where, target = _caves(cavern, stinking).capitalize(), cavern.name(lair)
-    if len(stinking) > 1 and not others:
-        each, them = ("both", "both") if len(stinking) == 2 else ("all", "them all")
-        return f"{where} {each} stank, and only {target} touches {them}."
-    if not others:
-        return f"{where} stank, and it leads only to {target}."
-    reasons = listed(_why_not(cavern, seen, cave) for cave in sorted(others))
-    return f"{where} stank, but the Wumpus is {reasons}. That leaves {target}."
+        return _("The Wumpus must be in cave {lair}: every other cave is ruled out.", **values)
+    if others := set.intersection(*(set(cavern.tunnels[cave]) for cave in stinking)) - {lair}:
+        values["reasons"] = listed(_why_not(cavern, seen, cave) for cave in sorted(others))
+        if len(stinking) == 1:
+            return _("Cave {caves} stank, but the Wumpus is {reasons}. That leaves cave {lair}.", **values)
+        return _("Caves {caves} stank, but the Wumpus is {reasons}. That leaves cave {lair}.", **values)
+    if len(stinking) == 1:
+        return _("Cave {caves} stank, and it leads only to cave {lair}.", **values)
+    if len(stinking) == 2:
+        return _("Caves {caves} both stank, and only cave {lair} touches both.", **values)
+    return _("Caves {caves} all stank, and only cave {lair} touches them all.", **values)
 
 
 def _why_not(cavern: Cavern, seen: Observations, cave: int) -> str:
+    numbers = cavern.numbers
     if cave in seen.fresh:
-        why = "you have stood there"
-    elif (witness := _witness(cavern, seen, cave, Hazard.WUMPUS)) is not None:
-        why = f"{cavern.name(witness)} would have stunk"
-    else:
-        why = "the other clues rule it out"
-    return f"not in {cavern.name(cave)} ({why})"
+        return _("not in cave {cave} (you have stood there)", cave=numbers[cave])
+    if (witness := _witness(cavern, seen, cave, Hazard.WUMPUS)) is not None:
+        return _("not in cave {cave} (cave {other} would have stunk)", cave=numbers[cave], other=numbers[witness])
+    return _("not in cave {cave} (the other clues rule it out)", cave=numbers[cave])
 
 
 def _why_safe(belief: Belief, seen: Observations, cave: int) -> str:
-    cavern, place = belief.cavern, belief.cavern.name(cave).capitalize()
+    cavern, numbers = belief.cavern, belief.cavern.numbers
     if cave in belief.surveyed:
-        return f"{place} was safe before, and the Wumpus cannot have reached it since."
+        return _("Cave {cave} was safe before, and the Wumpus cannot have reached it since.", cave=numbers[cave])
     if cave in cavern.tunnels[cavern.entrance] and not seen.woken:
-        return f"{place} is safe: nothing starts next to the entrance."
+        return _("Cave {cave} is safe: nothing starts next to the entrance.", cave=numbers[cave])
     missing: defaultdict[int | None, list[Hazard]] = defaultdict(list)
     for hazard in Hazard:
         missing[_witness(cavern, seen, cave, hazard)].append(hazard)
     proofs = [
-        f"{cavern.name(witness)} leads to it and had no {listed((SIGNS[hazard] for hazard in hazards), 'or')}"
+        _("cave {other} leads to it and had no {signs}", other=numbers[witness], signs=_either(_SIGNS, hazards))
         for witness, hazards in missing.items()
         if witness is not None
     ]
     if None in missing:
-        proofs.append(f"the other clues leave no room there for {listed((NAMES[h] for h in missing[None]), 'or')}")
-    return f"{place} is safe: {', and '.join(proofs)}."
+        proofs.append(_("the other clues leave no room there for {hazards}", hazards=_either(_NAMES, missing[None])))
+    joined = reduce(lambda first, second: _("{first}, and {second}", first=first, second=second), proofs)
+    return _("Cave {cave} is safe: {reasons}.", cave=numbers[cave], reasons=joined)
 
 
 def _why_visit(belief: Belief, odds: Probabilities, cave: int) -> str:
     if 0 < scent(belief, odds, cave) < odds.total:
-        suspects = [beyond for beyond in set(belief.cavern.tunnels[cave]) if beyond in odds.wumpus]
-        return f"Its air will tell whether the Wumpus is in {_caves(belief.cavern, suspects, 'or')}."
-    return "Its warnings may prove more caves safe."
+        suspects = _caves(belief.cavern, odds.wumpus.keys() & belief.cavern.tunnels[cave], "or")
+        return _("Its air will tell whether the Wumpus is in cave {caves}.", caves=suspects)
+    return _("Its warnings may prove more caves safe.")
 
 
 def _why_gamble(belief: Belief, odds: Probabilities, plan: Plan) -> str:
-    place = belief.cavern.name(plan.target)
+    cave = belief.cavern.numbers[plan.target]
     if plan.aim is Aim.STIR:
-        return f"Miss on purpose into {place}: the Wumpus is too far off to reach you, and may move within range."
+        stir = N_(
+            "Miss on purpose into cave {cave}: the Wumpus is too far off to reach you, and may move within range."
+        )
+        return _(stir, cave=cave)
     if plan.aim is Aim.GUESS:
         eaten = eaten_after_miss(belief, odds, plan.vantage(belief.here), plan.target)
-        hit = percent(odds.of(Hazard.WUMPUS, plan.target))
-        return f"The best gamble is a shot into {place}: {hit} to hit, and {percent(eaten)} to miss and be eaten."
+        guess = N_("The best gamble is a shot into cave {cave}: {hit} to hit, and {eaten} to miss and be eaten.")
+        return _(guess, cave=cave, hit=percent(odds.of(Hazard.WUMPUS, plan.target)), eaten=percent(eaten))
     if odds.of(Hazard.BATS, plan.target) == 1:
-        return f"The best gamble is a ride with the bats of {place}, who may drop you somewhere new, or in a pit."
-    dangers = [
-        f"{percent(chance)} for {NAMES[hazard]}" for hazard in Hazard if (chance := odds.of(hazard, plan.target))
-    ]
-    mercy = " Walked in on, the Wumpus runs three times in four." if plan.target in odds.wumpus else ""
-    return f"The best gamble is {place}: {listed(dangers)}.{mercy}"
+        ride = N_(
+            "The best gamble is a ride with the bats of cave {cave}, who may drop you somewhere new, or in a pit."
+        )
+        return _(ride, cave=cave)
+    risks = [_(_RISKS[hazard], chance=percent(chance)) for hazard in Hazard if (chance := odds.of(hazard, plan.target))]
+    return sentences(
+        _("The best gamble is cave {cave}: {risks}.", cave=cave, risks=listed(risks)),
+        _("Walked in on, the Wumpus runs three times in four.") if plan.target in odds.wumpus else "",
+    )
 
 
 def _witness(cavern: Cavern, seen: Observations, cave: int, hazard: Hazard) -> int | None:
@@ -128,6 +145,9 @@ def _witness(cavern: Cavern, seen: Observations, cave: int, hazard: Hazard) -> i
     return min(silent, key=lambda other: len(seen.warnings[other]), default=None)
 
 
-def _caves(cavern: Cavern, caves: Iterable[int], last: str = "and") -> str:
-    numbers = sorted((cavern.numbers[cave] for cave in caves), key=int)
-    return f"{'caves' if len(numbers) > 1 and last == 'and' else 'cave'} {listed(numbers, last)}"
+def _caves(cavern: Cavern, caves: Iterable[int], last: str) -> str:
+    return listed(sorted((cavern.numbers[cave] for cave in caves), key=int), last)
+
+
+def _either(words: dict[Hazard, str], hazards: Iterable[Hazard]) -> str:
+    return listed((_(words[hazard]) for hazard in hazards), "or")

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.chart import Grade, Leg, Sight
-from bot.engine.game import Debrief, Review
-from bot.engine.text import counted, listed, percent
-from bot.engine.world import World
+from bot.engine import N_, Debrief, Grade, Leg, Review, Sight, World, _, listed, ngettext, percent, sentences
 from bot.games.wumpus.cavern import Cavern, cavern_of
 from bot.games.wumpus.coach import charts, fair
 from bot.games.wumpus.coach.advice import Verdict, verdicts
@@ -15,13 +12,12 @@ from bot.games.wumpus.coach.plans import Aim, Plan
 from bot.games.wumpus.events import Eaten, Fell, History, HuntEvent, Shot, Snatched, Startled
 from bot.games.wumpus.rules import Fate, Hunt
 
-_TALLIED = {Grade.SAFE: "safe step", Grade.GAMBLE: "forced gamble", Grade.NEEDLESS: "needless risk"}
 _BETTER = {
-    Aim.KILL: "shoot into {}, where the Wumpus had to be",
-    Aim.SCOUT: "visit {}, which was proven safe",
-    Aim.VENTURE: "try {}",
-    Aim.GUESS: "chance a shot into {}",
-    Aim.STIR: "stir the Wumpus from a safe distance, with a shot into {}",
+    Aim.KILL: N_("shoot into cave {cave}, where the Wumpus had to be"),
+    Aim.SCOUT: N_("visit cave {cave}, which was proven safe"),
+    Aim.VENTURE: N_("try cave {cave}"),
+    Aim.GUESS: N_("chance a shot into cave {cave}"),
+    Aim.STIR: N_("stir the Wumpus from a safe distance, with a shot into cave {cave}"),
 }
 
 
@@ -41,67 +37,84 @@ def debrief(world: World, hunt: Hunt, history: History) -> Debrief:
         return Debrief()
     if hunt.par is not None:
         steps = list(verdicts(cavern_of(world), history))
-        return Debrief(_remark(hunt, steps), par=hunt.par, grades=tuple(step.grade for step in steps))
+        return Debrief(_remark_key(hunt, steps), par=hunt.par, grades=tuple(step.grade for step in steps))
     steps = list(verdicts(cavern_of(world), history, since=-1))  # judging is slow, and only the fatal step matters
-    if _lost_to(hunt, steps, Grade.GAMBLE):
-        return Debrief(f"{_remark(hunt, steps)} Fair caves never need a guess.", better_mode=fair.MODE)
-    return Debrief(_remark(hunt, steps))
+    key = _remark_key(hunt, steps)
+    return Debrief(key, better_mode=fair.MODE if key == "unlucky" else "")
 
 
-def _lost_to(hunt: Hunt, steps: Sequence[Verdict], grade: Grade) -> bool:
-    return hunt.fate not in (None, Fate.WON) and bool(steps) and steps[-1].grade is grade
+def remark(key: str, grades: Sequence[Grade], offers_fair: bool = False) -> str:
+    match key:
+        case "unlucky":
+            unlucky = _("That was bad luck, not a bad step: no safe one was left.")
+            return sentences(unlucky, _("Fair caves never need a guess.") if offers_fair else "")
+        case "mistake":
+            return _("There was a better step than that last one.")
+        case "won" if risks := sum(grade is not Grade.SAFE for grade in grades):
+            return ngettext(
+                "Luck had a hand in it: {count} step unproven.", "Luck had a hand in it: {count} steps unproven.", risks
+            )
+        case "won":
+            return _("Every step was proven.")
+    return _(key)  # the first format stored the remark itself
 
 
-def _remark(hunt: Hunt, steps: Sequence[Verdict]) -> str:
-    if _lost_to(hunt, steps, Grade.GAMBLE):
-        return "That was bad luck, not a bad step: no safe one was left."
-    if _lost_to(hunt, steps, Grade.NEEDLESS):
-        return "There was a better step than that last one."
-    if hunt.fate is not Fate.WON:
-        return ""
-    risks = sum(step.grade is not Grade.SAFE for step in steps)
-    return f"Luck had a hand in it: {counted(risks, 'step')} unproven." if risks else "Every step was proven."
+def _remark_key(hunt: Hunt, steps: Sequence[Verdict]) -> str:
+    if hunt.fate is Fate.WON:
+        return "won"
+    return {Grade.GAMBLE: "unlucky", Grade.NEEDLESS: "mistake"}.get(steps[-1].grade, "") if hunt.fate and steps else ""
 
 
 def _summary(hunt: Hunt, steps: Sequence[Verdict]) -> str:
     if not steps:
-        return "No step was taken."
+        return _("No step was taken.")
     grades = [step.grade for step in steps]
-    tally = listed(counted(grades.count(grade), noun) for grade, noun in _TALLIED.items() if grade in grades)
-    sentences = (
-        f"{counted(len(steps), 'action')}: {tally}.",
-        f"The coach takes {hunt.par}." if hunt.par else "",
-        _remark(hunt, steps),
-        "" if steps[0].before.belief.exact else "This cavern is too large to count exactly, so risks are estimates.",
+    safe, gambles, needless = (grades.count(grade) for grade in Grade)
+    counts = (
+        safe and ngettext("{count} safe step", "{count} safe steps", safe),
+        gambles and ngettext("{count} forced gamble", "{count} forced gambles", gambles),
+        needless and ngettext("{count} needless risk", "{count} needless risks", needless),
     )
-    return " ".join(filter(None, sentences))
+    exact = steps[0].before.belief.exact
+    return sentences(
+        ngettext(
+            "{count} action: {kinds}.", "{count} actions: {kinds}.", len(steps), kinds=listed(filter(None, counts))
+        ),
+        _("The coach takes {par}.", par=hunt.par) if hunt.par else "",
+        remark(_remark_key(hunt, steps), grades),
+        "" if exact else _("This cavern is too large to count exactly, so risks are estimates."),
+    )
 
 
 def _describe(cavern: Cavern, step: Verdict) -> str:
-    origin, target = cavern.name(step.before.belief.here), cavern.name(step.target)
-    deed = f"Shot from {origin} into {target}" if step.shot else f"Moved from {origin} to {target}"
-    risk = f" ({percent(step.risk)} to {'miss' if step.shot else 'meet a hazard'})" if step.risk else ""
-    sentences = [f"{deed}: {step.grade}{risk}.", *(_outcome(cavern, event) for event in step.events)]
-    if step.better:
-        sentences.append(_advice(cavern, step.better))
-    return " ".join(filter(None, sentences))
+    origin, target, grade = cavern.numbers[step.before.belief.here], cavern.numbers[step.target], step.grade.label
+    if step.shot:
+        grade = _("{grade} ({risk} to miss)", grade=grade, risk=percent(step.risk)) if step.risk else grade
+        action = _("Shot from cave {origin} into cave {target}: {grade}.", origin=origin, target=target, grade=grade)
+    else:
+        grade = _("{grade} ({risk} to meet a hazard)", grade=grade, risk=percent(step.risk)) if step.risk else grade
+        action = _("Moved from cave {origin} to cave {target}: {grade}.", origin=origin, target=target, grade=grade)
+    outcomes = (_outcome(cavern, event) for event in step.events)
+    return sentences(action, *outcomes, _advice(cavern, step.better) if step.better else "")
 
 
 def _outcome(cavern: Cavern, event: HuntEvent) -> str:
     match event:
-        case Shot(_, hit):
-            return "A hit." if hit else "A miss."
+        case Shot(hit=hit):
+            return _("A hit.") if hit else _("A miss.")
         case Startled():
-            return "The Wumpus fled."
-        case Snatched(_, dropped_in):
-            return f"Carried by bats to {cavern.name(dropped_in)}."
+            return _("The Wumpus fled.")
+        case Snatched(dropped_in=dropped_in):
+            return _("Carried by bats to cave {cave}.", cave=cavern.numbers[dropped_in])
         case Eaten():
-            return "Eaten."
+            return _("Eaten.")
         case Fell():
-            return "Fell into a pit."
+            return _("Fell into a pit.")
     return ""
 
 
 def _advice(cavern: Cavern, plan: Plan) -> str:
-    walk = f"go by {' → '.join(cavern.numbers[cave] for cave in plan.approach)} and " if plan.approach else ""
-    return f"Better: {walk}{_BETTER[plan.aim].format(cavern.name(plan.target))}."
+    step = _(_BETTER[plan.aim], cave=cavern.numbers[plan.target])
+    if route := " → ".join(cavern.numbers[cave] for cave in plan.approach):
+        return _("Better: go by {route} and {step}.", route=route, step=step)
+    return _("Better: {step}.", step=step)

@@ -1,0 +1,30 @@
+"""A database with a great many saves, made quickly."""
+
+from bot.storage.database import Database
+from bot.storage.tables import saves
+
+
+def numbers_up_to(count: int) -> str:
+    """The start of a statement that can read the table `numbers (n)`."""
+    return f"WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count:d})"
+
+
+async def fill(db: Database, count: int) -> None:
+    """Copy one save and its opening turn, as games that other people finished just now."""
+    [(model,)] = await db.query("SELECT min(id) FROM saves")
+    changed = {"id": "n", "player_id": f"{10**18} + n / 10", "status": "'won'"}
+    copied = ", ".join(changed.get(name, name) for name in saves.FIELDS)
+    numbers = numbers_up_to(count)
+    async with db.transaction() as tx:
+        await tx.query(
+            f"{numbers} INSERT INTO saves ({', '.join(saves.FIELDS)}) SELECT {copied} FROM saves, numbers WHERE id = ?",
+            model,
+        )
+        await tx.query(
+            f"{numbers} INSERT INTO turns SELECT n, 0, 1, 0, action, events, NULL, 1 FROM turns, numbers"
+            " WHERE save_id = ? AND number = 0",
+            model,
+        )
+        await tx.query(
+            "INSERT INTO players (id) SELECT DISTINCT player_id FROM saves WHERE true ON CONFLICT DO NOTHING"
+        )

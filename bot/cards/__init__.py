@@ -1,1 +1,0 @@
-"""A Screen as a Discord message."""

@@ -1,0 +1,32 @@
+"""What several commands share: failing, and opening a map that is named on the command line."""
+
+from pathlib import Path
+
+import click
+
+from bot.engine import Content, ReadOptions
+from bot.formats.limits import MAX_BYTES
+from bot.host.catalog import Catalog
+
+PATH = click.Path(readable=False, path_type=Path)  # each command says in its own words what is wrong with one
+
+
+class Failure(Exception):
+    """The message says what went wrong and what to do. It is printed with no traceback."""
+
+
+def read_limited(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)  # enough to tell that it is too large, even if it never ends
+
+
+def open_map(catalog: Catalog, path: Path, options: ReadOptions) -> tuple[Content, bytes]:
+    """The content and the file's bytes, or a `Failure` that lists what is wrong."""
+    try:
+        original = read_limited(path)
+    except OSError as error:
+        raise Failure(f"{path}: {error.strerror}. Give a file, or one of {', '.join(catalog.bundled)}.") from None
+    reading = catalog.read(original, path.name, options)
+    if reading.content is None:
+        raise Failure("\n".join(f"{path}:{problem.line or 1}: {problem.advice}" for problem in reading.errors))
+    return reading.content, original

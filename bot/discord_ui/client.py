@@ -1,0 +1,99 @@
+"""The connection to Discord: its cogs, its commands, and a clean stop."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+import discord
+import msgspec
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord_ui.dispatcher import Dispatcher
+from bot.host import errors
+from bot.host.host import Host
+from bot.storage.database import Connection
+from bot.storage.tables import installation
+
+log = logging.getLogger(__name__)
+
+# Answers need none of these. They are for pictures, the daily post, and a party's card when a vote runs out.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_REGISTERING = 2  # a lock key
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
+
+
+class Client(commands.AutoShardedBot):
+    def __init__(self, host: Host, shard_ids: list[int] | None = None, shard_count: int | None = None) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,  # never used, but any other asks for a privileged intent
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
+            shard_ids=shard_ids,  # type: ignore[arg-type]
+            shard_count=shard_count,
+        )
+        self.dispatcher = Dispatcher(host)
+        self.tree.error(self._on_command_error)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _CONTROLS:
+            await self.dispatcher.press(interaction)
+
+    async def finish_turns(self) -> None:
+        """Disconnect from Discord, and answer what is under way. It takes four seconds at the most."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0.5):
+                await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()), return_exceptions=True)
+        await self.dispatcher.finish(3.5)
+
+    async def unregistered_commands(self) -> list[str]:
+        """The names of the commands that Discord lacks, has in another form, or has and should not."""
+        ours = {_outline(command) for command in self._declared_commands()}
+        theirs = {_outline(command.to_dict()) for command in await self.tree.fetch_commands()}
+        return sorted({name for name, _ in ours ^ theirs})
+
+    def _declared_commands(self) -> list[dict[str, Any]]:
+        return [command.to_dict(self.tree) for command in self.tree.get_commands()]
+
+    async def register_commands(self) -> None:
+        """Only when they changed, here or at Discord, and by one process only."""
+        log.info("To add the bot to a server, open %s", invite_link(self.application_id or 0))
+        ours = self._declared_commands()
+        fingerprint = sha256(msgspec.json.encode([self.application_id, ours], order="sorted")).hexdigest()
+        db = self.dispatcher.host.services.db
+
+        async def is_done(db: Connection) -> bool:
+            return await installation.get(db, "commands") == fingerprint and not await self.unregistered_commands()
+
+        if await is_done(db):
+            return
+        async with db.transaction() as tx:
+            await tx.lock(_REGISTERING)
+            if await is_done(tx):
+                return
+            await self.tree.sync()
+            await installation.put(tx, "commands", fingerprint)
+        log.info("Registered %d commands", len(ours))
+
+    async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """For what fails before a cog is reached, such as a command that an older release registered."""
+        screen = errors.report_error(error)
+        await self.dispatcher.answer(interaction, lambda _: asyncio.sleep(0, screen))
+
+
+def _outline(command: Mapping[str, Any]) -> tuple[str, object]:
+    """What Discord is sure to give back as it was sent."""
+    return command["name"], tuple(_outline(option) for option in command.get("options") or ())

@@ -1,0 +1,107 @@
+"""Where every interaction comes in: each is handled once, and gets one answer whatever happens."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+import aiohttp
+import discord
+from cachetools import FIFOCache
+
+from bot.discord_ui.choices import Choices, as_choices
+from bot.discord_ui.outbox import lacks_to_post
+from bot.discord_ui.render.controls import read_control
+from bot.discord_ui.reply import Reply
+from bot.engine import printable
+from bot.host import errors
+from bot.host.host import REQUEST_TIMEOUT, Host
+from bot.host.request import Caller, Handler, Request
+from bot.host.screen import Screen, Ticket
+from bot.host.suggestions import Suggestion
+
+log = logging.getLogger(__name__)
+
+MAX_SEEN = 10_000  # interactions, since the gateway may deliver one twice
+
+
+class Dispatcher:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.on_answer: list[Callable[[float, bool], None]] = []  # told each answer's seconds, and if it was deferred
+        self._seen: FIFOCache[int, None] = FIFOCache(MAX_SEEN)
+        self._under_way = 0
+
+    async def type_line(self, interaction: discord.Interaction, line: str) -> None:
+        await self.answer(interaction, lambda caller: self.host.type_line(caller, line))
+
+    async def serve(
+        self, interaction: discord.Interaction, handler: Handler, *, timeout: float = REQUEST_TIMEOUT
+    ) -> None:
+        await self.answer(interaction, lambda caller: self.host.serve(caller, handler, timeout=timeout))
+
+    async def press(self, interaction: discord.Interaction) -> None:
+        action, ticket = read_control(interaction.data)
+        await self.answer(interaction, lambda caller: self.host.press(caller, action, ticket), ticket)
+        interaction.message = None  # an interaction is in a cycle, and would hold this until the next collection
+
+    async def answer(
+        self,
+        interaction: discord.Interaction,
+        ask: Callable[[Caller], Awaitable[Screen]],
+        pressed: Ticket | None = None,
+    ) -> None:
+        if interaction.id in self._seen:
+            return
+        self._seen[interaction.id] = None
+        began, reply = time.perf_counter(), Reply(interaction, pressed)
+        self._under_way += 1
+        try:
+            try:
+                await self._deliver(reply, await ask(caller_of(interaction)))
+            except Exception as error:
+                await self._deliver(reply, errors.report_error(error))
+        finally:
+            self._under_way -= 1
+        for callback in self.on_answer:
+            callback(time.perf_counter() - began, reply.late)
+
+    async def suggest(
+        self, interaction: discord.Interaction, source: Callable[[Request], Awaitable[Sequence[Suggestion]]]
+    ) -> Choices:
+        return as_choices(await self.host.suggest(caller_of(interaction), source))
+
+    async def finish(self, seconds: float) -> None:
+        """Wait, no longer than this, until everything under way is answered."""
+        self.host.shorten_deadlines(seconds * 0.7)  # the rest is for sending the answers
+        until = time.monotonic() + seconds
+        while True:
+            await asyncio.sleep(0.02)  # first, for those that discord.py has received and not yet handed over
+            if not self._under_way or time.monotonic() > until:
+                return
+
+    async def _deliver(self, reply: Reply, screen: Screen) -> None:
+        """If Discord fails, the turn stands and `/look` shows it. A message that it refuses is our own mistake."""
+        try:
+            await reply.send(screen)
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            if isinstance(error, discord.HTTPException) and error.code == 50035:  # Invalid Form Body
+                raise
+            log.warning("An answer did not reach Discord: %s %s", type(error).__name__, getattr(error, "status", ""))
+
+
+def caller_of(interaction: discord.Interaction) -> Caller:
+    user, channel = interaction.user, interaction.channel
+    # Installed by a user alone, the bot is no part of the server, which has neither maps nor settings for it.
+    user_only = interaction.is_user_integration() and not interaction.is_guild_integration()
+    return Caller(
+        id=user.id,
+        name=printable(user.display_name),
+        request=interaction.id,
+        guild=None if user_only else interaction.guild_id,
+        channel=interaction.channel_id or 0,
+        parent_channel=channel.parent_id if isinstance(channel, discord.Thread) else 0,
+        is_admin=not user_only and interaction.permissions.manage_guild,
+        has_role=lambda role: isinstance(user, discord.Member) and user.get_role(role) is not None,
+        bot_lacks=lambda channel_id: lacks_to_post(interaction.guild, channel_id),
+    )

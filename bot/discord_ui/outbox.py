@@ -1,0 +1,82 @@
+"""All that the bot sends unasked: posts to a channel, and edits of a shared card."""
+
+import logging
+from http import HTTPStatus
+
+import aiohttp
+import discord
+
+from bot.discord_ui.render.message import message_of
+from bot.host.outbox import Delayed, EditResult, Undeliverable, lacking
+from bot.host.screen import Screen
+
+log = logging.getLogger(__name__)
+
+_TO_POST = ("view_channel", "send_messages", "embed_links")
+_FINAL = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+
+
+class DiscordOutbox:
+    def __init__(self, client: discord.AutoShardedClient) -> None:
+        self._client = client
+
+    def serves(self, guild_id: int) -> bool:
+        return self._client.shard_ids is None or self._shard_of(guild_id) in self._client.shard_ids
+
+    def reaches(self, guild_id: int) -> bool:
+        guild = self._client.get_guild(guild_id)
+        return guild is not None and not guild.unavailable
+
+    def has_left(self, guild_id: int) -> bool:
+        """Only a shard that is ours and connected can tell. A server in an outage stays in the cache."""
+        shard = self._client.get_shard(self._shard_of(guild_id))
+        return shard is not None and not shard.is_closed() and self._client.get_guild(guild_id) is None
+
+    async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> None:
+        guild = self._client.get_guild(guild_id)
+        if guild is None or guild.unavailable:
+            raise Delayed("the server is away")
+        channel = guild.get_channel(channel_id)
+        if not isinstance(channel, discord.TextChannel):
+            raise Undeliverable("gone")
+        if fault := lacking(lacks_to_post(guild, channel_id)):
+            raise Undeliverable(fault)
+        message = await message_of(screen)
+        try:
+            # Discord drops a message whose nonce it saw in the last few minutes, so a retry cannot double a post.
+            await channel.send(embed=message.embed, view=message.view, nonce=key)
+        except discord.NotFound:
+            raise Undeliverable("gone") from None
+        except discord.HTTPException as error:
+            if error.status >= 500 or error.status == 429:
+                raise Delayed(f"Discord answered {error.status}") from None
+            raise Undeliverable(f"refused {error.code or error.status}") from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise Delayed(type(error).__name__) from None
+
+    async def edit(self, channel_id: int, message_id: int, screen: Screen) -> EditResult:
+        """By the message's id, which unlike an interaction's token never expires and is no secret."""
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        try:
+            await message.edit(**(await message_of(screen)).to_edit())
+        except discord.HTTPException as error:
+            log.warning("Discord did not take the edit of a shared card: %s, code %s", error.status, error.code)
+            if error.status in _FINAL:
+                return EditResult.REFUSED
+            return EditResult.DROPPED if error.status == HTTPStatus.BAD_REQUEST else EditResult.FAILED
+        except (aiohttp.ClientError, OSError) as error:
+            log.warning("The edit of a shared card did not reach Discord: %s", type(error).__name__)
+            return EditResult.FAILED
+        return EditResult.DONE
+
+    def _shard_of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % (self._client.shard_count or 1)
+
+
+def lacks_to_post(guild: discord.Guild | None, channel_id: int) -> list[str]:
+    """The permissions that are known to be missing. Of a channel that is not in the cache, nothing is known."""
+    channel = guild and guild.get_channel(channel_id)
+    if not (guild and guild.me and channel):
+        return []
+    granted = channel.permissions_for(guild.me)
+    return [flag for flag in _TO_POST if not getattr(granted, flag)]

@@ -1,0 +1,1 @@
+"""A Screen as the parts of a Discord message."""

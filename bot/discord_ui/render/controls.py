@@ -1,0 +1,116 @@
+"""Buttons, menus and boxes. Each one's id says all that it means, so it works after any restart, on any process."""
+
+import re
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.discord_ui.render.text import one_line
+from bot.engine import Action, Button, Menu, Prompt, Row, Tone, _
+from bot.host.screen import Picker, Screen, Ticket
+
+Json = dict[str, Any]
+
+# save:turn:slot:action. The save is in hex, and 0 for a menu's control. The slot only keeps ids in a message apart.
+# A list has no action in its id: each option's value is one. This form is on old messages for good.
+_ID = re.compile(r"([0-9a-f]{1,16}):(\d{1,12}):[a-y]:(.*)", re.DOTALL)
+_SLOTS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
+_NO_TICKET = "0:0"
+
+_ROW, _BUTTON, _MENU, _ROLES, _CHANNELS = 1, 2, 3, 6, 8  # Discord's component types
+_STYLES = {Tone.LEAD: 1, Tone.PLAIN: 2, Tone.WARY: 2, Tone.GOOD: 3, Tone.BAD: 4}
+_TEXT_CHANNELS = [discord.ChannelType.text.value, discord.ChannelType.news.value]
+_PLAY_CHANNELS = [*_TEXT_CHANNELS, discord.ChannelType.forum.value, discord.ChannelType.voice.value]
+
+
+class Controls(ui.View):
+    """A screen's rows, as the JSON that Discord takes. A `ui.Button` for each would cost more than the turn."""
+
+    def __init__(self, screen: Screen) -> None:
+        super().__init__(timeout=None)
+        self.rows = [
+            {"type": _ROW, "components": _components(row, _prefix(screen.ticket), slots, screen.plain)}
+            for row, slots in zip(screen.rows, _SLOTS, strict=False)
+        ]
+        self.stop()  # or discord.py would keep it, and a timer, for every message
+
+    def to_components(self) -> list[Json]:
+        return self.rows
+
+
+def modal_of(prompt: Prompt, ticket: Ticket | None) -> ui.Modal:
+    modal = ui.Modal(title=one_line(prompt.title, 45), custom_id=f"{_prefix(ticket)}:a:{prompt.verb}")
+    box: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="words", max_length=prompt.max_length)
+    modal.add_item(ui.Label(text=one_line(prompt.label, 45), component=box))
+    modal.stop()
+    return modal
+
+
+def read_control(data: Any) -> tuple[Action, Ticket | None]:
+    """What a press, a pick or a submitted box asks for. An id that is not ours gives an action that nothing answers."""
+    found = _ID.fullmatch(data.get("custom_id", ""))
+    if found is None:
+        return Action("menu.unknown"), None
+    save, turn, line = int(found[1], 16), int(found[2]), found[3]
+    if given := data.get("values") or _typed(data.get("components", ())):
+        line = " ".join((line, *given)).lstrip()
+    verb, _space, words = line.partition(" ")
+    action = Action(verb, words)
+    return action, Ticket(save, turn) if save and not action.is_menu else None
+
+
+def _typed(rows: Any) -> list[str]:
+    boxes = [box for row in rows for box in row.get("components") or [row.get("component", {})]]
+    return [box["value"] for box in boxes if "value" in box]
+
+
+def _prefix(ticket: Ticket | None) -> str:
+    return f"{ticket.save:x}:{ticket.turn}" if ticket else _NO_TICKET
+
+
+def _components(row: Row | Picker, prefix: str, slots: str, plain: bool) -> list[Json]:
+    if isinstance(row, Picker):
+        return [_picker(row, f"{_NO_TICKET}:{slots[0]}:{row.verb}")]
+    if isinstance(row, Menu):
+        return [_menu(row, f"{prefix}:{slots[0]}:", plain)]
+    return [_button(it, f"{prefix}:{slot}:{it.action}", plain) for slot, it in zip(slots, row, strict=False)]
+
+
+def _button(button: Button, custom_id: str, plain: bool) -> Json:
+    shape = {"type": _BUTTON, "style": _STYLES[button.tone], "custom_id": custom_id, "disabled": not button.enabled}
+    return shape | _label(button, 80, plain)
+
+
+def _label(button: Button, most: int, plain: bool) -> Json:
+    label = {"label": one_line(button.label, most)}
+    return (
+        label | {"emoji": discord.PartialEmoji.from_str(button.emoji).to_dict()}
+        if button.emoji and not plain
+        else label
+    )
+
+
+def _menu(menu: Menu, custom_id: str, plain: bool) -> Json:
+    options = [
+        {"value": str(it.action), **_label(it, 100, plain)}
+        | ({"description": one_line(it.detail, 100)} if it.detail else {})
+        for it in menu.options
+    ]
+    return _select(_MENU, custom_id, menu.placeholder, 1, 1) | {
+        "options": options or [{"label": _("Nothing"), "value": "Nothing"}],  # Discord wants one even when disabled
+        "disabled": not options,
+    }
+
+
+def _picker(picker: Picker, custom_id: str) -> Json:
+    roles = picker.kind == "roles"
+    select = _select(_ROLES if roles else _CHANNELS, custom_id, picker.placeholder, 0, picker.most)
+    if picker.chosen:
+        select["default_values"] = [{"id": it, "type": "role" if roles else "channel"} for it in picker.chosen]
+    return select if roles else select | {"channel_types": _PLAY_CHANNELS if picker.most > 1 else _TEXT_CHANNELS}
+
+
+def _select(kind: int, custom_id: str, placeholder: str, least: int, most: int) -> Json:
+    text = one_line(placeholder, 150)
+    return {"type": kind, "custom_id": custom_id, "placeholder": text, "min_values": least, "max_values": most}

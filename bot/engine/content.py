@@ -1,0 +1,53 @@
+"""What a game is played on, and how a game declares its own file formats and bundled files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Struct
+
+from bot.engine.problem import Problem
+
+
+class Content(Struct, frozen=True, dict=True, omit_defaults=True):
+    """What was read from a file. It is stored as JSON, and never changes."""
+
+    format: str
+
+    def summary(self) -> list[str]:
+        """Lines for the report on the file."""
+        return [f"Read as the {self.format} format."]
+
+
+class ReadOptions(Struct, frozen=True):
+    width: int | None = None  # of a grid, which is otherwise square
+    wrap: bool = False  # whether a grid's edges lead to the other side
+    format: str | None = None  # where the file itself does not settle it
+
+
+class Reading(Struct, frozen=True):
+    """There is `content` unless errors kept the file from being read."""
+
+    format: str
+    content: Content | None = None
+    errors: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+
+
+class TextFormat(Struct, frozen=True, kw_only=True):
+    """A file is read in the format that most of its lines match or, if none does, by its extension."""
+
+    name: str
+    content_type: type[Content]
+    read: Callable[[str], Reading]
+    matches_line: Callable[[str], object]
+    extension: str = ""
+
+
+class BundledMap(Struct, frozen=True):
+    """A file that ships with a game. Every game that it suits can be played on it."""
+
+    name: str
+    path: Path
+    blurb: str
+    options: ReadOptions = ReadOptions()
+    order: int = 100  # in lists of maps

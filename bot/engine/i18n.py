@@ -1,0 +1,64 @@
+"""gettext, in the language of whoever will read the result.
+
+Each sentence is one whole message with named values: `_("{name} goes {direction}.", name=name, direction=way)`.
+Text that is defined on import is marked with `N_`, and passed through `_` when it is shown.
+"""
+
+import gettext
+from contextvars import ContextVar
+from typing import Literal
+
+
+class Language:
+    def __init__(self, locale: str, catalogue: gettext.NullTranslations) -> None:
+        self.locale, self.catalogue = locale, catalogue
+
+
+ENGLISH = Language("en_GB", gettext.NullTranslations())
+current_language = ContextVar("current_language", default=ENGLISH)
+
+
+def _(message: str, /, **values: object) -> str:
+    text = current_language.get().catalogue.gettext(message) if message else ""
+    return text.format_map(values) if values else text
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    """The form that suits `count`, which the message has as `{count}`."""
+    return current_language.get().catalogue.ngettext(singular, plural, count).format(count=number(count), **values)
+
+
+def pgettext(context: str, message: str, /, **values: object) -> str:
+    """For a message that is too short to translate without its `context`."""
+    text = current_language.get().catalogue.pgettext(context, message)
+    return text.format_map(values) if values else text
+
+
+def N_(message: str) -> str:  # noqa: N802 (gettext's own name)
+    return message
+
+
+def number(value: float) -> str:
+    if isinstance(value, int) and abs(value) < 1000:
+        return str(value)  # the same in every language, and much quicker
+    from babel import numbers  # loaded on first use, as its data is
+
+    return numbers.format_decimal(value, locale=current_language.get().locale)
+
+
+def percent(chance: float) -> str:
+    """`0.4%`, `33%`, `99.9%`. Never 0% or 100% by rounding: those are kept for what is certain."""
+    near_certain = 0 < chance < 0.01 or 0.99 < chance < 1
+    value = min(max(round(chance * 100, 1), 0.1), 99.9) if near_certain else round(chance * 100)
+    return _("{number}%", number=number(value))
+
+
+def format_list(items: list[str], style: Literal["standard", "or"]) -> str:
+    from babel import lists
+
+    return lists.format_list(items, style, current_language.get().locale)
+
+
+def sentences(*parts: str) -> str:
+    """Whole sentences as a paragraph. Empty ones are left out."""
+    return " ".join(part for part in parts if part)

@@ -1,0 +1,1 @@
+"""Who leads in a server. Only unaided solo games on the default maps rank."""

@@ -1,0 +1,1 @@
+"""A server's maps: checking, uploading, listing and managing them."""

@@ -1,0 +1,98 @@
+"""`/maps`: the list, and one map's page."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from bot.engine import Action, Chart, Content, World, _, listed, ngettext
+from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
+from bot.features.play.menus import start_action
+from bot.host.catalog import Catalog
+from bot.host.maps import find_map, uploaded_maps
+from bot.host.paging import Page, number_in
+from bot.host.request import Request
+from bot.host.screen import Screen
+from bot.storage.tables import maps
+from bot.storage.tables.maps import Version
+
+MAPS_PER_PAGE = 12
+_ROWS_OF_GAMES = 3
+
+
+async def list_maps(request: Request, words: str = "") -> Screen:
+    found = {name: (_facts(it), it.suits.split()) for name, it in (await uploaded_maps(request)).items()}
+    for name, games in (await request.services.contents.bundled_suits()).items():
+        found.setdefault(name, (_(request.catalog.bundled[name].blurb), list(games)))
+    page = Page.of(len(found), MAPS_PER_PAGE, number_in(words, 1))
+    shown = {it: _("{map}, for {games}", map=found[it][0], games=listed(found[it][1])) for it in page.cut([*found])}
+    options = tuple(Button(name, Action("maps.show", name), detail=facts) for name, facts in shown.items())
+    starter = Button(_("Quest starter"), Action("maps.starter"))
+    return Screen(
+        title=_("Maps"),
+        text="\n".join(f"{name}: {facts}" for name, facts in shown.items()),
+        footer=f"{page} · " + _("admins add maps with /loadmap"),
+        rows=(Menu(_("Open a map"), options), *page.rows("maps.page"), (starter,)),
+    )
+
+
+async def show_map(request: Request, name: str) -> Screen:
+    """Anyone can play from here. Only a manager sees the picture, which would spoil the map."""
+    where = await find_map(request, name)
+    content = await request.services.contents.get(where.world_hash)
+    version = (await uploaded_maps(request)).get(name)
+    games = version.suits.split() if version else (await request.services.contents.bundled_suits())[name]
+    rows = list(play_rows(request.catalog, name, games))
+    tools = [Button(_("All maps"), Action("maps.page", "1"))]
+    if request.manages_maps:
+        tools.append(Button(_("Original file"), Action("maps.file", name)))
+        if type(content) is World:
+            tools.append(Button(_("Make it a quest"), Action("maps.starter", name)))
+        if version:
+            tools.append(Button(_("Remove"), Action("maps.ask", name), tone=Tone.BAD))
+            rows.append(await _other_versions(request, version))
+    facts = _facts(version) if version else _with_rooms(_("Bundled"), room_count(content))
+    return Screen(
+        title=name,
+        text=getattr(content, "title", "") if version else _(request.catalog.bundled[name].blurb),
+        fields=(Field(_("Version"), facts),),
+        chart=whole_chart(content) if request.manages_maps else None,
+        rows=(*rows, tuple(tools)),
+    )
+
+
+def play_rows(catalog: Catalog, name: str, names: Iterable[str]) -> tuple[Row, ...]:
+    """A game that has its own kind of content comes first, since the file was made for it."""
+    games = sorted((catalog.find(it) for it in names if it in catalog.names), key=lambda it: it.content_type is World)
+    buttons = [
+        Button(_("Play {game}", game=it.about.name), start_action(it.about, name), tone=Tone.LEAD) for it in games
+    ]
+    if len(buttons) <= _ROWS_OF_GAMES * MAX_BUTTONS:
+        return button_rows(buttons)
+    return tuple(Menu(_("Play"), options) for options in button_rows(buttons, MAX_OPTIONS)[:_ROWS_OF_GAMES])
+
+
+def whole_chart(content: Content | None) -> Chart | None:
+    return Chart(world=content, here=content.start, whole=True) if isinstance(content, World) else None
+
+
+def room_count(content: Content | None) -> int:
+    return len(content.rooms) if isinstance(content, World) else 0
+
+
+async def _other_versions(request: Request, current: Version) -> Menu:
+    options = []
+    for each in await maps.versions(request.db, current.guild_id, current.name):
+        if each != current:
+            day = datetime.fromtimestamp(each.loaded_at, UTC).date()
+            detail = _("{map}, {date}, from {file}", map=_facts(each), date=day, file=each.filename)
+            label = _("Version {version}", version=each.version)
+            options.append(Button(label, Action("maps.use", f"{each.version} {each.name}"), detail=detail))
+    return Menu(_("Go back to a version"), tuple(options))
+
+
+def _facts(it: Version) -> str:
+    name = _("Draft {version}", version=it.version) if it.draft else _("Version {version}", version=it.version)
+    return _with_rooms(name, it.rooms)
+
+
+def _with_rooms(text: str, rooms: int) -> str:
+    return ngettext("{map}, {count} room", "{map}, {count} rooms", rooms, map=text) if rooms else text

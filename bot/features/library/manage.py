@@ -1,0 +1,108 @@
+"""What a manager can do with a map: take its file, go back a version, remove it."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bot.engine import Action, Refused, World, _
+from bot.features.library.browse import list_maps, show_map
+from bot.games.quest.file.starter import starter
+from bot.host.maps import find_map, uploaded_maps
+from bot.host.request import Request, Services
+from bot.host.router import Feature
+from bot.host.screen import Delivery, Download, Screen, question
+from bot.storage.tables import installation, maps, worlds
+
+
+def managed_guild(request: Request) -> int:
+    """Checked on every press too, since Discord's own permission for a command is only a default."""
+    if request.caller.guild is None:
+        raise Refused(_("Maps belong to servers. Use this in a server that has added the bot."))
+    if not request.manages_maps:
+        raise Refused(_("Managing maps takes the Manage Server permission, or the role chosen in /settings."))
+    return request.caller.guild
+
+
+async def download(request: Request, name: str) -> Screen:
+    managed_guild(request)
+    where, version = await find_map(request, name), (await uploaded_maps(request)).get(name)
+    filename = version.filename if version else request.catalog.bundled[name].path.name
+    original = await worlds.original(request.db, where.world_hash)
+    return _file(name, _("The file, exactly as it was loaded."), filename, original)
+
+
+async def quest_starter(request: Request, name: str) -> Screen:
+    """With a map's name, it starts from that map's rooms."""
+    content = None
+    if name:
+        managed_guild(request)
+        content = await request.services.contents.get((await find_map(request, name)).world_hash)
+    quest = await request.run(starter, content if isinstance(content, World) else None)
+    text = _("Edit this in any text editor, and try it with /loadmap draft:True. Its comments explain it.")
+    return _file(_("A quest to start from"), text, "my-quest.toml", quest.encode())
+
+
+async def go_back(request: Request, words: str) -> Screen:
+    guild = managed_guild(request)
+    version, _space, name = words.partition(" ")
+    async with request.db.transaction() as tx:
+        await tx.lock(guild)
+        found = [each for each in await maps.versions(tx, guild, name) if each.version == int(version)]
+        if not found:
+            raise Refused(_("That version is no longer kept. /maps shows those that are."))
+        await maps.use(tx, found[0])
+    notice = _("New games use version {version}. Those under way keep their own.", version=version)
+    return replace(await show_map(request, name), notice=notice)
+
+
+async def ask_to_remove(request: Request, name: str) -> Screen:
+    managed_guild(request)
+    text = _("All versions of {map} will go. Games under way on it can still be finished.", map=name)
+    confirm, cancel = Action("maps.remove", f"{request.now} {name}"), Action("maps.show", name)
+    return question(_("Remove this map?"), text, confirm, cancel)
+
+
+async def remove(request: Request, words: str) -> Screen:
+    guild = managed_guild(request)
+    asked_at, _space, name = words.partition(" ")
+    async with request.db.transaction() as tx:
+        await tx.lock(guild)
+        removed = await maps.remove(tx, guild, name, int(asked_at))
+    changed = _("Nothing was removed: {map} has changed since you were asked.", map=name)
+    return replace(await list_maps(request), notice=_("Removed {map}.", map=name) if removed else changed)
+
+
+async def update_suits(services: Services) -> None:
+    """Work out again which games suit each uploaded map, if a game has been installed or removed since."""
+    db, games = services.db, " ".join(services.catalog.names)
+    if await installation.get(db, "games") == games:
+        return
+    for world_hash in await maps.world_hashes(db):
+        with suppress(ValueError):  # its format is not installed now
+            if content := await services.contents.get(world_hash):
+                suited = await asyncio.to_thread(services.catalog.suited_games, content)
+                async with db.transaction() as tx:
+                    await maps.set_suits(tx, world_hash, suited)
+    async with db.transaction() as tx:
+        await installation.put(tx, "games", games)
+
+
+def _file(title: str, text: str, filename: str, content: bytes) -> Screen:
+    download = Download(re.sub(r"[^\w.-]", "_", filename).lstrip(".") or "map.txt", content)
+    return Screen(title=title, text=text, download=download, delivery=Delivery.PRIVATE)
+
+
+FEATURE = Feature(
+    routes={
+        "maps.page": list_maps,
+        "maps.show": show_map,
+        "maps.file": download,
+        "maps.starter": quest_starter,
+        "maps.use": go_back,
+        "maps.ask": ask_to_remove,
+        "maps.remove": remove,
+    },
+    typed={"maps": list_maps},
+)

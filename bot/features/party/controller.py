@@ -1,0 +1,195 @@
+"""What a press on one of a party's cards does. Tools answer in private, and keep a race's deal secret."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.engine import Action, Aside, Button, Refused, Row, Sight, Tone, _
+from bot.features.party import cards, membership, race, voting
+from bot.features.party.start import require_public
+from bot.features.party.state import PartyState
+from bot.features.party.updates import Parties
+from bot.host import errors
+from bot.host.card import back_button, tool_buttons
+from bot.host.controller import Controller, Tool
+from bot.host.paging import number_in
+from bot.host.request import Request
+from bot.host.screen import CONFIRMED, Delivery, Screen, Ticket, question
+from bot.host.session import UNDO, GameSession
+from bot.host.turn import play_turn, turn_to_undo
+
+_SOLO_TOOLS = ("look", "rename", "resume", "again", "share")
+_MEMBERSHIP = (cards.JOIN.action.verb, cards.LEAVE.action.verb, cards.SKIP.action.verb)
+
+
+class PartyController(Controller):
+    """Its session is the party's own save, or a racer's."""
+
+    state: PartyState
+
+    def __init__(self, parties: Parties, request: Request, session: GameSession) -> None:
+        super().__init__(request, session)
+        self.parties, self.party_id = parties, session.save.party_id or 0
+
+    async def handle(self, action: Action, ticket: Ticket | None, tool: Tool | None) -> Screen:
+        require_public(self.request)
+        if action.verb == "quit":
+            raise Refused(
+                _("To go, press Leave on the party’s card. Its starter can end it for everyone with /party end.")
+            )
+        if action.verb in ("stats", cards.OPTIONS.action.verb):
+            await self._open_own_game()
+            return _private(self._options())
+        if action == cards.REPOST.action:
+            self.state = await self.parties.current(self.party_id)
+            return self.repost()
+        if tool and action.verb not in _SOLO_TOOLS:
+            return await self._use_tool(tool, action)
+        if self.session.save.id != self.party_id:
+            return await self._race_turn(action, ticket)
+        try:
+            return await self._shared_turn(action, ticket)
+        except voting.NoTurn as answer:
+            self.state = await self.parties.current(self.party_id)
+            return _private(self.card(answer.aside.lines, rows=answer.aside.rows))
+
+    def card(self, happened: Sequence[str] = (), *, page: int = 1, rows: tuple[Row, ...] = ()) -> Screen:
+        return cards.game_card(self.state, self.session, happened, page, rows)
+
+    def footer(self) -> str:
+        return cards.footer(self.state, self.session)
+
+    def sight(self) -> Sight:
+        return Sight.KNOWN
+
+    def command_text(self, action: Action) -> str:
+        return str(action)  # slash commands go to the solo game
+
+    async def before_aid(self, verb: str, words: str) -> Screen | None:
+        state, caller = self.state, self.request.caller
+        if verb == "hint":
+            if state.racing:
+                raise Refused(_("There are no hints in a race."))
+            state.require_open()
+            state.require_member(caller)
+        elif not state.led_by(caller):
+            raise Refused(_("Only the party’s starter, or someone with Manage Server, can cheat in it."))
+        elif state.racing and not state.party.ended:
+            if words != CONFIRMED:
+                text = _("Cheating takes you out of the ranking, and the race’s card will say that you looked.")
+                confirm, cancel = Action("cheat", CONFIRMED), cards.OPTIONS.action
+                return question(_("Give up your rank?"), text, confirm, cancel, self.session.ticket)
+            await self.parties.apply_if_open(self.party_id, partial(race.give_up_rank, self.request))
+        return None
+
+    def repost(self) -> Screen:
+        require_public(self.request)
+        caller, screen = self.request.caller, cards.public_card(self.state)
+        if self.state.led_by(caller) or self.state.has_member(caller):
+            return replace(screen, delivery=Delivery.PUBLIC)
+        # Its card may have been deleted, and with it the only Join button.
+        return replace(screen, notice=_("Only members can repost the card."), delivery=Delivery.PRIVATE)
+
+    async def _open_own_game(self) -> None:
+        """In a race a tool works on the caller's own game, whichever card it was pressed on."""
+        self.state = await self.parties.current(self.party_id)
+        self.session = await race.own_game(self.request, self.state) or self.state.session
+
+    async def _use_tool(self, tool: Tool, action: Action) -> Screen:
+        await self._open_own_game()
+        if action.verb == "review" and not self.state.party.ended:
+            raise Refused(_("A review shows where everything is, so it comes when the party is over."))
+        screen = await tool(self, action.words)
+        if screen.prompt:  # checked now, so that nobody types in vain
+            self.state.require_open()
+            self.state.require_member(self.request.caller)
+        return _private(replace(screen, rows=()) if screen.poster else screen)  # a cheat's card has no controls
+
+    async def _shared_turn(self, action: Action, ticket: Ticket | None) -> Screen:
+        if action == Action("look"):
+            return cards.public_card(await self.parties.current(self.party_id))
+        if action.verb not in _MEMBERSHIP and ticket == self.session.ticket:
+            action = await self._interpret(action)
+        self.state = await self.parties.apply(self.party_id, partial(self._update, action, ticket))
+        if self.state.racing and action == cards.JOIN.action:
+            self.state, self.session = await race.enter(self.request, self.parties, self.state)
+            return _private(await self.look())
+        return cards.public_card(self.state)
+
+    async def _interpret(self, action: Action) -> Action:
+        """Refuse what cannot be done before it becomes a ballot, and answer what costs no turn."""
+        session = self.session
+        if action.verb == UNDO.verb:
+            await turn_to_undo(self.request, session)
+            return UNDO
+        meant = session.game.interpret(session.content, session.state, action) if session.playing else action
+        if isinstance(meant, Aside):
+            raise voting.NoTurn(meant)
+        return meant
+
+    async def _update(self, action: Action, ticket: Ticket | None, state: PartyState) -> PartyState:
+        """A press that comes too late changes nothing, and its answer brings the card up to date."""
+        request = self.request
+        if state.party.ended:
+            return state
+        if action == cards.JOIN.action:
+            return await membership.join(request, state)
+        if action == cards.LEAVE.action:
+            return await membership.leave(request, state)
+        late = state.racing or ticket != state.session.ticket
+        if action.verb == cards.SKIP.action.verb:
+            return state if late else voting.skip(request, state, number_in(action.words, -1))
+        member = state.require_member(request.caller)
+        return state if late else await voting.choose(request, state, member, action)
+
+    async def _race_turn(self, action: Action, ticket: Ticket | None) -> Screen:
+        """The turn is worked out before it joins the party's batch, so that no racer waits for another's rules."""
+        self.state = await self.parties.current(self.party_id)
+        member = self.state.member(self.request.caller.id)
+        if member is None or member.save_id != self.session.save.id:
+            return errors.not_yours()
+        if action == Action("look"):
+            return _private(await self.look())
+        if self.state.party.ended:
+            return _private(await self.look(_("The race is over, so no turn was played.")))
+        self.state.require_member(self.request.caller)
+        if ticket != self.session.ticket or not self.session.playing:
+            return _private(await self.look(_("That card was out of date, so no turn was played.")))
+        turn = await play_turn(self.request, self.session, action)
+        if isinstance(turn, Aside):
+            return _private(self.card(turn.lines, rows=turn.rows))
+        self.state = await self.parties.apply_if_open(self.party_id, partial(race.record, self.request, turn))
+        self.session = turn.session
+        return _private(self.card(turn.happened))
+
+    def _options(self) -> Screen:
+        state, session, game = self.state, self.session, self.session.game
+        party = state.party
+        has_game = not state.racing or session.save.id != party.id  # a race's deal is not played itself
+        shared_and_open = not state.racing and not party.ended
+        tools = tool_buttons(
+            map=has_game and game.implements("chart"),
+            log=has_game,
+            hint=shared_and_open and game.gives_hints(session.content),
+            undo=shared_and_open and session.allows_undo,
+            review=party.ended and game.about.reviewed and has_game,
+        )
+        members = Button(_("Members"), Action("party.members", str(party.id)))
+        rows = [tools, (members, cards.REPOST.translated(), back_button())]
+        if state.led_by(self.request.caller):
+            end = Button(_("End the party"), Action("party.end", str(party.id)), not party.ended, Tone.BAD)
+            rows.append((Button(_("Cheat"), Action("cheat"), self.request.settings.cheating), end))
+        return Screen(
+            title=_("Party options"),
+            text=_("Only you see this. If chat has buried the party’s card, repost it here or with /party card."),
+            fields=tuple(game.stats(session.content, session.state)) if has_game else (),
+            footer=cards.footer(state),
+            rows=tuple(filter(None, rows)),
+            ticket=session.ticket,
+        )
+
+
+def _private(screen: Screen) -> Screen:
+    """For the caller alone: it may replace a private message, and leaves the public card as it is."""
+    return replace(screen, delivery=Delivery.REPLACE_PRIVATE) if screen.delivery is Delivery.REPLACE else screen

@@ -1,0 +1,97 @@
+"""Running a party: its members, its end, and its card. These work by command, and from the Options panel."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, _
+from bot.features.party import cards, membership
+from bot.features.party.controller import PartyController
+from bot.features.party.state import LastEvent, PartyState
+from bot.features.party.updates import Parties
+from bot.host.paging import Page, number_in
+from bot.host.request import Request
+from bot.host.router import Feature
+from bot.host.screen import CONFIRMED, Screen, question
+from bot.host.tools import TOOLS
+from bot.storage.tables.parties import nearest
+
+Operation = Callable[[PartyController, str], Awaitable[Screen]]
+
+
+def feature(parties: Parties) -> Feature:
+    operations = {"party.members": show_members, "party.remove": remove, "party.end": end}
+    return Feature(
+        routes={verb: partial(_by_id, parties, operation) for verb, operation in operations.items()},
+        controller=lambda request, session: (
+            PartyController(parties, request, session) if session.save.party_id else None
+        ),
+    )
+
+
+async def in_channel(parties: Parties, operation: Operation, request: Request, words: str = "") -> Screen:
+    """For a command, which names no party."""
+    caller = request.caller
+    party_id = caller.guild and await nearest(request.db, caller.guild, caller.channel, caller.id)
+    if not party_id:
+        raise Refused(_("There is no party in this channel. Start one with /party start."))
+    return await _by_id(parties, operation, request, f"{party_id} {words}")
+
+
+async def press(controller: PartyController, words: str) -> Screen:
+    """For a command that stands for one of the party's buttons."""
+    action = Action.parse(words)
+    return await controller.handle(action, controller.session.ticket, TOOLS.get(action.verb))
+
+
+async def show_members(controller: PartyController, words: str = "") -> Screen:
+    state, caller = controller.state, controller.request.caller
+    members = state.standings if state.racing else state.present
+    lines = cards.standing_lines(state) if state.racing else [member.name for member in members]
+    page = Page.of(len(members), MAX_OPTIONS, number_in(words, 1))
+    rows = page.rows("party.members", str(state.party.id))
+    if state.led_by(caller) and not state.party.ended:
+        others = [each for each in page.cut(members) if each.player_id != caller.id]
+        options = (Button(each.name, Action("party.remove", f"{state.party.id} {each.player_id}")) for each in others)
+        rows += (Menu(_("Remove a member"), tuple(options)),)
+    return Screen(
+        title=_("Members, page {page} of {pages}", page=page.number, pages=page.count),
+        text="\n".join(page.cut(lines)) or _("Nobody is in this party."),
+        footer=cards.footer(state),
+        rows=rows,
+    )
+
+
+async def remove(controller: PartyController, words: str) -> Screen:
+    update = partial(membership.remove, controller.request, number_in(words, 0))
+    controller.state = await controller.parties.apply_if_open(controller.party_id, update)
+    return replace(await show_members(controller), notice=_("They are removed, and cannot join this party again."))
+
+
+async def end(controller: PartyController, words: str = "") -> Screen:
+    state, caller, party_id = controller.state, controller.request.caller, controller.party_id
+    if not state.led_by(caller):
+        raise Refused(_("Only the party’s starter, or someone with Manage Server, can end it."))
+    state.require_open()
+    if words != CONFIRMED:
+        text = _("It ends for everyone, and cannot be resumed.")
+        confirm, cancel = Action("party.end", f"{party_id} {CONFIRMED}"), Action("party.members", str(party_id))
+        return replace(question(_("End this party?"), text, confirm, cancel), footer=cards.footer(state))
+
+    async def ended(now: PartyState) -> PartyState:
+        return now.finished().with_event(caller.id, LastEvent("ended"))
+
+    await controller.parties.apply_if_open(party_id, ended)
+    return Screen(title=_("The party is over"), text=_("Its card will say so in a moment."), footer=cards.footer(state))
+
+
+async def _by_id(parties: Parties, operation: Operation, request: Request, words: str) -> Screen:
+    """`words` start with the party's id."""
+    party_id, _space, rest = words.partition(" ")
+    state = await parties.current(number_in(party_id, 0))
+    if state.party.guild_id != request.caller.guild:
+        raise Refused(_("That party is in another server."))
+    controller = PartyController(parties, request, state.session)
+    controller.state = state
+    return await operation(controller, rest)

@@ -1,0 +1,49 @@
+"""Joining a party, leaving it, and being removed. Each function returns the party as it would then be."""
+
+from msgspec.structs import replace
+
+from bot.engine import N_, Refused, _
+from bot.features.party import voting
+from bot.features.party.state import PartyState
+from bot.host.request import Request
+from bot.storage.tables.parties import Member, Mode, Presence
+
+MAX_MEMBERS = 250  # counting those who have left, since their places are kept
+
+
+async def join(request: Request, state: PartyState) -> PartyState:
+    member = state.member(request.caller.id)
+    if member is None and len(state.members) >= MAX_MEMBERS:
+        full = N_("This party has had {most} members, which is the limit. Start another with /party start.")
+        raise Refused(_(full, most=MAX_MEMBERS))
+    member = member or state.newcomer(request.caller)
+    if member.presence is Presence.REMOVED:
+        raise Refused(_("You were removed from this party. You can start another with /party start."))
+    if member.presence is Presence.IN:
+        return state
+    return await _moved(request, state, replace(member, name=request.caller.name), Presence.IN)
+
+
+async def leave(request: Request, state: PartyState) -> PartyState:
+    return await _moved(request, state, state.require_member(request.caller), Presence.OUT)
+
+
+async def remove(request: Request, player_id: int, state: PartyState) -> PartyState:
+    if not state.led_by(request.caller):
+        raise Refused(_("Only the party’s starter, or someone with Manage Server, can remove a member."))
+    member = state.member(player_id)
+    if member is None or member.presence is Presence.REMOVED:
+        raise Refused(_("That person is not in this party."))
+    if player_id == request.caller.id:
+        raise Refused(_("To go yourself, press Leave on the party’s card."))
+    if player_id == state.party.player_id:
+        state = state.with_party(player_id=None)
+    return await _moved(request, state, member, Presence.REMOVED)
+
+
+async def _moved(request: Request, state: PartyState, member: Member, presence: Presence) -> PartyState:
+    """Whoever goes takes their ballot along and hands on their turn. Those who stay may now be a majority."""
+    after = state.with_member(replace(member, presence=presence, ballot=None))
+    if after.next_to_play is not state.next_to_play:
+        after = after.waiting_on(after.party.next_place, request.now)
+    return await voting.count(request.services, after) if after.party.mode is Mode.VOTE else after

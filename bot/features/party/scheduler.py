@@ -1,0 +1,218 @@
+"""What a party needs when nobody presses: its deadlines, edits of its card, and in the end its deletion.
+
+Answers can reach Discord in any order, so a card is trusted only if its last write was sent after every other had
+finished, and showed the party's present revision. Any other card is edited. The revision that is known to be shown is
+stored, so that a restart takes up the edits that were still due.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from msgspec import Struct
+
+from bot.engine import Refused, _
+from bot.features.party import cards
+from bot.features.party.updates import Parties
+from bot.host.limits import KeyedLock
+from bot.host.outbox import EditResult, Outbox
+from bot.host.request import Conflict
+from bot.host.screen import Screen, SharedCard
+from bot.host.session import GameUnavailable
+from bot.storage.database import DATABASE_FAULTS
+from bot.storage.tables import parties, party_cards
+from bot.storage.tables.party_cards import CardMessage
+from bot.storage.tables.saves import DamagedSave
+
+log = logging.getLogger(__name__)
+
+KEPT_DAYS = 14  # after a party was last played
+SETTLE_DELAY = 0.5  # seconds for answers that are on their way to arrive
+EDIT_INTERVAL, MAX_CONCURRENT_EDITS = (
+    1.2,
+    10,
+)  # Discord allows about one edit a second in a channel, and 50 requests in all
+DEBOUNCE = 0.2  # so that a burst of presses is handled in one pass
+RETRY_DELAY, DATABASE_RETRY_DELAY = 15.0, 2.0  # when Discord has failed, and when the database has
+
+PRUNE_INTERVAL = 3600.0
+POLL_INTERVAL = 30.0  # for what no press here announces, such as a change by another process
+
+_Job = Callable[[int], Awaitable[None]]  # on the party with this id
+
+
+class _CardWrite(Struct, frozen=True):
+    """The last write to a party's card."""
+
+    message_id: int
+    revision: int | None  # None if it may have failed or been overtaken
+    at: float
+
+
+class PartyScheduler:
+    def __init__(self, parties: Parties, outbox: Outbox) -> None:
+        self._parties, self._services, self._db, self._outbox = parties, parties.services, parties.services.db, outbox
+        parties.on_change = self._wake_soon
+        self._wake_at = 0.0
+        self._sleep: asyncio.Timeout | None = None
+        self._writes: dict[int, _CardWrite] = {}
+        self._jobs: dict[tuple[_Job, int], asyncio.Task[None]] = {}
+        self._channels, self._editing = KeyedLock(), asyncio.Semaphore(MAX_CONCURRENT_EDITS)
+
+    async def run(self) -> None:
+        """Start what is due, and then sleep until more may be."""
+        self._wake_at = asyncio.get_running_loop().time() + POLL_INTERVAL
+        await self.run_due()
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(self._wake_at) as self._sleep:
+                    await asyncio.sleep(POLL_INTERVAL)
+        finally:
+            self._sleep = None
+
+    def wake_within(self, seconds: float) -> None:
+        self._wake_at = min(self._wake_at, asyncio.get_running_loop().time() + seconds)
+        if self._sleep and not self._sleep.expired():
+            self._sleep.reschedule(self._wake_at)
+
+    def card_written(self, card: SharedCard, message_id: int, began: float, *, succeeded: bool = True) -> None:
+        """A public message was given this card, by a request that was sent at `began` on the monotonic clock."""
+        self._wake_soon()
+        last = self._writes.get(card.id)
+        alone = last is None or last.at <= began
+        revision = card.revision if succeeded and alone else None
+        self._writes[card.id] = _CardWrite(message_id, revision, time.monotonic())
+
+    async def posted(self, party_id: int, message_id: int) -> None:
+        """This message is now the party's card, unless a newer one is. The one before loses its controls."""
+        old = await party_cards.find(self._db, party_id)
+        if old is None or message_id <= (old.message_id or 0):
+            return
+        async with self._db.transaction() as tx:
+            await party_cards.move(tx, party_id, message_id)
+        if old.message_id and old.editable:
+            moved = Screen(
+                title=_("This party’s card has moved"), text=_("Look further on in the channel, or use /party card.")
+            )
+            async with self._channels[old.channel_id], self._editing:
+                await self._outbox.edit(old.channel_id, old.message_id, moved)
+                await asyncio.sleep(EDIT_INTERVAL)
+
+    async def run_due(self) -> None:
+        """Start whatever is due, and wake again at the next deadline."""
+        now, asked = int(self._services.clock()), set(self._writes)
+        try:
+            messages = await party_cards.due(self._db, now, asked)
+            deadline = await party_cards.next_deadline(self._db, now)
+        except DATABASE_FAULTS as fault:
+            log.warning("Parties are put off, because the database did not answer: %s", fault)
+            self.wake_within(DATABASE_RETRY_DELAY)
+            return
+        if deadline is not None:
+            self.wake_within(deadline - self._services.clock())
+        for gone in asked - {message.id for message in messages}:
+            self._writes.pop(gone, None)
+        for message in messages:
+            if not self._outbox.serves(message.guild_id):
+                continue
+            if message.deadline is not None and message.deadline <= now:
+                self._start(self._expire, message.id)
+            elif (self._sync_card, message.id) not in self._jobs:
+                self._start(self._check_card, message.id)
+
+    async def prune(self) -> None:
+        if await party_cards.exist(self._db):
+            async with self._db.transaction() as tx:
+                await parties.prune(tx, int(self._services.clock()) - KEPT_DAYS * 24 * 3600)
+
+    async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
+        if await parties.nearest(self._db, guild_id, channel_id, 0):
+            async with self._db.transaction() as tx:
+                await parties.forget_channel(tx, guild_id, channel_id)
+
+    async def join(self) -> None:
+        while self._jobs:
+            await asyncio.wait(self._jobs.values())
+
+    async def aclose(self) -> None:
+        """Whatever was cut short is still due in the database."""
+        jobs = list(self._jobs.values())
+        for job in jobs:
+            job.cancel()
+        await asyncio.gather(*jobs, return_exceptions=True)
+
+    def _wake_soon(self) -> None:
+        self.wake_within(DEBOUNCE)
+
+    def _start(self, work: _Job, party_id: int) -> None:
+        """One job of a kind for a party, so that a slow edit delays no deadline and no other party."""
+        key = work, party_id
+        if key not in self._jobs:
+            self._jobs[key] = job = asyncio.create_task(self._guarded(work, party_id))
+            job.add_done_callback(lambda _: self._jobs.pop(key))
+            job.add_done_callback(lambda _: self._wake_soon())
+
+    async def _guarded(self, work: _Job, party_id: int) -> None:
+        try:
+            await work(party_id)
+        except GameUnavailable:
+            await asyncio.sleep(POLL_INTERVAL)
+        except (Conflict, Refused, DamagedSave):
+            pass  # another process got there first, or the party is gone
+        except DATABASE_FAULTS as fault:
+            log.warning("A party’s job is put off, because the database did not answer: %s", fault)
+            await asyncio.sleep(DATABASE_RETRY_DELAY)
+        except Exception:
+            log.exception("A job of party %s failed", party_id)
+            await asyncio.sleep(RETRY_DELAY)
+
+    async def _expire(self, party_id: int) -> None:
+        await self._parties.current(party_id)
+        self._start(self._sync_card, party_id)
+
+    async def _check_card(self, party_id: int) -> None:
+        write = self._writes.get(party_id)
+        await asyncio.sleep(SETTLE_DELAY)
+        if self._writes.get(party_id) is write:  # otherwise presses are still redrawing it
+            self._start(self._sync_card, party_id)
+
+    async def _sync_card(self, party_id: int) -> None:
+        write = self._writes.get(party_id)
+        if write:
+            await self.posted(party_id, write.message_id)  # in case its id was lost in a crash
+        message = await party_cards.find(self._db, party_id)
+        if message is None:
+            return
+        shown = message.shown
+        if write:
+            shown = write.revision if write.message_id == message.message_id and write.revision is not None else -1
+        if shown != message.revision and message.message_id and message.editable:
+            await self._redraw(message, message.message_id)
+        else:
+            await self._mark_shown(party_id, message.revision, write)
+
+    async def _mark_shown(self, party_id: int, revision: int, write: _CardWrite | None) -> None:
+        """This revision needs no more edits."""
+        async with self._db.transaction() as tx:
+            await party_cards.mark_shown(tx, party_id, revision)
+        if write and self._writes.get(party_id) is write:
+            del self._writes[party_id]
+
+    async def _redraw(self, message: CardMessage, message_id: int) -> None:
+        async with self._channels[message.channel_id], self._editing:
+            latest = await party_cards.find(self._db, message.id)
+            if latest is None or latest.message_id != message_id:
+                return  # it was reposted while this waited
+            card = cards.public_card(await self._parties.current(message.id))
+            assert card.shared
+            began = time.monotonic()
+            outcome = await self._outbox.edit(message.channel_id, message_id, card)
+            self.card_written(card.shared, message_id, began, succeeded=outcome is not EditResult.FAILED)
+            if outcome is EditResult.REFUSED:
+                async with self._db.transaction() as tx:
+                    await party_cards.mark_refused(tx, message.id, message_id)
+            await asyncio.sleep(EDIT_INTERVAL)
+        if outcome is EditResult.FAILED:
+            await asyncio.sleep(RETRY_DELAY)

@@ -1,0 +1,101 @@
+"""How a party picks the next action of the game that it shares. Each function returns the party as it would be."""
+
+from msgspec.structs import replace
+
+from bot.engine import Action, Aside, Refused, _, ngettext
+from bot.features.party.state import Choice, LastEvent, PartyState
+from bot.host.request import Caller, Request, Services
+from bot.host.session import UNDO
+from bot.host.turn import play_turn, require_playing
+from bot.storage.tables.contexts import NO_CONTEXT
+from bot.storage.tables.parties import Member, Mode
+from bot.storage.tables.saves import Status
+
+
+class NoTurn(Exception):
+    """The game answered with an aside, which is for the caller alone."""
+
+    def __init__(self, aside: Aside) -> None:
+        self.aside = aside
+
+
+def deadline_after(services: Services, seconds: int) -> int:
+    return round(services.clock()) + seconds
+
+
+async def choose(request: Request, state: PartyState, member: Member, action: Action) -> PartyState:
+    """A member asks for an action that costs a turn."""
+    if action != UNDO:
+        require_playing(state.session)
+    if state.party.mode is Mode.VOTE:
+        return await count(request.services, _cast(request, state, member, action))
+    awaited = state.next_to_play
+    if state.party.mode is Mode.TURNS and awaited and awaited is not member:
+        raise Refused(_("It is {name}’s turn. If they are away, press Skip.", name=awaited.name))
+    return (await _play(request, state, action)).waiting_on(member.place + 1, request.now)
+
+
+async def count(services: Services, state: PartyState) -> PartyState:
+    """Act on a majority, and call off a vote that has no ballots left."""
+    tally = state.tally
+    if not tally:
+        return state.without_ballots()
+    return await _play_winner(services, state, tally[0]) if len(tally[0].voters) >= state.majority else state
+
+
+async def expire(services: Services, state: PartyState) -> PartyState:
+    """The deadline has passed."""
+    if state.racing:
+        return state.finished()
+    tally = state.tally
+    return await _play_winner(services, state, tally[0]) if tally else state.without_ballots()
+
+
+def skip(request: Request, state: PartyState, place: int) -> PartyState:
+    """Pass over the member in this place. Of several who ask at once, only the first finds them still there."""
+    caller, party, awaited = request.caller, state.party, state.next_to_play
+    if not state.led_by(caller):
+        state.require_member(caller)
+    if party.mode is not Mode.TURNS or awaited is None or awaited.place != place:
+        return state
+    left = party.waiting_since + party.seconds - request.now
+    passing = awaited.player_id == caller.id
+    if left > 0 and not (passing or state.led_by(caller)):
+        early = ngettext(
+            "{name} has {count} more second before they can be skipped.",
+            "{name} has {count} more seconds before they can be skipped.",
+            left, name=awaited.name,
+        )  # fmt: skip
+        raise Refused(early)
+    return state.with_event(caller.id, LastEvent("passed" if passing else "skipped")).waiting_on(place + 1, request.now)
+
+
+def _cast(request: Request, state: PartyState, member: Member, action: Action) -> PartyState:
+    party = state.party
+    if (member.ballot or "").casefold() == str(action).casefold():
+        return state  # a second press keeps the first one's place in a tie
+    rivals = {str(choice.action).casefold(): choice.action for choice in state.tally}
+    ballot = replace(member, ballot=str(rivals.get(str(action).casefold(), action)), acted=party.revision)
+    deadline = party.deadline or deadline_after(request.services, party.seconds)
+    return state.with_member(ballot).with_party(deadline=deadline)
+
+
+async def _play_winner(services: Services, state: PartyState, choice: Choice) -> PartyState:
+    """In the name of whoever proposed it."""
+    first = choice.voters[0]
+    request = Request(services, Caller(id=first.player_id, name=first.name, guild=state.party.guild_id), NO_CONTEXT)
+    try:
+        return await _play(request, state, choice.action, len(choice.voters))
+    except (Refused, NoTurn):  # the game could not tell beforehand, or a release has changed its rules
+        return state.without_ballots()
+
+
+async def _play(request: Request, state: PartyState, action: Action, votes: int = 0) -> PartyState:
+    turn = await play_turn(request, state.session, action)
+    if isinstance(turn, Aside):
+        raise NoTurn(turn)
+    session, event = turn.session, LastEvent("chose", str(action), votes)
+    after = replace(state, session=session).with_change(turn.change).without_ballots()
+    after = after.with_event(request.caller.id, event).with_party(previous_state=state.session.save.state)
+    can_go_on = session.playing or (session.save.status is Status.LOST and session.allows_undo)
+    return after if can_go_on else after.finished()

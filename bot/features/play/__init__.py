@@ -1,0 +1,1 @@
+"""Starting, resuming and sharing games, and the main menu."""

@@ -1,0 +1,128 @@
+"""`/play`: resuming a game, or starting one beside the others."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine import AnyGame, Dice, Refused, Setup, _, listed
+from bot.features.play import menus
+from bot.host.catalog import find_role, why_unsuited
+from bot.host.controller import Controller, open_controller
+from bot.host.maps import MapChoice, default_map, find_map, map_key
+from bot.host.request import Request
+from bot.host.screen import Screen
+from bot.host.tools import checked_name
+from bot.host.turn import new_session, secret_dice
+from bot.storage.tables import saves
+from bot.storage.tables.guilds import PublicCards
+from bot.storage.tables.saves import Save
+
+MAX_UNFINISHED = 500
+DOUBLE_PRESS_SECONDS = 5
+
+
+class PlayOptions(Struct, frozen=True, kw_only=True):
+    game: str | None = None
+    map: str | MapChoice | None = None
+    name: str | None = None
+    role: str | None = None
+    seed: int | None = None
+    new: bool = False
+    public: bool | None = None
+    mode: str | None = None
+
+    @property
+    def starts_anew(self) -> bool:
+        return self.new or any(option is not None for option in (self.name, self.role, self.seed, self.mode))
+
+
+async def play(request: Request, options: PlayOptions) -> Screen:
+    request.require_play_channel()
+    if request.context.repeated and (current := request.context.save()):
+        return await (await open_controller(request, current)).look()
+    game = await _game_for(request, options)
+    if game is None:
+        unused = _("Those options need a game too, as in /play game:wumpus. The buttons start one without them.")
+        return replace(await menus.main(request), notice="" if replace(options, new=False) == PlayOptions() else unused)
+    if not options.starts_anew and (save := await _unfinished(request, game, options.map)):
+        return await (await open_controller(request, save)).resume(public_in=_public_in(request, options))
+    return await _start(request, game, options)
+
+
+async def start_pressed(request: Request, words: str) -> Screen:
+    """A button that starts a game. Its words are the game, the mode and perhaps a map."""
+    game, mode, *where = words.split(" ", 2)
+    return await _start_once(request, PlayOptions(game=game, mode=mode, map=where[0] if where else None))
+
+
+async def play_again(controller: Controller, words: str) -> Screen:
+    request, save = controller.request, controller.session.save
+    if controller.session.playing:
+        raise Refused(_("This game is still under way. For another beside it, use /play with the game and new:True."))
+    # A map from the terminal's command line has no name to find it by.
+    nameless = save.map_guild_id is None and save.map_name not in request.catalog.bundled
+    where = MapChoice(save.map_name, save.world_hash) if nameless else save.map_name
+    public = None if save.public_in is None else save.public_in == request.caller.channel
+    options = PlayOptions(game=save.game, mode=words or save.mode, map=where, public=public)
+    return await _start_once(replace(request, caller=replace(request.caller, name=save.name)), options)
+
+
+async def _unfinished(request: Request, game: AnyGame, where: str | MapChoice | None) -> Save | None:
+    where = where or await default_map(request, game)
+    name = where.name if isinstance(where, MapChoice) else map_key(where)
+    save = await saves.unfinished(request.db, request.caller.id, game.about.name, name, request.caller.guild)
+    edited_since = save and isinstance(where, MapChoice) and save.world_hash != where.world_hash
+    return None if edited_since else save
+
+
+async def _start_once(request: Request, options: PlayOptions) -> Screen:
+    """Start a game, unless the same button has just done so."""
+    request.require_play_channel()
+    game = request.catalog.find(options.game or "", options.mode)
+    latest = await _unfinished(request, game, options.map)
+    untouched = latest and (latest.revision, latest.mode, latest.seeded) == (0, game.about.mode, 0)
+    if latest and untouched and request.now - latest.started_at <= DOUBLE_PRESS_SECONDS:
+        return await (await open_controller(request, latest)).look()
+    return await _start(request, game, options)
+
+
+async def _start(request: Request, game: AnyGame, options: PlayOptions) -> Screen:
+    name = request.caller.name if options.name is None else checked_name(options.name)
+    dice = secret_dice() if options.seed is None else Dice(str(options.seed))
+    setup = Setup(dice, find_role(game, options.role))
+    where = options.map or await default_map(request, game)
+    where = where if isinstance(where, MapChoice) else await find_map(request, where)
+    if (await saves.count(request.db, request.caller.id))[1] >= MAX_UNFINISHED:
+        full = _(
+            "You have {most} games under way, which is the limit. Delete one in /saves first.", most=MAX_UNFINISHED
+        )
+        raise Refused(full)
+    seeded, public_in = int(options.seed is not None), _public_in(request, options)
+    turn = await new_session(request, game, where, setup, name=name, seeded=seeded, public_in=public_in)
+    screen = await Controller(request, turn.session).commit(turn)
+    overruled = options.public and request.settings.public_cards is PublicCards.NEVER
+    return replace(screen, notice=_("This server keeps cards private.")) if overruled else screen
+
+
+async def _game_for(request: Request, options: PlayOptions) -> AnyGame | None:
+    """The game named, or else the one that the other options point to."""
+    catalog = request.catalog
+    if options.game:
+        return catalog.find(options.game, options.mode)
+    games = [
+        it for it in catalog.games if options.mode in (None, it.about.mode) and (it.about.roles or not options.role)
+    ]
+    names = list(dict.fromkeys(game.about.name for game in games))
+    if options.map:
+        where = options.map if isinstance(options.map, MapChoice) else await find_map(request, options.map)
+        content = await request.services.contents.get(where.world_hash)
+        suited = [name for name in names if not why_unsuited(catalog.find(name), content)]
+        names = [name for name in suited if catalog.find(name).about.default_map == where.name] or suited
+        if len(names) > 1:
+            raise Refused(
+                _("Which game on {map}? Give the game too: {games}.", map=where.name, games=listed(names, "or"))
+            )
+    return catalog.find(names[0], options.mode) if len(names) == 1 else None
+
+
+def _public_in(request: Request, options: PlayOptions) -> int | None:
+    return None if options.public is None else request.caller.channel if options.public else 0

@@ -1,0 +1,1 @@
+"""A player's own data: exporting it, deleting it, and not keeping it longer than needed."""

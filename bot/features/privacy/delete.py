@@ -1,0 +1,62 @@
+"""`/privacy delete`."""
+
+import asyncio
+import logging
+from datetime import datetime, time
+
+from bot.engine import Action, Tone, _, sentences
+from bot.features.daily.streaks import DAY
+from bot.host.request import Request, Services
+from bot.host.router import Feature
+from bot.host.screen import Screen, question
+from bot.storage.database import CommitUnknown, Unavailable
+from bot.storage.tables import erasures, privacy
+
+log = logging.getLogger(__name__)
+
+QUIET_HOUR = time(4)  # in the bot's time zone: when a large database is rebuilt, since turns wait for that
+VACUUM_TIMEOUT = 4.0
+
+
+async def ask_to_delete(request: Request, words: str = "") -> Screen:
+    text = _(
+        "This deletes your games, results, streaks and plain mode, in every server, and takes you off all leaderboards "
+        "and out of all parties. It cannot be undone, and it does not give you a second attempt at today’s daily hunt. "
+        "For a copy first, use /privacy export."
+    )
+    return question(_("Delete all your data?"), text, Action("privacy.delete"), Action("privacy.keep"))
+
+
+async def keep(request: Request, words: str) -> Screen:
+    return Screen(title=_("Nothing was deleted"), text=_("Your games and results are as they were."))
+
+
+async def delete(request: Request, words: str) -> Screen:
+    replayed_games = sorted({game.about.name for game in request.catalog.games if game.about.reviewed})
+    async with request.db.transaction() as tx:
+        await privacy.forget(tx, request.caller.id, replayed_games)
+        await erasures.schedule(tx, _next_quiet_hour(request.services))
+    text = _("Your games, results and names are gone. If you play again, you start afresh.")
+    if not await _vacuum(request):
+        text = sentences(text, _("The space that they took on disk will be wiped within a day."))
+    return Screen(title=_("Your data is deleted"), text=text, tone=Tone.GOOD)
+
+
+async def _vacuum(request: Request) -> bool:
+    """The deletion stands whatever happens here, so no fault may reach the host, which would say that it had not."""
+    try:
+        async with asyncio.timeout(VACUUM_TIMEOUT):
+            return await erasures.run_pending_if_quick(request.db)
+    except (Unavailable, CommitUnknown, TimeoutError) as fault:
+        log.warning("The VACUUM after a deletion is put off: %s", str(fault) or "no answer in time")
+    except asyncio.CancelledError:
+        raise CommitUnknown from None
+    return False
+
+
+def _next_quiet_hour(services: Services) -> int:
+    todays = datetime.combine(services.today(), QUIET_HOUR, services.zone)
+    return int((todays if todays.timestamp() > services.clock() else todays + DAY).timestamp())
+
+
+FEATURE = Feature(routes={"privacy.delete": delete, "privacy.keep": keep})

@@ -1,0 +1,92 @@
+"""Deleting what is past its time, in batches with a pause after each, so that no turn waits for more than one."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence, Set
+
+from bot.host.host import REQUEST_TIMEOUT
+from bot.host.request import Services
+from bot.storage.tables import attempts, erasures, guilds, installation, retention
+
+log = logging.getLogger(__name__)
+
+INTERVAL = 600
+SERVER_SECONDS = 30 * 86_400  # after the bot has left it
+TURN_SECONDS = 30 * 86_400  # after their game has ended
+BATCHES_PER_RUN = 10
+BATCH_PAUSE = 0.02
+_PRUNED_TO = "turns_swept_to"
+
+
+class Retention:
+    def __init__(self, services: Services, grace: float = REQUEST_TIMEOUT) -> None:
+        """`grace` is how long a request may go on using a map that has just been removed."""
+        self._services, self._db, self._grace = services, services.db, grace
+
+    async def note_presence(self, guild_id: int, *, present: bool) -> None:
+        await self._store_presence([(guild_id, None if present else self._now)])
+
+    async def sync_servers(self, present: Set[int], has_left: Callable[[int], bool]) -> None:
+        """Record the servers joined and left, and delete the servers left long ago.
+
+        A server that is not `present` may be another process's, or cut off: `has_left` must be sure.
+        """
+        known, now = await guilds.presence(self._db), self._now
+        here = [(guild, None) for guild in present if guild not in known or known[guild] is not None]
+        gone = [(guild, now) for guild, left_at in known.items() if left_at is None and has_left(guild)]
+        await self._store_presence([*here, *gone])
+        for guild, left_at in known.items():
+            if left_at is not None and left_at <= now - SERVER_SECONDS and has_left(guild):
+                await self._forget_server(guild, now - SERVER_SECONDS)
+
+    async def prune(self) -> None:
+        """All that concerns no one server. Several processes may run it at once."""
+        async with self._db.transaction() as tx:
+            await attempts.forget_before(tx, self._services.today().isoformat())
+        await self._prune_turns()
+        await self._drop_unused_worlds()
+        if await erasures.overdue(self._db, self._now):
+            log.info("Running VACUUM, to erase deleted data")
+            await erasures.run_pending(self._db)
+
+    @property
+    def _now(self) -> int:
+        return int(self._services.clock())
+
+    async def _store_presence(self, left_at: Sequence[tuple[int, int | None]]) -> None:
+        for start in range(0, len(left_at), retention.ROWS_PER_BATCH):
+            async with self._db.transaction() as tx:
+                await guilds.set_presence(tx, left_at[start : start + retention.ROWS_PER_BATCH])
+
+    async def _forget_server(self, guild_id: int, left_by: int) -> None:
+        more = True
+        while more:
+            async with self._db.transaction() as tx:
+                more = await retention.forget_guild(tx, guild_id, left_by)
+            await asyncio.sleep(BATCH_PAUSE)
+
+    async def _prune_turns(self) -> None:
+        """Go on through the saves from where the last run stopped, and start again after the newest."""
+        db, ended_before = self._db, self._now - TURN_SECONDS
+        after = began = int(await installation.get(db, _PRUNED_TO) or 0)
+        for _ in range(BATCHES_PER_RUN):
+            last = await retention.end_of_batch(db, after)
+            if last is None:
+                after = 0
+                break
+            while await retention.has_old_turns(db, after, last, ended_before):
+                async with db.transaction() as tx:
+                    await retention.prune_turns(tx, after, last, ended_before)
+                await asyncio.sleep(BATCH_PAUSE)
+            after = last
+        if after != began:
+            async with db.transaction() as tx:
+                await installation.put(tx, _PRUNED_TO, str(after))
+
+    async def _drop_unused_worlds(self) -> None:
+        if unused := await retention.unused_worlds(self._db):
+            await asyncio.sleep(self._grace)
+        for world_hash in unused:
+            async with self._db.transaction() as tx:
+                await retention.drop_if_unused(tx, world_hash)
+            await asyncio.sleep(BATCH_PAUSE)

@@ -1,0 +1,146 @@
+"""`/settings`: what each control of the panel does. Every one checks for Manage Server anew."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from bot.engine import MAX_OPTIONS, N_, Refused, _, sentences, shortened
+from bot.features.daily import post
+from bot.features.daily.streaks import DAY
+from bot.features.settings.panel import checksum, main_page, maps_page, suited_maps
+from bot.host.outbox import lacking
+from bot.host.paging import number_in
+from bot.host.request import Request
+from bot.host.router import Feature
+from bot.host.screen import Screen
+from bot.storage.tables import daily_posts, guilds, maps
+from bot.storage.tables.guilds import GuildSettings, PublicCards
+
+_NOT_A_CHOICE = N_("That is not one of the choices. Use /settings again.")
+
+
+async def show(request: Request, words: str = "") -> Screen:
+    return await main_page(request, _managed_guild(request), request.settings)
+
+
+async def set_channels(request: Request, words: str) -> Screen:
+    """`words` are the checksum of the list that the admin saw, and then the channels that they picked."""
+    guild = _managed_guild(request)
+    seen, _space, rest = words.partition(" ")
+    picked = _ids(rest, MAX_OPTIONS)
+
+    def change(settings: GuildSettings) -> GuildSettings:
+        # From an old panel, a channel left out may be one that another admin has just added.
+        channels = picked if seen == checksum(settings.channels) else tuple(sorted({*picked, *settings.channels}))
+        if len(channels) > MAX_OPTIONS:
+            raise Refused(_("With those chosen meanwhile, that is over 25 channels. Use /settings again."))
+        return replace(settings, channels=channels)
+
+    settings = await _change(request, guild, change)
+    merged = _("The play channels had changed since that panel was drawn, so none was taken off. Check the list.")
+    return await main_page(request, guild, settings, _("Saved.") if settings.channels == picked else merged)
+
+
+async def set_map_role(request: Request, words: str) -> Screen:
+    return await _set(request, map_role=_one_id(words))
+
+
+async def set_public_cards(request: Request, words: str) -> Screen:
+    if words not in tuple(PublicCards):
+        raise Refused(_(_NOT_A_CHOICE))
+    return await _set(request, public_cards=PublicCards(words))
+
+
+async def set_cheating(request: Request, words: str) -> Screen:
+    return await _set(request, cheating=words == "on")
+
+
+async def set_daily_channel(request: Request, words: str) -> Screen:
+    return await _start_posting(request, _managed_guild(request), _one_id(words))
+
+
+async def retry_daily_post(request: Request, words: str) -> Screen:
+    guild = _managed_guild(request)
+    return await _start_posting(request, guild, (await daily_posts.find(request.db, guild)).channel_id)
+
+
+async def show_maps(request: Request, words: str) -> Screen:
+    """`words` are a game and a page."""
+    guild = _managed_guild(request)
+    game, _space, page = words.partition(" ")
+    return await maps_page(request, guild, request.settings, request.catalog.find(game).about, number_in(page, 1))
+
+
+async def set_default_map(request: Request, words: str) -> Screen:
+    """`words` are a game and a map."""
+    guild = _managed_guild(request)
+    game, _space, name = words.partition(" ")
+    about = request.catalog.find(game).about
+    suited = list(await suited_maps(request, about, await maps.playable(request.db, guild, drafts=False)))
+    if name not in suited:
+        notice = _(
+            "{map} is no longer here, or no longer suits {game}. Choose another.", map=shortened(name), game=about.name
+        )
+        return await maps_page(request, guild, request.settings, about, 1, notice)
+    settings = await _change(
+        request, guild, lambda old: replace(old, default_maps=old.default_maps | {about.name: name})
+    )
+    return await maps_page(request, guild, settings, about, suited.index(name) // MAX_OPTIONS + 1, _("Saved."))
+
+
+async def _start_posting(request: Request, guild: int, channel: int | None) -> Screen:
+    fault = lacking(request.caller.bot_lacks(channel)) if channel else None
+    async with request.db.transaction() as tx:
+        await daily_posts.choose(tx, guild, channel, fault, (request.today + DAY).isoformat())
+    return await main_page(
+        request,
+        guild,
+        request.settings,
+        sentences(_("The daily post cannot go out."), post.explain_fault(fault)) if fault else _("Saved."),
+    )
+
+
+async def _set(request: Request, **values: object) -> Screen:
+    guild = _managed_guild(request)
+    return await main_page(
+        request, guild, await _change(request, guild, lambda old: replace(old, **values)), _("Saved.")
+    )
+
+
+async def _change(request: Request, guild: int, change: Callable[[GuildSettings], GuildSettings]) -> GuildSettings:
+    async with request.db.transaction() as tx:
+        return await guilds.change_settings(tx, guild, change)
+
+
+def _managed_guild(request: Request) -> int:
+    if request.caller.guild is None:
+        raise Refused(_("Settings belong to a server that has added the bot. For your own cards, there is /plain."))
+    if not request.caller.is_admin:
+        raise Refused(_("Settings need the Manage Server permission. Ask an admin of this server."))
+    return request.caller.guild
+
+
+def _ids(words: str, most: int) -> tuple[int, ...]:
+    ids = {number_in(word, 0) for word in words.split()}
+    if len(ids) > most or not all(0 < each < 1 << 63 for each in ids):
+        raise Refused(_(_NOT_A_CHOICE))
+    return tuple(sorted(ids))
+
+
+def _one_id(words: str) -> int | None:
+    return next(iter(_ids(words, 1)), None)
+
+
+FEATURE = Feature(
+    routes={
+        "settings.show": show,
+        "settings.channels": set_channels,
+        "settings.daily": set_daily_channel,
+        "settings.retry": retry_daily_post,
+        "settings.role": set_map_role,
+        "settings.public": set_public_cards,
+        "settings.cheating": set_cheating,
+        "settings.maps": show_maps,
+        "settings.map": set_default_map,
+    }
+)

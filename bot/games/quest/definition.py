@@ -1,0 +1,231 @@
+"""A quest as it is stored and played.
+
+All progress is a set of facts. A fact is a name: an item that is carried, a flag that is set, or a riddle, monster or
+hazard that is dealt with. Names that start with `#` are the game's own. Whatever changes the facts is a `Deed`, so the
+rules, the menus and the proof all read one list.
+"""
+
+from collections import defaultdict
+from enum import StrEnum
+from functools import cached_property
+
+from msgspec import Struct
+
+from bot.engine import Direction, World, _
+
+Facts = frozenset[str]
+Damage = tuple[int, int]  # least and most
+
+FUELLED = "#oil"  # true while there is oil in the lamp
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    needs: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+
+    def holds(self, facts: Facts) -> bool:
+        return facts.issuperset(self.needs) and facts.isdisjoint(self.unless)
+
+    def __and__(self, other: "Condition") -> "Condition":
+        needs, unless = dict.fromkeys(self.needs + other.needs), dict.fromkeys(self.unless + other.unless)
+        return Condition(tuple(needs), tuple(unless))
+
+
+ALWAYS = Condition()
+
+
+class Verb(StrEnum):
+    TAKE = "take"
+    EXAMINE = "examine"
+    USE = "use"
+    UNLOCK = "unlock"
+    SAY = "say"
+    ANSWER = "answer"
+    FIGHT = "fight"
+    SHOOT = "shoot"
+
+
+class Deed(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Something that the player can do. A deed that can be done only once adds `mark`, which its `when` rules out."""
+
+    verb: Verb
+    subject: str  # the id of a thing, riddle or hazard
+    target: str = ""  # the id of a second thing, a direction, or the words to say
+    room: int | None = None  # None for anywhere
+    when: Condition = ALWAYS
+    mark: str = ""
+    adds: tuple[str, ...] = ()
+    removes: tuple[str, ...] = ()
+    text: str = ""
+    otherwise: str = ""  # told when it is tried too soon
+    nudge: str = ""
+    points: int = 0
+    heals: int = 0
+    oil: int = 0
+    goes: int | None = None
+    ends: int | None = None  # an index into `Quest.outcomes`
+    line: int = 0
+
+    def applied(self, facts: Facts) -> Facts:
+        return (facts.difference(self.removes) if self.removes else facts).union(self.adds)
+
+
+class Kind(StrEnum):
+    ITEM = "item"
+    FIXTURE = "fixture"
+    CHARACTER = "character"
+    MONSTER = "monster"
+
+
+class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Whatever has a name that the player can type. It is in `room` while `when` holds."""
+
+    id: str
+    kind: Kind
+    name: str
+    handle: str  # short words that name it and nothing else, for commands
+    text: str = ""
+    aliases: tuple[str, ...] = ()
+    room: int | None = None
+    when: Condition = ALWAYS
+    damage: Damage | None = None  # of a weapon or a monster
+    hp: int = 0
+    special: str = ""
+    special_damage: Damage | None = None
+    line: int = 0
+
+    @property
+    def the(self) -> str:
+        """The name as it stands in a sentence: “the lamp”, but “Maud”, “Maud's note” and “a coin”."""
+        first = self.name.partition(" ")[0]
+        proper = first[:1].isupper() and (self.kind is Kind.CHARACTER or first.endswith(("'s", "’s")))
+        has_article = first.casefold() in ("a", "an", "the", "some", "your")
+        return self.name if proper or has_article else _("the {thing}", thing=self.name)
+
+
+class Lock(Struct, frozen=True, omit_defaults=True):
+    """An exit is shut until `when` holds. `opener` indexes the deed that opens it for good."""
+
+    when: Condition
+    refusal: str = ""
+    hidden: bool = False
+    opener: int | None = None
+    guard: str = ""  # the monster that is in the way
+    line: int = 0
+
+
+class Detail(Struct, frozen=True):
+    when: Condition
+    text: str
+
+
+class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a quest adds to the room with the same index."""
+
+    dark: bool = False
+    details: tuple[Detail, ...] = ()
+    locks: dict[Direction, tuple[Lock, ...]] = {}
+    passages: dict[Direction, str] = {}  # told on the way through
+    line: int = 0
+
+
+class Riddle(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    question: str
+    answers: tuple[str, ...]
+    choices: tuple[str, ...] = ()
+    wrong: str = ""
+    penalty: int = 0
+
+
+class Hazard(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """It strikes on arrival while `when` holds, and kills unless it carries the player `to` another room."""
+
+    name: str
+    rooms: tuple[int, ...]
+    when: Condition
+    warning: str
+    text: str
+    to: int | None = None
+    missed: str = ""
+    line: int = 0
+
+
+class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """An ending. With no `when`, only a deed brings it about."""
+
+    id: str
+    name: str
+    text: str = ""
+    won: bool = True
+    room: int | None = None
+    when: Condition | None = None
+    points: int = 0
+    line: int = 0
+
+    def reached(self, room: int, facts: Facts) -> bool:
+        return self.when is not None and self.room in (None, room) and self.when.holds(facts)
+
+
+class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
+    title: str
+    intro: str = ""
+    hints: bool = True
+    undo: bool = True
+    hp: int
+    damage: Damage
+    carrying: tuple[str, ...] = ()
+    lamp: str = ""
+    oil: int = 0
+    places: tuple[Place, ...]
+    things: dict[str, Thing] = {}
+    riddles: dict[str, Riddle] = {}
+    hazards: dict[str, Hazard] = {}
+    deeds: tuple[Deed, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()  # the first that is reached ends the game, and defeats come first
+
+    @cached_property
+    def first_facts(self) -> Facts:
+        return frozenset((*self.carrying, FUELLED) if self.oil else self.carrying)
+
+    @cached_property
+    def has_fights(self) -> bool:
+        return any(thing.kind is Kind.MONSTER for thing in self.things.values())
+
+    @cached_property
+    def has_typed_riddles(self) -> bool:
+        return any(not riddle.choices for riddle in self.riddles.values())
+
+    @cached_property
+    def weapons(self) -> list[Thing]:
+        return [thing for thing in self.things.values() if thing.kind is Kind.ITEM and thing.damage]
+
+    @cached_property
+    def has_score(self) -> bool:
+        return any(deed.points for deed in self.deeds) or any(outcome.points for outcome in self.outcomes)
+
+    @cached_property
+    def deeds_at(self) -> dict[int | str, list[int]]:
+        """Indices of deeds by their room or, if they have none, by the item that they use."""
+        found = defaultdict(list)
+        for index, deed in enumerate(self.deeds):
+            found[deed.subject if deed.room is None else deed.room].append(index)
+        return dict(found)
+
+    @cached_property
+    def things_in(self) -> dict[int | None, list[Thing]]:
+        found = defaultdict(list)
+        for thing in self.things.values():
+            found[thing.room].append(thing)
+        return dict(found)
+
+    @cached_property
+    def hazards_in(self) -> dict[int, list[str]]:
+        found = defaultdict(list)
+        for name, hazard in self.hazards.items():
+            for room in hazard.rooms:
+                found[room].append(name)
+        return dict(found)
+
+
+class QuestWorld(World, frozen=True, kw_only=True):
+    quest: Quest  # type: ignore[misc]

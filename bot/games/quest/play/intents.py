@@ -1,0 +1,88 @@
+"""What a command was understood to mean. Reading a command plays nothing: `perform` does."""
+
+from msgspec import Struct
+
+from bot.engine import Action, Direction
+from bot.games.quest.play import controls
+from bot.games.quest.play.controls import Response
+from bot.games.quest.play.rules import QuestStep, TurnBuilder
+from bot.games.quest.play.view import View
+
+
+class Do(Struct, frozen=True):
+    deed: int
+
+
+class TakeAll(Struct, frozen=True):
+    deeds: tuple[int, ...]
+
+
+class Go(Struct, frozen=True):
+    direction: Direction
+
+
+class Travel(Struct, frozen=True):
+    room: int
+    directions: list[Direction]
+
+
+class Fight(Struct, frozen=True):
+    deed: int
+    to_the_end: bool
+
+
+class Answer(Struct, frozen=True):
+    deed: int
+    words: str
+    right: bool
+
+
+class Miss(Struct, frozen=True):
+    hazard: str
+    direction: Direction
+
+
+Intent = Do | TakeAll | Go | Travel | Fight | Answer | Miss
+Meaning = Intent | Response
+
+
+def perform(view: View, intent: Intent) -> QuestStep:
+    turn = TurnBuilder(view.world, view.state)
+    match intent:
+        case Do(deed) | Answer(deed, right=True):
+            turn.do(deed)
+        case Answer(deed):
+            turn.answer_wrongly(view.quest.deeds[deed].subject)
+        case TakeAll(deeds):
+            for deed in deeds:
+                if turn.state.ending is None and view.quest.deeds[deed].when.holds(turn.state.facts):
+                    turn.do(deed)
+        case Go(direction):
+            turn.walk(direction)
+        case Travel(directions=directions):
+            turn.travel(directions)
+        case Fight(deed, to_the_end):
+            turn.fight(deed, to_the_end)
+        case Miss(hazard):
+            turn.shoot_wide(hazard)
+    return turn.step
+
+
+def action_for(view: View, intent: Intent) -> Action:
+    """The command as its control would send it. It does not show whether an answer is right, or a shot hits."""
+    match intent:
+        case Do(deed):
+            return controls.command_for(view, deed)
+        case Answer(deed, words):
+            choices = [choice.casefold() for choice in view.quest.riddles[view.quest.deeds[deed].subject].choices]
+            return Action("answer", f"#{choices.index(words.casefold()) + 1}" if choices else words)
+        case TakeAll():
+            return Action("take", "all")
+        case Go(direction):
+            return Action("move", direction.value)
+        case Travel(room):
+            return controls.journeys(view, [room])[0].action
+        case Fight(to_the_end=to_the_end):
+            return controls.FIGHT.action if to_the_end else controls.ATTACK.action
+        case Miss(direction=direction):
+            return Action("shoot", direction.value)

@@ -1,0 +1,52 @@
+"""The games that are installed: the built-in ones, and plug-ins from other packages."""
+
+import logging
+import re
+from importlib.metadata import EntryPoint, entry_points
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.engine import AnyGame, Game
+from bot.games.explore import Explore
+from bot.games.pvz.classic import Pvz
+from bot.games.pvz.siege.game import Siege
+from bot.games.quest.game import QuestGame
+from bot.games.wumpus.game import FairWumpus, Wumpus
+
+log = logging.getLogger(__name__)
+
+ENTRY_POINT_GROUP = "lamplighter.games"
+BUILT_IN: tuple[type[AnyGame], ...] = (FairWumpus, Wumpus, Pvz, Siege, QuestGame, Explore)  # in the menu's order
+_NAME = re.compile(r"[a-z][a-z0-9_-]{0,19}")  # it is part of a button's id
+
+
+def installed_games() -> list[AnyGame]:
+    """A plug-in that fails to load is logged and left out."""
+    games = [game() for game in BUILT_IN]
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+        try:
+            games.append(_load(entry, games))
+        except (Exception, SystemExit):
+            log.exception("The game plug-in %s (%s) failed to load, and is left out", entry.name, entry.value)
+    return games
+
+
+def _load(entry: EntryPoint, loaded: list[AnyGame]) -> AnyGame:
+    game = entry.load()()
+    if not isinstance(game, Game):
+        raise TypeError("it is not a subclass of bot.engine.Game")
+    taken = {(other.about.name, other.about.mode) for other in loaded}
+    if (game.about.name, game.about.mode) in taken:  # a copy of another game goes by its entry's name
+        game.about = replace(game.about, name=entry.name)
+    about = game.about
+    if (about.name, about.mode) in taken:
+        raise ValueError(f"there is already a game called {about.name}, with the mode {about.mode}")
+    if not (_NAME.fullmatch(about.name) and _NAME.fullmatch(about.mode)):
+        raise ValueError("a name or a mode has 1 to 20 lower-case letters, digits, - and _, and starts with a letter")
+    bundled = {each.name: each.path for other in (game, *loaded) for each in other.bundled_maps}
+    if about.default_map and not (about.default_map in bundled and bundled[about.default_map].is_file()):
+        raise ValueError(f"its default map, {about.default_map}, is not bundled with any game")
+    for stored in (game.state_type, game.event_type):
+        msgspec.json.Decoder(stored)  # which refuses a type that cannot be stored
+    return game

@@ -1,0 +1,51 @@
+"""Finding a map by what someone called it, among the server's own and the bundled ones."""
+
+from difflib import get_close_matches
+
+from msgspec import Struct
+
+from bot.engine import AnyGame, Refused, _, listed, printable, sentences, shortened
+from bot.host.request import Request
+from bot.storage.tables import maps
+
+
+class MapChoice(Struct, frozen=True):
+    name: str  # empty for a game that is played on no map
+    world_hash: str
+    guild_id: int | None = None
+
+
+def map_key(words: str) -> str:
+    """A map's name as it is stored: case and spacing do not matter."""
+    return printable(" ".join(words.casefold().split()))
+
+
+async def uploaded_maps(request: Request) -> dict[str, maps.Version]:
+    guild = request.caller.guild
+    found = await maps.playable(request.db, guild, drafts=request.manages_maps) if guild else ()
+    return {version.name: version for version in found}
+
+
+async def default_map(request: Request, game: AnyGame) -> str:
+    """The server's choice while it can still be played, and otherwise the game's own."""
+    chosen = request.settings.default_maps.get(game.about.name)
+    if chosen and chosen not in request.catalog.bundled:
+        version = (await uploaded_maps(request)).get(chosen)
+        chosen = chosen if version and version.suits_game(game.about.name) else None
+    return chosen or game.about.default_map
+
+
+async def find_map(request: Request, words: str) -> MapChoice:
+    name, bundled = map_key(words), request.catalog.bundled
+    # A server's own map comes first, in case a later release bundles one of the same name.
+    own = await uploaded_maps(request)
+    if name in own:
+        return MapChoice(name, own[name].world_hash, own[name].guild_id)
+    if name in bundled or not name:
+        return MapChoice(name, await request.services.contents.bundled(name))
+    near = get_close_matches(name, [*own, *bundled], n=1)
+    advice = (
+        _("Did you mean {name}?", name=near[0]) if near else _("The bundled maps are {maps}.", maps=listed(bundled))
+    )
+    unknown = _("There is no map called “{name}” here.", name=shortened(words))
+    raise Refused(sentences(unknown, advice, _("/maps lists them all.")))

@@ -1,0 +1,40 @@
+"""What features need of a front end, to send a message that nobody asked for."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Protocol
+
+from bot.host.screen import Screen
+
+
+class Undeliverable(Exception):
+    """Trying again will not help. The message is `gone`, `lacks PERMISSION,…` or `refused CODE`."""
+
+
+class Delayed(Exception):
+    """Discord or the network failed, and may soon work again."""
+
+
+class EditResult(Enum):
+    DONE = auto()
+    FAILED = auto()  # for now
+    DROPPED = auto()  # this edit cannot succeed, as in an archived thread, though a later one may
+    REFUSED = auto()  # the message is gone or out of reach, and must not be tried again
+
+
+class Outbox(Protocol):
+    def serves(self, guild_id: int) -> bool:
+        """Whether the server is on this process's shards."""
+
+    def reaches(self, guild_id: int) -> bool:
+        """Whether this process is connected to the server now."""
+
+    async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> None:
+        """Post, or raise `Undeliverable` or `Delayed`. Every try at one post has the same `key`."""
+
+    async def edit(self, channel_id: int, message_id: int, screen: Screen) -> EditResult: ...
+
+
+def lacking(permissions: Sequence[str]) -> str | None:
+    """The fault of a channel where the bot is without these permissions."""
+    return f"lacks {','.join(permissions)}" if permissions else None

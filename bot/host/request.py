@@ -1,0 +1,118 @@
+"""One request from one person, with all that a handler needs to answer it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, tzinfo
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
+
+from bot.engine import Refused, _
+from bot.host.catalog import Catalog
+from bot.host.content_cache import ContentCache
+from bot.host.screen import Screen
+from bot.storage.batching import WriteBatcher
+from bot.storage.database import Database
+from bot.storage.tables.changes import Change
+from bot.storage.tables.contexts import PlayerContext
+from bot.storage.tables.guilds import GuildSettings
+
+if TYPE_CHECKING:
+    from bot.host.controller import ControllerFactory
+    from bot.host.turn import TurnHook
+
+T = TypeVar("T")
+
+
+class Caller(Struct, frozen=True, kw_only=True):
+    id: int
+    name: str
+    request: int = 0  # the interaction's id, if there is one
+    guild: int | None = None  # None outside a server that has the bot
+    channel: int = 0
+    parent_channel: int = 0  # of a thread
+    is_admin: bool = False  # has Manage Server
+    has_role: Callable[[int], bool] = lambda role: False
+    bot_lacks: Callable[[int], Sequence[str]] = lambda channel: ()  # the permissions to post in a channel here
+
+
+@dataclass(slots=True, eq=False)
+class Services:
+    """What every request shares."""
+
+    db: Database
+    changes: WriteBatcher[Change, bool]
+    catalog: Catalog
+    contents: ContentCache
+    clock: Callable[[], float]
+    zone: tzinfo  # whose midnight starts a day
+    controllers: list["ControllerFactory"] = field(default_factory=list)
+    turn_hooks: list["TurnHook"] = field(default_factory=list)
+    turns_played: int = 0  # by this process
+
+    def count_turns(self, committed: Iterable[Change]) -> None:
+        self.turns_played += sum(1 for change in committed if change.turn and change.turn.number)
+
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.clock(), self.zone).date()
+
+
+class Conflict(Exception):
+    """Something changed since this request read it. The host runs the request again."""
+
+
+class WrongChannel(Refused):
+    def __init__(self, allowed: tuple[int, ...]) -> None:
+        super().__init__(_("Games are not played in this channel. Play in one of these, or in a direct message to me."))
+        self.allowed = allowed
+
+
+class Request(Struct, frozen=True):
+    services: Services
+    caller: Caller
+    context: PlayerContext
+
+    @property
+    def db(self) -> Database:
+        return self.services.db
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.services.catalog
+
+    @property
+    def settings(self) -> GuildSettings:
+        return self.context.settings
+
+    @property
+    def now(self) -> int:
+        return int(self.services.clock())
+
+    @property
+    def today(self) -> date:
+        return self.services.today()
+
+    @property
+    def manages_maps(self) -> bool:
+        role = self.settings.map_role
+        return self.caller.is_admin or (role is not None and self.caller.has_role(role))
+
+    def require_play_channel(self) -> None:
+        allowed, caller = self.settings.channels, self.caller
+        if allowed and caller.channel not in allowed and caller.parent_channel not in allowed:
+            raise WrongChannel(allowed)
+
+    async def run(self, function: Callable[..., T], *args: Any) -> T:
+        """Do slow work off the event loop."""
+        return await asyncio.to_thread(function, *args)
+
+    async def commit(self, change: Change) -> None:
+        """Return once the change is on disk."""
+        if not await self.services.changes.submit(change):
+            raise Conflict
+        self.services.count_turns([change])
+
+
+Handler = Callable[[Request], Awaitable[Screen]]
+Route = Callable[[Request, str], Awaitable[Screen]]  # answers a menu's control, given its words

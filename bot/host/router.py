@@ -1,0 +1,78 @@
+"""Where each action goes: to a feature's menu, to a tool, or to the game."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine import MAX_LINE, Action, AnyGame, Refused, _, printable
+from bot.host import errors, tools
+from bot.host.controller import ControllerFactory, Tool, open_controller
+from bot.host.request import Request, Route
+from bot.host.screen import Screen, Ticket
+from bot.host.turn import TurnHook
+
+HOME = "menu.main"  # some feature must answer this
+
+
+class Feature(Struct, frozen=True, kw_only=True):
+    """What a feature adds to the host. Its verbs are in the buttons of old messages, so none is ever renamed."""
+
+    routes: Mapping[str, Route] = {}  # by dotted verb
+    typed: Mapping[str, Route] = {}  # by the whole line
+    tools: Mapping[str, Tool] = {}
+    without_game: Mapping[str, Route] = {}  # what answers a tool's verb when no game is open
+    controller: ControllerFactory | None = None
+    turn_hook: TurnHook | None = None
+
+
+class Router:
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self._routes = {verb: route for each in features for verb, route in each.routes.items()}
+        self._typed = {line: route for each in features for line, route in each.typed.items()}
+        self._tools = tools.TOOLS | {verb: tool for each in features for verb, tool in each.tools.items()}
+        self._without_game = {verb: route for each in features for verb, route in each.without_game.items()}
+
+    async def typed(self, request: Request, line: str, ticket: Ticket | None) -> Screen:
+        if len(line) > MAX_LINE:
+            raise Refused(_("A command has at most {most} characters. Say it in fewer.", most=MAX_LINE))
+        action = Action.parse(printable(" ".join(line.split())))
+        if route := self._typed.get(str(action)):
+            return await route(request, "")
+        return await self._in_game(request, action, ticket)
+
+    async def pressed(self, request: Request, action: Action, ticket: Ticket | None) -> Screen:
+        if action.verb == "type" and action.words:
+            return await self.typed(request, action.words, ticket)
+        if ticket:
+            return await self._in_game(request, Action(action.verb, printable(" ".join(action.words.split()))), ticket)
+        if route := self._routes.get(action.verb):
+            return await route(request, action.words)
+        return await self._home(request, _("That button is not one that I know."))
+
+    async def _in_game(self, request: Request, action: Action, ticket: Ticket | None) -> Screen:
+        request.require_play_channel()
+        save = request.context.save()
+        if save is None:
+            if ticket:
+                return errors.deleted()
+            if route := self._without_game.get(action.verb):
+                return await route(request, action.words)
+            return await self._home(request, _("You have no game open. Start one here, or with /play."))
+        if save.player_id not in (request.caller.id, None):
+            return errors.not_yours()
+        controller = await open_controller(request, save)
+        action = Action("look") if action == Action("l") else action
+        return await controller.handle(action, ticket, self._tool(controller.session.game, action))
+
+    def _tool(self, game: AnyGame, action: Action) -> Tool | None:
+        """With other words, `look` and `page` belong to the game: `look lamp`, or the next page of its own menu."""
+        if (action.verb == "look" and action.words) or (action.verb == "page" and not action.words.isdecimal()):
+            return None
+        if prompt := game.prompts().get(action.verb):
+            return partial(tools.open_prompt, prompt=prompt)
+        return self._tools.get(action.verb)
+
+    async def _home(self, request: Request, notice: str) -> Screen:
+        return replace(await self._routes[HOME](request, ""), notice=notice)

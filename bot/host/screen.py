@@ -1,0 +1,102 @@
+"""All that a front end needs to draw a card or a menu. Every string is plain text: front ends escape it."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.engine import MAX_BUTTONS, MAX_OPTIONS, Action, Button, Chart, Field, Menu, Prompt, Row, Tone, _, button_rows
+
+CONFIRMED = "confirm"  # the words of an action that was asked about
+
+
+class Picker(Struct, frozen=True):
+    """A list of the server's channels or roles. The ids picked become the words of an action with this verb."""
+
+    kind: Literal["channels", "roles"]
+    placeholder: str
+    verb: str
+    chosen: tuple[int, ...] = ()
+    most: int = 1
+
+
+class Ticket(Struct, frozen=True):
+    """The save and turn that a screen's controls belong to."""
+
+    save: int
+    turn: int
+
+
+class Download(Struct, frozen=True):
+    name: str
+    content: bytes
+
+
+class Delivery(Enum):
+    """Where a screen goes. A command has no message to replace, so there it always gets a new one."""
+
+    REPLACE = auto()  # the message that was pressed; a new one is private unless the screen is public
+    REPLACE_PRIVATE = auto()  # the same, but a public message is left as it is
+    PRIVATE = auto()  # a new message for the caller alone
+    PUBLIC = auto()  # a new message for the channel
+
+
+class SharedCard(Struct, frozen=True):
+    """What a message that many people press is showing, so that one which has fallen behind can be found."""
+
+    id: int
+    revision: int
+
+
+class Screen(Struct, frozen=True, kw_only=True):
+    title: str
+    notice: str = ""  # why nothing happened, or what the host did
+    happened: tuple[str, ...] = ()
+    text: str = ""
+    channels: tuple[int, ...] = ()  # to link to, after the text
+    fields: tuple[Field, ...] = ()
+    footer: str = ""
+    tone: Tone = Tone.PLAIN
+    rows: tuple[Row | Picker, ...] = ()
+    ticket: Ticket | None = None
+    chart: Chart | None = None
+    poster: bool = False  # draw all of the chart, however large
+    download: Download | None = None
+    prompt: Prompt | None = None
+    delivery: Delivery = Delivery.REPLACE
+    public: bool = False
+    shared: SharedCard | None = None
+    is_question: bool = False
+    plain: bool = False  # for screen readers: no bars, emoji or pictures
+
+
+def menu_button() -> Button:
+    return Button(_("Menu"), Action("menu.main"))
+
+
+def notice(title: str, text: str, *buttons: Button, tone: Tone = Tone.WARY) -> Screen:
+    """A private message, which leaves the pressed card as it was."""
+    return Screen(title=title, text=text, rows=button_rows(buttons), tone=tone, delivery=Delivery.PRIVATE)
+
+
+def question(title: str, text: str, confirm: Action, cancel: Action, ticket: Ticket | None = None) -> Screen:
+    """Ask before something final."""
+    buttons = Button(_("Confirm"), confirm, tone=Tone.BAD), Button(_("Cancel"), cancel)
+    return Screen(title=title, text=text, tone=Tone.WARY, rows=(buttons,), ticket=ticket, is_question=True)
+
+
+def tabs(choices: Sequence[tuple[str, Action]], current: int) -> Row:
+    """One row for any number of labelled choices: buttons, or else a menu with the page that holds `current`."""
+    buttons = tuple(
+        Button(label, action, tone=Tone.LEAD if index == current else Tone.PLAIN)
+        for index, (label, action) in enumerate(choices)
+    )
+    if len(buttons) <= MAX_BUTTONS:
+        return buttons
+    if len(buttons) <= MAX_OPTIONS:
+        return Menu(buttons[current].label, buttons)
+    first = current - current % (MAX_OPTIONS - 1)
+    after = first + MAX_OPTIONS - 1
+    more = Button(_("More…"), buttons[after if after < len(buttons) else 0].action)
+    return Menu(buttons[current].label, (*buttons[first:after], more))

@@ -1,0 +1,121 @@
+"""A save opened for play: its game, its content and its state."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine import N_, Action, AnyGame, Debrief, Refused, Turn, _, shortened
+from bot.host.request import Services
+from bot.host.screen import Ticket
+from bot.storage.database import Connection
+from bot.storage.tables import turns
+from bot.storage.tables.saves import DamagedSave, Save, Status
+from bot.storage.tables.turns import TurnRow
+
+START, UNDO = Action("start"), Action("undo")
+
+
+class GameUnavailable(Refused):
+    """The save is sound, and will open once its game, or a newer version of it, is installed."""
+
+
+class GameSession(Struct, frozen=True):
+    save: Save
+    game: AnyGame
+    content: Any
+    state: Any
+
+    @property
+    def ticket(self) -> Ticket:
+        return Ticket(self.save.id, self.save.turn)
+
+    @property
+    def playing(self) -> bool:
+        return self.save.status is Status.PLAYING
+
+    @property
+    def name(self) -> str:
+        """A game that a group shares has no player's name."""
+        return self.save.name or _("The Party")
+
+    @property
+    def debrief(self) -> Debrief:
+        return msgspec.json.decode(self.save.debrief, type=Debrief) if self.save.debrief else Debrief()
+
+    @property
+    def allows_undo(self) -> bool:
+        return self.game.allows_undo(self.content)
+
+    def revised(self, **columns: object) -> "GameSession":
+        """The next revision of the save, with the same state."""
+        return replace(self, save=replace(self.save, revision=self.save.revision + 1, **columns))
+
+    def narrate(self, events: Sequence[Any]) -> Sequence[str]:
+        return self.game.narrate(self.content, events, self.name)
+
+    def retell(self, row: TurnRow) -> Sequence[str]:
+        if row.action == UNDO.verb:
+            return (_("{name} takes back a turn.", name=self.name),)
+        return self.narrate(self._events(row))
+
+    async def recent(self, db: Connection, count: int = 1) -> list[str]:
+        """What happened in the last few turns."""
+        return [line for row in await self.rows(db, count) for line in self.retell(row)]
+
+    async def rows(self, db: Connection, count: int) -> Sequence[TurnRow]:
+        return await turns.between(db, self.save.id, self.save.turn - count + 1, self.save.turn)
+
+    async def history(self, db: Connection) -> list[Turn[Any]]:
+        """Every turn of a reviewed game, and none of the others."""
+        if not self.game.about.reviewed:
+            return []
+        rows = await self.rows(db, self.save.turn + 1)
+        if len(rows) <= self.save.turn:
+            raise Refused(_("This game ended so long ago that its turns are no longer kept."))
+        return [Turn(Action.parse(row.action), self._events(row)) for row in rows]
+
+    def _events(self, row: TurnRow) -> Sequence[Any]:
+        events: list[Any] = _decode(self.save.id, row.events, list[self.game.event_type])  # type: ignore[name-defined]
+        return events
+
+
+async def load_session(services: Services, save: Save) -> GameSession:
+    if save.status is Status.DAMAGED:
+        raise DamagedSave(save.id)
+    game = services.catalog.by_key.get((save.game, save.mode))
+    if game is None:
+        missing = N_("The game “{game}” is not installed here now. Your save is kept, and will open when it is back.")
+        raise GameUnavailable(_(missing, game=shortened(save.game)))
+    try:
+        content = await services.contents.get(save.world_hash)
+    except ValueError as error:
+        raise DamagedSave(save.id) from error
+    return GameSession(save, game, content, decode_state(save.id, game, save.state, save.state_format))
+
+
+def decode_state(save_id: int, game: AnyGame, stored: str, version: int) -> Any:
+    """A stored state of any version, as the game has it now."""
+    if version > game.state_version:
+        newer = N_("This game was saved by a newer version of “{game}”. It is kept, and will open when that is back.")
+        raise GameUnavailable(_(newer, game=game.about.name))
+    for old in range(version, game.state_version):
+        stored = encode(game.upgrade_state(_decode(save_id, stored, dict), old))
+    return _decode(save_id, stored, game.state_type)
+
+
+def encode(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _decode(save_id: int, stored: str, kind: Any) -> Any:
+    try:
+        return _decoder(kind).decode(stored)
+    except msgspec.DecodeError as error:
+        raise DamagedSave(save_id) from error
+
+
+_decoder = cache(msgspec.json.Decoder)

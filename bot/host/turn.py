@@ -1,0 +1,152 @@
+"""Working out a turn, for one player or for a party. Nothing here writes: the caller commits the result."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine import Action, AnyGame, Aside, Dice, Refused, Setup, Step, Turn, _, sentences
+from bot.host.catalog import why_unsuited
+from bot.host.maps import MapChoice
+from bot.host.request import Request
+from bot.host.session import START, UNDO, GameSession, decode_state, encode
+from bot.storage.database import Write
+from bot.storage.tables import saves, turns
+from bot.storage.tables.changes import Change
+from bot.storage.tables.saves import Save, Status
+from bot.storage.tables.turns import TurnRow
+
+
+class PendingTurn(Struct, frozen=True):
+    """A turn that is worked out, and real once its change is committed."""
+
+    session: GameSession
+    happened: Sequence[str]
+    change: Change
+
+    def with_writes(self, *writes: Write) -> "PendingTurn":
+        return replace(self, change=replace(self.change, writes=(*self.change.writes, *writes)))
+
+
+# How a feature hears of every turn, opening and quitting, and adds rows to its commit.
+TurnHook = Callable[[Request, PendingTurn], Awaitable[PendingTurn]]
+
+
+def secret_dice() -> Dice:
+    """Dice that `/play seed` cannot reach, since a chosen seed is a plain number."""
+    return Dice(f"secret-{secrets.token_hex(16)}")
+
+
+async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: Setup, **columns: Any) -> PendingTurn:
+    """Open a new game. `columns` are further fields of its save, such as `name`."""
+    caller, content = request.caller, await request.services.contents.get(where.world_hash)
+    step = await request.run(_start, game, content, where.name, setup)
+    columns.setdefault("player_id", caller.id)
+    save = Save(
+        **columns,
+        id=saves.new_id(request.services.clock()),
+        game=game.about.name,
+        mode=game.about.mode,
+        map_name=where.name,
+        map_guild_id=where.guild_id,
+        world_hash=where.world_hash,
+        started_at=request.now,
+        played_at=request.now,
+        state=encode(step.state),
+        state_format=game.state_version,
+        status=_status(game, content, step.state),
+    )
+    opening = TurnRow(save.id, 0, caller.id, caller.request, str(START), encode(step.events))
+    session = GameSession(save, game, content, step.state)
+    return await _with_hooks(request, session, session.narrate(step.events), Change(save, opening))
+
+
+async def play_turn(request: Request, session: GameSession, action: Action) -> PendingTurn | Aside:
+    if action.verb == UNDO.verb:
+        return await _undo(request, session)
+    require_playing(session)
+    game, content = session.game, session.content
+    step = game.play(content, session.state, action)
+    if isinstance(step, Aside):
+        return step
+    after, row = _next_turn(request, session, action, step)
+    if session.allows_undo:
+        row = replace(row, state_before=session.save.state, state_format=session.save.state_format)
+    if not after.playing and game.about.reviewed:
+        history = [*await session.history(request.db), Turn(action, step.events)]
+        debrief = await request.run(game.debrief, content, step.state, history)
+        after = replace(after, save=replace(after.save, debrief=encode(debrief)))
+    return await _with_hooks(request, after, after.narrate(step.events), Change(after.save, row))
+
+
+async def quit_game(request: Request, session: GameSession) -> PendingTurn:
+    require_playing(session)
+    after = session.revised(status=Status.QUIT, played_at=request.now)
+    return await _with_hooks(request, after, (), Change(after.save))
+
+
+async def turn_to_undo(request: Request, session: GameSession) -> TurnRow:
+    """The last turn that is not yet taken back."""
+    if not session.allows_undo:
+        raise Refused(_("There is no undo in this game."))
+    last = await turns.last_undoable(request.db, session.save.id)
+    if last is None:
+        raise Refused(_("There is no turn to take back."))
+    return last
+
+
+def require_playing(session: GameSession) -> None:
+    if session.playing:
+        return
+    if session.save.player_id is None:
+        raise Refused(_("This game is over."))
+    if session.save.status is Status.QUIT:
+        raise Refused(_("You quit this game. Resume it, or start another with /play."))
+    if session.allows_undo:
+        raise Refused(_("This game is over. Take back the last turn with Undo, or start another with /play."))
+    raise Refused(_("This game is over. Start another with /play."))
+
+
+async def _undo(request: Request, session: GameSession) -> PendingTurn:
+    last = await turn_to_undo(request, session)
+    state = decode_state(session.save.id, session.game, last.state_before or "", last.state_format)
+    after, row = _next_turn(request, session, UNDO, Step(state))
+    return await _with_hooks(request, after, after.retell(row), Change(after.save, row, (turns.undone(last),)))
+
+
+def _next_turn(
+    request: Request, session: GameSession, action: Action, step: Step[Any, Any]
+) -> tuple[GameSession, TurnRow]:
+    caller, game, content = request.caller, session.game, session.content
+    save = replace(
+        session.save,
+        revision=session.save.revision + 1,
+        turn=session.save.turn + 1,
+        state=encode(step.state),
+        state_format=game.state_version,
+        status=_status(game, content, step.state),
+        played_at=request.now,
+    )
+    row = TurnRow(save.id, save.turn, caller.id, caller.request, str(action), encode(step.events))
+    return GameSession(save, game, content, step.state), row
+
+
+async def _with_hooks(request: Request, session: GameSession, happened: Sequence[str], change: Change) -> PendingTurn:
+    turn = PendingTurn(session, happened, change)
+    for hook in request.services.turn_hooks:
+        turn = await hook(request, turn)
+    return turn
+
+
+def _start(game: AnyGame, content: Any, map_name: str, setup: Setup) -> Step[Any, Any]:
+    if reason := why_unsuited(game, content):
+        problem = _("{game} cannot be played on {map}.", game=_(game.about.title), map=map_name)
+        raise Refused(sentences(problem, reason))
+    return game.start(content, setup)
+
+
+def _status(game: AnyGame, content: Any, state: Any) -> Status:
+    ending = game.ending(content, state)
+    return Status.PLAYING if ending is None else Status.WON if ending.won else Status.LOST

@@ -1,0 +1,1 @@
+"""What an operator sees: configuration, logs and metrics."""

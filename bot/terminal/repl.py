@@ -1,0 +1,86 @@
+"""Reading lines and answering them, from a person or from a pipe."""
+
+import sys
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bot.engine import MAX_LINE, Action, Button, _, printable, shortened
+from bot.features.play import start
+from bot.features.play.start import PlayOptions
+from bot.host.host import Host
+from bot.host.request import Caller
+from bot.host.screen import Screen, Ticket
+from bot.host.tools import MAX_NAME
+from bot.terminal.display import controls, show
+
+# The terminal's database has one player in one server, who has a leaderboard to themselves.
+PLAYER = Caller(id=1, name="Player", guild=1)
+
+
+class Repl:
+    def __init__(self, host: Host, *, interactive: bool, name: str | None) -> None:
+        self._host, self._interactive = host, interactive
+        self._caller = replace(PLAYER, name=name) if name else PLAYER
+        self._needs_name = interactive and not name
+        self._screen = Screen(title="")
+        self._ticket: Ticket | None = None  # so that two terminals can play two games
+        if interactive:
+            with suppress(ImportError):
+                import readline  # noqa: F401  (importing it gives `input` its line editing)
+
+    async def start(self, options: PlayOptions) -> Screen:
+        return await self._host.serve(self._caller, lambda request: start.play(request, options))
+
+    async def run(self, screen: Screen) -> None:
+        """From this screen until the input ends. A person can also leave with `quit` or `exit`."""
+        await self._present(screen)
+        while (line := self._read("> ")) is not None and line.casefold() != "exit":
+            if line:
+                await self._present(await self._answer(line))
+            if self._interactive and Action.parse(line).verb == "quit":
+                return
+        if self._interactive and self._ticket:
+            print("\n" + _("Your game is saved."))
+
+    async def _answer(self, line: str) -> Screen:
+        if not self._interactive:
+            print(f"\n> {printable(shortened(line, MAX_LINE))}")
+        action = Action.parse(line)
+        if button := self._chosen(line):
+            return await self._host.press(self._caller, button.action, None if button.action.is_menu else self._ticket)
+        if action.verb == "play" and action.words.partition(" ")[0] in self._host.services.catalog.names:
+            game, _space, mode = action.words.partition(" ")
+            return await self.start(PlayOptions(game=game, mode=mode or None))
+        screen = await self._host.type_line(self._caller, action.words if action.verb == "do" else line, self._ticket)
+        # Help in mid-game offers no numbered menu, or it would swallow the next numbered move.
+        return replace(screen, rows=()) if action.verb in ("help", "?") and self._ticket else screen
+
+    def _chosen(self, line: str) -> Button | None:
+        for number, button in enumerate(controls(self._screen), 1):
+            if line.casefold() == button.label.casefold() or (line == str(number) and self._screen.ticket is None):
+                return button
+        return None
+
+    async def _present(self, screen: Screen) -> None:
+        if screen.prompt and (words := self._read(f"{screen.prompt.label} ")):
+            screen = await self._host.press(self._caller, Action(screen.prompt.verb, words), screen.ticket)
+        if self._needs_name and screen.ticket and not screen.ticket.turn:
+            self._needs_name = False
+            if name := self._read(_("What is your name? [{name}] ", name=self._caller.name)):
+                self._caller = replace(self._caller, name=shortened(name, MAX_NAME))
+                screen = await self._host.press(self._caller, Action("rename", self._caller.name), screen.ticket)
+        self._screen, self._ticket = screen, screen.ticket or self._ticket
+        show(screen)
+
+    def _read(self, prompt: str) -> str | None:
+        """It blocks the event loop, which has nothing else to do."""
+        if self._interactive:
+            try:
+                return input(prompt).strip()
+            except (EOFError, KeyboardInterrupt):
+                return None
+        line = rest = sys.stdin.readline(MAX_LINE * 2)
+        while rest and not rest.endswith("\n"):  # an overlong line is refused once, not played in pieces
+            rest = sys.stdin.readline(1 << 16)
+        return line.strip() if line else None

@@ -1,0 +1,67 @@
+"""Adding maps to a server, and listing them."""
+
+import aiohttp
+import discord
+from discord import app_commands
+
+from bot.app import Bot, Cog
+from bot.discord_ui.choices import offer
+from bot.features.library import browse
+from bot.features.library.upload import Upload
+
+
+class LibraryCog(Cog):
+    async def cog_load(self) -> None:
+        offer(self.loadmap, format=self.app.catalog.format_names)
+
+    # It has no default permission, which would hide it from the role that /settings lets manage maps.
+    @app_commands.command()
+    @app_commands.allowed_installs(guilds=True, users=False)
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    async def loadmap(
+        self,
+        interaction: discord.Interaction,
+        file: discord.Attachment,
+        name: str | None = None,
+        wrap: bool = False,
+        width: int | None = None,
+        format: str | None = None,
+        draft: bool = False,
+    ) -> None:
+        """Add a map or a quest to this server. It takes Manage Server.
+
+        Args:
+            file: Rooms, caves, a grid, an adjacency list, Trizbort or a quest.
+            name: The file's name, unless you give another. A name used before gets a new version.
+            wrap: For a grid: walking off one edge leads to the other.
+            width: For a grid that is not square.
+            format: Only needed where the file could be read in two ways.
+            draft: Let only managers play it, finished or not.
+        """
+
+        async def fetch() -> bytes | None:
+            try:
+                return await file.read()
+            except (discord.HTTPException, aiohttp.ClientError, OSError):
+                return None
+
+        upload = Upload(
+            filename=file.filename,
+            size=file.size,
+            fetch=fetch,
+            name=name,
+            wrap=wrap,
+            width=width,
+            format=format,
+            draft=draft,
+        )
+        await self.dispatcher.answer(interaction, lambda caller: self.app.uploader.load(caller, upload))
+
+    @app_commands.command()
+    async def maps(self, interaction: discord.Interaction) -> None:
+        """List the maps that can be played here."""
+        await self.dispatcher.serve(interaction, browse.list_maps)
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(LibraryCog(bot))
