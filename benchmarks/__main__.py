@@ -3,7 +3,19 @@
 import subprocess
 import sys
 
-ALL = ("baseline", "turns", "reading", "fuzz", "pictures", "proof", "retention", "coach", "coach_odds", "siege")
+ALL = (
+    "baseline",
+    "crowds",
+    "turns",
+    "reading",
+    "fuzz",
+    "pictures",
+    "proof",
+    "retention",
+    "coach",
+    "coach_odds",
+    "siege",
+)
 
 for name in sys.argv[1:] or ALL:
     print(f"\n== {name}", flush=True)

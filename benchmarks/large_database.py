@@ -1,7 +1,10 @@
 """A database with a great many saves, made quickly."""
 
-from bot.storage.database import Database
-from bot.storage.tables import saves
+from datetime import UTC, date, datetime, time, timedelta
+
+from bot.storage.database import Database, columns
+from bot.storage.tables import saves, streaks, totals
+from bot.storage.tables.results import Result
 
 
 def numbers_up_to(count: int) -> str:
@@ -28,3 +31,20 @@ async def fill(db: Database, count: int) -> None:
         await tx.query(
             "INSERT INTO players (id) SELECT DISTINCT player_id FROM saves WHERE true ON CONFLICT DO NOTHING"
         )
+
+
+async def add_hunts(db: Database, guild: int, *, hunters: int, days: int, last: date) -> None:
+    """Players 1 to `hunters` have each won every daily hunt up to `last`."""
+    dates = [(ago, (last - timedelta(ago)).isoformat()) for ago in range(days)]
+    numbers, now = numbers_up_to(hunters), int(datetime.combine(last, time(), UTC).timestamp())
+    async with db.transaction() as tx:
+        await tx.query(f"{numbers} INSERT INTO hunters SELECT ?, n, 'hunter ' || n FROM numbers", guild)
+        await tx.query_batch(
+            f"INSERT INTO results ({', '.join(Result.__struct_fields__)})"
+            f" SELECT ({days:d} - ago) * {hunters:d} + player_id, player_id, name, guild_id, 'wumpus', 'fair', 'won',"
+            f" 9, 9 + (player_id + ago) % 9, 1, day, 9, 0, {now:d} - ago * 86400 FROM hunters CROSS JOIN batch",
+            columns(ago=int, day=str),
+            dates,
+        )
+        await totals.fill(tx)
+        await streaks.fill(tx)

@@ -56,6 +56,14 @@ def usage(process: Process) -> Usage:
     return Usage(ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 2**20, family)
 
 
+async def ended(pid: int) -> bool:
+    """Wait until a process is gone, or is a zombie."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        while Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z":  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    return True
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
@@ -85,6 +93,10 @@ def _message(**given: Any) -> Json:
     return blank | facts | {"edited_timestamp": None, "pinned": False, "tts": False, "mention_everyone": False} | given
 
 
+def _message_of(card: Json) -> Json:
+    return _message(**{part: card[part] for part in ("id", "flags", "embeds", "components") if part in card})
+
+
 def _answer(body: object, status: int = 200) -> web.Response:
     return web.Response(body=json.dumps(body).encode(), status=status, content_type="application/json")
 
@@ -94,10 +106,12 @@ class Loopback:
         self.folder, self.registrations, self.intents = folder, 0, None
         self.commands: list[Json] = []
         self.application: Json = {"integration_types_config": {"0": {}, "1": {}}}
-        self.failures: list[int] = []  # statuses for the next answers
+        self.failures: list[tuple[int, int]] = []  # a status and a code for each of the next answers
+        self.refuses_commands = False
         self.delay = 0.0  # before each answer
         self.calls: Counter[str] = Counter()  # by interaction
         self.acknowledged: dict[str, float] = {}  # when, by interaction
+        self.responses: dict[str, int] = {}  # the type of the first, by interaction
         self.edits: asyncio.Queue[Json] = asyncio.Queue()  # of messages in channels
         self._shown: dict[str, asyncio.Future[Json]] = defaultdict(asyncio.get_running_loop().create_future)
         self._files: dict[str, bytes] = {}
@@ -170,15 +184,24 @@ class Loopback:
 
     def button(self, player: int, card: Json, label: str, guild: int = 0) -> Json:
         pressed = self._interaction(player, guild, 3, {"custom_id": buttons(card)[label], "component_type": 2})
-        shown = {part: card[part] for part in ("id", "flags", "embeds", "components") if part in card}
-        return pressed | {"message": _message(**shown)}
+        return pressed | {"message": _message_of(card)}
+
+    def pick(self, player: int, card: Json, value: str, guild: int = 0) -> Json:
+        """From the card's first list."""
+        menu = next(each for row in card["components"] for each in row["components"] if "options" in each)
+        data = {"custom_id": menu["custom_id"], "component_type": 3, "values": [value]}
+        return self._interaction(player, guild, 3, data) | {"message": _message_of(card)}
+
+    def submit(self, player: int, modal: Json, text: str, guild: int = 0) -> Json:
+        box = {"type": 18, "component": {"type": 4, "custom_id": "words", "value": text}}
+        return self._interaction(player, guild, 5, {"custom_id": modal["custom_id"], "components": [box]})
 
     async def send(self, interaction: Json) -> None:
         await self._connected.wait()
         await self._socket.send_json({"op": 0, "s": 1, "t": "INTERACTION_CREATE", "d": interaction})
 
     async def ask(self, interaction: Json) -> Json:
-        """The message that answers an interaction."""
+        """The message or the box that answers an interaction."""
         async with asyncio.timeout(TIMEOUT):
             await self.send(interaction)
             answer = await self._shown[interaction["token"]]
@@ -235,6 +258,8 @@ class Loopback:
             self.edits.put_nowait(await _body(request) | {"id": path[-1]})
             return _answer(_message())
         if path[-1] == "commands":
+            if request.method == "PUT" and self.refuses_commands:
+                return _answer({"code": 50035, "message": "Invalid Form Body"}, 400)
             if request.method == "PUT":
                 self.commands = [each | {"id": "3", "application_id": APPLICATION} for each in await request.json()]
                 self.registrations += 1
@@ -255,9 +280,11 @@ class Loopback:
         if self.delay:
             await asyncio.sleep(self.delay)
         if self.failures:
-            return _answer({"code": 0, "message": "Failed on purpose"}, self.failures.pop(0))
-        shown = body.get("data", body)
-        if shown.get("embeds") and not self._shown[token].done():
+            status, code = self.failures.pop(0)
+            return _answer({"code": code, "message": "Failed on purpose"}, status)
+        self.responses.setdefault(token, body.get("type", 0))
+        shown = body.get("data", body) or {}
+        if (shown.get("embeds") or "custom_id" in shown) and not self._shown[token].done():
             self._shown[token].set_result(shown)
         callback = {"interaction": {"id": token, "type": 2, "response_message_id": token}}
         return _answer(callback if request.path.endswith("callback") else _message(id=token))

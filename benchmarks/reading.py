@@ -4,11 +4,14 @@ import asyncio
 import json
 import time
 from collections.abc import Callable
+from contextlib import aclosing
 
-from benchmarks.catalog import read_map
+from benchmarks.catalog import CATALOG, read_map
 from bot.engine import ReadOptions
-from bot.features.library.check import check_in_process
+from bot.features.library.check import check_upload
 from bot.formats.limits import MAX_BYTES, MAX_ROOMS
+from bot.host.workers.fair_queue import SHARED
+from bot.host.workers.pool import WorkerPool
 
 PROSE = "A low room that smells of wet slate, with a draught from somewhere."
 REPEATS = 3
@@ -102,10 +105,15 @@ def cpu_seconds(data: bytes) -> float:
     return min(once() for _ in range(REPEATS))
 
 
+async def check_in_new_worker(data: bytes) -> None:
+    async with aclosing(WorkerPool()) as pool:
+        await pool.run(SHARED, check_upload, CATALOG, data, "map", ReadOptions())
+
+
 def wall_seconds_apart(data: bytes) -> float:
     def once() -> float:
         began = time.perf_counter()
-        asyncio.run(check_in_process(data, "map", ReadOptions(), timeout=60))
+        asyncio.run(check_in_new_worker(data))
         return time.perf_counter() - began
 
     return min(once() for _ in range(REPEATS))

@@ -18,7 +18,7 @@ from bot.features.leaderboard.boards import Leaderboard
 from bot.features.library import manage as library
 from bot.features.library.upload import Uploader
 from bot.features.party import manage as party
-from bot.features.party.scheduler import PRUNE_INTERVAL, PartyScheduler
+from bot.features.party.scheduler import PartyScheduler
 from bot.features.party.updates import Parties
 from bot.features.play import feature as play
 from bot.features.privacy import delete, retention
@@ -31,6 +31,7 @@ from bot.host.content_cache import ContentCache
 from bot.host.host import FLOOD_BURST, FLOOD_RATE, Host
 from bot.host.periodic import repeat
 from bot.host.request import Services
+from bot.host.workers.pool import WorkerPool
 from bot.storage.batching import WriteBatcher
 from bot.storage.database import Database
 from bot.storage.tables import changes
@@ -48,16 +49,20 @@ class App:
         flood_burst: int = FLOOD_BURST,
         flood_rate: float = FLOOD_RATE,
         clock: Callable[[], float] = time.time,
+        workers: WorkerPool | None = None,
     ) -> None:
         self.catalog = catalog = Catalog(games or installed_games())
-        self.services = Services(db, WriteBatcher(db, changes.apply), catalog, ContentCache(db, catalog), clock, zone)
+        workers = workers or WorkerPool()
+        contents = ContentCache(db, catalog, workers)
+        self.services = Services(db, WriteBatcher(db, changes.apply), catalog, contents, workers, clock, zone)
         self.leaderboard = Leaderboard(catalog, boards.RANKINGS)
         self.parties = Parties(self.services)
         features = (
             play.feature(clock),
             party.feature(self.parties),
             self.leaderboard.feature,
-            *(module.FEATURE for module in (hunt, library, record, server, plain, delete)),
+            *(module.FEATURE for module in (hunt, library, record, server, plain)),
+            delete.feature(self.parties),
         )
         self.host = Host(self.services, features, flood_burst, flood_rate)
         self.uploader, self.exporter = Uploader(self.host), Exporter(clock)
@@ -72,7 +77,7 @@ class Bot(Client):
 
     def __init__(self, app: App, shard_ids: list[int] | None = None, shard_count: int | None = None) -> None:
         super().__init__(app.host, shard_ids, shard_count)
-        self.app, self.outbox = app, DiscordOutbox(self)
+        self.app, self.outbox = app, DiscordOutbox(self, app.services.workers)
         self.scheduler = PartyScheduler(app.parties, self.outbox)
         self._jobs: list[asyncio.Task[None]] = []
 
@@ -81,7 +86,6 @@ class Bot(Client):
         await self.register_commands()
         services = self.app.services
         self.every(0, self.scheduler.run)
-        self.every(PRUNE_INTERVAL, self.scheduler.prune)
         self.every(post.CHECK_INTERVAL, partial(post.post_all, services, self.outbox))
         self.every(retention.INTERVAL, self.prune)
         self.every(retention.INTERVAL, partial(library.update_suits, services))
@@ -89,6 +93,7 @@ class Bot(Client):
     async def load_cogs(self) -> None:
         for module in pkgutil.iter_modules(resolve_name("cogs").__path__):
             await self.load_extension(f"cogs.{module.name}")
+        self.follow_install_settings()
 
     def every(self, seconds: float, job: Callable[[], Awaitable[object]], *, delay: float = 0) -> None:
         """Repeat a job from when the bot is ready until it closes."""

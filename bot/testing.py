@@ -6,6 +6,7 @@ def test_my_game():
     check_game(MyGame())
 """
 
+import pickle
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -60,6 +61,7 @@ def random_play(game: AnyGame, content: Any, seed: int, turns: int) -> Iterator[
 
 
 def _check_storage(game: AnyGame, state: Any, events: Sequence[Any]) -> None:
+    assert pickle.loads(pickle.dumps((game, state)))[1] == state, "a game and its state must be fit to send to a worker"
     for value, kind in ((state, game.state_type), *((event, game.event_type) for event in events)):
         assert msgspec.json.decode(msgspec.json.encode(value), type=kind) == value, f"{value} does not survive storage"
 

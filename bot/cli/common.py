@@ -4,15 +4,22 @@ from pathlib import Path
 
 import click
 
-from bot.engine import Content, ReadOptions
+from bot.engine import Content, ReadOptions, sentences
 from bot.formats.limits import MAX_BYTES
 from bot.host.catalog import Catalog
+from bot.ops.config import origin_of
 
 PATH = click.Path(readable=False, path_type=Path)  # each command says in its own words what is wrong with one
 
 
 class Failure(Exception):
     """The message says what went wrong and what to do. It is printed with no traceback."""
+
+
+def with_origin(error: Exception) -> str:
+    """The message, and where the setting that is at fault came from."""
+    setting = getattr(error, "setting", None)
+    return sentences(str(error), origin_of(setting) if setting else "")
 
 
 def read_limited(path: Path) -> bytes:

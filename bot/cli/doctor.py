@@ -11,12 +11,13 @@ import click
 from msgspec import Struct
 
 from bot.app import App, Bot
-from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
-from bot.engine import counted, listed, printable
+from bot.cli.common import with_origin
+from bot.discord_ui.login import ENDPOINT_SET, LoginProblem, clean_token, explain_login_errors
+from bot.engine import counted, listed, printable, sentences
 from bot.features.library.check import check_file
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
-from bot.ops.config import BadSetting, Settings, load_settings
+from bot.ops.config import BadSetting, Settings, load_settings, origin_of
 from bot.storage.backends.locations import Location, backup_path, locate
 from bot.storage.backup.health import examine
 from bot.storage.database import CannotOpen
@@ -61,12 +62,14 @@ async def _discord(settings: Settings) -> AsyncIterator[Finding]:
             async with open_database(f"sqlite:///{scratch}/unused.db") as db, _ReadOnlyBot(App(db)) as bot:
                 async with asyncio.timeout(30):
                     await bot.login(token)
-                    user, wrong = bot.user, await bot.unregistered_commands()
+                    user, application, wrong = bot.user, bot.application, await bot.unregistered_commands()
     except LoginProblem as problem:
-        yield Finding("Token", False, str(problem))
+        yield Finding("Token", False, with_origin(problem))
         yield Finding("Commands", False, "Not checked. Mend the token first.")
         return
     yield Finding("Token", True, f"Discord knows it as {user}.")
+    if application and application.interactions_endpoint_url:
+        yield Finding("Application", False, ENDPOINT_SET)
     stale = f"Missing or out of date at Discord: {listed(wrong)}. Start the bot, which registers them."
     yield Finding("Commands", not wrong, stale if wrong else "All are registered.")
 
@@ -80,7 +83,7 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
             return
         health = await examine(location)
     except CannotOpen as failure:
-        yield Finding("Database", False, str(failure))
+        yield Finding("Database", False, sentences(str(failure), origin_of("DATABASE_URL")))
         return
     damaged = f"{location} is damaged: {health.damage[:3]}. Stop the bot, and `lamplighter restore` a backup."
     yield Finding("Database", not health.damage, damaged if health.damage else f"{location}, on {health.engine}.")

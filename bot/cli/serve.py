@@ -11,13 +11,15 @@ from functools import partial
 import click
 
 from bot.app import App, Bot
-from bot.cli.common import Failure
+from bot.cli.common import Failure, with_origin
 from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
+from bot.engine import sentences
 from bot.host.periodic import repeat
-from bot.ops.config import Settings, load_settings
+from bot.host.workers.pool import WorkerPool
+from bot.ops.config import Settings, load_settings, origin_of
 from bot.ops.logs import start_logging
 from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, try_daily_backup
-from bot.storage.database import DATABASE_FAULTS
+from bot.storage.database import DATABASE_FAULTS, CannotOpen
 from bot.storage.opening import open_database
 
 log = logging.getLogger(__name__)
@@ -44,7 +46,9 @@ def serve(shards: list[int] | None, shard_count: int | None) -> None:
         with explain_login_errors():
             asyncio.run(_serve(settings, token, shards, shard_count))
     except LoginProblem as problem:
-        raise Failure(problem) from None
+        raise Failure(with_origin(problem)) from None
+    except CannotOpen as failure:
+        raise Failure(sentences(str(failure), origin_of("DATABASE_URL"))) from None
     except DATABASE_FAULTS as fault:
         raise Failure(f"The database is locked, full or away ({fault}). Mend that, and start again.") from None
 
@@ -53,7 +57,8 @@ async def _serve(settings: Settings, token: str, shard_ids: list[int] | None, sh
     stop, zone = _stop_signal(), settings.zone
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(open_database(settings.database_url))
-        app = App(db, zone=zone, flood_burst=settings.flood_burst, flood_rate=settings.flood_rate)
+        workers = WorkerPool(settings.workers)
+        app = App(db, zone=zone, flood_burst=settings.flood_burst, flood_rate=settings.flood_rate, workers=workers)
         await stack.enter_async_context(aclosing(app))
         bot = await stack.enter_async_context(Bot(app, shard_ids, shard_count))
         if settings.metrics_port:

@@ -11,8 +11,7 @@ import discord
 import dotenv
 
 from bot.cli.common import Failure
-from bot.discord_ui.client import invite_link
-from bot.discord_ui.login import PORTAL, LoginProblem, clean_token, explain_login_errors
+from bot.discord_ui.login import PORTAL, LoginProblem, clean_token, explain_login_errors, invite_link
 from bot.engine import printable
 from bot.ops.config import ENV_FILE, read_env_file
 

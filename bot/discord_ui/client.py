@@ -13,6 +13,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord_ui.dispatcher import Dispatcher
+from bot.discord_ui.login import ENDPOINT_SET, invite_link
 from bot.host import errors
 from bot.host.host import Host
 from bot.storage.database import Connection
@@ -20,16 +21,8 @@ from bot.storage.tables import installation
 
 log = logging.getLogger(__name__)
 
-# Answers need none of these. They are for pictures, the daily post, and a party's card when a vote runs out.
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
-)
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _REGISTERING = 2  # a lock key
-
-
-def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
 
 
 class Client(commands.AutoShardedBot):
@@ -40,8 +33,6 @@ class Client(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
-            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
-            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
             shard_ids=shard_ids,  # type: ignore[arg-type]
             shard_count=shard_count,
         )
@@ -65,11 +56,27 @@ class Client(commands.AutoShardedBot):
         theirs = {_outline(command.to_dict()) for command in await self.tree.fetch_commands()}
         return sorted({name for name, _ in ours ^ theirs})
 
+    def follow_install_settings(self) -> None:
+        """Discord refuses a command that names a kind of install which the application has turned off."""
+        application = self.application
+        assert application
+        by_user = application.user_integration_config is not None
+        by_server = application.guild_integration_config is not None or not by_user
+        self.tree.allowed_installs = app_commands.AppInstallationType(guild=by_server, user=by_user)
+        self.tree.allowed_contexts = app_commands.AppCommandContext(
+            guild=True, dm_channel=True, private_channel=by_user
+        )
+        for command in () if by_server else self.tree.get_commands():
+            if command.allowed_installs and not command.allowed_installs.user:
+                self.tree.remove_command(command.name)
+
     def _declared_commands(self) -> list[dict[str, Any]]:
         return [command.to_dict(self.tree) for command in self.tree.get_commands()]
 
     async def register_commands(self) -> None:
         """Only when they changed, here or at Discord, and by one process only."""
+        if self.application and self.application.interactions_endpoint_url:
+            log.error(ENDPOINT_SET)
         log.info("To add the bot to a server, open %s", invite_link(self.application_id or 0))
         ours = self._declared_commands()
         fingerprint = sha256(msgspec.json.encode([self.application_id, ours], order="sorted")).hexdigest()

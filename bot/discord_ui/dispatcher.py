@@ -4,12 +4,14 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 import aiohttp
 import discord
 from cachetools import FIFOCache
 
 from bot.discord_ui.choices import Choices, as_choices
+from bot.discord_ui.login import invite_link
 from bot.discord_ui.outbox import lacks_to_post
 from bot.discord_ui.render.controls import read_control
 from bot.discord_ui.reply import Reply
@@ -23,6 +25,7 @@ from bot.host.suggestions import Suggestion
 log = logging.getLogger(__name__)
 
 MAX_SEEN = 10_000  # interactions, since the gateway may deliver one twice
+_INVALID_FORM_BODY, _AUTOMOD = 50035, (200000, 200001, 240000)  # Discord's error codes
 
 
 class Dispatcher:
@@ -54,11 +57,12 @@ class Dispatcher:
         if interaction.id in self._seen:
             return
         self._seen[interaction.id] = None
-        began, reply = time.perf_counter(), Reply(interaction, pressed)
+        began, caller = time.perf_counter(), caller_of(interaction)
+        reply = Reply(interaction, pressed, partial(self.host.services.workers.run, caller.owner))
         self._under_way += 1
         try:
             try:
-                await self._deliver(reply, await ask(caller_of(interaction)))
+                await self._deliver(reply, await ask(caller))
             except Exception as error:
                 await self._deliver(reply, errors.report_error(error))
         finally:
@@ -73,7 +77,7 @@ class Dispatcher:
 
     async def finish(self, seconds: float) -> None:
         """Wait, no longer than this, until everything under way is answered."""
-        self.host.shorten_deadlines(seconds * 0.7)  # the rest is for sending the answers
+        self.host.stop_within(seconds * 0.7)  # the rest is for sending the answers
         until = time.monotonic() + seconds
         while True:
             await asyncio.sleep(0.02)  # first, for those that discord.py has received and not yet handed over
@@ -85,9 +89,12 @@ class Dispatcher:
         try:
             await reply.send(screen)
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            if isinstance(error, discord.HTTPException) and error.code == 50035:  # Invalid Form Body
+            status, code = getattr(error, "status", ""), getattr(error, "code", "")
+            if code == _INVALID_FORM_BODY:
                 raise
-            log.warning("An answer did not reach Discord: %s %s", type(error).__name__, getattr(error, "status", ""))
+            log.warning("An answer did not reach Discord: %s %s, code %s", type(error).__name__, status, code)
+            if code in _AUTOMOD and screen != errors.automod():
+                await self._deliver(reply, errors.automod())
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:
@@ -104,4 +111,11 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         is_admin=not user_only and interaction.permissions.manage_guild,
         has_role=lambda role: isinstance(user, discord.Member) and user.get_role(role) is not None,
         bot_lacks=lambda channel_id: lacks_to_post(interaction.guild, channel_id),
+        invite=invite_link(interaction.application_id) if _has_only_commands(interaction) and not user_only else "",
     )
+
+
+def _has_only_commands(interaction: discord.Interaction) -> bool:
+    """Discord's default link adds an app's commands to a server, and no bot user."""
+    client = interaction.client
+    return interaction.guild_id is not None and client.is_ready() and client.get_guild(interaction.guild_id) is None

@@ -1,18 +1,37 @@
-"""What an operator is told when Discord will not have the bot."""
+"""Getting the bot onto Discord, and what an operator is told when Discord will not have it."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 
 import aiohttp
 import discord
 
+from bot.engine import shortened
+
 PORTAL = "https://discord.com/developers/applications"
 _NEW_TOKEN = f"Get a new one with Reset Token, on the Bot page at {PORTAL}. `lamplighter setup` saves it."
+# Answers need none of these. They are for pictures, the daily post, and a party's card when a vote runs out.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+ENDPOINT_SET = (
+    "The application has an Interactions Endpoint URL, so Discord sends every command there, and none to this bot. "
+    f"Clear it, on the General Information page at {PORTAL}."
+)
 
 
 class LoginProblem(Exception):
     """The message says what to do, and never holds the token."""
+
+
+class BadToken(LoginProblem):
+    setting = "DISCORD_TOKEN"
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
 
 
 def clean_token(pasted: str) -> str:
@@ -21,7 +40,7 @@ def clean_token(pasted: str) -> str:
     if not token:
         raise LoginProblem("There is no DISCORD_TOKEN. Run `lamplighter setup`, or put your bot's token in .env.")
     if not re.fullmatch(r"[\w.-]{1,256}", token, re.ASCII):
-        raise LoginProblem(f"DISCORD_TOKEN has characters that no token has. {_NEW_TOKEN}")
+        raise BadToken(f"DISCORD_TOKEN has characters that no token has. {_NEW_TOKEN}")
     return token
 
 
@@ -32,10 +51,21 @@ def explain_login_errors() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
-        raise LoginProblem(f"Discord refused DISCORD_TOKEN. {_NEW_TOKEN}") from None
+        raise BadToken(f"Discord refused DISCORD_TOKEN. {_NEW_TOKEN}") from None
     except discord.ConnectionClosed as closed:
         advice = _NEW_TOKEN if closed.code == 4004 else "If it is 4010 or 4011, correct --shards and --shard-count."
         raise LoginProblem(f"Discord closed the connection with code {closed.code}. {advice}") from None
-    except (aiohttp.ClientError, discord.GatewayNotFound, discord.HTTPException, TimeoutError) as error:
+    except discord.HTTPException as error:
+        raise LoginProblem(_explain_refusal(error)) from None
+    except (aiohttp.ClientError, discord.GatewayNotFound, TimeoutError) as error:
         cause = str(error) or "no answer in time"
         raise LoginProblem(f"Discord cannot be reached ({cause}). Check the network, and try again.") from None
+
+
+def _explain_refusal(error: discord.HTTPException) -> str:
+    said = f"status {error.status}, code {error.code}: {shortened(error.text, 300)}"
+    if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return f"Discord is failing ({said}). See https://discordstatus.com, and try again later."
+    if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+        return f"Discord is limiting this bot or this machine's address ({said}). Wait an hour before trying again."
+    return f"Discord refused a request ({said}). Check the application's settings at {PORTAL}."

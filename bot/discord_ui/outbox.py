@@ -1,14 +1,17 @@
 """All that the bot sends unasked: posts to a channel, and edits of a shared card."""
 
 import logging
+from functools import partial
 from http import HTTPStatus
 
 import aiohttp
 import discord
 
-from bot.discord_ui.render.message import message_of
+from bot.discord_ui.render.message import Message, message_of
 from bot.host.outbox import Delayed, EditResult, Undeliverable, lacking
 from bot.host.screen import Screen
+from bot.host.workers.fair_queue import Owner
+from bot.host.workers.pool import WorkerPool
 
 log = logging.getLogger(__name__)
 
@@ -17,8 +20,8 @@ _FINAL = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
 
 class DiscordOutbox:
-    def __init__(self, client: discord.AutoShardedClient) -> None:
-        self._client = client
+    def __init__(self, client: discord.AutoShardedClient, workers: WorkerPool) -> None:
+        self._client, self._workers = client, workers
 
     def serves(self, guild_id: int) -> bool:
         return self._client.shard_ids is None or self._shard_of(guild_id) in self._client.shard_ids
@@ -41,7 +44,7 @@ class DiscordOutbox:
             raise Undeliverable("gone")
         if fault := lacking(lacks_to_post(guild, channel_id)):
             raise Undeliverable(fault)
-        message = await message_of(screen)
+        message = await self._render(guild_id, screen)
         try:
             # Discord drops a message whose nonce it saw in the last few minutes, so a retry cannot double a post.
             await channel.send(embed=message.embed, view=message.view, nonce=key)
@@ -54,11 +57,13 @@ class DiscordOutbox:
         except (aiohttp.ClientError, OSError) as error:
             raise Delayed(type(error).__name__) from None
 
-    async def edit(self, channel_id: int, message_id: int, screen: Screen) -> EditResult:
+    async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult:
         """By the message's id, which unlike an interaction's token never expires and is no secret."""
+        if "embed_links" in lacks_to_post(self._client.get_guild(guild_id), channel_id):
+            return EditResult.DROPPED  # Discord would take the edit, and strip the card from the message
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         try:
-            await message.edit(**(await message_of(screen)).to_edit())
+            await message.edit(**(await self._render(guild_id, screen)).to_edit())
         except discord.HTTPException as error:
             log.warning("Discord did not take the edit of a shared card: %s, code %s", error.status, error.code)
             if error.status in _FINAL:
@@ -69,14 +74,20 @@ class DiscordOutbox:
             return EditResult.FAILED
         return EditResult.DONE
 
+    async def _render(self, guild_id: int, screen: Screen) -> Message:
+        return await message_of(screen, partial(self._workers.run, Owner(guild_id, 0)))
+
     def _shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self._client.shard_count or 1)
 
 
 def lacks_to_post(guild: discord.Guild | None, channel_id: int) -> list[str]:
     """The permissions that are known to be missing. Of a channel that is not in the cache, nothing is known."""
-    channel = guild and guild.get_channel(channel_id)
+    channel = guild and guild.get_channel_or_thread(channel_id)
     if not (guild and guild.me and channel):
         return []
-    granted = channel.permissions_for(guild.me)
+    try:
+        granted = channel.permissions_for(guild.me)
+    except discord.ClientException:  # a thread whose channel is not in the cache
+        return []
     return [flag for flag in _TO_POST if not getattr(granted, flag)]

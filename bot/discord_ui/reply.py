@@ -1,4 +1,4 @@
-"""Answering one interaction in one request, or in two when the answer is about to be late."""
+"""Answering one interaction in one request, or in two where it must first be acknowledged."""
 
 import asyncio
 import time
@@ -7,18 +7,20 @@ from contextlib import suppress
 import discord
 
 from bot.discord_ui.render.controls import modal_of
-from bot.discord_ui.render.message import Message, message_of
+from bot.discord_ui.render.message import Message, Runner, message_of
 from bot.host.screen import Delivery, Screen, Ticket
 
 DEFER_AFTER = 2.0  # of the three seconds that Discord allows
+SLOW_UPLINK = 32_000  # bytes a second, since uploading counts against them
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction, pressed: Ticket | None) -> None:
+    def __init__(self, interaction: discord.Interaction, pressed: Ticket | None, run: Runner) -> None:
         """`pressed` is the ticket of a game's own control, if one was pressed."""
-        self._interaction, self._pressed = interaction, pressed
-        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
+        self._interaction, self._pressed, self._run = interaction, pressed, run
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring, None)
         self._deferring: asyncio.Task[None] | None = None
+        self._placeholder_hidden: bool | None = None  # None unless deferring made a "thinking" message
         # A direct message is private already, and there a card should outlast the app being closed.
         self._in_dm = interaction.context.dm_channel
 
@@ -27,7 +29,8 @@ class Reply:
         return self._deferring is not None
 
     async def send(self, screen: Screen) -> None:
-        if screen.prompt and not self.late:
+        """A box can only be the first response, and never to another box. Otherwise the screen has a button for it."""
+        if screen.prompt and not self.late and self._interaction.type is not discord.InteractionType.modal_submit:
             self._timer.cancel()
             await self._interaction.response.send_modal(modal_of(screen.prompt, screen.ticket))
         elif screen.shared:
@@ -50,10 +53,14 @@ class Reply:
         """The id of the message that now shows the screen."""
         interaction = self._interaction
         can_attach = not screen.chart or interaction.guild_id is None or interaction.app_permissions.attach_files
-        message = await message_of(screen, pictures=can_attach)
+        message = await message_of(screen, self._run, can_attach=can_attach)
         self._timer.cancel()
+        if not self.late and asyncio.get_running_loop().time() + message.file_bytes / SLOW_UPLINK > self._timer.when():
+            self._start_deferring(screen)
         if self._deferring:
             await self._deferring  # never cancelled in flight: it may already have reached Discord
+        if self._picked_from_list() and not self._replaces(screen):
+            await self._clear_pick()
         if interaction.response.is_done():
             return await self._send_late(screen, message)
         if interaction.message and self._replaces(screen):
@@ -63,14 +70,23 @@ class Reply:
         return sent.message_id
 
     async def _send_late(self, screen: Screen, message: Message) -> int:
-        interaction = self._interaction
-        placeholder = interaction.message is None
-        if self._replaces(screen) or (placeholder and (self._in_dm or self._hidden(screen))):
+        interaction, placeholder = self._interaction, self._placeholder_hidden
+        if self._replaces(screen) or (placeholder is not None and (self._in_dm or placeholder == self._hidden(screen))):
             return (await interaction.edit_original_response(**message.to_edit())).id
-        if placeholder:  # it is private, and cannot be made public
+        if placeholder is not None:  # who sees it cannot be changed
             await interaction.delete_original_response()
         sent = await interaction.followup.send(**message.to_send(), ephemeral=self._hidden(screen), wait=True)
         return sent.id
+
+    def _picked_from_list(self) -> bool:
+        return self._interaction.type is discord.InteractionType.component and "values" in (
+            self._interaction.data or ()
+        )
+
+    async def _clear_pick(self) -> None:
+        """Until its message is updated, a list keeps its pick, and picking the same again sends nothing."""
+        response = self._interaction.response
+        await (self._interaction.edit_original_response() if response.is_done() else response.edit_message())
 
     def _replaces(self, screen: Screen) -> bool:
         """A public card gives way only to a public screen or one of its own game, since others look at it too."""
@@ -89,9 +105,11 @@ class Reply:
             return not (screen.public or self._in_dm)
         return screen.delivery is Delivery.PRIVATE
 
-    def _start_deferring(self) -> None:
-        self._deferring = asyncio.create_task(self._defer())
+    def _start_deferring(self, screen: Screen | None) -> None:
+        self._deferring = asyncio.create_task(self._defer(self._hidden(screen) if screen else not self._in_dm))
 
-    async def _defer(self) -> None:
+    async def _defer(self, hidden: bool) -> None:
+        thinking = self._interaction.message is None
         with suppress(discord.HTTPException, OSError):  # the answer itself will find out, and say so
-            await self._interaction.response.defer(ephemeral=not self._in_dm)
+            await self._interaction.response.defer(ephemeral=hidden, thinking=thinking)
+            self._placeholder_hidden = hidden if thinking else None

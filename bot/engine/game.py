@@ -125,7 +125,7 @@ class Game(ABC, Generic[S, E]):
     """State `S` and events `E` are frozen msgspec structs. Only the abstract methods are required.
 
     `content` is of `content_type`, or None for a game with no `default_map`.
-    `start`, `prove`, `chart`, `hint`, `review` and `debrief` run off the event loop and may take a moment.
+    `start`, `prove`, `chart`, `hint`, `review` and `debrief` run in a worker process, and may take a moment.
     The rest run on every turn, and their cost must not grow with the content or the length of the game.
     """
 

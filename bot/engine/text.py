@@ -40,12 +40,12 @@ def shortened(text: str, most: int = 40) -> str:
 
 
 def paged(text: str, size: int) -> list[str]:
-    """Pages broken between words. Anything but a letter, a digit or a space counts double, as it may when escaped."""
+    """Pages broken between words. A mark counts double, as it may be escaped, and so does a three-byte letter."""
     if len(text) * 2 <= size:
         return [text]
     pages, start, weight, gap = [], 0, 0, 0
     for at, character in enumerate(text):
-        weight += 1 if character.isspace() or (character.isalnum() and character < "\U00010000") else 2
+        weight += 1 if character.isspace() or (character.isalnum() and character < "\u0800") else 2
         gap = at if character.isspace() else gap
         if weight > size:
             end = gap if gap > (start + at) // 2 else at

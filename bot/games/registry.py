@@ -1,8 +1,11 @@
 """The games that are installed: the built-in ones, and plug-ins from other packages."""
 
 import logging
+import pickle
 import re
-from importlib.metadata import EntryPoint, entry_points
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
@@ -14,6 +17,9 @@ from bot.games.pvz.siege.game import Siege
 from bot.games.quest.game import QuestGame
 from bot.games.wumpus.game import FairWumpus, Wumpus
 
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
 log = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "lamplighter.games"
@@ -24,7 +30,7 @@ _NAME = re.compile(r"[a-z][a-z0-9_-]{0,19}")  # it is part of a button's id
 def installed_games() -> list[AnyGame]:
     """A plug-in that fails to load is logged and left out."""
     games = [game() for game in BUILT_IN]
-    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+    for entry in _entry_points():
         try:
             games.append(_load(entry, games))
         except (Exception, SystemExit):
@@ -32,7 +38,16 @@ def installed_games() -> list[AnyGame]:
     return games
 
 
-def _load(entry: EntryPoint, loaded: list[AnyGame]) -> AnyGame:
+def _entry_points() -> list["EntryPoint"]:
+    declared = (file for folder in sys.path for file in Path(folder).glob("*-info/entry_points.txt"))
+    if not any(ENTRY_POINT_GROUP.encode() in file.read_bytes() for file in declared):
+        return []
+    from importlib.metadata import entry_points  # 1 MiB that a bot with no plug-in does without
+
+    return sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
+
+
+def _load(entry: "EntryPoint", loaded: list[AnyGame]) -> AnyGame:
     game = entry.load()()
     if not isinstance(game, Game):
         raise TypeError("it is not a subclass of bot.engine.Game")
@@ -49,4 +64,5 @@ def _load(entry: EntryPoint, loaded: list[AnyGame]) -> AnyGame:
         raise ValueError(f"its default map, {about.default_map}, is not bundled with any game")
     for stored in (game.state_type, game.event_type):
         msgspec.json.Decoder(stored)  # which refuses a type that cannot be stored
+    pickle.dumps(game)  # as it will be, for a worker
     return game

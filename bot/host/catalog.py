@@ -4,9 +4,25 @@ import logging
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
-from bot.engine import CLASSIC, AnyGame, Content, Reading, ReadOptions, Refused, World, _, listed, sentences, shortened
+from bot.engine import (
+    CLASSIC,
+    AnyGame,
+    Content,
+    Reading,
+    ReadOptions,
+    Refused,
+    Setup,
+    Step,
+    World,
+    _,
+    listed,
+    sentences,
+    shortened,
+)
 from bot.formats import MAP_FORMATS
+from bot.storage.tables import worlds
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +39,9 @@ class Catalog:
         self.bundled = dict(sorted(bundled.items(), key=lambda item: (item[1].order, item[0])))
         self.format_names = (*MAP_FORMATS, *sorted(self._formats))
         self.read_bundled = cache(self._read_bundled)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Catalog, (self.games,)  # for a worker
 
     def find(self, name: str, mode: str | None = None) -> AnyGame:
         """With no mode: the classic one, or else the game's first."""
@@ -58,6 +77,12 @@ class Catalog:
                 log.exception("The bundled map %s cannot be read", name)
         return suits
 
+    def pack_bundled(self, name: str) -> worlds.StoredContent:
+        """With no name, the content of a game that has none."""
+        if not name:
+            return worlds.pack(None, b"")
+        return worlds.pack(self.read_bundled(name), self.bundled[name].path.read_bytes())
+
     def _read_bundled(self, name: str) -> Content:
         entry = self.bundled[name]
         reading = self.read(entry.path.read_bytes(), entry.path.name, entry.options)
@@ -70,6 +95,13 @@ def why_unsuited(game: AnyGame, content: Content | None) -> str | None:
     if not game.about.default_map:
         return None if content is None else _("It is not played on a map.")
     return game.unsuited(content) if isinstance(content, game.content_type) else _(game.wrong_content)
+
+
+def start_game(game: AnyGame, content: Content | None, map_name: str, setup: Setup) -> Step[Any, Any]:
+    if reason := why_unsuited(game, content):
+        problem = _("{game} cannot be played on {map}.", game=_(game.about.title), map=map_name)
+        raise Refused(sentences(problem, reason))
+    return game.start(content, setup)
 
 
 def find_role(game: AnyGame, words: str | None) -> str:

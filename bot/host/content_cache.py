@@ -7,6 +7,10 @@ from cachetools import LRUCache
 
 from bot.engine import Content
 from bot.host.catalog import Catalog
+from bot.host.limits import KeyedLock
+from bot.host.workers.fair_queue import SHARED
+from bot.host.workers.jobs import remember_hash
+from bot.host.workers.pool import WorkerPool
 from bot.storage.database import Database
 from bot.storage.tables import worlds
 
@@ -14,41 +18,40 @@ MAX_BYTES = 32 << 20  # counted as stored; in memory it takes a few times more
 
 
 class ContentCache:
-    def __init__(self, db: Database, catalog: Catalog) -> None:
-        self._db, self._catalog = db, catalog
+    def __init__(self, db: Database, catalog: Catalog, workers: WorkerPool) -> None:
+        self._db, self._catalog, self._workers = db, catalog, workers
         self._cache: LRUCache[str, tuple[Content | None, int]] = LRUCache(MAX_BYTES, lambda entry: entry[1])
         self._bundled_hashes: dict[str, str] = {}
-        self._bundled_suits: dict[str, tuple[str, ...]] | None = None
-        self._loading, self._storing = asyncio.Lock(), asyncio.Lock()
+        self._bundled_suits: asyncio.Task[dict[str, tuple[str, ...]]] | None = None
+        self._locks = KeyedLock()
 
     async def get(self, world_hash: str) -> Content | None:
         """Raises `ValueError` if it is missing or cannot be decoded."""
         if world_hash not in self._cache:
-            async with self._loading:
+            async with self._locks[world_hash]:
                 if world_hash not in self._cache:
-                    parsed = await worlds.parsed(self._db, world_hash)
+                    parsed = await worlds.parsed(self._db.long_reads, world_hash)
                     header = msgspec.json.decode(parsed, type=Content | None)
                     content = header and msgspec.json.decode(parsed, type=self._catalog.content_type(header.format))
+                    if content:
+                        remember_hash(content, world_hash)
                     self._cache[world_hash] = content, min(len(parsed), MAX_BYTES)
         return self._cache[world_hash][0]
 
     async def bundled(self, name: str) -> str:
         """The hash of a bundled map, or with no name of no content. It is stored, so that games survive a release."""
         if name not in self._bundled_hashes:
-            async with self._storing:
+            async with self._locks["bundled", name]:
                 if name not in self._bundled_hashes:
-                    stored = await asyncio.to_thread(self._pack, name)
+                    stored = await self._workers.run(SHARED, self._catalog.pack_bundled, name)
                     async with self._db.transaction() as tx:
                         await worlds.put(tx, stored, bundled=True)
                     self._bundled_hashes[name] = stored.hash
         return self._bundled_hashes[name]
 
     async def bundled_suits(self) -> dict[str, tuple[str, ...]]:
-        if self._bundled_suits is None:
-            self._bundled_suits = await asyncio.to_thread(self._catalog.bundled_suits)
-        return self._bundled_suits
-
-    def _pack(self, name: str) -> worlds.StoredContent:
-        if not name:
-            return worlds.pack(None, b"")
-        return worlds.pack(self._catalog.read_bundled(name), self._catalog.bundled[name].path.read_bytes())
+        """The work goes on if the caller gives up, as autocomplete soon does."""
+        task = self._bundled_suits
+        if task is None or (task.done() and (task.cancelled() or task.exception())):
+            task = self._bundled_suits = asyncio.create_task(self._workers.run(SHARED, self._catalog.bundled_suits))
+        return await asyncio.shield(task)

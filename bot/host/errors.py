@@ -8,12 +8,24 @@ from msgspec.structs import replace
 from bot.engine import Action, Button, Refused, Tone, _, sentences
 from bot.host.request import WrongChannel
 from bot.host.screen import Screen, menu_button, notice
+from bot.host.workers.jobs import JobFailed, TooLarge, TooSlow
 
 log = logging.getLogger(__name__)
 
 
 def slow_down() -> Screen:
     return notice(_("Slow down"), _("That was too many commands at once, so this one was not played. Wait a second."))
+
+
+def behind_earlier_commands() -> Screen:
+    text = _("Your earlier commands are still being worked on, so this one was not played. Wait for their answers.")
+    return notice(_("One thing at a time"), text)
+
+
+def stopping() -> Screen:
+    return notice(
+        _("That was not played"), _("The bot is shutting down. Your game is safe. Try again when it is back.")
+    )
 
 
 def not_yours() -> Screen:
@@ -43,6 +55,26 @@ def report_unavailable(fault: Exception) -> Screen:
     reference = _logged(logging.WARNING, f"The database did not take a request ({str(fault) or 'no answer in time'})")
     text = _("The bot could not use its database, so nothing changed. Your game is safe. Try again in a moment.")
     return notice(_("That was not played"), sentences(text, reference))
+
+
+def report_busy(busy: Exception) -> Screen:
+    reference = _logged(logging.WARNING, f"Too busy for a request ({busy})")
+    text = _("The bot has too much work just now, so nothing changed. Try again in a minute.")
+    return notice(_("Too busy"), sentences(text, reference))
+
+
+def report_job_failed(failure: JobFailed) -> Screen:
+    if isinstance(failure, TooSlow):
+        text = _("It took too long, and was stopped. Nothing changed.")
+    elif isinstance(failure, TooLarge):
+        text = _("It needed too much memory, and was stopped. Nothing changed.")
+    else:
+        text = _("The work on it broke off, and nothing changed. Try again.")
+    return notice(_("That was not played"), sentences(text, _logged(logging.WARNING, f"A job failed ({failure})")))
+
+
+def automod() -> Screen:
+    return notice(_("Not shown"), _("This server’s AutoMod blocked the answer. If it was a turn, the turn was played."))
 
 
 def report_commit_unknown() -> Screen:

@@ -4,18 +4,21 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 
 from msgspec.structs import replace
 
 from bot.engine import Action, Refused
 from bot.host import errors
-from bot.host.limits import KeyedLock, RateLimit
+from bot.host.limits import Deadline, KeyedLock, RateLimit
 from bot.host.request import Caller, Conflict, Handler, Request, Services
 from bot.host.router import Feature, Router
 from bot.host.screen import Screen, Ticket
 from bot.host.suggestions import Suggestion
+from bot.host.workers.fair_queue import Busy
+from bot.host.workers.jobs import JobFailed
 from bot.storage.batching import ReadBatcher
-from bot.storage.database import CommitUnknown, Unavailable
+from bot.storage.database import CommitUnknown, Deadlock, Unavailable
 from bot.storage.tables import contexts, saves
 
 log = logging.getLogger(__name__)
@@ -33,7 +36,8 @@ class Host:
         self._contexts = ReadBatcher(services.db, contexts.find)
         self._flood = RateLimit(flood_burst, flood_rate, time.monotonic)
         self._player_locks = KeyedLock()
-        self._deadlines: set[asyncio.Timeout] = set()
+        self._deadlines: set[Deadline] = set()
+        self._stopping = False
 
     async def type_line(self, caller: Caller, line: str, ticket: Ticket | None = None) -> Screen:
         """Answer a typed command, in the ticket's game or else the caller's current one."""
@@ -44,19 +48,31 @@ class Host:
         return await self.serve(caller, lambda request: self._router.pressed(request, action, ticket), ticket)
 
     async def serve(
-        self, caller: Caller, handler: Handler, ticket: Ticket | None = None, *, timeout: float = REQUEST_TIMEOUT
+        self,
+        caller: Caller,
+        handler: Handler,
+        ticket: Ticket | None = None,
+        *,
+        timeout: float = REQUEST_TIMEOUT,
+        in_order: bool = True,
     ) -> Screen:
-        """Run any handler, after the caller's earlier ones. It may be run again, so it must write only once."""
+        """Run any handler, by default after the caller's earlier ones. It may be run again, so it must write once."""
         if not self._flood.allows(caller.id):
             return errors.slow_down()
-        deadline = asyncio.timeout(timeout)
+        deadline, begun = Deadline(timeout), False
+        self._deadlines.add(deadline)
         try:
-            async with deadline:
-                self._deadlines.add(deadline)
-                async with self._player_locks[caller.id]:
-                    return await self._run(caller, handler, ticket)
-        except (Unavailable, TimeoutError) as fault:
-            return errors.report_unavailable(fault)
+            async with deadline, self._player_locks[caller.id] if in_order else nullcontext():
+                begun = True
+                return await self._run(caller, handler, ticket, deadline)
+        except (Unavailable, TimeoutError, Busy) as fault:
+            if self._stopping:
+                return errors.stopping()
+            if isinstance(fault, Busy):
+                return errors.report_busy(fault)
+            return errors.report_unavailable(fault) if begun else errors.behind_earlier_commands()
+        except JobFailed as failure:
+            return errors.report_job_failed(failure)
         except CommitUnknown:
             return errors.report_commit_unknown()
         except Exception as error:
@@ -72,27 +88,28 @@ class Host:
             return ()
         try:
             async with asyncio.timeout(SUGGESTION_TIMEOUT):
-                return await source(await self._request(caller, None))
-        except (Refused, saves.DamagedSave, Unavailable, TimeoutError):
+                return await source(Request(self.services, caller, await self._context(caller, None)))
+        except (Refused, saves.DamagedSave, Unavailable, TimeoutError, Busy, JobFailed):
             return ()
 
-    def shorten_deadlines(self, seconds: float) -> None:
+    def stop_within(self, seconds: float) -> None:
         """Bring every request under way to an answer within this time."""
-        latest = asyncio.get_running_loop().time() + seconds
+        self._stopping = True
+        asyncio.get_running_loop().call_later(seconds, self.services.workers.stop)
         for deadline in self._deadlines:
-            if not deadline.expired():
-                deadline.reschedule(min(deadline.when() or latest, latest))
+            deadline.shorten(seconds)
 
     async def aclose(self) -> None:
+        await self.services.workers.aclose()
         await self._contexts.close()
         await self.services.changes.close()
 
-    async def _run(self, caller: Caller, handler: Handler, ticket: Ticket | None) -> Screen:
+    async def _run(self, caller: Caller, handler: Handler, ticket: Ticket | None, deadline: Deadline) -> Screen:
         while True:
-            request = await self._request(caller, ticket)
+            request = Request(self.services, caller, await self._context(caller, ticket), deadline)
             try:
                 screen = await handler(request)
-            except Conflict:
+            except (Conflict, Deadlock):
                 continue
             except Refused as refusal:
                 screen = errors.refused(refusal)
@@ -103,6 +120,6 @@ class Host:
                 screen = errors.damaged(damage.save_id)
             return replace(screen, plain=True) if request.context.plain else screen
 
-    async def _request(self, caller: Caller, ticket: Ticket | None) -> Request:
+    async def _context(self, caller: Caller, ticket: Ticket | None) -> contexts.PlayerContext:
         key = contexts.ContextKey(caller.id, caller.guild, ticket.save if ticket else None, caller.request)
-        return Request(self.services, caller, await self._contexts.submit(key))
+        return await self._contexts.submit(key)

@@ -1,9 +1,52 @@
-"""Rate limits and locks by key. Neither keeps anything for a key that is no longer in use."""
+"""Deadlines, and rate limits and locks by key. Nothing is kept for a key that is no longer in use."""
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from math import inf
+from typing import Any
 from weakref import WeakValueDictionary
+
+
+class Deadline:
+    """`asyncio.timeout` with a clock that can be paused, for waits that have limits of their own."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._latest = seconds, inf
+        self._timeout: asyncio.Timeout | None = None
+
+    async def __aenter__(self) -> "Deadline":
+        self._timeout = await asyncio.timeout(self._seconds).__aenter__()
+        return self
+
+    async def __aexit__(self, *exception: Any) -> None:
+        timeout, self._timeout = self._timeout, None
+        assert timeout
+        await timeout.__aexit__(*exception)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        now = asyncio.get_running_loop().time
+        left = self._when() - now()
+        self._reschedule(inf)
+        try:
+            yield
+        finally:
+            self._reschedule(now() + left)
+
+    def shorten(self, seconds: float) -> None:
+        """Expire within this time, paused or not."""
+        self._latest = asyncio.get_running_loop().time() + seconds
+        self._reschedule(self._when())
+
+    def _when(self) -> float:
+        return (self._timeout and self._timeout.when()) or inf
+
+    def _reschedule(self, when: float) -> None:
+        if self._timeout and not self._timeout.expired():
+            when = min(when, self._latest)
+            self._timeout.reschedule(None if when == inf else when)
 
 
 class RateLimit:

@@ -32,7 +32,7 @@ class Outbox(Protocol):
     async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> None:
         """Post, or raise `Undeliverable` or `Delayed`. Every try at one post has the same `key`."""
 
-    async def edit(self, channel_id: int, message_id: int, screen: Screen) -> EditResult: ...
+    async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult: ...
 
 
 def lacking(permissions: Sequence[str]) -> str | None:

@@ -1,6 +1,5 @@
 """One request from one person, with all that a handler needs to answer it."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
@@ -11,7 +10,11 @@ from msgspec import Struct
 from bot.engine import Refused, _
 from bot.host.catalog import Catalog
 from bot.host.content_cache import ContentCache
+from bot.host.limits import Deadline
 from bot.host.screen import Screen
+from bot.host.workers.fair_queue import Owner
+from bot.host.workers.jobs import Limits
+from bot.host.workers.pool import USUAL_LIMITS, WorkerPool
 from bot.storage.batching import WriteBatcher
 from bot.storage.database import Database
 from bot.storage.tables.changes import Change
@@ -35,6 +38,11 @@ class Caller(Struct, frozen=True, kw_only=True):
     is_admin: bool = False  # has Manage Server
     has_role: Callable[[int], bool] = lambda role: False
     bot_lacks: Callable[[int], Sequence[str]] = lambda channel: ()  # the permissions to post in a channel here
+    invite: str = ""  # a link that adds the bot, where the server has only its commands
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.guild or self.id, self.id)
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +53,7 @@ class Services:
     changes: WriteBatcher[Change, bool]
     catalog: Catalog
     contents: ContentCache
+    workers: WorkerPool
     clock: Callable[[], float]
     zone: tzinfo  # whose midnight starts a day
     controllers: list["ControllerFactory"] = field(default_factory=list)
@@ -72,6 +81,7 @@ class Request(Struct, frozen=True):
     services: Services
     caller: Caller
     context: PlayerContext
+    deadline: Deadline = Deadline(0)  # one that was never entered does nothing
 
     @property
     def db(self) -> Database:
@@ -103,9 +113,10 @@ class Request(Struct, frozen=True):
         if allowed and caller.channel not in allowed and caller.parent_channel not in allowed:
             raise WrongChannel(allowed)
 
-    async def run(self, function: Callable[..., T], *args: Any) -> T:
-        """Do slow work off the event loop."""
-        return await asyncio.to_thread(function, *args)
+    async def run(self, function: Callable[..., T], *args: Any, limits: Limits = USUAL_LIMITS) -> T:
+        """Call a pure function in a worker, on the caller's account."""
+        with self.deadline.paused():
+            return await self.services.workers.run(self.caller.owner, function, *args, limits=limits)
 
     async def commit(self, change: Change) -> None:
         """Return once the change is on disk."""

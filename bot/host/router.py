@@ -71,7 +71,7 @@ class Router:
         if (action.verb == "look" and action.words) or (action.verb == "page" and not action.words.isdecimal()):
             return None
         if prompt := game.prompts().get(action.verb):
-            return partial(tools.open_prompt, prompt=prompt)
+            return partial(tools.open_prompt, prompt=prompt, verb=action.verb)
         return self._tools.get(action.verb)
 
     async def _home(self, request: Request, notice: str) -> Screen:

@@ -55,6 +55,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     happened: tuple[str, ...] = ()
     text: str = ""
     channels: tuple[int, ...] = ()  # to link to, after the text
+    invite: str = ""  # the bot's own link that adds it to a server
     fields: tuple[Field, ...] = ()
     footer: str = ""
     tone: Tone = Tone.PLAIN

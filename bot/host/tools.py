@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine import MAX_LINE, Action, Chart, Field, Prompt, Refused, Sight, Tone, listed, printable
+from bot.engine import MAX_LINE, Action, Button, Chart, Field, Prompt, Refused, Sight, Tone, listed, printable
 from bot.engine.i18n import _, ngettext, percent, sentences
 from bot.host.card import back_button
 from bot.host.controller import Controller, Tool
@@ -54,11 +54,15 @@ async def rename(controller: Controller, words: str) -> Screen:
     return screen
 
 
-async def open_prompt(controller: Controller, words: str, prompt: Prompt | None = None) -> Screen:
-    """A box to type in, by default for any command. The text is for a front end that cannot open one."""
+async def open_prompt(controller: Controller, words: str, prompt: Prompt | None = None, verb: str = "") -> Screen:
+    """A box to type in, by default for any command. `verb` opens it, where that is not the prompt's own.
+
+    The text and the button are for when a front end cannot open one at once.
+    """
     prompt = prompt or Prompt("type", _("Type a command"), _("What do you do?"), MAX_LINE)
-    text = _("Type it as a command, such as /do {verb} …", verb=prompt.verb)
-    return replace(notice(prompt.title, text, tone=Tone.PLAIN), prompt=prompt, ticket=controller.session.ticket)
+    button = Button(prompt.title, Action(verb or prompt.verb), tone=Tone.LEAD)
+    screen = notice(prompt.title, _("Press the button to type."), button, tone=Tone.PLAIN)
+    return replace(screen, prompt=prompt, ticket=controller.session.ticket)
 
 
 async def quit(controller: Controller, words: str) -> Screen:
@@ -82,7 +86,8 @@ async def hint(controller: Controller, words: str) -> Screen:
         fields.insert(1, Field(_("Risk"), risk))
     controller.session = session.revised(hinted_turn=session.save.turn)
     screen = controller.card()
-    await request.commit(Change(controller.session.save))
+    if not again:
+        await request.commit(Change(controller.session.save))
     return replace(screen, fields=(*screen.fields, *fields))
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import Action, AnyGame, Aside, Dice, Refused, Setup, Step, Turn, _, sentences
-from bot.host.catalog import why_unsuited
+from bot.engine import Action, AnyGame, Aside, Dice, Refused, Setup, Step, Turn, _
+from bot.host.catalog import start_game
 from bot.host.maps import MapChoice
 from bot.host.request import Request
 from bot.host.session import START, UNDO, GameSession, decode_state, encode
@@ -42,7 +42,7 @@ def secret_dice() -> Dice:
 async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: Setup, **columns: Any) -> PendingTurn:
     """Open a new game. `columns` are further fields of its save, such as `name`."""
     caller, content = request.caller, await request.services.contents.get(where.world_hash)
-    step = await request.run(_start, game, content, where.name, setup)
+    step = await request.run(start_game, game, content, where.name, setup)
     columns.setdefault("player_id", caller.id)
     save = Save(
         **columns,
@@ -138,13 +138,6 @@ async def _with_hooks(request: Request, session: GameSession, happened: Sequence
     for hook in request.services.turn_hooks:
         turn = await hook(request, turn)
     return turn
-
-
-def _start(game: AnyGame, content: Any, map_name: str, setup: Setup) -> Step[Any, Any]:
-    if reason := why_unsuited(game, content):
-        problem = _("{game} cannot be played on {map}.", game=_(game.about.title), map=map_name)
-        raise Refused(sentences(problem, reason))
-    return game.start(content, setup)
 
 
 def _status(game: AnyGame, content: Any, state: Any) -> Status:

@@ -3,17 +3,18 @@
 import json
 import os
 from collections.abc import Mapping
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from io import StringIO
 from pathlib import Path
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
 from bot.host.host import FLOOD_BURST, FLOOD_RATE
+from bot.host.workers.pool import WORKERS
+from bot.host.zones import find_zone
 
 ENV_FILE = Path(".env")
 
@@ -28,6 +29,7 @@ class Settings(Struct, frozen=True, rename="upper"):
     daily_timezone: str = "UTC"
     flood_burst: Annotated[int, Meta(ge=1)] = FLOOD_BURST
     flood_rate: Annotated[float, Meta(ge=0)] = FLOOD_RATE
+    workers: Annotated[int, Meta(ge=1, le=64)] = WORKERS
     backups_kept: Annotated[int, Meta(ge=0)] = 7
     metrics_port: Annotated[int, Meta(ge=0, le=65535)] = 0
     metrics_host: str = "127.0.0.1"
@@ -38,29 +40,42 @@ class Settings(Struct, frozen=True, rename="upper"):
 
     @property
     def zone(self) -> tzinfo:
-        if self.daily_timezone == "UTC":
-            return UTC
-        try:
-            return ZoneInfo(self.daily_timezone)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise BadSetting(
-                f"DAILY_TIMEZONE is {self.daily_timezone!r}, which is no time zone. Use a name such as Europe/Paris."
-            ) from None
+        if zone := find_zone(self.daily_timezone):
+            return zone
+        raise BadSetting(
+            f"DAILY_TIMEZONE is {self.daily_timezone!r}, which is no time zone. Use a name such as Europe/Paris. "
+            + origin_of("DAILY_TIMEZONE")
+        )
 
 
 def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Settings:
     """The environment wins over the file. A setting left empty takes its default."""
     given = {
-        name: value.strip()
+        name: text
         for source in (dotenv_values(stream=StringIO(read_env_file(env_file))), environment)
         for name, value in source.items()
-        if value and value.strip()
+        if (text := _unquoted(value or ""))
     }
     try:
         return msgspec.convert(given, Settings, strict=False)
     except msgspec.ValidationError as error:
-        problem, _, name = str(error).partition(" - at `$.")
-        raise BadSetting(f"{name.rstrip('`')} is not right: {problem}. .env.example explains it.") from None
+        problem, _, path = str(error).partition(" - at `$.")
+        name = path.rstrip("`")
+        raise BadSetting(f"{name} is not right: {problem}. {origin_of(name, environment)} See .env.example.") from None
+
+
+def origin_of(name: str, environment: Mapping[str, str] = os.environ) -> str:
+    """A sentence that says where a setting's value came from."""
+    if _unquoted(environment.get(name, "")):
+        return f"{name} comes from the environment, which wins over {ENV_FILE}."
+    in_file = dotenv_values(stream=StringIO(read_env_file(ENV_FILE))).get(name)
+    return f"{name} comes from {ENV_FILE.absolute()}." if in_file else ""
+
+
+def _unquoted(value: str) -> str:
+    """Docker's `--env-file` and Windows' `set` keep the quotes that a shell would remove."""
+    value = value.strip()
+    return value[1:-1].strip() if len(value) > 1 and value[0] + value[-1] in ('""', "''", "“”", "‘’") else value
 
 
 def read_env_file(path: Path) -> str:

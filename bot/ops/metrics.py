@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
-from prometheus_client.core import CounterMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from bot.discord_ui.client import Client
 from bot.host.host import Host
-from bot.ops.config import BadSetting
+from bot.ops.config import BadSetting, origin_of
 from bot.storage.database import DATABASE_FAULTS
 
 LAG_PROBE_INTERVAL = 0.5
@@ -21,12 +21,17 @@ HEALTH_TIMEOUT = 2.0
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 10)
 
 
-class _Turns(Collector):
+class _HostFigures(Collector):
     def __init__(self, host: Host) -> None:
         self._host = host
 
     def collect(self) -> Iterator[Metric]:
         yield CounterMetricFamily("lamplighter_turns", "Turns played.", value=self._host.services.turns_played)
+        pool = self._host.services.workers
+        yield CounterMetricFamily("lamplighter_jobs", "Jobs given to a worker.", value=pool.jobs_run)
+        yield CounterMetricFamily("lamplighter_busy", "Jobs refused for want of a worker.", value=pool.jobs_refused)
+        yield GaugeMetricFamily("lamplighter_jobs_waiting", "Jobs waiting for a worker.", value=pool.queue.waiting)
+        yield GaugeMetricFamily("lamplighter_workers", "Worker processes alive.", value=len(pool.workers))
 
 
 class Monitor(logging.Handler):
@@ -36,7 +41,7 @@ class Monitor(logging.Handler):
         super().__init__(logging.ERROR)
         self._bot = bot
         self._registry = registry = CollectorRegistry()
-        registry.register(_Turns(bot.dispatcher.host))
+        registry.register(_HostFigures(bot.dispatcher.host))
         ProcessCollector(registry=registry)
         self._answers = Histogram(
             "lamplighter_answer_seconds", "From an interaction to its answer.", buckets=_BUCKETS, registry=registry
@@ -96,7 +101,8 @@ async def monitored(bot: Client, host: str, port: int) -> AsyncIterator[None]:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
             raise BadSetting(
-                f"METRICS_PORT {port} on {host} cannot be used: {error.strerror}. Choose another."
+                f"METRICS_PORT {port} on {host} cannot be used: {error.strerror}. Choose another. "
+                + origin_of("METRICS_PORT")
             ) from None
         yield
     finally:

@@ -9,6 +9,7 @@ from bot.pictures.canvas import Canvas
 from bot.pictures.edges import Edge, Stub, build_edges
 from bot.pictures.fonts import clipped, drawable, fitted, width
 from bot.pictures.geometry import STEPS, Bounds
+from bot.pictures.layout import Layout
 from bot.pictures.legend import Legend, Stroke, Symbol
 from bot.pictures.ports import Port
 from bot.pictures.review_arrows import arrows, draw_arrow
@@ -20,15 +21,15 @@ _MIN_SIZE = 620 + 240j
 _HEADING, _INSET = 64, 24
 
 
-def paint(chart: Chart, poster: bool) -> bytes:
-    return _Painter(chart, poster).paint()
+def paint(chart: Chart, layout: Layout, poster: bool) -> bytes:
+    return _Painter(chart, layout, poster).paint()
 
 
 class _Painter:
-    def __init__(self, chart: Chart, poster: bool) -> None:
+    def __init__(self, chart: Chart, layout: Layout, poster: bool) -> None:
         self._chart = chart
         self._known = Visibility(chart)
-        self._view = Viewport(chart, self._known, poster)
+        self._view = Viewport(chart, self._known, layout, poster)
         self._edges = build_edges(chart, self._known, self._view)
         self._arrows = list(arrows(self._known.route(), self._view))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.engine import Chart, Grid
 from bot.pictures.geometry import Bounds, stretched, unit
-from bot.pictures.layout import lay_out
+from bot.pictures.layout import Layout
 from bot.pictures.visibility import Visibility
 
 MAX_PIXELS = 24_000_000
@@ -48,8 +48,7 @@ DISC = Shape(half=31 + 31j, pitch=112 + 112j, window=7.6 + 8j)
 
 
 class Viewport:
-    def __init__(self, chart: Chart, known: Visibility, poster: bool) -> None:
-        layout = lay_out(chart.world, chart.numbered)
+    def __init__(self, chart: Chart, known: Visibility, layout: Layout, poster: bool) -> None:
         self.by_compass, self.in_file_order = layout.by_compass, False
         self.shape = BOX if layout.by_compass and not chart.numbered else DISC
         places = {room: layout.places[room] for room in sorted(known.rooms)}

@@ -18,6 +18,14 @@ class Unavailable(Exception):
     """The database is locked, full or away. Nothing was written."""
 
 
+class Deadlock(Unavailable):
+    """The server undid this transaction to let another through. It can be tried again at once."""
+
+
+class WrongKindOfServer(Unavailable):
+    """The message says what to use in its place."""
+
+
 class CommitUnknown(Exception):
     """A commit was under way when we stopped waiting, so it may yet take effect."""
 
@@ -44,6 +52,10 @@ class Transaction(Connection, Protocol):
 class Database(Connection, Protocol):
     """Its own queries may only read. They see what was last committed, and never wait for a writer."""
 
+    @property
+    def long_reads(self) -> Connection:
+        """For a query that reads many rows or large ones, so that no turn waits behind it."""
+
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
         """On disk when the block ends, or undone if it raises. Do nothing slow inside: on SQLite, all others wait."""
 
@@ -67,6 +79,9 @@ class Write(Struct, frozen=True):
 
     statement: Statement
     row: Row
+
+    async def run(self, tx: Connection) -> None:
+        await tx.query_batch(self.statement.sql, self.statement.columns, [self.row])
 
 
 def insert(table: str, shape: Columns, on_conflict: str = "DO NOTHING") -> Statement:

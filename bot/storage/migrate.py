@@ -6,10 +6,12 @@ from pathlib import Path
 import migrations
 from bot.storage.backends.snapshots import Snapshot
 from bot.storage.database import CannotOpen, Database, Transaction
+from bot.storage.tables import streaks, totals
 
 CREATE_MIGRATIONS_TABLE = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
 _APPLIED = "SELECT number FROM migrations ORDER BY number"
 _MIGRATING = 1  # a lock key
+_SUMMARIES = 3  # the migration whose tables are worked out from the results before it
 
 
 class NewerSchema(CannotOpen):
@@ -53,6 +55,9 @@ async def migrate(db: Database, back_up: Callable[[int], Awaitable[None]]) -> No
         if done and pending(done):
             await back_up(done[-1])
         await run(tx, pending(done))
+        if done and done[-1] < _SUMMARIES:
+            await totals.fill(tx)
+            await streaks.fill(tx)
 
 
 async def run(tx: Transaction, numbers: Iterable[int]) -> None:

@@ -1,5 +1,6 @@
 """Whatever anyone wrote is shown as typed, in a message that Discord would accept."""
 
+import json
 import re
 
 import pytest
@@ -8,10 +9,11 @@ from hypothesis import strategies as st
 
 from bot.discord_ui.render.controls import Controls, read_control
 from bot.discord_ui.render.embeds import embed_of
-from bot.discord_ui.render.message import message_of
 from bot.discord_ui.render.text import clip, escape, length
-from bot.engine import Action, Button, Field, meter, paged, printable
+from bot.engine import Action, Button, Field, Menu, meter, paged, printable
 from bot.host.screen import Screen, Ticket
+from tests.support.harness import upload
+from tests.support.workers import rendered
 
 PIECES = [*"\\*_~|`[]()<>#-+.:/@1a \n\t\0\x1b\u202e😀", "https://", "@everyone", "<@1>", "discord.gg/", "smile"]
 awkward = st.lists(st.sampled_from(PIECES)).map("".join)
@@ -69,7 +71,7 @@ def test_any_screen_keeps_within_discords_limits(text, values):
 
 
 async def test_what_does_not_fit_comes_whole_as_a_file():
-    [file] = (await message_of(Screen(title="Hall", text="word " * 2000))).files
+    [file] = (await rendered(Screen(title="Hall", text="word " * 2000))).files
     assert file.fp.read().decode().count("word") == 2000
 
 
@@ -94,3 +96,27 @@ async def test_a_buttons_id_says_all_that_it_means_within_the_limit():
 async def test_a_button_that_is_not_ours_still_gets_an_answer(harness):
     answer = await harness.host.press(harness.player().caller, *read_control({"custom_id": "from:another:bot"}))
     assert "not one that I know" in answer.notice
+
+
+@given(st.sampled_from('aя猫😀*"'), st.sampled_from([1, 40, 400]), st.integers(0, 5))
+async def test_any_message_keeps_within_the_limit_in_bytes(letter, size, menus):
+    text = letter * size
+    options = tuple(Button(text, Action("take", f"{n} {text}"[:60]), detail=text) for n in range(25))
+    fields = tuple(Field(f"Figure {n}", text) for n in range(6))
+    message = await rendered(Screen(title=text, text=text * 9, fields=fields, rows=(Menu(text, options),) * menus))
+    assert (
+        len(json.dumps([message.embed.to_dict(), message.view.rows], ensure_ascii=False, separators=",:").encode())
+        < 9010
+    )
+    assert len(message.view.rows) == menus
+
+
+async def test_a_long_japanese_room_is_paged_and_loses_nothing(harness):
+    admin = harness.player(is_admin=True)
+    await upload(admin, "hall.txt", f"0|広間|{'猫' * 4000}|1|-1|-1|-1|\n1|庭|草。|-1|-1|0|-1|\n")
+    card, seen = await admin.play("explore", map="hall"), 0
+    for _ in range(3):
+        message = await rendered(card)
+        assert not message.files
+        card, seen = await admin.press(card, "More"), seen + message.embed.description.count("猫")
+    assert seen == 4000

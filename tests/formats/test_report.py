@@ -1,12 +1,9 @@
-import asyncio
-
 import msgspec
 import pytest
 
 from benchmarks.catalog import CATALOG
 from bot.engine import CLASSIC, Findings, Problem, ReadOptions
-from bot.features.library import check
-from bot.features.library.check import check_file, check_in_process, report_lines
+from bot.features.library.check import check_file, report_lines
 from bot.formats.limits import MAX_BYTES
 from bot.games.explore import Explore
 from bot.host.catalog import Catalog
@@ -24,18 +21,6 @@ class Pretend(Explore):
 
     def prove(self, world):
         return self.findings
-
-
-@pytest.fixture
-def children(monkeypatch):
-    started, start = [], asyncio.create_subprocess_exec
-
-    async def watched(*args, **kwargs):
-        started.append(await start(*args, **kwargs))
-        return started[-1]
-
-    monkeypatch.setattr(asyncio, "create_subprocess_exec", watched)
-    return started
 
 
 def test_the_report_names_the_format_the_games_and_every_problem():
@@ -77,47 +62,11 @@ def test_a_broken_file_still_says_which_format_was_read():
     assert lines[-1].startswith("Line 1: Room 0 has an exit north to room 5")
 
 
-async def test_the_child_gives_the_same_report_and_ignores_the_working_folder(tmp_path, monkeypatch):
-    for name in ("bot", "msgspec", "sitecustomize"):
-        (tmp_path / f"{name}.py").write_text("raise SystemExit('imported from the working folder')")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-    grid, options = b"Grass.\n" * 12, ReadOptions(width=4, wrap=True)
-    report = await check_in_process(grid, "field.txt", options, timeout=60)
-    assert report.playable
-    assert report == check_file(CATALOG, grid, "field.txt", options)
-
-
 @pytest.mark.parametrize(
     "data",
     [b"a" * (MAX_BYTES + 1), b"\x89PNG\r\n", b"PK\x03\x04", b'<!DOCTYPE a [<!ENTITY b "c">]><a/>'],
     ids=["oversize", "image", "zip", "entities"],
 )
-async def test_what_is_no_map_gets_one_error(data):
-    report = await check_in_process(data, "upload", ReadOptions(), timeout=60)
+def test_what_is_no_map_gets_one_error(data):
+    report = check_file(CATALOG, data, "upload", ReadOptions())
     assert (len(report.errors), report.playable) == (1, False)
-
-
-async def test_a_slow_check_is_killed_and_says_so(children, monkeypatch):
-    monkeypatch.setattr(check, "_CHILD", "import time; time.sleep(60)")
-    report = await check_in_process(b"Grass.\n" * 100_000, "field.txt", ReadOptions(), timeout=0.05)
-    assert "took more than 0.05 seconds" in report.errors[0].cause
-    assert children[0].returncode is not None
-
-
-async def test_a_cancelled_check_is_killed(children, monkeypatch):
-    monkeypatch.setattr(check, "_CHILD", "import time; time.sleep(60)")
-    task = asyncio.create_task(check_in_process(STREET, "street.txt", ReadOptions(), timeout=60))
-    while not children:  # noqa: ASYNC110
-        await asyncio.sleep(0.01)
-    task.cancel()
-    with pytest.raises(asyncio.CancelledError):
-        await task
-    assert children[0].returncode is not None
-
-
-async def test_a_child_that_dies_gives_a_message_and_a_log_line(monkeypatch, caplog):
-    monkeypatch.setattr(check, "_CHILD", "raise MemoryError")
-    report = await check_in_process(STREET, "street.txt", ReadOptions(), timeout=60)
-    assert "broke off" in report.errors[0].cause
-    assert "MemoryError" in caplog.text

@@ -8,9 +8,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from benchmarks.catalog import bundled_world
-from bot.features.daily.streaks import streak
 from bot.host.screen import Delivery
-from bot.storage.tables import installation
+from bot.storage.tables import installation, streaks
 from tests.support.harness import Harness, fields, words
 
 HOUR, DAY = 3600, 86400
@@ -154,7 +153,7 @@ def test_a_streak_forgives_one_missed_day_in_seven(days, expected):
     """The last letter is today."""
     today = date(2026, 3, 2)
     won = [(today - timedelta(ago)).isoformat() for ago, day in enumerate(reversed(days)) if day == "W"]
-    assert streak(won, today) == expected
+    assert streaks.from_wins(1, won).on(today) == expected
 
 
 async def fight_to_the_end(player, **options):

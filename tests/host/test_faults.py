@@ -171,7 +171,7 @@ async def test_stopping_times_out_a_turn_that_waits(harness):
     player, _ = await walker(harness)
     waiting = asyncio.create_task(player.run(lambda request: asyncio.Event().wait(), timeout=3600))
     await asyncio.sleep(0)
-    harness.host.shorten_deadlines(0.01)
+    harness.host.stop_within(0.01)
     assert (await waiting).title == "That was not played"
 
 

@@ -7,8 +7,6 @@ from bot.features.library import upload as uploads
 from bot.features.library.check import check_file
 from tests.support.harness import controls, upload, words
 
-pytestmark = pytest.mark.usefixtures("reading_in_process")
-
 
 def house(hall="Hall"):
     return f"0|{hall}|A cold floor.|1|-1|-1|-1|\r\n1|Attic|Dust.|-1|-1|0|-1|\r\n".encode()

@@ -84,7 +84,7 @@ class Person:
 
 
 @pytest.mark.parametrize("seed", range(3))
-async def test_the_host_agrees_with_a_plain_model(harness, seed, reading_in_process):
+async def test_the_host_agrees_with_a_plain_model(harness, seed):
     dice, admin, version = random.Random(seed), harness.player(is_admin=True), 0
     people = [Person(harness.player()) for _ in range(3)]
     for step in range(300):

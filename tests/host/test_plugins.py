@@ -46,7 +46,14 @@ def install(tmp_path, monkeypatch):
 
 def variant(name, mode="classic", **attributes):
     about = replace(Explore.about, name=name, mode=mode, title=f"Walk {name}")
-    return type(name, (Explore,), {"about": about} | attributes)()
+    return importable(type(f"{name}_{mode}", (Explore,), {"about": about} | attributes))()
+
+
+def importable(kind):
+    """So that a worker can find it."""
+    kind.__module__, kind.__qualname__ = __name__, kind.__name__
+    globals()[kind.__name__] = kind
+    return kind
 
 
 def assert_fits(screen):
@@ -125,6 +132,7 @@ async def test_the_first_releases_explore_runs_unchanged_on_maps_loaded_before_i
         "from bot.engine import Game",
         ALTERED.format("name='A B'"),
         ALTERED.format("default_map='x'"),
+        ALTERED.format("name='other'") + "\nGame.__init__ = lambda self: setattr(self, 'helper', lambda: 0)",
     ],
 )
 def test_a_plugin_that_fails_to_load_is_logged_and_left_out(install, caplog, source):
@@ -164,11 +172,8 @@ async def test_old_states_are_upgraded_for_play_and_for_undo_and_newer_ones_wait
         return replace(step, state=Renamed(step.state.room, step.state.visited, step.state.steps))
 
     first = variant("walk", allows_undo=lambda self, world: True)
-    second = type(
-        "Second",
-        (type(first),),
-        {"state_version": 2, "state_type": Renamed, "upgrade_state": upgrade_state, "play": play},
-    )()
+    changed = {"state_version": 2, "state_type": Renamed, "upgrade_state": upgrade_state, "play": play}
+    second = importable(type("Second", (type(first),), changed))()
     await harness.restart(games=[first])
     ada = harness.player()
     await ada.play("walk")

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from bot.discord_ui.render.message import message_of
 from bot.features.play import start
 from bot.host.screen import Delivery
 from tests.support.harness import controls, fields, upload, words
+from tests.support.workers import rendered
 
 
 async def test_play_resumes_and_recalls_the_last_turns(harness):
@@ -164,5 +164,5 @@ async def test_cheating_gives_all_of_a_map_too_large_to_draw(harness):
     ada = harness.player(is_admin=True)
     await upload(ada, "field.txt", "\n".join(f"Plot {number} :: Grass." for number in range(900)))
     await ada.play("explore", map="field")
-    _, listing = (await message_of(await ada.type("cheat"))).files
+    _, listing = (await rendered(await ada.type("cheat"))).files
     assert len(listing.fp.read().splitlines()) == 900

@@ -87,6 +87,6 @@ class Channel:
             await self.scheduler.run_due()
             await self.scheduler.join()
 
-    async def edit(self, channel_id, message_id, screen):
+    async def edit(self, guild_id, channel_id, message_id, screen):
         self.edits.append((message_id, screen))
         return self.outcomes.pop(0) if self.outcomes else EditResult.DONE

@@ -6,7 +6,8 @@ import pytest
 
 from bot.features.party import manage
 from bot.features.party.scheduler import EditResult
-from tests.party.helpers import Channel, command, gather, latest, start
+from tests.party.helpers import Channel, ask, command, gather, latest, start
+from tests.support.guilds import clock_is_right
 from tests.support.harness import CHANNEL, GUILD, fields
 
 DAY = 24 * 3600
@@ -113,7 +114,8 @@ async def test_abandoned_parties_and_those_of_a_deleted_channel_go(harness):
     harness.now += 13 * DAY
     young = await start(ada)
     harness.now += 2 * DAY
-    await scheduler.prune()
+    await clock_is_right(harness)
+    await harness.app.retention.prune()
     assert "deleted" in (await latest(ada, old)).title
     assert (await latest(ada, young)).ticket == young.ticket
     await scheduler.channel_deleted(GUILD, CHANNEL)
@@ -132,3 +134,12 @@ async def test_a_damaged_save_ends_its_party_and_fails_no_job(harness):
     assert not await harness.db.query(
         "SELECT 1 FROM parties WHERE ended = 0 OR deadline IS NOT NULL OR shown < revision"
     )
+
+
+async def test_reposting_over_and_over_is_refused(harness):
+    card, ada = await gather(harness, 1)
+    answers = [await ask(ada, card, "party-repost") for _ in range(11)]
+    assert [bool(answer.shared) for answer in answers] == [True] * 10 + [False]
+    assert "ten seconds" in answers[-1].text
+    harness.now += 10
+    assert (await ask(ada, card, "party-repost")).shared

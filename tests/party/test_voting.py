@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.app import App
+from bot.features.privacy.delete import ask_to_delete
 from bot.storage.tables import parties
 from tests.party.helpers import Channel, ask, gather, latest
 from tests.support.harness import control, fields
@@ -126,10 +127,24 @@ async def test_one_action_is_one_choice_however_it_is_worded(harness):
 
 async def test_a_typed_ballot_plays_nothing_and_a_won_vote_plays_once(harness, monkeypatch):
     game, played = harness.app.catalog.find("quest"), []
-    play = game.play
-    monkeypatch.setattr(game, "play", lambda *given: played.append(given[-1]) or play(*given))
+    play = type(game).play
+    monkeypatch.setattr(type(game), "play", lambda *given: played.append(given[-1]) or play(*given))
     card, ada, bob, _ = await gather(harness, 3, "quest", map="tutorial", mode="vote")
     await ask(ada, card, "pick up the LANTERN")
     assert not played
     await bob.press(card, "Take")
     assert played == [control(card, "Take").action]
+
+
+async def test_a_member_who_deletes_their_data_leaves_as_by_the_button(harness):
+    card, ada, bob = await gather(harness, 2, mode="vote")
+    await ada.press(card, "North")
+    await bob.press(await bob.run(ask_to_delete), "Confirm")
+    assert (await latest(ada, card)).ticket.turn == 1  # those who stay are a majority
+
+
+async def test_members_who_all_ask_for_a_hint_share_the_search(harness):
+    card, *members = await gather(harness, 20, "quest", map="tutorial")
+    before = harness.workers.jobs_run
+    assert all("Hint" in fields(hint) for hint in await asyncio.gather(*(ask(each, card, "hint") for each in members)))
+    assert harness.workers.jobs_run - before <= 2  # the nudge, and the whole answer

@@ -58,7 +58,7 @@ def whole(world, **more):
 
 def build(chart, poster=False):
     known = Visibility(chart)
-    view = Viewport(chart, known, poster)
+    view = Viewport(chart, known, lay_out(chart.world, chart.numbered), poster)
     return view, build_edges(chart, known, view)
 
 

@@ -1,11 +1,14 @@
 """What is forgotten when its time is up, and what is not."""
 
+from types import SimpleNamespace
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from bot.features.party.start import PartyOptions, start_party
 from bot.features.privacy.retention import Retention
 from bot.storage.tables import guilds
-from tests.support.guilds import DAY, add_map, count, panel, pick, schema, win_hunt
+from tests.support.guilds import DAY, add_map, clock_is_right, count, panel, pick, schema, win_hunt
 from tests.support.harness import CHANNEL, GUILD, fields, words
 
 ELSEWHERE = GUILD + 9
@@ -20,6 +23,7 @@ def small_batches(monkeypatch):
 
 async def a_round(harness, *, after=0, present=(), left=()):
     harness.now += after
+    await clock_is_right(harness)
     retention = Retention(harness.host.services, grace=0)
     await retention.sync_servers(set(present), lambda guild: guild in left)
     await retention.prune()
@@ -40,7 +44,8 @@ async def tables_that_name(harness, guild):
     return {name: bool(await count(harness, f"{name} WHERE {column} = ?", guild)) for name, column in owners.items()}
 
 
-async def test_a_server_is_forgotten_thirty_days_after_the_bot_left_it(harness):
+async def test_a_server_is_forgotten_thirty_days_after_the_bot_left_it(harness, monkeypatch):
+    monkeypatch.setattr("bot.features.privacy.retention.PARTY_SECONDS", 60 * DAY)
     admin = await settle_in(harness, GUILD)
     await settle_in(harness, ELSEWHERE)
     await add_map(harness, GUILD, "played")
@@ -49,7 +54,7 @@ async def test_a_server_is_forgotten_thirty_days_after_the_bot_left_it(harness):
     standing = {"present": [ELSEWHERE], "left": [GUILD]}
     await a_round(harness, **standing)
     await a_round(harness, after=30 * DAY - 60, **standing)
-    assert all((await tables_that_name(harness, GUILD)).values()), "give the server a row in the new table"
+    assert [name for name, has in (await tables_that_name(harness, GUILD)).items() if not has] == [], "give it a row"
     await a_round(harness, after=120, **standing)
     assert not any((await tables_that_name(harness, GUILD)).values())
     assert all((await tables_that_name(harness, ELSEWHERE)).values())
@@ -112,12 +117,33 @@ async def test_only_the_turns_of_games_that_ended_thirty_days_ago_are_pruned(har
         assert fields(await player.type("look"))["Result"].startswith("Won")
 
 
-async def test_the_mark_of_a_daily_attempt_goes_when_its_day_ends(harness):
+async def test_the_mark_of_a_daily_attempt_goes_when_its_day_has_ended_everywhere(harness):
     await harness.player().type("daily")
-    await a_round(harness, after=11 * 3600)
+    await a_round(harness, after=2 * DAY + 11 * 3600)
     assert await count(harness, "daily_attempts") == 1
     await a_round(harness, after=3601)
     assert await count(harness, "daily_attempts") == 0
+
+
+async def test_a_clock_that_jumps_ahead_deletes_nothing_until_it_has_held_for_a_day(harness, monkeypatch):
+    await settle_in(harness, GUILD)
+    began, running = harness.now, [1.0]
+    monkeypatch.setattr("bot.features.privacy.retention.time", SimpleNamespace(monotonic=lambda: running[0]))
+    for ahead, hours_running, parties in ((15, 0, 1), (15, 23, 1), (0, 1, 1), (15, 23, 1), (15, 2, 0)):
+        harness.now = began + ahead * DAY
+        running[0] += hours_running * 3600
+        await harness.app.retention.prune()
+        assert await count(harness, "parties") == await count(harness, "daily_attempts") == parties
+
+
+async def test_moving_the_time_zone_east_and_back_gives_no_second_attempt(harness):
+    ada = harness.player()
+    await ada.type("daily")
+    await ada.press(await ada.press(await ada.type("saves"), "saves.ask"), "Confirm")
+    for zone in ("Pacific/Kiritimati", "UTC"):
+        await harness.restart(zone=ZoneInfo(zone))
+        await harness.app.retention.prune()
+    assert "had today’s attempt" in (await ada.type("daily")).text
 
 
 async def test_the_bot_tells_leaving_from_an_outage_and_from_another_process(server, monkeypatch):

@@ -58,7 +58,7 @@ async def test_twenty_presses_and_a_doubled_delivery_play_one_turn_each(discord)
 async def test_a_turn_stands_when_its_answer_fails(discord, status):
     await discord.serve()
     await walking(discord)
-    discord.failures.append(status)
+    discord.failures.append((status, 0))
     await discord.send(discord.command(1, "move", direction="n"))
     async with asyncio.timeout(60):
         while discord.failures:  # noqa: ASYNC110

@@ -9,6 +9,7 @@ from bot.features.party.cards import public_card
 from bot.host.card import scene_screen
 from bot.host.session import load_session
 from bot.storage import migrate
+from bot.storage.backends.snapshots import open_snapshot
 from bot.storage.tables import saves, turns
 from tests.released.fixtures import FOLDER, opened, press, turns_stored
 from tests.support.harness import words
@@ -29,8 +30,8 @@ def test_no_released_migration_has_been_edited():
 
 async def test_the_latest_fixture_has_every_kind_of_row():
     database = FOLDER / f"format-{max(RELEASED_MIGRATIONS)}.db"
-    async with opened(database) as harness:
-        assert [name for name in await harness.db.tables() if not await harness.db.query(f"SELECT 1 FROM {name}")] == []
+    async with open_snapshot(database) as db:
+        assert [name for name in await db.tables() if not await db.query(f"SELECT 1 FROM {name}")] == []
 
 
 @each_release

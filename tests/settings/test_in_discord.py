@@ -4,7 +4,10 @@ import discord
 import pytest
 
 from bot.features.daily.post import CHECK_INTERVAL, post_all
+from bot.host.outbox import EditResult
+from bot.host.screen import Screen
 from tests.support.guilds import DAY
+from tests.support.server import Member
 
 POSTS = "/channels/*/messages"
 
@@ -55,8 +58,6 @@ async def test_settings_is_offered_only_to_admins_in_servers_that_added_the_bot(
     registered = tree.get_command("settings").to_dict(tree)
     assert (registered["contexts"], registered["integration_types"]) == ([0], [0])
     assert registered["default_member_permissions"] == discord.Permissions(manage_guild=True).value
-    for name in "privacy", "plain":
-        assert tree.get_command(name).to_dict(tree)["integration_types"] == [0, 1]
 
 
 async def test_the_job_posts_once_and_play_opens_a_private_hunt(server, admin):
@@ -109,3 +110,16 @@ async def test_a_post_that_met_an_outage_goes_out_a_minute_later(server, admin):
     assert news.history() == []
     await next_round(server, after=61)
     assert len(news.history()) == 1
+
+
+async def test_a_card_is_not_edited_where_it_would_lose_its_embed(server):
+    card = await server.member().slash("party start", game="explore")
+    guild = server.env.bot.get_guild(server.guild.id)
+    bare = server.guild.create_text_channel(
+        "bare", overwrites={server.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
+    )
+    await server.env.settle()
+    assert (
+        await server.env.bot.outbox.edit(guild.id, bare.id, card.message.id, Screen(title="Hall")) is EditResult.DROPPED
+    )
+    assert "Embed Links" in (await Member(server.member().actor, bare).slash("party start", game="explore")).text

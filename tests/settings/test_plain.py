@@ -7,10 +7,10 @@ import re
 import pytest
 
 from benchmarks.catalog import CATALOG
-from bot.discord_ui.render.message import message_of
 from bot.features.settings import plain
 from tests.support.guilds import win_hunt
 from tests.support.harness import controls
+from tests.support.workers import rendered
 
 # Symbols, shapes and emoji. The arrow of `South → 8` is none of them, and is read aloud as a word.
 DECORATION = re.compile("[\u2194-\u21ff\u2300-\u2bff\ufe0f\U0001f000-\U0001faff]")
@@ -18,7 +18,7 @@ TOOLS = ("look", "map", "stats", "log", "hint", "cheat", "help", "saves", "leade
 
 
 async def assert_plain(screen):
-    message = await message_of(screen)
+    message = await rendered(screen)
     sent = json.dumps([message.embed.to_dict(), message.view.to_components()], ensure_ascii=False)
     assert not DECORATION.findall(sent), sent
     assert not message.embed.image
@@ -39,7 +39,7 @@ async def test_plain_cards_hold_the_same_facts_and_no_decoration(harness, about)
     options = {"mode": about.mode, "seed": 7, "map": "tutorial" if about.name == "quest" else None}
     rich, bare = await sighted.play(about.name, **options), await listener.play(about.name, **options)
     for _ in range(20):
-        embed, usual = await assert_plain(bare), (await message_of(rich)).embed
+        embed, usual = await assert_plain(bare), (await rendered(rich)).embed
         assert (embed.title, embed.description, facts(embed)) == (usual.title, usual.description, facts(usual))
         assert [button.label for button in controls(bare)] == [button.label for button in controls(rich)]
         tools = {button.label for button in bare.rows[-1]}

@@ -218,3 +218,23 @@ async def test_a_failed_daily_backup_is_logged_and_not_raised(sqlite_url, full_d
     await fill(sqlite_url)
     await daily.try_daily_backup(sqlite_url, 7)
     assert "The daily backup failed" in caplog.text
+
+
+async def test_a_restore_that_dies_leaves_no_half_file_under_a_final_name(sqlite_url, lamplighter, monkeypatch):
+    await fill(sqlite_url)
+    await lamplighter(sqlite_url, "backup", "copy.db")
+    names = []
+
+    def die_half_way(source, target):
+        target.write_bytes(source.read_bytes()[:5000])
+        names.extend(path.name for path in target.parent.iterdir())
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("shutil.copyfile", die_half_way)
+    assert (await lamplighter(sqlite_url, "restore", "copy.db"))[0] == 1
+    assert [name.rpartition(".")[2] for name in names] == ["partial"]
+
+
+async def test_sqlite_asks_macos_for_a_real_sync(sqlite_url):
+    async with open_database(sqlite_url) as db, db.transaction() as tx:
+        assert await tx.query("PRAGMA fullfsync") == [(1,)]

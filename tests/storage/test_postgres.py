@@ -2,18 +2,22 @@
 
 import asyncio
 import json
+from contextlib import nullcontext
+from functools import partial
 
 import asyncpg
 import pytest
 
+from bot.host.screen import Screen
 from bot.storage.backends import postgres, postgres_pool
 from bot.storage.backends.connections import exclusive_lock
 from bot.storage.backends.locations import locate
+from bot.storage.backends.postgres_url import read_url
 from bot.storage.database import CannotOpen, CommitUnknown, Unavailable
 from bot.storage.opening import open_database
 from tests.storage.contents import fill
 from tests.support.harness import Harness
-from tests.support.postgres import END_OTHER_SESSIONS, Relay, execute
+from tests.support.postgres import END_OTHER_SESSIONS, Relay, execute, pooler
 
 
 @pytest.fixture
@@ -141,3 +145,42 @@ async def test_a_turn_is_planned_as_lookups_even_while_the_tables_are_tiny(postg
         async with harness.db.transaction() as tx:
             found = {scan for db in (harness.db, tx) async for scan in scans(db)}
     assert found == {("players", True), ("guilds", True), ("saves", True), ("turns", True)}
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["channel_binding=require&connect_timeout=10", "pgbouncer=true&keepalives=1", "options=-c%20work_mem%3D9MB"],
+)
+async def test_urls_work_as_managed_hosts_give_them(relay, options):
+    async with open_database(f"{relay.url}&{options}") as db:
+        assert await db.query("SELECT count(*) FROM saves") == [(0,)]
+
+
+def test_the_systems_certificates_are_used_with_a_check_of_the_name():
+    target = read_url("postgresql://me@db.example/games?sslmode=verify-full&sslrootcert=system&connect_timeout=15")
+    assert (target.arguments["ssl"].check_hostname, target.timeout) == (True, 15)
+    assert "sslrootcert" not in target.arguments["dsn"]
+
+
+@pytest.mark.parametrize("mode", ["session", "transaction"])
+async def test_a_pooler_works_in_session_mode_and_is_refused_in_the_other(postgres_url, mode):
+    async with pooler(postgres_url, mode) as url:
+        with pytest.raises(CannotOpen, match="transaction mode") if mode == "transaction" else nullcontext():
+            async with Harness(url) as harness:
+                assert (await harness.player().play("explore")).ticket
+
+
+async def test_a_deadlock_is_tried_again(harness):
+    holding = [asyncio.Event(), asyncio.Event()]
+
+    async def lock_both(first, request):
+        async with request.db.transaction() as tx:
+            await tx.query("SET LOCAL deadlock_timeout = '20ms'")
+            await tx.lock(first)
+            holding[first].set()
+            await holding[1 - first].wait()
+            await tx.lock(1 - first)
+        return Screen(title="Done")
+
+    answers = await asyncio.gather(*(harness.player().run(partial(lock_both, first)) for first in (0, 1)))
+    assert [answer.title for answer in answers] == ["Done", "Done"]

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from benchmarks.catalog import read_map
 from bot.engine import Action, ReadOptions
+from bot.features.privacy.clock import CONFIRM_AFTER, trusted_time
 from bot.features.settings import server
 from bot.host.screen import Picker, Screen
 from bot.host.session import load_session
@@ -49,6 +50,12 @@ async def win_hunt(player):
         if any(field.name == "Result" for field in screen.fields):
             return screen
     raise AssertionError("the hunt did not end")
+
+
+async def clock_is_right(harness):
+    """As if the bot had been running all along."""
+    async with harness.db.transaction() as tx:
+        await trusted_time(tx, int(harness.now), CONFIRM_AFTER)
 
 
 async def count(harness, source, *values):

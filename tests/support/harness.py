@@ -13,21 +13,25 @@ from bot.features.library.upload import Upload
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
 from bot.host.request import Caller
+from bot.host.workers.pool import WorkerPool
 from bot.storage.opening import open_database
+from tests.support.workers import ThreadWorker
 
 GUILD, CHANNEL = 700_000_000_000_000_000, 700_000_000_000_000_001
 _ids = itertools.count(800_000_000_000_000_001)
 
 
 class Harness:
-    def __init__(self, url, **options):
-        self.url, self.options = url, {"flood_rate": 0} | options
+    def __init__(self, url, new_worker=ThreadWorker, **options):
+        self.url, self.new_worker, self.options = url, new_worker, {"flood_rate": 0} | options
         self.now = datetime(2026, 3, 2, 12, tzinfo=UTC).timestamp()  # a Monday
 
     async def __aenter__(self):
         self._stack = AsyncExitStack()
         self.db = await self._stack.enter_async_context(open_database(self.url))
-        self.app = await self._stack.enter_async_context(aclosing(App(self.db, clock=self._clock, **self.options)))
+        self.workers = WorkerPool(new_worker=self.new_worker)
+        app = App(self.db, clock=self._clock, workers=self.workers, **self.options)
+        self.app = await self._stack.enter_async_context(aclosing(app))
         self.host = self.app.host
         return self
 

@@ -3,10 +3,15 @@
 import asyncio
 import os
 import secrets
-from contextlib import closing, contextmanager, suppress
+import shutil
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from tempfile import NamedTemporaryFile
 from urllib.parse import parse_qs, urlsplit
 
 import asyncpg
+import pytest
+
+from benchmarks.loopback import free_port
 
 SERVER_URL = os.environ.get("TEST_POSTGRES_URL")
 END_OTHER_SESSIONS = """
@@ -40,6 +45,28 @@ async def execute(url, sql):
         await connection.execute(sql)
     finally:
         await connection.close()
+
+
+@asynccontextmanager
+async def pooler(url, mode):
+    """The URL of a PgBouncer in front of the test server."""
+    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+        pytest.skip("PgBouncer is not installed")
+    server, port = urlsplit(url), free_port()
+    host = parse_qs(server.query).get("host", [server.hostname])[0]
+    target = f"host={host} port={server.port or 5432} user={server.username} dbname={server.path[1:]}"
+    with NamedTemporaryFile("w", dir="/tmp") as settings:
+        settings.write(f"[databases]\ngames = {target} password={server.password}\n[pgbouncer]\nauth_type = any\n")
+        settings.write(f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\npool_mode = {mode}\n")
+        settings.flush()
+        as_user = [] if os.geteuid() else ["--user", "nobody"]  # it refuses to run as root
+        process = await asyncio.create_subprocess_exec(program, *as_user, settings.name, stderr=asyncio.subprocess.PIPE)
+        try:
+            await process.stderr.readuntil(b"process up")
+            yield f"postgresql://{server.username}@127.0.0.1:{port}/games"
+        finally:
+            process.kill()
+            await process.communicate()
 
 
 class Relay:

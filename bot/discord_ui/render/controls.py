@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 import discord
+import msgspec
 from discord import ui
 
 from bot.discord_ui.render.text import one_line
@@ -17,6 +18,7 @@ Json = dict[str, Any]
 _ID = re.compile(r"([0-9a-f]{1,16}):(\d{1,12}):[a-y]:(.*)", re.DOTALL)
 _SLOTS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
 _NO_TICKET = "0:0"
+_SHORTEST_LABEL = 20
 
 _ROW, _BUTTON, _MENU, _ROLES, _CHANNELS = 1, 2, 3, 6, 8  # Discord's component types
 _STYLES = {Tone.LEAD: 1, Tone.PLAIN: 2, Tone.WARY: 2, Tone.GOOD: 3, Tone.BAD: 4}
@@ -29,7 +31,7 @@ class Controls(ui.View):
 
     def __init__(self, screen: Screen) -> None:
         super().__init__(timeout=None)
-        self.rows = [
+        self.rows: list[Json] = [
             {"type": _ROW, "components": _components(row, _prefix(screen.ticket), slots, screen.plain)}
             for row, slots in zip(screen.rows, _SLOTS, strict=False)
         ]
@@ -37,6 +39,21 @@ class Controls(ui.View):
 
     def to_components(self) -> list[Json]:
         return self.rows
+
+    def shrink_to(self, most: int) -> int:
+        """Give up details, then the ends of labels, then the last options of lists. Returns the size in bytes."""
+        longest = 100
+        while (size := len(msgspec.json.encode(self.rows))) > most and longest > 1:
+            controls = [control for row in self.rows for control in row["components"]]
+            for control in controls:
+                if longest < _SHORTEST_LABEL and "options" in control:
+                    del control["options"][longest:]
+                for labelled in control.get("options", [control]):
+                    labelled.pop("description", None)
+                    if "label" in labelled:
+                        labelled["label"] = one_line(labelled["label"], max(longest, _SHORTEST_LABEL))
+            longest = longest * 3 // 4
+        return size
 
 
 def modal_of(prompt: Prompt, ticket: Ticket | None) -> ui.Modal:

@@ -18,9 +18,9 @@ _COLOURS = {
 }
 
 
-def embed_of(screen: Screen) -> tuple[discord.Embed, bool]:
+def embed_of(screen: Screen, characters: int = MAX_TOTAL) -> tuple[discord.Embed, bool]:
     """The embed, and whether everything fitted in it."""
-    space = _Space()
+    space = _Space(characters)
     embed = discord.Embed(
         title=space.fit(escape(screen.title).replace("\n", " "), MAX_TITLE), colour=_COLOURS[screen.tone]
     )
@@ -42,8 +42,8 @@ def as_text(screen: Screen) -> str:
 class _Space:
     """What is left of the characters that the parts of an embed share."""
 
-    def __init__(self) -> None:
-        self.left = MAX_TOTAL - 2 * MAX_FIELDS - 1  # held back for the ellipsis of each part that finds none left
+    def __init__(self, characters: int) -> None:
+        self.left = characters - 2 * MAX_FIELDS - 1  # held back for the ellipsis of each part that finds none left
         self.whole = True
 
     def fit(self, text: str, most: int) -> str:
@@ -63,6 +63,8 @@ def _description(screen: Screen) -> str:
         parts.append(escape(screen.text))
     if screen.channels:
         parts.append(" ".join(f"<#{channel}>" for channel in screen.channels))
+    if screen.invite:
+        parts.append(f"[{escape(_('Add the bot to this server'))}]({screen.invite})")
     return "\n\n".join(parts)
 
 

@@ -1,30 +1,39 @@
 """A Screen as the parts of a message, with its picture drawn."""
 
-import asyncio
+import logging
+from collections.abc import Awaitable, Callable
 from io import BytesIO
 from typing import Any
 
 import discord
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot import pictures
 from bot.discord_ui.render.controls import Controls
-from bot.discord_ui.render.embeds import as_text, embed_of
+from bot.discord_ui.render.embeds import MAX_TOTAL, as_text, embed_of
 from bot.discord_ui.render.text import clip
-from bot.engine import printable
+from bot.engine import Chart, _, printable, sentences
 from bot.host.screen import Screen
-from bot.pictures import draw
-from bot.pictures.alt_text import describe
+from bot.host.workers.fair_queue import Busy
+from bot.host.workers.jobs import JobFailed
+
+log = logging.getLogger(__name__)
 
 PICTURE = "map.png"
 MAX_ALT_TEXT, MAX_FILE = 1024, 8 << 20
-MAX_POSTER_ROOMS = 400  # more would take seconds to draw, and be too small to read
+MAX_BYTES = 9000  # of the embed and the controls together, as JSON: Discord fails near 10,000, and does not say so
+SHARED_LAYOUT_ROOMS = 200  # from this size on, the layout is a job of its own
+
+Runner = Callable[..., Awaitable[Any]]  # runs a function in a worker, for whoever the message is for
 
 
 class Message(Struct, frozen=True):
     embed: discord.Embed
     view: Controls
     files: list[discord.File]
+    file_bytes: int
 
     def to_send(self) -> dict[str, Any]:
         return {"embed": self.embed, "view": self.view, "files": self.files}
@@ -33,30 +42,54 @@ class Message(Struct, frozen=True):
         return {"embed": self.embed, "view": self.view, "attachments": self.files}
 
 
-async def message_of(screen: Screen, *, pictures: bool = True) -> Message:
-    files: list[discord.File] = []
+async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) -> Message:
+    files: dict[str, bytes] = {}
+    alt_text = ""
     if screen.chart:
-        screen, files = await asyncio.to_thread(_with_chart, screen, pictures and not screen.plain)
-    embed, whole = embed_of(screen)
-    if files and files[0].filename == PICTURE:
+        try:
+            drawn = await _render(screen.chart, screen.poster, can_attach and not screen.plain, run)
+        except (Busy, JobFailed) as failure:  # the turn stands, so the card goes without
+            log.warning("A map was not drawn: %s", failure)
+            missing = _("The map could not be drawn just now. Try again in a moment.")
+            screen = replace(screen, notice=sentences(screen.notice, missing))
+        else:
+            files = {PICTURE: drawn.png, "whole-map.txt": drawn.unabridged.encode()[:MAX_FILE]}
+            alt_text = clip(drawn.words, MAX_ALT_TEXT)
+            screen = screen if drawn.png else replace(screen, text=f"{screen.text}\n\n{drawn.words}".strip())
+    embed, controls, whole = _fitted(screen)
+    if files.get(PICTURE):
         embed.set_image(url=f"attachment://{PICTURE}")
     if not whole:
-        files.append(discord.File(BytesIO(printable(as_text(screen)).encode()), "full-text.txt"))
+        files["full-text.txt"] = printable(as_text(screen)).encode()
     if screen.download:
-        files.append(discord.File(BytesIO(screen.download.content), screen.download.name))
-    return Message(embed, Controls(screen), files)
+        files[screen.download.name] = screen.download.content
+    attached = [
+        discord.File(BytesIO(content), name, description=alt_text if name == PICTURE else None)
+        for name, content in files.items()
+        if content
+    ]
+    return Message(embed, controls, attached, sum(map(len, files.values())))
 
 
-def _with_chart(screen: Screen, as_picture: bool) -> tuple[Screen, list[discord.File]]:
-    """What of a poster cannot be drawn, or said in an embed, is listed in a file."""
-    chart, files = screen.chart, []
-    assert chart
-    words, poster = describe(chart), screen.poster and len(chart.world.rooms) <= MAX_POSTER_ROOMS
-    if as_picture:
-        picture = BytesIO(draw(chart, poster))
-        files.append(discord.File(picture, PICTURE, description=clip(words, MAX_ALT_TEXT)))
-    else:
-        screen = replace(screen, text=f"{screen.text}\n\n{words}".strip())
-    if screen.poster and not (poster and as_picture) and (whole := describe(chart, unabridged=True)) != words:
-        files.append(discord.File(BytesIO(whole.encode()[:MAX_FILE]), "whole-map.txt"))
-    return screen, files
+async def _render(chart: Chart, poster: bool, as_picture: bool, run: Runner) -> pictures.Rendering:
+    layout = b""
+    if as_picture and len(chart.world.rooms) >= SHARED_LAYOUT_ROOMS:
+        layout = await run(pictures.packed_layout, chart.world, chart.numbered)
+    drawn: pictures.Rendering = await run(pictures.render, chart, poster, as_picture, layout)
+    return drawn
+
+
+def _fitted(screen: Screen) -> tuple[discord.Embed, Controls, bool]:
+    """Within the limit in bytes too. Each part may have half, or what the other leaves."""
+    (embed, whole), controls, characters = embed_of(screen), Controls(screen), MAX_TOTAL
+    embed_bytes = _size(embed.to_dict())
+    controls_bytes = controls.shrink_to(max(MAX_BYTES // 2, MAX_BYTES - embed_bytes))
+    while embed_bytes + controls_bytes > MAX_BYTES:
+        characters = min(characters, len(embed)) * 9 // 10
+        embed, whole = embed_of(screen, characters)
+        embed_bytes = _size(embed.to_dict())
+    return embed, controls, whole
+
+
+def _size(part: object) -> int:
+    return len(msgspec.json.encode(part))

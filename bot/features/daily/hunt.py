@@ -7,16 +7,17 @@ from datetime import date
 from msgspec.structs import replace
 
 from bot.engine import Action, Button, Dice, Grade, Setup, Tone, _, ngettext, sentences
-from bot.features.daily.streaks import DAY, streak
 from bot.host.controller import Controller, open_controller
 from bot.host.maps import MapChoice
-from bot.host.request import Conflict, Request
+from bot.host.request import Request
 from bot.host.router import Feature
 from bot.host.screen import CONFIRMED, Delivery, Screen, menu_button, question
 from bot.host.session import GameSession
 from bot.host.turn import new_session
-from bot.storage.tables import attempts, changes, installation, results, saves
+from bot.storage.database import Write
+from bot.storage.tables import attempts, installation, saves, streaks
 from bot.storage.tables.saves import Save, Status
+from bot.storage.tables.streaks import DAY
 
 GAME, MODE = "wumpus", "fair"
 _SQUARES = {Grade.SAFE: "🟩", Grade.GAMBLE: "🟨", Grade.NEEDLESS: "🟥"}
@@ -66,7 +67,7 @@ class DailyController(Controller):
             parts.append(_("lucky"))
         if save.aided:
             parts.append(_("unranked"))
-        if days := streak(await results.days_won(request.db, request.caller.id), request.today):
+        if days := (await streaks.find(request.db, request.caller.id)).on(request.today):
             parts.append(_("streak {days}", days=days))
         return Screen(
             title=_("{name}: daily hunt, {date}", name=request.caller.name, date=save.daily),
@@ -94,20 +95,22 @@ async def play(request: Request, words: str = "") -> Screen:
     request.require_play_channel()
     caller, today = request.caller, request.today
     day = today.isoformat()
-    if caller.guild:
-        async with request.db.transaction() as tx:
-            await attempts.enrol(tx, caller.guild, caller.id, caller.name)
-    if save := await saves.daily(request.db, caller.id, day):
-        return await (await open_controller(request, save)).resume()
-    secret = await _secret(request)
+    secret, save = await _secret(request), await saves.daily(request.db, caller.id, day)
     mark = _keyed(secret, f"attempt {day} {caller.id}")
-    if await attempts.taken(request.db, day, mark):
-        text = _("You have had today’s attempt. There is a new cave tomorrow, and /play has others now.")
-        return Screen(title=_("Daily hunt"), text=text, rows=((leaderboard_button(), menu_button()),))
-    return await _enter(request, today, Dice("daily-" + _keyed(secret, f"cave {day}")), mark)
+    enrolment = [attempts.enrol(caller.guild, caller.id, caller.name)] if caller.guild else []
+    if not (save or await attempts.taken(request.db, day, mark)):
+        dice = Dice("daily-" + _keyed(secret, f"cave {day}"))
+        return await _enter(request, today, dice, [attempts.claim(day, mark), *enrolment])
+    for write in enrolment:
+        async with request.db.transaction() as tx:
+            await write.run(tx)
+    if save:
+        return await (await open_controller(request, save)).resume()
+    text = _("You have had today’s attempt. There is a new cave tomorrow, and /play has others now.")
+    return Screen(title=_("Daily hunt"), text=text, rows=((leaderboard_button(), menu_button()),))
 
 
-async def _enter(request: Request, today: date, dice: Dice, mark: str) -> Screen:
+async def _enter(request: Request, today: date, dice: Dice, writes: list[Write]) -> Screen:
     game = request.catalog.find(GAME, MODE)
     where = MapChoice(game.about.default_map, await request.services.contents.bundled(game.about.default_map))
     setup = Setup(dice, difficulty=today.weekday())
@@ -116,12 +119,7 @@ async def _enter(request: Request, today: date, dice: Dice, mark: str) -> Screen
     yesterday = await saves.daily(request.db, request.caller.id, (today - DAY).isoformat())
     if yesterday and yesterday.status is Status.PLAYING:
         notice = sentences(notice, _("You can still finish yesterday’s hunt, from /saves."))
-    screen = replace(DailyController(request, turn.session).card(turn.happened), notice=notice)
-    async with request.db.transaction() as tx:
-        if not await attempts.claim(tx, today.isoformat(), mark):
-            raise Conflict
-        await changes.apply(tx, [replace(turn.change, makes_current=True)])
-    return screen
+    return replace(await DailyController(request, turn.session).commit(turn.with_writes(*writes)), notice=notice)
 
 
 async def _secret(request: Request) -> str:

@@ -8,15 +8,14 @@ import logging
 from datetime import date
 
 from bot.engine import N_, Action, Button, Field, Tone, _, listed, number, sentences
-from bot.features.daily.boards import wins_on
+from bot.features.daily.boards import TODAY
 from bot.features.daily.hunt import leaderboard_button
-from bot.features.daily.streaks import DAY
-from bot.features.leaderboard.boards import places
 from bot.host.outbox import Delayed, Outbox, Undeliverable
 from bot.host.request import Services
 from bot.host.screen import Delivery, Screen
 from bot.storage.database import Connection
 from bot.storage.tables import daily_posts
+from bot.storage.tables.streaks import DAY
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +54,7 @@ async def post_all(services: Services, outbox: Outbox, interval: float = POST_IN
 
 async def _post(services: Services, outbox: Outbox, guild_id: int) -> None:
     today, now = services.today(), int(services.clock())
-    screen = await _announcement(services.db, guild_id, today)
+    screen = await _announcement(services.db.long_reads, guild_id, today)
     async with services.db.transaction() as tx:
         claim = await daily_posts.claim(tx, guild_id, today.isoformat(), now)
     if claim is None:
@@ -77,9 +76,10 @@ async def _post(services: Services, outbox: Outbox, guild_id: int) -> None:
 
 
 async def _announcement(db: Connection, guild_id: int, today: date) -> Screen:
-    lines = places(await wins_on(db, guild_id, today - DAY))
-    if len(lines) > PLACES:
-        lines[PLACES:] = [_("…and {count} more.", count=number(len(lines) - PLACES))]
+    wins = await TODAY.entries(db, guild_id, today - DAY)
+    lines = TODAY.lines(wins, range(len(wins))[:PLACES])
+    if len(wins) > PLACES:
+        lines.append(_("…and {count} more.", count=number(len(wins) - PLACES)))
     return Screen(
         title=_("Daily hunt, {date}", date=today),
         text=_("A new cave is open, the same for everyone. You have one attempt, and only you see your game."),

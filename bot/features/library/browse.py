@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from bot.engine import Action, Chart, Content, World, _, listed, ngettext
 from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
+from bot.features.library.check import room_count
 from bot.features.play.menus import start_action
 from bot.host.catalog import Catalog
 from bot.host.maps import find_map, uploaded_maps
@@ -72,10 +73,6 @@ def play_rows(catalog: Catalog, name: str, names: Iterable[str]) -> tuple[Row, .
 
 def whole_chart(content: Content | None) -> Chart | None:
     return Chart(world=content, here=content.start, whole=True) if isinstance(content, World) else None
-
-
-def room_count(content: Content | None) -> int:
-    return len(content.rooms) if isinstance(content, World) else 0
 
 
 async def _other_versions(request: Request, current: Version) -> Menu:

@@ -1,24 +1,11 @@
 """All that `/loadmap` and `lamplighter check` say of a file: how it reads, and which games can play it."""
 
-import asyncio
-import gc
-import logging
-import pickle
-import sys
-from contextlib import suppress
-from pathlib import Path
-
 from msgspec import Struct
 
-from bot.engine import AnyGame, Content, Problem, ReadOptions, counted, listed
+from bot.engine import AnyGame, Content, Problem, ReadOptions, World, counted, listed
 from bot.formats.errors import UNKNOWN
-from bot.games.registry import installed_games
 from bot.host.catalog import Catalog, why_unsuited
-
-log = logging.getLogger(__name__)
-
-# `-I` keeps the working folder off the child's path, which then becomes the one that it is given.
-_CHILD = "import sys; sys.path[:] = sys.argv[1:]; from bot.features.library.check import run_child; run_child()"
+from bot.storage.tables import worlds
 
 
 class Report(Struct, frozen=True):
@@ -37,8 +24,20 @@ class Report(Struct, frozen=True):
         return self.content is not None and not self.errors and bool(self.suits)
 
 
+class Verdict(Struct, frozen=True, kw_only=True):
+    """A report as a worker returns it, ready to show and to store."""
+
+    text: str
+    packed: worlds.StoredContent | None
+    format: str
+    rooms: int
+    suits: tuple[str, ...]
+    playable: bool
+    clean: bool
+
+
 def check_file(catalog: Catalog, data: bytes, filename: str, options: ReadOptions) -> Report:
-    """Read a file and try it against every game. A large one takes a while: the bot uses `check_in_process`."""
+    """Read a file and try it against every game."""
     reading = catalog.read(data, filename, options)
     content = reading.content
     if content is None:
@@ -68,39 +67,21 @@ def _is_related(game: AnyGame, content: Content) -> bool:
     return related and bool(game.about.default_map)
 
 
-async def check_in_process(data: bytes, filename: str, options: ReadOptions, timeout: float) -> Report:
-    """`check_file` in a child process, which blocks no player and is killed after `timeout` seconds."""
-    pipe = asyncio.subprocess.PIPE
-    command = (sys.executable, "-I", "-c", _CHILD, *_import_path())
-    child = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=pipe)
-    try:
-        async with asyncio.timeout(timeout):
-            answer, complaints = await child.communicate(pickle.dumps((data, filename, options)))
-    except TimeoutError:
-        slow = Problem(0, f"Checking the file took more than {timeout:g} seconds.", "Try again, or make it smaller.")
-        return Report(UNKNOWN, errors=(slow,))
-    finally:
-        if child.returncode is None:
-            with suppress(ProcessLookupError):
-                child.kill()
-            await child.communicate()  # `wait` would hang on a pipe that is still full
-    if child.returncode:
-        log.error("Checking %r ended with %s: %s", filename, child.returncode, complaints.decode(errors="replace"))
-        return Report(UNKNOWN, errors=(Problem(0, "The check of the file broke off.", "Try again in a moment."),))
-    report: Report = pickle.loads(answer)
-    return report
+def check_upload(catalog: Catalog, data: bytes, filename: str, options: ReadOptions) -> Verdict:
+    report = check_file(catalog, data, filename, options)
+    return Verdict(
+        text="\n".join(report_lines(report)),
+        packed=worlds.pack(report.content, data) if report.content else None,
+        format=report.format,
+        rooms=room_count(report.content),
+        suits=report.suits,
+        playable=report.playable,
+        clean=not (report.errors or report.warnings),
+    )
 
 
-def run_child() -> None:
-    gc.disable()  # the process is about to end, so collecting would only cost time
-    pickle.dump(check_file(Catalog(installed_games()), *pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-
-
-def _import_path() -> list[str]:
-    """This process's own path, less the working folder unless that is where this very code lives."""
-    home, here = Path(__file__).resolve().parents[3], Path.cwd()
-    folders = [Path(entry).resolve() for entry in sys.path]
-    return [str(folder) for folder in (*folders, home) if folder != here or folder == home]
+def room_count(content: Content | None) -> int:
+    return len(content.rooms) if isinstance(content, World) else 0
 
 
 def summary_lines(report: Report) -> list[str]:

@@ -1,6 +1,5 @@
 """What a manager can do with a map: take its file, go back a version, remove it."""
 
-import asyncio
 import re
 from contextlib import suppress
 
@@ -8,11 +7,12 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Refused, World, _
 from bot.features.library.browse import list_maps, show_map
-from bot.games.quest.file.starter import starter
+from bot.games.quest.game import starter_quest
 from bot.host.maps import find_map, uploaded_maps
 from bot.host.request import Request, Services
 from bot.host.router import Feature
 from bot.host.screen import Delivery, Download, Screen, question
+from bot.host.workers.fair_queue import SHARED
 from bot.storage.tables import installation, maps, worlds
 
 
@@ -29,7 +29,7 @@ async def download(request: Request, name: str) -> Screen:
     managed_guild(request)
     where, version = await find_map(request, name), (await uploaded_maps(request)).get(name)
     filename = version.filename if version else request.catalog.bundled[name].path.name
-    original = await worlds.original(request.db, where.world_hash)
+    original = await worlds.original(request.db.long_reads, where.world_hash)
     return _file(name, _("The file, exactly as it was loaded."), filename, original)
 
 
@@ -39,7 +39,7 @@ async def quest_starter(request: Request, name: str) -> Screen:
     if name:
         managed_guild(request)
         content = await request.services.contents.get((await find_map(request, name)).world_hash)
-    quest = await request.run(starter, content if isinstance(content, World) else None)
+    quest = await request.run(starter_quest, content if isinstance(content, World) else None)
     text = _("Edit this in any text editor, and try it with /loadmap draft:True. Its comments explain it.")
     return _file(_("A quest to start from"), text, "my-quest.toml", quest.encode())
 
@@ -79,10 +79,10 @@ async def update_suits(services: Services) -> None:
     db, games = services.db, " ".join(services.catalog.names)
     if await installation.get(db, "games") == games:
         return
-    for world_hash in await maps.world_hashes(db):
+    for world_hash in await maps.world_hashes(db.long_reads):
         with suppress(ValueError):  # its format is not installed now
             if content := await services.contents.get(world_hash):
-                suited = await asyncio.to_thread(services.catalog.suited_games, content)
+                suited = await services.workers.run(SHARED, services.catalog.suited_games, content)
                 async with db.transaction() as tx:
                     await maps.set_suits(tx, world_hash, suited)
     async with db.transaction() as tx:

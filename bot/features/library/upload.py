@@ -1,35 +1,40 @@
-"""`/loadmap`: check the upload's limits, read it in another process, then store it and report."""
+"""`/loadmap`: check the upload's limits, read it in a worker, then store it and report."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, Content, ReadOptions, Refused, Tone, _, length, number, printable, sentences, shortened
-from bot.features.library.browse import play_rows, room_count, whole_chart
-from bot.features.library.check import Report, check_in_process, report_lines
+from bot.engine import N_, ReadOptions, Refused, Tone, _, length, number, printable, sentences, shortened
+from bot.features.library.browse import play_rows, whole_chart
+from bot.features.library.check import Verdict, check_upload
 from bot.features.library.manage import managed_guild
 from bot.formats.limits import MAX_BYTES
 from bot.host.host import Host
-from bot.host.limits import RateLimit
+from bot.host.limits import KeyedLock, RateLimit
 from bot.host.maps import map_key
 from bot.host.request import Caller, Request
 from bot.host.screen import Download, Screen, notice
+from bot.host.workers.fair_queue import Busy
+from bot.host.workers.jobs import JobFailed, Limits, TooLarge, TooSlow
 from bot.storage.database import Connection
 from bot.storage.tables import maps, worlds
+
+log = logging.getLogger(__name__)
 
 MAX_MAPS = 100
 MAX_MAP_NAME = 40  # in UTF-16 units; it is part of a button's id
 VERSIONS_KEPT = 20
 UPLOADS, UPLOAD_SECONDS = 120, 600  # for each person
-READERS = 2  # child processes at once
-TIMEOUT = 60.0
+LIMITS = Limits(seconds=60, memory_mib=1024, wait=120, least_cost=2)
+SMALL_FILE = 32 << 10  # bytes: its check need not queue behind the large ones
+TIMEOUT = 600.0  # for all of it, within the 15 minutes in which Discord takes an answer
 SHOWN_REPORT = 1800  # characters; a longer report is attached
-
-_ADMITTED = Screen(title="")
 
 
 class Upload(Struct, frozen=True, kw_only=True):
@@ -51,25 +56,23 @@ class Uploader:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._rate = RateLimit(UPLOADS, UPLOADS / UPLOAD_SECONDS, time.monotonic)
-        self._readers = asyncio.Semaphore(READERS)
+        self._servers = KeyedLock()  # so that no server has more than one file in memory
 
     async def load(self, caller: Caller, upload: Upload) -> Screen:
-        """Two short requests, so that the slow part between them delays none of the admin's own turns."""
-        answer = await self._host.serve(caller, lambda request: self._admit(request, upload))
-        if replace(answer, plain=False) != _ADMITTED:
-            return answer
-        try:
-            async with asyncio.timeout(2 * TIMEOUT), self._readers:
-                data = await upload.fetch()
-                if data is None:
-                    return notice(_("Not loaded"), _("Discord would not hand over the file. Upload it again."))
-                options = ReadOptions(upload.width, upload.wrap, upload.format)
-                report = await check_in_process(data, upload.filename, options, TIMEOUT)
-        except TimeoutError:
-            return notice(_("Not loaded"), _("Too many maps are being checked just now. Try again in a minute."))
-        return await self._host.serve(caller, lambda request: _answer(request, upload, data, report))
+        """Out of order, so that it delays none of the admin's own turns."""
+        return await self._host.serve(caller, partial(self._load, upload), in_order=False)
 
-    async def _admit(self, request: Request, upload: Upload) -> Screen:
+    async def _load(self, upload: Upload, request: Request) -> Screen:
+        await self._admit(request, upload)
+        try:
+            with request.deadline.paused():
+                async with asyncio.timeout(TIMEOUT), self._servers[request.caller.guild]:
+                    verdict = await _check(request, upload)
+        except TimeoutError:
+            raise Busy("that server has too many uploads waiting") from None
+        return verdict if isinstance(verdict, Screen) else await _answer(request, upload, verdict)
+
+    async def _admit(self, request: Request, upload: Upload) -> None:
         guild, name = managed_guild(request), upload.map_name
         if upload.size > MAX_BYTES:
             large = N_("The file is {size} bytes, and the limit is {most} MiB. Make it smaller.")
@@ -86,31 +89,41 @@ class Uploader:
         await _require_room(request.db, guild, name)
         if not self._rate.allows(request.caller.id):
             raise Refused(_("The limit is {most} uploads in 10 minutes. Wait a little.", most=UPLOADS))
-        return _ADMITTED
 
 
-async def _answer(request: Request, upload: Upload, data: bytes, report: Report) -> Screen:
-    content, name = report.content, upload.map_name
-    if content is None or not (report.playable or upload.draft):
-        said = sentences(
-            _("Nothing has changed."), _("To try it as it is, load it with draft:True.") if content else ""
-        )
-        return _reported(_("{map} was not loaded", map=name), said, report, Tone.BAD)
-    version, said = await _store(request, upload, data, report, content), ""
+async def _check(request: Request, upload: Upload) -> Verdict | Screen:
+    data, options = await upload.fetch(), ReadOptions(upload.width, upload.wrap, upload.format)
+    if data is None:
+        return notice(_("Not loaded"), _("Discord would not hand over the file. Upload it again."))
+    limits = LIMITS if len(data) > SMALL_FILE else replace(LIMITS, least_cost=0.5)
+    try:
+        return await request.run(check_upload, request.catalog, data, upload.filename, options, limits=limits)
+    except (TooSlow, TooLarge):
+        return notice(_("Not loaded"), _("Checking the file took too much time or memory. Make it smaller."))
+    except JobFailed as failure:
+        log.error("Checking %r broke off: %s", upload.filename, failure)
+        return notice(_("Not loaded"), _("The check of the file broke off. Try again in a moment."))
+
+
+async def _answer(request: Request, upload: Upload, verdict: Verdict) -> Screen:
+    packed, name = verdict.packed, upload.map_name
+    if packed is None or not (verdict.playable or upload.draft):
+        said = sentences(_("Nothing has changed."), _("To try it as it is, load it with draft:True.") if packed else "")
+        return _reported(_("{map} was not loaded", map=name), said, verdict, Tone.BAD)
+    version, said = await _store(request, upload, verdict, packed), ""
     if upload.draft:
         said = _("This is draft {version}. Only those who manage maps can play it.", version=version)
     elif version > 1:
         said = _(
             "This is version {version}. Games under way finish on the version that they began on.", version=version
         )
-    screen = _reported(
-        _("Loaded {map}", map=name), said, report, Tone.WARY if report.warnings or report.errors else Tone.GOOD
-    )
-    return replace(screen, chart=whole_chart(content), rows=play_rows(request.catalog, name, report.suits))
+    screen = _reported(_("Loaded {map}", map=name), said, verdict, Tone.GOOD if verdict.clean else Tone.WARY)
+    chart = whole_chart(await request.services.contents.get(packed.hash))
+    return replace(screen, chart=chart, rows=play_rows(request.catalog, name, verdict.suits))
 
 
-async def _store(request: Request, upload: Upload, data: bytes, report: Report, content: Content) -> int:
-    guild, name, packed = managed_guild(request), upload.map_name, worlds.pack(content, data)
+async def _store(request: Request, upload: Upload, verdict: Verdict, packed: worlds.StoredContent) -> int:
+    guild, name = managed_guild(request), upload.map_name
     async with request.db.transaction() as tx:
         await tx.lock(guild)
         await _require_room(tx, guild, name)
@@ -121,9 +134,9 @@ async def _store(request: Request, upload: Upload, data: bytes, report: Report, 
             version=latest,
             world_hash=packed.hash,
             filename=printable(shortened(upload.filename, 255)),
-            format=report.format,
-            rooms=room_count(content),
-            suits=" ".join(report.suits),
+            format=verdict.format,
+            rooms=verdict.rooms,
+            suits=" ".join(verdict.suits),
             draft=int(upload.draft),
             loaded_at=request.now,
         )
@@ -138,8 +151,8 @@ async def _require_room(db: Connection, guild: int, name: str) -> None:
         raise Refused(_("This server has {most} maps, which is the limit. Remove one in /maps first.", most=MAX_MAPS))
 
 
-def _reported(title: str, said: str, report: Report, tone: Tone) -> Screen:
-    text = "\n".join(report_lines(report))
+def _reported(title: str, said: str, verdict: Verdict, tone: Tone) -> Screen:
+    text = verdict.text
     if len(text) <= SHOWN_REPORT:
         return Screen(title=title, notice=said, text=text, tone=tone)
     opening = text[:SHOWN_REPORT].rpartition("\n")[0] + "\n\n" + _("The whole report is in the attached file.")

@@ -87,6 +87,8 @@ class PartyController(Controller):
         require_public(self.request)
         caller, screen = self.request.caller, cards.public_card(self.state)
         if self.state.led_by(caller) or self.state.has_member(caller):
+            if not self.parties.reposts.allows(self.party_id):
+                raise Refused(_("The card has just been reposted several times. Try again in ten seconds."))
             return replace(screen, delivery=Delivery.PUBLIC)
         # Its card may have been deleted, and with it the only Join button.
         return replace(screen, notice=_("Only members can repost the card."), delivery=Delivery.PRIVATE)

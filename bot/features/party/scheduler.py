@@ -1,4 +1,4 @@
-"""What a party needs when nobody presses: its deadlines, edits of its card, and in the end its deletion.
+"""What a party needs when nobody presses: its deadlines and edits of its card.
 
 Answers can reach Discord in any order, so a card is trusted only if its last write was sent after every other had
 finished, and showed the party's present revision. Any other card is edited. The revision that is known to be shown is
@@ -21,6 +21,8 @@ from bot.host.outbox import EditResult, Outbox
 from bot.host.request import Conflict
 from bot.host.screen import Screen, SharedCard
 from bot.host.session import GameUnavailable
+from bot.host.workers.fair_queue import Busy
+from bot.host.workers.jobs import JobFailed
 from bot.storage.database import DATABASE_FAULTS
 from bot.storage.tables import parties, party_cards
 from bot.storage.tables.party_cards import CardMessage
@@ -28,16 +30,12 @@ from bot.storage.tables.saves import DamagedSave
 
 log = logging.getLogger(__name__)
 
-KEPT_DAYS = 14  # after a party was last played
 SETTLE_DELAY = 0.5  # seconds for answers that are on their way to arrive
-EDIT_INTERVAL, MAX_CONCURRENT_EDITS = (
-    1.2,
-    10,
-)  # Discord allows about one edit a second in a channel, and 50 requests in all
+EDIT_INTERVAL = 1.2  # Discord allows about one edit a second in a channel
+MAX_CONCURRENT_EDITS = 10  # and 50 requests a second in all
 DEBOUNCE = 0.2  # so that a burst of presses is handled in one pass
 RETRY_DELAY, DATABASE_RETRY_DELAY = 15.0, 2.0  # when Discord has failed, and when the database has
 
-PRUNE_INTERVAL = 3600.0
 POLL_INTERVAL = 30.0  # for what no press here announces, such as a change by another process
 
 _Job = Callable[[int], Awaitable[None]]  # on the party with this id
@@ -59,7 +57,8 @@ class PartyScheduler:
         self._sleep: asyncio.Timeout | None = None
         self._writes: dict[int, _CardWrite] = {}
         self._jobs: dict[tuple[_Job, int], asyncio.Task[None]] = {}
-        self._channels, self._editing = KeyedLock(), asyncio.Semaphore(MAX_CONCURRENT_EDITS)
+        self._channels, self._retiring = KeyedLock(), KeyedLock()
+        self._editing = asyncio.Semaphore(MAX_CONCURRENT_EDITS)
 
     async def run(self) -> None:
         """Start what is due, and then sleep until more may be."""
@@ -96,8 +95,9 @@ class PartyScheduler:
             moved = Screen(
                 title=_("This party’s card has moved"), text=_("Look further on in the channel, or use /party card.")
             )
-            async with self._channels[old.channel_id], self._editing:
-                await self._outbox.edit(old.channel_id, old.message_id, moved)
+            # Only one such edit queues for the channel at a time, so that a card under way waits for no more.
+            async with self._retiring[old.channel_id], self._channels[old.channel_id], self._editing:
+                await self._outbox.edit(old.guild_id, old.channel_id, old.message_id, moved)
                 await asyncio.sleep(EDIT_INTERVAL)
 
     async def run_due(self) -> None:
@@ -121,11 +121,6 @@ class PartyScheduler:
                 self._start(self._expire, message.id)
             elif (self._sync_card, message.id) not in self._jobs:
                 self._start(self._check_card, message.id)
-
-    async def prune(self) -> None:
-        if await party_cards.exist(self._db):
-            async with self._db.transaction() as tx:
-                await parties.prune(tx, int(self._services.clock()) - KEPT_DAYS * 24 * 3600)
 
     async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
         if await parties.nearest(self._db, guild_id, channel_id, 0):
@@ -161,8 +156,8 @@ class PartyScheduler:
             await asyncio.sleep(POLL_INTERVAL)
         except (Conflict, Refused, DamagedSave):
             pass  # another process got there first, or the party is gone
-        except DATABASE_FAULTS as fault:
-            log.warning("A party’s job is put off, because the database did not answer: %s", fault)
+        except (*DATABASE_FAULTS, Busy, JobFailed) as fault:
+            log.warning("A party’s job is put off: %r", fault)
             await asyncio.sleep(DATABASE_RETRY_DELAY)
         except Exception:
             log.exception("A job of party %s failed", party_id)
@@ -208,7 +203,7 @@ class PartyScheduler:
             card = cards.public_card(await self._parties.current(message.id))
             assert card.shared
             began = time.monotonic()
-            outcome = await self._outbox.edit(message.channel_id, message_id, card)
+            outcome = await self._outbox.edit(message.guild_id, message.channel_id, message_id, card)
             self.card_written(card.shared, message_id, began, succeeded=outcome is not EditResult.FAILED)
             if outcome is EditResult.REFUSED:
                 async with self._db.transaction() as tx:

@@ -80,7 +80,12 @@ async def start_party(request: Request, options: PartyOptions) -> Screen:
             raise Conflict
         await parties.create(tx, party)
         await parties.put_members(tx, state.members)
-    return replace(cards.public_card(state), delivery=Delivery.PUBLIC)
+    screen = replace(cards.public_card(state), delivery=Delivery.PUBLIC)
+    if caller.invite or {"view_channel", "embed_links"} & {*caller.bot_lacks(caller.channel)}:
+        cause = _("This server has my commands but not me, so this card changes only when someone presses it.")
+        lacks = _("I lack View Channel or Embed Links here, so this card changes only when someone presses it.")
+        return replace(screen, notice=cause if caller.invite else lacks, invite=caller.invite)
+    return screen
 
 
 def _require_room(in_server: int, of_starter: int) -> None:

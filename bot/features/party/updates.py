@@ -15,12 +15,15 @@ from msgspec.structs import replace
 from bot.engine import Refused, _
 from bot.features.party import voting
 from bot.features.party.state import PartyState
+from bot.host.limits import RateLimit
 from bot.host.request import Conflict, Services
 from bot.host.session import load_session
 from bot.storage.batching import ReadBatcher
 from bot.storage.database import CommitUnknown, Connection
 from bot.storage.tables import changes, parties
 from bot.storage.tables.saves import DamagedSave
+
+REPOST_BURST, REPOST_SECONDS = 10, 10  # each repost costs an edit, of which a channel has few
 
 Update = Callable[[PartyState], Awaitable[PartyState]]  # it writes nothing; the same object back changes nothing
 
@@ -36,6 +39,7 @@ class Parties:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.on_change: Callable[[], None] = lambda: None  # called when this process has changed a party
+        self.reposts = RateLimit(REPOST_BURST, 1 / REPOST_SECONDS, services.clock)  # by party
         self._batchers: WeakValueDictionary[int, ReadBatcher[_Pending, PartyState]] = WeakValueDictionary()
 
     async def apply(self, party_id: int, update: Update) -> PartyState:

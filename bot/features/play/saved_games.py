@@ -22,9 +22,9 @@ _STATUSES = {
 
 
 async def list_saves(request: Request, words: str = "") -> Screen:
-    total, _playing = await saves.count(request.db, request.caller.id)
+    total = await saves.count(request.db.long_reads, request.caller.id)
     page = Page.of(total, SAVES_PER_PAGE, number_in(words, 1))
-    found = await saves.listings(request.db, request.caller.id, page.offset, page.size)
+    found = await saves.listings(request.db.long_reads, request.caller.id, page.offset, page.size)
     if not found:
         return Screen(
             title=_("Your games"), text=_("You have none yet. Start one with /play."), rows=((menu_button(),),)

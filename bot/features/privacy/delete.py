@@ -2,15 +2,21 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import datetime, time
+from functools import partial
 
-from bot.engine import Action, Tone, _, sentences
-from bot.features.daily.streaks import DAY
+from bot.engine import Action, Refused, Tone, _, sentences
+from bot.features.party import membership
+from bot.features.party.updates import Parties
 from bot.host.request import Request, Services
 from bot.host.router import Feature
 from bot.host.screen import Screen, question
 from bot.storage.database import CommitUnknown, Unavailable
 from bot.storage.tables import erasures, privacy
+from bot.storage.tables.parties import joined_by
+from bot.storage.tables.saves import DamagedSave
+from bot.storage.tables.streaks import DAY
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +37,10 @@ async def keep(request: Request, words: str) -> Screen:
     return Screen(title=_("Nothing was deleted"), text=_("Your games and results are as they were."))
 
 
-async def delete(request: Request, words: str) -> Screen:
+async def delete(parties: Parties, request: Request, words: str) -> Screen:
+    for party_id in await joined_by(request.db, request.caller.id):
+        with suppress(Refused, DamagedSave):  # a party that cannot go on must not keep anyone's data
+            await parties.apply_if_open(party_id, partial(membership.leave, request))
     replayed_games = sorted({game.about.name for game in request.catalog.games if game.about.reviewed})
     async with request.db.transaction() as tx:
         await privacy.forget(tx, request.caller.id, replayed_games)
@@ -59,4 +68,5 @@ def _next_quiet_hour(services: Services) -> int:
     return int((todays if todays.timestamp() > services.clock() else todays + DAY).timestamp())
 
 
-FEATURE = Feature(routes={"privacy.delete": delete, "privacy.keep": keep})
+def feature(parties: Parties) -> Feature:
+    return Feature(routes={"privacy.delete": partial(delete, parties), "privacy.keep": keep})

@@ -24,9 +24,9 @@ _ABOUT = (
     "All that this bot stores about you, a list for each table. Times are seconds since 1970, and ids are strings. "
     "A game's state holds its dice and hazards, so it is left out while you could play on, and for daily hunts and "
     "races, which others share; `figures` has what you may see of it. States kept for undo are left out too. "
-    "If you entered today's daily hunt, a keyed hash of the day and your id is also kept, until the day ends."
+    "If you entered today's daily hunt, a keyed hash of the day and your id is also kept, for three days."
 )
-_IDS = ("id", "request", "current_save", "public_in")  # besides the columns that end in _id
+_IDS = ("id", "request", "current_save", "latest", "public_in")  # besides the columns that end in _id
 _JSON_COLUMNS = ("state", "events", "debrief")
 
 
@@ -78,7 +78,7 @@ class Exporter:
 
 
 async def _records(request: Request) -> AsyncGenerator[tuple[str, Record]]:
-    db, player = request.db, request.caller.id
+    db, player = request.db.long_reads, request.caller.id
     for table, records in (await privacy.simple_records(db, player)).items():
         for record in records:
             yield table, record

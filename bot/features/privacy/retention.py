@@ -2,17 +2,22 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Sequence, Set
+from datetime import UTC, datetime
 
+from bot.features.privacy.clock import trusted_time
 from bot.host.host import REQUEST_TIMEOUT
 from bot.host.request import Services
-from bot.storage.tables import attempts, erasures, guilds, installation, retention
+from bot.storage.tables import attempts, erasures, guilds, installation, parties, retention
 
 log = logging.getLogger(__name__)
 
 INTERVAL = 600
 SERVER_SECONDS = 30 * 86_400  # after the bot has left it
 TURN_SECONDS = 30 * 86_400  # after their game has ended
+PARTY_SECONDS = 14 * 86_400  # after it was last played
+ATTEMPT_SECONDS = 2 * 86_400  # after its day, which by then has ended in every time zone
 BATCHES_PER_RUN = 10
 BATCH_PAUSE = 0.02
 _PRUNED_TO = "turns_swept_to"
@@ -22,6 +27,7 @@ class Retention:
     def __init__(self, services: Services, grace: float = REQUEST_TIMEOUT) -> None:
         """`grace` is how long a request may go on using a map that has just been removed."""
         self._services, self._db, self._grace = services, services.db, grace
+        self._asked_at: float | None = None
 
     async def note_presence(self, guild_id: int, *, present: bool) -> None:
         await self._store_presence([(guild_id, None if present else self._now)])
@@ -31,19 +37,22 @@ class Retention:
 
         A server that is not `present` may be another process's, or cut off: `has_left` must be sure.
         """
-        known, now = await guilds.presence(self._db), self._now
+        known, now = await guilds.presence(self._db.long_reads), self._now
         here = [(guild, None) for guild in present if guild not in known or known[guild] is not None]
         gone = [(guild, now) for guild, left_at in known.items() if left_at is None and has_left(guild)]
         await self._store_presence([*here, *gone])
+        left_by = await self._trusted_now() - SERVER_SECONDS
         for guild, left_at in known.items():
-            if left_at is not None and left_at <= now - SERVER_SECONDS and has_left(guild):
-                await self._forget_server(guild, now - SERVER_SECONDS)
+            if left_at is not None and left_at <= left_by and has_left(guild):
+                await self._forget_server(guild, left_by)
 
     async def prune(self) -> None:
         """All that concerns no one server. Several processes may run it at once."""
+        now = await self._trusted_now()
         async with self._db.transaction() as tx:
-            await attempts.forget_before(tx, self._services.today().isoformat())
-        await self._prune_turns()
+            await attempts.forget_before(tx, datetime.fromtimestamp(now - ATTEMPT_SECONDS, UTC).date().isoformat())
+            await parties.prune(tx, now - PARTY_SECONDS)
+        await self._prune_turns(now - TURN_SECONDS)
         await self._drop_unused_worlds()
         if await erasures.overdue(self._db, self._now):
             log.info("Running VACUUM, to erase deleted data")
@@ -52,6 +61,12 @@ class Retention:
     @property
     def _now(self) -> int:
         return int(self._services.clock())
+
+    async def _trusted_now(self) -> int:
+        asked_at = time.monotonic()
+        running_for, self._asked_at = round(asked_at - (self._asked_at or asked_at)), asked_at
+        async with self._db.transaction() as tx:
+            return await trusted_time(tx, self._now, running_for)
 
     async def _store_presence(self, left_at: Sequence[tuple[int, int | None]]) -> None:
         for start in range(0, len(left_at), retention.ROWS_PER_BATCH):
@@ -65,16 +80,16 @@ class Retention:
                 more = await retention.forget_guild(tx, guild_id, left_by)
             await asyncio.sleep(BATCH_PAUSE)
 
-    async def _prune_turns(self) -> None:
+    async def _prune_turns(self, ended_before: int) -> None:
         """Go on through the saves from where the last run stopped, and start again after the newest."""
-        db, ended_before = self._db, self._now - TURN_SECONDS
+        db = self._db
         after = began = int(await installation.get(db, _PRUNED_TO) or 0)
         for _ in range(BATCHES_PER_RUN):
-            last = await retention.end_of_batch(db, after)
+            last = await retention.end_of_batch(db.long_reads, after)
             if last is None:
                 after = 0
                 break
-            while await retention.has_old_turns(db, after, last, ended_before):
+            while await retention.has_old_turns(db.long_reads, after, last, ended_before):
                 async with db.transaction() as tx:
                     await retention.prune_turns(tx, after, last, ended_before)
                 await asyncio.sleep(BATCH_PAUSE)
@@ -84,7 +99,7 @@ class Retention:
                 await installation.put(tx, _PRUNED_TO, str(after))
 
     async def _drop_unused_worlds(self) -> None:
-        if unused := await retention.unused_worlds(self._db):
+        if unused := await retention.unused_worlds(self._db.long_reads):
             await asyncio.sleep(self._grace)
         for world_hash in unused:
             async with self._db.transaction() as tx:

@@ -1,15 +1,17 @@
 """Storing each solo game's result, and showing a player their record."""
 
+from datetime import date
+
 from bot.engine import About, Field, _, ngettext, number
 from bot.features.daily.hunt import is_lucky, is_overdue
-from bot.features.daily.streaks import streak
 from bot.host.card import back_button, tool_buttons
 from bot.host.controller import Controller
 from bot.host.request import Request
 from bot.host.router import Feature
 from bot.host.screen import Screen, menu_button
 from bot.host.turn import PendingTurn
-from bot.storage.tables import results
+from bot.storage.tables import results, streaks, totals
+from bot.storage.tables.saves import Status
 
 
 async def store_result(request: Request, turn: PendingTurn) -> PendingTurn:
@@ -33,7 +35,20 @@ async def store_result(request: Request, turn: PendingTurn) -> PendingTurn:
         lucky=int(is_lucky(session)),
         ended_at=request.now,
     )
-    return turn.with_writes(results.put(result))
+    writes = [results.put(result), *totals.changes(result)]
+    if earlier := await results.find(request.db, save.id):  # the game was quit and resumed, or its end undone
+        writes += totals.changes(earlier, -1)
+    if result.daily and result.ranked and save.status is Status.WON:
+        writes.append(streaks.put(await _streak_after_win(request, result.daily)))
+    return turn.with_writes(*writes)
+
+
+async def _streak_after_win(request: Request, day: str) -> streaks.Streak:
+    player = request.caller.id
+    streak = await streaks.find(request.db, player)
+    if day > streak.last_won.isoformat():
+        return streak.after_win(date.fromisoformat(day))
+    return streaks.from_wins(player, [day, *await results.days_won(request.db.long_reads, player)])
 
 
 async def show_stats(controller: Controller, words: str) -> Screen:
@@ -58,25 +73,25 @@ async def show_record(request: Request, words: str) -> Screen:
 
 
 async def _record(request: Request) -> Field:
-    totals = {(each.game, each.mode): each for each in await results.totals_by_game(request.db, request.caller.id)}
-    lines = [_line(game.about, totals[key]) for key, game in request.catalog.by_key.items() if key in totals]
-    if days := await results.days_won(request.db, request.caller.id):
+    record = await totals.of_player(request.db, request.caller.id)
+    lines = [_line(game.about, record[key]) for key, game in request.catalog.by_key.items() if key in record]
+    if daily := record.get((totals.DAILY, "")):
         hunts = ngettext(
             "Daily hunts: {won} won, a streak of {count} day", "Daily hunts: {won} won, a streak of {count} days",
-            streak(days, request.today), won=number(len(days)),
+            (await streaks.find(request.db, request.caller.id)).on(request.today), won=number(daily.won),
         )  # fmt: skip
         lines.append(hunts)
     return Field(_("Record"), "\n".join(lines) or _("No game finished yet."), wide=True)
 
 
-def _line(about: About, totals: results.Totals) -> str:
-    figures = [_("{count} played", count=number(totals.played))]
-    if totals.won:
-        figures.append(_("{count} won", count=number(totals.won)))
+def _line(about: About, total: totals.Total) -> str:
+    figures = [_("{count} played", count=number(total.played))]
+    if total.won:
+        figures.append(_("{count} won", count=number(total.won)))
     if not about.low_score_leads:
-        figures.append(_("best score {score}", score=number(totals.highest)))
-    elif totals.lowest_win:
-        figures.append(ngettext("the quickest in {count} action", "the quickest in {count} actions", totals.lowest_win))
+        figures.append(_("best score {score}", score=number(total.highest)))
+    elif total.lowest_win:
+        figures.append(ngettext("the quickest in {count} action", "the quickest in {count} actions", total.lowest_win))
     return f"{_(about.title)}: {', '.join(figures)}"
 
 

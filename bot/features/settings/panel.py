@@ -42,9 +42,11 @@ async def main_page(request: Request, guild: int, settings: GuildSettings, notic
         _("Default maps"): "\n".join(defaults),
     }
     policies = [(_(texts[0]), Action("settings.public", policy.value)) for policy, texts in _PUBLIC_CARDS.items()]
+    absent = _("This server has my commands but not me, so I cannot post here. The link below adds me.")
     return Screen(
         title=_("Server settings"),
-        notice=notice,
+        notice=sentences(notice, absent if request.caller.invite else ""),
+        invite=request.caller.invite,
         text=_("A change takes effect at once. The three lists below are for the first three settings, in order."),
         fields=tuple(Field(name, value, wide=True) for name, value in fields.items()),
         tone=Tone.WARY if post.fault else Tone.PLAIN,

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, N_, Refused, _, sentences, shortened
 from bot.features.daily import post
-from bot.features.daily.streaks import DAY
 from bot.features.settings.panel import checksum, main_page, maps_page, suited_maps
 from bot.host.outbox import lacking
 from bot.host.paging import number_in
@@ -15,6 +14,7 @@ from bot.host.router import Feature
 from bot.host.screen import Screen
 from bot.storage.tables import daily_posts, guilds, maps
 from bot.storage.tables.guilds import GuildSettings, PublicCards
+from bot.storage.tables.streaks import DAY
 
 _NOT_A_CHOICE = N_("That is not one of the choices. Use /settings again.")
 

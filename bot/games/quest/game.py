@@ -18,6 +18,7 @@ from bot.engine import (
     Refused,
     Sight,
     TextFormat,
+    World,
     _,
 )
 from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
@@ -45,6 +46,12 @@ def _read(text: str) -> Reading:
     from bot.games.quest.file.reader import read_quest
 
     return read_quest(text)
+
+
+def starter_quest(world: World | None) -> str:
+    from bot.games.quest.file.starter import starter
+
+    return starter(world)
 
 
 class QuestGame(Game[Adventure, QuestEvent]):

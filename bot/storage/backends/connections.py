@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.storage.backends.locations import Location, Server, with_ending
 from bot.storage.backends.sqlite import Sqlite
-from bot.storage.database import CannotOpen, CommitUnknown, Database, Unavailable
+from bot.storage.database import CannotOpen, CommitUnknown, Database, Unavailable, WrongKindOfServer
 
 OLDEST_SQLITE = (3, 35)  # which brought RETURNING
 
@@ -44,6 +44,8 @@ def _cause(location: Location, error: Exception) -> str:
     if isinstance(location, Server):
         if getattr(error, "sqlstate", None) == _NOT_PERMITTED:
             return f"The server says: {said}. Make this user the owner of the database."
+        if isinstance(error, WrongKindOfServer):
+            return said
         if isinstance(error, Unavailable):
             return f"Check that the server is running, and the URL's host, user, password and database: {said}."
     if isinstance(error, OSError):

@@ -29,7 +29,7 @@ Location = Path | Server
 def locate(url: str) -> Location:
     """No refusal quotes the URL: in a mistyped one, the password could be anywhere."""
     scheme, _, rest = url.partition("://")
-    match scheme.lower():
+    match scheme.lower().partition("+")[0]:  # SQLAlchemy's URLs name a driver too
         case "sqlite":
             return _file(rest)
         case "postgresql" | "postgres":

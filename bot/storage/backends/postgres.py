@@ -1,6 +1,7 @@
 """PostgreSQL, which several processes can share."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
@@ -11,11 +12,14 @@ from asyncpg.pool import PoolConnectionProxy
 from bot.storage.backends import postgres_dialect as dialect
 from bot.storage.backends.locations import Server
 from bot.storage.backends.postgres_pool import Pool, Raw, create_pool, describe
-from bot.storage.database import Columns, CommitUnknown, Row, Transaction, Unavailable
+from bot.storage.backends.postgres_url import read_url
+from bot.storage.database import Columns, CommitUnknown, Deadlock, Row, Transaction, Unavailable
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-READERS = WRITERS = 4  # apart, so that no read waits for a writer's connection
+READERS, LONG_READERS, WRITERS = 4, 2, 4  # apart, so that none waits for another kind's connection
 LOCK_TIMEOUT = 600.0  # another process may be migrating
 MAINTENANCE_TIMEOUT = 86_400.0
 RECONNECT_INTERVAL = 2.0
@@ -115,20 +119,16 @@ class Session:
         except (asyncpg.PostgresError, asyncpg.InterfaceError) as error:
             if getattr(error, "severity_en", None) in ("FATAL", "PANIC"):
                 self._terminate()
+            if isinstance(error, asyncpg.DeadlockDetectedError | asyncpg.SerializationError):
+                raise Deadlock(describe(error)) from None
             if self.closed or getattr(error, "sqlstate", "").startswith(_TRANSIENT):
                 raise Unavailable(describe(error)) from None
             raise
 
 
-class Postgres:
-    def __init__(self, readers: Pool, writers: Pool, *, as_bot: bool) -> None:
-        self._readers, self._writers = readers, writers
-        self._reconnecting = asyncio.create_task(self._stay_connected()) if as_bot else None
-
-    @classmethod
-    async def open(cls, server: Server, *, as_bot: bool) -> "Postgres":
-        readers, writers = [await create_pool(server, size, as_bot=as_bot) for size in (READERS, WRITERS)]
-        return cls(readers, writers, as_bot=as_bot)
+class _Readers:
+    def __init__(self, readers: Pool) -> None:
+        self._readers = readers
 
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
         async with _session(self._readers) as session:
@@ -137,6 +137,23 @@ class Postgres:
     async def query_batch(self, sql: str, columns: Columns, rows: Sequence[Row]) -> Sequence[Row]:
         async with _session(self._readers) as session:
             return await session.query_batch(sql, columns, rows)
+
+
+class Postgres(_Readers):
+    def __init__(self, readers: Pool, long_readers: Pool, writers: Pool, *, as_bot: bool) -> None:
+        super().__init__(readers)
+        self.long_reads, self._writers, self._pools = _Readers(long_readers), writers, (readers, long_readers, writers)
+        self._reconnecting = asyncio.create_task(self._stay_connected()) if as_bot else None
+
+    @classmethod
+    async def open(cls, server: Server, *, as_bot: bool) -> "Postgres":
+        if as_bot and read_url(server.url).wants_channel_binding:
+            log.warning(
+                "The driver has no channel binding, so the database's identity is not checked. To check it, add "
+                "sslrootcert=system to DATABASE_URL."
+            )
+        pools = [await create_pool(server, size, as_bot=as_bot) for size in (READERS, LONG_READERS, WRITERS)]
+        return cls(*pools, as_bot=as_bot)
 
     async def tables(self) -> list[str]:
         async with _session(self._readers) as session:
@@ -154,8 +171,8 @@ class Postgres:
         if self._reconnecting:
             self._reconnecting.cancel()
             await asyncio.wait([self._reconnecting])
-        self._readers.terminate()
-        self._writers.terminate()
+        for pool in self._pools:
+            pool.terminate()
 
     async def _stay_connected(self) -> None:
         """A connection is how a restore knows that a bot runs, so even an idle bot comes back after an outage."""

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
 import asyncpg
 
 from bot.storage.backends.locations import Server
-from bot.storage.database import Unavailable
+from bot.storage.backends.postgres_url import Target, read_url
+from bot.storage.database import Unavailable, WrongKindOfServer
 
 if TYPE_CHECKING:
     Raw = asyncpg.Connection[asyncpg.Record]
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 else:
     Raw, Pool = asyncpg.Connection, asyncpg.Pool
 
-CONNECT_TIMEOUT = 5.0
 QUERY_TIMEOUT = 10.0  # so that a connection which died in silence is not waited on for ever
 IN_USE = (0x4C414D50, 1)  # a lock that every bot's connections share, and a restore needs to itself
 
@@ -37,13 +37,12 @@ _FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.Inter
 async def connect(server: Server, *, as_bot: bool) -> Raw:
     raw = None
     try:
-        async with asyncio.timeout(CONNECT_TIMEOUT):
-            raw = await asyncpg.connect(
-                server.url,
-                command_timeout=QUERY_TIMEOUT,
-                statement_cache_size=256,
-                server_settings={"application_name": "lamplighter"},
-            )
+        target = read_url(server.url)
+        async with asyncio.timeout(target.timeout):
+            raw = await _connect(target, statement_cache_size=256)
+            # A pooler gives the client a made-up process id. This statement is not prepared, which is safe in any mode.
+            if await raw.execute(f"SELECT WHERE pg_backend_pid() = {raw.get_server_pid():d}") == "SELECT 0":
+                await _refuse_transaction_pooling(target)
             await _set_up(raw, as_bot)
     except BaseException as error:
         if raw:
@@ -54,6 +53,39 @@ async def connect(server: Server, *, as_bot: bool) -> Raw:
             raise Unavailable("its URL has a port or an option that is not valid") from None
         raise
     return raw
+
+
+async def _connect(target: Target, statement_cache_size: int) -> Raw:
+    raw: Raw = await asyncpg.connect(
+        **target.arguments,
+        command_timeout=QUERY_TIMEOUT,
+        statement_cache_size=statement_cache_size,
+        server_settings={"application_name": "lamplighter"},
+    )
+    return raw
+
+
+async def _refuse_transaction_pooling(target: Target) -> None:
+    """The bot's locks, settings and prepared statements belong to a session, which such a pooler does not keep.
+
+    One client asks who serves it, before and while a second holds a transaction open.
+    """
+    async with AsyncExitStack() as stack:
+        clients = []
+        for _ in range(2):
+            clients.append(await _connect(target, statement_cache_size=0))
+            stack.push_async_callback(clients[-1].close, timeout=target.timeout)
+        async with clients[0].transaction():
+            first = await clients[0].fetchval("SELECT pg_backend_pid()")
+        async with clients[1].transaction():
+            if await clients[1].fetchval("SELECT pg_backend_pid()") != first:
+                async with clients[0].transaction():
+                    if await clients[0].fetchval("SELECT pg_backend_pid()") == first:
+                        return
+    raise WrongKindOfServer(
+        "The URL leads to a pooler in transaction mode, and Lamplighter needs whole sessions. Use the host's direct "
+        "URL, or its pooler in session mode."
+    )
 
 
 async def _set_up(raw: Raw, as_bot: bool) -> None:
@@ -78,7 +110,7 @@ async def advisory_lock(server: Server) -> AsyncIterator[bool]:
         yield granted
     finally:
         with suppress(*_FAULTS):
-            await raw.close(timeout=CONNECT_TIMEOUT)
+            await raw.close(timeout=QUERY_TIMEOUT)
 
 
 def describe(error: BaseException) -> str:

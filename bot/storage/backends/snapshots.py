@@ -86,6 +86,9 @@ class FileSnapshot:
         return int(size)
 
     async def damage(self) -> list[str]:
+        [(page_size,)] = await self.query("PRAGMA page_size")
+        if self.location.stat().st_size % page_size:  # SQLite would read the missing end as zeros
+            return ["the file is cut short"]
         return [found for (found,) in await self.query("PRAGMA integrity_check(5)") if found != "ok"]
 
     async def save_as(self, empty_file: Path) -> None:

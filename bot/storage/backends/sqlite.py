@@ -1,4 +1,4 @@
-"""SQLite: one connection that writes, and one that reads while a commit waits for the disk."""
+"""SQLite: one connection that writes, one that reads while a commit waits for the disk, and one for long reads."""
 
 import asyncio
 import sqlite3
@@ -22,6 +22,8 @@ QUICK_VACUUM_BYTES = 32 << 20
 VACUUM_SHARE = 0.1  # of the time, so that deleting over and over cannot stall everyone else
 MAX_VACUUM_BACKLOG = 30.0  # seconds
 
+# Without `fullfsync`, a sync on macOS stops at the drive's cache.
+_PRAGMAS = ("fullfsync = ON", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 TABLE_NAMES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
 FILE_SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 TEXT_FACTORY = partial(bytes.decode, errors="replace")  # one damaged row must not fail a query that others share
@@ -57,8 +59,8 @@ class _SqliteConnection:
 
 
 class Sqlite:
-    def __init__(self, writer: _SqliteConnection, reader: _SqliteConnection) -> None:
-        self._writer, self._reader = writer, reader
+    def __init__(self, writer: _SqliteConnection, reader: _SqliteConnection, long_reader: _SqliteConnection) -> None:
+        self._writer, self._reader, self.long_reads = writer, reader, long_reader
         self._writing = asyncio.Lock()
         self._rollback: asyncio.Task[None] | None = None
         self._vacuumed_at_change, self._cooldown_until = -1, 0.0
@@ -66,12 +68,13 @@ class Sqlite:
     @classmethod
     async def open(cls, path: Path) -> "Sqlite":
         """Connect, changing nothing in the file until `prepare`."""
-        return cls(await _SqliteConnection.open(path), await _SqliteConnection.open(path))
+        return cls(*[await _SqliteConnection.open(path) for _ in range(3)])
 
     async def prepare(self) -> None:
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        for pragma in _PRAGMAS:
             await self._write_with_retries(f"PRAGMA {pragma}")
-        await self._reader.query("PRAGMA query_only = ON")
+        for reader in (self._reader, self.long_reads):
+            await reader.query("PRAGMA query_only = ON")
 
     async def query(self, sql: str, *values: object) -> Sequence[Row]:
         return await self._reader.query(sql, *values)
@@ -134,8 +137,9 @@ class Sqlite:
     async def close(self) -> None:
         if self._rollback:
             await self._rollback
-        await self._reader.raw.close()
-        await self._writer.raw.close()
+        await self.long_reads.raw.interrupt()
+        for connection in (self.long_reads, self._reader, self._writer):
+            await connection.raw.close()
 
     async def _write_with_retries(self, sql: str) -> None:
         for retries_left in reversed(range(BUSY_RETRIES)):

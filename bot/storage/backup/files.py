@@ -5,6 +5,7 @@ import glob
 import os
 import secrets
 import shutil
+import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -16,6 +17,9 @@ from bot.storage.backends.snapshots import FileSnapshot, Snapshot, open_file_sna
 from bot.storage.backends.sqlite import Sqlite
 from bot.storage.backup.rows import Progress, copy, format_of, no_progress
 from bot.storage.database import CannotOpen
+
+if sys.platform == "darwin":
+    import fcntl
 
 SPARE_BYTES = 16 << 20  # a backup leaves at least this much of the disk for play
 ABANDONED_SECONDS = 3600
@@ -33,7 +37,7 @@ async def back_up(location: Location, path: Path, progress: Progress = no_progre
 @asynccontextmanager
 async def staged_copy(source: Snapshot, path: Path, progress: Progress = no_progress) -> AsyncIterator[Path]:
     """A checked copy beside `path`. It is deleted unless it is put in place."""
-    staged = with_ending(path, f".{secrets.token_hex(4)}.partial")
+    staged = _staging_name(path)
     try:
         with explain_errors(path):
             clear_abandoned(path.parent, f"{glob.escape(path.name)}.*")
@@ -50,6 +54,21 @@ async def staged_copy(source: Snapshot, path: Path, progress: Progress = no_prog
                 with_ending(staged, ending).unlink()
 
 
+async def copy_file(source: Path, path: Path) -> None:
+    """Byte for byte, and under its final name only once it is whole."""
+    clear_abandoned(path.parent, "*")
+    create_private(staged := _staging_name(path))
+    try:
+        shutil.copyfile(source, staged)
+        await rename_durably(staged, path)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def _staging_name(path: Path) -> Path:
+    return with_ending(path, f".{secrets.token_hex(4)}.partial")
+
+
 async def rename_durably(staged: Path, path: Path) -> None:
     await asyncio.to_thread(sync_to_disk, staged)
     staged.replace(path)
@@ -62,6 +81,9 @@ def sync_to_disk(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
     try:
         os.fsync(descriptor)
+        if sys.platform == "darwin":  # where that stops at the drive's cache
+            with suppress(OSError):  # as on a network share
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     finally:
         os.close(descriptor)
 

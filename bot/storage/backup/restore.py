@@ -1,17 +1,16 @@
 """Putting a backup in a database's place, and keeping what was there."""
 
-import shutil
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.storage import migrate
-from bot.storage.backends.connections import connected, create_private, exclusive_lock, explain_errors
+from bot.storage.backends.connections import connected, exclusive_lock, explain_errors
 from bot.storage.backends.locations import Location, Server, backup_path, with_ending
 from bot.storage.backends.snapshots import Snapshot, open_snapshot
 from bot.storage.backup import health
-from bot.storage.backup.files import back_up, rename_durably, staged_copy, sync_to_disk
+from bot.storage.backup.files import back_up, copy_file, rename_durably, staged_copy
 from bot.storage.backup.rows import Progress, copy, drop_tables, format_of, no_progress
 from bot.storage.database import CannotOpen
 
@@ -38,12 +37,9 @@ async def _replace_file(backup: Snapshot, path: Path, label: str) -> str | None:
     async with staged_copy(backup, path) as staged:
         if path.exists():
             _checkpoint(path)
-        for ending in ("", "-wal", "-journal"):
+        for ending in ("-wal", "-journal", ""):  # the file last, since it is not whole without its log
             if kept and with_ending(path, ending).exists():
-                create_private(with_ending(kept, ending))
-                shutil.copyfile(with_ending(path, ending), with_ending(kept, ending))
-                sync_to_disk(with_ending(kept, ending))
-                sync_to_disk(kept.parent)
+                await copy_file(with_ending(path, ending), with_ending(kept, ending))
         for ending in ("-wal", "-shm", "-journal"):  # or SQLite would replay the old file's log over the new
             with_ending(path, ending).unlink(missing_ok=True)
         await rename_durably(staged, path)

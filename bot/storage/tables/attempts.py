@@ -1,12 +1,14 @@
 """Who has entered the daily hunt."""
 
-from bot.storage.database import Connection
+from bot.storage.database import Connection, Write, columns, insert, upsert
+
+_CLAIM = insert("daily_attempts", columns(day=str, mark=str))
+_ENROL = upsert("hunters", columns(guild_id=int, player_id=int, name=str), keys=2)
 
 
-async def claim(tx: Connection, day: str, mark: str) -> bool:
-    """False if this attempt was already taken."""
-    sql = "INSERT INTO daily_attempts (day, mark) VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING day"
-    return bool(await tx.query(sql, day, mark))
+def claim(day: str, mark: str) -> Write:
+    """Of two claims at once, only one save is made, since a player has one save for each day."""
+    return Write(_CLAIM, (day, mark))
 
 
 async def taken(db: Connection, day: str, mark: str) -> bool:
@@ -17,10 +19,6 @@ async def forget_before(tx: Connection, day: str) -> None:
     await tx.query("DELETE FROM daily_attempts WHERE day < ?", day)
 
 
-async def enrol(tx: Connection, guild_id: int, player_id: int, name: str) -> None:
+def enrol(guild_id: int, player_id: int, name: str) -> Write:
     """Put the player's daily results on this server's boards."""
-    await tx.query(
-        "INSERT INTO hunters (guild_id, player_id, name) VALUES (?, ?, ?)"
-        " ON CONFLICT (guild_id, player_id) DO UPDATE SET name = excluded.name WHERE hunters.name <> excluded.name",
-        guild_id, player_id, name,
-    )  # fmt: skip
+    return Write(_ENROL, (guild_id, player_id, name))

@@ -97,6 +97,16 @@ async def nearest(db: Connection, guild_id: int, channel_id: int, player_id: int
     return rows[0][0] if rows else None
 
 
+async def joined_by(db: Connection, player_id: int) -> list[int]:
+    """The open parties that someone is in."""
+    rows = await db.query(
+        "SELECT id FROM party_members JOIN parties ON id = party_id"
+        " WHERE party_members.player_id = ? AND presence = 'in' AND ended = 0",
+        player_id,
+    )
+    return [party_id for (party_id,) in rows]
+
+
 async def count_open(db: Connection, guild_id: int, starter_id: int) -> tuple[int, int]:
     """How many parties are open in a server, and how many of them this person started."""
     [(total, theirs)] = await db.query(

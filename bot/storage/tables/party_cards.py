@@ -21,10 +21,6 @@ class CardMessage(Struct, frozen=True):
 _SELECT = f"SELECT {', '.join(CardMessage.__struct_fields__)} FROM parties"
 
 
-async def exist(db: Connection) -> bool:
-    return bool(await db.query("SELECT 1 FROM parties LIMIT 1"))
-
-
 async def find(db: Connection, party_id: int) -> CardMessage | None:
     rows = await db.query(f"{_SELECT} WHERE id = ?", party_id)
     return CardMessage(*rows[0]) if rows else None

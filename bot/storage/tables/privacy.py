@@ -6,6 +6,8 @@ from typing import Any
 from bot.storage.database import Connection
 from bot.storage.tables import parties, saves
 from bot.storage.tables.results import Result
+from bot.storage.tables.streaks import Streak
+from bot.storage.tables.totals import Total
 from bot.storage.tables.turns import TurnRow
 
 Record = dict[str, Any]  # a row, by column
@@ -17,6 +19,8 @@ _SIMPLE = {
     "players": ("id", ("id", "current_save", "plain")),
     "hunters": ("player_id", ("guild_id", "player_id", "name")),
     "results": ("player_id", Result.__struct_fields__),
+    "totals": ("player_id", Total.__struct_fields__),
+    "streaks": ("player_id", Streak.__struct_fields__),
 }
 # Each of these takes the person's id twice. A member's row stays when they leave, so it leads to all their turns.
 _OWN_SAVES = "SELECT id FROM saves WHERE player_id = ? UNION SELECT save_id FROM party_members WHERE player_id = ?"

@@ -1,10 +1,12 @@
-"""How games ended, and the records and rankings that follow."""
+"""How games ended."""
 
 from collections.abc import Sequence
+from datetime import date
 
+import msgspec
 from msgspec import Struct, structs
 
-from bot.storage.database import Connection, Write, columns_of, upsert
+from bot.storage.database import Connection, Row, Write, columns_of, upsert
 
 
 class Result(Struct, frozen=True, kw_only=True, array_like=True):
@@ -24,32 +26,7 @@ class Result(Struct, frozen=True, kw_only=True, array_like=True):
     ended_at: int
 
 
-class Totals(Struct, frozen=True):
-    """One player's results in one mode of one game."""
-
-    game: str
-    mode: str
-    played: int
-    won: int
-    highest: int
-    lowest_win: int | None
-
-
-class DailyWin(Struct, frozen=True):
-    """A ranked win of a daily hunt."""
-
-    player_id: int
-    name: str
-    lucky: int
-    actions: int
-    par: int
-
-
-# A hunt is on the board of each server where its player has used /daily.
-_DAILY_WINS = (
-    "FROM hunters JOIN results ON results.player_id = hunters.player_id"
-    " WHERE hunters.guild_id = ? AND daily IS NOT NULL AND ranked = 1 AND outcome = 'won'"
-)
+DAILY_WIN = "daily IS NOT NULL AND ranked = 1 AND outcome = 'won'"
 _PUT = upsert("results", columns_of(Result))
 
 
@@ -57,52 +34,25 @@ def put(result: Result) -> Write:
     return Write(_PUT, structs.astuple(result))
 
 
-async def totals_by_game(db: Connection, player_id: int) -> list[Totals]:
-    rows = await db.query(
-        "SELECT game, mode, count(*), count(*) FILTER (WHERE outcome = 'won'), max(score),"
-        " min(score) FILTER (WHERE outcome = 'won')"
-        " FROM results WHERE player_id = ? GROUP BY game, mode",
-        player_id,
-    )
-    return [Totals(*row) for row in rows]
+async def find(db: Connection, save_id: int) -> Result | None:
+    rows = await db.query(f"SELECT {', '.join(Result.__struct_fields__)} FROM results WHERE save_id = ?", save_id)
+    return msgspec.convert(tuple(rows[0]), Result) if rows else None
 
 
 async def days_won(db: Connection, player_id: int) -> list[str]:
-    sql = "SELECT daily FROM results WHERE player_id = ? AND daily IS NOT NULL AND ranked = 1 AND outcome = 'won'"
-    return [day for (day,) in await db.query(sql, player_id)]
+    return [
+        day for (day,) in await db.query(f"SELECT daily FROM results WHERE player_id = ? AND {DAILY_WIN}", player_id)
+    ]
 
 
-async def daily_wins(db: Connection, guild_id: int, day: str) -> list[DailyWin]:
-    """Best first: clean before lucky, then by actions, then by who finished first."""
-    rows = await db.query(
-        f"SELECT hunters.player_id, name, lucky, actions, par {_DAILY_WINS} AND daily = ?"
+async def daily_wins(db: Connection, guild_id: int, day: date) -> Sequence[Row]:
+    """Player, name, luck, actions and par. Best first: clean before lucky, then by actions, then the earliest.
+
+    A hunt is on the board of each server where its player has used /daily.
+    """
+    return await db.query(
+        "SELECT hunters.player_id, name, lucky, actions, par FROM hunters CROSS JOIN results"
+        f" WHERE hunters.guild_id = ? AND results.player_id = hunters.player_id AND daily = ? AND {DAILY_WIN}"
         " ORDER BY lucky, actions, ended_at, save_id",
-        guild_id, day,
+        guild_id, day.isoformat(),
     )  # fmt: skip
-    return [DailyWin(*row) for row in rows]
-
-
-async def days_won_in(db: Connection, guild_id: int, active_since: str) -> Sequence[tuple[int, str, str]]:
-    """Player, name and day of each hunt won by those who have won one since this day."""
-    rows = await db.query(
-        f"SELECT hunters.player_id, name, daily {_DAILY_WINS} AND EXISTS (SELECT 1 FROM results AS recent"
-        " WHERE recent.player_id = hunters.player_id AND recent.daily >= ?)",
-        guild_id, active_since,
-    )  # fmt: skip
-    return [(player_id, name, day) for player_id, name, day in rows]
-
-
-async def totals(
-    db: Connection, guild_id: int, game: str, modes: Sequence[str], *, of_wins: bool
-) -> Sequence[tuple[int, str, int]]:
-    """Player, latest name, and their ranked wins or else their summed scores. The highest come first."""
-    total = "count(*) FILTER (WHERE outcome = 'won')" if of_wins else "CAST(sum(score) AS BIGINT)"
-    rows = await db.query(
-        "SELECT totals.player_id, player_name, total FROM ("
-        f"  SELECT player_id, {total} AS total, max(save_id) AS latest FROM results"
-        f"  WHERE guild_id = ? AND game = ? AND ranked = 1 AND mode IN ({', '.join('?' * len(modes))})"
-        "   GROUP BY player_id"
-        ") AS totals JOIN results ON results.save_id = latest WHERE total > 0 ORDER BY total DESC, latest",
-        guild_id, game, *modes,
-    )  # fmt: skip
-    return [(player_id, name, figure) for player_id, name, figure in rows]

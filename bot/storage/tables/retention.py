@@ -24,6 +24,8 @@ _GUILD_BATCHES = (
     f" (SELECT save_id FROM results WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
     "DELETE FROM hunters WHERE (guild_id, player_id) IN"
     f" (SELECT guild_id, player_id FROM hunters WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
+    "DELETE FROM totals WHERE (guild_id, game, period, player_id, mode) IN (SELECT guild_id, game, period, player_id,"
+    f" mode FROM totals WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
 )
 
 

@@ -122,12 +122,21 @@ async def listings(db: Connection, player_id: int, offset: int, limit: int) -> S
     return [Listing(*row) for row in rows]
 
 
-async def count(db: Connection, player_id: int) -> tuple[int, int]:
-    """How many games the player has, and how many of them are under way."""
-    [(total, playing)] = await db.query(
-        f"SELECT count(*), count(*) FILTER (WHERE status = 'playing') FROM saves WHERE {_SOLO}", player_id
-    )
-    return total, playing
+async def count(db: Connection, player_id: int) -> int:
+    [(total,)] = await db.query(f"SELECT count(*) FROM saves WHERE {_SOLO}", player_id)
+    return int(total)
+
+
+async def count_under_way(db: Connection, player_id: int) -> int:
+    """Daily hunts are left out, so that those abandoned never stand in the way of another game."""
+    sql = f"SELECT count(*) FROM saves WHERE {_SOLO} AND daily IS NULL AND status = 'playing'"
+    [(total,)] = await db.query(sql, player_id)
+    return int(total)
+
+
+async def newest_start(db: Connection) -> int | None:
+    rows = await db.query("SELECT started_at FROM saves ORDER BY id DESC LIMIT 1")
+    return rows[0][0] if rows else None
 
 
 async def delete(tx: Connection, save_id: int, player_id: int) -> bool:

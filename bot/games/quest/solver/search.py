@@ -6,6 +6,7 @@ safe deeds done. A *transition* leads from one position to the next: a choice, o
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct
 
@@ -49,6 +50,7 @@ class Search:
         self.model, self.budget = model, budget
         self._winnable: dict[Position, bool] = {}
         self._zones: dict[Facts, dict[int, frozenset[int]]] = {}
+        self._distinct: dict[frozenset[int], frozenset[int]] = {}  # so that equal zones share their memory
         self._plain_ways = _plain_ways(model)
 
     def ways(self, room: int, seen: Facts) -> dict[Direction, int]:
@@ -175,6 +177,8 @@ class Search:
     def zone(self, start: int, seen: Facts) -> frozenset[int]:
         gates = seen & self.model.gates
         zones = self._zones.setdefault(gates, {})
+        if start not in zones and (known := next((it for it in islice(zones.values(), 8) if start in it), None)):
+            return known
         if start not in zones:
             entrances, reached = defaultdict(list), [start]
             for room in reached:
@@ -189,7 +193,8 @@ class Search:
                         zone.add(origin)
                         frontier.append(origin)
             self.budget.spend(20 + 2 * len(gates) + 2 * len(reached) + sum(map(len, entrances.values())) // 2)
-            zones |= dict.fromkeys(zone, frozenset(zone))
+            found = frozenset(zone)
+            zones[start] = self._distinct.setdefault(found, found)
         return zones[start]
 
 

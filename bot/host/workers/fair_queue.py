@@ -1,0 +1,121 @@
+"""Whose job runs next: fair queueing by cost, first between servers and then between a server's members."""
+
+import asyncio
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from bot.host.workers.jobs import Job
+
+QUICK, MODERATE = 0.05, 1.0  # seconds
+HALF_LIFE = 30.0  # of what someone has used
+MAX_WAITING = 1000  # of one server
+
+
+class Owner(NamedTuple):
+    server: int  # or the player, outside a server
+    member: int
+
+
+SHARED = Owner(0, 0)  # for work that serves everyone
+
+
+class Busy(Exception):
+    """A job could not start in time. Nothing was done."""
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    owner: Owner
+    job: Job
+    turn: asyncio.Future[None] = field(default_factory=asyncio.Future)
+    charged: float = 0.0
+
+
+class FairQueue:
+    """The last free slot is kept from slow jobs, so that a quick one seldom waits at all."""
+
+    def __init__(self, slots: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._slots, self._clock = slots, clock
+        self._waiting: dict[Entry, None] = {}  # in the order that they came
+        self._running: set[Entry] = set()
+        self._costs: LRUCache[Hashable, float] = LRUCache(1000)  # by kind of job
+        self._used: LRUCache[Hashable, tuple[float, float]] = LRUCache(10_000)  # seconds, and when they were counted
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    async def acquire(self, owner: Owner, job: Job) -> Entry:
+        """Wait for a slot, or raise `Busy`: at once, where the wait would plainly be too long."""
+        entry = Entry(owner, job)
+        ahead = [self._expected(each) for each in self._waiting if each.owner.server == owner.server]
+        hopeless = self._expected(entry) > QUICK and sum(ahead) / max(1, self._slots - 1) > job.limits.wait
+        if hopeless or len(ahead) >= MAX_WAITING:
+            raise Busy(f"{len(ahead)} jobs of that server are waiting")
+        self._waiting[entry] = None
+        self._dispatch()
+        try:
+            async with asyncio.timeout(job.limits.wait):
+                await asyncio.shield(entry.turn)
+        except BaseException as error:
+            self.release(entry, None)
+            if isinstance(error, TimeoutError):
+                raise Busy(f"no worker was free for {job.limits.wait:g} s") from None
+            raise
+        return entry
+
+    def release(self, entry: Entry, cost: float | None) -> None:
+        """`cost` is the seconds that the job ran for, if it ran."""
+        self._waiting.pop(entry, None)
+        self._running.discard(entry)
+        self._charge(entry.owner, (cost or 0) - entry.charged)
+        if cost is not None:
+            self._costs[entry.job.kind] = (cost + self._costs.get(entry.job.kind, cost)) / 2
+        self._dispatch()
+
+    def _dispatch(self) -> None:
+        while len(self._running) < self._slots and (entry := self._next()):
+            entry.charged = self._expected(entry)
+            self._charge(entry.owner, entry.charged)
+            del self._waiting[entry]
+            self._running.add(entry)
+            entry.turn.set_result(None)
+
+    def _next(self) -> Entry | None:
+        """The job that would leave its server, and within that its member, with the least used."""
+        best: dict[int, tuple[float, Entry]] = {}
+        for entry in self._waiting:
+            if self._may_start(entry, cost := self._expected(entry)):
+                share, server = self._usage(entry.owner) + cost, entry.owner.server
+                if server not in best or share < best[server][0]:
+                    best[server] = share, entry
+        firsts = (entry for _share, entry in best.values())
+        return min(firsts, key=lambda it: self._usage(it.owner.server) + self._expected(it), default=None)
+
+    def _may_start(self, entry: Entry, cost: float) -> bool:
+        if cost <= QUICK or not self._running:
+            return True
+        if any(each.owner == entry.owner for each in self._running):
+            return False
+        if len(self._running) < self._slots - 1:
+            return True
+        return cost <= MODERATE and all(each.owner.server != entry.owner.server for each in self._running)
+
+    def _expected(self, entry: Entry) -> float:
+        """The first job of a kind is taken to be quick, and those that come while it runs are not."""
+        job, cost = entry.job, self._costs.get(entry.job.kind)
+        if cost is None:
+            cost = 2 * QUICK if any(each.job.kind == job.kind for each in self._running) else 0.0
+        return max(cost, job.limits.least_cost)
+
+    def _usage(self, key: Hashable) -> float:
+        seconds, counted_at = self._used.get(key, (0.0, 0.0))
+        return seconds and seconds * float(0.5 ** ((self._clock() - counted_at) / HALF_LIFE))
+
+    def _charge(self, owner: Owner, seconds: float) -> None:
+        for key in (owner, owner.server):
+            self._used[key] = max(0.0, self._usage(key) + seconds), self._clock()
