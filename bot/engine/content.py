@@ -25,7 +25,7 @@ class ReadOptions(Struct, frozen=True):
 
 
 class Reading(Struct, frozen=True):
-    """There is `content` unless errors kept the file from being read."""
+    """There is `content` unless errors kept the file from being read. With neither, it is not in this format."""
 
     format: str
     content: Content | None = None

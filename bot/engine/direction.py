@@ -66,3 +66,16 @@ _SPELLINGS = (
     | dict(zip(("n", "ne", "e", "se", "s", "sw", "w", "nw", "u", "d"), Direction, strict=False))
     | {"inside": Direction.IN, "outside": Direction.OUT}
 )
+# As authors write them in files, in Spanish, Portuguese, French, German, Italian and Russian.
+FOREIGN_DIRECTIONS = {
+    word: direction
+    for direction, words in {
+        Direction.NORTH: "norte nord norden север",
+        Direction.EAST: "este leste est ost osten восток",
+        Direction.SOUTH: "sur sul sud süd süden юг",
+        Direction.WEST: "oeste ouest ovest westen запад",
+        Direction.UP: "arriba cima haut oben su вверх",
+        Direction.DOWN: "abajo baixo bas unten giù вниз",
+    }.items()
+    for word in words.split()
+}

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.engine import CARDINALS, Direction, ReadOptions, counted, shortened
+from bot.formats import NEIGHBOURS
 from bot.formats.draft import Draft, DraftRoom
 from bot.formats.limits import MAX_DIGITS
 from bot.formats.lines import Line, content_lines, one_line, reflow
 
 _GAP = r"""(?:[\s,;:=|→()\[\]{}">]++|-++(?!\d)){0,9}"""
 _NUMBER = rf"-?\d{{1,{MAX_DIGITS}}}+(?:\.0|\.(?=\s))?(?![\w.'’]|-[^>])"
-_NUMBERS = re.compile(rf"{_GAP}(?:(?:cave|room)\s*+)?(?=\d)(?:{_NUMBER}{_GAP}){{1,20}}", re.IGNORECASE)
+_NUMBERS = re.compile(rf"{_GAP}(?:(?:cave|room)\s*+)?(?=-?\d)(?:{_NUMBER}{_GAP}){{1,20}}", re.IGNORECASE)
+_MINUS_SIGNS = str.maketrans("−－", "--")
 _INTEGER = re.compile(r"(?<!\.)-?\d+")
 _COMMENT = re.compile(r"(?<!\S)#(?!\d).*")
-_COLUMN_HEADINGS = re.compile(r"neighbou?r|[,;\t]\w|^\W*+$", re.IGNORECASE)
+_COLUMN_HEADINGS = re.compile(r"neighbou?r|^sep=|[,;\t]\w|^\W*+$", re.IGNORECASE)
 _PREFERRED = (*CARDINALS, *(direction for direction in Direction if direction not in CARDINALS))
+_MOST_IRREGULAR = 0.5  # of its tunnels, for a reading by place to be believed
 _EXAMPLE = "Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”."
 
 
@@ -28,8 +31,7 @@ class _CaveLine(NamedTuple):
 
 
 def read_adjacency(text: str, options: ReadOptions, draft: Draft) -> None:
-    rows = _rows(content_lines(text), draft)
-    has_counts = _has_counts(rows)
+    rows, has_counts = _numbered(_rows(content_lines(text), draft), options.format, draft)
     for row in rows:
         neighbours = row.numbers[has_counts:]
         if has_counts and not _count_fits(row):
@@ -50,6 +52,57 @@ def read_adjacency(text: str, options: ReadOptions, draft: Draft) -> None:
         draft.add(DraftRoom(row.line, str(row.cave), name, description, exits[row.cave]))
 
 
+def _numbered(rows: list[_CaveLine], format: str | None, draft: Draft) -> tuple[list[_CaveLine], bool]:
+    """The rows without their walls, and whether each starts with a count.
+
+    A line starts with its cave's number, or else its place in the file is that number. The reading with more two-way
+    tunnels is taken.
+    """
+    by_place = min((_by_place(rows, first) for first in (1, 0)), key=_irregular_share)
+    by_label = _without_walls(rows)
+    has_counts = _has_counts(by_label)
+    uncounted = [row._replace(numbers=row.numbers[has_counts:]) for row in by_label]
+    place_faults, label_faults = _irregular_share(by_place), _irregular_share(uncounted)
+    if format == NEIGHBOURS:
+        return by_place, False
+    in_order = sum(one.cave == other.cave for one, other in zip(rows, by_place, strict=True)) * 2 > len(rows)
+    if in_order or place_faults > _MOST_IRREGULAR or not _is_cavern(by_place) or (format and _is_cavern(uncounted)):
+        return by_label, has_counts
+    if place_faults < label_faults:
+        cause = f"Each line was read as neighbours only, and its place as its cave's number, from {by_place[0].cave}."
+        other = "If each line starts with its cave's own number, set the format option to adjacency."
+        draft.warn(rows[0].line, cause, other if _is_cavern(uncounted) else "")
+        return by_place, False
+    if label_faults * 2 >= place_faults:
+        fix = f"If each line lists only neighbours, set the format option to {NEIGHBOURS}."
+        draft.warn(rows[0].line, "The file has two readings. Each line's first number was taken as its cave's.", fix)
+    return by_label, has_counts
+
+
+def _by_place(rows: list[_CaveLine], first: int) -> list[_CaveLine]:
+    return _without_walls(
+        [row._replace(cave=at, numbers=[row.cave, *row.numbers]) for at, row in enumerate(rows, first)]
+    )
+
+
+def _without_walls(rows: list[_CaveLine]) -> list[_CaveLine]:
+    """A wall is a number with a minus sign, or 0 where there is no cave 0."""
+    least = 0 if any(row.cave == 0 for row in rows) else 1
+    return [row._replace(numbers=[number for number in row.numbers if number >= least]) for row in rows]
+
+
+def _is_cavern(rows: list[_CaveLine]) -> bool:
+    caves = {row.cave for row in rows}
+    return len(caves) == len(rows) > 0 and min(caves) >= 0 and all(caves.issuperset(row.numbers) for row in rows)
+
+
+def _irregular_share(rows: list[_CaveLine]) -> float:
+    """Of all the tunnels. Those of a cave that is listed again count as irregular."""
+    tunnels = {row.cave: row.numbers for row in rows}
+    sound, listed = sum(map(len, tunnels.values())) - _irregular_tunnels(tunnels), sum(len(it.numbers) for it in rows)
+    return 1 - sound / listed if listed else 1.0
+
+
 def _rows(lines: Iterable[Line], draft: Draft) -> list[_CaveLine]:
     rows: list[_CaveLine] = []
     for line in lines:
@@ -57,14 +110,12 @@ def _rows(lines: Iterable[Line], draft: Draft) -> list[_CaveLine]:
         if numbers:
             if name and _is_mistyped(name):
                 draft.error(line.number, f"“{shortened(name)}” is neither cave numbers nor a name.", _EXAMPLE)
-            rows.append(
-                _CaveLine(line.number, numbers[0], [number for number in numbers[1:] if number != -1], name, [])
-            )
+            rows.append(_CaveLine(line.number, numbers[0], numbers[1:], name, []))
             draft.check_count(len(rows) - 1)  # the first may yet be a heading
         elif rows and any(map(str.isalnum, line.text)):
             rows[-1].below.append(line)
         elif not rows and not _COLUMN_HEADINGS.search(line.text):
-            draft.skip(line)
+            draft.skip(Line(line.number, line.text.rstrip(",;\t ")))
     if len(rows) > 1 and _is_heading(rows[0], rows[1:]):
         del rows[0]
     if not all(row.below for row in rows):  # only if every cave has some is such a line a description
@@ -74,7 +125,7 @@ def _rows(lines: Iterable[Line], draft: Draft) -> list[_CaveLine]:
 
 
 def _parse_record(text: str) -> tuple[list[int], str]:
-    found = _NUMBERS.match(text)
+    found = _NUMBERS.match(text.translate(_MINUS_SIGNS))
     if not found:
         return [], text
     rest = text[found.end() :]
@@ -85,6 +136,8 @@ def _parse_record(text: str) -> tuple[list[int], str]:
 
 def _is_heading(first: _CaveLine, rest: Sequence[_CaveLine]) -> bool:
     """Whether the first line, such as `20`, `20 3` or `20 caves`, counts the caves and is not one of them."""
+    if first.cave == len(rest) and not first.numbers and len({row.cave for row in rest}) < len(rest):
+        return True  # above lines that cannot start with their own numbers
     if first.cave == len(rest) and len(first.numbers) <= 1 and any(row.cave == first.cave for row in rest):
         return True
     return first.cave == len(rest) and not first.numbers and all(first.cave not in row.numbers[1:] for row in rest)

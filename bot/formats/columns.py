@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from bot.engine import CARDINALS, Direction, counted, listed, shortened
+from bot.engine.direction import FOREIGN_DIRECTIONS
 from bot.formats.draft import Draft, DraftRoom
-from bot.formats.lines import MINUS, Line, one_line, reflow, whole_number
+from bot.formats.errors import Unreadable
+from bot.formats.lines import MINUS, Line, one_line, reflow, split_lines, whole_number
 
 Headings = tuple[str, ...]  # "id", "name", "description", a Direction, or "" for a column to ignore
 
@@ -18,12 +21,21 @@ _HEADINGS = {
     **dict.fromkeys(("id", "number", "no", "num", "nr", "index", "#"), "id"),
     **dict.fromkeys(("name", "title"), "name"),
     **dict.fromkeys(("description", "desc", "text", "details"), "description"),
+    # In Spanish, Portuguese, French, German, Italian and Russian.
+    **dict.fromkeys(("número", "numero", "numéro", "nummer", "номер"), "id"),
+    **dict.fromkeys(("nombre", "nome", "nom", "название", "имя"), "name"),
+    **dict.fromkeys(
+        ("descripción", "descripcion", "descrição", "beschreibung", "descrizione", "описание"), "description"
+    ),
 }
-_FILLER = re.compile(r"room|area|exit|^to|[^\w#]|_")
+_FILLER = re.compile(r"\(.*|room|area|exits?|^to|[^\w#]|_")
 _DIRECTIONS = tuple(Direction)
 _NO_EXIT = {"", "-1", "none", "null", "n/a", "na", "nan", *MINUS}
 _MAX_HEADING = 40
 _MAX_COLUMNS = 200
+_MAX_PREAMBLE = 200  # lines
+_COMMENT_MARK = re.compile(r"^[\s#/]*+(?:[^\W\d][\w ]*+:)?")  # and a label, as in `// Columns:`
+_NOTES = re.compile(r"note|comment|remark|item|object|monster|enem|treasure|dark|lock|image|^\s*[xy]?\s*$", re.I)
 
 
 def header(cells: Sequence[str]) -> Headings | None:
@@ -47,11 +59,12 @@ def header(cells: Sequence[str]) -> Headings | None:
 
 def columns_from_header(line: int, cells: Sequence[str], columns: Headings, draft: Draft) -> Headings:
     """The columns to read the rows below a header by."""
-    if len(columns) == len(STANDARD) and all(
-        ours in ("", usual) for ours, usual in zip(columns, STANDARD, strict=True)
-    ):
+    if columns[3:] == STANDARD[3:] and all(it in ("", usual) for it, usual in zip(columns, STANDARD, strict=True)):
         return STANDARD
     known = [column for column in columns if column]
+    exits, in_place_of_exits = set(known).intersection(_DIRECTIONS), len(columns) == len(STANDARD) and "" in columns[3:]
+    if not exits or (in_place_of_exits and len(exits) < len(CARDINALS) and not _are_notes(cells, columns)):
+        raise not_understood(line, [cell for cell, column in zip(cells, columns, strict=False) if not column] or cells)
     if "id" not in known or len(set(known)) < len(known):
         fix = f"Name each column once: {listed(STANDARD)}."
         draft.error(line, "The header row repeats a column, or has none for the id.", fix)
@@ -61,6 +74,42 @@ def columns_from_header(line: int, cells: Sequence[str], columns: Headings, draf
             cause = f"The column “{shortened(cell)}” was skipped."
             draft.warn(line, cause, "The columns that count are id, name, description and directions.")
     return columns
+
+
+def not_understood(line: int, cells: Sequence[str]) -> Unreadable:
+    named = listed(f"“{shortened(cell, 20)}”" for cell in cells[:8] if cell.strip())
+    fix = "Use id, name, description, and a column for each direction, such as north, that holds a room's number."
+    return Unreadable(line, f"The header is not understood: it has {named}.", fix)
+
+
+def might_be_header(cells: Sequence[str]) -> bool:
+    """Whether a row above the records has a short heading for each of a record's columns."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return len(filled) >= len(STANDARD) - 1 and all(
+        len(cell) <= _MAX_HEADING and len(cell.split()) <= 3 and whole_number(cell) is None for cell in filled
+    )
+
+
+def default_columns(text: str, delimiter: str, draft: Draft) -> Headings:
+    """Those of the last header in a comment above the records, or else the standard ones."""
+    found = None
+    for line in islice(split_lines(text), _MAX_PREAMBLE):
+        if line.is_comment:
+            cells = _COMMENT_MARK.sub("", line.text).replace('"', "").split(delimiter)
+            if columns := header(cells):
+                while len(columns) > len(STANDARD) and not columns[-1]:  # a note after it
+                    columns = columns[:-1]
+                found = line.number, cells, columns
+            elif might_be_header(cells) and not found:
+                found = line.number, cells, ("",) * len(cells)
+        elif any(whole_number(cell.strip('" ')) is not None for cell in line.text.split(delimiter)[:-1]):
+            break
+    return columns_from_header(*found, draft) if found else STANDARD
+
+
+def _are_notes(cells: Sequence[str], columns: Headings) -> bool:
+    """Whether the unknown columns are plainly no exits."""
+    return all(column or _NOTES.search(cell) for cell, column in zip(cells, columns, strict=False))
 
 
 def skip_line(line: Line, draft: Draft) -> None:
@@ -106,4 +155,4 @@ def _add_exits(record: DraftRoom, row: dict[str, str], draft: Draft) -> None:
 
 def _heading(cell: str) -> str:
     word = _FILLER.sub("", cell.casefold()) if len(cell) <= _MAX_HEADING else ""
-    return _HEADINGS.get(word) or Direction.parse(word.removesuffix("id")) or ""
+    return _HEADINGS.get(word) or Direction.parse(word.removesuffix("id")) or FOREIGN_DIRECTIONS.get(word) or ""

@@ -10,6 +10,7 @@ from bot.formats.limits import MAX_ERRORS, MAX_NAME, MAX_ROOMS, MAX_TEXT
 from bot.formats.lines import Line, one_line
 from bot.formats.lint import abridged, lint
 
+MISSING = "which does not exist."  # ends the error of a record that is otherwise well formed
 NO_DESCRIPTION = "The map says nothing more about this place."
 
 
@@ -120,7 +121,7 @@ class Draft:
 
     def _missing(self, record: DraftRoom, direction: Direction, target: str) -> None:
         way = "a tunnel" if self.format == "adjacency" else f"an exit {direction}"  # its author chose no direction
-        cause = f"{self._called(record.id)} has {way} to {self.noun} {target}, which does not exist."
+        cause = f"{self._called(record.id)} has {way} to {self.noun} {target}, {MISSING}"
         no_exit = "write -1 for no exit" if self.format == "rooms" else "remove the tunnel"
         self.error(record.line, cause, f"Add {self.noun} {target}, correct the number, or {no_exit}.")
 

@@ -21,11 +21,11 @@ class Line(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.text.lstrip().startswith("#")
+        return self.text.lstrip().startswith(("#", "//"))
 
     @property
     def is_content(self) -> bool:
-        return self.text.lstrip()[:1] not in ("", "#")
+        return bool(self.text.strip()) and not self.is_comment
 
 
 def split_lines(text: str) -> Iterator[Line]:

@@ -1,8 +1,4 @@
-"""Telling the formats apart by content.
-
-Any lines at all make a grid, so a file is one only if nothing in it looks like another format. A broken
-rooms file thus gets its errors, and is not played as nine areas of pipes and numbers.
-"""
+"""Telling the formats apart by content. What points to none may be a grid: `other_kinds` decides."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -27,6 +23,7 @@ _NEIGHBOURS = re.compile(
     r"""(?:\s*+(?:->|=>|[→:=,;]|-\s)\s*+|\s++)[\[({"]?\s*+\d++(?:\.0)?(?![\w.:-])""",
     re.I,
 )
+_ONLY_NUMBERS = re.compile(r'[\s,;"]*+(?:[-−－]?\d++(?:\.0)?(?:[\s,;"]++|$)){2,}')
 _COORDINATES = re.compile(r"\W*+(\d++)\W++(\d++)(?![\s,;]*+\d)")
 _SPOILER = re.compile(r"\|\|[^|]++\|\|")
 
@@ -55,7 +52,7 @@ def recognise(text: str, filename: str, formats: Collection[TextFormat]) -> Gues
         return Guess(format, signs[format], len(lines))
     piped = [line for line in lines if "|" in _SPOILER.sub("", line.text)]
     if len(piped) * 2 > len(lines):
-        return Guess("rooms", piped[:1], len(lines))
+        return Guess("rooms", piped, len(lines))
     by_extension = _BY_EXTENSION | {each.extension: each.name for each in formats if each.extension}
     return Guess(by_extension.get(filename.rpartition(".")[2].casefold(), "grid"), lines[:1], len(lines))
 
@@ -66,6 +63,8 @@ def _sign(text: str, formats: Collection[TextFormat]) -> str | None:
     has_tunnels = any(not end[found.end() :].strip() or MARKER.search(end) for found in TUNNELS.finditer(end))
     if own := next((each for each in formats if each.matches_line(start)), None):
         return own.name
+    if _ONLY_NUMBERS.fullmatch(start) and "|" not in text:
+        return "adjacency"
     if _MARKUP.match(start) and not _NEIGHBOURS.match(start):
         return "trizbort"
     if _ROOM_OPENING.match(start):

@@ -2,16 +2,39 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from bot.engine import ReadOptions
-from bot.formats.columns import STANDARD, Headings, add_row, columns_from_header, header, skip_line
+from bot.engine import Problem, ReadOptions
+from bot.formats.columns import (
+    Headings,
+    add_row,
+    columns_from_header,
+    default_columns,
+    header,
+    might_be_header,
+    not_understood,
+    skip_line,
+)
 from bot.formats.draft import Draft
-from bot.formats.lines import MINUS, Line, split_lines, whole_number
+from bot.formats.lines import MINUS, Line, content_lines, split_lines, whole_number
 from bot.formats.spreadsheet import delimiter_of, read_spreadsheet
 
 _OPENING = re.compile(rf"\s*+\d++\s*+\|\s*+(?:\|\s*+)?[^\d|{MINUS}]|\s*+\d++\s*+\|[^|]*?[^\W\d]")  # an id, then words
 _ID = re.compile(r"\s*+\d++\s*+\|")
 _ONLY_EXITS = re.compile(rf"[\d\s|{MINUS}]++(?:#.*)?")
+_SAMPLE = 200  # lines
+_OTHER_LAYOUTS = (
+    (
+        re.compile(r"[|,;\t][ \"]*+(?:north|south|east|west|up|down|[nsew]) *+[:=] *+\w|\|(?:-?\d++, *+){3}", re.I),
+        "A room's exits are written together in one field.",
+        "Give each direction a field of its own, with -1 for no exit: id|name|description|north|east|south|west|.",
+    ),
+    (
+        re.compile(r'^[ "]*+[^\W\d][\w ]*+"?([|,;\t])(?:[^|,;\t]*+\1){5}'),
+        "The rooms have names in place of numbers.",
+        "Number them from 0, and write each as id|name|description|north|east|south|west|, with -1 for no exit.",
+    ),
+)
 _MISCOUNT = "Put a | after each field, -1 where there is no exit, and no | inside the text."
 
 
@@ -19,13 +42,33 @@ def read_rooms(text: str, options: ReadOptions, draft: Draft) -> None:
     if delimiter := delimiter_of(text):
         read_spreadsheet(text, delimiter, draft)
     else:
-        _read_piped(list(split_lines(text)), draft)
+        _read_piped(text, draft)
+    _take_zeros_as_walls(draft)
     draft.start_at_zero()
 
 
-def _read_piped(lines: list[Line], draft: Draft) -> None:
-    lines = _without_borders(lines)
+def explain_layout(text: str) -> Problem | None:
+    """One error for a table of rooms that is laid out in another way than ours."""
+    lines = list(islice(content_lines(text), _SAMPLE))
+    for pattern, cause, fix in _OTHER_LAYOUTS:
+        found = [line for line in lines if pattern.search(line.text[:2000])]
+        if len(found) * 2 >= len(lines) > 0:
+            return Problem(found[0].number, cause, fix)
+    return None
+
+
+def _take_zeros_as_walls(draft: Draft) -> None:
+    walled = [room for room in draft.records.values() if "0" in room.exits.values()]
+    if "0" not in draft.records and len(walled) * 2 > len(draft.records):
+        draft.warn(walled[0].line, "There is no room 0, so 0 was read as no exit.", "Write -1 for no exit.")
+        for room in walled:
+            room.exits = {direction: target for direction, target in room.exits.items() if target != "0"}
+
+
+def _read_piped(text: str, draft: Draft) -> None:
+    lines = _without_borders(list(split_lines(text)))
     columns, first = _preamble(lines, draft)
+    columns = columns or default_columns(text, "|", draft)
     records: list[tuple[Line, list[str]]] = []
     count = 0
     for record in _records(lines[first:], len(columns)):
@@ -59,8 +102,8 @@ def _without_borders(lines: list[Line]) -> list[Line]:
     return [Line(number, text.lstrip().removeprefix("|")) for number, text in lines if text.strip("|:=+- \t")]
 
 
-def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Headings, int]:
-    """Read any title and header. Returns the columns, and where the records start."""
+def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Headings | None, int]:
+    """Read any title and header. Returns the columns that it names, and where the records start."""
     for position, line in enumerate(lines):
         cells = line.text.split("|")
         if line.is_comment and cells[0].strip() != "#":
@@ -70,10 +113,12 @@ def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Headings, int]:
         following = lines[position + 1].text if position + 1 < len(lines) else ""
         opens = _ID.match(line.text) or (line.text.isdecimal() and following.startswith("|"))
         if opens or sum(bool(cell.strip()) for cell in cells) > 2:
-            return STANDARD, position
+            if not opens and might_be_header(cells) and _ID.match(following):
+                raise not_understood(line.number, cells)
+            return None, position
         if line.is_content and line.text.replace("|", "").strip():
             skip_line(Line(line.number, line.text.strip().strip("|")), draft)
-    return STANDARD, len(lines)
+    return None, len(lines)
 
 
 def _records(lines: Sequence[Line], width: int) -> Iterator[Line]:

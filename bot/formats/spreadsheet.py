@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
-from bot.formats.columns import STANDARD, add_row, columns_from_header, header, skip_line
+from bot.formats.columns import (
+    Headings,
+    add_row,
+    columns_from_header,
+    default_columns,
+    header,
+    might_be_header,
+    not_understood,
+    skip_line,
+)
 from bot.formats.draft import Draft
 from bot.formats.errors import Unreadable
 from bot.formats.limits import MAX_TEXT
@@ -37,18 +46,21 @@ def _votes(line: str, delimiter: str) -> int:
 def read_spreadsheet(text: str, delimiter: str, draft: Draft) -> None:
     margin = None  # empty columns to the left of the table
     leaves_blanks = not re.search(r'-1"?\s*+(?:[|,;]|$)', text, re.MULTILINE)
-    columns = STANDARD
+    columns: Headings = ()
     for line, row in _rows(text, delimiter):
         filled = [at for at, cell in enumerate(row) if cell.strip()]
         numbered = any(whole_number(row[at].strip()) is not None for at in filled)
+        if not (draft.records or columns or header(row)) and might_be_header(row):
+            raise not_understood(line, row)
         if len(filled) == 1 or not (numbered or draft.records or header(row)):
             skip_line(Line(line, delimiter.join(row[at] for at in filled)), draft)
             continue
         margin = filled[0] if margin is None else margin
-        cells = row[margin : max(filled[-1] + 1, margin + len(columns))]
-        if named := header(cells):
-            columns = columns_from_header(line, cells, named, draft)
+        if named := header(row[margin : filled[-1] + 1]):
+            columns = columns_from_header(line, row[margin:], named, draft)
             continue
+        columns = columns or default_columns(text, delimiter, draft)
+        cells = row[margin : max(filled[-1] + 1, margin + len(columns))]
         if leaves_blanks and 3 <= len(cells) < len(columns):
             cause = f"The row ends after {len(cells)} cells, so the rest were taken as empty."
             draft.warn(line, cause, "Check that its exits are in the right columns.")
@@ -72,7 +84,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 def _requoted(text: str, delimiter: str) -> str:
     """As strict CSV with no comments. `csv` alone drops the quotes of `"Halt!" he says`, and reads past a stray one."""
     mark = re.escape(delimiter)
-    comment = rf'^[ {mark}]*+(?:#(?!\s*{mark}\s*name).*+|"?sep=."?[ {mark}]*+)$'
+    comment = rf'^[ {mark}]*+(?:#(?!\s*{mark}\s*name).*+|//.*+|"?sep=."?[ {mark}]*+)$'
     cell = rf'(?<![^{mark}\n])(?: *+("(?:[^"]++|"")*") *+(?={mark}|\n|\Z)|((?:[^{mark}\n\\]++|\\ *+\n?)+))'
 
     def strict(found: re.Match[str]) -> str:

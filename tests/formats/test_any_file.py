@@ -25,7 +25,7 @@ def nine(form):
         ("{n}|Yard|Mud.|-1|-1|-1|", "rooms"),
         ("{n}|Yard", "rooms"),
         ("Yard {n}|Mud.|-1|-1|-1|-1|", "rooms"),
-        ("Yard {n}|Mud.|none|none", "rooms"),
+        ("Yard {n}|Mud.|none|none", "unknown"),
         ("{n}/Yard/Mud./-1/-1/-1/-1", "rooms"),
         ("{n} Yard Mud. -1 -1 -1 -1", "rooms"),
         ("{n},Yard,Mud.,-1", "rooms"),
@@ -37,7 +37,7 @@ def nine(form):
         ("[rooms.r{n}", "quest"),
         ("name = “Room {n}”", "quest"),
         ('<room id="{n}"/>', "trizbort"),
-        ('"name": "Room {n}",', "trizbort"),
+        ('"name": "Room {n}",', "unknown"),
     ],
 )
 def test_nine_broken_lines_of_another_format_do_not_pass_as_a_grid(form, format):
@@ -100,7 +100,7 @@ def test_a_map_at_the_limit_is_read():
 
 
 def test_a_flood_of_problems_is_cut_short_and_says_so():
-    errors = read("".join(f"{n}|Yard|Mud.|\n" for n in range(MAX_ERRORS + 5))).errors
+    errors = read("".join(f"{n}|Yard|Mud.|\n" for n in range(MAX_ERRORS + 5)), format="rooms").errors
     assert (len(errors), errors[-1].cause) == (MAX_ERRORS + 1, "Reading stopped after 1,000 errors.")
     warnings = read("".join(f"{n}|Yard|Mud.|-1|-1|-1|-1|\n" for n in range(MAX_WARNINGS + 5))).warnings
     assert warnings[-1].cause == "Not listed: 5 more warnings like these."

@@ -59,8 +59,7 @@ class _Reader:
 
     def _check_root(self, root: str) -> None:
         if root != "trizbort":
-            known = {"html": "a web page", "svg": "an image"}
-            what = known.get(root.casefold(), f"XML that starts with <{shortened(root)}>")
+            what = f"XML that starts with <{shortened(root)}>"
             raise Unreadable(self.line, f"The file is {what}, not a Trizbort map.", "Use the .trizbort file itself.")
 
     def _open(self, name: str, attributes: Attributes) -> None:

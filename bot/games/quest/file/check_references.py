@@ -6,6 +6,7 @@ from functools import cache
 from msgspec.structs import fields
 
 from bot.engine import Direction, listed
+from bot.engine.direction import FOREIGN_DIRECTIONS
 from bot.games.quest.file import spec
 from bot.games.quest.file.spec import QuestFile, each
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
@@ -73,7 +74,9 @@ def _check_directions(source: TomlSource, quest: QuestFile) -> None:
         seen = set()
         for word in room.exits:
             path, direction = ("rooms", name, "exits", word), Direction.parse(word)
-            if direction is None:
+            if english := FOREIGN_DIRECTIONS.get(word.casefold()):
+                source.error(path, f"There is no direction “{word}”.", f"Keys are in English: write “{english}”.")
+            elif direction is None:
                 source.unknown(path, "direction", word, list(Direction), f"Use {listed(Direction, 'or')}.")
             elif direction in seen:
                 source.error(path, f"This room already has an exit {direction}.", "Keep one of the two.")

@@ -19,7 +19,10 @@ _FORMS: dict[type[inspect.Type], tuple[type, str]] = {
     inspect.StructType: (dict, "a table"),
 }
 # Words that authors try, which no measure of spelling would connect with the right key.
-_MEANT = {"description": "text", "desc": "text", "if": "needs", "requires": "needs", "location": "in", "room": "in"}
+_MEANT = {
+    "description": "text", "desc": "text", "if": "needs", "requires": "needs", "location": "in", "room": "in",
+    "hint": "nudge", "clue": "nudge", "options": "choices", "health": "hp", "score": "points",
+}  # fmt: skip
 
 
 def check_types(source: TomlSource) -> QuestFile:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.engine import Direction
+from bot.engine import Action, Direction
 from bot.games.quest.definition import ALWAYS, FUELLED, Condition, Deed, Kind, Thing, Verb
 from bot.games.quest.file import spec
 from bot.games.quest.file.spec import QuestFile, each
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
+from bot.games.quest.play.phrasing import with_verb_joined
 
 MAX_DEEDS = 3000
 
@@ -99,6 +100,7 @@ class DeedList:
             when &= Condition((thing.id,)) if thing.kind is Kind.ITEM else thing.when
         deed = Deed(verb=Verb.USE, subject=use.item, target=use.on or "", room=room, text=use.text)
         deed = replace(deed, when=when & self._can_act(room, facing=use.on), otherwise=use.otherwise)
+        deed = replace(deed, verbs=tuple(with_verb_joined(Action.parse(verb)).verb for verb in each(use.verbs)))
         self._add(self._with_effects(deed, use, use.once), path)
 
     def _add_topics(self, name: str, character: spec.Character) -> None:

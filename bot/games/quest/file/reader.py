@@ -1,5 +1,7 @@
 """The quest format: one TOML file, read as data and checked all at once."""
 
+import re
+
 from bot.engine import Problem, Reading
 from bot.games.quest.file.build import build_world
 from bot.games.quest.file.check_consistency import check_consistency
@@ -14,6 +16,8 @@ def read_quest(text: str) -> Reading:
     if len(text) > MAX_QUEST_CHARACTERS:
         cause = f"The quest has {len(text):,} characters, and the limit is {MAX_QUEST_CHARACTERS:,}."
         return Reading("quest", errors=(Problem(0, cause, "Split it in two."),))
+    if not re.search(r"(?i)rooms?\b|\bstart\s*=", text):
+        return Reading("quest")  # settings of some other kind
     source, world = TomlSource(text), None
     if source.table is not None:
         file = check_types(source)

@@ -12,6 +12,7 @@ Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Ids = Id | Annotated[list[Id], Meta(max_length=100)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Aliases = Annotated[list[Annotated[str, Meta(min_length=1, max_length=40)]], Meta(max_length=8)]
+Word = Annotated[str, Meta(min_length=1, max_length=40)]
 AnswerText = Annotated[str, Meta(min_length=1, max_length=100)]
 ShortText = Annotated[str, Meta(max_length=300)]
 LongText = Annotated[str, Meta(max_length=MAX_QUEST_TEXT)]
@@ -99,6 +100,7 @@ class Use(Effects, kw_only=True):
     room: Id | None = None
     text: LongText
     otherwise: LongText = ""
+    verbs: Word | Annotated[list[Word], Meta(max_length=12)] = []
     once: bool = False
 
 

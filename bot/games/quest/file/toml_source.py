@@ -3,10 +3,10 @@
 import re
 import tomllib
 from collections.abc import Collection, Iterator
-from difflib import get_close_matches
 from typing import Any
 
 from bot.engine import Problem, shortened
+from bot.engine.spelling import probably_meant
 
 KeyPath = tuple[str | int, ...]
 
@@ -67,9 +67,8 @@ class TomlSource:
     def unknown(self, path: KeyPath, noun: str, name: str, known: Collection[str], otherwise: str) -> None:
         """Report a name that is not among the `known`, with the one that was probably meant."""
         if len(self.errors) < MAX_ERRORS:
-            folded = {option.casefold(): option for option in known}
-            near = get_close_matches(name[:64].casefold(), folded, n=1)
-            fix = f"Did you mean “{folded[near[0]]}”?" if near else otherwise
+            near = probably_meant(name, known)
+            fix = f"Did you mean “{near}”?" if near else otherwise
             self.error(path, f"There is no {noun} “{shortened(name)}”.", fix)
 
     def _straighten(self, found: re.Match[str]) -> str:
@@ -125,6 +124,8 @@ def _syntax_problem(message: str, lines: list[str]) -> Problem:
     fix = next((fix for start, fix in _SYNTAX_FIXES.items() if cause.startswith(start)), "")
     if re.search("=\\s*[“”„‘’«»]|[“”’»]\\s*$", lines[line - 1]):
         fix = 'The line has curly quotes: put straight ones (") around the text.'
+    if number := re.search(r"=\s*\[?\s*(0\d+)\b", lines[line - 1]):
+        return Problem(line, "A number cannot start with 0.", f'Put it in quotes: "{shortened(number[1])}".')
     return Problem(line, f"This is not valid TOML: {shortened(cause[:1].lower() + cause[1:], 100)}.", fix)
 
 
