@@ -13,6 +13,7 @@ from bot.features.library.check import Report, check_file, summary_lines
 from bot.formats.errors import UNKNOWN
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
+from bot.ops.config import export_picture_font
 from bot.pictures import draw
 
 
@@ -25,6 +26,7 @@ from bot.pictures import draw
 @click.option("--picture", type=PATH, metavar="OUT.png", help="Draw the whole map.")
 def check(file: Path, as_json: bool, picture: Path | None, **options: Any) -> int:
     """Read a map or a quest as /loadmap would."""
+    export_picture_font()
     report = _report(file, ReadOptions(**options))
     for problem in report.errors:
         _complain(file, problem)

@@ -16,7 +16,7 @@ from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
 from bot.engine import sentences
 from bot.host.periodic import repeat
 from bot.host.workers.pool import WorkerPool
-from bot.ops.config import Settings, load_settings, origin_of
+from bot.ops.config import Settings, export_picture_font, load_settings, origin_of
 from bot.ops.logs import start_logging
 from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, try_daily_backup
 from bot.storage.database import DATABASE_FAULTS, CannotOpen
@@ -38,6 +38,7 @@ def _numbers(text: str) -> list[int]:
 def serve(shards: list[int] | None, shard_count: int | None) -> None:
     """Run the bot."""
     settings = load_settings()
+    export_picture_font()
     if not _are_shards(shards, shard_count):
         raise Failure("Give --shards with --shard-count, each shard from 0 to one less: --shards 0,1 --shard-count 4.")
     try:

@@ -33,6 +33,7 @@ class Settings(Struct, frozen=True, rename="upper"):
     backups_kept: Annotated[int, Meta(ge=0)] = 7
     metrics_port: Annotated[int, Meta(ge=0, le=65535)] = 0
     metrics_host: str = "127.0.0.1"
+    picture_font: str = ""  # `export_picture_font` passes it on
     log_format: Literal["text", "json"] = "text"
 
     def __repr__(self) -> str:
@@ -62,6 +63,17 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
         problem, _, path = str(error).partition(" - at `$.")
         name = path.rstrip("`")
         raise BadSetting(f"{name} is not right: {problem}. {origin_of(name, environment)} See .env.example.") from None
+
+
+def export_picture_font() -> None:
+    """Pictures read this one setting from the environment, which their workers inherit."""
+    given = os.environ.get("PICTURE_FONT") or dotenv_values(stream=StringIO(read_env_file(ENV_FILE))).get(
+        "PICTURE_FONT"
+    )
+    if path := _unquoted(given or ""):
+        if not Path(path).is_file():
+            raise BadSetting(f"PICTURE_FONT is {path!r}, which is no file. {origin_of('PICTURE_FONT')}")
+        os.environ["PICTURE_FONT"] = path
 
 
 def origin_of(name: str, environment: Mapping[str, str] = os.environ) -> str:

@@ -17,15 +17,22 @@ MAX_POSTER_ROOMS = 400  # more would take seconds to draw, and be too small to r
 class Rendering(Struct, frozen=True):
     words: str
     png: bytes = b""
+    key: dict[str, str] = {}  # the names that no font could write, by what stands in their place
     unabridged: str = ""  # what of a poster is in neither
 
 
-def draw(chart: Chart, poster: bool = False, layout: bytes = b"") -> bytes:
-    """A PNG of the part around the player, or with `poster` of all of it. `layout` is from `packed_layout`."""
-    from bot.pictures.layout import lay_out
-    from bot.pictures.painter import paint
+def draw(chart: Chart, poster: bool = False) -> bytes:
+    """A PNG of the part around the player, or with `poster` of all of it."""
+    return _paint(chart, poster, b"")[0]
 
-    return paint(chart, pickle.loads(layout) if layout else lay_out(chart.world, chart.numbered), poster)
+
+def names_with_no_font(world: World) -> list[str]:
+    unusual = [room.name for room in world.rooms if not room.name.isascii()]
+    if not unusual:
+        return []
+    from bot.pictures.fonts import lacks_font
+
+    return list(filter(lacks_font, unusual))
 
 
 def packed_layout(world: World, numbered: bool) -> bytes:
@@ -36,8 +43,17 @@ def packed_layout(world: World, numbered: bool) -> bytes:
 
 
 def render(chart: Chart, poster: bool, as_picture: bool, layout: bytes) -> Rendering:
+    """`layout` is empty, or from `packed_layout`."""
     from bot.pictures.alt_text import describe
 
     words, drawn_whole = describe(chart), poster and as_picture and len(chart.world.rooms) <= MAX_POSTER_ROOMS
     whole = describe(chart, unabridged=True) if poster and not drawn_whole else words
-    return Rendering(words, draw(chart, drawn_whole, layout) if as_picture else b"", "" if whole == words else whole)
+    png, key = _paint(chart, drawn_whole, layout) if as_picture else (b"", {})
+    return Rendering(words, png, key, "" if whole == words else whole)
+
+
+def _paint(chart: Chart, poster: bool, layout: bytes) -> tuple[bytes, dict[str, str]]:
+    from bot.pictures.layout import lay_out
+    from bot.pictures.painter import paint
+
+    return paint(chart, pickle.loads(layout) if layout else lay_out(chart.world, chart.numbered), poster)

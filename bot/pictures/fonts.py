@@ -1,34 +1,43 @@
-"""Fitting text to a space, in the one font that comes with Pillow. It has little beyond ASCII."""
+"""Finding a font for a text, and fitting the text to a space.
 
+The packaged font has Latin, Greek and Cyrillic. For other scripts the font that `PICTURE_FONT` names comes next, and
+then the system's.
+"""
+
+import os
 import re
+import shutil
+import subprocess
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
-from threading import Lock
+from importlib.resources import files
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
-_FONT_LOCK = Lock()  # a FreeType face serves one thread at a time
+_PACKAGED = str(files("font_source_sans_pro") / "files" / "SourceSansPro-Semibold.ttf")
+# Windows and macOS have no fontconfig to ask. Pillow finds these by name.
+_WELL_KNOWN = ("YuGothB.ttc", "msyh.ttc", "malgun.ttf", "segoeui.ttf", "Nirmala.ttf", "Arial Unicode.ttf")
+_NO_SUCH_LETTER = "\U0010fffd"
 _LONGEST = 120
-_GLYPHS = frozenset(map(chr, range(32, 127))) | frozenset("©«°±·»‘’“”…‹›™")
-_LOOKALIKES = str.maketrans(
-    dict(zip("øØłŁđĐðÐı–—−×„¿¡", 'oOlLdDdDi---x"  ', strict=True))
-    | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
-)
+_NEEDS_SHAPING = re.compile("[\u0590-\u109f\u1780-\u18af]")  # from Hebrew to Myanmar, and Khmer
+_WORD = re.compile(r"[\u2e80-\ud7ff]|[^ /\u2e80-\ud7ff-]*[/-]+ ?|[^ /\u2e80-\ud7ff-]+ ?| ")  # CJK breaks anywhere
 
 
+@lru_cache(maxsize=4096)
 def drawable(text: str) -> str:
-    """Text without its accents and emoji, or nothing if the font lacks a good part of its letters."""
-    plain = "".join(c if c in _GLYPHS else unicodedata.normalize("NFKD", c) for c in text[:_LONGEST])
-    plain = plain.translate(_LOOKALIKES)
-    letters = [c for c in plain if c.isalpha()]
-    if sum(c not in _GLYPHS for c in letters) > len(letters) / 2:
-        return ""
-    kept = (c if c in _GLYPHS else " " if c.isspace() else "?" if c.isalnum() else "" for c in plain)
-    return " ".join("".join(kept).split())
+    """Text without the symbols that its font lacks, or nothing if no font has its letters."""
+    text = " ".join(unicodedata.normalize("NFC", text[:_LONGEST]).split())
+    font = _font_for(_letters(text))
+    return " ".join("".join(c for c in text if c == " " or _has(font, c)).split()) if font else ""
+
+
+def lacks_font(text: str) -> bool:
+    return _font_for(_letters(unicodedata.normalize("NFC", text[:_LONGEST]))) is None
 
 
 def width(text: str, size: float) -> float:
-    return sum(map(_advance, text)) * size
+    return _unit_width(text) * size
 
 
 def clipped(text: str, size: float, most: float) -> str:
@@ -39,9 +48,10 @@ def clipped(text: str, size: float, most: float) -> str:
     return f"{text.rstrip()}…"
 
 
+@lru_cache(maxsize=1024)
 def fitted(text: str, space: complex, sizes: tuple[int, ...]) -> tuple[list[str], int]:
     """Lines that fit a space, at the first of `sizes` that cuts no word, or else cut to fit at the last."""
-    words = re.findall(r"[^ /-]*[/-]+ ?|[^ /-]+ ?", text)
+    words = _WORD.findall(text)
     for size in sizes:
         lines = _wrapped(words, size, space.real)
         rows = max(1, int(space.imag // size))
@@ -54,12 +64,9 @@ def fitted(text: str, space: complex, sizes: tuple[int, ...]) -> tuple[list[str]
 @lru_cache(maxsize=512)  # at most some 30 kB each, but for the few headings
 def text_mask(text: str, size: int) -> Image.Image:
     """A line of text as a mask, with its capitals centred from top to bottom."""
-    with _FONT_LOCK:
-        font = _font(size)
-        mask = Image.new("L", (int(font.getlength(text)) + 4, int(size * 1.4) + 2))
-        pen = ImageDraw.Draw(mask)
-        for shift in (1, 2) if size > 24 else (2,):  # drawn twice, since the font has no bold
-            pen.text((shift, mask.height / 2 + size * 0.35), text, fill=255, font=font, anchor="ls")
+    font = _font(_font_for(_letters(text)) or _PACKAGED, size)
+    mask = Image.new("L", (int(font.getlength(text)) + 4, int(size * 1.5) + 2))
+    ImageDraw.Draw(mask).text((2, mask.height / 2 + size * 0.33), text, fill=255, font=font, anchor="ls")
     return mask
 
 
@@ -69,15 +76,62 @@ def _wrapped(words: list[str], size: float, most: float) -> list[str]:
         if lines[-1] and width((lines[-1] + word).rstrip(), size) > most:
             lines.append("")
         lines[-1] += word
-    return [line.rstrip() for line in lines]
+    return [line.strip() for line in lines]
 
 
-@lru_cache(maxsize=len(_GLYPHS))
-def _advance(character: str) -> float:
-    with _FONT_LOCK:
-        return _font(200).getlength(character) / 200
+@lru_cache(maxsize=4096)
+def _unit_width(text: str) -> float:
+    return _font(_font_for(_letters(text)) or _PACKAGED, 200).getlength(text) / 200
 
 
-@lru_cache(maxsize=32)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def _letters(text: str) -> frozenset[str]:
+    return frozenset(c for c in text if c > "~" and c.isalnum())
+
+
+@lru_cache(maxsize=4096)
+def _font_for(letters: frozenset[str]) -> str | None:
+    """The first font that has all of these."""
+    if not features.check("raqm") and any(map(_NEEDS_SHAPING.match, letters)):
+        return None  # they would be drawn apart, or backwards
+    return next((path for path in _candidates(letters) if all(_has(path, c) for c in letters)), None)
+
+
+def _candidates(letters: frozenset[str]) -> Iterator[str]:
+    yield _PACKAGED
+    if chosen := os.environ.get("PICTURE_FONT"):
+        yield chosen
+    # Asking once for each block of 256 letters, and not for each name, keeps a large map quick.
+    for block in sorted({ord(c) >> 8 for c in letters if not _has(_PACKAGED, c)}):
+        if block not in _system_fonts:
+            _system_fonts[block] = _ask_the_system(min(c for c in letters if ord(c) >> 8 == block))
+        yield from _system_fonts[block]
+
+
+_system_fonts: dict[int, list[str]] = {}
+
+
+def _ask_the_system(letter: str) -> list[str]:
+    if not shutil.which("fc-list"):
+        return list(_WELL_KNOWN)
+    command = ["fc-list", "--format=%{file}\n", f":charset={ord(letter):x}:scalable=true:color=false"]
+    paths = set(subprocess.run(command, capture_output=True, text=True, timeout=20, check=False).stdout.splitlines())
+    return sorted(paths, key=lambda path: ("Sans" not in path, "Mono" in path, len(path), path))[:8]
+
+
+@lru_cache(maxsize=16384)
+def _has(path: str, character: str) -> bool:
+    try:
+        return character.isprintable() and _glyph(path, character) != _glyph(path, _NO_SUCH_LETTER)
+    except OSError:  # there is no such font
+        return False
+
+
+def _glyph(path: str, character: str) -> bytes:
+    image = Image.new("L", (40, 40))
+    ImageDraw.Draw(image).text((8, 0), character, fill=255, font=_font(path, 24, ImageFont.Layout.BASIC))
+    return image.tobytes()
+
+
+@lru_cache(maxsize=48)
+def _font(path: str, size: int, layout: ImageFont.Layout | None = None) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC if path == _PACKAGED else layout)

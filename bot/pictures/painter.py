@@ -21,13 +21,16 @@ _MIN_SIZE = 620 + 240j
 _HEADING, _INSET = 64, 24
 
 
-def paint(chart: Chart, layout: Layout, poster: bool) -> bytes:
-    return _Painter(chart, layout, poster).paint()
+def paint(chart: Chart, layout: Layout, poster: bool) -> tuple[bytes, dict[str, str]]:
+    """A PNG, and the names that no font could write in it, by what stands in their place."""
+    painter = _Painter(chart, layout, poster)
+    return painter.paint(), painter.key
 
 
 class _Painter:
     def __init__(self, chart: Chart, layout: Layout, poster: bool) -> None:
         self._chart = chart
+        self.key: dict[str, str] = {}
         self._known = Visibility(chart)
         self._view = Viewport(chart, self._known, layout, poster)
         self._edges = build_edges(chart, self._known, self._view)
@@ -103,10 +106,13 @@ class _Painter:
         if name := drawable(world.rooms[index].name):
             return name
         if world.grid:
-            return world.grid.location(index)
-        return (
-            _("Cave {cave}", cave=self._id(index)) if self._chart.numbered else _("Room {room}", room=self._id(index))
-        )
+            label = world.grid.location(index)
+        else:
+            number = self._id(index)
+            label = _("Cave {cave}", cave=number) if self._chart.numbered else _("Room {room}", room=number)
+        label = drawable(label) or self._id(index)
+        self.key[label] = world.rooms[index].name
+        return label
 
     def _id(self, index: int) -> str:
         return drawable(self._chart.world.rooms[index].id) or f"#{index + 1}"

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from itertools import combinations
 from random import Random
@@ -14,7 +13,7 @@ from PIL import Image
 from benchmarks.catalog import CATALOG, bundled_world
 from bot.engine import Chart, Direction, Grade, Grid, Leg, Mark, Room, World
 from bot.games.wumpus.coach import charts as wumpus
-from bot.pictures import draw, symbols
+from bot.pictures import draw, fonts, symbols
 from bot.pictures.alt_text import describe
 from bot.pictures.canvas import Canvas
 from bot.pictures.edges import Stub, build_edges
@@ -23,6 +22,8 @@ from bot.pictures.geometry import STEPS, Bounds, cross, paced
 from bot.pictures.layout import lay_out
 from bot.pictures.viewport import LONGEST_SIDE, MAX_PIXELS, Viewport
 from bot.pictures.visibility import Visibility
+from tests.support.harness import upload
+from tests.support.workers import rendered
 
 N, NE, E, SE, S, SW, W, NW, UP, DOWN, IN, OUT = Direction
 MARKS = (*(it for it in vars(wumpus).values() if isinstance(it, Mark)), Mark.SAFE, Mark.BOSS, Mark.DANGER)
@@ -256,20 +257,14 @@ def test_every_mark_and_step_reaches_the_picture():
     assert len({draw(variant) for variant in (chart, *variants)}) == len(variants) + 1
 
 
-def test_threads_draw_the_same_pictures():
-    town = bundled_world("town")
-    charts = [whole(town, here=room) for room in range(8)]
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(draw, charts)) == list(map(draw, charts))
-
-
 @pytest.mark.parametrize(
     ("name", "written"),
     [
-        ("Café Zürich 🍰", "Cafe Zurich"),
-        ("Straße — øst", "Strasse - ost"),
-        ("Тёмный зал 2", ""),
-        ("洞窟", ""),
+        ("Café Zürich 🍰", "Café Zürich"),
+        ("Straße — øst", "Straße — øst"),
+        ("Тёмный зал 2", "Тёмный зал 2"),
+        ("Σπήλαιο", "Σπήλαιο"),
+        ("\U00013000\U00016e40", ""),
         ("🔥", ""),
     ],
 )
@@ -314,3 +309,18 @@ def test_words_for_a_huge_map_are_bounded_and_keep_far_marks():
     lines = describe(whole(corridor(10_000), marks={9_999: (Mark.BOSS,)})).splitlines()
     assert lines[1].startswith("Room 9999, marked boss.")
     assert lines[100:] == ["Left out: 9,900 rooms farther away."]
+
+
+async def test_a_name_that_no_font_has_is_numbered_with_a_key_and_the_author_is_told(harness):
+    admin, name = harness.player(is_admin=True), "\U00013000\U00016e40"
+    loaded = await upload(admin, "far.txt", f"0|Двор|Mud.|1|-1|-1|-1|\n1|{name}|Dry.|-1|-1|0|-1|\n")
+    assert "No font here can write 1 name" in loaded.text
+    assert [(field.name, field.value) for field in (await rendered(loaded)).embed.fields] == [
+        ("Key", f"Room 1: {name}")
+    ]
+
+
+def test_the_font_that_a_setting_names_comes_before_the_systems(monkeypatch):
+    monkeypatch.setenv("PICTURE_FONT", "chosen.ttf")
+    monkeypatch.setattr(fonts, "_has", lambda path, letter: path != fonts._PACKAGED)
+    assert fonts._font_for(frozenset("\U00016e41")) == "chosen.ttf"

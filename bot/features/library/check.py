@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from bot.engine import AnyGame, Content, Problem, ReadOptions, World, counted, listed
+from bot.engine import AnyGame, Content, Problem, ReadOptions, World, counted, listed, shortened
 from bot.formats.errors import UNKNOWN
 from bot.host.catalog import Catalog, why_unsuited
+from bot.pictures import names_with_no_font
 from bot.storage.tables import worlds
 
 
@@ -54,11 +55,24 @@ def check_file(catalog: Catalog, data: bytes, filename: str, options: ReadOption
         reading.format,
         content,
         errors=reading.errors + tuple(dict.fromkeys(error for proof in proofs for error in proof.errors)),
-        warnings=reading.warnings + tuple(dict.fromkeys(warning for proof in proofs for warning in proof.warnings)),
+        warnings=(
+            *reading.warnings,
+            *dict.fromkeys(warning for proof in proofs for warning in proof.warnings),
+            *_font_warnings(content),
+        ),
         notes=tuple(dict.fromkeys(note for proof in proofs for note in proof.notes)),
         suits=tuple(dict.fromkeys(game.about.name for game in suited)),
         unsuited=unsuited,
     )
+
+
+def _font_warnings(content: Content) -> list[Problem]:
+    names = names_with_no_font(content) if isinstance(content, World) else []
+    if not names:
+        return []
+    cause = f"No font here can write {counted(len(names), 'name')}, such as “{shortened(names[0])}”."
+    fix = "Pictures number those rooms, and the card has the key. Whoever runs the bot can set PICTURE_FONT."
+    return [Problem(0, cause, fix)]
 
 
 def _is_related(game: AnyGame, content: Content) -> bool:
