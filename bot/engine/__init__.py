@@ -1,6 +1,7 @@
 """What a game is written against. These names are public, from here or from their own modules."""
 
 from bot.engine.action import MAX_LINE, Action, Refused
+from bot.engine.bidi import isolated
 from bot.engine.chart import Chart, Grade, Leg, Mark, Sight
 from bot.engine.content import BundledMap, Content, Reading, ReadOptions, TextFormat
 from bot.engine.dice import Dice
@@ -48,6 +49,6 @@ __all__ = [
     "Direction", "Ending", "Event", "Field", "Findings", "Game", "Grade", "Grid", "Hint", "Leg", "Mark", "Menu",
     "Problem", "Prompt", "ReadOptions", "Reading", "Refused", "Review", "Room", "RoomSet", "Row", "Scene", "Setup",
     "Sight", "Step", "TextFormat", "Tone", "Turn", "World", "_", "bar", "button_rows", "buttons_in", "counted",
-    "length", "listed", "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable", "sentences",
-    "shortened",
+    "isolated", "length", "listed", "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable",
+    "sentences", "shortened",
 ]  # fmt: skip

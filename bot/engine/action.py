@@ -32,7 +32,7 @@ class Action(Struct, frozen=True):
         if Direction.parse(line) or line.isdecimal():
             return Action("move", line)
         verb, _, words = line.partition(" ")
-        verb = verb.casefold()
+        verb = "look" if line in ("l", "L") else verb.casefold()
         return Action("move" if verb in ("go", "walk") else verb, words)
 
 

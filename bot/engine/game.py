@@ -13,6 +13,7 @@ from bot.engine.dice import Dice
 from bot.engine.i18n import N_, _, ngettext
 from bot.engine.problem import Findings
 from bot.engine.screen import Button, Field, Prompt, Row, Tone, buttons_in
+from bot.engine.typed import tidy, unpunctuated
 from bot.engine.world import World
 
 S = TypeVar("S")
@@ -75,6 +76,7 @@ class Aside(Struct, frozen=True):
 
     lines: tuple[str, ...]
     rows: tuple[Row, ...] = ()
+    stops: bool = False  # what was tried did not work, so the commands after it in the line are not played
 
 
 class Turn(Struct, Generic[E], frozen=True):
@@ -161,6 +163,15 @@ class Game(ABC, Generic[S, E]):
     def options(self, content: Any, state: S) -> Sequence[Button]:
         """The actions to suggest. `play` must accept each of them now."""
         return [button for button in buttons_in(self.scene(content, state, "").rows) if button.enabled]
+
+    def read_line(self, content: Any, state: S, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
+        """The first command of a typed line, and what is left of the line. `earlier` ends with the player's last."""
+        action = Action.parse(unpunctuated(tidy(line)))
+        if action in (Action("again"), Action("g")) and self.ending(content, state) is None:
+            if not earlier:
+                raise Refused(_("There is no command to repeat yet."))
+            return earlier[-1], ""
+        return action, ""
 
     def interpret(self, content: Any, state: S, action: Action) -> Action | Aside:
         """What a typed action means, without playing it, so that a party counts `n` and North as one choice.

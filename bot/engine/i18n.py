@@ -8,6 +8,8 @@ import gettext
 from contextvars import ContextVar
 from typing import Literal
 
+from bot.engine.bidi import RIGHT_TO_LEFT, isolated
+
 
 class Language:
     def __init__(self, locale: str, catalogue: gettext.NullTranslations) -> None:
@@ -20,18 +22,27 @@ current_language = ContextVar("current_language", default=ENGLISH)
 
 def _(message: str, /, **values: object) -> str:
     text = current_language.get().catalogue.gettext(message) if message else ""
-    return text.format_map(values) if values else text
+    return _filled(text, values) if values else text
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """The form that suits `count`, which the message has as `{count}`."""
-    return current_language.get().catalogue.ngettext(singular, plural, count).format(count=number(count), **values)
+    return _filled(
+        current_language.get().catalogue.ngettext(singular, plural, count), values | {"count": number(count)}
+    )
 
 
 def pgettext(context: str, message: str, /, **values: object) -> str:
     """For a message that is too short to translate without its `context`."""
     text = current_language.get().catalogue.pgettext(context, message)
-    return text.format_map(values) if values else text
+    return _filled(text, values) if values else text
+
+
+def _filled(text: str, values: dict[str, object]) -> str:
+    filled = text.format_map(values)
+    if filled.isascii() or not RIGHT_TO_LEFT.search(filled):
+        return filled
+    return text.format_map({name: isolated(it) if isinstance(it, str) else it for name, it in values.items()})
 
 
 def N_(message: str) -> str:  # noqa: N802 (gettext's own name)

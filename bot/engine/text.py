@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable
 
 from bot.engine import i18n
+from bot.engine.bidi import ISOLATED, isolated
 from bot.engine.i18n import percent as percent
 
 # Controls but the newline, direction overrides and isolates, line separators, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile(f"({ISOLATED})|[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """Spell out the characters that would control a display instead of appearing on it."""
-    return _UNPRINTABLE.sub(lambda found: " " if found[0] == "\t" else f"‹U+{ord(found[0]):04X}›", text)
+    return _UNPRINTABLE.sub(lambda it: it[1] or (" " if it[0] == "\t" else f"‹U+{ord(it[0]):04X}›"), text)
 
 
 def length(text: str) -> int:
@@ -22,7 +23,7 @@ def length(text: str) -> int:
 
 def listed(items: Iterable[object], last: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`. With `and` or `or`, the list is in the reader's language."""
-    words = [str(item) for item in items]
+    words = [isolated(str(item)) for item in items]
     if last in ("and", "or") or len(words) < 2:
         return i18n.format_list(words, "or" if last == "or" else "standard")
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
@@ -36,7 +37,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def shortened(text: str, most: int = 40) -> str:
     """One line of at most `most` characters, for quoting input back in a message."""
     line = " ".join(text.split())
-    return line if len(line) <= most else line[: most - 1] + "…"
+    return line if len(line) <= most else line[: most - 1].replace("\u2068", "").replace("\u2069", "") + "…"
 
 
 def paged(text: str, size: int) -> list[str]:

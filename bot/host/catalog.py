@@ -21,6 +21,7 @@ from bot.engine import (
     sentences,
     shortened,
 )
+from bot.engine.typed import folded
 from bot.formats import MAP_FORMATS
 from bot.storage.tables import worlds
 
@@ -45,12 +46,12 @@ class Catalog:
 
     def find(self, name: str, mode: str | None = None) -> AnyGame:
         """With no mode: the classic one, or else the game's first."""
-        name = name.casefold()
+        name = folded(name)
         modes = [each for game, each in self.by_key if game == name]
         if not modes:
             unknown = _("There is no game called “{name}”.", name=shortened(name))
             raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(self.names, "or"))))
-        mode = mode.casefold() if mode else CLASSIC if CLASSIC in modes else modes[0]
+        mode = folded(mode) if mode else CLASSIC if CLASSIC in modes else modes[0]
         if mode not in modes:
             unknown = _("{game} has no mode “{mode}”.", game=name, mode=shortened(mode))
             raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(modes, "or"))))
@@ -118,4 +119,4 @@ def find_role(game: AnyGame, words: str | None) -> str:
 
 
 def _letters(words: str) -> str:
-    return re.sub(r"[\W_]", "", words.casefold())
+    return re.sub(r"[\W_]", "", folded(words))

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.engine import Action, Aside, Refused, Row, Sight, _
+from bot.engine import Action, Aside, Refused, Row, Sight, _, isolated
 from bot.host import card
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen, Ticket
@@ -24,8 +24,11 @@ ControllerFactory = Callable[[Request, GameSession], "Controller | None"]
 class Controller:
     """For one player's own game. A feature subclasses it for the games that it runs differently."""
 
+    takes_chains = True  # several commands in one line
+
     def __init__(self, request: Request, session: GameSession) -> None:
         self.request, self.session = request, session
+        self.was_stopped = False  # by an aside that ends a chain
 
     async def handle(self, action: Action, ticket: Ticket | None, tool: Tool | None) -> Screen:
         """Answer an action. `tool` is what the table of tools has for it, if anything."""
@@ -41,7 +44,10 @@ class Controller:
             if ticket and ticket != session.ticket:
                 return await self.look(_("That button was out of date: its turn had already been played."))
             turn = await play_turn(request, session, action)
-            return self.card(turn.lines, rows=turn.rows) if isinstance(turn, Aside) else await self.commit(turn)
+            if isinstance(turn, Aside):
+                self.was_stopped = turn.stops
+                return self.card(turn.lines, rows=turn.rows)
+            return await self.commit(turn)
         except Refused as refusal:
             self.session = session
             return replace(self.card(), notice=str(refusal), public=False)
@@ -60,7 +66,7 @@ class Controller:
         return " · ".join(filter(None, parts))
 
     def heading(self) -> str:
-        return " · ".join(filter(None, (_(self.session.game.about.title), self.session.save.map_name)))
+        return " · ".join(filter(None, (_(self.session.game.about.title), isolated(self.session.save.map_name))))
 
     def is_public(self) -> bool:
         """A card is for the player alone, unless they or their server chose otherwise."""

@@ -1,10 +1,12 @@
 """Finding a map by what someone called it, among the server's own and the bundled ones."""
 
-from difflib import get_close_matches
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
 from bot.engine import AnyGame, Refused, _, listed, printable, sentences, shortened
+from bot.engine.spelling import probably_meant
+from bot.engine.typed import folded
 from bot.host.request import Request
 from bot.storage.tables import maps
 
@@ -26,6 +28,21 @@ async def uploaded_maps(request: Request) -> dict[str, maps.Version]:
     return {version.name: version for version in found}
 
 
+def label_of(version: maps.Version) -> str:
+    return _("{map} (draft)", map=version.name) if version.draft else version.name
+
+
+async def name_meant(request: Request, words: str) -> str:
+    return _name_meant(words, await uploaded_maps(request), request.catalog.bundled)
+
+
+def _name_meant(words: str, own: Mapping[str, maps.Version], bundled: Iterable[str]) -> str:
+    """The name as it is stored, however its quotes were typed, and from its label too."""
+    spellings = {folded(label_of(version)): name for name, version in own.items()}
+    spellings |= {folded(name): name for name in (*bundled, *own)}
+    return map_key(words) if map_key(words) in own else spellings.get(folded(words), map_key(words))
+
+
 async def default_map(request: Request, game: AnyGame) -> str:
     """The server's choice while it can still be played, and otherwise the game's own."""
     chosen = request.settings.default_maps.get(game.about.name)
@@ -36,16 +53,14 @@ async def default_map(request: Request, game: AnyGame) -> str:
 
 
 async def find_map(request: Request, words: str) -> MapChoice:
-    name, bundled = map_key(words), request.catalog.bundled
+    own, bundled = await uploaded_maps(request), request.catalog.bundled
+    name = _name_meant(words, own, bundled)
     # A server's own map comes first, in case a later release bundles one of the same name.
-    own = await uploaded_maps(request)
     if name in own:
         return MapChoice(name, own[name].world_hash, own[name].guild_id)
     if name in bundled or not name:
         return MapChoice(name, await request.services.contents.bundled(name))
-    near = get_close_matches(name, [*own, *bundled], n=1)
-    advice = (
-        _("Did you mean {name}?", name=near[0]) if near else _("The bundled maps are {maps}.", maps=listed(bundled))
-    )
+    near = probably_meant(name, [*own, *bundled])
+    advice = _("Did you mean {name}?", name=near) if near else _("The bundled maps are {maps}.", maps=listed(bundled))
     unknown = _("There is no map called “{name}” here.", name=shortened(words))
     raise Refused(sentences(unknown, advice, _("/maps lists them all.")))

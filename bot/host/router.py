@@ -7,8 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, Action, AnyGame, Refused, _, printable
+from bot.engine.typed import tidy, unpunctuated
 from bot.host import errors, tools
-from bot.host.controller import ControllerFactory, Tool, open_controller
+from bot.host.controller import Controller, ControllerFactory, Tool, open_controller
+from bot.host.lines import RecentActions, play_line
 from bot.host.request import Request, Route
 from bot.host.screen import Screen, Ticket
 from bot.host.turn import TurnHook
@@ -33,14 +35,19 @@ class Router:
         self._typed = {line: route for each in features for line, route in each.typed.items()}
         self._tools = tools.TOOLS | {verb: tool for each in features for verb, tool in each.tools.items()}
         self._without_game = {verb: route for each in features for verb, route in each.without_game.items()}
+        self._recent = RecentActions()
 
     async def typed(self, request: Request, line: str, ticket: Ticket | None) -> Screen:
         if len(line) > MAX_LINE:
             raise Refused(_("A command has at most {most} characters. Say it in fewer.", most=MAX_LINE))
-        action = Action.parse(printable(" ".join(line.split())))
-        if route := self._typed.get(str(action)):
+        line = printable(" ".join(line.split()))
+        action = Action.parse(unpunctuated(tidy(line)))
+        if route := self._typed.get(str(action).casefold()):
             return await route(request, "")
-        return await self._in_game(request, action, ticket)
+        controller = await self._controller(request, action, ticket)
+        if isinstance(controller, Screen):
+            return controller
+        return await play_line(controller, line, ticket, self._recent, partial(self._tool, controller.session.game))
 
     async def pressed(self, request: Request, action: Action, ticket: Ticket | None) -> Screen:
         if action.verb == "type" and action.words:
@@ -51,7 +58,18 @@ class Router:
             return await route(request, action.words)
         return await self._home(request, _("That button is not one that I know."))
 
-    async def _in_game(self, request: Request, action: Action, ticket: Ticket | None) -> Screen:
+    async def _in_game(self, request: Request, action: Action, ticket: Ticket) -> Screen:
+        controller = await self._controller(request, action, ticket)
+        if isinstance(controller, Screen):
+            return controller
+        tool = self._tool(controller.session.game, action)
+        screen = await controller.handle(action, ticket, tool)
+        if tool is None and not screen.notice:
+            self._recent.add(controller, action)
+        return screen
+
+    async def _controller(self, request: Request, action: Action, ticket: Ticket | None) -> Controller | Screen:
+        """Of the game that the action is for, or else the answer that there is none."""
         request.require_play_channel()
         save = request.context.save()
         if save is None:
@@ -62,13 +80,13 @@ class Router:
             return await self._home(request, _("You have no game open. Start one here, or with /play."))
         if save.player_id not in (request.caller.id, None):
             return errors.not_yours()
-        controller = await open_controller(request, save)
-        action = Action("look") if action == Action("l") else action
-        return await controller.handle(action, ticket, self._tool(controller.session.game, action))
+        return await open_controller(request, save)
 
     def _tool(self, game: AnyGame, action: Action) -> Tool | None:
-        """With other words, `look` and `page` belong to the game: `look lamp`, or the next page of its own menu."""
-        if (action.verb == "look" and action.words) or (action.verb == "page" and not action.words.isdecimal()):
+        """With other words, these belong to the game: `look lamp`, `type 42`, or the next page of its own menu."""
+        if action.words and (
+            action.verb in ("look", "type") or (action.verb == "page" and not action.words.isdecimal())
+        ):
             return None
         if prompt := game.prompts().get(action.verb):
             return partial(tools.open_prompt, prompt=prompt, verb=action.verb)

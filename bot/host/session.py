@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, Action, AnyGame, Debrief, Refused, Turn, _, shortened
+from bot.engine import N_, Action, AnyGame, Debrief, Refused, Turn, _, isolated, shortened
 from bot.host.request import Services
 from bot.host.screen import Ticket
 from bot.storage.database import Connection
@@ -40,7 +40,7 @@ class GameSession(Struct, frozen=True):
     @property
     def name(self) -> str:
         """A game that a group shares has no player's name."""
-        return self.save.name or _("The Party")
+        return isolated(self.save.name) or _("The Party")
 
     @property
     def debrief(self) -> Debrief:

@@ -1,12 +1,14 @@
 """Autocomplete: only what is possible now."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
 
 from bot.engine import MAX_OPTIONS, Button, _
+from bot.engine.typed import folded, tidy
 from bot.host.catalog import Catalog
-from bot.host.maps import uploaded_maps
+from bot.host.maps import label_of, uploaded_maps
 from bot.host.request import Request
 from bot.host.session import load_session
 
@@ -31,13 +33,21 @@ async def commands(request: Request, typed: str) -> list[Suggestion]:
 
 async def words_for(request: Request, verb: str, typed: str) -> list[Suggestion]:
     """What may follow a verb."""
-    return matching((Suggestion(option.label, option.action.words) for option in await options(request, verb)), typed)
+    labelled = by_label(await options(request, verb))
+    return matching((Suggestion(label, option.action.words) for label, option in labelled.items()), typed)
+
+
+def by_label(options: Iterable[Button]) -> dict[str, Button]:
+    """Labels that are the same are told apart, since Discord may send one in place of its value."""
+    options = list(options)
+    uses = Counter(folded(option.label) for option in options)
+    return {it.label if uses[folded(it.label)] == 1 else f"{it.label} ({it.action.words})": it for it in options}
 
 
 async def maps(request: Request, game: str | None, typed: str) -> list[Suggestion]:
     """The maps here that the game can use."""
     found = [
-        Suggestion(_("{map} (draft)", map=name) if version.draft else name, name)
+        Suggestion(label_of(version), name)
         for name, version in (await uploaded_maps(request)).items()
         if not game or version.suits_game(game)
     ]
@@ -56,8 +66,10 @@ def among(values: Iterable[str], typed: str) -> list[Suggestion]:
 
 def matching(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:
     """Those that hold what was typed, the ones that start with it first."""
-    typed = typed.strip().casefold()
+    typed = folded(typed)
     found = {
-        each.value: each for each in suggestions if each.value and typed in f"{each.value} {each.label}".casefold()
+        each.value: each
+        for each in suggestions
+        if each.value and typed in tidy(f"{each.value} {each.label}").casefold()
     }
-    return sorted(found.values(), key=lambda each: not each.value.casefold().startswith(typed))[:MAX_OPTIONS]
+    return sorted(found.values(), key=lambda each: not folded(each.value).startswith(typed))[:MAX_OPTIONS]

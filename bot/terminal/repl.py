@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, Action, Button, _, printable, shortened
+from bot.engine.typed import folded, tidy, unpunctuated
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
 from bot.host.host import Host
@@ -46,7 +47,7 @@ class Repl:
     async def _answer(self, line: str) -> Screen:
         if not self._interactive:
             print(f"\n> {printable(shortened(line, MAX_LINE))}")
-        action = Action.parse(line)
+        action = Action.parse(unpunctuated(tidy(line)))
         if button := self._chosen(line):
             return await self._host.press(self._caller, button.action, None if button.action.is_menu else self._ticket)
         if action.verb == "play" and action.words.partition(" ")[0] in self._host.services.catalog.names:
@@ -58,7 +59,7 @@ class Repl:
 
     def _chosen(self, line: str) -> Button | None:
         for number, button in enumerate(controls(self._screen), 1):
-            if line.casefold() == button.label.casefold() or (line == str(number) and self._screen.ticket is None):
+            if folded(line) == folded(button.label) or (folded(line) == str(number) and self._screen.ticket is None):
                 return button
         return None
 

@@ -191,7 +191,7 @@ async def test_a_game_needs_no_classic_mode(harness):
     ada = harness.player(is_admin=True)
     assert (await ada.play("walk")).ticket
     assert (await ada.play("walk", mode="fast")).ticket
-    assert "Walk walk" in fields(await ada.type("help"))
+    assert "Walk walk" in words(await ada.type("help"))
     assert fields(await panel(ada))["Default maps"] == "walk: moor"
 
 

@@ -14,7 +14,7 @@ from bot import pictures
 from bot.discord_ui.render.controls import Controls
 from bot.discord_ui.render.embeds import MAX_TOTAL, as_text, embed_of
 from bot.discord_ui.render.text import clip
-from bot.engine import Chart, _, printable, sentences
+from bot.engine import Chart, Field, _, isolated, printable, sentences, shortened
 from bot.host.screen import Screen
 from bot.host.workers.fair_queue import Busy
 from bot.host.workers.jobs import JobFailed
@@ -55,7 +55,7 @@ async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) ->
         else:
             files = {PICTURE: drawn.png, "whole-map.txt": drawn.unabridged.encode()[:MAX_FILE]}
             alt_text = clip(drawn.words, MAX_ALT_TEXT)
-            screen = screen if drawn.png else replace(screen, text=f"{screen.text}\n\n{drawn.words}".strip())
+            screen = _with_words(screen, drawn)
     embed, controls, whole = _fitted(screen)
     if files.get(PICTURE):
         embed.set_image(url=f"attachment://{PICTURE}")
@@ -77,6 +77,14 @@ async def _render(chart: Chart, poster: bool, as_picture: bool, run: Runner) -> 
         layout = await run(pictures.packed_layout, chart.world, chart.numbered)
     drawn: pictures.Rendering = await run(pictures.render, chart, poster, as_picture, layout)
     return drawn
+
+
+def _with_words(screen: Screen, drawn: pictures.Rendering) -> Screen:
+    """What the picture could not say."""
+    if not drawn.png:
+        return replace(screen, text=f"{screen.text}\n\n{drawn.words}".strip())
+    key = "\n".join(f"{label}: {isolated(shortened(name))}" for label, name in drawn.key.items())
+    return replace(screen, fields=(*screen.fields, Field(_("Key"), key, wide=True))) if key else screen
 
 
 def _fitted(screen: Screen) -> tuple[discord.Embed, Controls, bool]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from bot.engine import Action, Board, Field, Refused, _, listed, sentences, shortened
+from bot.engine import Action, Board, Field, Refused, _, isolated, listed, sentences, shortened
 from bot.host.catalog import Catalog
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
@@ -31,7 +31,7 @@ class Ranking(Struct, frozen=True):
     figure: Callable[[Any], str]  # a value in words
 
     def lines(self, entries: Sequence[Entry], indices: Iterable[int]) -> list[str]:
-        return [f"#{place(entries, at)} {entries[at].name}: {self.figure(entries[at].value)}" for at in indices]
+        return [f"#{place(entries, n)} {isolated(entries[n].name)}: {self.figure(entries[n].value)}" for n in indices]
 
 
 class Leaderboard:

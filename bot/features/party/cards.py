@@ -5,7 +5,21 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Action, Button, Field, Row, Tone, _, buttons_in, listed, ngettext, number, shortened
+from bot.engine import (
+    N_,
+    Action,
+    Button,
+    Field,
+    Row,
+    Tone,
+    _,
+    buttons_in,
+    isolated,
+    listed,
+    ngettext,
+    number,
+    shortened,
+)
 from bot.features.party.state import PartyState
 from bot.host.card import scene_screen, tool_buttons
 from bot.host.screen import Screen, SharedCard
@@ -74,7 +88,7 @@ def game_card(
 
 def footer(state: PartyState, session: GameSession | None = None) -> str:
     save = state.session.save
-    parts = [_(_MODES[state.party.mode][0]), _(state.session.game.about.title), save.map_name]
+    parts = [_(_MODES[state.party.mode][0]), _(state.session.game.about.title), isolated(save.map_name)]
     if session:
         parts.append(_("turn {turn}", turn=session.save.turn))
     if save.aided and not state.racing:
@@ -188,7 +202,7 @@ def _membership_buttons(state: PartyState) -> list[Button]:
 
 
 def _name(member: Member) -> str:
-    return shortened(member.name, MAX_NAME)
+    return isolated(shortened(member.name, MAX_NAME))
 
 
 def _capped(lines: list[str], most: int) -> list[str]:

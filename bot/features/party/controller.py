@@ -27,6 +27,7 @@ class PartyController(Controller):
     """Its session is the party's own save, or a racer's."""
 
     state: PartyState
+    takes_chains = False
 
     def __init__(self, parties: Parties, request: Request, session: GameSession) -> None:
         super().__init__(request, session)

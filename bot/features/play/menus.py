@@ -8,7 +8,7 @@ from bot.features.settings import plain
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen
-from bot.storage.tables.saves import DamagedSave, Status
+from bot.storage.tables.saves import DamagedSave, Save, Status
 
 GAMES_PER_PAGE = 9
 _ROWS_OF_GAMES = 3  # of five, so that few share a row on a phone
@@ -28,6 +28,11 @@ async def main(request: Request, words: str = "") -> Screen:
 async def help_menu(request: Request, words: str = "") -> Screen:
     games, more = _page_of_games(request, "menu.help", words)
     abouts = [request.catalog.find(name).about for name in dict.fromkeys(game.about.name for game in games)]
+    text = _("Press a button below to start, or use /play. Then play by button, or by command.")
+    if not words and (current := _under_way(request)):
+        about = current[1].about
+        text = f"{_(about.title)}\n{_how_to_play(about).value}"
+        abouts = [other for other in abouts if other.name != about.name]
     any_game = _(
         "/look brings back your card, /map draws what you know, and /stats gives your figures. /cheat shows "
         "everything. /quit stops, and /saves has all your games. /do takes any typed command. None of these costs a "
@@ -44,7 +49,7 @@ async def help_menu(request: Request, words: str = "") -> Screen:
     )
     return Screen(
         title=_("How to play"),
-        text=_("Press a button below to start, or use /play. Then play by button, or by command."),
+        text=text,
         fields=fields,
         tone=Tone.LEAD,
         rows=_rows(request, games, plain.switch(request.context.plain), *more),
@@ -80,9 +85,15 @@ def _rows(request: Request, games: Sequence[AnyGame], *last: Button) -> tuple[Ro
 
 
 def _way_back(request: Request) -> tuple[Row, ...]:
+    if current := _under_way(request):
+        label = _("Resume {game}", game=_(current[1].about.title))
+        return ((Button(label, Action("saves.resume", str(current[0].id)), tone=Tone.GOOD),),)
+    return ()
+
+
+def _under_way(request: Request) -> tuple[Save, AnyGame] | None:
     with suppress(DamagedSave):
         save = request.context.save()
         if save and save.status is Status.PLAYING and (game := request.catalog.by_key.get((save.game, save.mode))):
-            label = _("Resume {game}", game=_(game.about.title))
-            return ((Button(label, Action("saves.resume", str(save.id)), tone=Tone.GOOD),),)
-    return ()
+            return (save, game) if save.player_id else None
+    return None

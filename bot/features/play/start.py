@@ -7,7 +7,7 @@ from bot.engine import AnyGame, Dice, Refused, Setup, _, listed
 from bot.features.play import menus
 from bot.host.catalog import find_role, why_unsuited
 from bot.host.controller import Controller, open_controller
-from bot.host.maps import MapChoice, default_map, find_map, map_key
+from bot.host.maps import MapChoice, default_map, find_map, name_meant
 from bot.host.request import Request
 from bot.host.screen import Screen
 from bot.host.tools import checked_name
@@ -68,7 +68,7 @@ async def play_again(controller: Controller, words: str) -> Screen:
 
 async def _unfinished(request: Request, game: AnyGame, where: str | MapChoice | None) -> Save | None:
     where = where or await default_map(request, game)
-    name = where.name if isinstance(where, MapChoice) else map_key(where)
+    name = where.name if isinstance(where, MapChoice) else await name_meant(request, where)
     save = await saves.unfinished(request.db, request.caller.id, game.about.name, name, request.caller.guild)
     edited_since = save and isinstance(where, MapChoice) and save.world_hash != where.world_hash
     return None if edited_since else save

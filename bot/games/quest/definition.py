@@ -59,6 +59,7 @@ class Deed(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: str = ""
     otherwise: str = ""  # told when it is tried too soon
     nudge: str = ""
+    verbs: tuple[str, ...] = ()  # the only ones that do it, besides `use`
     points: int = 0
     heals: int = 0
     oil: int = 0

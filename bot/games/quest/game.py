@@ -24,7 +24,7 @@ from bot.engine import (
 from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
 from bot.games.mechanics.walking import discovered_field
 from bot.games.quest.definition import QuestWorld
-from bot.games.quest.play.commands import interpret, play
+from bot.games.quest.play.commands import interpret, play, read_line
 from bot.games.quest.play.controls import ANSWER, everything
 from bot.games.quest.play.narration import cause, tell
 from bot.games.quest.play.rules import begin
@@ -85,6 +85,11 @@ class QuestGame(Game[Adventure, QuestEvent]):
 
     def start(self, world: QuestWorld, setup: Setup) -> Step[Adventure, QuestEvent]:
         return begin(world, setup.dice)
+
+    def read_line(
+        self, world: QuestWorld, state: Adventure, line: str, earlier: Sequence[Action]
+    ) -> tuple[Action, str]:
+        return read_line(View(world, state), line, earlier) or super().read_line(world, state, line, earlier)
 
     def interpret(self, world: QuestWorld, state: Adventure, action: Action) -> Action | Aside:
         return interpret(View(world, state), action)

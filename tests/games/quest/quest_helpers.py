@@ -2,7 +2,7 @@
 
 import json
 
-from bot.engine import Action, Aside, Dice, Menu, Refused, Setup
+from bot.engine import Aside, Dice, Menu, Refused, Setup
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.game import QuestGame
 
@@ -40,16 +40,18 @@ class Player:
     def __init__(self, world, seed=1):
         self.world = world
         self.state = GAME.start(world, Setup(Dice(str(seed)))).state
-        self.offered = []
+        self.offered, self.earlier = [], []
 
     def type(self, *lines):
         """What the last line was answered with."""
         for line in lines:
             try:
-                reply = GAME.play(self.world, self.state, Action.parse(str(line)))
+                action, _rest = GAME.read_line(self.world, self.state, str(line), self.earlier)
+                reply = GAME.play(self.world, self.state, action)
             except Refused as refusal:
                 said = f"Refused: {refusal}"
                 continue
+            self.earlier.append(action)
             if isinstance(reply, Aside):
                 said, self.offered = " ".join(reply.lines), controls(reply.rows)
             else:

@@ -115,7 +115,7 @@ def test_the_story_never_calls_a_party_by_its_name_in_mid_sentence(name):
 def test_the_postman_is_answered_for_plainly():
     player = Player(bundled_world("campaign"))
     player.state = replace(player.state, room=[room.id for room in player.world.rooms].index("bridge"))
-    assert "You see no “letter”" in player.type("give letter to postman")
+    assert "you do not have it" in player.type("give letter to postman")
     for line in ("talk to postman", "talk"):
         assert "no conversation out of the zombie postman. Attack" in player.type(line)
 

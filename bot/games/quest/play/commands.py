@@ -1,20 +1,42 @@
 """Reading a command: what the player meant, whether they may, and what to tell them if not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from bot.engine import N_, Action, Aside, Direction, Refused, _, ngettext, sentences, shortened
+from bot.engine.typed import tidy, unpunctuated
 from bot.games.mechanics.walking import ways_out
 from bot.games.quest.definition import Kind, Riddle, Verb
-from bot.games.quest.play import controls, things, travel
+from bot.games.quest.play import controls, phrasing, senses, things, travel
+from bot.games.quest.play.answers import has_signs, is_same_answer
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.intents import Answer, Do, Fight, Intent, Meaning, Miss, action_for, perform
-from bot.games.quest.play.matching import VERBS, best_matches, normalize, numbered, splits, things_called
+from bot.games.quest.play.matching import best_matches, numbered, splits, things_called
 from bot.games.quest.play.rules import QuestStep
+from bot.games.quest.play.verbs import VERBS, suits
 from bot.games.quest.play.view import View
 
 MORE = Action("more")
-# No control sends these, so a riddle has first claim on them.
-_LOOSE_VERBS = frozenset({"climb", "apply", "buy", "back", "score"})
+# On any other verb, a riddle has first claim.
+_SENT_BY_CONTROLS = frozenset(
+    {
+        "move",
+        "travel",
+        "take",
+        "examine",
+        "use",
+        "inventory",
+        "talk",
+        "say",
+        "answer",
+        "attack",
+        "fight",
+        "shoot",
+        "more",
+    }
+)
+_KEYPAD_VERBS = frozenset({"enter", "type", "input", "dial", "try"})
+_BOARDING_VERBS = frozenset({"board", "ride", "use", "take", "get"})
 _HOW_TO_ANSWER = N_("To answer, type: answer WORDS")
 _ADVICE = {
     Kind.MONSTER: N_("You can examine or attack {thing}."),
@@ -42,20 +64,60 @@ def _read(view: View, action: Action) -> Intent | Aside:
     return meant.aside(action, page) if isinstance(meant, Response) else meant
 
 
+def read_line(view: View, line: str, earlier: Sequence[Action]) -> tuple[Action, str] | None:
+    """The first command and the rest, or None where the line needs only the usual reading."""
+    line = tidy(line)
+    if _solved_by(view, line):
+        return Action("answer", line), ""
+    first, rest = phrasing.split_chain(view, line)
+    action = Action.parse(first)
+    if VERBS.get(action.verb) != "answer":  # whose marks may count
+        action = Action.parse(unpunctuated(first))
+    if action in (Action("again"), Action("g")):
+        return (earlier[-1], rest) if earlier and not view.state.ending else None
+    return phrasing.without_pronouns(view, action, earlier), rest
+
+
 def _meaning(view: View, action: Action) -> Meaning:
     """A line that fails as a command may still be the answer to a riddle, such as `fire` or `42`."""
     line = action.words if action.verb == "move" else str(action)
+    action = phrasing.with_verb_joined(action)
     handler = _HANDLERS.get(VERBS.get(action.verb, action.verb))
+    if action.verb in view.own_verbs and (handler is None or things.ids_named(view, action.words)):
+        handler = partial(things.by_own_verb, action.verb)
     if handler is None or (action.verb == "move" and line.isdecimal()):
         return _bare(view, line)
-    if (action.verb not in _HANDLERS or action.verb in _LOOSE_VERBS) and (solved := _solved_by(view, line)):
+    if (action.verb not in _SENT_BY_CONTROLS) and (solved := _solved_by(view, line)):
         return solved
+    if action.verb in _KEYPAD_VERBS and _is_keyed_in(view, action):
+        return _answer(view, action.words)
     try:
-        return handler(view, action.words)
+        return _if_verb_suits(view, action.verb, handler(view, action.words))
     except Refused:
         if solved := _solved_by(view, line):
             return solved
+        if action.verb in _BOARDING_VERBS and travel.way_by(view, action.words):
+            return travel.move(view, action.words)
         raise
+
+
+def _is_keyed_in(view: View, action: Action) -> bool:
+    """`enter 0451` is an answer, and `enter shed` is not."""
+    riddle = _open_riddle(view)
+    if not (riddle and action.words):
+        return False
+    return action.verb != "enter" or any(map(str.isdecimal, action.words)) or _is_right(riddle[1], action.words)
+
+
+def _if_verb_suits(view: View, verb: str, meant: Meaning) -> Meaning:
+    """A verb never does its opposite."""
+    if isinstance(meant, Do) and (deed := view.quest.deeds[meant.deed]).verb in (Verb.USE, Verb.UNLOCK):
+        if not suits(verb, deed):
+            said = _("You cannot “{verb}” {thing} just now.", verb=verb, thing=view.quest.things[deed.subject].the)
+            return Response((said,), stops=True)
+    elif verb in ("stop", "extinguish") and isinstance(meant, Response) and meant.choices:
+        return Response((_("There is no need to turn that off."),))
+    return meant
 
 
 def _solved_by(view: View, line: str) -> Answer | None:
@@ -86,9 +148,11 @@ def _bare(view: View, line: str) -> Meaning:
         return _say(view, line)
     if things_called(line, view.within_reach):
         return things.examine(view, line)
+    verb, _space, rest = line.partition(" ")
+    if meant := phrasing.slipped_verb(verb):
+        return _meaning(view, Action.parse(f"{meant} {rest}"))
     if riddle and line:
         raise _no_answer(riddle[1], line)
-    verb, _space, rest = line.partition(" ")
     if len(found := things_called(rest, view.within_reach)) == 1:
         advice = _ADVICE.get(found[0].kind, N_("You can examine or use {thing}."))
         unknown = _("A quest does not know “{verb}”.", verb=shortened(verb))
@@ -185,15 +249,17 @@ def _chosen(riddle: Riddle, words: str) -> list[str]:
         return numbered(words, riddle.choices)
     exact = [choice for choice in riddle.choices if choice.casefold() == words.casefold()]
     by_number = [] if any(choice[0].isdecimal() for choice in riddle.choices) else numbered(words, riddle.choices)
-    return exact or by_number or best_matches(words, riddle.choices, lambda choice: (choice,))
+    if found := exact or by_number or [choice for choice in riddle.choices if is_same_answer(words, choice)]:
+        return found
+    return (
+        [] if any(map(has_signs, (words, *riddle.choices))) else best_matches(words, riddle.choices, lambda it: (it,))
+    )
 
 
 def _is_right(riddle: Riddle, words: str) -> bool:
     if riddle.choices:
         return words.casefold() in (answer.casefold() for answer in riddle.answers)
-    typed = normalize(words)
-    bare = normalize(" ".join(typed).removeprefix("its ").removeprefix("it is "))
-    return any(normalize(answer) in (typed, bare) for answer in riddle.answers)
+    return any(is_same_answer(words, answer) for answer in riddle.answers)
 
 
 def _answer(view: View, words: str) -> Meaning:
@@ -235,7 +301,10 @@ _HANDLERS: dict[str, Callable[[View, str], Meaning]] = {
     "back": travel.back,
     "score": _score,
     "take": things.take,
-    "examine": things.examine,
+    "examine": senses.examine,
+    "wait": senses.wait,
+    **{verb: partial(senses.sense, nothing) for verb, nothing in senses.NOTHING_SENSED.items()},
+    "input": _answer,
     "use": things.use,
     "apply": things.apply,
     "inventory": things.inventory,

@@ -32,17 +32,18 @@ class Response(Struct, frozen=True):
 
     lines: tuple[str, ...]
     choices: Sequence[Button] = ()
+    stops: bool = False  # the rest of a chain, as a choice does too
 
     def aside(self, asked: Action, page: int) -> Aside:
         if not self.choices:
-            return Aside(self.lines)
+            return Aside(self.lines, stops=self.stops)
         back = BACK.translated()
         # Only a button that moves may name a direction, so an author's “north key” goes in a menu.
         buttons = len(self.choices) < MAX_BUTTONS and all(
             _DIRECTION_WORDS.isdisjoint(normalize(choice.label)) for choice in self.choices
         )
         rows: tuple[Row, ...] = ((*self.choices, back),) if buttons else (menu(self.choices, asked, page), (back,))
-        return Aside(self.lines, rows)
+        return Aside(self.lines, rows, stops=self.stops or asked.verb not in ("inventory", "i"))
 
 
 def which(choices: Sequence[Button], asking: str = "") -> Response:

@@ -1,4 +1,4 @@
-"""Matching typed words: any case, part of a name, a typo, and the usual synonyms."""
+"""Matching typed words: any case, part of a name, or a typo."""
 
 import re
 import unicodedata
@@ -7,49 +7,37 @@ from functools import lru_cache
 from typing import TypeVar
 
 from bot.engine import Direction
+from bot.engine.typed import tidy
 from bot.games.quest.definition import Thing
 
 T = TypeVar("T")
 
-_SYNONYMS = {
-    "move": "run head enter",
-    "climb": "scale",
-    "travel": "return goto visit",
-    "take": "get grab pick collect",
-    "examine": "x look l inspect read search study check",
-    "inventory": "i inv items bag",
-    "use": "combine open close shut drink eat wear pull push press turn ring throw cut dig wind play draw unbolt "
-    "board ride dip rub smear",
-    # These imply a second thing, so it may be left out: `fit lens`, `pay clerk`.
-    "apply": "give offer show pay feed put place insert fit install attach tie unlock light fill refill pour grind "
-    "fix mend",
-    "talk": "speak chat greet",
-    "say": "ask tell",
-    "buy": "trade",
-    "answer": "reply guess",
-    "attack": "hit strike kill",
-    "fight": "battle",
-    "shoot": "fire",
-    "drop": "discard",
-    "back": "retreat",
-    "score": "points",
-}
-VERBS = {word: verb for verb, others in _SYNONYMS.items() for word in (verb, *others.split())}
-
 JOINERS = frozenset({"on", "onto", "with", "to", "in", "into", "at", "and", "from", "using", "about"})
-_FILLERS = frozenset({"a", "an", "the", "my", "some"})
+FILLERS = frozenset({"a", "an", "the", "my", "some"})
 _LEADERS = frozenset(
     {"up", "at", "to", "with", "about", "for", "under", "behind", "in", "inside", "into", "on", "from"}
 )
 _MAX_GUESSED_AMONG = 100  # with more things than this to hand, only whole words are matched
-_WORD = re.compile(r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|\w+")
+_WORD = re.compile(
+    r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff]+"
+)  # with marks
+_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+", re.IGNORECASE)
+
+
+def without_accents(text: str) -> str:
+    """Of Latin letters only. In other scripts a mark makes another letter."""
+    return (
+        text
+        if text.isascii()
+        else unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text)))
+    )
 
 
 def _normalize(text: str) -> tuple[str, ...]:
     """The words that matter, without case, accents, punctuation or articles. A number keeps its sign and its point."""
-    folded = unicodedata.normalize("NFKD", text.casefold()).replace("'", "").replace("’", "")
-    words = _WORD.findall("".join(letter for letter in folded if not unicodedata.combining(letter)))
-    return tuple([word for word in words if word not in _FILLERS] or words or folded.split())
+    folded = without_accents(tidy(text).casefold()).replace("'", "")
+    words = _WORD.findall(folded)
+    return tuple([word for word in words if word not in FILLERS] or words or folded.split())
 
 
 normalize = lru_cache(maxsize=2048)(_normalize)  # for names and typed lines: a room's prose is too long to keep
@@ -57,7 +45,7 @@ normalize = lru_cache(maxsize=2048)(_normalize)  # for names and typed lines: a 
 
 def best_matches(words: str, candidates: Sequence[T], names: Callable[[T], Iterable[str]]) -> list[T]:
     """The candidates that fit the words most closely: none, one, or several that fit equally."""
-    exact = [it for it in candidates if words.casefold() in (name.casefold() for name in names(it))]
+    exact = [it for it in candidates if tidy(words).casefold() in (tidy(name).casefold() for name in names(it))]
     typed = normalize(words)
     if exact or not typed:
         return exact

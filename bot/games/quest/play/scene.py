@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine import MAX_BUTTONS, Field, Row, Scene, Tone, _, button_rows, meter, sentences
+from bot.engine import MAX_BUTTONS, Field, Row, Scene, Tone, _, button_rows, isolated, meter, sentences
 from bot.games.mechanics.hazards import warnings_field
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.mechanics.walking import exits_field, pad
@@ -51,7 +51,7 @@ def _contents(view: View) -> list[Field]:
         health = _("{foe}, {hp} HP", foe=view.foe.name, hp=left)
         fields.append(Field(_("Monster"), health, level=left, gauge=view.foe.hp))
     if names := [thing.name for thing in view.present if thing.kind is not Kind.MONSTER]:
-        fields.append(Field(_("Here"), ", ".join(names), wide=True))
+        fields.append(Field(_("Here"), ", ".join(map(isolated, names)), wide=True))
     return fields
 
 

@@ -1,6 +1,7 @@
 """The commands that handle things: take, examine, use and inventory."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from bot.engine import Direction, Refused, _, listed, sentences, shortened
 from bot.games.mechanics.combat import Attack
@@ -44,7 +45,7 @@ def ask_where_to_shoot(view: View) -> Response:
     return Response((_("Shoot which way? A miss ends the game."),), controls.shots(view))
 
 
-def inventory(view: View, words: str) -> Meaning:
+def inventory(view: View, words: str) -> Response:
     if not view.carried:
         return Response((_("You are carrying nothing."),))
     lines = (_("You are carrying: {things}.", things=listed(thing.name for thing in view.carried)),)
@@ -128,11 +129,39 @@ def _readings(view: View, words: str) -> list[tuple[str, str]]:
 def apply(view: View, words: str) -> Meaning:
     """`fit lens` and `pay clerk` name one of two things. If only one pair can be meant, that is the one."""
     named = [] if _readings(view, words) else things_called(words, view.within_reach)
+    parts = words.split()
+    for at in () if named or splits(words) else range(1, len(parts)):  # `give the clerk a coin`
+        whom, what = " ".join(parts[:at]), " ".join(parts[at:])
+        if things_called(whom, view.present) and things_called(what, view.carried):
+            return use(view, f"{what} on {whom}")
     if not any(view.open_deed(Verb.USE, thing.id, "") is not None for thing in named):
         pairs = [pair for pair in _pairs_that_work(view) if pair[0] in named or pair[1] in named]
         if len(pairs) == 1:
             return _use_together(view, *pairs[0])
     return use(view, words)
+
+
+def ids_named(view: View, words: str) -> set[str]:
+    """The ids of the things at hand that the words name."""
+    return {it.id for part in (words, *chain(*splits(words))) for it in things_called(part, view.within_reach)}
+
+
+def by_own_verb(verb: str, view: View, words: str) -> Meaning:
+    """A verb of the author's own names its use, whichever of the things is named with it."""
+    named = ids_named(view, words)
+    uses = [
+        deed
+        for deed in view.nearby_deeds.values()
+        if verb in deed.verbs and (named and named <= {deed.subject, deed.target})
+    ]
+    ready = [deed for deed in uses if deed.when.holds(view.state.facts)]
+    if len(ready) == 1:
+        return _attempt(view, view.quest.things[ready[0].subject], view.quest.things.get(ready[0].target)) or Response(
+            ()
+        )
+    if named and not ready and (waiting := [it for it in uses if it.otherwise and it.mark not in view.state.facts]):
+        return Response((waiting[0].otherwise,), stops=True)
+    return apply(view, words)
 
 
 def _pairs_that_work(view: View) -> list[tuple[Thing, Thing]]:
@@ -193,7 +222,9 @@ def _use_together(view: View, one: Thing, other: Thing) -> Meaning:
     said = _too_soon(view, one, other) or _too_soon(view, other, one)
     if other.kind is Kind.MONSTER and one.damage and not said:
         said = _("Attack, and you will strike with the best weapon that you carry.")
-    return Response((said or _("Nothing comes of using {thing} on {other}.", thing=one.the, other=other.the),))
+    return Response(
+        (said or _("Nothing comes of using {thing} on {other}.", thing=one.the, other=other.the),), stops=True
+    )
 
 
 def _attempt(view: View, thing: Thing, target: Thing | None) -> Meaning | None:

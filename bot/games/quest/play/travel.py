@@ -1,11 +1,13 @@
 """Moving: by a direction, or by the name of a place."""
 
+import re
+
 from bot.engine import N_, Direction, Refused, _, sentences
 from bot.games.mechanics.walking import choose_exit, ways_out
 from bot.games.quest.play import controls, things
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.intents import Go, Meaning, Travel
-from bot.games.quest.play.matching import best_matches, direction_called, mentions, numbered, things_called
+from bot.games.quest.play.matching import best_matches, direction_called, mentions, normalize, numbered, things_called
 from bot.games.quest.play.paths import directions_to, paths_from
 from bot.games.quest.play.rules import landing, outcome_at
 from bot.games.quest.play.view import View, ways_open
@@ -23,7 +25,19 @@ def move(view: View, words: str) -> Meaning:
             return things.use(view, found[0].handle)
         if _next_door(view, words) or _rooms_called(view, words):
             return travel(view, words)
+        direction = way_by(view, words)
     return _walk(view, choose_exit(view.exits, direction or words))
+
+
+def way_by(view: View, words: str) -> Direction | None:
+    """The exit that something in the room's prose leads to, as the punt in “A punt serves the islet, west.”"""
+    told = [way for way, text in view.place.passages.items() if way in view.exits and mentions(text, words)]
+    for sentence in re.split(r"(?<=[.!?])\s", view.prose) if len(told) != 1 else ():
+        for part in (sentence, *re.split(r"[,;]| and ", sentence)):
+            ways = [way for way in view.exits if way is not Direction.IN and way in normalize(part)]
+            if len(ways) == 1 and mentions(part, words):
+                return ways[0]
+    return told[0] if len(told) == 1 else None
 
 
 def back(view: View, words: str) -> Meaning:
@@ -62,7 +76,7 @@ def travel(view: View, words: str) -> Meaning:
     found = [room for room in paths if room != view.state.room and (room in rooms or not words)]
     if not found:
         lost = _("You know no sure way there just now.") if words else _("You know no sure way back just now.")
-        return Response((sentences(lost, ways_out(view.exits)),))
+        return Response((sentences(lost, ways_out(view.exits)),), stops=True)
     if words and len(found) == 1:
         return Travel(found[0], directions_to(paths, found[0]))
     journeys = controls.journeys(view, found)
@@ -73,9 +87,11 @@ def _walk(view: View, direction: Direction) -> Meaning:
     _require_no_fight(view)
     if lock := view.barrier(direction):
         if lock.guard:
-            return Response((_("The {monster} is in the way.", monster=view.quest.things[lock.guard].name),))
+            return Response(
+                (_("The {monster} is in the way.", monster=view.quest.things[lock.guard].name),), stops=True
+            )
         locked = _("The way {direction} is locked.", direction=direction.adverb)
-        return Response((lock.refusal or locked,))  # not a refusal: trying a door is no mistake
+        return Response((lock.refusal or locked,), stops=True)  # not a refusal: trying a door is no mistake
     return Go(direction)
 
 

@@ -91,6 +91,11 @@ class View:
         keys: list[int | str] = [self.state.room, *(thing.id for thing in self.carried)]
         return {index: self.quest.deeds[index] for key in keys for index in self.quest.deeds_at.get(key, ())}
 
+    @property
+    def own_verbs(self) -> set[str]:
+        """Those that the author has given to the uses at hand."""
+        return {verb for deed in self.nearby_deeds.values() for verb in deed.verbs}
+
     def open_deeds(self, verb: Verb, subject: str | None = None) -> dict[int, Deed]:
         return {
             index: deed

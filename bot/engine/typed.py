@@ -1,0 +1,30 @@
+"""Tidying what players type. Phones and input methods change letters and add marks that nobody meant."""
+
+import re
+import unicodedata
+
+_PLAIN = str.maketrans(
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width letters, digits and signs
+    | dict.fromkeys(map(ord, "‘’‚ʼ′"), ord("'"))
+    | dict.fromkeys(map(ord, "“”„«»"), ord('"'))
+    | dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u2068\u2069\ufeff\xad"))
+)
+_HALF_WIDTH = re.compile("[\uff61-\uff9f]+")
+
+
+def tidy(text: str) -> str:
+    """With plain letters, straight quotes and single spaces."""
+    if not text.isascii():
+        text = _HALF_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text.translate(_PLAIN))
+        text = unicodedata.normalize("NFC", text)
+    return " ".join(text.split())
+
+
+def unpunctuated(text: str) -> str:
+    """Without the marks that open or close a sentence, unless that would leave nothing."""
+    return text.lstrip("¿¡").rstrip(" .!?,;…。、") or text
+
+
+def folded(text: str) -> str:
+    """For telling whether what was typed is a name or a label that was shown."""
+    return unpunctuated(tidy(text)).casefold()

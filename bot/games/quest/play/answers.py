@@ -1,0 +1,69 @@
+"""Whether a typed answer is the author's.
+
+Case, spacing, Latin accents, articles and the punctuation of prose are forgiven. Signs, operators and the marks of
+other scripts count, and numbers are compared as numbers.
+"""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from bot.engine.typed import tidy, unpunctuated
+from bot.games.quest.play.matching import FILLERS, without_accents
+
+_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="})
+_NUMBER = re.compile(r"(?<![\w.,])([1-9]\d{0,2}(?:,\d{3})+|0|[1-9]\d*|(?=\.\d))(?:[.,](\d+))?(?![.,]?\d)")
+_WHOLE_LINE_NUMBER = re.compile(r"[+-]?(?:\d{1,30}(?:[.,]\d{1,30})?|\.\d{1,30})|[+-]?\d{1,3}(?:,\d{3}){1,9}(?:\.\d+)?")
+# A hyphen inside a word, and not a minus sign between two letters or beside a digit.
+_HYPHEN = re.compile(r"(?<=[^\W\d]{2})-(?=[^\W\d])|(?<=[^\W\d])-(?=[^\W\d]{2})|(?<=[^\W\d]{2}) - (?=[^\W\d]{2})")
+_PROSE_MARK = re.compile(r"""['"¿¡?;…。、]|(?<!\d)[.,:]|[.,:](?!\d)|(?<![\d)])!(?!=)""")
+_OPERATOR = re.compile(r"[-+*/^=<>]")
+_PREAMBLE = re.compile(r"(?:it's|its|it is) (?=\S)", re.IGNORECASE)
+
+
+def is_same_answer(typed: str, answer: str) -> bool:
+    typed = tidy(typed)
+    forms = {typed, unpunctuated(typed)}
+    forms |= {form[found.end() :] for form in forms if (found := _PREAMBLE.match(form))}
+    wanted = None if re.match(r"0\d", answer) else numbers_in(answer)[:1]  # a leading zero makes it a code
+    return any(_key(form) == _key(answer) or (wanted and _is_number(form, wanted[0])) for form in forms)
+
+
+def numbers_in(text: str) -> list[Decimal]:
+    """What the text is worth, if it is one number. `1,500` has two readings, the likelier first."""
+    text = tidy(text).translate(_SIGNS).replace(" ", "")
+    if not _WHOLE_LINE_NUMBER.fullmatch(text):
+        return []
+    grouped = re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", text)
+    readings = [text.replace(",", "")] if grouped else []
+    readings += [text.replace(",", ".")] if text.count(",") + text.count(".") <= 1 else []
+    return [Decimal(reading) for reading in readings]
+
+
+def has_signs(text: str) -> bool:
+    return any(unicodedata.category(c) == "Sm" or c in "-/*^%" for c in _key(text))
+
+
+def _is_number(typed: str, wanted: Decimal) -> bool:
+    readings = numbers_in(typed)
+    return wanted in (readings[:1] if wanted == int(wanted) else readings)
+
+
+def _key(text: str) -> str:
+    text = without_accents(tidy(text).casefold().translate(_SIGNS))
+    text = _PROSE_MARK.sub("", _HYPHEN.sub(" ", _NUMBER.sub(_plain_number, text)))
+    if not _OPERATOR.search(text):
+        text = text.replace("(", " ").replace(")", " ")
+    words = re.sub(r"(?<=\d) (?=\d+/\d)", "+", text).split()  # one and a half is not eleven halves
+    # An article stands before a word, as the A of vitamin A and the a of a + b do not.
+    kept = [
+        word
+        for word, then in zip(words, [*words[1:], ""], strict=False)
+        if word not in FILLERS or not then[:1].isalnum()
+    ]
+    return "".join(kept) or text
+
+
+def _plain_number(found: re.Match[str]) -> str:
+    whole, fraction = found[1].replace(",", "") or "0", (found[2] or "").rstrip("0")
+    return f"{whole}.{fraction}" if fraction else whole
