@@ -1,0 +1,115 @@
+"""What goes into a turn and what comes out of it, whatever the machine."""
+
+from enum import IntFlag, StrEnum, auto
+
+from msgspec import Struct
+
+from bot.interpreters.wasm.subset import Fault
+
+MAX_INSTRUCTIONS = 400_000_000
+MAX_MEMORY = 64 << 20
+MAX_OUTPUT = 250_000  # characters
+MAX_SNAPSHOT = 1 << 20
+REQUEST_COST = 2000  # in instructions: about what it costs to leave a core and come back
+WIDTH, HEIGHT = 80, 40  # of the screen that a story is told it has
+
+OUT_OF_FUEL = "it ran for too long without asking for input"
+TOO_MUCH_TEXT = "it printed too much in one turn"
+
+
+class Style(IntFlag):
+    PLAIN = 0
+    BOLD = 1
+    ITALIC = 2
+    FIXED = 4
+
+
+class Wants(StrEnum):
+    LINE = auto()
+    KEY = auto()
+    CHOICE = auto()
+    EVENT = auto()  # only a link or the timer
+    NOTHING = auto()  # the story has ended
+
+
+class Line(Struct, frozen=True):
+    text: str
+
+
+class Key(Struct, frozen=True):
+    name: str  # one character, or one of return, escape, up, down, left, right and delete
+
+
+class Choice(Struct, frozen=True):
+    index: int
+
+
+class Link(Struct, frozen=True):
+    value: int
+
+
+class Tick(Struct, frozen=True):
+    """The story's timer."""
+
+
+Input = Line | Key | Choice | Link | Tick
+
+
+class Output(Struct, kw_only=True):
+    spans: list[tuple[int, str]] = []  # each a `Style` and its text
+    panel: list[str] = []  # the rows of the status line, or of a menu in its place
+    place_id: int = 0  # tells places of one name apart, where the machine knows
+    wants: Wants = Wants.NOTHING
+    choices: list[str] = []
+    links: dict[int, str] = {}
+    has_timer: bool = False
+    pictures: list[int] = []
+    snapshot: bytes = b""
+    length: int = 0
+
+    def write(self, text: str, style: int = Style.PLAIN) -> None:
+        self.length += len(text)
+        if self.length > MAX_OUTPUT:
+            raise Fault(TOO_MUCH_TEXT)
+        if self.spans and self.spans[-1][0] == style:
+            self.spans[-1] = style, self.spans[-1][1] + text
+        elif text:
+            self.spans.append((style, text))
+
+    def write_box(self, rows: list[str]) -> None:
+        """Rows that a story showed for a moment over its text, as it does a quotation."""
+        if box := "\n".join(rows).strip("\n"):
+            self.write("\n")
+            self.write(box, Style.FIXED)
+            self.write("\n\n")
+
+    @property
+    def text(self) -> str:
+        return "".join(text for _style, text in self.spans)
+
+
+class Grid(Struct):
+    """A window of fixed characters, with a cursor."""
+
+    rows: list[str] = []
+    x: int = 0
+    y: int = 0
+
+    def write(self, text: str) -> None:
+        for number, line in enumerate(text.split("\n")):
+            if number:
+                self.x, self.y = 0, self.y + 1
+            if line and self.y < len(self.rows) and self.x < WIDTH:
+                row = self.rows[self.y].ljust(self.x)
+                self.rows[self.y] = (row[: self.x] + line + row[self.x + len(line) :])[:WIDTH].rstrip()
+            self.x += len(line)
+
+    def resize(self, height: int) -> list[str]:
+        """Returns the rows that were cut off."""
+        rows = self.rows + [""] * min(height, HEIGHT * 2)
+        height = min(height, HEIGHT * 2)
+        self.rows, cut = rows[:height], self.rows[height:]
+        return cut
+
+    def clear(self) -> None:
+        self.rows, self.x, self.y = [""] * len(self.rows), 0, 0

@@ -1,0 +1,1 @@
+"""The Z-machine's instructions, in the subset of Python that `wasm` compiles."""

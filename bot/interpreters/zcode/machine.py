@@ -1,0 +1,316 @@
+"""A Z-code story as it runs: the instructions that the core leaves to Python, and snapshots."""
+
+from itertools import groupby
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from bot.interpreters import snapshots
+from bot.interpreters.snapshots import KEPT_UNDOS, Memory, Pages
+from bot.interpreters.storage import Files
+from bot.interpreters.story import StoryFile
+from bot.interpreters.turns import HEIGHT, MAX_INSTRUCTIONS, REQUEST_COST, WIDTH, Input, Key, Line, Output, Wants
+from bot.interpreters.wasm.runtime import CoreFactory
+from bot.interpreters.wasm.subset import Fault
+from bot.interpreters.zcode.core import state as layout
+from bot.interpreters.zcode.core.instructions import NAME_OBJECT, run
+from bot.interpreters.zcode.core.printing import FIXED_PITCH, NEWLINE
+from bot.interpreters.zcode.core.state import BRANCH, STORE, R, signed
+from bot.interpreters.zcode.frames import Frame, read_frames, write_frames
+from bot.interpreters.zcode.screen import Screen
+from bot.interpreters.zcode.text import KEYS, Text, character, words_in
+
+_FLAGS_2 = 0x11
+_ADDRESSABLE = 1 << 20
+
+
+class State(Struct, frozen=True, array_like=True):
+    """What a story's own save holds."""
+
+    pages: Pages
+    frames: list[Frame]
+    pc: int
+
+
+class Snapshot(Struct):
+    states: list[State]  # the present one, and then those for undo
+    seed: int
+    screen: Screen = field(default_factory=Screen)
+    tables: list[int] = []  # of output stream 3
+    wants: Wants = Wants.NOTHING
+    buffers: list[int] = []  # for a line: its text and its words
+
+
+class ZMachine:
+    def __init__(self, story: StoryFile, new_core: CoreFactory) -> None:
+        self._code, self._version, self._text = story.code, story.code[0], Text(story.code)
+        self._core = new_core(run, R)
+        self._core.grow_to(layout.story.start + max(len(self._code), _ADDRESSABLE))
+        self._registers, self._memory = self._core.registers, self._core.memory[layout.story.start :]
+        self._stack, self._operands = self._core.memory[layout.stack.start :], self._words(layout.operands.start, 8)
+        self._memory[: len(self._code)] = self._code
+        self._read_header()
+        self._dynamic, self._original = (
+            self._memory[: self._registers.static],
+            Memory(self._code[: self._registers.static]),
+        )
+
+    def start(self, seed: int, files: Files) -> Output:
+        self._begin(Snapshot([self._first_state()], seed), files)
+        return self._run()
+
+    def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
+        saved = snapshots.decode(snapshot, Snapshot)
+        pages = self._original.unpacked([state.pages for state in saved.states])
+        saved.states = [replace(state, pages=its) for state, its in zip(saved.states, pages, strict=True)]
+        self._begin(saved, files)
+        if isinstance(given, Key):
+            self._answer(KEYS.get(given.name) or self._text.zscii(given.name)[0])
+        elif isinstance(given, Line):
+            self._take_line(given.text, *saved.buffers)
+        return self._run()
+
+    def knows(self, word: str) -> bool:
+        return bool(self._text.look_up(self._memory, self._word(0x08), self._text.zscii(word)))
+
+    def _read_header(self) -> None:
+        registers, version = self._registers, self._version
+        registers.version, registers.packing = version, {3: 1, 8: 3}.get(version, 2)
+        registers.object_table, registers.global_table, registers.static = map(self._word, (0x0A, 0x0C, 0x0E))
+        registers.abbreviations, registers.alphabet = self._word(0x18), self._word(0x34) if version >= 5 else 0
+        registers.routine_offset, registers.string_offset = (8 * self._word(at) * (version == 7) for at in (0x28, 0x2A))
+
+    def _write_header(self) -> None:
+        """What this interpreter can do: styles and a split screen, but no colours, sounds or timed input."""
+        memory = self._memory
+        memory[1] = memory[1] & 0x0F | 0x20 if self._version == 3 else 0x1C
+        memory[_FLAGS_2] &= 0x13
+        memory[0x32:0x34] = b"\1\1"
+        if self._version > 3:
+            memory[0x1E:0x22] = bytes((6, ord("L"), HEIGHT, WIDTH))
+        if self._version > 4:
+            memory[0x22:0x28] = bytes((0, WIDTH, 0, HEIGHT, 1, 1))
+
+    def _first_state(self) -> State:
+        return State({}, [Frame()], int.from_bytes(self._code[6:8]))
+
+    def _begin(self, saved: Snapshot, files: Files) -> None:
+        self._saved, self._screen, self._files, self._output = saved, saved.screen, files, Output()
+        self._undos, registers = saved.states[1:], self._registers
+        self._load(saved.states[0])
+        registers.seed, registers.fuel, registers.printed, registers.answer_kind = saved.seed, MAX_INSTRUCTIONS, 0, 0
+        registers.open_tables, self._screen.unseen = len(saved.tables), False
+        for index, table in enumerate(saved.tables):
+            self._words(layout.tables.start, layout.MAX_TABLES)[index] = table
+
+    def _load(self, state: State) -> None:
+        self._original.fill(self._dynamic, state.pages)
+        write_frames(self._stack, self._registers, state.frames)
+        self._registers.pc = state.pc
+        self._write_header()
+
+    def _capture(self) -> State:
+        frames = read_frames(self._stack, self._registers)
+        return State(self._original.changed_pages(self._dynamic), frames, self._registers.pc)
+
+    def _run(self) -> Output:
+        registers, wants = self._registers, None
+        while wants is None:
+            self._core.run()
+            registers.answer_kind = 0
+            registers.fuel -= REQUEST_COST
+            self._flush()
+            wants = self._serve(registers.request, *self._operands[: registers.count].tolist(), *[0] * 4)
+        output, saved = self._output, self._saved
+        output.wants, output.panel = wants, [*self._status_line(), *self._screen.upper.rows]
+        states = [self._capture(), *self._undos[:KEPT_UNDOS]]
+        pages = self._original.packed([state.pages for state in states])
+        saved.states = [replace(state, pages=its) for state, its in zip(states, pages, strict=True)]
+        saved.seed, saved.wants = registers.seed, wants
+        saved.tables = self._words(layout.tables.start, registers.open_tables).tolist()
+        output.snapshot = snapshots.encode(saved)
+        return output
+
+    def _serve(self, number: int, a: int, b: int, c: int, d: int, *_: int) -> Wants | None:  # noqa: C901
+        """Carry out one instruction. Returns what the story waits for, if it now does."""
+        screen = self._screen
+        match number:
+            case 228:
+                self._saved.buffers = [a, b]
+                return Wants.LINE
+            case 246:
+                return Wants.KEY
+            case 186:
+                return Wants.NOTHING
+            case 181 | 256:
+                self._save(a, b, c)
+            case 182 | 257:
+                self._restore(a, b, c)
+            case 183:
+                self._go_to(self._first_state())
+                self._screen.erase(-1)
+                self._registers.open_tables = 0
+            case 189:
+                length = self._word(0x1A) * {3: 2, 4: 4, 5: 4}.get(self._version, 8)
+                self._answer(sum(self._code[0x40:length]) & 0xFFFF == self._word(0x1C), BRANCH)
+            case 234:
+                screen.split(self._output, a)
+            case 235:
+                screen.select(a)
+            case 237:
+                screen.erase(signed(a))
+            case 238:
+                screen.erase_line()
+            case 239:
+                screen.move_cursor(signed(a), signed(b))
+            case 240:
+                self._write(a, bytes((0, min(screen.upper.y + 1, 255), 0, min(screen.upper.x + 1, 255))))
+            case 241:
+                screen.set_style(a)
+            case 243:
+                self._select_stream(signed(a))
+            case 251:
+                self._tokenise(a, b, c, keep_unknown=bool(d))
+            case 252:
+                self._write(d, self._text.encoded(bytes(self._memory[a + c : a + c + b])))
+            case 254:
+                self._print_table(a, b, c if self._registers.count > 2 else 1, d)
+            case 260:
+                self._answer(screen.set_font(a))
+            case 265:
+                self._undos = [self._capture(), *self._undos[: 2 * KEPT_UNDOS]]
+                self._answer(1)
+            case 266:
+                self._undo()
+            case 267:
+                self._print_unicode(character(a))
+            case 268:
+                self._answer(character(a).isprintable() | self._text.can_input(character(a)) << 1)
+            case _ if number < 286:  # the Standard says to ignore later ones
+                raise Fault("it used an instruction that its version of the Z-machine does not have")
+        return None
+
+    def _answer(self, value: int, kind: int = STORE) -> None:
+        self._registers.answer, self._registers.answer_kind = value, kind
+
+    def _flush(self) -> None:
+        for fixed, text in self._printed():
+            self._screen.write(self._output, text, fixed)
+
+    def _printed(self) -> list[tuple[bool, str]]:
+        codes, self._registers.printed = self._words(layout.output.start, self._registers.printed // 4).tolist(), 0
+        letters = self._text.characters
+        runs = groupby(codes, FIXED_PITCH.__le__)
+        return [(fixed, "".join([letters[code % FIXED_PITCH] for code in run])) for fixed, run in runs]
+
+    def _status_line(self) -> list[str]:
+        """In version 3 the interpreter draws it, from the first three globals."""
+        if self._version > 3 or self._registers.open_tables:
+            return []
+        place, first, second = (self._word(self._registers.global_table + 2 * n) for n in range(3))
+        self._output.place_id = place
+        self._answer(place if place < 256 else 0, NAME_OBJECT)
+        self._core.run()
+        name = "".join(text for _fixed, text in self._printed())
+        if self._memory[1] & 2:
+            return [f"{name}  Time: {(first - 1) % 12 + 1}:{second:02} {'am' if first < 12 else 'pm'}"]
+        return [f"{name}  Score: {signed(first)}  Moves: {second}"]
+
+    def _take_line(self, line: str, text: int, parse: int) -> None:
+        typed, most = self._text.zscii(line.lower()), self._memory[text]
+        if self._version < 5:
+            self._write(text + 1, typed[: max(0, most - 1)] + b"\0")
+        else:
+            begun = bytes(self._memory[text + 2 : text + 2 + min(self._memory[text + 1], most)])
+            whole = (begun + typed)[:most]
+            self._write(text + 1, bytes((len(whole), *whole)))
+            self._answer(NEWLINE)
+        if parse:
+            self._tokenise(text, parse, 0, keep_unknown=False)
+
+    def _tokenise(self, text: int, parse: int, dictionary: int, *, keep_unknown: bool) -> None:
+        memory, dictionary, start = self._memory, dictionary or self._word(0x08), 1 if self._version < 5 else 2
+        line = bytes(memory[text + start : text + start + 255])
+        line = line.partition(b"\0")[0] if self._version < 5 else line[: memory[text + 1]]
+        words = list(words_in(memory, dictionary, line))[: memory[parse]]
+        self._write(parse + 1, bytes((len(words),)))
+        for index, word in enumerate(words):
+            self._registers.fuel -= REQUEST_COST
+            entry = self._text.look_up(memory, dictionary, word[0]) & 0xFFFF
+            if entry or not keep_unknown:
+                self._write(
+                    parse + 2 + 4 * index, entry.to_bytes(2) + bytes((len(word[0]), word.start() + start & 0xFF))
+                )
+
+    def _save(self, table: int, length: int, name: int) -> None:
+        if length:
+            self._files.write(self._file_name(name), bytes(self._memory[table : table + length]))
+        else:
+            state = self._capture()
+            [pages] = self._original.packed([state.pages])
+            self._files.write(self._files.new_save(), snapshots.encode(replace(state, pages=pages)))
+        self._answer(1, BRANCH if self._version == 3 else STORE)
+
+    def _restore(self, table: int, length: int, name: int) -> None:
+        chosen = self._file_name(name) if length else self._files.save_to_restore()
+        data = self._files.read(chosen) if chosen else None
+        if data and length:
+            self._write(table, data[:length])
+        elif data:
+            state = snapshots.decode(data, State)
+            self._go_to(replace(state, pages=self._original.unpacked([state.pages])[0]))
+        outcome = 0 if not data else len(data[:length]) if length else 2
+        self._answer(outcome, BRANCH if self._version == 3 else STORE)
+
+    def _undo(self) -> None:
+        self._answer(2 if self._undos else 0)
+        if self._undos:
+            self._go_to(self._undos.pop(0))
+
+    def _go_to(self, state: State) -> None:
+        """The flags for a transcript and for fixed pitch stay as they are."""
+        kept = self._memory[_FLAGS_2] & 3
+        self._load(state)
+        self._memory[_FLAGS_2] = self._memory[_FLAGS_2] & ~3 | kept
+
+    def _file_name(self, at: int) -> str:
+        return Files.data_name(bytes(self._memory[at + 1 : at + 1 + self._memory[at]]).decode("latin-1") if at else "")
+
+    def _select_stream(self, stream: int) -> None:
+        """A story is told that its transcript is on, since the host keeps one of every game."""
+        if abs(stream) == 1:
+            self._screen.silent = stream < 0
+        elif abs(stream) == 2:
+            self._memory[_FLAGS_2] = self._memory[_FLAGS_2] & ~1 | (stream > 0)
+
+    def _print_table(self, at: int, width: int, height: int, skip: int) -> None:
+        screen, left = self._screen, self._screen.upper.x
+        self._registers.fuel -= width * height
+        for row in range(min(height, 255)):
+            if row and screen.in_upper:
+                screen.upper.x, screen.upper.y = left, screen.upper.y + 1
+            elif row:
+                screen.write(self._output, "\n")
+            start = at + row * (width + skip)
+            screen.write(
+                self._output, "".join(self._text.characters[code] for code in self._memory[start : start + width])
+            )
+
+    def _print_unicode(self, letter: str) -> None:
+        if count := self._registers.open_tables:
+            table = self._words(layout.tables.start, count)[-1]
+            self._write(table + 2 + self._word(table), self._text.zscii(letter))
+            self._write(table, (self._word(table) + 1 & 0xFFFF).to_bytes(2))
+        else:
+            self._screen.write(self._output, letter)
+
+    def _word(self, at: int) -> int:
+        return int.from_bytes(self._memory[at : at + 2])
+
+    def _words(self, start: int, count: int) -> memoryview:
+        return self._core.memory[start : start + 4 * count].cast("I")
+
+    def _write(self, at: int, data: bytes) -> None:
+        if at + len(data) > len(self._dynamic):
+            raise Fault("it wrote to memory that is read-only")
+        self._dynamic[at : at + len(data)] = data

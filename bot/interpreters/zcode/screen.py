@@ -1,0 +1,70 @@
+"""The two windows. The lower one is a stream of text, and the upper one a grid."""
+
+from msgspec import Struct, field
+
+from bot.interpreters.turns import Grid, Output, Style
+
+_BOLD, _ITALIC, _FIXED = 2, 4, 8  # as `set_text_style` has them
+_FIXED_FONT = 4
+
+
+class Screen(Struct):
+    upper: Grid = field(default_factory=Grid)
+    in_upper: bool = False
+    style: int = 0
+    font: int = 1
+    silent: bool = False
+    unseen: bool = False  # the upper window has been written to since the player last saw it
+
+    def write(self, output: Output, text: str, fixed: bool = False) -> None:
+        if self.silent:
+            return
+        if self.in_upper:
+            if self.upper.y >= len(self.upper.rows):  # stories forget to make room
+                self.upper.resize(self.upper.y + 1)
+            self.upper.write(text)
+            self.unseen = True
+            return
+        style = Style.FIXED if fixed or self.style & _FIXED or self.font == _FIXED_FONT else Style.PLAIN
+        output.write(
+            text, style | (Style.BOLD if self.style & _BOLD else 0) | (Style.ITALIC if self.style & _ITALIC else 0)
+        )
+
+    def split(self, output: Output, height: int) -> None:
+        """A quotation is drawn in a tall upper window, which is then made small again."""
+        cut = self.upper.resize(height)
+        if self.unseen:
+            output.write_box(cut)
+        if self.upper.y >= height:
+            self.upper.x = self.upper.y = 0
+
+    def select(self, window: int) -> None:
+        self.in_upper = window == 1
+        if self.in_upper:
+            self.upper.x = self.upper.y = 0
+
+    def erase(self, window: int) -> None:
+        """What the lower window has printed stays, since the player has not read it yet."""
+        if window:
+            self.upper.clear()
+        if window == -1:
+            self.upper.resize(0)
+            self.in_upper = False
+
+    def erase_line(self) -> None:
+        if self.in_upper and self.upper.y < len(self.upper.rows):
+            self.upper.rows[self.upper.y] = self.upper.rows[self.upper.y][: self.upper.x].rstrip()
+
+    def move_cursor(self, line: int, column: int) -> None:
+        if self.in_upper:
+            self.upper.y, self.upper.x = max(0, line - 1), max(0, column - 1)
+
+    def set_style(self, style: int) -> None:
+        self.style = style and self.style | style
+
+    def set_font(self, font: int) -> int:
+        """Returns the one before, or 0 if there is no such font."""
+        before = self.font
+        if font in (1, _FIXED_FONT):
+            self.font = font
+        return before if font in (0, 1, _FIXED_FONT) else 0

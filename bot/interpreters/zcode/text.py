@@ -1,0 +1,74 @@
+"""ZSCII, and a story's dictionaries."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from bot.interpreters.zcode.core.printing import ALPHABET, NEWLINE
+
+_EXTRA = "äöüÄÖÜß»«ëïÿËÏáéíóúýÁÉÍÓÚÝàèìòùÀÈÌÒÙâêîôûÂÊÎÔÛåÅøØãñõÃÑÕæÆçÇþðÞÐ£œŒ¡¿"  # from 155, unless a story has its own
+KEYS = {"return": NEWLINE, "delete": 8, "escape": 27, "up": 129, "down": 130, "left": 131, "right": 132}
+_UNKNOWN = ord("?")
+
+
+class Text:
+    def __init__(self, story: bytes) -> None:
+        def word(at: int) -> int:
+            return int.from_bytes(story[at : at + 2])
+
+        version = story[0]
+        extension, alphabet = (word(0x36), word(0x34)) if version >= 5 else (0, 0)
+        table = word(extension + 6) if extension and word(extension) >= 3 else 0
+        count = int.from_bytes(story[table : table + 1])
+        extra = "".join(character(word(table + 1 + 2 * n)) for n in range(count)) if table else _EXTRA
+        known = {code: chr(code) for code in range(32, 127)} | dict(enumerate(extra[:97], 155)) | {NEWLINE: "\n"}
+        self.characters = dict.fromkeys(range(0x400), "?") | {9: " ", 10: "\n", 11: " "} | known
+        self._codes = {letter: code for code, letter in reversed(known.items())}
+        self._alphabet = story[alphabet : alphabet + 78] if alphabet else ALPHABET
+        self._word_length = 6 if version == 3 else 9  # in five-bit codes
+
+    def zscii(self, text: str) -> bytes:
+        return bytes(self._codes.get(letter, _UNKNOWN) for letter in text)
+
+    def can_input(self, letter: str) -> bool:
+        return letter in self._codes
+
+    def encoded(self, word: bytes) -> bytes:
+        """As a dictionary has it."""
+        codes: list[int] = []
+        for code in word[: self._word_length]:
+            at = self._alphabet.find(code)
+            at = self._alphabet.find(code, 54) if at in (52, 53) else at  # those two are an escape and a new line
+            if code == ord(" "):
+                codes.append(0)
+            else:
+                codes += (
+                    [5, 6, code >> 5, code & 31] if at < 0 else [at + 6] if at < 26 else [3 + at // 26, at % 26 + 6]
+                )
+        codes = (codes + [5] * self._word_length)[: self._word_length]
+        words = [codes[at] << 10 | codes[at + 1] << 5 | codes[at + 2] for at in range(0, len(codes), 3)]
+        words[-1] |= 0x8000
+        return b"".join(each.to_bytes(2) for each in words)
+
+    def look_up(self, memory: memoryview, dictionary: int, word: bytes) -> int:
+        """The address of a word's entry, or 0."""
+        header = dictionary + 1 + memory[dictionary]
+        size, count = memory[header] or 1, int.from_bytes(memory[header + 1 : header + 3], signed=True)
+        entries, wanted = range(header + 3, header + 3 + size * abs(count), size), self.encoded(word)
+
+        def key(at: int) -> bytes:
+            return bytes(memory[at : at + len(wanted)])
+
+        if count > 0:  # otherwise it is not sorted
+            entries = entries[bisect_left(entries, wanted, key=key) :][:1]
+        return next((at for at in entries if key(at) == wanted), 0)
+
+
+def words_in(memory: memoryview, dictionary: int, line: bytes) -> Iterator[re.Match[bytes]]:
+    """A dictionary's separators are words of their own."""
+    separators = re.escape(bytes(memory[dictionary + 1 : dictionary + 1 + memory[dictionary]]))
+    return re.finditer(rb"[^ %s]+|[^ ]" % separators, line)
+
+
+def character(code: int) -> str:
+    return chr(code) if code < 0xD800 or 0xE000 <= code < 0x110000 else "\ufffd"
