@@ -6,6 +6,8 @@ from msgspec import Struct
 
 Kind = Literal["zcode", "glulx", "ink"]
 
+MAX_NAME, MAX_DESCRIPTION = 100, 1000  # characters
+
 
 class Image(Struct, frozen=True):
     extension: str
@@ -37,3 +39,14 @@ class Unplayable(Exception):
     def __init__(self, cause: str, fix: str) -> None:
         super().__init__(cause, fix)
         self.cause, self.fix = cause, fix
+
+
+def damaged(what: str) -> Unplayable:
+    """`what` names the kind of file, as in "a Glulx story"."""
+    return Unplayable(f"The file is {what}, but it is cut short or damaged.", "Download or export it again.")
+
+
+def one_line(text: str, most: int = MAX_NAME) -> str:
+    """Text from a story's metadata, with nothing unprintable in it and at most this many characters."""
+    line = "".join(filter(str.isprintable, " ".join(text[: 10 * most].split())))
+    return line if len(line) <= most else line[: most - 1].rstrip() + "…"

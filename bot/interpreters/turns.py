@@ -15,6 +15,7 @@ WIDTH, HEIGHT = 80, 40  # of the screen that a story is told it has
 
 OUT_OF_FUEL = "it ran for too long without asking for input"
 TOO_MUCH_TEXT = "it printed too much in one turn"
+NOT_WANTED = "it was not waiting for input of that kind"
 
 
 class Style(IntFlag):
