@@ -7,6 +7,7 @@ from msgspec import Struct
 from bot.interpreters.zcode.core.state import FRAME_BYTES, STACK_BYTES, R
 
 _HEADER = FRAME_BYTES // 4
+_EMPTY = bytes(STACK_BYTES)
 
 
 class Frame(Struct, frozen=True, array_like=True):
@@ -33,6 +34,7 @@ def write_frames(stack: memoryview, registers: type[R], frames: list[Frame]) -> 
         words.extend((frame.return_to, caller, frame.result, frame.arguments, len(frame.variables)))
         caller = 4 * len(words)
         words.extend(frame.variables + frame.values)
-    stack[:STACK_BYTES] = words.tobytes().ljust(STACK_BYTES, b"\0")
+    stack[:STACK_BYTES] = _EMPTY  # a story can read a little past the top, and must not find another game there
+    stack[: 4 * len(words)] = words.tobytes()
     registers.sp, registers.frame, registers.depth = 4 * len(words), caller, len(frames) - 1
     registers.floor = caller + 4 * len(frames[-1].variables)

@@ -1,40 +1,53 @@
 """A Z-code story as it runs: the instructions that the core leaves to Python, and snapshots."""
 
-from itertools import groupby
+import re
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from bot.interpreters import snapshots
-from bot.interpreters.snapshots import KEPT_UNDOS, Memory, Pages
+from bot.interpreters.snapshots import KEPT_UNDOS
 from bot.interpreters.storage import Files
 from bot.interpreters.story import StoryFile
-from bot.interpreters.turns import HEIGHT, MAX_INSTRUCTIONS, REQUEST_COST, WIDTH, Input, Key, Line, Output, Wants
+from bot.interpreters.turns import (
+    HEIGHT,
+    MAX_INSTRUCTIONS,
+    NOT_WANTED,
+    REQUEST_COST,
+    WIDTH,
+    Input,
+    Key,
+    Line,
+    Output,
+    Wants,
+)
 from bot.interpreters.wasm.runtime import CoreFactory
-from bot.interpreters.wasm.subset import Fault
+from bot.interpreters.wasm.subset import Fault, Region
 from bot.interpreters.zcode.core import state as layout
-from bot.interpreters.zcode.core.instructions import NAME_OBJECT, run
-from bot.interpreters.zcode.core.printing import FIXED_PITCH, NEWLINE
-from bot.interpreters.zcode.core.state import BRANCH, STORE, R, signed
+from bot.interpreters.zcode.core.instructions import run
+from bot.interpreters.zcode.core.printing import COMMAND, NEWLINE
+from bot.interpreters.zcode.core.state import APPLY_CHANGES, BRANCH, GO_ON, NAME_OBJECT, STORE, R, signed
 from bot.interpreters.zcode.frames import Frame, read_frames, write_frames
 from bot.interpreters.zcode.screen import Screen
 from bot.interpreters.zcode.text import KEYS, Text, character, words_in
 
 _FLAGS_2 = 0x11
 _ADDRESSABLE = 1 << 20
+_QUEUED = re.compile("([\0-\u03ff]+)|([\u0400-\u07ff]+)|(...)")  # text, text of fixed pitch, or a screen command
+_CHARACTER_COST, _STATE_COST = 16, 50_000  # in instructions: to show one character, and to save or load a state
 
 
 class State(Struct, frozen=True, array_like=True):
     """What a story's own save holds."""
 
-    pages: Pages
+    changes: bytes  # to dynamic memory
     frames: list[Frame]
     pc: int
 
 
 class Snapshot(Struct):
-    states: list[State]  # the present one, and then those for undo
-    seed: int
+    state: State
+    seeds: tuple[int, int]
+    undos: list[State] = []  # the newest first
     screen: Screen = field(default_factory=Screen)
     tables: list[int] = []  # of output stream 3
     wants: Wants = Wants.NOTHING
@@ -46,32 +59,32 @@ class ZMachine:
         self._code, self._version, self._text = story.code, story.code[0], Text(story.code)
         self._core = new_core(run, R)
         self._core.grow_to(layout.story.start + max(len(self._code), _ADDRESSABLE))
-        self._registers, self._memory = self._core.registers, self._core.memory[layout.story.start :]
-        self._stack, self._operands = self._core.memory[layout.stack.start :], self._words(layout.operands.start, 8)
+        self._registers, self._memory = self._core.registers, self._region(layout.story)
+        self._stack, self._changes = self._region(layout.stack), self._region(layout.changes)
+        self._operands, self._tables = self._words(layout.operands, 8), self._words(layout.tables, layout.MAX_TABLES)
         self._memory[: len(self._code)] = self._code
         self._read_header()
-        self._dynamic, self._original = (
-            self._memory[: self._registers.static],
-            Memory(self._code[: self._registers.static]),
-        )
+        self._dynamic = self._memory[: self._registers.static]
+        self._region(layout.original)[: layout.DYNAMIC_BYTES] = self._memory[: layout.DYNAMIC_BYTES]
 
     def start(self, seed: int, files: Files) -> Output:
-        self._begin(Snapshot([self._first_state()], seed), files)
+        self._begin(Snapshot(self._first_state(), (seed & 0xFFFFFFFF, 0)), files)
         return self._run()
 
     def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
         saved = snapshots.decode(snapshot, Snapshot)
-        pages = self._original.unpacked([state.pages for state in saved.states])
-        saved.states = [replace(state, pages=its) for state, its in zip(saved.states, pages, strict=True)]
         self._begin(saved, files)
-        if isinstance(given, Key):
-            self._answer(KEYS.get(given.name) or self._text.zscii(given.name)[0])
-        elif isinstance(given, Line):
-            self._take_line(given.text, *saved.buffers)
+        match saved.wants, given:
+            case Wants.KEY, Key(name):
+                self._answer(KEYS.get(name) or self._text.typed(name or " ")[0])
+            case Wants.LINE, Line(text):
+                self._take_line(text, *saved.buffers)
+            case _:
+                raise Fault(NOT_WANTED)
         return self._run()
 
     def knows(self, word: str) -> bool:
-        return bool(self._text.look_up(self._memory, self._word(0x08), self._text.zscii(word)))
+        return bool(self._text.look_up(self._memory, self._word(0x08), self._text.typed(word.lower())))
 
     def _read_header(self) -> None:
         registers, version = self._registers, self._version
@@ -90,46 +103,57 @@ class ZMachine:
             memory[0x1E:0x22] = bytes((6, ord("L"), HEIGHT, WIDTH))
         if self._version > 4:
             memory[0x22:0x28] = bytes((0, WIDTH, 0, HEIGHT, 1, 1))
+            memory[0x2C:0x2E] = bytes((2, 9))  # white on black
 
     def _first_state(self) -> State:
-        return State({}, [Frame()], int.from_bytes(self._code[6:8]))
+        return State(b"", [Frame()], int.from_bytes(self._code[6:8]))
 
     def _begin(self, saved: Snapshot, files: Files) -> None:
         self._saved, self._screen, self._files, self._output = saved, saved.screen, files, Output()
-        self._undos, registers = saved.states[1:], self._registers
-        self._load(saved.states[0])
-        registers.seed, registers.fuel, registers.printed, registers.answer_kind = saved.seed, MAX_INSTRUCTIONS, 0, 0
-        registers.open_tables, self._screen.unseen = len(saved.tables), False
+        registers = self._registers
+        registers.seed, registers.seed_set_aside = saved.seeds
+        registers.fuel, registers.printed, registers.open_tables = MAX_INSTRUCTIONS, 0, len(saved.tables)
         for index, table in enumerate(saved.tables):
-            self._words(layout.tables.start, layout.MAX_TABLES)[index] = table
+            self._tables[index] = table
+        self._region(layout.operands)[: self._operands.nbytes] = bytes(self._operands.nbytes)  # of another game
+        self._screen.unseen = False
+        self._load(saved.state)
 
     def _load(self, state: State) -> None:
-        self._original.fill(self._dynamic, state.pages)
-        write_frames(self._stack, self._registers, state.frames)
-        self._registers.pc = state.pc
+        registers = self._registers
+        self._dynamic[:] = self._code[: registers.static]
+        self._changes[: len(state.changes)], registers.changed = state.changes, len(state.changes)
+        self._run_task(APPLY_CHANGES)
+        write_frames(self._stack, registers, state.frames)
+        registers.pc = state.pc
+        registers.fuel -= _STATE_COST + 10 * registers.sp
         self._write_header()
 
     def _capture(self) -> State:
-        frames = read_frames(self._stack, self._registers)
-        return State(self._original.changed_pages(self._dynamic), frames, self._registers.pc)
+        """The core has recorded the changes, on reaching the instruction that needs them."""
+        registers = self._registers
+        registers.fuel -= _STATE_COST + 10 * registers.sp
+        return State(bytes(self._changes[: registers.changed]), read_frames(self._stack, registers), registers.pc)
 
     def _run(self) -> Output:
         registers, wants = self._registers, None
         while wants is None:
-            self._core.run()
-            registers.answer_kind = 0
+            self._run_task(registers.task)
             registers.fuel -= REQUEST_COST
             self._flush()
             wants = self._serve(registers.request, *self._operands[: registers.count].tolist(), *[0] * 4)
         output, saved = self._output, self._saved
+        saved.state, saved.undos, saved.wants = self._capture(), saved.undos[:KEPT_UNDOS], wants
+        saved.seeds = registers.seed, registers.seed_set_aside
+        saved.tables = self._tables[: registers.open_tables].tolist()
         output.wants, output.panel = wants, [*self._status_line(), *self._screen.upper.rows]
-        states = [self._capture(), *self._undos[:KEPT_UNDOS]]
-        pages = self._original.packed([state.pages for state in states])
-        saved.states = [replace(state, pages=its) for state, its in zip(states, pages, strict=True)]
-        saved.seed, saved.wants = registers.seed, wants
-        saved.tables = self._words(layout.tables.start, registers.open_tables).tolist()
         output.snapshot = snapshots.encode(saved)
         return output
+
+    def _run_task(self, task: int) -> None:
+        self._registers.task = task
+        self._core.run()
+        self._registers.task = GO_ON
 
     def _serve(self, number: int, a: int, b: int, c: int, d: int, *_: int) -> Wants | None:  # noqa: C901
         """Carry out one instruction. Returns what the story waits for, if it now does."""
@@ -148,25 +172,13 @@ class ZMachine:
                 self._restore(a, b, c)
             case 183:
                 self._go_to(self._first_state())
-                self._screen.erase(-1)
+                self._screen = self._saved.screen = Screen()
                 self._registers.open_tables = 0
             case 189:
                 length = self._word(0x1A) * {3: 2, 4: 4, 5: 4}.get(self._version, 8)
                 self._answer(sum(self._code[0x40:length]) & 0xFFFF == self._word(0x1C), BRANCH)
-            case 234:
-                screen.split(self._output, a)
-            case 235:
-                screen.select(a)
-            case 237:
-                screen.erase(signed(a))
-            case 238:
-                screen.erase_line()
-            case 239:
-                screen.move_cursor(signed(a), signed(b))
             case 240:
                 self._write(a, bytes((0, min(screen.upper.y + 1, 255), 0, min(screen.upper.x + 1, 255))))
-            case 241:
-                screen.set_style(a)
             case 243:
                 self._select_stream(signed(a))
             case 251:
@@ -178,30 +190,35 @@ class ZMachine:
             case 260:
                 self._answer(screen.set_font(a))
             case 265:
-                self._undos = [self._capture(), *self._undos[: 2 * KEPT_UNDOS]]
+                self._saved.undos = [self._capture(), *self._saved.undos[: 2 * KEPT_UNDOS]]
                 self._answer(1)
             case 266:
                 self._undo()
             case 267:
                 self._print_unicode(character(a))
             case 268:
-                self._answer(character(a).isprintable() | self._text.can_input(character(a)) << 1)
+                self._answer((character(a) == chr(a)) | self._text.can_input(chr(a)) << 1)
             case _ if number < 286:  # the Standard says to ignore later ones
                 raise Fault("it used an instruction that its version of the Z-machine does not have")
         return None
 
-    def _answer(self, value: int, kind: int = STORE) -> None:
-        self._registers.answer, self._registers.answer_kind = value, kind
+    def _answer(self, value: int, task: int = STORE) -> None:
+        self._registers.answer, self._registers.task = value, task
 
     def _flush(self) -> None:
-        for fixed, text in self._printed():
-            self._screen.write(self._output, text, fixed)
+        for plain, fixed, command in _QUEUED.findall(self._take_queue()):
+            if command:
+                number, a, b = (ord(word) - COMMAND for word in command)
+                self._screen.carry_out(self._output, number, a, b)
+            else:
+                self._screen.write(self._output, self._text.unicode(plain or fixed), fixed=bool(fixed))
 
-    def _printed(self) -> list[tuple[bool, str]]:
-        codes, self._registers.printed = self._words(layout.output.start, self._registers.printed // 4).tolist(), 0
-        letters = self._text.characters
-        runs = groupby(codes, FIXED_PITCH.__le__)
-        return [(fixed, "".join([letters[code % FIXED_PITCH] for code in run])) for fixed, run in runs]
+    def _take_queue(self) -> str:
+        """What the core has printed, with a character for each word."""
+        queue = str(self._region(layout.output)[: self._registers.printed], "utf-32-le")
+        self._registers.printed = 0
+        self._registers.fuel -= _CHARACTER_COST * len(queue)
+        return queue
 
     def _status_line(self) -> list[str]:
         """In version 3 the interpreter draws it, from the first three globals."""
@@ -209,15 +226,15 @@ class ZMachine:
             return []
         place, first, second = (self._word(self._registers.global_table + 2 * n) for n in range(3))
         self._output.place_id = place
-        self._answer(place if place < 256 else 0, NAME_OBJECT)
-        self._core.run()
-        name = "".join(text for _fixed, text in self._printed())
+        self._registers.answer = place if place < 256 else 0
+        self._run_task(NAME_OBJECT)
+        name = " ".join(self._text.unicode(self._take_queue()).split())[:WIDTH]
         if self._memory[1] & 2:
             return [f"{name}  Time: {(first - 1) % 12 + 1}:{second:02} {'am' if first < 12 else 'pm'}"]
         return [f"{name}  Score: {signed(first)}  Moves: {second}"]
 
     def _take_line(self, line: str, text: int, parse: int) -> None:
-        typed, most = self._text.zscii(line.lower()), self._memory[text]
+        typed, most = self._text.typed(line[:255].lower()), self._memory[text]
         if self._version < 5:
             self._write(text + 1, typed[: max(0, most - 1)] + b"\0")
         else:
@@ -246,9 +263,7 @@ class ZMachine:
         if length:
             self._files.write(self._file_name(name), bytes(self._memory[table : table + length]))
         else:
-            state = self._capture()
-            [pages] = self._original.packed([state.pages])
-            self._files.write(self._files.new_save(), snapshots.encode(replace(state, pages=pages)))
+            self._files.write(self._files.new_save(), snapshots.encode(self._capture()))
         self._answer(1, BRANCH if self._version == 3 else STORE)
 
     def _restore(self, table: int, length: int, name: int) -> None:
@@ -257,15 +272,17 @@ class ZMachine:
         if data and length:
             self._write(table, data[:length])
         elif data:
-            state = snapshots.decode(data, State)
-            self._go_to(replace(state, pages=self._original.unpacked([state.pages])[0]))
+            self._go_to(snapshots.decode(data, State))
         outcome = 0 if not data else len(data[:length]) if length else 2
         self._answer(outcome, BRANCH if self._version == 3 else STORE)
 
     def _undo(self) -> None:
-        self._answer(2 if self._undos else 0)
-        if self._undos:
-            self._go_to(self._undos.pop(0))
+        undos = self._saved.undos
+        if undos:
+            self._go_to(undos.pop(0))
+            self._answer(2)
+        else:
+            self._answer(0)
 
     def _go_to(self, state: State) -> None:
         """The flags for a transcript and for fixed pitch stay as they are."""
@@ -285,20 +302,18 @@ class ZMachine:
 
     def _print_table(self, at: int, width: int, height: int, skip: int) -> None:
         screen, left = self._screen, self._screen.upper.x
-        self._registers.fuel -= width * height
+        self._registers.fuel -= (width * _CHARACTER_COST + REQUEST_COST) * min(height, 255)
         for row in range(min(height, 255)):
             if row and screen.in_upper:
                 screen.upper.x, screen.upper.y = left, screen.upper.y + 1
             elif row:
                 screen.write(self._output, "\n")
             start = at + row * (width + skip)
-            screen.write(
-                self._output, "".join(self._text.characters[code] for code in self._memory[start : start + width])
-            )
+            screen.write(self._output, self._text.unicode(str(self._memory[start : start + width], "latin-1")))
 
     def _print_unicode(self, letter: str) -> None:
         if count := self._registers.open_tables:
-            table = self._words(layout.tables.start, count)[-1]
+            table = self._tables[count - 1]
             self._write(table + 2 + self._word(table), self._text.zscii(letter))
             self._write(table, (self._word(table) + 1 & 0xFFFF).to_bytes(2))
         else:
@@ -307,8 +322,11 @@ class ZMachine:
     def _word(self, at: int) -> int:
         return int.from_bytes(self._memory[at : at + 2])
 
-    def _words(self, start: int, count: int) -> memoryview:
-        return self._core.memory[start : start + 4 * count].cast("I")
+    def _region(self, region: Region) -> memoryview:
+        return self._core.memory[region.start :]
+
+    def _words(self, region: Region, count: int) -> memoryview:
+        return self._region(region)[: 4 * count].cast("I")
 
     def _write(self, at: int, data: bytes) -> None:
         if at + len(data) > len(self._dynamic):

@@ -3,8 +3,9 @@
 from msgspec import Struct, field
 
 from bot.interpreters.turns import Grid, Output, Style
+from bot.interpreters.zcode.core.state import signed
 
-_BOLD, _ITALIC, _FIXED = 2, 4, 8  # as `set_text_style` has them
+_STYLES = [Style(bits >> 1) for bits in range(16)]  # `set_text_style` has the same bits, after one for reverse video
 _FIXED_FONT = 4
 
 
@@ -25,12 +26,26 @@ class Screen(Struct):
             self.upper.write(text)
             self.unseen = True
             return
-        style = Style.FIXED if fixed or self.style & _FIXED or self.font == _FIXED_FONT else Style.PLAIN
-        output.write(
-            text, style | (Style.BOLD if self.style & _BOLD else 0) | (Style.ITALIC if self.style & _ITALIC else 0)
-        )
+        style = _STYLES[self.style & 0xF]
+        output.write(text, style | Style.FIXED if fixed or self.font == _FIXED_FONT else style)
 
-    def split(self, output: Output, height: int) -> None:
+    def carry_out(self, output: Output, number: int, a: int, b: int) -> None:
+        """One of the instructions that the core queues."""
+        match number:
+            case 234:
+                self._split(output, a)
+            case 235:
+                self._select(a)
+            case 237:
+                self.erase(signed(a))
+            case 238 if a == 1:
+                self._erase_line()
+            case 239:
+                self._move_cursor(signed(a), signed(b))
+            case 241:
+                self.style = a and self.style | a
+
+    def _split(self, output: Output, height: int) -> None:
         """A quotation is drawn in a tall upper window, which is then made small again."""
         cut = self.upper.resize(height)
         if self.unseen:
@@ -38,7 +53,7 @@ class Screen(Struct):
         if self.upper.y >= height:
             self.upper.x = self.upper.y = 0
 
-    def select(self, window: int) -> None:
+    def _select(self, window: int) -> None:
         self.in_upper = window == 1
         if self.in_upper:
             self.upper.x = self.upper.y = 0
@@ -51,16 +66,13 @@ class Screen(Struct):
             self.upper.resize(0)
             self.in_upper = False
 
-    def erase_line(self) -> None:
+    def _erase_line(self) -> None:
         if self.in_upper and self.upper.y < len(self.upper.rows):
             self.upper.rows[self.upper.y] = self.upper.rows[self.upper.y][: self.upper.x].rstrip()
 
-    def move_cursor(self, line: int, column: int) -> None:
+    def _move_cursor(self, line: int, column: int) -> None:
         if self.in_upper:
             self.upper.y, self.upper.x = max(0, line - 1), max(0, column - 1)
-
-    def set_style(self, style: int) -> None:
-        self.style = style and self.style | style
 
     def set_font(self, font: int) -> int:
         """Returns the one before, or 0 if there is no such font."""

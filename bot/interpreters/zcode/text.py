@@ -1,14 +1,16 @@
 """ZSCII, and a story's dictionaries."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from bot.interpreters.zcode.core.printing import ALPHABET, NEWLINE
+from bot.interpreters.zcode.core.printing import ALPHABET, FIXED_PITCH, NEWLINE
 
 _EXTRA = "äöüÄÖÜß»«ëïÿËÏáéíóúýÁÉÍÓÚÝàèìòùÀÈÌÒÙâêîôûÂÊÎÔÛåÅøØãñõÃÑÕæÆçÇþðÞÐ£œŒ¡¿"  # from 155, unless a story has its own
 KEYS = {"return": NEWLINE, "delete": 8, "escape": 27, "up": 129, "down": 130, "left": 131, "right": 132}
 _UNKNOWN = ord("?")
+_PLAIN_QUOTES = str.maketrans("‘’“”\n", "''\"\" ")  # phones curl quotes, and parsers know only the straight ones
 
 
 class Text:
@@ -22,10 +24,18 @@ class Text:
         count = int.from_bytes(story[table : table + 1])
         extra = "".join(character(word(table + 1 + 2 * n)) for n in range(count)) if table else _EXTRA
         known = {code: chr(code) for code in range(32, 127)} | dict(enumerate(extra[:97], 155)) | {NEWLINE: "\n"}
-        self.characters = dict.fromkeys(range(0x400), "?") | {9: " ", 10: "\n", 11: " "} | known
+        printed = known | {0: "", 9: " ", 10: "\n", 11: " "}
+        self._characters = [printed.get(code % FIXED_PITCH, "?") for code in range(2 * FIXED_PITCH)]
         self._codes = {letter: code for code, letter in reversed(known.items())}
         self._alphabet = story[alphabet : alphabet + 78] if alphabet else ALPHABET
         self._word_length = 6 if version == 3 else 9  # in five-bit codes
+
+    def unicode(self, codes: str) -> str:
+        """From ZSCII, with each code held in one character."""
+        return codes.translate(self._characters)
+
+    def typed(self, text: str) -> bytes:
+        return self.zscii(text.translate(_PLAIN_QUOTES))
 
     def zscii(self, text: str) -> bytes:
         return bytes(self._codes.get(letter, _UNKNOWN) for letter in text)
@@ -71,4 +81,5 @@ def words_in(memory: memoryview, dictionary: int, line: bytes) -> Iterator[re.Ma
 
 
 def character(code: int) -> str:
-    return chr(code) if code < 0xD800 or 0xE000 <= code < 0x110000 else "\ufffd"
+    """Control codes and halves of surrogate pairs are no text."""
+    return "?" if unicodedata.category(chr(code)) in ("Cc", "Cs") else chr(code)

@@ -5,11 +5,13 @@ extended ones from 256.
 """
 
 from bot.interpreters.wasm.subset import Fault, inline
-from bot.interpreters.zcode.core import objects, printing
+from bot.interpreters.zcode.core import changes, objects, printing
 from bot.interpreters.zcode.core.state import (
+    APPLY_CHANGES,
     ARGUMENTS,
     BRANCH,
     DISCARD,
+    NAME_OBJECT,
     STORE,
     R,
     branch,
@@ -36,17 +38,21 @@ from bot.interpreters.zcode.core.state import (
     write_word,
 )
 
-NAME_OBJECT = 3  # besides STORE and BRANCH: print the name of the object in `R.answer`, and run nothing
-
 
 def run() -> None:
-    if R.answer_kind == NAME_OBJECT:
+    if R.task == NAME_OBJECT:
         printing.print_object(R.answer)
-        return
-    if R.answer_kind == STORE:
-        store(R.answer)
-    elif R.answer_kind == BRANCH:
-        branch_on(R.answer != 0)
+    elif R.task == APPLY_CHANGES:
+        changes.apply_changes()
+    else:
+        if R.task == STORE:
+            store(R.answer)
+        elif R.task == BRANCH:
+            branch_on(R.answer != 0)
+        run_until_request()
+
+
+def run_until_request() -> None:
     R.request = 0
     while R.request == 0:
         spend(1)
@@ -212,6 +218,8 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
             push(a)
         case 233:
             poke_variable(a, pop())
+        case 234 | 235 | 237 | 238 | 239 | 241:
+            printing.queue_screen_command(number, a, b)
         case 243:
             select_stream(signed(a), b)
         case 247:
@@ -228,6 +236,9 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
             store(shift(signed(a), signed(b)))
         case 27 | 180 | 188 | 242 | 244 | 245 | 269:  # colours, sounds, buffering and the like, which change no word
             pass
+        case 181 | 186 | 228 | 246 | 256 | 265:  # saving, stopping or waiting, for which the machine needs the state
+            changes.record_changes()
+            R.request = number
         case 0:
             raise Fault("it ran into something that is no instruction")
         case _:
@@ -267,9 +278,13 @@ def pop_or_catch() -> None:
 
 
 def random(most: int) -> int:
-    """A linear congruential generator. A number below zero seeds it."""
+    """A linear congruential generator. A number below zero seeds it, and zero makes it unpredictable again."""
     if most < 0:
+        R.seed_set_aside = R.seed_set_aside if R.seed_set_aside else R.seed
         R.seed = -most
+    elif most == 0 and R.seed_set_aside:
+        R.seed = R.seed_set_aside
+        R.seed_set_aside = 0
     if most <= 0:
         return 0
     R.seed = (22_695_477 * R.seed + 1) & 0xFFFFFFFF

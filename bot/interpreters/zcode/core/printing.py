@@ -1,7 +1,7 @@
 """Decoding text, and sending it to the screen or to a table in memory."""
 
 from bot.interpreters.turns import TOO_MUCH_TEXT
-from bot.interpreters.wasm.subset import Fault
+from bot.interpreters.wasm.subset import Fault, inline
 from bot.interpreters.zcode.core.objects import name_header
 from bot.interpreters.zcode.core.state import (
     MAX_TABLES,
@@ -19,6 +19,8 @@ from bot.interpreters.zcode.core.state import (
 ALPHABET = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ \r0123456789.,!?_#'\"/\\-:()"
 NEWLINE = 13
 FIXED_PITCH = 0x400  # added to a character that is printed while the story's header asks for that
+COMMAND = 0x10000  # added to the number and the two operands of a screen instruction, which stand among the characters
+_COMMAND_COST = 300  # in instructions
 
 # What the next five bits mean, besides 1 to 3 for a bank of abbreviations.
 _LETTER, _HIGH_BITS, _LOW_BITS = 0, 4, 5
@@ -32,11 +34,24 @@ def print_character(code: int) -> None:
         table = tables.word(4 * R.open_tables - 4)
         write_byte(table + 2 + story.u16(table), code)
         write_word(table, story.u16(table) + 1)
-    elif R.printed < OUTPUT_BYTES:
-        output.set_word(R.printed, code & 0x3FF | (FIXED_PITCH if story.u8(0x11) & 2 else 0))
-        R.printed += 4
     else:
+        _queue(code & 0x3FF | (FIXED_PITCH if story.u8(0x11) & 2 else 0))
+
+
+def queue_screen_command(number: int, a: int, b: int) -> None:
+    """A status line takes about ten of these, and it would be slow to leave the core for each."""
+    spend(_COMMAND_COST)
+    _queue(COMMAND + number)
+    _queue(COMMAND + a)
+    _queue(COMMAND + b)
+
+
+@inline
+def _queue(word: int) -> None:
+    if R.printed == OUTPUT_BYTES:
         raise Fault(TOO_MUCH_TEXT)
+    output.set_word(R.printed, word)
+    R.printed += 4
 
 
 def print_text(at: int, abbreviated: bool) -> int:

@@ -4,12 +4,15 @@ from bot.interpreters.turns import OUT_OF_FUEL
 from bot.interpreters.wasm.subset import RESERVED, Fault, Region, Registers, inline
 
 STACK_BYTES, OUTPUT_BYTES = 1 << 18, 1 << 20
+DYNAMIC_BYTES = 1 << 16  # at most
 MAX_TABLES = 16  # nested in output stream 3
 
 operands = Region(RESERVED)
 tables = Region(operands.start + 32)
 output = Region(tables.start + 4 * MAX_TABLES)  # a word for each character
-stack = Region(output.start + OUTPUT_BYTES)
+original = Region(output.start + OUTPUT_BYTES)  # the start of the story's file
+changes = Region(original.start + DYNAMIC_BYTES)
+stack = Region(changes.start + 2 * DYNAMIC_BYTES)
 story = Region(stack.start + STACK_BYTES)  # last, so that a read past its end is past all memory
 
 # A frame is these words, then its locals, then its part of the stack. `R.frame` points at the first local.
@@ -17,7 +20,8 @@ RETURN_TO, CALLER, RESULT, ARGUMENTS, LOCALS = -20, -16, -12, -8, -4
 FRAME_BYTES = 20
 DISCARD = 256  # in place of the variable that takes a routine's result
 
-STORE, BRANCH = 1, 2  # what `R.answer` is for
+# What `run` is to do: store `R.answer` or branch on it and then go on, or do one job for the machine and stop.
+GO_ON, STORE, BRANCH, NAME_OBJECT, APPLY_CHANGES = range(5)
 
 
 class R(Registers):
@@ -28,11 +32,13 @@ class R(Registers):
     depth: int = 0  # in frames
     count: int = 0  # of the operands
     seed: int = 0
+    seed_set_aside: int = 0  # while the story uses a seed of its own
     fuel: int = 0  # instructions left
     printed: int = 0  # bytes of `output`
+    changed: int = 0  # bytes of `changes`
     open_tables: int = 0
     request: int = 0  # the instruction that the core has left to the machine
-    answer_kind: int = 0
+    task: int = 0
     answer: int = 0
     # From the header.
     version: int = 0
