@@ -5,6 +5,7 @@ from bot.games.registry import BUILT_IN
 from bot.host.catalog import Catalog
 
 CATALOG = Catalog(game() for game in BUILT_IN)
+BUNDLED_WORLDS = [name for name in CATALOG.bundled if name != "story"]  # the maps that have rooms
 
 
 def read_map(data: bytes, filename: str, options: ReadOptions | None = None) -> Reading:

@@ -102,7 +102,7 @@ def _check_actions(game: AnyGame, content: Any, state: Any) -> None:
 
 
 def _check_charts(game: AnyGame, content: Any, state: Any, history: Sequence[Turn[Any]]) -> None:
-    for sight in Sight if game.implements("chart") else ():
+    for sight in Sight if game.has_map(content) else ():
         chart = game.chart(content, state, history if game.about.reviewed else (), sight)
         assert {chart.here, *chart.visited, *chart.marks} <= set(range(len(chart.world.rooms))), "no such room"
         assert chart.whole or sight is not Sight.REVEALED, "a cheat must see the whole map"

@@ -28,10 +28,10 @@ class LibraryCog(Cog):
         format: str | None = None,
         draft: bool = False,
     ) -> None:
-        """Add a map or a quest to this server. It takes Manage Server.
+        """Add a map, a quest or a story to this server. It takes Manage Server.
 
         Args:
-            file: Rooms, caves, a grid, an adjacency list, Trizbort or a quest.
+            file: Rooms, caves, a grid, an adjacency list, Trizbort, a quest, Z-code, Glulx or Ink.
             name: The file's name, unless you give another. A name used before gets a new version.
             wrap: For a grid: walking off one edge leads to the other.
             width: For a grid that is not square.

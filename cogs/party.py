@@ -1,5 +1,7 @@
 """`/party`, and the events that a party's card depends on."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -52,6 +54,19 @@ class PartyCog(Cog):
     async def suggest_map(self, interaction: discord.Interaction, typed: str) -> Choices:
         game = interaction.namespace.game
         return await self.dispatcher.suggest(interaction, lambda request: suggestions.maps(request, game, typed))
+
+    @party.command()
+    async def do(self, interaction: discord.Interaction, text: str) -> None:
+        """Type a command into the party's game. In a vote, it is your ballot.
+
+        Args:
+            text: Such as n, shoot 7 or take lamp.
+        """
+        await self._manage(interaction, partial(manage.type_line, self.app.host.router), text)
+
+    @do.autocomplete("text")
+    async def suggest_command(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.dispatcher.suggest(interaction, partial(manage.suggest_line, self.app.parties, typed))
 
     @party.command()
     async def card(self, interaction: discord.Interaction) -> None:

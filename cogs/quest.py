@@ -14,7 +14,7 @@ class QuestCog(Cog):
     @app_commands.command()
     async def inventory(self, interaction: discord.Interaction) -> None:
         """See what you carry."""
-        await self.dispatcher.type_line(interaction, "inventory")
+        await self.dispatcher.type_line(interaction, "/inventory")
 
     @app_commands.command()
     async def take(self, interaction: discord.Interaction, item: str) -> None:
@@ -23,7 +23,7 @@ class QuestCog(Cog):
         Args:
             item: Part of its name will do.
         """
-        await self.dispatcher.type_line(interaction, f"take {item}")
+        await self.dispatcher.type_line(interaction, f"/take {item}")
 
     @take.autocomplete("item")
     async def suggest_item_here(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -37,7 +37,7 @@ class QuestCog(Cog):
             item: Part of its name will do.
             on: What to use it on.
         """
-        await self.dispatcher.type_line(interaction, f"use {item} on {on}" if on else f"use {item}")
+        await self.dispatcher.type_line(interaction, f"/use {item} on {on}" if on else f"/use {item}")
 
     @use.autocomplete("item")
     async def suggest_item_carried(self, interaction: discord.Interaction, typed: str) -> Choices:

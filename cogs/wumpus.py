@@ -16,7 +16,7 @@ class WumpusCog(Cog):
         Args:
             cave: Its number, or the direction of its tunnel.
         """
-        await self.dispatcher.type_line(interaction, f"shoot {cave}")
+        await self.dispatcher.type_line(interaction, f"/shoot {cave}")
 
     @shoot.autocomplete("cave")
     async def suggest_cave(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -27,7 +27,7 @@ class WumpusCog(Cog):
     @app_commands.command()
     async def review(self, interaction: discord.Interaction) -> None:
         """Go over a finished hunt with the coach."""
-        await self.dispatcher.type_line(interaction, "review")
+        await self.dispatcher.type_line(interaction, "/review")
 
 
 async def setup(bot: Bot) -> None:

@@ -19,7 +19,7 @@ Or make an application at https://discord.com/developers/applications and put it
 
 
 _MODULES = {
-    **{name: name for name in ("serve", "play", "check", "setup", "doctor")},
+    **{name: name for name in ("serve", "play", "check", "library", "setup", "doctor")},
     **dict.fromkeys(("solve", "new"), "quests"),
     **dict.fromkeys(("backup", "restore", "transfer"), "backups"),
 }

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from bot.cli.common import PATH, read_limited
-from bot.engine import Chart, Problem, ReadOptions, World, printable
+from bot.engine import Chart, Credits, Problem, ReadOptions, World, printable
 from bot.features.library.check import Report, check_file, summary_lines
 from bot.formats.errors import UNKNOWN
 from bot.games.registry import installed_games
@@ -25,7 +25,7 @@ from bot.pictures import draw
 @click.option("--format", help="Read it as this format, where it could be more than one.")
 @click.option("--picture", type=PATH, metavar="OUT.png", help="Draw the whole map.")
 def check(file: Path, as_json: bool, picture: Path | None, **options: Any) -> int:
-    """Read a map or a quest as /loadmap would."""
+    """Read a map, a quest or a story as /loadmap would."""
     export_picture_font()
     report = _report(file, ReadOptions(**options))
     for problem in report.errors:
@@ -42,15 +42,16 @@ def check(file: Path, as_json: bool, picture: Path | None, **options: Any) -> in
 
 
 def _report(path: Path, options: ReadOptions) -> Report:
+    catalog = Catalog(installed_games())
     try:
-        data = read_limited(path)
+        data = read_limited(path, catalog)
     except FileNotFoundError:
         problem = Problem(0, "There is no such file.", "Check its name and folder.")
     except OSError as error:
         cause = "This is a folder, not a file." if path.is_dir() else f"The file cannot be read: {error.strerror}."
         problem = Problem(0, cause, "Name a map file that you can open.")
     else:
-        return check_file(Catalog(installed_games()), data, path.name, options)
+        return check_file(catalog, data, path.name, options)
     return Report(UNKNOWN, errors=(problem,))
 
 
@@ -58,10 +59,12 @@ def _as_json(report: Report) -> dict[str, object]:
     world = report.content if isinstance(report.content, World) else None
     rooms = world.rooms if world else ()
     grid = world.grid if world else None
+    credits = report.content.credits() if report.content else Credits()
     return {
         "format": report.format,
         "playable": report.playable,
-        "title": world.title if world else "",
+        "title": credits.title,
+        "author": credits.author,
         "start": rooms[world.start].id if world else None,
         "grid": {"width": grid.width, "height": grid.height, "wraps": grid.wraps} if grid else None,
         "rooms": [

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from bot.engine import Content, ReadOptions, sentences
-from bot.formats.limits import MAX_BYTES
 from bot.host.catalog import Catalog
 from bot.ops.config import origin_of
 
@@ -22,15 +21,15 @@ def with_origin(error: Exception) -> str:
     return sentences(str(error), origin_of(setting) if setting else "")
 
 
-def read_limited(path: Path) -> bytes:
+def read_limited(path: Path, catalog: Catalog) -> bytes:
     with path.open("rb") as file:
-        return file.read(MAX_BYTES + 1)  # enough to tell that it is too large, even if it never ends
+        return file.read(catalog.max_bytes + 1)  # enough to tell that it is too large, even if it never ends
 
 
 def open_map(catalog: Catalog, path: Path, options: ReadOptions) -> tuple[Content, bytes]:
     """The content and the file's bytes, or a `Failure` that lists what is wrong."""
     try:
-        original = read_limited(path)
+        original = read_limited(path, catalog)
     except OSError as error:
         raise Failure(f"{path}: {error.strerror}. Give a file, or one of {', '.join(catalog.bundled)}.") from None
     reading = catalog.read(original, path.name, options)

@@ -30,7 +30,7 @@ class Client(commands.AutoShardedBot):
         super().__init__(
             command_prefix=commands.when_mentioned,  # never used, but any other asks for a privileged intent
             help_command=None,
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, dm_messages=True),  # no message in a server reaches the bot
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
             shard_ids=shard_ids,  # type: ignore[arg-type]
@@ -42,6 +42,10 @@ class Client(commands.AutoShardedBot):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CONTROLS:
             await self.dispatcher.press(interaction)
+
+    async def on_message(self, message: discord.Message) -> None:
+        if message.guild is None and not message.author.bot and not message.is_system():
+            await self.dispatcher.read(message)
 
     async def finish_turns(self) -> None:
         """Disconnect from Discord, and answer what is under way. It takes four seconds at the most."""

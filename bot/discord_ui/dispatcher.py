@@ -14,10 +14,12 @@ from bot.discord_ui.choices import Choices, as_choices
 from bot.discord_ui.login import invite_link
 from bot.discord_ui.outbox import lacks_to_post
 from bot.discord_ui.render.controls import read_control
+from bot.discord_ui.render.message import message_of
 from bot.discord_ui.reply import Reply
 from bot.engine import printable
 from bot.host import errors
 from bot.host.host import REQUEST_TIMEOUT, Host
+from bot.host.limits import RateLimit
 from bot.host.request import Caller, Handler, Request
 from bot.host.screen import Screen, Ticket
 from bot.host.suggestions import Suggestion
@@ -34,6 +36,7 @@ class Dispatcher:
         self.on_answer: list[Callable[[float, bool], None]] = []  # told each answer's seconds, and if it was deferred
         self._seen: FIFOCache[int, None] = FIFOCache(MAX_SEEN)
         self._under_way = 0
+        self._warnings = RateLimit(1, 0.2, time.monotonic)  # or a flood of messages would get a flood of answers
 
     async def type_line(self, interaction: discord.Interaction, line: str) -> None:
         await self.answer(interaction, lambda caller: self.host.type_line(caller, line))
@@ -47,6 +50,26 @@ class Dispatcher:
         action, ticket = read_control(interaction.data)
         await self.answer(interaction, lambda caller: self.host.press(caller, action, ticket), ticket)
         interaction.message = None  # an interaction is in a cycle, and would hold this until the next collection
+
+    async def read(self, message: discord.Message) -> None:
+        """A direct message is a typed line."""
+        if message.id in self._seen:
+            return
+        self._seen[message.id] = None
+        author = message.author
+        caller = Caller(
+            id=author.id, name=printable(author.display_name), request=message.id, channel=message.channel.id
+        )
+        self._under_way += 1
+        try:
+            screen = await self.host.type_line(caller, message.content) if message.content else errors.no_words()
+            if screen != errors.slow_down() or self._warnings.allows(caller.id):
+                answer = await message_of(screen, partial(self.host.services.workers.run, caller.owner))
+                await message.channel.send(**answer.to_send())
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            log.warning("An answer did not reach Discord: %s", type(error).__name__)
+        finally:
+            self._under_way -= 1
 
     async def answer(
         self,

@@ -52,7 +52,8 @@ class Reply:
     async def _send(self, screen: Screen) -> int | None:
         """The id of the message that now shows the screen."""
         interaction = self._interaction
-        can_attach = not screen.chart or interaction.guild_id is None or interaction.app_permissions.attach_files
+        has_pictures = screen.chart or screen.pictures
+        can_attach = not has_pictures or interaction.guild_id is None or interaction.app_permissions.attach_files
         message = await message_of(screen, self._run, can_attach=can_attach)
         self._timer.cancel()
         if not self.late and asyncio.get_running_loop().time() + message.file_bytes / SLOW_UPLINK > self._timer.when():

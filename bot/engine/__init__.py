@@ -1,9 +1,9 @@
 """What a game is written against. These names are public, from here or from their own modules."""
 
-from bot.engine.action import MAX_LINE, Action, Refused
+from bot.engine.action import MAX_LINE, TYPED, Action, Refused
 from bot.engine.bidi import isolated
 from bot.engine.chart import Chart, Grade, Leg, Mark, Sight
-from bot.engine.content import BundledMap, Content, Reading, ReadOptions, TextFormat
+from bot.engine.content import BinaryFormat, BundledMap, Content, Credits, Reading, ReadOptions, TextFormat
 from bot.engine.dice import Dice
 from bot.engine.direction import CARDINALS, COMPASS, Direction
 from bot.engine.game import (
@@ -17,6 +17,7 @@ from bot.engine.game import (
     Event,
     Game,
     Hint,
+    NeedsFiles,
     Review,
     Scene,
     Setup,
@@ -33,6 +34,7 @@ from bot.engine.screen import (
     Button,
     Field,
     Menu,
+    Picture,
     Prompt,
     Row,
     Tone,
@@ -40,15 +42,16 @@ from bot.engine.screen import (
     buttons_in,
     meter,
 )
+from bot.engine.styles import Style, styled, unstyled
 from bot.engine.text import bar, counted, length, listed, paged, printable, shortened
 from bot.engine.world import Grid, Room, RoomSet, World
 
 __all__ = [
     "CARDINALS", "CLASSIC", "COMPASS", "MAX_ACTION", "MAX_BUTTONS", "MAX_LINE", "MAX_OPTIONS", "MAX_ROWS", "N_",
-    "About", "Action", "AnyGame", "Aside", "Board", "BundledMap", "Button", "Chart", "Content", "Debrief", "Dice",
-    "Direction", "Ending", "Event", "Field", "Findings", "Game", "Grade", "Grid", "Hint", "Leg", "Mark", "Menu",
-    "Problem", "Prompt", "ReadOptions", "Reading", "Refused", "Review", "Room", "RoomSet", "Row", "Scene", "Setup",
-    "Sight", "Step", "TextFormat", "Tone", "Turn", "World", "_", "bar", "button_rows", "buttons_in", "counted",
-    "isolated", "length", "listed", "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable",
-    "sentences", "shortened",
+    "TYPED", "About", "Action", "AnyGame", "Aside", "BinaryFormat", "Board", "BundledMap", "Button", "Chart", "Content",
+    "Credits", "Debrief", "Dice", "Direction", "Ending", "Event", "Field", "Findings", "Game", "Grade", "Grid", "Hint",
+    "Leg", "Mark", "Menu", "NeedsFiles", "Picture", "Problem", "Prompt", "ReadOptions", "Reading", "Refused", "Review",
+    "Room", "RoomSet", "Row", "Scene", "Setup", "Sight", "Step", "Style", "TextFormat", "Tone", "Turn", "World", "_",
+    "bar", "button_rows", "buttons_in", "counted", "isolated", "length", "listed", "meter", "ngettext", "number",
+    "paged", "percent", "pgettext", "printable", "sentences", "shortened", "styled", "unstyled",
 ]  # fmt: skip

@@ -5,6 +5,7 @@ from msgspec import Struct
 from bot.engine.direction import Direction
 
 MAX_LINE = 200
+TYPED = ">"  # the verb of a line that goes to a `literal` game as it was typed
 
 
 class Action(Struct, frozen=True):

@@ -6,6 +6,15 @@ from pathlib import Path
 from msgspec import Struct
 
 from bot.engine.problem import Problem
+from bot.engine.screen import Picture
+
+
+class Credits(Struct, frozen=True):
+    """What `/maps` shows of a file."""
+
+    title: str = ""
+    author: str = ""
+    cover: Picture | None = None
 
 
 class Content(Struct, frozen=True, dict=True, omit_defaults=True):
@@ -16,6 +25,9 @@ class Content(Struct, frozen=True, dict=True, omit_defaults=True):
     def summary(self) -> list[str]:
         """Lines for the report on the file."""
         return [f"Read as the {self.format} format."]
+
+    def credits(self) -> Credits:
+        return Credits()
 
 
 class ReadOptions(Struct, frozen=True):
@@ -41,6 +53,16 @@ class TextFormat(Struct, frozen=True, kw_only=True):
     read: Callable[[str], Reading]
     matches_line: Callable[[str], object]
     extension: str = ""
+
+
+class BinaryFormat(Struct, frozen=True, kw_only=True):
+    """Files that are told by their bytes and their name, before any is read as text. They count toward a quota."""
+
+    names: tuple[str, ...]  # what `Content.format` can be
+    content_type: type[Content]
+    recognises: Callable[[bytes, str], bool]
+    read: Callable[[bytes, str], Reading]
+    max_bytes: int
 
 
 class BundledMap(Struct, frozen=True):

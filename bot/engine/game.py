@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from bot.engine.action import Action, Refused
 from bot.engine.chart import Chart, Grade, Sight
-from bot.engine.content import BundledMap, Content, TextFormat
+from bot.engine.content import BinaryFormat, BundledMap, Content, TextFormat
 from bot.engine.dice import Dice
 from bot.engine.i18n import N_, _, ngettext
 from bot.engine.problem import Findings
-from bot.engine.screen import Button, Field, Prompt, Row, Tone, buttons_in
+from bot.engine.screen import Button, Field, Picture, Prompt, Row, Tone, buttons_in
 from bot.engine.typed import tidy, unpunctuated
 from bot.engine.world import World
 
@@ -42,6 +42,8 @@ class About(Struct, frozen=True, kw_only=True):
     role_aliases: dict[str, str] = {}
     reviewed: bool = False  # whether `review` and `debrief` have anything to say
     low_score_leads: bool = False  # true where the score counts actions taken
+    literal: bool = False  # it gets each line as `Action(TYPED, line)`; only one that starts with / is the host's
+    races: bool = True  # whether its players can be ranked against each other
 
 
 def _wins(count: int) -> str:
@@ -69,6 +71,11 @@ class Step(Struct, Generic[S, E], frozen=True):
 
     state: S
     events: Sequence[E] = ()
+    files: Mapping[str, bytes | None] = {}  # to write for the player, or with None to delete
+
+
+class NeedsFiles(Exception):
+    """Raise it from `start` or `play`, to be called again with `files=`: those of this player for this content."""
 
 
 class Aside(Struct, frozen=True):
@@ -94,11 +101,14 @@ class Scene(Struct, frozen=True, kw_only=True):
     fields: tuple[Field, ...] = ()
     rows: tuple[Row, ...] = ()
     tone: Tone = Tone.PLAIN
+    styled: bool = False  # `text` was made by `styled`
+    pictures: tuple[Picture, ...] = ()
 
 
 class Ending(Struct, frozen=True):
     won: bool
     cause: str
+    quit: bool = False  # neither won nor lost
 
 
 class Hint(Struct, frozen=True):
@@ -138,8 +148,11 @@ class Game(ABC, Generic[S, E]):
     content_type: type[Content] = World
     wrong_content = N_("That file is for another kind of game.")
     formats: Sequence[TextFormat] = ()
+    binary_formats: Sequence[BinaryFormat] = ()
     bundled_maps: Sequence[BundledMap] = ()
     boards: Sequence[Board] = ()
+    turn_seconds: float | None = None  # if set, `play` runs in a worker too, and it and `start` have this long
+    undo_depth: int | None = None  # if set, no more than about so many turns are kept for undo
 
     @abstractmethod
     def start(self, content: Any, setup: Setup) -> Step[S, E]:
@@ -160,9 +173,17 @@ class Game(ABC, Generic[S, E]):
         """One turn's events as sentences."""
         return ()
 
+    def transcribe(self, content: Any, events: Sequence[E], name: str) -> Sequence[str]:
+        """The same for the log, where there is no scene beside it."""
+        return self.narrate(content, events, name)
+
     def options(self, content: Any, state: S) -> Sequence[Button]:
         """The actions to suggest. `play` must accept each of them now."""
         return [button for button in buttons_in(self.scene(content, state, "").rows) if button.enabled]
+
+    def suggest(self, content: Any, state: S, typed: str) -> Sequence[str]:
+        """Whole lines for `/do`. The host keeps those that hold what is typed so far."""
+        return [str(option.action) for option in self.options(content, state)]
 
     def read_line(self, content: Any, state: S, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
         """The first command of a typed line, and what is left of the line. `earlier` ends with the player's last."""
@@ -202,6 +223,9 @@ class Game(ABC, Generic[S, E]):
     def prove(self, content: Any) -> Findings:
         """Search suited content, within a bound, for faults that only play would show."""
         return Findings()
+
+    def has_map(self, content: Any) -> bool:
+        return self.implements("chart")
 
     def chart(self, content: Any, state: S, history: Sequence[Turn[E]], sight: Sight) -> Chart:
         """The map. `history` is whole only for a `reviewed` game, and empty for the others."""

@@ -73,6 +73,12 @@ class Prompt(Struct, frozen=True):
     max_length: int
 
 
+class Picture(Struct, frozen=True):
+    extension: str  # png, jpg, gif or webp
+    data: bytes
+    alt_text: str
+
+
 def buttons_in(rows: Iterable[Row]) -> list[Button]:
     """Every button, and every option of a menu."""
     return [button for row in rows for button in (row.options if isinstance(row, Menu) else row)]

@@ -14,10 +14,14 @@ _HALF_WIDTH = re.compile("[\uff61-\uff9f]+")
 
 def tidy(text: str) -> str:
     """With plain letters, straight quotes and single spaces."""
-    if not text.isascii():
-        text = _HALF_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text.translate(_PLAIN))
-        text = unicodedata.normalize("NFC", text)
-    return " ".join(text.split())
+    return " ".join(plain_letters(text).split())
+
+
+def plain_letters(text: str) -> str:
+    if text.isascii():
+        return text
+    text = _HALF_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text.translate(_PLAIN))
+    return unicodedata.normalize("NFC", text)
 
 
 def unpunctuated(text: str) -> str:

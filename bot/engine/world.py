@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from bot.engine.content import Content
+from bot.engine.content import Content, Credits
 from bot.engine.direction import Direction
 from bot.engine.graph import distances
 from bot.engine.text import counted, shortened
@@ -49,6 +49,9 @@ class World(Content, frozen=True):
     def distances(self, origin: int) -> dict[int, int]:
         """The fewest moves from `origin` to each room that it can reach, nearest first."""
         return distances(origin, self.neighbours.__getitem__)
+
+    def credits(self) -> Credits:
+        return Credits(self.title)
 
     def summary(self) -> list[str]:
         exits = sum(len(room.exits) for room in self.rooms)

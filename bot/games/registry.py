@@ -15,6 +15,7 @@ from bot.games.explore import Explore
 from bot.games.pvz.classic import Pvz
 from bot.games.pvz.siege.game import Siege
 from bot.games.quest.game import QuestGame
+from bot.games.story.game import StoryGame
 from bot.games.wumpus.game import FairWumpus, Wumpus
 
 if TYPE_CHECKING:
@@ -23,7 +24,15 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "lamplighter.games"
-BUILT_IN: tuple[type[AnyGame], ...] = (FairWumpus, Wumpus, Pvz, Siege, QuestGame, Explore)  # in the menu's order
+BUILT_IN: tuple[type[AnyGame], ...] = (
+    FairWumpus,
+    Wumpus,
+    Pvz,
+    Siege,
+    QuestGame,
+    StoryGame,
+    Explore,
+)  # the menu's order
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,19}")  # it is part of a button's id
 
 

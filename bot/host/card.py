@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from bot.engine import N_, Action, Button, Field, Row, Tone, _, paged
+from bot.engine.styles import styled_pages
 from bot.host.screen import Screen, menu_button
 from bot.host.session import GameSession
 from bot.storage.tables.saves import Status
 
 PAGE_SIZE = 3000  # of a scene's text, which leaves space in an embed for what just happened
+UNPAGED = -1  # in place of a page's number
 
 _LABELS = {
     "map": N_("Map"),
@@ -38,7 +40,7 @@ def scene_screen(
     """The card without its tools, and the button for the next page if there is one. `rows` replace the scene's."""
     save, game, content = session.save, session.game, session.content
     scene = game.scene(content, session.state, session.name)
-    pages = paged(scene.text, PAGE_SIZE)
+    pages = [scene.text] if page == UNPAGED else (styled_pages if scene.styled else paged)(scene.text, PAGE_SIZE)
     page = min(max(page, 1), len(pages))
     more: tuple[Button, ...] = ()
     if len(pages) > 1:
@@ -50,9 +52,17 @@ def scene_screen(
     else:
         fields = (result_field(session), *game.stats(content, session.state), *_debrief_fields(session))
         tone = ending_tone(session)
-    text, ticket = pages[page - 1], session.ticket
     screen = Screen(
-        title=scene.title, happened=tuple(happened), text=text, fields=fields, tone=tone, rows=rows, ticket=ticket
+        title=scene.title,
+        happened=tuple(happened),
+        text=pages[page - 1],
+        styled=scene.styled,
+        pictures=scene.pictures if page == 1 else (),
+        fields=fields,
+        tone=tone,
+        rows=rows,
+        ticket=session.ticket,
+        literal=game.about.literal and session.playing,
     )
     return screen, more
 
@@ -60,7 +70,7 @@ def scene_screen(
 def tool_rows(session: GameSession, more: tuple[Button, ...]) -> tuple[Row, ...]:
     """The tools of one player's own game: only those that the game has."""
     save, game, undo = session.save, session.game, session.allows_undo
-    the_map = tool_buttons(map=game.implements("chart"))
+    the_map = tool_buttons(map=game.has_map(session.content))
     reading = more or tool_buttons(log=save.turn, rename=not save.turn)
     if session.playing:
         aids = tool_buttons(hint=game.gives_hints(session.content), undo=undo)
@@ -77,7 +87,8 @@ def result_field(session: GameSession) -> Field:
     if ending := session.game.ending(session.content, session.state):
         cause = ending.cause[:1].upper() + ending.cause[1:]
         cause = _("{sentence}.", sentence=cause) if cause[-1:].isalnum() else cause
-        value = _("Won: {cause}", cause=cause) if ending.won else _("Lost: {cause}", cause=cause)
+        outcome = N_("Won: {cause}") if ending.won else N_("Quit: {cause}") if ending.quit else N_("Lost: {cause}")
+        value = _(outcome, cause=cause)
     elif session.save.status is Status.QUIT:
         value = _("Quit: You can resume it from /saves.")
     else:

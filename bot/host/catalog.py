@@ -9,7 +9,9 @@ from typing import Any
 from bot.engine import (
     CLASSIC,
     AnyGame,
+    BinaryFormat,
     Content,
+    Problem,
     Reading,
     ReadOptions,
     Refused,
@@ -23,9 +25,13 @@ from bot.engine import (
 )
 from bot.engine.typed import folded
 from bot.formats import MAP_FORMATS
+from bot.formats.errors import UNKNOWN
+from bot.formats.limits import MAX_BYTES
 from bot.storage.tables import worlds
 
 log = logging.getLogger(__name__)
+
+_SMALLER = "Look for an edition with fewer pictures or sounds."
 
 
 class Catalog:
@@ -36,6 +42,8 @@ class Catalog:
         self.modes = tuple(dict.fromkeys((CLASSIC, *(mode for _name, mode in self.by_key))))
         # Where two games declare the same name, the first keeps it.
         self._formats = {each.name: each for game in reversed(self.games) for each in game.formats}
+        self._binary_formats = [each for game in self.games for each in game.binary_formats]
+        self.max_bytes = max([MAX_BYTES, *(each.max_bytes for each in self._binary_formats)])  # of any file
         bundled = {each.name: each for game in reversed(self.games) for each in game.bundled_maps}
         self.bundled = dict(sorted(bundled.items(), key=lambda item: (item[1].order, item[0])))
         self.format_names = (*MAP_FORMATS, *sorted(self._formats))
@@ -60,10 +68,18 @@ class Catalog:
     def read(self, data: bytes, filename: str, options: ReadOptions) -> Reading:
         from bot.formats.reader import read_file  # 4 MiB that a running bot does without
 
+        for each in self._binary_formats:
+            if each.recognises(data, filename):
+                large = Problem(0, f"The file is larger than the limit of {each.max_bytes >> 20} MiB.", _SMALLER)
+                return each.read(data, filename) if len(data) <= each.max_bytes else Reading(UNKNOWN, errors=(large,))
         return read_file(data, filename, options, list(self._formats.values()))
 
     def content_type(self, format: str) -> type[Content]:
-        return self._formats[format].content_type if format in self._formats else World
+        found = self._formats.get(format) or self.binary_format(format)
+        return found.content_type if found else World
+
+    def binary_format(self, name: str) -> BinaryFormat | None:
+        return next((each for each in self._binary_formats if name in each.names), None)
 
     def suited_games(self, content: Content) -> tuple[str, ...]:
         return tuple(dict.fromkeys(game.about.name for game in self.games if not why_unsuited(game, content)))
@@ -98,11 +114,11 @@ def why_unsuited(game: AnyGame, content: Content | None) -> str | None:
     return game.unsuited(content) if isinstance(content, game.content_type) else _(game.wrong_content)
 
 
-def start_game(game: AnyGame, content: Content | None, map_name: str, setup: Setup) -> Step[Any, Any]:
+def start_game(game: AnyGame, content: Content | None, map_name: str, setup: Setup, **files: Any) -> Step[Any, Any]:
     if reason := why_unsuited(game, content):
         problem = _("{game} cannot be played on {map}.", game=_(game.about.title), map=map_name)
         raise Refused(sentences(problem, reason))
-    return game.start(content, setup)
+    return game.start(content, setup, **files)
 
 
 def find_role(game: AnyGame, words: str | None) -> str:

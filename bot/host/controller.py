@@ -56,6 +56,8 @@ class Controller:
             raise
 
     def card(self, happened: Sequence[str] = (), *, page: int = 1, rows: tuple[Row, ...] = ()) -> Screen:
+        if self.request.caller.scrolls and self.session.game.about.literal:
+            page = card.UNPAGED
         screen, more = card.scene_screen(self.session, happened, page, rows)
         tools = card.tool_rows(self.session, more)
         return replace(screen, rows=(*screen.rows, *tools), footer=self.footer(), public=self.is_public())
@@ -92,7 +94,8 @@ class Controller:
         """Make this the game that commands go to, and recall its last few turns."""
         status = Status.PLAYING if self.session.save.status is Status.QUIT else self.session.save.status
         self.session = self.session.revised(status=status, played_at=self.request.now, **columns)
-        screen = self.card(await self.session.recent(self.request.db, RECALLED_TURNS))
+        recalled = 1 if self.session.game.about.literal else RECALLED_TURNS  # it has the answer only to its last line
+        screen = self.card(await self.session.recent(self.request.db, recalled))
         await self.request.commit(Change(self.session.save, makes_current=True))
         return replace(screen, notice=_("Welcome back. Here is where you were.")) if self.session.playing else screen
 

@@ -17,6 +17,10 @@ def slow_down() -> Screen:
     return notice(_("Slow down"), _("That was too many commands at once, so this one was not played. Wait a second."))
 
 
+def no_words() -> Screen:
+    return notice(_("Type a command"), _("I read only words here. Files are added in a server, with /loadmap."))
+
+
 def behind_earlier_commands() -> Screen:
     text = _("Your earlier commands are still being worked on, so this one was not played. Wait for their answers.")
     return notice(_("One thing at a time"), text)

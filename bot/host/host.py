@@ -30,7 +30,7 @@ FLOOD_BURST, FLOOD_RATE = 60, 10.0
 
 class Host:
     def __init__(self, services: Services, features: Sequence[Feature], flood_burst: int, flood_rate: float) -> None:
-        self.services, self._router = services, Router(features)
+        self.services, self.router = services, Router(features)
         services.controllers += [feature.controller for feature in features if feature.controller]
         services.turn_hooks += [feature.turn_hook for feature in features if feature.turn_hook]
         self._contexts = ReadBatcher(services.db, contexts.find)
@@ -41,11 +41,11 @@ class Host:
 
     async def type_line(self, caller: Caller, line: str, ticket: Ticket | None = None) -> Screen:
         """Answer a typed command, in the ticket's game or else the caller's current one."""
-        return await self.serve(caller, lambda request: self._router.typed(request, line, ticket), ticket)
+        return await self.serve(caller, lambda request: self.router.typed(request, line, ticket), ticket)
 
     async def press(self, caller: Caller, action: Action, ticket: Ticket | None) -> Screen:
         """Answer a control of one of our own screens."""
-        return await self.serve(caller, lambda request: self._router.pressed(request, action, ticket), ticket)
+        return await self.serve(caller, lambda request: self.router.pressed(request, action, ticket), ticket)
 
     async def serve(
         self,

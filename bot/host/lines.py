@@ -73,7 +73,7 @@ async def play_line(
 
 
 def _first_command(session: GameSession, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
-    verb, _space, words = line.removeprefix("/").partition(" ")
+    verb, _space, words = line.partition(" ")
     if verb.casefold() == "rename" and words:
         return Action("rename", words), ""  # a name keeps its marks
     return _labelled(session, line) or session.game.read_line(session.content, session.state, line, earlier)

@@ -1,4 +1,4 @@
-"""Finding a map by what someone called it, among the server's own and the bundled ones."""
+"""Finding a map by what someone called it, among the server's own, the library's and the bundled ones."""
 
 from collections.abc import Iterable, Mapping
 
@@ -23,8 +23,8 @@ def map_key(words: str) -> str:
 
 
 async def uploaded_maps(request: Request) -> dict[str, maps.Version]:
-    guild = request.caller.guild
-    found = await maps.playable(request.db, guild, drafts=request.manages_maps) if guild else ()
+    """The server's own, and those of the bot's library that have other names."""
+    found = await maps.playable(request.db, request.caller.guild or maps.LIBRARY, drafts=request.manages_maps)
     return {version.name: version for version in found}
 
 

@@ -39,6 +39,7 @@ class Caller(Struct, frozen=True, kw_only=True):
     has_role: Callable[[int], bool] = lambda role: False
     bot_lacks: Callable[[int], Sequence[str]] = lambda channel: ()  # the permissions to post in a channel here
     invite: str = ""  # a link that adds the bot, where the server has only its commands
+    scrolls: bool = False  # their front end needs no pages
 
     @property
     def owner(self) -> Owner:

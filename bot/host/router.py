@@ -1,19 +1,21 @@
 """Where each action goes: to a feature's menu, to a tool, or to the game."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import MAX_LINE, Action, AnyGame, Refused, _, printable
-from bot.engine.typed import tidy, unpunctuated
+from bot.engine import MAX_LINE, TYPED, Action, AnyGame, Refused, _, printable
+from bot.engine.typed import plain_letters, tidy, unpunctuated
 from bot.host import errors, tools
 from bot.host.controller import Controller, ControllerFactory, Tool, open_controller
 from bot.host.lines import RecentActions, play_line
 from bot.host.request import Request, Route
 from bot.host.screen import Screen, Ticket
 from bot.host.turn import TurnHook
+from bot.storage.tables.saves import DamagedSave, Status
 
 HOME = "menu.main"  # some feature must answer this
 
@@ -38,16 +40,21 @@ class Router:
         self._recent = RecentActions()
 
     async def typed(self, request: Request, line: str, ticket: Ticket | None) -> Screen:
-        if len(line) > MAX_LINE:
-            raise Refused(_("A command has at most {most} characters. Say it in fewer.", most=MAX_LINE))
-        line = printable(" ".join(line.split()))
-        action = Action.parse(unpunctuated(tidy(line)))
-        if route := self._typed.get(str(action).casefold()):
+        _require_short(line)
+        action = Action.parse(printable(unpunctuated(tidy(line))))
+        if (route := self._typed.get(str(action).casefold())) and not _is_for_game(request, line):
             return await route(request, "")
         controller = await self._controller(request, action, ticket)
-        if isinstance(controller, Screen):
-            return controller
-        return await play_line(controller, line, ticket, self._recent, partial(self._tool, controller.session.game))
+        return controller if isinstance(controller, Screen) else await self.typed_in(controller, line, ticket)
+
+    async def typed_in(self, controller: Controller, line: str, ticket: Ticket | None) -> Screen:
+        _require_short(line)
+        session, line = controller.session, line.strip()
+        if session.game.about.literal and session.playing and not line.startswith("/"):
+            action = Action(TYPED, printable(plain_letters(line).replace("\n", " ")))
+            return await controller.handle(action, ticket, None)
+        line = printable(" ".join(line.removeprefix("/").split()))
+        return await play_line(controller, line, ticket, self._recent, partial(self._tool, session.game))
 
     async def pressed(self, request: Request, action: Action, ticket: Ticket | None) -> Screen:
         if action.verb == "type" and action.words:
@@ -94,3 +101,17 @@ class Router:
 
     async def _home(self, request: Request, notice: str) -> Screen:
         return replace(await self._routes[HOME](request, ""), notice=notice)
+
+
+def _require_short(line: str) -> None:
+    if len(line.removeprefix("/")) > MAX_LINE:
+        raise Refused(_("A command has at most {most} characters. Say it in fewer.", most=MAX_LINE))
+
+
+def _is_for_game(request: Request, line: str) -> bool:
+    """Whether it goes to a literal game, which has its own `help` and `menu`."""
+    with suppress(DamagedSave):
+        save = request.context.save()
+        if save and save.status is Status.PLAYING and (game := request.catalog.by_key.get((save.game, save.mode))):
+            return game.about.literal and not line.lstrip().startswith("/")
+    return False

@@ -6,7 +6,21 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.engine import MAX_BUTTONS, MAX_OPTIONS, Action, Button, Chart, Field, Menu, Prompt, Row, Tone, _, button_rows
+from bot.engine import (
+    MAX_BUTTONS,
+    MAX_OPTIONS,
+    Action,
+    Button,
+    Chart,
+    Field,
+    Menu,
+    Picture,
+    Prompt,
+    Row,
+    Tone,
+    _,
+    button_rows,
+)
 
 CONFIRMED = "confirm"  # the words of an action that was asked about
 
@@ -54,6 +68,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     notice: str = ""  # why nothing happened, or what the host did
     happened: tuple[str, ...] = ()
     text: str = ""
+    styled: bool = False  # `text` has the marks of `engine.styles`
     channels: tuple[int, ...] = ()  # to link to, after the text
     invite: str = ""  # the bot's own link that adds it to a server
     fields: tuple[Field, ...] = ()
@@ -63,12 +78,14 @@ class Screen(Struct, frozen=True, kw_only=True):
     ticket: Ticket | None = None
     chart: Chart | None = None
     poster: bool = False  # draw all of the chart, however large
+    pictures: tuple[Picture, ...] = ()
     download: Download | None = None
     prompt: Prompt | None = None
     delivery: Delivery = Delivery.REPLACE
     public: bool = False
     shared: SharedCard | None = None
     is_question: bool = False
+    literal: bool | None = None  # on a game's card: whether the game now takes lines as they are typed
     plain: bool = False  # for screen readers: no bars, emoji or pictures
 
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, Action, AnyGame, Debrief, Refused, Turn, _, isolated, shortened
+from bot.engine import N_, TYPED, Action, AnyGame, Debrief, Refused, Turn, _, isolated, shortened
 from bot.host.request import Services
 from bot.host.screen import Ticket
 from bot.storage.database import Connection
@@ -58,9 +58,16 @@ class GameSession(Struct, frozen=True):
         return self.game.narrate(self.content, events, self.name)
 
     def retell(self, row: TurnRow) -> Sequence[str]:
+        return (*self.echo(row), *self.narrate(self._events(row)))
+
+    def transcribe(self, row: TurnRow) -> Sequence[str]:
+        return (*self.echo(row), *self.game.transcribe(self.content, self._events(row), self.name))
+
+    def echo(self, row: TurnRow) -> Sequence[str]:
+        """What the host says of a turn's action, where the game's events do not."""
         if row.action == UNDO.verb:
             return (_("{name} takes back a turn.", name=self.name),)
-        return self.narrate(self._events(row))
+        return (row.action,) if self.game.about.literal and row.action.startswith(TYPED) else ()
 
     async def recent(self, db: Connection, count: int = 1) -> list[str]:
         """What happened in the last few turns."""

@@ -10,7 +10,7 @@ from bot.engine.typed import folded, tidy
 from bot.host.catalog import Catalog
 from bot.host.maps import label_of, uploaded_maps
 from bot.host.request import Request
-from bot.host.session import load_session
+from bot.host.session import GameSession, load_session
 
 
 class Suggestion(Struct, frozen=True):
@@ -20,15 +20,18 @@ class Suggestion(Struct, frozen=True):
 
 async def options(request: Request, verb: str = "") -> list[Button]:
     """Those of the caller's current game: all, or those with this verb."""
-    save = request.context.save()
-    session = save and await load_session(request.services, save)
-    offered = session.game.options(session.content, session.state) if session and session.playing else ()
+    session = await _under_way(request)
+    offered = session.game.options(session.content, session.state) if session else ()
     return [option for option in offered if verb in ("", option.action.verb)]
 
 
 async def commands(request: Request, typed: str) -> list[Suggestion]:
     """Whole typed commands."""
-    return among((str(option.action) for option in await options(request)), typed)
+    return lines_for(await _under_way(request), typed)
+
+
+def lines_for(session: GameSession | None, typed: str) -> list[Suggestion]:
+    return among(session.game.suggest(session.content, session.state, typed), typed) if session else []
 
 
 async def words_for(request: Request, verb: str, typed: str) -> list[Suggestion]:
@@ -73,3 +76,9 @@ def matching(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:
         if each.value and typed in tidy(f"{each.value} {each.label}").casefold()
     }
     return sorted(found.values(), key=lambda each: not folded(each.value).startswith(typed))[:MAX_OPTIONS]
+
+
+async def _under_way(request: Request) -> GameSession | None:
+    save = request.context.save()
+    session = save and await load_session(request.services, save)
+    return session if session and session.playing else None

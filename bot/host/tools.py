@@ -6,15 +6,14 @@ from bot.engine import MAX_LINE, Action, Button, Chart, Field, Prompt, Refused, 
 from bot.engine.i18n import _, ngettext, percent, sentences
 from bot.host.card import back_button
 from bot.host.controller import Controller, Tool
-from bot.host.paging import Page, number_in
+from bot.host.log import send_transcript, show_log
+from bot.host.paging import number_in
 from bot.host.screen import CONFIRMED, Delivery, Screen, notice, question
 from bot.host.turn import quit_game, require_playing
-from bot.storage.tables import turns
 from bot.storage.tables.changes import Change
 from bot.storage.tables.saves import Status
 
 MAX_NAME = 80
-TURNS_PER_PAGE = 8
 
 
 async def show_map(controller: Controller, words: str) -> Screen:
@@ -23,25 +22,6 @@ async def show_map(controller: Controller, words: str) -> Screen:
 
 async def show_page(controller: Controller, words: str) -> Screen:
     return controller.card(page=number_in(words, 1))
-
-
-async def show_log(controller: Controller, words: str) -> Screen:
-    """The last page, unless another is asked for."""
-    session = controller.session
-    count = session.save.turn + 1
-    page = Page.of(count, TURNS_PER_PAGE, number_in(words, count))
-    rows = await turns.between(controller.request.db, session.save.id, page.offset, page.offset + page.size - 1)
-    told = [(row.number, sentences(*session.retell(row))) for row in rows]
-    text = "\n".join(_("Turn {turn}: {events}", turn=turn, events=events) for turn, events in told if events)
-    if not text:
-        text = _("Nothing has happened yet.") if rows else _("These turns are no longer kept.")
-    return Screen(
-        title=_("Log, page {page} of {pages}", page=page.number, pages=page.count),
-        text=text,
-        footer=controller.footer(),
-        rows=(page.buttons("log"), (back_button(),)),
-        ticket=session.ticket,
-    )
 
 
 async def rename(controller: Controller, words: str) -> Screen:
@@ -95,7 +75,7 @@ async def cheat(controller: Controller, words: str) -> Screen:
     request, session = controller.request, controller.session
     if not request.settings.cheating:
         raise Refused(_("Cheating is turned off in this server."))
-    has_map, secrets = session.game.implements("chart"), session.game.secrets(session.content, session.state)
+    has_map, secrets = session.game.has_map(session.content), session.game.secrets(session.content, session.state)
     if not (has_map or secrets):
         raise Refused(_("This game has nothing to show a cheat."))
     if asking := await controller.before_aid("cheat", words):
@@ -153,6 +133,7 @@ TOOLS: dict[str, Tool] = {
     "map": show_map,
     "page": show_page,
     "log": show_log,
+    "transcript": send_transcript,
     "rename": rename,
     "type": open_prompt,
     "quit": quit,

@@ -2,21 +2,29 @@
 
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import Action, AnyGame, Aside, Dice, Refused, Setup, Step, Turn, _
+from bot.engine import Action, AnyGame, Aside, Dice, NeedsFiles, Refused, Setup, Step, Turn, _
 from bot.host.catalog import start_game
 from bot.host.maps import MapChoice
 from bot.host.request import Request
 from bot.host.session import START, UNDO, GameSession, decode_state, encode
+from bot.host.workers.jobs import Limits
+from bot.host.workers.pool import USUAL_LIMITS
 from bot.storage.database import Write
 from bot.storage.tables import saves, turns
 from bot.storage.tables.changes import Change
+from bot.storage.tables.files import Folder
 from bot.storage.tables.saves import Save, Status
 from bot.storage.tables.turns import TurnRow
+
+T = TypeVar("T")
+
+UNDO_SLACK = 8  # turns between one clearing of old undo states and the next
 
 
 class PendingTurn(Struct, frozen=True):
@@ -42,11 +50,14 @@ def secret_dice() -> Dice:
 async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: Setup, **columns: Any) -> PendingTurn:
     """Open a new game. `columns` are further fields of its save, such as `name`."""
     caller, content = request.caller, await request.services.contents.get(where.world_hash)
-    step = await request.run(start_game, game, content, where.name, setup)
-    columns.setdefault("player_id", caller.id)
+    folder = Folder(
+        columns.setdefault("player_id", caller.id), saves.new_id(request.services.clock()), where.world_hash
+    )
+    opening_turn = partial(start_game, game, content, where.name, setup)
+    step = await _call(request, folder, opening_turn, _turn_limits(game) or USUAL_LIMITS)
     save = Save(
         **columns,
-        id=saves.new_id(request.services.clock()),
+        id=folder.save_id,
         game=game.about.name,
         mode=game.about.mode,
         map_name=where.name,
@@ -60,7 +71,8 @@ async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: 
     )
     opening = TurnRow(save.id, 0, caller.id, caller.request, str(START), encode(step.events))
     session = GameSession(save, game, content, step.state)
-    return await _with_hooks(request, session, session.narrate(step.events), Change(save, opening))
+    change = Change(save, opening, folder.writes(step.files))
+    return await _with_hooks(request, session, session.narrate(step.events), change)
 
 
 async def play_turn(request: Request, session: GameSession, action: Action) -> PendingTurn | Aside:
@@ -68,17 +80,22 @@ async def play_turn(request: Request, session: GameSession, action: Action) -> P
         return await _undo(request, session)
     require_playing(session)
     game, content = session.game, session.content
-    step = game.play(content, session.state, action)
+    folder = Folder(session.save.player_id, session.save.id, session.save.world_hash)
+    step = await _call(request, folder, partial(game.play, content, session.state, action), _turn_limits(game))
     if isinstance(step, Aside):
         return step
     after, row = _next_turn(request, session, action, step)
+    writes = folder.writes(step.files) if step.files else ()
     if session.allows_undo:
         row = replace(row, state_before=session.save.state, state_format=session.save.state_format)
+        if game.undo_depth and row.number % UNDO_SLACK == 0:
+            writes += (turns.forget_undo(row.save_id, game.undo_depth),)
     if not after.playing and game.about.reviewed:
         history = [*await session.history(request.db), Turn(action, step.events)]
         debrief = await request.run(game.debrief, content, step.state, history)
         after = replace(after, save=replace(after.save, debrief=encode(debrief)))
-    return await _with_hooks(request, after, after.narrate(step.events), Change(after.save, row))
+    happened = (*after.echo(row), *after.narrate(step.events))
+    return await _with_hooks(request, after, happened, Change(after.save, row, writes))
 
 
 async def quit_game(request: Request, session: GameSession) -> PendingTurn:
@@ -107,6 +124,19 @@ def require_playing(session: GameSession) -> None:
     if session.allows_undo:
         raise Refused(_("This game is over. Take back the last turn with Undo, or start another with /play."))
     raise Refused(_("This game is over. Start another with /play."))
+
+
+def _turn_limits(game: AnyGame) -> Limits | None:
+    return Limits(seconds=game.turn_seconds, caches=True) if game.turn_seconds else None
+
+
+async def _call(request: Request, folder: Folder, rules: Callable[..., T], limits: Limits | None) -> T:
+    """In a worker, if there are limits. Few turns need the player's files, so they are read only on request."""
+    try:
+        return await request.run(rules, limits=limits) if limits else rules()
+    except NeedsFiles:
+        rules = partial(rules, files=await folder.read(request.db.long_reads))
+    return await request.run(rules, limits=limits) if limits else rules()
 
 
 async def _undo(request: Request, session: GameSession) -> PendingTurn:
@@ -142,4 +172,6 @@ async def _with_hooks(request: Request, session: GameSession, happened: Sequence
 
 def _status(game: AnyGame, content: Any, state: Any) -> Status:
     ending = game.ending(content, state)
-    return Status.PLAYING if ending is None else Status.WON if ending.won else Status.LOST
+    if ending is None:
+        return Status.PLAYING
+    return Status.WON if ending.won else Status.CLOSED if ending.quit else Status.LOST

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import click
 
-from bot.engine import Button, Field, Menu, Tone, _, bar, printable
+from bot.engine import Button, Field, Menu, Style, Tone, _, bar, printable
+from bot.engine.styles import styled_parts
 from bot.host.screen import Screen
 from bot.pictures.alt_text import describe
 
@@ -46,10 +47,13 @@ def _lines(screen: Screen) -> Iterator[str]:
         yield click.style(_wrapped(line), "cyan", italic=True)
     yield click.style(_wrapped(screen.title), _COLOURS[screen.tone], bold=True)
     if screen.text:
-        yield _wrapped(screen.text)
+        yield _styled(screen.text) if screen.styled else _wrapped(screen.text)
+    yield from (_wrapped(_("Picture: {description}", description=it.alt_text)) for it in screen.pictures)
     yield from map(_field, screen.fields)
     if screen.chart:
         yield _wrapped(describe(screen.chart, unabridged=screen.poster))
+    if screen.download and screen.download.name.endswith(".txt"):
+        yield _wrapped(screen.download.content.decode(errors="replace"))
     yield from _offers(screen)
 
 
@@ -59,6 +63,13 @@ def _wrapped(text: str) -> str:
         return printable(text)
     width = min(shutil.get_terminal_size().columns, MAX_WIDTH)
     return "\n".join(textwrap.fill(line, width) for line in printable(text).split("\n"))
+
+
+def _styled(text: str) -> str:
+    return "".join(
+        click.style(part, bold=Style.BOLD in style, italic=Style.ITALIC in style) if style else part
+        for style, part in styled_parts(_wrapped(text))
+    )
 
 
 def _field(field: Field) -> str:
@@ -72,6 +83,12 @@ def _offers(screen: Screen) -> Iterator[str]:
     if screen.ticket is None:
         for index, button in enumerate(controls(screen), 1):
             yield click.style(f"  {index:>2} ", bold=True) + printable(button.label)
+    elif screen.literal:
+        yield from (printable(f"  {it.label}") for it in controls(screen) if it.label[:1].isdecimal())
+        others = (
+            f"/{it.action}" for it in controls(screen) if it.action.verb in ("map", "undo", "link", "tick", "restore")
+        )
+        yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join((*others, "/quit")))), dim=True)
     elif typable := [
         it for it in controls(screen) if it.action.verb != "move" and not it.action.verb.startswith("type")
     ]:

@@ -16,7 +16,7 @@ from bot.host.tools import MAX_NAME
 from bot.terminal.display import controls, show
 
 # The terminal's database has one player in one server, who has a leaderboard to themselves.
-PLAYER = Caller(id=1, name="Player", guild=1)
+PLAYER = Caller(id=1, name="Player", guild=1, scrolls=True)
 
 
 class Repl:
@@ -26,6 +26,7 @@ class Repl:
         self._needs_name = interactive and not name
         self._screen = Screen(title="")
         self._ticket: Ticket | None = None  # so that two terminals can play two games
+        self._literal = False
         if interactive:
             with suppress(ImportError):
                 import readline  # noqa: F401  (importing it gives `input` its line editing)
@@ -36,17 +37,23 @@ class Repl:
     async def run(self, screen: Screen) -> None:
         """From this screen until the input ends. A person can also leave with `quit` or `exit`."""
         await self._present(screen)
-        while (line := self._read("> ")) is not None and line.casefold() != "exit":
-            if line:
-                await self._present(await self._answer(line))
-            if self._interactive and Action.parse(line).verb == "quit":
+        while (line := self._read("> ")) is not None:
+            for_game = self._literal and not line.startswith("/")
+            if line.casefold().removeprefix("/") == "exit" and not for_game:
+                break
+            if line or for_game:
+                await self._present(await self._answer(line, for_game))
+            if self._interactive and Action.parse(line).verb == "quit" and not for_game:
                 return
         if self._interactive and self._ticket:
             print("\n" + _("Your game is saved."))
 
-    async def _answer(self, line: str) -> Screen:
+    async def _answer(self, line: str, for_game: bool) -> Screen:
         if not self._interactive:
             print(f"\n> {printable(shortened(line, MAX_LINE))}")
+        if for_game and (self._screen.ticket or not self._chosen(line)):
+            screen = await self._host.type_line(self._caller, line, self._ticket)
+            return replace(screen, happened=())  # which would only repeat the line
         action = Action.parse(unpunctuated(tidy(line)))
         if button := self._chosen(line):
             return await self._host.press(self._caller, button.action, None if button.action.is_menu else self._ticket)
@@ -66,12 +73,13 @@ class Repl:
     async def _present(self, screen: Screen) -> None:
         if screen.prompt and (words := self._read(f"{screen.prompt.label} ")):
             screen = await self._host.press(self._caller, Action(screen.prompt.verb, words), screen.ticket)
-        if self._needs_name and screen.ticket and not screen.ticket.turn:
+        if self._needs_name and screen.ticket and not screen.ticket.turn and not screen.literal:
             self._needs_name = False
             if name := self._read(_("What is your name? [{name}] ", name=self._caller.name)):
                 self._caller = replace(self._caller, name=shortened(name, MAX_NAME))
                 screen = await self._host.press(self._caller, Action("rename", self._caller.name), screen.ticket)
         self._screen, self._ticket = screen, screen.ticket or self._ticket
+        self._literal = self._literal if screen.literal is None else screen.literal
         show(screen)
 
     def _read(self, prompt: str) -> str | None:

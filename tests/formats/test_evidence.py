@@ -36,7 +36,7 @@ def test_a_file_in_no_format_of_ours_gets_one_short_refusal(named, width):
     (error,) = reading.errors
     assert (reading.format, reading.warnings) == ("unknown", ())
     assert named in error.cause
-    assert "rooms, caves, grid" in error.fix
+    assert ("Inky" if "Ink" in named else "rooms, caves, grid") in error.fix
 
 
 def test_only_the_format_option_forces_a_grid():

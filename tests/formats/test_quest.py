@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.catalog import CATALOG, bundled_world, read_map
+from benchmarks.catalog import BUNDLED_WORLDS, CATALOG, bundled_world, read_map
 from bot.engine import Direction, Room, World
 from bot.games.quest.file import spec
 from bot.games.quest.file.reader import read_quest
@@ -164,7 +164,7 @@ def test_the_starter_can_be_won_as_it_is_and_with_its_extras():
     assert is_winnable(head + extras.replace("\n# ", "\n"))
 
 
-@pytest.mark.parametrize("name", CATALOG.bundled)
+@pytest.mark.parametrize("name", BUNDLED_WORLDS)
 def test_a_starter_keeps_the_rooms_of_any_map(name):
     world = bundled_world(name)
     assert is_winnable(starter(world))

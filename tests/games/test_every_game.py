@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.catalog import CATALOG, bundled_world
+from benchmarks.catalog import CATALOG
 from bot.engine import MAX_LINE, Action, Aside, Refused, buttons_in
 from bot.testing import check_game, random_play
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.parametrize("game", CATALOG.games, ids=lambda game: f"{
 
 
 def world_for(game):
-    return bundled_world(game.about.default_map)
+    return CATALOG.read_bundled(game.about.default_map)
 
 
 @cache
@@ -41,7 +41,7 @@ def test_the_game_conforms(game):
 
 def test_states_stay_small_and_have_stats(game):
     for state in unfinished(game):
-        assert len(msgspec.json.encode(state)) <= MAX_STATE_BYTES
+        assert len(msgspec.json.encode(state)) <= MAX_STATE_BYTES * (3 if game.about.literal else 1)
         assert game.stats(world_for(game), state)
 
 

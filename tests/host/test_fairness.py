@@ -106,3 +106,17 @@ async def test_an_upload_that_passes_its_limits_is_refused_in_its_own_words(sqli
 
     async with Harness(sqlite_url, Overrun) as harness:
         assert "Make it smaller" in (await upload(harness.player(is_admin=True), "map.txt", "Grass.\n" * 9)).text
+
+
+async def test_quick_jobs_that_turn_out_slow_do_not_hold_up_other_servers():
+    now = [0.0]
+    queue = FairQueue(2, clock=lambda: now[0])
+    for member in (1, 2):
+        await queue.acquire(Owner(1, member), job(0.001))
+    same, other = (asyncio.create_task(queue.acquire(Owner(server, 3), job(0.001))) for server in (1, 2))
+    await asyncio.sleep(0)
+    assert queue.waiting == 2
+    now[0] = 0.5
+    await other
+    assert not same.done()
+    same.cancel()

@@ -27,7 +27,7 @@ def test_a_bundled_map_is_clean_and_is_listed_with_the_games_that_it_suits(name)
     report = check_file(CATALOG, entry.path.read_bytes(), entry.path.name, entry.options)
     assert report.playable
     assert report.suits == CATALOG.bundled_suits()[name]
-    assert "explore" in report.suits
+    assert ("story" if name == "story" else "explore") in report.suits
 
 
 async def test_a_map_plays_at_once_in_its_server_only_and_its_save_travels(harness, admin):
@@ -113,7 +113,7 @@ async def test_the_starters_load(harness, admin):
 
 @pytest.mark.parametrize(
     ("options", "advice"),
-    [({"size": 2 * 2**20 + 1}, "2 MiB"), ({"name": "Cavern"}, "cannot be replaced"), ({"name": "😀" * 21}, "1 to 40")],
+    [({"size": 10 * 2**20 + 1}, "2 MiB"), ({"name": "Cavern"}, "cannot be replaced"), ({"name": "😀" * 21}, "1 to 40")],
 )
 async def test_these_are_refused_before_the_download(admin, options, advice):
     assert advice in words(await upload(admin, "house.txt", b"", fetch=None, **options))

@@ -52,6 +52,9 @@ async def test_members_own_games_are_left_alone(harness):
 async def test_every_game_is_played_by_its_controls_in_every_mode(harness, about, mode):
     ada = harness.player()
     card = await start(ada, about.name, variant=about.mode, mode=mode)
+    if mode == "race" and not about.races:
+        assert "cannot be raced" in card.text
+        return
     card = await ada.press(card, "Play") if mode == "race" else card
     assert len(card.rows) <= MAX_ROWS
     assert len(card.rows[-1]) <= MAX_BUTTONS

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from PIL import Image
 
-from benchmarks.catalog import CATALOG, bundled_world
+from benchmarks.catalog import BUNDLED_WORLDS, bundled_world
 from bot.engine import Chart, Direction, Grade, Grid, Leg, Mark, Room, World
 from bot.games.wumpus.coach import charts as wumpus
 from bot.pictures import draw, fonts, symbols
@@ -104,7 +104,7 @@ def test_words_need_no_pillow():
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
-@pytest.mark.parametrize("name", CATALOG.bundled)
+@pytest.mark.parametrize("name", BUNDLED_WORLDS)
 def test_every_bundled_map_is_drawn_with_lines_alone(name):
     chart = whole(bundled_world(name))
     view, lines = build(chart, poster=True)

@@ -3,6 +3,8 @@ import pytest
 from bot.features.party.start import PartyOptions, start_party
 from bot.features.settings import plain
 from tests.support.guilds import win_hunt
+from tests.support.harness import upload
+from tests.support.stories import COTTAGE
 
 
 @pytest.fixture
@@ -13,6 +15,9 @@ def live_a_little():
         await player.run(lambda request: plain.choose(request, "on"))
         await player.type("daily")
         await win_hunt(player)
+        await upload(player.elsewhere(is_admin=True), "cottage.z5", COTTAGE)
+        await player.play(map="cottage")
+        await player.type("save")
         await player.play("explore", name="Alias Quillfeather")
         await player.type("n")
         race = await friend.run(lambda request: start_party(request, PartyOptions(game="explore", mode="race")))

@@ -1,5 +1,6 @@
 """`lamplighter play`. To record the transcripts again, run with RECORD=1 and read the diff."""
 
+import asyncio
 import io
 import os
 import pty
@@ -11,6 +12,8 @@ import pytest
 
 from benchmarks.loopback import LAMPLIGHTER
 from bot.cli import main
+from tests.support.harness import controls
+from tests.support.stories import COTTAGE, COTTAGE_FILE
 
 TRANSCRIPTS = Path(__file__).with_name("transcripts")
 
@@ -114,3 +117,35 @@ def test_a_person_is_asked_their_name_and_sees_colour(tmp_path):
     assert game.returncode == 0
     assert b"\x1b[1" in seen
     assert "▰".encode() in seen
+
+
+def test_a_story_gets_every_line_and_prints_all_its_text(lamplighter):
+    Path("cottage.z5").write_bytes(COTTAGE)
+    status, printed = lamplighter("play story --map cottage.z5", "read\nwait\n\nexit\nmap\nn\n/undo\n/map\n")
+    assert status == 0
+    assert "Day 100 of the almanac" in printed
+    assert "You pressed key 13." in printed
+    assert "Moves: 5" in printed
+    assert printed.split("> /undo")[1].startswith("\n\nPlayer takes back a turn.\nKitchen")
+
+
+async def test_the_library_serves_every_server_and_direct_messages(tmp_path, monkeypatch, capsys, harness):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DATABASE_URL", harness.url)
+
+    async def library(*arguments):
+        return await asyncio.to_thread(main, ["library", *arguments]), "".join(capsys.readouterr())
+
+    assert (await library("add", str(COTTAGE_FILE), "--name", "Cot"))[1].endswith("Added cot, version 1.\n")
+    assert (await library("add", __file__))[0] == 1
+    assert await library("list") == (0, "cot\tzcode\n")
+    admin, alone = harness.player(is_admin=True), harness.player(guild=None)
+    page = await admin.press(await admin.type("maps"), "cot")
+    assert "Remove" not in [button.label for button in controls(page)]
+    await alone.play(map="cot")
+    await alone.type("n")
+    assert (await alone.play(map="cot")).title == "Garden"
+    assert (await library("remove", "cot"))[0] == 0
+    assert (await library("remove", "cot"))[0] == 1
+    assert "no map called" in (await admin.play(map="cot")).text
+    assert (await alone.type("e")).title == "Shed"

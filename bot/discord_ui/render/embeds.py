@@ -1,9 +1,11 @@
 """The words of a Screen as an embed, within Discord's limits."""
 
 import discord
+from msgspec.structs import replace
 
+from bot.discord_ui.render.markdown import markdown
 from bot.discord_ui.render.text import clip, escape, one_line
-from bot.engine import Field, Tone, _, bar, length
+from bot.engine import Field, Tone, _, bar, length, unstyled
 from bot.host.screen import Screen
 
 MAX_TITLE, MAX_DESCRIPTION, MAX_VALUE, MAX_FIELDS, MAX_TOTAL = 256, 4096, 1024, 25, 6000
@@ -29,12 +31,20 @@ def embed_of(screen: Screen, characters: int = MAX_TOTAL) -> tuple[discord.Embed
     for field in screen.fields[:MAX_FIELDS]:
         name, value = space.fit(escape(field.name), MAX_TITLE), space.fit(_value(field, screen.plain), MAX_VALUE)
         embed.add_field(name=name, value=value, inline=not (field.wide or screen.plain))
-    embed.description = space.fit(_description(screen), MAX_DESCRIPTION)
+    description = _description(screen)
+    if screen.styled and length(description) > min(MAX_DESCRIPTION, space.left):  # a cut would leave code open
+        description = _description(without_styles(screen))
+    embed.description = space.fit(description, MAX_DESCRIPTION)
     return embed, space.whole and len(screen.fields) <= MAX_FIELDS
+
+
+def without_styles(screen: Screen) -> Screen:
+    return replace(screen, text=unstyled(screen.text), styled=False) if screen.styled else screen
 
 
 def as_text(screen: Screen) -> str:
     """All the words of a screen, for a file when they do not fit in an embed."""
+    screen = without_styles(screen)
     fields = "\n".join(f"{field.name}: {field.value}" for field in screen.fields)
     return "\n\n".join(filter(None, (screen.title, screen.notice, "\n".join(screen.happened), screen.text, fields)))
 
@@ -60,7 +70,7 @@ def _description(screen: Screen) -> str:
     if screen.happened:
         parts.append("> " + "\n".join(map(escape, screen.happened)).replace("\n", "\n> "))
     if screen.text:
-        parts.append(escape(screen.text))
+        parts.append(markdown(screen.text) if screen.styled else escape(screen.text))
     if screen.channels:
         parts.append(" ".join(f"<#{channel}>" for channel in screen.channels))
     if screen.invite:

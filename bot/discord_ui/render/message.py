@@ -44,7 +44,7 @@ class Message(Struct, frozen=True):
 
 async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) -> Message:
     files: dict[str, bytes] = {}
-    alt_text = ""
+    alt_texts: dict[str, str] = {}  # of the pictures among them
     if screen.chart:
         try:
             drawn = await _render(screen.chart, screen.poster, can_attach and not screen.plain, run)
@@ -54,17 +54,23 @@ async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) ->
             screen = replace(screen, notice=sentences(screen.notice, missing))
         else:
             files = {PICTURE: drawn.png, "whole-map.txt": drawn.unabridged.encode()[:MAX_FILE]}
-            alt_text = clip(drawn.words, MAX_ALT_TEXT)
+            alt_texts = {PICTURE: drawn.words} if drawn.png else {}
             screen = _with_words(screen, drawn)
+    for index, picture in enumerate(screen.pictures, 1):
+        if can_attach and not screen.plain and sum(map(len, files.values())) + len(picture.data) <= MAX_FILE:
+            name = f"picture-{index}.{picture.extension}"
+            files[name], alt_texts[name] = picture.data, picture.alt_text
+        else:
+            screen = replace(screen, fields=(*screen.fields, Field(_("Picture"), picture.alt_text, wide=True)))
     embed, controls, whole = _fitted(screen)
-    if files.get(PICTURE):
-        embed.set_image(url=f"attachment://{PICTURE}")
+    if alt_texts:  # any others show beside the card
+        embed.set_image(url=f"attachment://{next(iter(alt_texts))}")
     if not whole:
         files["full-text.txt"] = printable(as_text(screen)).encode()
     if screen.download:
         files[screen.download.name] = screen.download.content
     attached = [
-        discord.File(BytesIO(content), name, description=alt_text if name == PICTURE else None)
+        discord.File(BytesIO(content), name, description=clip(printable(alt_texts.get(name, "")), MAX_ALT_TEXT) or None)
         for name, content in files.items()
         if content
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from bot.engine import Action, Chart, Content, World, _, isolated, listed, ngettext
+from bot.engine import Action, Chart, Content, Credits, Picture, World, _, isolated, listed, ngettext
 from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
 from bot.features.library.check import room_count
 from bot.features.play.menus import start_action
@@ -20,7 +20,7 @@ _ROWS_OF_GAMES = 3
 
 
 async def list_maps(request: Request, words: str = "") -> Screen:
-    found = {name: (_facts(it), it.suits.split()) for name, it in (await uploaded_maps(request)).items()}
+    found = {name: (_credited(it), it.suits.split()) for name, it in (await uploaded_maps(request)).items()}
     for name, games in (await request.services.contents.bundled_suits()).items():
         found.setdefault(name, (_(request.catalog.bundled[name].blurb), list(games)))
     page = Page.of(len(found), MAPS_PER_PAGE, number_in(words, 1))
@@ -47,14 +47,17 @@ async def show_map(request: Request, name: str) -> Screen:
         tools.append(Button(_("Original file"), Action("maps.file", name)))
         if type(content) is World:
             tools.append(Button(_("Make it a quest"), Action("maps.starter", name)))
-        if version:
+        if version and version.guild_id != maps.LIBRARY:
             tools.append(Button(_("Remove"), Action("maps.ask", name), tone=Tone.BAD))
             rows.append(await _other_versions(request, version))
     facts = _facts(version) if version else _with_rooms(_("Bundled"), room_count(content))
+    credits = content.credits() if content else Credits()
+    author = (Field(_("Author"), credits.author),) if credits.author else ()
     return Screen(
         title=name,
-        text=getattr(content, "title", "") if version else _(request.catalog.bundled[name].blurb),
-        fields=(Field(_("Version"), facts),),
+        text=credits.title if version else _(request.catalog.bundled[name].blurb),
+        fields=(*author, Field(_("Version"), facts)),
+        pictures=cover_of(content),
         chart=whole_chart(content) if request.manages_maps else None,
         rows=(*rows, tuple(tools)),
     )
@@ -75,6 +78,11 @@ def whole_chart(content: Content | None) -> Chart | None:
     return Chart(world=content, here=content.start, whole=True) if isinstance(content, World) else None
 
 
+def cover_of(content: Content | None) -> tuple[Picture, ...]:
+    cover = content.credits().cover if content else None
+    return (cover,) if cover else ()
+
+
 async def _other_versions(request: Request, current: Version) -> Menu:
     options = []
     for each in await maps.versions(request.db, current.guild_id, current.name):
@@ -86,7 +94,14 @@ async def _other_versions(request: Request, current: Version) -> Menu:
     return Menu(_("Go back to a version"), tuple(options))
 
 
+def _credited(it: Version) -> str:
+    named = _("{title}, by {author}", title=it.title, author=it.author) if it.title and it.author else it.title
+    return _("{title} ({details})", title=named, details=_facts(it)) if named else _facts(it)
+
+
 def _facts(it: Version) -> str:
+    if it.guild_id == maps.LIBRARY:
+        return _with_rooms(_("In the bot’s library"), it.rooms)
     name = _("Draft {version}", version=it.version) if it.draft else _("Version {version}", version=it.version)
     return _with_rooms(name, it.rooms)
 

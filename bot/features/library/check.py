@@ -2,11 +2,13 @@
 
 from msgspec import Struct
 
-from bot.engine import AnyGame, Content, Problem, ReadOptions, World, counted, listed, shortened
+from bot.engine import AnyGame, Content, Credits, Problem, ReadOptions, World, counted, listed, printable, shortened
 from bot.formats.errors import UNKNOWN
 from bot.host.catalog import Catalog, why_unsuited
 from bot.pictures import names_with_no_font
 from bot.storage.tables import worlds
+
+MAX_CREDIT = 80  # characters of a title or an author, in a list of maps
 
 
 class Report(Struct, frozen=True):
@@ -32,6 +34,9 @@ class Verdict(Struct, frozen=True, kw_only=True):
     packed: worlds.StoredContent | None
     format: str
     rooms: int
+    title: str
+    author: str
+    quota_bytes: int
     suits: tuple[str, ...]
     playable: bool
     clean: bool
@@ -83,11 +88,15 @@ def _is_related(game: AnyGame, content: Content) -> bool:
 
 def check_upload(catalog: Catalog, data: bytes, filename: str, options: ReadOptions) -> Verdict:
     report = check_file(catalog, data, filename, options)
+    credits = report.content.credits() if report.content else Credits()
     return Verdict(
         text="\n".join(report_lines(report)),
         packed=worlds.pack(report.content, data) if report.content else None,
         format=report.format,
         rooms=room_count(report.content),
+        title=printable(shortened(credits.title, MAX_CREDIT)),
+        author=printable(shortened(credits.author, MAX_CREDIT)),
+        quota_bytes=len(data) if catalog.binary_format(report.format) else 0,
         suits=report.suits,
         playable=report.playable,
         clean=not (report.errors or report.warnings),

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import N_, ReadOptions, Refused, Tone, _, length, number, printable, sentences, shortened
-from bot.features.library.browse import play_rows, whole_chart
+from bot.features.library.browse import cover_of, play_rows, whole_chart
 from bot.features.library.check import Verdict, check_upload
 from bot.features.library.manage import managed_guild
 from bot.formats.limits import MAX_BYTES
@@ -28,6 +28,7 @@ from bot.storage.tables import maps, worlds
 log = logging.getLogger(__name__)
 
 MAX_MAPS = 100
+QUOTA = 200 << 20  # bytes of one server's files in a binary format
 MAX_MAP_NAME = 40  # in UTF-16 units; it is part of a button's id
 VERSIONS_KEPT = 20
 UPLOADS, UPLOAD_SECONDS = 120, 600  # for each person
@@ -74,9 +75,9 @@ class Uploader:
 
     async def _admit(self, request: Request, upload: Upload) -> None:
         guild, name = managed_guild(request), upload.map_name
-        if upload.size > MAX_BYTES:
-            large = N_("The file is {size} bytes, and the limit is {most} MiB. Make it smaller.")
-            raise Refused(_(large, size=number(upload.size), most=MAX_BYTES >> 20))
+        if upload.size > (most := request.catalog.max_bytes):
+            large = N_("The file is {size} bytes, and the limit is {map} MiB for a map, or {story} MiB for a story.")
+            raise Refused(_(large, size=number(upload.size), map=MAX_BYTES >> 20, story=most >> 20))
         if not 0 < length(name) <= MAX_MAP_NAME:
             raise Refused(
                 _("A map's name has 1 to {most} characters. Give one with the name option.", most=MAX_MAP_NAME)
@@ -110,7 +111,7 @@ async def _answer(request: Request, upload: Upload, verdict: Verdict) -> Screen:
     if packed is None or not (verdict.playable or upload.draft):
         said = sentences(_("Nothing has changed."), _("To try it as it is, load it with draft:True.") if packed else "")
         return _reported(_("{map} was not loaded", map=name), said, verdict, Tone.BAD)
-    version, said = await _store(request, upload, verdict, packed), ""
+    version, said = await _store(request, upload, verdict), ""
     if upload.draft:
         said = _("This is draft {version}. Only those who manage maps can play it.", version=version)
     elif version > 1:
@@ -118,35 +119,49 @@ async def _answer(request: Request, upload: Upload, verdict: Verdict) -> Screen:
             "This is version {version}. Games under way finish on the version that they began on.", version=version
         )
     screen = _reported(_("Loaded {map}", map=name), said, verdict, Tone.GOOD if verdict.clean else Tone.WARY)
-    chart = whole_chart(await request.services.contents.get(packed.hash))
-    return replace(screen, chart=chart, rows=play_rows(request.catalog, name, verdict.suits))
+    content = await request.services.contents.get(packed.hash)
+    rows = play_rows(request.catalog, name, verdict.suits)
+    return replace(screen, chart=whole_chart(content), pictures=cover_of(content), rows=rows)
 
 
-async def _store(request: Request, upload: Upload, verdict: Verdict, packed: worlds.StoredContent) -> int:
+async def _store(request: Request, upload: Upload, verdict: Verdict) -> int:
     guild, name = managed_guild(request), upload.map_name
     async with request.db.transaction() as tx:
         await tx.lock(guild)
         await _require_room(tx, guild, name)
-        latest = 1 + max((each.version for each in await maps.versions(tx, guild, name)), default=0)
-        version = maps.Version(
-            guild_id=guild,
-            name=name,
-            version=latest,
-            world_hash=packed.hash,
-            filename=printable(shortened(upload.filename, 255)),
-            format=verdict.format,
-            rooms=verdict.rooms,
-            suits=" ".join(verdict.suits),
-            draft=int(upload.draft),
-            loaded_at=request.now,
-        )
-        await worlds.put(tx, packed)
-        await maps.add(tx, version, VERSIONS_KEPT)
-    return latest
+        if verdict.quota_bytes and await maps.quota_used(tx, guild) + verdict.quota_bytes > QUOTA:
+            full = N_("This server’s stories may take {most} MiB, counting old versions. Remove one in /maps first.")
+            raise Refused(_(full, most=QUOTA >> 20))
+        return await add_version(tx, guild, name, upload.filename, verdict, request.now, draft=upload.draft)
+
+
+async def add_version(
+    tx: Connection, guild: int, name: str, filename: str, verdict: Verdict, now: int, *, draft: bool = False
+) -> int:
+    """Returns its number."""
+    assert verdict.packed
+    version = maps.Version(
+        guild_id=guild,
+        name=name,
+        version=1 + max((each.version for each in await maps.versions(tx, guild, name)), default=0),
+        world_hash=verdict.packed.hash,
+        filename=printable(shortened(filename, 255)),
+        format=verdict.format,
+        rooms=verdict.rooms,
+        suits=" ".join(verdict.suits),
+        draft=int(draft),
+        loaded_at=now,
+        title=verdict.title,
+        author=verdict.author,
+        quota_bytes=verdict.quota_bytes,
+    )
+    await worlds.put(tx, verdict.packed)
+    await maps.add(tx, version, VERSIONS_KEPT)
+    return version.version
 
 
 async def _require_room(db: Connection, guild: int, name: str) -> None:
-    names = {version.name for version in await maps.playable(db, guild, drafts=True)}
+    names = {version.name for version in await maps.playable(db, guild, drafts=True) if version.guild_id == guild}
     if name not in names and len(names) >= MAX_MAPS:
         raise Refused(_("This server has {most} maps, which is the limit. Remove one in /maps first.", most=MAX_MAPS))
 

@@ -53,6 +53,7 @@ _MODES = {
 }
 _EVENTS = {
     "chose": N_("{name} chose {action}."),
+    "failed": N_("{name} proposed {action}, which could not be played."),
     "passed": N_("{name} passed."),
     "skipped": N_("{name} skipped a player."),
     "ended": N_("{name} ended the party."),
@@ -74,7 +75,7 @@ def game_card(
     if state.racing and not ended:  # a remark on the ending may say where things were
         session = replace(session, save=replace(session.save, debrief=None))
     screen, more = scene_screen(session, happened, page, rows)
-    the_map, undo = tool_buttons(map=session.game.implements("chart")), session.allows_undo and not ended
+    the_map, undo = tool_buttons(map=session.game.has_map(session.content)), session.allows_undo and not ended
     if state.racing:
         reading = more or tool_buttons(log=True)
         tools, fields = [(*the_map, *reading, *tool_buttons(undo=undo and session.playing))], _clock(state)

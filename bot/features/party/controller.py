@@ -40,7 +40,7 @@ class PartyController(Controller):
                 _("To go, press Leave on the party’s card. Its starter can end it for everyone with /party end.")
             )
         if action.verb in ("stats", cards.OPTIONS.action.verb):
-            await self._open_own_game()
+            await self.open_own_game()
             return _private(self._options())
         if action == cards.REPOST.action:
             self.state = await self.parties.current(self.party_id)
@@ -84,6 +84,11 @@ class PartyController(Controller):
             await self.parties.apply_if_open(self.party_id, partial(race.give_up_rank, self.request))
         return None
 
+    async def open_own_game(self) -> None:
+        """In a race a tool works on the caller's own game, whichever card it was pressed on."""
+        self.state = await self.parties.current(self.party_id)
+        self.session = await race.own_game(self.request, self.state) or self.state.session
+
     def repost(self) -> Screen:
         require_public(self.request)
         caller, screen = self.request.caller, cards.public_card(self.state)
@@ -94,13 +99,8 @@ class PartyController(Controller):
         # Its card may have been deleted, and with it the only Join button.
         return replace(screen, notice=_("Only members can repost the card."), delivery=Delivery.PRIVATE)
 
-    async def _open_own_game(self) -> None:
-        """In a race a tool works on the caller's own game, whichever card it was pressed on."""
-        self.state = await self.parties.current(self.party_id)
-        self.session = await race.own_game(self.request, self.state) or self.state.session
-
     async def _use_tool(self, tool: Tool, action: Action) -> Screen:
-        await self._open_own_game()
+        await self.open_own_game()
         if action.verb == "review" and not self.state.party.ended:
             raise Refused(_("A review shows where everything is, so it comes when the party is over."))
         screen = await tool(self, action.words)
@@ -172,7 +172,7 @@ class PartyController(Controller):
         has_game = not state.racing or session.save.id != party.id  # a race's deal is not played itself
         shared_and_open = not state.racing and not party.ended
         tools = tool_buttons(
-            map=has_game and game.implements("chart"),
+            map=has_game and game.has_map(session.content),
             log=has_game,
             hint=shared_and_open and game.gives_hints(session.content),
             undo=shared_and_open and session.allows_undo,

@@ -6,14 +6,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, _
-from bot.features.party import cards, membership
+from bot.features.party import cards, membership, race
 from bot.features.party.controller import PartyController
 from bot.features.party.state import LastEvent, PartyState
 from bot.features.party.updates import Parties
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
-from bot.host.router import Feature
-from bot.host.screen import CONFIRMED, Screen, question
+from bot.host.router import Feature, Router
+from bot.host.screen import CONFIRMED, Delivery, Screen, question
+from bot.host.suggestions import Suggestion, lines_for
 from bot.host.tools import TOOLS
 from bot.storage.tables.parties import nearest
 
@@ -43,6 +44,23 @@ async def press(controller: PartyController, words: str) -> Screen:
     """For a command that stands for one of the party's buttons."""
     action = Action.parse(words)
     return await controller.handle(action, controller.session.ticket, TOOLS.get(action.verb))
+
+
+async def type_line(router: Router, controller: PartyController, line: str) -> Screen:
+    """The answer is for the caller alone. The party's own card follows by itself."""
+    await controller.open_own_game()
+    screen = await router.typed_in(controller, line, controller.session.ticket)
+    return replace(screen, public=False, shared=None) if screen.delivery is Delivery.REPLACE else screen
+
+
+async def suggest_line(parties: Parties, typed: str, request: Request) -> list[Suggestion]:
+    caller = request.caller
+    party_id = caller.guild and await nearest(request.db, caller.guild, caller.channel, caller.id)
+    if not party_id:
+        return []
+    state = await parties.current(party_id)
+    session = await race.own_game(request, state) if state.racing else state.session
+    return lines_for(session if session and session.playing else None, typed)
 
 
 async def show_members(controller: PartyController, words: str = "") -> Screen:

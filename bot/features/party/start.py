@@ -56,6 +56,8 @@ def require_public(request: Request) -> int:
 async def start_party(request: Request, options: PartyOptions) -> Screen:
     guild, caller, mode = require_public(request), request.caller, Mode(options.mode or Mode.ANYONE)
     seconds, game = _seconds(mode, options), request.catalog.find(options.game, options.variant)
+    if mode is Mode.RACE and not game.about.races:
+        raise Refused(_("This game does not say who did best, so it cannot be raced. Choose anyone, turns or vote."))
     as_member = replace(request, caller=Caller(id=caller.id, name=caller.name, guild=guild))  # who sees no draft
     where = await find_map(as_member, options.map or await default_map(as_member, game))
     turn = await new_session(request, game, where, Setup(secret_dice()), name="", player_id=None)

@@ -26,7 +26,7 @@ class Choice(Struct, frozen=True):
 class LastEvent(Struct, frozen=True, omit_defaults=True):
     """What a member last did, as it is stored in `Party.deed`."""
 
-    kind: Literal["chose", "passed", "skipped", "ended", "cheated"]
+    kind: Literal["chose", "failed", "passed", "skipped", "ended", "cheated"]
     action: str = ""
     votes: int = 0
 

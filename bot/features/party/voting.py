@@ -7,6 +7,8 @@ from bot.features.party.state import Choice, LastEvent, PartyState
 from bot.host.request import Caller, Request, Services
 from bot.host.session import UNDO
 from bot.host.turn import play_turn, require_playing
+from bot.host.workers.fair_queue import Busy
+from bot.host.workers.jobs import JobFailed
 from bot.storage.tables.contexts import NO_CONTEXT
 from bot.storage.tables.parties import Member, Mode
 from bot.storage.tables.saves import Status
@@ -86,8 +88,9 @@ async def _play_winner(services: Services, state: PartyState, choice: Choice) ->
     request = Request(services, Caller(id=first.player_id, name=first.name, guild=state.party.guild_id), NO_CONTEXT)
     try:
         return await _play(request, state, choice.action, len(choice.voters))
-    except (Refused, NoTurn):  # the game could not tell beforehand, or a release has changed its rules
-        return state.without_ballots()
+    except (Refused, NoTurn, JobFailed, Busy):  # none of which could be told beforehand
+        failed = state.without_ballots().with_event(first.player_id, LastEvent("failed", str(choice.action)))
+        return failed.with_party(previous_state=state.session.save.state)
 
 
 async def _play(request: Request, state: PartyState, action: Action, votes: int = 0) -> PartyState:
@@ -97,5 +100,5 @@ async def _play(request: Request, state: PartyState, action: Action, votes: int 
     session, event = turn.session, LastEvent("chose", str(action), votes)
     after = replace(state, session=session).with_change(turn.change).without_ballots()
     after = after.with_event(request.caller.id, event).with_party(previous_state=state.session.save.state)
-    can_go_on = session.playing or (session.save.status is Status.LOST and session.allows_undo)
+    can_go_on = session.playing or (session.save.status is not Status.WON and session.allows_undo)
     return after if can_go_on else after.finished()

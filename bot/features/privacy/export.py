@@ -24,6 +24,7 @@ _ABOUT = (
     "All that this bot stores about you, a list for each table. Times are seconds since 1970, and ids are strings. "
     "A game's state holds its dice and hazards, so it is left out while you could play on, and for daily hunts and "
     "races, which others share; `figures` has what you may see of it. States kept for undo are left out too. "
+    "`files` has what stories saved for you, in base64. "
     "If you entered today's daily hunt, a keyed hash of the day and your id is also kept, for three days."
 )
 _IDS = ("id", "request", "current_save", "latest", "public_in")  # besides the columns that end in _id
@@ -89,6 +90,8 @@ async def _records(request: Request) -> AsyncGenerator[tuple[str, Record]]:
     for save_id in sorted({*own, *await privacy.party_save_ids(db, player)}):
         async for turn in privacy.turn_records(db, save_id, player):
             yield "turns", turn
+    async for file in privacy.file_records(db, player):
+        yield "files", file
 
 
 async def _without_secrets(request: Request, record: Record) -> Record:

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from bot.host.workers.jobs import Job
 
 QUICK, MODERATE = 0.05, 1.0  # seconds
+OVERDUE = 0.3  # seconds after which a job that was taken to be quick no longer holds its slot
 HALF_LIFE = 30.0  # of what someone has used
 MAX_WAITING = 1000  # of one server
 
@@ -33,15 +34,20 @@ class Entry:
     job: Job
     turn: asyncio.Future[None] = field(default_factory=asyncio.Future)
     charged: float = 0.0
+    began: float = 0.0
 
 
 class FairQueue:
-    """The last free slot is kept from slow jobs, so that a quick one seldom waits at all."""
+    """The last free slot is kept from slow jobs, so that a quick one seldom waits at all.
+
+    A job can be slow without warning, as a story's endless loop is. Then a spare slot opens, for quick jobs only.
+    """
 
     def __init__(self, slots: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._slots, self._clock = slots, clock
         self._waiting: dict[Entry, None] = {}  # in the order that they came
         self._running: set[Entry] = set()
+        self._timer: asyncio.TimerHandle | None = None
         self._costs: LRUCache[Hashable, float] = LRUCache(1000)  # by kind of job
         self._used: LRUCache[Hashable, tuple[float, float]] = LRUCache(10_000)  # seconds, and when they were counted
 
@@ -78,17 +84,34 @@ class FairQueue:
         self._dispatch()
 
     def _dispatch(self) -> None:
-        while len(self._running) < self._slots and (entry := self._next()):
-            entry.charged = self._expected(entry)
+        while self._waiting and len(self._running) < self._slots + self._spare_slots() and (entry := self._next()):
+            entry.charged, entry.began = self._expected(entry), self._clock()
             self._charge(entry.owner, entry.charged)
             del self._waiting[entry]
             self._running.add(entry)
             entry.turn.set_result(None)
+        if self._waiting and self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(OVERDUE / 2, self._look_again)
+
+    def _look_again(self) -> None:
+        self._timer = None
+        self._dispatch()
+
+    def _overdue(self) -> list[Entry]:
+        """The first job of a kind, which is charged nothing, has things to load and does not count."""
+        began_by = self._clock() - OVERDUE
+        return [it for it in self._running if 0 < it.charged <= QUICK and it.began < began_by]
+
+    def _spare_slots(self) -> int:
+        return min(len(self._overdue()), self._slots)
 
     def _next(self) -> Entry | None:
         """The job that would leave its server, and within that its member, with the least used."""
         best: dict[int, tuple[float, Entry]] = {}
+        overdue = [it.owner.server for it in self._overdue()]
         for entry in self._waiting:
+            if overdue.count(entry.owner.server) >= self._slots:
+                continue  # or one server could fill the spare slots too
             if self._may_start(entry, cost := self._expected(entry)):
                 share, server = self._usage(entry.owner) + cost, entry.owner.server
                 if server not in best or share < best[server][0]:
@@ -103,6 +126,8 @@ class FairQueue:
             return False
         if len(self._running) < self._slots - 1:
             return True
+        if len(self._running) >= self._slots:
+            return False
         return cost <= MODERATE and all(each.owner.server != entry.owner.server for each in self._running)
 
     def _expected(self, entry: Entry) -> float:

@@ -3,13 +3,14 @@
 import pickle
 import traceback
 from collections.abc import Callable
+from functools import partial
 from hashlib import blake2b
 from io import BytesIO
 from typing import Any
 
 from msgspec import Struct
 
-from bot.engine import Content, Refused
+from bot.engine import Content, NeedsFiles, Refused
 from bot.engine.i18n import current_language
 
 
@@ -48,7 +49,8 @@ def remember_hash(content: Content, content_hash: str) -> None:
 
 def encode(function: Callable[..., Any], args: tuple[Any, ...], limits: Limits) -> Job:
     payload, contents = _dumps((current_language.get(), function, args))
-    name = type(getattr(function, "__self__", None)), getattr(function, "__qualname__", "")
+    called = function.func if isinstance(function, partial) else function
+    name = type(getattr(called, "__self__", None)), getattr(called, "__qualname__", "")
     kind = *name, *contents, (len(payload) >> 14).bit_length()
     return Job(payload, contents, blake2b(payload, digest_size=16).digest(), kind, limits)
 
@@ -63,6 +65,8 @@ def execute(payload: bytes, content_for: Callable[[str], Content]) -> bytes:
         raise
     except Refused as refusal:
         return _dumps((None, Refused(str(refusal))))[0]
+    except NeedsFiles:
+        return _dumps((None, NeedsFiles()))[0]
     except Exception as error:
         # The host tells a damaged state by these two types. Any other may not survive pickling.
         kind = next((kind for kind in (LookupError, ValueError) if isinstance(error, kind)), RuntimeError)

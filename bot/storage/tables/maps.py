@@ -6,6 +6,8 @@ from msgspec import Struct, structs
 
 from bot.storage.database import Connection
 
+LIBRARY = 0  # in place of a server's id, for the maps that every server has
+
 
 class Version(Struct, frozen=True):
     guild_id: int
@@ -18,6 +20,9 @@ class Version(Struct, frozen=True):
     suits: str
     draft: int
     loaded_at: int
+    title: str = ""
+    author: str = ""
+    quota_bytes: int = 0
 
     def suits_game(self, game: str) -> bool:
         return game in self.suits.split()
@@ -27,12 +32,12 @@ _SELECTED = ", ".join(f"v.{name}" for name in Version.__struct_fields__)
 
 
 async def playable(db: Connection, guild_id: int, *, drafts: bool) -> Sequence[Version]:
-    """The version of each map that a new game would use, by name."""
+    """The version of each map that a new game would use, by name. Of two with one name, the library's is first."""
     chosen = "coalesce(maps.draft_version, maps.live_version)" if drafts else "maps.live_version"
     rows = await db.query(
         f"SELECT {_SELECTED} FROM maps JOIN map_versions AS v"
         f" ON v.guild_id = maps.guild_id AND v.name = maps.name AND v.version = {chosen}"
-        " WHERE maps.guild_id = ? ORDER BY maps.name",
+        f" WHERE maps.guild_id IN (?, {LIBRARY}) ORDER BY maps.name, maps.guild_id",
         guild_id,
     )
     return [Version(*row) for row in rows]
@@ -42,6 +47,11 @@ async def versions(db: Connection, guild_id: int, name: str) -> Sequence[Version
     """The newest first."""
     sql = f"SELECT {_SELECTED} FROM map_versions AS v WHERE guild_id = ? AND name = ? ORDER BY version DESC"
     return [Version(*row) for row in await db.query(sql, guild_id, name)]
+
+
+async def quota_used(db: Connection, guild_id: int) -> int:
+    [(used,)] = await db.query("SELECT coalesce(sum(quota_bytes), 0) FROM map_versions WHERE guild_id = ?", guild_id)
+    return int(used)
 
 
 async def add(tx: Connection, version: Version, kept: int) -> None:

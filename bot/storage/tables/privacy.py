@@ -71,6 +71,17 @@ async def turn_records(db: Connection, save_id: int, actor_id: int) -> AsyncIter
         after = page[-1]["number"]
 
 
+async def file_records(db: Connection, player_id: int) -> AsyncIterator[Record]:
+    """One at a time, since they can be large."""
+    sql = "SELECT world_hash, name FROM files WHERE owner_id = ? ORDER BY world_hash, name"
+    for key in await db.query(sql, player_id):
+        source = "files WHERE owner_id = ? AND world_hash = ? AND name = ?"
+        for record in await _records(
+            db, ("owner_id", "world_hash", "name", "save_id", "data"), source, player_id, *key
+        ):
+            yield record
+
+
 async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str]) -> None:
     """A party's game goes on without them: their turns stay in it, as nobody's.
 
@@ -84,10 +95,11 @@ async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str]) 
     )  # fmt: skip
     await parties.forget(tx, player_id)
     await tx.query("DELETE FROM saves WHERE player_id = ?", player_id)
+    await tx.query("DELETE FROM files WHERE owner_id = ?", player_id)
     for table, (owner, _) in _SIMPLE.items():
         await tx.query(f"DELETE FROM {table} WHERE {owner} = ?", player_id)
 
 
-async def _records(db: Connection, names: Sequence[str], source: str, *values: int) -> list[Record]:
+async def _records(db: Connection, names: Sequence[str], source: str, *values: object) -> list[Record]:
     rows = await db.query(f"SELECT {', '.join(names)} FROM {source}", *values)
     return [dict(zip(names, row, strict=True)) for row in rows]

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from bot.storage.database import Connection, Row
+from bot.storage.tables.maps import LIBRARY
 
 
 class Status(StrEnum):
@@ -81,10 +82,10 @@ async def find(db: Connection, save_id: int) -> Save | None:
 
 
 async def unfinished(db: Connection, player_id: int, game: str, map_name: str, guild_id: int | None) -> Save | None:
-    """The player's latest game under way on a bundled map of this name, or on this server's."""
+    """The player's latest game under way on a map of this name: bundled, in the library or this server's."""
     rows = await db.query(
         f"SELECT {SELECTED} FROM saves WHERE {_SOLO} AND game = ? AND map_name = ? AND status = 'playing'"
-        " AND daily IS NULL AND (map_guild_id IS NULL OR map_guild_id = ?)"
+        f" AND daily IS NULL AND (map_guild_id IS NULL OR map_guild_id IN (?, {LIBRARY}))"
         " ORDER BY id = (SELECT current_save FROM players WHERE players.id = player_id) DESC, played_at DESC, id DESC"
         " LIMIT 1",
         player_id, game, map_name, guild_id,

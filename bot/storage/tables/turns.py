@@ -29,6 +29,15 @@ def undone(turn: TurnRow) -> Write:
     return Write(_UNDONE, (turn.save_id, turn.number))
 
 
+def forget_undo(save_id: int, kept: int) -> Write:
+    """Of all but the latest `kept` turns that can be taken back."""
+    undoable = "save_id = batch.id AND state_before IS NOT NULL"
+    oldest_kept = f"SELECT number FROM turns WHERE {undoable} ORDER BY number DESC LIMIT 1 OFFSET {kept - 1:d}"
+    older = f"SELECT save_id, number FROM batch CROSS JOIN turns WHERE {undoable} AND number < ({oldest_kept})"
+    sql = f"UPDATE turns SET state_before = NULL WHERE (save_id, number) IN ({older})"
+    return Write(Statement(sql, columns(id=int)), (save_id,))
+
+
 async def between(db: Connection, save_id: int, first: int, last: int) -> Sequence[TurnRow]:
     rows = await db.query(f"{_SELECT} AND number BETWEEN ? AND ? ORDER BY number", save_id, first, last)
     return [TurnRow(*row) for row in rows]

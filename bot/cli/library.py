@@ -1,0 +1,77 @@
+"""`lamplighter library`: maps and stories for every server of this bot, and for direct messages."""
+
+import asyncio
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot.cli.common import PATH, Failure, read_limited
+from bot.engine import ReadOptions, length, printable
+from bot.features.library.check import check_upload
+from bot.features.library.upload import MAX_MAP_NAME, add_version
+from bot.games.registry import installed_games
+from bot.host.catalog import Catalog
+from bot.host.maps import map_key
+from bot.ops.config import load_settings
+from bot.storage.opening import open_database
+from bot.storage.tables import maps
+from bot.storage.tables.maps import LIBRARY
+
+
+@click.group()
+def library() -> None:
+    """Give every server a map or a story. The bot can be running."""
+
+
+@library.command()
+@click.argument("file", type=PATH)
+@click.option("--name", help="The file's name, unless you give another. A name used before gets a new version.")
+@click.option("--width", type=int, help="Of a grid that is not square.")
+@click.option("--wrap", is_flag=True, help="Join a grid's edges.")
+@click.option("--format", help="Read it as this format, where it could be more than one.")
+def add(file: Path, name: str | None, **options: Any) -> None:
+    """Check a file as /loadmap would, and add it."""
+    catalog, key = Catalog(installed_games()), map_key(name or file.stem)
+    if not 0 < length(key) <= MAX_MAP_NAME or key in catalog.bundled:
+        raise Failure(f"A name has 1 to {MAX_MAP_NAME} characters, and is no bundled map's. Give one with --name.")
+    try:
+        verdict = check_upload(catalog, read_limited(file, catalog), file.name, ReadOptions(**options))
+    except OSError as error:
+        raise Failure(f"{file}: {error.strerror}. Name a file that you can open.") from None
+    if not verdict.playable:
+        raise Failure(f"{file} was not added.\n{verdict.text}")
+
+    async def store() -> int:
+        async with open_database(load_settings().database_url, exclusive=False) as db, db.transaction() as tx:
+            await tx.lock(LIBRARY)
+            return await add_version(tx, LIBRARY, key, file.name, verdict, int(time.time()))
+
+    print(printable(f"{verdict.text}\nAdded {key}, version {asyncio.run(store())}."))
+
+
+@library.command("list")
+def list_maps() -> None:
+    """Print each one's name, format, title and author, with tabs between."""
+
+    async def read() -> list[maps.Version]:
+        async with open_database(load_settings().database_url, exclusive=False) as db:
+            return list(await maps.playable(db, LIBRARY, drafts=False))
+
+    for each in asyncio.run(read()):
+        print("\t".join(map(printable, (each.name, each.format, each.title, each.author))).rstrip())
+
+
+@library.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Take one away. Games under way on it can still be finished."""
+
+    async def delete() -> bool:
+        async with open_database(load_settings().database_url, exclusive=False) as db, db.transaction() as tx:
+            return await maps.remove(tx, LIBRARY, map_key(name), int(time.time()))
+
+    if not asyncio.run(delete()):
+        raise Failure(f"The library has nothing called “{name}”. `lamplighter library list` shows what it has.")
+    print(printable(f"Removed {map_key(name)}."))

@@ -1,0 +1,42 @@
+"""Which actions a story can take now, each in one spelling."""
+
+import re
+
+from bot.engine import TYPED, Action, Direction, Refused, _, shortened
+from bot.engine.typed import folded
+from bot.games.story.state import Position
+
+NAMED_KEYS = ("space", "enter", "escape", "up", "down", "left", "right", "delete")
+_NUMBER = re.compile(r"(\d{1,4})(?:[.)].*)?", re.ASCII)  # with or without the rest of a choice's label
+
+
+def checked(state: Position, action: Action) -> Action:
+    """Raises `Refused` if the story is not waiting for that."""
+    verb, words = action.verb, action.words
+    if state.asks == "choice":
+        return _choice(state, words if verb in ("choose", "move", TYPED) else "")
+    takes_line, takes_key = state.asks in ("command", "line"), state.asks in ("key", "menu")
+    if verb == "move" and takes_line and (direction := Direction.parse(words)):
+        return Action("move", direction.value)
+    if verb in (TYPED, "move") and (takes_line or takes_key):
+        return Action(TYPED, words)
+    if (
+        (verb == "key" and takes_key and (len(words) == 1 or words in NAMED_KEYS))
+        or (verb == "link" and words in map(str, state.links))
+        or (verb == "restore" and takes_line and words in map(str, state.saves))
+        or (verb == "tick" and state.has_timer)
+    ):
+        return action
+    if state.asks == "event":
+        raise Refused(_("The story takes no typing just now. Use its buttons."))
+    unknown = _("“/{verb}” does nothing here. A line for the story has no / in front.", verb=shortened(verb))
+    raise Refused(unknown)
+
+
+def _choice(state: Position, words: str) -> Action:
+    numbers = {folded(choice): number for number, choice in enumerate(state.choices, 1)}
+    found = _NUMBER.fullmatch(words.strip())
+    number = int(found[1]) if found else numbers.get(folded(words), 0)
+    if not 1 <= number <= len(state.choices):
+        raise Refused(_("Pick a choice by its number, from 1 to {most}.", most=len(state.choices)))
+    return Action("choose", str(number))

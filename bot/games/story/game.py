@@ -1,0 +1,146 @@
+"""The game that plays a story. The interpreters are imported on first use, and only in a worker."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from bot.engine import (
+    N_,
+    TYPED,
+    Action,
+    BundledMap,
+    Button,
+    Chart,
+    Dice,
+    Direction,
+    Field,
+    Findings,
+    Problem,
+    Refused,
+    Sight,
+    _,
+    number,
+)
+from bot.engine.game import About, Ending, Game, Scene, Setup, Step, Turn
+from bot.games.story import actions, controls, places, words
+from bot.games.story.content import FORMAT, Story
+from bot.games.story.state import Position, Pressed, StoryEvent
+from maps import FOLDER
+
+Files = Mapping[str, bytes] | None
+
+_SPOKEN_VERBS = ("take", "use", "inventory", "attack", "shoot", "rest")  # slash commands that a story can hear
+_SCORE = re.compile(r"\bScore: *(\d{1,9})\b", re.IGNORECASE)
+
+
+class StoryGame(Game[Position, StoryEvent]):
+    about = About(
+        name="story",
+        title=N_("Story"),
+        emoji="📖",
+        pitch=N_("Interactive fiction: a short tale of ours, in English, or any story that an admin has added."),
+        how_to_play=N_(
+            "Press a choice. Where a story takes commands, type them with /do, or in a direct message to me: look, "
+            "inventory, examine, take, drop, open, read, wait, save and restore are usual."
+        ),
+        commands=("1", "take lamp", N_("/undo, /map and /transcript, with the slash")),
+        default_map="story",
+        literal=True,
+        races=False,
+    )
+    state_type = Position
+    event_type = StoryEvent
+    content_type = Story
+    wrong_content = N_("That file is not a story.")
+    binary_formats = (FORMAT,)
+    bundled_maps = (BundledMap("story", FOLDER / "story.json", N_("A short story with choices, in English")),)
+    turn_seconds = 5
+    undo_depth = 25
+
+    def start(self, story: Story, setup: Setup, files: Files = None) -> Step[Position, StoryEvent]:
+        from bot.games.story import running
+
+        return running.start(story, setup.dice, files)
+
+    def play(self, story: Story, state: Position, action: Action, files: Files = None) -> Step[Position, StoryEvent]:
+        from bot.games.story import running
+
+        return running.play(story, state, actions.checked(state, action), files)
+
+    def prove(self, story: Story) -> Findings:
+        """Ink is left out, since only a worker's deadline can stop its runtime."""
+        try:
+            if story.format != "ink":
+                self.start(story, Setup(Dice("1")), {})
+        except Refused as refusal:
+            return Findings(errors=(Problem(0, str(refusal), "The file may be damaged: download it again."),))
+        return Findings()
+
+    def read_line(self, story: Story, state: Position, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
+        action = Action.parse(line)
+        return Action(TYPED, str(action)) if action.verb in _SPOKEN_VERBS else action, ""
+
+    def interpret(self, story: Story, state: Position, action: Action) -> Action:
+        action = actions.checked(state, action)
+        direction = Direction.parse(action.words) if action.verb == TYPED and state.asks == "command" else None
+        return Action("move", direction.value) if direction and not controls.asks_yes_or_no(state) else action
+
+    def scene(self, story: Story, state: Position, name: str) -> Scene:
+        text = state.text
+        if not controls.labels_fit(state.choices):
+            text += "\n" + "".join(f"\n{index}. {choice}" for index, choice in enumerate(state.choices, 1))
+        return Scene(
+            title=state.place or story.file.title or _("Story"),
+            text=text or _("The story says nothing."),
+            fields=_status(state),
+            rows=controls.rows_for(state),
+            styled=True,
+            pictures=tuple(filter(None, map(story.picture, state.pictures))),
+        )
+
+    def options(self, story: Story, state: Position) -> Sequence[Button]:
+        return [option for option in super().options(story, state) if option.action.verb != "type"]
+
+    def suggest(self, story: Story, state: Position, typed: str) -> Sequence[str]:
+        if state.asks == "choice":
+            return [button.label for button in controls.choice_buttons(state.choices)]
+        return words.completions(state.words, typed) if state.asks in ("command", "line") else ()
+
+    def ending(self, story: Story, state: Position) -> Ending | None:
+        """The other machines do not say how a story went: after a win or a death they ask what to do next."""
+        if state.asks != "nothing":
+            return None
+        if story.format == "ink":
+            return Ending(won=True, cause=_("You reached an ending"))
+        return Ending(won=False, cause=_("The story has ended"), quit=True)
+
+    def narrate(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
+        """What it printed is the scene."""
+        return [f"{TYPED} {event.text}" for event in events if isinstance(event, Pressed)]
+
+    def transcribe(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
+        return [f"{TYPED} {event.text}" if isinstance(event, Pressed) else event.text for event in events]
+
+    def stats(self, story: Story, state: Position) -> Sequence[Field]:
+        walked = (Field(_("Places"), number(places.count(state.atlas))),) if state.atlas else ()
+        return *_status(state), *walked, Field(_("Turns"), number(state.turns))
+
+    def score(self, story: Story, state: Position) -> int:
+        found = _SCORE.search(state.status)
+        return int(found[1]) if found else 0
+
+    def has_map(self, story: Story) -> bool:
+        return story.format != "ink"
+
+    def chart(self, story: Story, state: Position, history: Sequence[Turn[StoryEvent]], sight: Sight) -> Chart:
+        if not self.has_map(story):
+            raise Refused(_("This game has no map."))
+        if sight is Sight.REVEALED:
+            raise Refused(_("This game has nothing to show a cheat."))
+        return places.chart(state.atlas)
+
+    def allows_undo(self, story: Story) -> bool:
+        return True
+
+
+def _status(state: Position) -> tuple[Field, ...]:
+    return (Field(_("Status"), state.status, wide=True),) if state.status else ()

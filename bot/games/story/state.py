@@ -1,0 +1,38 @@
+"""A story between two turns: the machine, and all that its card needs, so that showing it runs nothing."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.engine import Event
+
+Asks = Literal["command", "line", "key", "menu", "choice", "event", "nothing"]  # a `command` follows the prompt `>`
+
+
+class Position(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    snapshot: bytes = b""
+    turns: int = 0
+    asks: Asks = "nothing"
+    text: str = ""  # styled
+    place: str = ""
+    status: str = ""
+    pictures: tuple[int, ...] = ()
+    choices: tuple[str, ...] = ()
+    links: dict[int, str] = {}
+    has_timer: bool = False
+    saves: dict[int, str] = {}  # just after a save or a restore: the turn and the place of each
+    words: str = ""  # those seen that the story knows, the latest first
+    atlas: bytes = b""  # see `places`
+
+
+class Pressed(Event, frozen=True):
+    """What a button gave the story. A typed line is no event, so that it can be deleted with its writer."""
+
+    text: str
+
+
+class Printed(Event, frozen=True):
+    text: str
+
+
+StoryEvent = Pressed | Printed
