@@ -31,6 +31,8 @@ from bot.interpreters.zcode.screen import Screen
 from bot.interpreters.zcode.text import KEYS, Text, character, words_in
 
 _FLAGS_2 = 0x11
+_SHOWS_TIME = 2  # in the first flags. It is version 3's, but older Inform stories read it in any version
+_DECSYSTEM_20 = 1  # of the computers that a story can be told it runs on, the one with a plain terminal
 _ADDRESSABLE = 1 << 20
 _QUEUED = re.compile("([\0-\u03ff]+)|([\u0400-\u07ff]+)|(...)")  # text, text of fixed pitch, or a screen command
 _CHARACTER_COST, _STATE_COST = 16, 50_000  # in instructions: to show one character, and to save or load a state
@@ -96,11 +98,11 @@ class ZMachine:
     def _write_header(self) -> None:
         """What this interpreter can do: styles and a split screen, but no colours, sounds or timed input."""
         memory = self._memory
-        memory[1] = memory[1] & 0x0F | 0x20 if self._version == 3 else 0x1C
+        memory[1] = memory[1] & 0x0F | 0x20 if self._version == 3 else memory[1] & _SHOWS_TIME | 0x1C
         memory[_FLAGS_2] &= 0x13
         memory[0x32:0x34] = b"\1\1"
         if self._version > 3:
-            memory[0x1E:0x22] = bytes((6, ord("L"), HEIGHT, WIDTH))
+            memory[0x1E:0x22] = bytes((_DECSYSTEM_20, ord("L"), HEIGHT, WIDTH))
         if self._version > 4:
             memory[0x22:0x28] = bytes((0, WIDTH, 0, HEIGHT, 1, 1))
             memory[0x2C:0x2E] = bytes((2, 9))  # white on black
@@ -229,7 +231,7 @@ class ZMachine:
         self._registers.answer = place if place < 256 else 0
         self._run_task(NAME_OBJECT)
         name = " ".join(self._text.unicode(self._take_queue()).split())[:WIDTH]
-        if self._memory[1] & 2:
+        if self._memory[1] & _SHOWS_TIME:
             return [f"{name}  Time: {(first - 1) % 12 + 1}:{second:02} {'am' if first < 12 else 'pm'}"]
         return [f"{name}  Score: {signed(first)}  Moves: {second}"]
 
