@@ -1,6 +1,7 @@
 """What a game is written against. These names are public, from here or from their own modules."""
 
 from bot.engine.action import MAX_LINE, TYPED, Action, Refused
+from bot.engine.badge import Badge, Finish
 from bot.engine.bidi import isolated
 from bot.engine.chart import Chart, Grade, Leg, Mark, Sight
 from bot.engine.content import BinaryFormat, BundledMap, Content, Credits, Reading, ReadOptions, TextFormat
@@ -48,10 +49,11 @@ from bot.engine.world import Grid, Room, RoomSet, World
 
 __all__ = [
     "CARDINALS", "CLASSIC", "COMPASS", "MAX_ACTION", "MAX_BUTTONS", "MAX_LINE", "MAX_OPTIONS", "MAX_ROWS", "N_",
-    "TYPED", "About", "Action", "AnyGame", "Aside", "BinaryFormat", "Board", "BundledMap", "Button", "Chart", "Content",
-    "Credits", "Debrief", "Dice", "Direction", "Ending", "Event", "Field", "Findings", "Game", "Grade", "Grid", "Hint",
-    "Leg", "Mark", "Menu", "NeedsFiles", "Picture", "Problem", "Prompt", "ReadOptions", "Reading", "Refused", "Review",
-    "Room", "RoomSet", "Row", "Scene", "Setup", "Sight", "Step", "Style", "TextFormat", "Tone", "Turn", "World", "_",
-    "bar", "button_rows", "buttons_in", "counted", "isolated", "length", "listed", "meter", "ngettext", "number",
-    "paged", "percent", "pgettext", "printable", "sentences", "shortened", "styled", "unstyled",
+    "TYPED", "About", "Action", "AnyGame", "Aside", "Badge", "BinaryFormat", "Board", "BundledMap", "Button", "Chart",
+    "Content", "Credits", "Debrief", "Dice", "Direction", "Ending", "Event", "Field", "Findings", "Finish", "Game",
+    "Grade", "Grid", "Hint", "Leg", "Mark", "Menu", "NeedsFiles", "Picture", "Problem", "Prompt", "ReadOptions",
+    "Reading", "Refused", "Review", "Room", "RoomSet", "Row", "Scene", "Setup", "Sight", "Step", "Style", "TextFormat",
+    "Tone", "Turn", "World", "_", "bar", "button_rows", "buttons_in", "counted", "isolated", "length", "listed",
+    "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable", "sentences", "shortened", "styled",
+    "unstyled",
 ]  # fmt: skip

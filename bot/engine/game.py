@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from bot.engine.action import Action, Refused
+from bot.engine.badge import Badge
 from bot.engine.chart import Chart, Grade, Sight
 from bot.engine.content import BinaryFormat, BundledMap, Content, TextFormat
 from bot.engine.dice import Dice
@@ -43,6 +44,7 @@ class About(Struct, frozen=True, kw_only=True):
     reviewed: bool = False  # whether `review` and `debrief` have anything to say
     low_score_leads: bool = False  # true where the score counts actions taken
     literal: bool = False  # it gets each line as `Action(TYPED, line)`; only one that starts with / is the host's
+    featured: bool = False  # of a game's modes, the one that the menu offers
     races: bool = True  # whether its players can be ranked against each other
 
 
@@ -151,6 +153,7 @@ class Game(ABC, Generic[S, E]):
     binary_formats: Sequence[BinaryFormat] = ()
     bundled_maps: Sequence[BundledMap] = ()
     boards: Sequence[Board] = ()
+    badges: Sequence[Badge] = ()
     turn_seconds: float | None = None  # if set, `play` runs in a worker too, and it and `start` have this long
     undo_depth: int | None = None  # if set, no more than about so many turns are kept for undo
 
