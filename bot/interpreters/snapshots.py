@@ -6,7 +6,7 @@ The states that a story keeps for its own undo are XORed with the next newer sta
 
 import zlib
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import msgspec
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 VERSION = b"\x01"
 PAGE, _BLOCK = 256, 4096
 KEPT_UNDOS = 5
+_TOO_MANY_CHANGES = "it changed more of its memory than can be saved"
 
 Pages = dict[int, bytes]  # by the offset of each
 
@@ -35,7 +36,7 @@ class Memory:
         pages = (at for block in blocks for at in range(block, min(block + _BLOCK, len(now)), PAGE))
         changed = {at: page for at in pages if (page := now[at : at + PAGE]) != was[at : at + len(page)]}
         if len(changed) * PAGE > MAX_MEMORY // 4:
-            raise Fault("it changed more of its memory than can be saved")
+            raise Fault(_TOO_MANY_CHANGES)
         return changed
 
     def fill(self, memory: memoryview, pages: Pages) -> None:
@@ -64,9 +65,42 @@ class Memory:
         return pages.get(at) or self._original[at : at + PAGE]
 
 
+class Difference(msgspec.Struct, frozen=True, array_like=True):
+    """What turns one memory into another. It suits large ones: all the changed pages are XORed in one operation.
+
+    The length of each memory is a whole number of pages, and one that is too short is taken to go on with zeros.
+    """
+
+    length: int
+    pages: list[int]  # the offset of each
+    changes: bytes
+
+    @classmethod
+    def between(cls, base: bytes, memory: bytes) -> Self:
+        base, view = base.ljust(len(memory), b"\0"), memoryview(memory)
+        blocks = [at for at in range(0, len(memory), _BLOCK) if not base.startswith(view[at : at + _BLOCK], at)]
+        pages = [
+            at
+            for block in blocks
+            for at in range(block, min(block + _BLOCK, len(memory)), PAGE)
+            if memory[at : at + PAGE] != base[at : at + PAGE]
+        ]
+        if len(pages) * PAGE > MAX_MEMORY // 4:
+            raise Fault(_TOO_MANY_CHANGES)
+        return cls(len(memory), pages, _xor(_gathered(base, pages), _gathered(memory, pages), PAGE * len(pages)))
+
+    def applied_to(self, base: bytes) -> bytes:
+        base = base[: self.length].ljust(self.length, b"\0")
+        memory, changed = bytearray(base), _xor(_gathered(base, self.pages), self.changes, len(self.changes))
+        for start, at in zip(range(0, len(changed), PAGE), self.pages, strict=True):
+            memory[at : at + PAGE] = changed[start : start + PAGE]
+        return bytes(memory)
+
+
 def encode(snapshot: object) -> bytes:
-    data = VERSION + zlib.compress(msgspec.msgpack.encode(snapshot), 1)
-    if len(data) > MAX_SNAPSHOT:
+    packed = msgspec.msgpack.encode(snapshot)
+    data = VERSION + zlib.compress(packed, 1)
+    if len(data) > MAX_SNAPSHOT or len(packed) > MAX_MEMORY:
         raise Fault("its state grew too large to be saved")
     return data
 
@@ -81,5 +115,9 @@ def decode(data: bytes, kind: type[T]) -> T:
         raise ValueError(str(error)) from None
 
 
-def _xor(one: bytes, other: bytes) -> bytes:
-    return (int.from_bytes(one, "little") ^ int.from_bytes(other, "little")).to_bytes(PAGE, "little")
+def _gathered(memory: bytes, pages: list[int]) -> bytes:
+    return b"".join([memory[at : at + PAGE] for at in pages])
+
+
+def _xor(one: bytes, other: bytes, length: int = PAGE) -> bytes:
+    return (int.from_bytes(one, "little") ^ int.from_bytes(other, "little")).to_bytes(length, "little")

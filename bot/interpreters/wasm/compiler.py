@@ -57,6 +57,7 @@ class Module:
         self.faults: list[str] = []
         self._tables: dict[bytes, int] = {}
         self._functions: dict[str, str] = {}
+        self._mentions: dict[str, set[str]] = {}  # the registers and functions that each function names
         call, slots = f"(drop (call {self.function(entry)}))", list(zip(count(0, 8), self.registers))
         enter = _join(f"(global.set ${name} (i64.load (i32.const {at})))" for at, name in slots)
         leave = _join(f"(i64.store (i32.const {at}) (global.get ${name}))" for at, name in slots)
@@ -73,14 +74,24 @@ class Module:
         if name not in self._functions:
             self._functions[name] = ""  # for a function that calls itself
             variables: list[str] = []
-            scope, tree = _Scope(self, function.__globals__, variables), _tree(function)
+            self._mentions[name] = set()
+            scope, tree = _Scope(self, function.__globals__, variables, self._mentions[name]), _tree(function)
             parameters = [f"(param {scope.variable(it.arg)} i64)" for it in tree.args.args]
-            body = scope.body(tree)
+            scope.held = {register: scope.variable() for register in vars(function).get("local_registers", ())}
+            body = _join([scope.fetch(scope.held), scope.body(tree), scope.put_back(scope.held)])
             declared = (f"(local {it} i64)" for it in variables[len(parameters) :])
             self._functions[name] = _join(
                 [f"(func {name}", *parameters, "(result i64) (local $t i32)", *declared, body, ")"]
             )
         return name
+
+    def reached_from(self, name: str) -> set[str]:
+        """The registers and functions that a call of this function can come to use."""
+        reached, waiting = set[str](), {name}
+        while waiting:
+            reached |= waiting
+            waiting = {each for function in waiting for each in self._mentions.get(function, ())} - reached
+        return reached
 
     def table(self, data: bytes) -> int:
         at = self._tables.setdefault(data, RESERVED // 4 + sum(map(len, self._tables)))
@@ -101,6 +112,8 @@ class _Scope:
     module: Module
     names: dict[str, Any]  # the function's globals
     variables: list[str]  # of the WebAssembly function that it is in
+    mentions: set[str]  # likewise
+    held: dict[str, str] = field(default_factory=dict)  # likewise: the variable for each of its local registers
     own: dict[str, str] = field(default_factory=dict)
 
     def variable(self, name: str = "") -> str:
@@ -112,6 +125,16 @@ class _Scope:
 
     def body(self, tree: ast.FunctionDef) -> str:
         return f"(block $return (result i64) {self._block(tree.body)} {_ZERO})"
+
+    def fetch(self, registers: Iterable[str]) -> str:
+        return _join(f"(local.set {self.held[name]} (global.get ${name}))" for name in registers)
+
+    def put_back(self, registers: Iterable[str]) -> str:
+        return _join(f"(global.set ${name} (local.get {self.held[name]}))" for name in registers)
+
+    def _register(self, action: str, name: str) -> str:
+        self.mentions.add(name)
+        return f"local.{action} {self.held[name]}" if name in self.held else f"global.{action} ${name}"
 
     def _block(self, statements: Sequence[ast.stmt]) -> str:
         return _join(map(self._statement, statements))
@@ -147,7 +170,7 @@ class _Scope:
             case ast.Name(name):
                 return f"(local.set {self.variable(name)} {value})"
             case ast.Attribute(ast.Name(), register) if register in self.module.registers:
-                return f"(global.set ${register} {value})"
+                return f"({self._register('set', register)} {value})"
         raise NotInSubset(target)
 
     def _for(self, target: ast.expr, bounds: list[ast.expr], body: list[ast.stmt]) -> str:
@@ -183,7 +206,7 @@ class _Scope:
             case ast.Name(name) if name in self.own:
                 return f"(local.get {self.own[name]})"
             case ast.Attribute(ast.Name(), register) if register in self.module.registers:
-                return f"(global.get ${register})"
+                return f"({self._register('get', register)})"
             case ast.Constant() | ast.Name() | ast.Attribute():
                 return f"(i64.const {self._constant(node):d})"
             case ast.BinOp(left, operator, right) if type(operator) in _ARITHMETIC:
@@ -203,8 +226,10 @@ class _Scope:
         raise NotInSubset(node)
 
     def _condition(self, node: ast.expr) -> str:
-        """`and` and `or` give only true or false. The middle of a chained comparison is worked out twice."""
+        """`and` and `or` give only true or false. A value that is compared twice is worked out twice."""
         match node:
+            case ast.Compare(left, [ast.In()], [ast.Tuple(options)]):
+                return self._condition(ast.BoolOp(ast.Or(), [ast.Compare(left, [ast.Eq()], [it]) for it in options]))
             case ast.Compare(left, operators, others):
                 return _all([
                     f"(i64.{_COMPARISONS[type(operator)]} {self._value(one)} {self._value(other)})"
@@ -223,12 +248,19 @@ class _Scope:
             return _MEMORY[function.__name__].format(*arguments, start=region.start)
         assert isinstance(function, FunctionType), f"a core cannot call {function}"
         if not hasattr(function, "inline"):
-            return f"(call {self.module.function(function)} {_join(arguments)})"
-        inner, tree = _Scope(self.module, function.__globals__, self.variables), _tree(function)
+            return self._real_call(self.module.function(function), arguments)
+        inner = _Scope(self.module, function.__globals__, self.variables, self.mentions, self.held)
+        tree = _tree(function)
         given = [
             f"(local.set {inner.variable(it.arg)} {value})" for it, value in zip(tree.args.args, arguments, strict=True)
         ]
         return f"(block (result i64) {_join(given)} {inner.body(tree)})"
+
+    def _real_call(self, name: str, arguments: list[str]) -> str:
+        """The local registers that the function uses go back to their globals while it runs."""
+        self.mentions.add(name)
+        shared = sorted(self.module.reached_from(name) & self.held.keys()) if self.held else []
+        return f"(block (result i64) {_join(arguments)} {self.put_back(shared)} (call {name}) {self.fetch(shared)})"
 
     def _constant(self, node: ast.expr) -> Any:
         match node:

@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Callable
 from functools import cache
-from typing import Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 import wasmtime
 
@@ -32,7 +32,7 @@ class CoreFactory(Protocol):
 
 class CompiledCore(Generic[R]):
     def __init__(self, entry: Callable[[], None], registers: type[R]) -> None:
-        engine, compiled, self._faults = _compile(entry, registers)
+        engine, compiled, self._faults = _compile(entry, cast(Any, registers))  # mypy doubts that a class has a hash
         self._store = wasmtime.Store(engine)
         exports = wasmtime.Instance(self._store, compiled, []).exports(self._store)
         self._run, self._memory = cast(wasmtime.Func, exports["run"]), cast(wasmtime.Memory, exports["memory"])

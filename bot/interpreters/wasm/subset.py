@@ -1,6 +1,7 @@
 """What a machine's core is written with. It runs as it stands, and `compiler` makes the same thing of it.
 
 A core is functions over integers, with `if`, `while`, `for … in range`, `match` on constants and `raise Fault("…")`.
+It may ask whether a value is `in` a tuple that is written out.
 Its state is one class of registers and the regions of one memory. Constants are integers, or `bytes` to index.
 
 Compiled integers have 64 bits, so a core masks its own results. It divides only numbers that are not negative.
@@ -24,12 +25,22 @@ def inline(function: F) -> F:
     return function
 
 
+def local_registers(*names: str) -> Callable[[F], F]:
+    """Keep these registers in the function's own variables, which are faster. Nothing that it calls may call it."""
+
+    def mark(function: F) -> F:
+        vars(function)["local_registers"] = names
+        return function
+
+    return mark
+
+
 class Registers:
     """Subclass it, with an integer for each register."""
 
 
 class Region:
-    """A part of memory, addressed from 0. `u16` and `u32` are big-endian, and a `word` is in the fastest order."""
+    """A part of memory, addressed from 0. `u16` and `u32` are big-endian. A `word` is little-endian, and faster."""
 
     memory: ClassVar[bytearray] = bytearray()  # when a core runs as Python
 

@@ -1,0 +1,41 @@
+"""Arrays of character codes, and the forms that they take in memory, in files and as text.
+
+A code is any 32-bit number, which a `str` cannot hold: a story may use a stream for data.
+"""
+
+from array import array
+from typing import TypeAlias
+
+Codes: TypeAlias = "array[int]"
+
+_QUESTION_MARK = 0x3F
+
+
+def from_text(text: str) -> Codes:
+    return array("I", text.encode("utf-32-le", "replace"))
+
+
+def to_text(codes: Codes) -> str:
+    return codes.tobytes().decode("utf-32-le", "replace")
+
+
+def from_bytes(data: bytes, width: int) -> Codes:
+    """From Latin-1, or from big-endian words."""
+    if width == 1:
+        return from_text(data.decode("latin-1"))
+    codes = array("I", data[: len(data) & ~3])
+    codes.byteswap()
+    return codes
+
+
+def to_bytes(codes: Codes, width: int) -> bytes:
+    """In Latin-1, a character that does not fit is a question mark."""
+    if width == 1:
+        return to_text(codes).encode("latin-1", "replace")
+    words = codes[:]
+    words.byteswap()
+    return words.tobytes()
+
+
+def narrowed(code: int, width: int) -> int:
+    return _QUESTION_MARK if width == 1 and code > 0xFF else code
