@@ -23,6 +23,7 @@ from bot.engine import (
 )
 from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
 from bot.games.mechanics.walking import discovered_field
+from bot.games.quest.badges import BADGES
 from bot.games.quest.definition import QuestWorld
 from bot.games.quest.play.commands import interpret, play, read_line
 from bot.games.quest.play.controls import ANSWER, everything
@@ -82,6 +83,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
         BundledMap("tutorial", FOLDER / "tutorial.toml", N_("A first quest, in five minutes"), order=6),
         BundledMap("campaign", FOLDER / "campaign.toml", N_("The long quest, in about an hour"), order=7),
     )
+    badges = BADGES
 
     def start(self, world: QuestWorld, setup: Setup) -> Step[Adventure, QuestEvent]:
         return begin(world, setup.dice)

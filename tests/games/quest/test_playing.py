@@ -237,3 +237,13 @@ def test_a_crowded_room_is_all_reachable_by_controls_that_fit():
 def test_a_quest_can_turn_off_hints_and_undo():
     for world, allowed in ((quest(), True), (quest(hints=False, undo=False), False)):
         assert GAME.gives_hints(world) == GAME.allows_undo(world) == allowed
+
+
+def test_the_rounds_of_a_fight_do_not_repeat_the_room():
+    player = fight(hp=30)
+    before = player.scene.text
+    player.type("attack")
+    assert "The hall." in before
+    assert player.scene.text == ""
+    player.type("fight")
+    assert player.scene.text == "The hall."

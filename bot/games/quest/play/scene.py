@@ -40,6 +40,8 @@ def _text(view: View) -> str:
         remedy = _("Your lamp needs oil.") if view.has_lamp else _("You need a lamp.")
         paragraphs = [sentences(_("It is pitch dark. You can feel your way, but see nothing."), remedy)]
     paragraphs += [view.foe.text] if view.foe else []
+    if view.state.wounds:  # it was all read before the first blow
+        paragraphs = []
     paragraphs += [view.quest.riddles[deed.subject].question for deed in view.open_deeds(Verb.ANSWER).values()]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 

@@ -1,0 +1,54 @@
+from benchmarks.catalog import bundled_world
+from bot.games.quest.badges import FULL_SCORE
+from tests.games.badges import earned
+from tests.games.quest.quest_helpers import GAME, Player
+from tests.games.quest.test_bundled import commands
+
+# What the shortest win leaves out, by the command that it follows.
+DETOURS = {
+    "use ember tongs on glowing Ember": "use flask on wumpus;e;take stone;w;n;w;w;take watch;e;e;s",
+    "say Here is the flax.": "say Could you spare some rope?",
+    "take bale of flax": "d;s;s;examine cow;n;n;u",
+    "use font": "e;examine register;w",
+    "answer shadow": "w;examine headstone;e",
+    "say May I have that spoon?": "w;n;examine mural;n;examine statue;s;s;e",
+    "use great lens on Beacon": "d;examine logbook;u",
+}
+LAST_ERRANDS = (
+    "go to pawnshop;say watch;go to glassworks;say blue stone;go to lantern room;use pane on beacon;use ember on beacon"
+)
+
+
+def played(name, lines):
+    player = Player(bundled_world(name))
+    player.type(*lines)
+    return player
+
+
+def badges_of(player, bundled_map):
+    return earned(GAME, player.world, player.state, bundled_map=bundled_map)
+
+
+def test_each_bundled_quest_has_a_badge_for_its_win_alone():
+    for name in ("tutorial", "campaign"):
+        assert badges_of(played(name, commands(name)), name) == {name}
+        assert badges_of(played(name, commands(name)[:-1]), name) == set()
+        assert badges_of(played(name, commands(name)), "") == set()
+
+
+def test_the_full_score_can_be_reached():
+    lines = []
+    for command in commands("campaign")[:-1]:
+        lines += [command, *filter(None, DETOURS.get(command, "").split(";"))]
+    player = played("campaign", [*lines, *LAST_ERRANDS.split(";")])
+    assert player.state.score == FULL_SCORE
+    assert badges_of(player, "campaign") == {"campaign", "full_score"}
+
+
+def test_the_full_score_is_all_that_the_campaign_offers():
+    quest = bundled_world("campaign").quest
+    best_by_effect = {}  # deeds that settle the same thing exclude each other
+    for deed in quest.deeds:
+        effect = next((fact for fact in deed.adds if fact in ("postman", "alderman", "wumpus")), deed)
+        best_by_effect[effect] = max(deed.points, best_by_effect.get(effect, 0))
+    assert sum(best_by_effect.values()) + max(outcome.points for outcome in quest.outcomes) == FULL_SCORE
