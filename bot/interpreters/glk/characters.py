@@ -6,8 +6,11 @@ A code is any 32-bit number, which a `str` cannot hold: a story may use a stream
 from array import array
 from typing import TypeAlias
 
+from bot.interpreters.wasm.subset import Fault
+
 Codes: TypeAlias = "array[int]"
 
+MAX_AT_ONCE = 4 << 20  # bytes
 _QUESTION_MARK = 0x3F
 
 
@@ -21,6 +24,8 @@ def to_text(codes: Codes) -> str:
 
 def from_bytes(data: bytes, width: int) -> Codes:
     """From Latin-1, or from big-endian words."""
+    if len(data) > MAX_AT_ONCE:
+        raise Fault("it passed too much text in one call")
     if width == 1:
         return from_text(data.decode("latin-1"))
     codes = array("I", data[: len(data) & ~3])

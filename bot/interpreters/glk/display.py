@@ -125,8 +125,9 @@ class Display:
         return bool(text.strip()) and (window.id not in self._cleared or window.shown != before)
 
     def _panel(self) -> list[str]:
-        """Stories open the status line before any other grid."""
-        return [row for window in self._state.windows.values() if window.grid for row in window.grid.rows]
+        """From the top of the screen down, which puts the status line first. Empty grids are left out."""
+        windows = sorted(self._state.windows.values(), key=lambda window: (window.top, window.height))
+        return [row for window in windows if window.grid and any(window.grid.rows) for row in window.grid.rows]
 
 
 def _plain(text: str) -> Run:

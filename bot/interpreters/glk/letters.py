@@ -32,8 +32,8 @@ def compose(glk: Glk, at: int, capacity: int, length: int) -> int:
 
 
 def _lower(text: str) -> str:
-    """Letter by letter, since `str.lower` treats a sigma at the end of a word differently."""
-    return "".join(map(str.lower, text))
+    """Glk changes each letter alone, but `str.lower` has another form for a sigma at the end of a word."""
+    return text.replace("Σ", "σ").lower()
 
 
 def _normalize(glk: Glk, at: int, capacity: int, length: int, change: Callable[[str], str]) -> int:

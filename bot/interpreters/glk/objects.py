@@ -56,6 +56,7 @@ class Window(Struct, array_like=True):
     parent: int = 0
     split: Split | None = None
     grid: Grid | None = None
+    top: int = 0
     width: int = 0
     height: int = 0
     style: int = 0

@@ -14,8 +14,7 @@ from bot.interpreters.glk.objects import APPEND, READ, WRITE, Place, Stream
 _END_OF_STREAM = -1
 _NEWLINE = 10
 _MAX_ECHOES = 8  # windows can be made to echo each other in a circle
-_WRITE_COST, _CHARACTER_COST = 300, 4  # in instructions
-_GRID_ROW_COST = 150
+_WRITE_COST, _CHARACTER_COST, _GRID_ROW_COST = 300, 20, 150  # in instructions
 
 
 def open_memory(glk: Glk, at: int, length: int, mode: int, rock: int, *, width: int) -> int:
@@ -97,7 +96,7 @@ def put_string(glk: Glk, number: int, at: int, *, width: int) -> None:
 
 
 def put_buffer(glk: Glk, number: int, at: int, length: int, *, width: int) -> None:
-    glk.memory.spend(_CHARACTER_COST * length)
+    glk.memory.spend(_CHARACTER_COST * length)  # even if the stream takes none of it
     write(glk, number, characters.from_bytes(glk.memory.read(at, width * length), width))
 
 

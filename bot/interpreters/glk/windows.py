@@ -9,7 +9,7 @@ from bot.interpreters.glk.library import Glk, rock_of
 from bot.interpreters.glk.objects import BLANK, GRAPHICS, GRID, MAX_WINDOWS, PAIR, WRITE, Place, Split, Stream, Window
 from bot.interpreters.turns import HEIGHT, WIDTH, Grid
 
-_VERTICAL, _PROPORTIONAL = 0x02, 0x20  # bits of a split's method
+_AFTER, _VERTICAL, _PROPORTIONAL = 0x01, 0x02, 0x20  # bits of a split's method: the first is for right or below
 _GRAPHICS_PIXELS = 640, 480
 _WINDOW_COST = 300  # in instructions, for each window that a call may visit
 
@@ -83,7 +83,7 @@ def set_arrangement(glk: Glk, number: int, method: int, size: int, key: int) -> 
     split = find(glk, number).split
     if not split or (method, size, key or split.key) == (split.method, split.size, split.key):
         return
-    if (method ^ split.method) & 1:  # the windows stay where they are, and the size now applies to the other
+    if (method ^ split.method) & _AFTER:  # the windows stay where they are, and the size now applies to the other
         split.sized, split.other = split.other, split.sized
     split.method, split.size, split.key = method, size, key or split.key
     _lay_out(glk)
@@ -157,11 +157,11 @@ def _discard(glk: Glk, window: Window, result_at: int) -> None:
 
 def _lay_out(glk: Glk) -> None:
     glk.memory.spend(_WINDOW_COST * len(glk.state.windows))
-    _fit(glk, find(glk, glk.state.root), WIDTH, HEIGHT)
+    _fit(glk, find(glk, glk.state.root), 0, WIDTH, HEIGHT)
 
 
-def _fit(glk: Glk, window: Window, width: int, height: int) -> None:
-    window.width, window.height = width, height
+def _fit(glk: Glk, window: Window, top: int, width: int, height: int) -> None:
+    window.top, window.width, window.height = top, width, height
     if window.grid:
         glk.display.resize(window, window.grid)
     if not (split := window.split):
@@ -169,12 +169,13 @@ def _fit(glk: Glk, window: Window, width: int, height: int) -> None:
     sized, other = glk.state.windows[split.sized], glk.state.windows[split.other]
     if split.method & _VERTICAL:
         share = _share(glk, split, height)
-        _fit(glk, sized, width, share)
-        _fit(glk, other, width, height - share)
+        sized_top, other_top = (top + height - share, top) if split.method & _AFTER else (top, top + share)
+        _fit(glk, sized, sized_top, width, share)
+        _fit(glk, other, other_top, width, height - share)
     else:
         share = _share(glk, split, width)
-        _fit(glk, sized, share, height)
-        _fit(glk, other, width - share, height)
+        _fit(glk, sized, top, share, height)
+        _fit(glk, other, top, width - share, height)
 
 
 def _share(glk: Glk, split: Split, room: int) -> int:

@@ -11,17 +11,19 @@ from bot.interpreters.glulx.header import ALIGNMENT, Header
 from bot.interpreters.glulx.heap import MAX_BLOCKS, Heap
 from bot.interpreters.glulx.states import State
 from bot.interpreters.snapshots import Difference
+from bot.interpreters.storage import MAX_BYTES
 from bot.interpreters.turns import MAX_MEMORY
+from bot.interpreters.wasm.subset import Fault
 
 _IDENTITY_BYTES = 128
-_ZEROS = re.compile(rb"\0{1,256}")
-_RUN = re.compile(rb"([^\0]*)(?:\0(.))?", re.DOTALL)  # bytes that differ, and how many more than one then do not
+# Memory is XORed with the story's file. Then each run of zeros becomes a zero and a count of the others.
+_PLAIN_RUN = re.compile(rb"([^\0]*)(\0{0,256})")
+_COMPRESSED_RUN = re.compile(rb"([^\0]*)(?:\0(.))?", re.DOTALL)
 
 
 def write(code: bytes, header: Header, state: State) -> bytes:
     difference = Difference.between(code[header.ram_start : header.file_length], state.ram)
-    changes = difference.applied_to(b"").rstrip(b"\0")
-    compressed = _ZEROS.sub(lambda zeros: bytes((0, len(zeros[0]) - 1)), changes)
+    compressed = _compressed(difference.applied_to(b"").rstrip(b"\0"))
     heap = [state.heap.start, len(state.heap.blocks), *chain(*state.heap.blocks)]
     chunks = [
         _chunk(b"IFhd", code[:_IDENTITY_BYTES]),
@@ -52,9 +54,18 @@ def read(code: bytes, header: Header, form: bytes, spend: Callable[[int], None])
     return State(ram, stack, _heap(chunks.get(b"MAll", b""), header.memory_size, size))
 
 
+def _compressed(changes: bytes) -> bytes:
+    compressed = bytearray()
+    for run in _PLAIN_RUN.finditer(changes):
+        compressed += run[1] + (bytes((0, len(run[2]) - 1)) if run[2] else b"")
+        if len(compressed) > MAX_BYTES:
+            raise Fault("its saved game is too large to keep")
+    return bytes(compressed)
+
+
 def _expanded(compressed: bytes, original: bytes, length: int) -> bytes:
     changes = bytearray()
-    for run in _RUN.finditer(compressed):
+    for run in _COMPRESSED_RUN.finditer(compressed):
         changes += run[1] + bytes(run[2][0] + 1 if run[2] else 0)
         if len(changes) > length:
             raise ValueError("memory of the wrong length")
