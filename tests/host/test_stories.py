@@ -4,7 +4,6 @@ import json
 from base64 import b64decode
 
 import pytest
-from tests.support.blorbs import picture_blorb
 
 from bot.engine import Direction, Style, styled, unstyled
 from bot.features.library import upload as uploads
@@ -12,6 +11,7 @@ from bot.features.party import manage
 from bot.host import suggestions
 from bot.interpreters.zcode import machine
 from tests.party import helpers as party
+from tests.support.blorbs import blorb, cover, metadata, picture, program
 from tests.support.harness import controls, fields, upload, words
 from tests.support.stories import COTTAGE
 
@@ -174,7 +174,8 @@ async def test_a_party_votes_on_typed_lines_and_has_saves_of_its_own(harness, ad
 
 
 async def test_a_cover_shows_with_its_title_and_author(admin):
-    await upload(admin, "cot.zblorb", picture_blorb(COTTAGE, title="The Cottage", author="Lamplighter"))
+    file = blorb([program(COTTAGE), picture(1)], cover(1), metadata("The Cottage", "Lamplighter"))
+    await upload(admin, "cot.zblorb", file)
     assert "The Cottage, by Lamplighter" in (await admin.type("maps")).text
     page = await admin.press(await admin.type("maps"), "cot")
     assert fields(page)["Author"] == "Lamplighter"
@@ -204,8 +205,10 @@ async def test_the_bundled_story_plays_to_an_ending_by_button_number_and_label(h
     card = await ada.play("story")
     assert "Map" not in labels(card)
     assert "by its number" in (await ada.type("99")).notice
-    assert (await ada.type(labels(card)[0])).happened == ("> " + labels(card)[0].removeprefix("1. "),)
-    card = await ada.type("1")
+    card = await ada.type(labels(card)[0])
+    assert len(card.happened) == 1
+    choice, card = labels(card)[0].removeprefix("1. "), await ada.type("1")
+    assert card.happened == ("> 1", f"> {choice}")
     while "Result" not in fields(card):
         card = await ada.press(card, labels(card)[0])
     assert fields(card)["Result"].startswith("Won")

@@ -64,7 +64,7 @@ class StoryGame(Game[Position, StoryEvent]):
     def play(self, story: Story, state: Position, action: Action, files: Files = None) -> Step[Position, StoryEvent]:
         from bot.games.story import running
 
-        return running.play(story, state, actions.checked(state, action), files)
+        return running.play(story, state, action, files)
 
     def prove(self, story: Story) -> Findings:
         """Ink is left out, since only a worker's deadline can stop its runtime."""

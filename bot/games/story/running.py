@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from bot.engine import TYPED, Action, Dice, NeedsFiles, Refused, Step, _, sentences, unstyled
-from bot.games.story import places, words
+from bot.games.story import actions, places, words
 from bot.games.story.content import Story
 from bot.games.story.layout import lay_out
 from bot.games.story.state import Position, Pressed, Printed, StoryEvent
@@ -32,8 +32,9 @@ def start(story: Story, dice: Dice, stored: Mapping[str, bytes] | None) -> Step[
 def play(
     story: Story, before: Position, action: Action, stored: Mapping[str, bytes] | None
 ) -> Step[Position, StoryEvent]:
-    """`action` is as `actions.interpret` returns it."""
-    given, shown = _input(before, action)
+    given, shown = _input(before, actions.checked(before, action))
+    if action.verb == TYPED and not action.words.isdecimal():
+        shown = ""  # the host shows a typed line, and this one says as much as the choice would
     files = Files(stored, f"{before.turns + 1} {before.place}", int(action.words) if action.verb == "restore" else 0)
     advice = _("That turn was not played. Try something else, or go back with Undo.")
     output = _run(partial(player.resume, story.file, before.snapshot, given, files), advice)
