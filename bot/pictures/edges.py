@@ -18,8 +18,6 @@ from bot.pictures.ports import Port, PortAllocator
 from bot.pictures.viewport import Viewport
 from bot.pictures.visibility import Visibility
 
-_MAX_LINE = 12  # cells
-
 
 class Stub(Enum):
     """Why a stub stops short. The value is how the legend says it."""
@@ -110,7 +108,7 @@ class _EdgeBuilder:
     def _direct(self, near: Port, far: Port) -> list[complex] | None:
         """A straight line or a gentle curve, if the two ports face each other well enough."""
         span = far.point - near.point
-        if abs(span) > _MAX_LINE * self._view.shape.pitch.real:
+        if abs(span) > self._view.longest_line:
             return None
         if not self._view.by_compass:
             pair = frozenset((near.room, far.room))

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from msgspec import json
 
 from bot.engine import Direction, World
+from bot.pictures.cavern_shapes import known_shape
 from bot.pictures.compass_layout import by_compass
 from bot.pictures.geometry import STEPS, Exits, unit
 from bot.pictures.spring_layout import by_springs
@@ -18,6 +20,7 @@ _SPREAD = 1.4  # a map that is too dense for springs needs space for the numbers
 class Layout(NamedTuple):
     places: Sequence[complex]  # at least 1 apart
     by_compass: bool  # whether an exit leaves its room on the side that it names
+    longest_line: float = inf  # a longer tunnel wraps round, and is shown by a number at each end
 
 
 def lay_out(world: World, numbered: bool) -> Layout:
@@ -30,6 +33,8 @@ def lay_out(world: World, numbered: bool) -> Layout:
 @lru_cache(maxsize=32)  # under 1 MB each for the largest maps
 def _lay_out(shape: bytes, start: int, may_be_cavern: bool) -> Layout:
     exits = json.decode(shape, type=list[dict[Direction, int]])
+    if known := known_shape(exits):
+        return Layout(known.places, by_compass=False, longest_line=known.longest_line)
     cells = by_compass(exits, start)
     if not may_be_cavern or _consistent_share(exits, cells) >= 0.85:
         return Layout(cells, by_compass=True)

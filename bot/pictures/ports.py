@@ -30,9 +30,10 @@ class PortAllocator:
                 if view.by_compass and direction in STEPS:
                     self._used[room].append(STEPS[direction])
                 elif not view.by_compass and target in view.centres and target != room:
-                    towards = unit(view.centres[target] - view.centres[room])
-                    self._used[room].append(towards)
-                    self._used[target].append(-towards)
+                    span = view.centres[target] - view.centres[room]
+                    if abs(span) <= view.longest_line:
+                        self._used[room].append(unit(span))
+                        self._used[target].append(-unit(span))
 
     def allocate(self, room: int, direction: Direction | None, towards: int | None = None) -> Port:
         """The port for an exit, or with no direction for an arrival, whose line runs to the room `towards`."""

@@ -1,7 +1,7 @@
 """A reviewed game's steps, as numbered arrows beside the tunnels."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from bot.engine import Grade, Leg
@@ -22,8 +22,11 @@ class Arrow(NamedTuple):
         return self.path[len(self.path) // 2 - 1]
 
 
-def arrows(route: Iterable[Leg], view: Viewport) -> Iterator[Arrow]:
-    """Each bows to its right, so that there and back lie apart. Steps that are alike share an arrow."""
+def arrows(route: Iterable[Leg], view: Viewport, stubs: Mapping[tuple[int, int], complex]) -> Iterator[Arrow]:
+    """Each bows to its right, so that there and back lie apart. Steps that are alike share an arrow.
+
+    `stubs` has the heading of each tunnel that is shown by a number. Its arrow is short too, and lies beside it.
+    """
     alike: dict[tuple[int, int, Grade, bool], list[int]] = {}
     for leg in route:
         if leg.origin in view.centres and leg.target in view.centres:
@@ -32,6 +35,9 @@ def arrows(route: Iterable[Leg], view: Viewport) -> Iterator[Arrow]:
     for (origin, target, grade, shot), numbers in alike.items():
         start, end = view.centres[origin], view.centres[target]
         bow = unit(end - start) * 1j * (26 + 40 * lanes[origin, target]) if origin != target else 80j
+        if heading := stubs.get((origin, target)):
+            start += heading * complex(-10, 38 + 30 * lanes[origin, target])
+            end, bow = start + heading * 84, 0
         lanes[origin, target] += 1
         third = (end - start) / 3 or -50
         whole = curve(start, start + third + bow, end - third + bow, end, pieces=40)

@@ -17,6 +17,7 @@ _MARGIN = 46 + 46j  # around the rooms, for the exits that lead off the picture
 _FRAME = 600 + 600j  # the most that margins, heading and legend add
 _EXTRA_WINDOW = 2 + 2j  # cells: a map that is all revealed is worth smaller print, if it then fits
 _MAX_MARGIN = 12 + 12j  # the largest margin that `rooms_at` is asked about
+_MAX_LINE = 12  # cells
 _MAX_DETAILED = 1_500
 _POSTER_SCALE = 0.62
 _MIN_SCALE = 0.4  # any smaller, and a poster's text cannot be read
@@ -60,6 +61,7 @@ class Viewport:
             places = _around(
                 chart.here, _recentred(places, chart.here, chart.world.grid, self.shape), self.shape.window
             )
+        self.longest_line = min(layout.longest_line, _MAX_LINE) * self.shape.pitch.real
         self.centres = {room: stretched(place, self.shape.pitch) for room, place in places.items()}
         self.bounds = Bounds.around(self.centres.values()).grown(self.shape.half + _MARGIN + 12 * self.shape.round)
         self.simplified = len(places) > _MAX_DETAILED  # too many rooms for initials, tags and winding lines

@@ -20,6 +20,7 @@ from bot.pictures.edges import Stub, build_edges
 from bot.pictures.fonts import drawable, fitted, width
 from bot.pictures.geometry import STEPS, Bounds, cross, paced
 from bot.pictures.layout import lay_out
+from bot.pictures.review_arrows import arrows
 from bot.pictures.viewport import LONGEST_SIDE, MAX_PIXELS, Viewport
 from bot.pictures.visibility import Visibility
 from tests.support.harness import upload
@@ -109,7 +110,7 @@ def test_every_bundled_map_is_drawn_with_lines_alone(name):
     chart = whole(bundled_world(name))
     view, lines = build(chart, poster=True)
     assert len(view.centres) == len(chart.world.rooms)
-    assert {line.stub for line in lines} <= {None, Stub.WRAPS}
+    assert {line.stub for line in lines} <= {None, Stub.NUMBER if name == "net" else Stub.WRAPS}
     assert min(size_of(draw(chart))) > 300
 
 
@@ -204,6 +205,7 @@ def prism(sides):
     "make",
     [
         lambda: bundled_world("cavern"),
+        lambda: bundled_world("beads"),
         lambda: shuffled_dodecahedron(1),
         lambda: shuffled_dodecahedron(2),
         lambda: prism(4),
@@ -216,6 +218,21 @@ def test_a_flat_cavern_is_shown_whole_with_no_tunnels_crossing(make):
     assert len(view.centres) == len(chart.world.rooms)
     assert not any(line.stub for line in lines)
     assert not any(cross(*a.path, *b.path) for a, b in combinations(lines, 2))
+
+
+def test_the_ribbon_crosses_itself_only_at_its_twist():
+    view, lines = build(whole(bundled_world("ribbon"), numbered=True))
+    assert len(view.centres) == 21
+    assert sum(cross(*a.path, *b.path) for a, b in combinations(lines, 2)) == 1
+
+
+def test_a_tunnel_that_wraps_round_the_net_and_a_step_through_it_stop_at_the_edge():
+    view, lines = build(whole(bundled_world("net"), numbered=True))
+    numbered = {(line.ports[0].room, int(line.tag)): line.ports[0].heading for line in lines if line.stub}
+    assert len(numbered) == 12
+    assert all(numbered[target, origin] == pytest.approx(-heading) for (origin, target), heading in numbered.items())
+    (arrow,) = arrows([Leg(1, 1, 20, Grade.SAFE)], view, numbered)
+    assert all(abs(point - view.centres[1]) < 100 and view.bounds.holds(point) for point in arrow.path)
 
 
 def test_a_wrapping_grid_marks_its_edges_and_a_large_one_is_centred_on_the_player():

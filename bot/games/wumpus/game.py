@@ -34,7 +34,12 @@ class Wumpus(Game[Hunt, HuntEvent]):
     )
     state_type = Hunt
     event_type = HuntEvent
-    bundled_maps = (BundledMap("cavern", FOLDER / "cavern.txt", N_("The standard twenty caves"), order=3),)
+    bundled_maps = (
+        BundledMap("cavern", FOLDER / "cavern.txt", N_("The standard twenty caves"), order=3),
+        BundledMap("ribbon", FOLDER / "ribbon.txt", N_("A mine on a Möbius strip"), order=8),
+        BundledMap("beads", FOLDER / "beads.txt", N_("Five hollow gems on a string"), order=9),
+        BundledMap("net", FOLDER / "net.txt", N_("A honeycomb that wraps around"), order=10),
+    )
     boards = (Board(key="wumpus", title=N_("Wumpus wins")),)
 
     def unsuited(self, world: World) -> str | None:
@@ -119,6 +124,7 @@ class FairWumpus(Wumpus):
     about = replace(
         Wumpus.about,
         mode=fair.MODE,
+        featured=True,
         title=N_("Hunt the Wumpus: fair caves"),
         pitch=N_("Track a monster through the dark by reasoning alone. No guessing is ever needed."),
         how_to_play=N_(

@@ -3,6 +3,7 @@ from statistics import fmean
 
 import pytest
 
+from benchmarks.catalog import bundled_world
 from bot.engine import Dice, Grade, Refused
 from bot.games.wumpus.game import FairWumpus, rules
 from tests.games.worlds import corridor
@@ -21,6 +22,22 @@ def test_hints_win_a_fair_deal_in_par_with_no_risk_even_if_every_step_burns_four
         debrief = hunter.debrief()
         assert 6 <= debrief.par == hunter.state.actions
         assert debrief.grades == (Grade.SAFE,) * debrief.par
+
+
+@pytest.mark.parametrize(
+    ("name", "pars"),
+    [
+        ("ribbon", [7, 9, 10, 13, 15, 16, 24]),
+        ("beads", [6, 8, 10, 12, 15, 17, 17]),
+        ("net", [7, 9, 10, 13, 14, 17, 19]),
+    ],
+)
+def test_each_other_bundled_cavern_deals_a_fair_game_for_each_day_and_always_the_same(name, pars):
+    hunters = [Hunter(0, FAIR, bundled_world(name), difficulty=day) for day in range(7)]
+    assert [hunter.state.par for hunter in hunters] == pars
+    for hunter in hunters:
+        assert [hint.risk for hint in hunter.follow_hints()] == [0] * hunter.state.par
+        assert hunter.ending.won
 
 
 def test_the_oil_dice_change_nothing_but_the_oil():
