@@ -1,6 +1,6 @@
 """Smooth shapes and text on a Pillow image, placed in the picture's own coordinates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from io import BytesIO
 
 from PIL import Image, ImageColor, ImageDraw
@@ -9,6 +9,8 @@ from bot.pictures.fonts import text_mask
 from bot.pictures.geometry import Bounds, paced, unit
 
 _MAX_SMOOTHED = 5_000_000  # pixels
+
+Drawing = Callable[..., object]  # called with a canvas, a centre and its own details
 
 
 def blends(pairs: Iterable[tuple[str, str]], steps: int) -> bytes:
@@ -21,15 +23,41 @@ def blends(pairs: Iterable[tuple[str, str]], steps: int) -> bytes:
     )
 
 
+def in_palette(image: Image.Image, palette: bytes) -> Image.Image:
+    """A byte a pixel is far quicker to compress than three."""
+    swatch = Image.new("P", (1, 1))
+    swatch.putpalette(palette)
+    return image.quantize(palette=swatch, dither=Image.Dither.NONE)
+
+
+def encoded(image: Image.Image) -> bytes:
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=3)  # the next level takes half as long again, to save a tenth
+    return file.getvalue()
+
+
 class Canvas:
-    def __init__(self, bounds: Bounds, scale: float, colour: str, palette: bytes) -> None:
-        width, height = int(bounds.size.real * scale), int(bounds.size.imag * scale)
+    def __init__(self, bounds: Bounds, scale: float, colour: str | None, palette: bytes) -> None:
+        """With no `colour` it is transparent."""
+        width, height = round(bounds.size.real * scale), round(bounds.size.imag * scale)
         # Pillow does not smooth edges, so draw at twice the size and then shrink.
         self._oversize = 2 if width * height <= _MAX_SMOOTHED else 1
         self._origin, self._scale = bounds.low, scale * self._oversize
-        self._image = Image.new("RGB", (width * self._oversize, height * self._oversize), colour)
+        self._image = Image.new(
+            "RGB" if colour else "RGBA", (width * self._oversize, height * self._oversize), colour or 0
+        )
         self._palette = palette
         self._pen = ImageDraw.Draw(self._image)
+
+    def fill(self, bounds: Bounds, colour: str) -> None:
+        self._pen.rectangle((*self._pixel(bounds.low), *self._pixel(bounds.high)), colour)
+
+    def stamp(self, centre: complex, reach: complex, draw: Drawing, *details: Hashable, behind: str = "") -> None:
+        """Draw something that looks the same wherever it is, and lies within `reach` of its centre.
+
+        `reach` and the colour `behind` it matter only to a `SpritePage`, which caches the result.
+        """
+        draw(self, centre, *details)
 
     def line(self, path: Sequence[complex], colour: str, width: float) -> None:
         self._pen.line([self._pixel(point) for point in path], colour, self._length(width))
@@ -57,18 +85,23 @@ class Canvas:
         if half.real == half.imag <= radius:
             self.disc(centre, half.real, colour)
         else:
-            self._pen.rounded_rectangle(self._box(centre, half), max(0, int(radius * self._scale) - 1), colour)
+            # On whole pixels of the final picture, so that straight sides are sharp.
+            left, top, right, bottom = (
+                round(side / self._oversize) * self._oversize for side in self._box(centre, half)
+            )
+            self._pen.rounded_rectangle(
+                (left, top, right - 1, bottom - 1), max(0, int(radius * self._scale) - 1), colour
+            )
 
     def text(self, centre: complex, text: str, size: float, colour: str) -> None:
         mask, (x, y) = text_mask(text, self._length(size)), self._pixel(centre)
         self._pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, colour)
 
+    def image(self) -> Image.Image:
+        return self._image.reduce(self._oversize) if self._oversize > 1 else self._image
+
     def png(self) -> bytes:
-        image = self._image.reduce(self._oversize) if self._oversize > 1 else self._image
-        swatch, file = Image.new("P", (1, 1)), BytesIO()
-        swatch.putpalette(self._palette)  # a byte a pixel is far quicker to compress than three
-        image.quantize(palette=swatch, dither=Image.Dither.NONE).save(file, "PNG", compress_level=1)
-        return file.getvalue()
+        return encoded(in_palette(self.image(), self._palette))
 
     def _pixel(self, point: complex) -> tuple[int, int]:
         pixel = (point - self._origin) * self._scale

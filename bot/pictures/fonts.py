@@ -49,19 +49,19 @@ def clipped(text: str, size: float, most: float) -> str:
 
 
 @lru_cache(maxsize=1024)
-def fitted(text: str, space: complex, sizes: tuple[int, ...]) -> tuple[list[str], int]:
+def fitted(text: str, space: complex, sizes: tuple[int, ...]) -> tuple[tuple[str, ...], int]:
     """Lines that fit a space, at the first of `sizes` that cuts no word, or else cut to fit at the last."""
     words = _WORD.findall(text)
     for size in sizes:
         lines = _wrapped(words, size, space.real)
         rows = max(1, int(space.imag // size))
         if len(lines) <= rows and all(width(line, size) <= space.real for line in lines):
-            return lines, size
+            return tuple(lines), size
     kept = [*lines[: rows - 1], " ".join(lines[rows - 1 :])]
-    return [clipped(line, size, space.real) for line in kept if line], size
+    return tuple(clipped(line, size, space.real) for line in kept if line), size
 
 
-@lru_cache(maxsize=512)  # at most some 30 kB each, but for the few headings
+@lru_cache(maxsize=256)  # at most some 30 kB each, but for the few headings
 def text_mask(text: str, size: int) -> Image.Image:
     """A line of text as a mask, with its capitals centred from top to bottom."""
     font = _font(_font_for(_letters(text)) or _PACKAGED, size)

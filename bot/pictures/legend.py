@@ -8,6 +8,7 @@ from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
 from bot.pictures.edges import Stub
 from bot.pictures.fonts import width
+from bot.pictures.sprites import Page
 from bot.pictures.symbols import RoomStyle
 
 
@@ -32,12 +33,15 @@ class Legend:
         )
         self.height = self._entries[-1][1].imag + _ROW / 2 + _PADDING
 
-    def draw(self, canvas: Canvas, corner: complex) -> None:
+    def draw(self, page: Page, corner: complex) -> None:
         for symbol, place in self._entries:
-            _icon(canvas, corner + place + _ICON / 2 - 3, symbol)
-            canvas.text(
-                corner + place + _ICON + width(_label(symbol), _SIZE) / 2, _label(symbol), _SIZE, symbols.PARCHMENT
-            )
+            page.stamp(corner + place + _ICON / 2 - 3, symbols.REACH, _icon, symbol, behind=symbols.PANEL)
+            write_on_panel(page, corner + place + _ICON, _label(symbol), _SIZE, symbols.PARCHMENT)
+
+
+def write_on_panel(page: Page, left: complex, text: str, size: float, colour: str) -> None:
+    half = width(text, size) / 2
+    page.stamp(left + half, complex(half + size, size), Canvas.text, text, size, colour, behind=symbols.PANEL)
 
 
 def _label(symbol: Symbol) -> str:

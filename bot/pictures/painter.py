@@ -10,9 +10,10 @@ from bot.pictures.edges import Edge, Stub, build_edges
 from bot.pictures.fonts import clipped, drawable, fitted, width
 from bot.pictures.geometry import STEPS, Bounds
 from bot.pictures.layout import Layout
-from bot.pictures.legend import Legend, Stroke, Symbol
+from bot.pictures.legend import Legend, Stroke, Symbol, write_on_panel
 from bot.pictures.ports import Port
 from bot.pictures.review_arrows import arrows, draw_arrow
+from bot.pictures.sprites import Page, SpritePage
 from bot.pictures.symbols import RoomStyle
 from bot.pictures.viewport import Viewport
 from bot.pictures.visibility import Visibility
@@ -29,33 +30,40 @@ def paint(chart: Chart, layout: Layout, poster: bool) -> tuple[bytes, dict[str, 
 
 class _Painter:
     def __init__(self, chart: Chart, layout: Layout, poster: bool) -> None:
-        self._chart = chart
+        self._chart, self._poster = chart, poster
         self.key: dict[str, str] = {}
         self._known = Visibility(chart)
         self._view = Viewport(chart, self._known, layout, poster)
+        self._styles = {room: self._style(room) for room in self._view.centres}
         self._edges = build_edges(chart, self._known, self._view)
-        self._arrows = list(arrows(self._known.route(), self._view))
+        self._arrows = list(arrows(self._known.route(), self._view, self._numbered_stubs())) if chart.route else []
+
+    def _numbered_stubs(self) -> dict[tuple[int, int], complex]:
+        ports = (edge.ports[0] for edge in self._edges if edge.stub is Stub.NUMBER)
+        rooms = self._chart.world.rooms
+        return {(it.room, rooms[it.room].exits[it.direction]): it.heading for it in ports if it.direction}
 
     def paint(self) -> bytes:
         spare = _MIN_SIZE - self._view.bounds.size
         low, high = self._view.bounds.grown(complex(max(0, spare.real), max(0, spare.imag)) / 2)
         breadth = high.real - low.real
         legend = Legend(set(self._symbols()), breadth - 2 * _INSET)
-        page = Bounds(low - _HEADING * 1j, high + legend.height * 1j)
-        canvas = Canvas(page, self._view.scale_for(page.size), symbols.NIGHT, symbols.PALETTE)
-        symbols.glow(canvas, self._view.centres[self._chart.here])
-        self._draw_map(canvas)
-        for top, height in ((low.imag - _HEADING, _HEADING), (high.imag, legend.height)):
-            half = complex(breadth, height) / 2
-            canvas.rounded_box(complex(low.real, top) + half, half, 0, symbols.PANEL)
-        self._draw_heading(canvas, low + complex(_INSET, -_HEADING / 2), breadth - 2 * _INSET)
-        legend.draw(canvas, complex(low.real + _INSET, high.imag))
-        return canvas.png()
+        bounds = Bounds(low - _HEADING * 1j, high + legend.height * 1j)
+        # Posters and reviews are drawn once, and would only crowd the cache.
+        surface = Canvas if self._poster or self._arrows else SpritePage
+        page = surface(bounds, self._view.scale_for(bounds.size), symbols.NIGHT, symbols.PALETTE)
+        page.stamp(self._view.centres[self._chart.here], symbols.GLOW_REACH, symbols.glow)
+        self._draw_map(page)
+        page.fill(Bounds(bounds.low, low + breadth), symbols.PANEL)
+        page.fill(Bounds(high - breadth, bounds.high), symbols.PANEL)
+        self._draw_heading(page, low + complex(_INSET, -_HEADING / 2), breadth - 2 * _INSET)
+        legend.draw(page, complex(low.real + _INSET, high.imag))
+        return page.png()
 
     def _symbols(self) -> Iterator[Symbol]:
-        for room in self._view.centres:
+        for room, style in self._styles.items():
             if not self._known.unplayed or room == self._chart.here:
-                yield self._style(room)
+                yield style
             yield from self._known.marks(room)
         for arrow in self._arrows:
             yield from (arrow.grade, Stroke.SHOT) if arrow.shot else (arrow.grade,)
@@ -71,34 +79,36 @@ class _Painter:
             return RoomStyle.START if self._known.unplayed else RoomStyle.HERE
         return RoomStyle.VISITED if self._known.unplayed or room in self._known.visited else RoomStyle.UNVISITED
 
-    def _draw_map(self, canvas: Canvas) -> None:
+    def _draw_map(self, page: Page) -> None:
         for edge in self._edges:
-            if len(edge.path) > 2:  # a dark edge, so that a crossing does not look like a junction
-                canvas.line(edge.path, symbols.NIGHT, 10)
-            canvas.line(edge.path, self._colour(edge), 4)
+            low, high = Bounds.around(edge.path)
+            centre = (low + high) / 2
+            offsets = tuple(point - centre for point in edge.path)
+            page.stamp(centre, high - centre + (6 + 6j), symbols.passage, offsets, self._colour(edge))
         for room in self._view.centres:
-            self._draw_room(canvas, room)
+            self._draw_room(page, room)
         for edge in self._edges:
-            self._draw_ends(canvas, edge)
+            self._draw_ends(page, edge)
+        if isinstance(page, Canvas):
+            for arrow in self._arrows:
+                draw_arrow(page, arrow)
+        self._draw_marks(page)
         for arrow in self._arrows:
-            draw_arrow(canvas, arrow)
-        self._draw_marks(canvas)
-        for arrow in self._arrows:
-            symbols.step(canvas, arrow.middle, arrow.grade, arrow.numbers)
+            page.stamp(arrow.middle, symbols.REACH, symbols.step, arrow.grade, arrow.numbers)
 
     def _colour(self, edge: Edge) -> str:
-        lit = all(self._style(port.room) is not RoomStyle.UNVISITED for port in edge.ports)
+        lit = all(self._styles[port.room] is not RoomStyle.UNVISITED for port in edge.ports)
         return symbols.TRAIL if lit and edge.stub in (None, Stub.JUMP, Stub.WRAPS) else symbols.DUSK
 
-    def _draw_room(self, canvas: Canvas, index: int) -> None:
-        shape, centre = self._view.shape, self._view.centres[index]
-        ink = symbols.room(canvas, centre, shape.half, self._style(index))
+    def _draw_room(self, page: Page, index: int) -> None:
+        shape, centre, style = self._view.shape, self._view.centres[index], self._styles[index]
+        page.stamp(centre, shape.half + (6 + 6j), symbols.room, shape.half, style)
         if shape.round:
             lines, size = fitted(self._id(index), 52 + 0j, (32, 27, 23, 19))
         else:
             lines, size = fitted(self._name(index), shape.half * 2 - (10 + 10j), (26, 24, 22, 20, 18))
-        for row, line in enumerate(lines):
-            canvas.text(centre + (row - (len(lines) - 1) / 2) * size * 1.04j, line, size, ink)
+        floor, ink = symbols.ROOM_COLOURS[style]
+        page.stamp(centre, shape.half, symbols.label, lines, size, ink, behind=floor)
 
     def _name(self, index: int) -> str:
         """What to write for a room. One whose name the font cannot spell goes by its location or id."""
@@ -117,7 +127,7 @@ class _Painter:
     def _id(self, index: int) -> str:
         return drawable(self._chart.world.rooms[index].id) or f"#{index + 1}"
 
-    def _draw_ends(self, canvas: Canvas, edge: Edge) -> None:
+    def _draw_ends(self, page: Page, edge: Edge) -> None:
         colour = symbols.TRAIL if self._colour(edge) == symbols.TRAIL else symbols.MIST
         prefix = ""
         for port in edge.ports:
@@ -125,11 +135,11 @@ class _Painter:
             if edge.stub not in (None, Stub.BEYOND):
                 prefix = symbols.initials(lettered) if lettered else ""
             elif lettered:
-                symbols.bearing(canvas, self._letter_place(port), lettered, colour)
+                page.stamp(self._letter_place(port), symbols.REACH, symbols.bearing, lettered, colour)
             elif port.direction is None:
-                canvas.arrowhead(port.point, -port.heading, colour, 17)
+                page.stamp(port.point, symbols.REACH, Canvas.arrowhead, -port.heading, colour, 17)
         if edge.stub:
-            symbols.stub(canvas, edge.path[-1], edge.ports[0].heading, edge.stub, edge.tag, prefix)
+            page.stamp(edge.path[-1], symbols.REACH, symbols.stub, edge.ports[0].heading, edge.stub, edge.tag, prefix)
 
     def _is_lettered(self, port: Port) -> bool:
         """Where lines do not follow the compass, say which is which: in a hunt, only for the choice at hand."""
@@ -144,7 +154,7 @@ class _Painter:
             return port.point + port.heading * 6
         return port.point + port.heading * (24 if self._chart.numbered and not self._known.unplayed else 10)
 
-    def _draw_marks(self, canvas: Canvas) -> None:
+    def _draw_marks(self, page: Page) -> None:
         """Put each mark on its room's rim, as far as may be from exits, arrows and the other marks."""
         if not self._chart.marks:
             return
@@ -157,9 +167,9 @@ class _Painter:
             for mark in self._known.marks(room):
                 spot = _least_crowded([centre + spot for spot in self._view.shape.badge_spots()], ports[room], crowd)
                 crowd = [*crowd[-200:], spot]
-                symbols.mark(canvas, spot, mark)
+                page.stamp(spot, symbols.REACH, symbols.mark, mark)
 
-    def _draw_heading(self, canvas: Canvas, left: complex, breadth: float) -> None:
+    def _draw_heading(self, page: Page, left: complex, breadth: float) -> None:
         chart, shown, total = self._chart, len(self._view.centres), len(self._known.rooms)
         rooms, visited = self._known.counted(total), number(len(self._known.visited))
         if shown < total:
@@ -174,8 +184,8 @@ class _Painter:
             tally = _("{rooms}, in the order of the file and not by the compass", rooms=tally)
         title = (drawable(chart.world.title) or _("Map")) if self._known.unplayed else self._name(chart.here)
         title = clipped(title, 32, breadth - width(tally, 25) - _INSET)
-        canvas.text(left + width(title, 32) / 2, title, 32, symbols.LAMP)
-        canvas.text(left + breadth - width(tally, 25) / 2, tally, 25, symbols.MIST)
+        write_on_panel(page, left, title, 32, symbols.LAMP)
+        write_on_panel(page, left + breadth - width(tally, 25), tally, 25, symbols.MIST)
 
 
 def _least_crowded(spots: list[complex], ports: list[complex], used: list[complex]) -> complex:

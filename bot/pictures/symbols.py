@@ -9,16 +9,20 @@ from bot.engine import N_, Direction, Grade, Mark
 from bot.pictures.canvas import Canvas, blends
 from bot.pictures.edges import Stub
 from bot.pictures.fonts import clipped, drawable, width
+from bot.pictures.geometry import unit
 
 NIGHT, PANEL, SLATE, DUSK, MIST = "#171c2b", "#10141f", "#2a3350", "#63709a", "#9aa7c9"
 TRAIL, PARCHMENT, LAMP, INK = "#d6c49c", "#eadfc4", "#ffbe3d", "#1c1710"
 RED, BLUE, VIOLET, GREEN, ORANGE = "#ff7d6e", "#6fc7ff", "#d0a2ff", "#6fdc9a", "#ffa04d"
 _GLOW = {168: "#1e212c", 132: "#2a292d", 98: "#3b352d", 66: "#54462f"}  # by radius
 PALETTE = (
-    blends(((NIGHT, colour) for colour in (DUSK, MIST, TRAIL, PARCHMENT, LAMP, RED, BLUE, VIOLET, GREEN, ORANGE)), 10)
-    + blends(((INK, PARCHMENT), (INK, LAMP), (SLATE, PARCHMENT), (PANEL, PARCHMENT), (SLATE, MIST)), 12)
+    blends(((NIGHT, colour) for colour in (DUSK, MIST, TRAIL, PARCHMENT, LAMP, RED, BLUE, VIOLET, GREEN, ORANGE)), 5)
+    + blends(((INK, PARCHMENT), (INK, LAMP), (SLATE, PARCHMENT), (PANEL, PARCHMENT), (SLATE, MIST)), 5)
     + blends(pairwise((NIGHT, *_GLOW.values(), TRAIL)), 4)
 )
+
+REACH = 64 + 32j  # no small symbol goes farther from its centre
+GLOW_REACH = max(_GLOW) * (1 + 1j)
 
 GRADE_COLOURS = {Grade.SAFE: GREEN, Grade.GAMBLE: ORANGE, Grade.NEEDLESS: RED}
 _MARK_COLOURS = {"red": RED, "blue": BLUE, "violet": VIOLET, "green": GREEN, "orange": ORANGE}
@@ -31,13 +35,20 @@ class RoomStyle(Enum):
     UNVISITED = N_("not visited")
 
 
+ROOM_COLOURS = {  # of its floor, and of the writing on it
+    RoomStyle.HERE: (LAMP, INK),
+    RoomStyle.START: (LAMP, INK),
+    RoomStyle.VISITED: (PARCHMENT, INK),
+    RoomStyle.UNVISITED: (SLATE, PARCHMENT),
+}
+
+
 def glow(canvas: Canvas, centre: complex) -> None:
     for radius, colour in _GLOW.items():
         canvas.disc(centre, radius, colour)
 
 
-def room(canvas: Canvas, centre: complex, half: complex, style: RoomStyle) -> str:
-    """Draw a room, and return the colour to write on it in."""
+def room(canvas: Canvas, centre: complex, half: complex, style: RoomStyle) -> None:
     radius = half.real if half.real == half.imag else half.imag / 3
 
     def layer(grown: float, colour: str) -> None:
@@ -46,14 +57,25 @@ def room(canvas: Canvas, centre: complex, half: complex, style: RoomStyle) -> st
     if style is RoomStyle.UNVISITED:
         layer(0, MIST)
         layer(-2, SLATE)
-        return PARCHMENT
-    if style is RoomStyle.VISITED:
+    elif style is RoomStyle.VISITED:
         layer(0, PARCHMENT)
     else:
         layer(5, LAMP)
         layer(2, NIGHT)
         layer(-1, LAMP)
-    return INK
+
+
+def label(canvas: Canvas, centre: complex, lines: tuple[str, ...], size: float, colour: str) -> None:
+    for row, line in enumerate(lines):
+        canvas.text(centre + (row - (len(lines) - 1) / 2) * size * 1.04j, line, size, colour)
+
+
+def passage(canvas: Canvas, centre: complex, offsets: tuple[complex, ...], colour: str) -> None:
+    path = [centre + offset for offset in offsets]
+    if len(path) > 2:  # a dark edge, so that a crossing does not look like a junction
+        canvas.line(path, NIGHT, 10)
+    first, last = path[0] + unit(path[0] - path[1]) * 2, path[-1] + unit(path[-1] - path[-2]) * 2  # under the rooms
+    canvas.line([first, *path[1:-1], last], colour, 4)
 
 
 def mark(canvas: Canvas, centre: complex, noted: Mark) -> None:
