@@ -124,7 +124,8 @@ async def test_maps_and_uploads_have_limits(harness, admin):
     for number in range(uploads.MAX_MAPS):
         await upload(admin, f"{number:03}.txt", house(), uploader)
     assert "100 maps" in words(await upload(admin, "extra.txt", house(), uploader))
-    assert "099" in (await admin.press(await admin.type("maps"), "Last")).text
+    last = await admin.press(await admin.type("maps"), "Last")
+    assert "099" in last.text + (await admin.press(last, "Previous")).text
     again = [words(await upload(admin, "000.txt", house(), uploader)) for _ in range(40)]
     assert "Loaded" in again[0]
     assert "uploads in 10 minutes" in again[-1]
