@@ -8,6 +8,7 @@ rules, the menus and the proof all read one list.
 from collections import defaultdict
 from enum import StrEnum
 from functools import cached_property
+from typing import Literal
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from bot.engine import Direction, World, _
 
 Facts = frozenset[str]
 Damage = tuple[int, int]  # least and most
+Race = Literal["first", "score"]  # what ranks the winners of a race
 
 FUELLED = "#oil"  # true while there is oil in the lamp
 
@@ -172,6 +174,7 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     intro: str = ""
     hints: bool = True
     undo: bool = True
+    race: Race = "first"
     hp: int
     damage: Damage
     carrying: tuple[str, ...] = ()

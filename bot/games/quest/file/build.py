@@ -37,6 +37,7 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
         intro=file.intro,
         hints=file.hints,
         undo=file.undo,
+        race=file.race,
         hp=file.player.hp,
         damage=_damage(file.player.damage),
         carrying=each(file.player.carrying),

@@ -12,6 +12,7 @@ from bot.games.quest.file.toml_source import KeyPath, TomlSource
 
 _FORMS: dict[type[inspect.Type], tuple[type, str]] = {
     inspect.StrType: (str, "text in quotes"),
+    inspect.LiteralType: (str, "text in quotes"),
     inspect.IntType: (int, "a whole number"),
     inspect.BoolType: (bool, "true or false"),
     inspect.ListType: (list, "a list in square brackets"),
@@ -52,6 +53,8 @@ def _read(source: TomlSource, value: Any, wanted: inspect.Type, path: KeyPath) -
             return _read_table(source, value, form, path)
         case inspect.IntType(ge=int(least), le=int(most)) if not least <= value <= most:
             source.error(path, f"{_key(path)} must be from {least} to {most:,}.")
+        case inspect.LiteralType(values=values) if value not in values:
+            source.error(path, f"{_key(path)} must be {listed((f'“{it}”' for it in values), 'or')}.")
         case inspect.StrType():
             value = unicodedata.normalize("NFC", value).strip()
             return value if _fits(source, len(value), form, "characters", path) else None

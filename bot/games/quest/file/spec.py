@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
+from bot.games.quest.definition import Race
+
 MAX_QUEST_CHARACTERS = 1_000_000
 MAX_QUEST_ROOMS = 1000
 MAX_QUEST_TEXT = 4000
@@ -213,6 +215,7 @@ class QuestFile(TomlTable, kw_only=True):
     intro: LongText = ""
     hints: bool = True
     undo: bool = True
+    race: Race = "first"
     player: Player = field(default_factory=Player)
     lamp: Lamp | None = None
     rooms: Annotated[dict[str, RoomTable], Meta(min_length=1, max_length=MAX_QUEST_ROOMS)]

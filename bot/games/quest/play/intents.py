@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from bot.engine import Action, Direction
+from bot.engine.typed import tidy
 from bot.games.quest.play import controls
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.rules import QuestStep, TurnBuilder
@@ -49,10 +50,12 @@ Meaning = Intent | Response
 def perform(view: View, intent: Intent) -> QuestStep:
     turn = TurnBuilder(view.world, view.state)
     match intent:
-        case Do(deed) | Answer(deed, right=True):
+        case Do(deed):
             turn.do(deed)
-        case Answer(deed):
-            turn.answer_wrongly(view.quest.deeds[deed].subject)
+        case Answer(deed, words, right=True):
+            turn.answer(deed, tidy(words))
+        case Answer(deed, words):
+            turn.answer_wrongly(view.quest.deeds[deed].subject, tidy(words))
         case TakeAll(deeds):
             for deed in deeds:
                 if turn.state.ending is None and view.quest.deeds[deed].when.holds(turn.state.facts):

@@ -43,6 +43,8 @@ def tell(world: QuestWorld, event: saw.QuestEvent, name: str) -> list[str]:  # n
             return _deed_lines(quest, quest.deeds[index], name)
         case Fought():
             return tell_round(_with_names(quest, event), name)
+        case saw.Answered():
+            return []
         case saw.AnsweredWrongly(riddle, lost):
             return [quest.riddles[riddle].wrong or _("That is not the answer."), _points(-lost)]
         case saw.Struck(hazard):

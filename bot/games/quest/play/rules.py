@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine import Dice, Direction, RoomSet, Step
+from bot.engine import Dice, Direction, RoomSet, Step, shortened
 from bot.games.mechanics.combat import Attack, Entity, fight_round
 from bot.games.mechanics.oil import FULL_LAMP, burn_oil
 from bot.games.quest.definition import FUELLED, Damage, Facts, Quest, QuestWorld, Thing, Verb
@@ -13,6 +13,7 @@ from bot.games.quest.play.state import Adventure, Finish, QuestEvent
 
 QuestStep = Step[Adventure, QuestEvent]
 
+MAX_GIVEN = 100  # characters of an answer that are stored
 SPECIAL = "#special"  # in a blow; `narration` puts the name in its place, as it does for the ids of things
 
 
@@ -124,10 +125,14 @@ class TurnBuilder:
             if not to_the_end:
                 return self.step
 
-    def answer_wrongly(self, riddle: str) -> QuestStep:
-        lost = min(self.state.score, self.quest.riddles[riddle].penalty)
+    def answer(self, index: int, given: str) -> QuestStep:
+        self.events.append(saw.Answered(self.quest.deeds[index].subject, shortened(given, MAX_GIVEN)))
+        return self.do(index)
+
+    def answer_wrongly(self, riddle: str, given: str) -> QuestStep:
+        lost = self.quest.riddles[riddle].penalty
         self.state = replace(self.state, score=self.state.score - lost)
-        self.events.append(saw.AnsweredWrongly(riddle, lost))
+        self.events.append(saw.AnsweredWrongly(riddle, lost, shortened(given, MAX_GIVEN)))
         return self.step
 
     def shoot_wide(self, hazard: str) -> QuestStep:

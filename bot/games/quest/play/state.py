@@ -63,9 +63,15 @@ class LampDied(Event, frozen=True):
     pass
 
 
+class Answered(Event, frozen=True):
+    riddle: str
+    given: str
+
+
 class AnsweredWrongly(Event, frozen=True):
     riddle: str
     lost: int = 0
+    given: str = ""  # which the first format did not store
 
 
 class Struck(Event, frozen=True):
@@ -81,5 +87,6 @@ class Ended(Event, frozen=True):
 
 
 QuestEvent = (
-    Began | Went | Travelled | Did | Fought | Healed | Refilled | LampDied | AnsweredWrongly | Struck | ShotWide | Ended
-)
+    Began | Went | Travelled | Did | Fought | Healed | Refilled | LampDied | Answered | AnsweredWrongly | Struck
+    | ShotWide | Ended
+)  # fmt: skip
