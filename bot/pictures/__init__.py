@@ -1,8 +1,8 @@
 """A chart as a picture, and as words.
 
 `visibility` says what may be shown, `layout` gives each room its place, `viewport` picks the rooms that fit, `edges`
-joins them, and `painter` draws it all. The bot only names these functions, for a worker to run, so each imports what
-it needs.
+joins them, and `painter` draws it all, a card from cached `sprites`. The bot only names these functions, for a
+worker to run, so each imports what it needs.
 """
 
 import pickle
@@ -44,9 +44,10 @@ def packed_layout(world: World, numbered: bool) -> bytes:
 
 def render(chart: Chart, poster: bool, as_picture: bool, layout: bytes) -> Rendering:
     """`layout` is empty, or from `packed_layout`."""
-    from bot.pictures.alt_text import describe
+    from bot.pictures.alt_text import alt_text, describe
 
-    words, drawn_whole = describe(chart), poster and as_picture and len(chart.world.rooms) <= MAX_POSTER_ROOMS
+    words = alt_text(chart) if as_picture and not poster and not chart.route else describe(chart)
+    drawn_whole = poster and as_picture and len(chart.world.rooms) <= MAX_POSTER_ROOMS
     whole = describe(chart, unabridged=True) if poster and not drawn_whole else words
     png, key = _paint(chart, drawn_whole, layout) if as_picture else (b"", {})
     return Rendering(words, png, key, "" if whole == words else whole)

@@ -10,13 +10,23 @@ from bot.pictures.visibility import Visibility
 
 _MAX_ROOMS = 100
 _MAX_CHARACTERS = 12_000
+_MAX_ALT_TEXT = 880  # with the closing lines, within the 1,024 characters that Discord takes
 _MAX_NAME = 60
+_DIRECTIONS = tuple(Direction)
 
 
 def describe(chart: Chart, unabridged: bool = False) -> str:
     """A line a room: where the player stands, then the rooms with marks, then the rest from near to far."""
+    return _describe(chart, *((sys.maxsize, sys.maxsize) if unabridged else (_MAX_ROOMS, _MAX_CHARACTERS)))
+
+
+def alt_text(chart: Chart) -> str:
+    """As much of the description as can go with a picture."""
+    return _describe(chart, _MAX_ROOMS, _MAX_ALT_TEXT)
+
+
+def _describe(chart: Chart, most_rooms: int, most_characters: int) -> str:
     known = Visibility(chart)
-    most_rooms, most_characters = (sys.maxsize, sys.maxsize) if unabridged else (_MAX_ROOMS, _MAX_CHARACTERS)
     rooms = _by_importance(chart, known, most_rooms)
     names = _Names(chart, known)
     here, *others = _within(most_characters, (_room_line(chart, known, names, room) for room in rooms))
@@ -43,14 +53,17 @@ def _within(most: int, lines: Iterable[str]) -> list[str]:
     return kept
 
 
-class _Names:
+class _Names(dict[int, str]):
     """What to call each room. Known rooms that share a name are told apart by location or id."""
 
     def __init__(self, chart: Chart, known: Visibility) -> None:
         self._chart = chart
         self._uses = Counter(chart.world.rooms[room].name for room in known.rooms)
 
-    def __getitem__(self, index: int) -> str:
+    def __missing__(self, index: int) -> str:
+        return self.setdefault(index, self._name(index))
+
+    def _name(self, index: int) -> str:
         world = self._chart.world
         room = world.rooms[index]
         if self._chart.numbered:
@@ -84,8 +97,8 @@ def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str
     if marks := known.marks(room):
         heading = _("{room}, marked {marks}", room=heading, marks=listed(marks))
     exits = known.exits(room)
-    ways = [_way(known, names, room, way, target) for way in Direction if (target := exits.get(way)) is not None]
-    if unexplored := [way.adverb for way in Direction if way in exits and exits[way] is None]:
+    ways = [_way(known, names, room, way, target) for way in _DIRECTIONS if (target := exits.get(way)) is not None]
+    if unexplored := [way.adverb for way in _DIRECTIONS if way in exits and exits[way] is None]:
         ways.append(_("{directions} unexplored", directions=listed(unexplored)))
     return _("{room}. Exits: {exits}.", room=heading, exits="; ".join(ways) or _("none"))
 

@@ -1,12 +1,12 @@
 """Smooth shapes and text on a Pillow image, placed in the picture's own coordinates."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from io import BytesIO
 
 from PIL import Image, ImageColor, ImageDraw
 
 from bot.pictures.fonts import text_mask
 from bot.pictures.geometry import Bounds, paced, unit
+from bot.pictures.png import encode
 
 _MAX_SMOOTHED = 5_000_000  # pixels
 
@@ -28,12 +28,6 @@ def in_palette(image: Image.Image, palette: bytes) -> Image.Image:
     swatch = Image.new("P", (1, 1))
     swatch.putpalette(palette)
     return image.quantize(palette=swatch, dither=Image.Dither.NONE)
-
-
-def encoded(image: Image.Image) -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG", compress_level=3)  # the next level takes half as long again, to save a tenth
-    return file.getvalue()
 
 
 class Canvas:
@@ -60,6 +54,10 @@ class Canvas:
         draw(self, centre, *details)
 
     def line(self, path: Sequence[complex], colour: str, width: float) -> None:
+        if len(path) == 2 and (span := path[1] - path[0]).real and span.imag:  # Pillow draws some slopes too thin
+            side = unit(span) * 1j * (width - 1 / self._scale) / 2
+            self.polygon((path[0] + side, path[1] + side, path[1] - side, path[0] - side), colour)
+            return
         self._pen.line([self._pixel(point) for point in path], colour, self._length(width))
         if len(path) > 2 and self._oversize > 1:
             for joint in path:
@@ -101,7 +99,7 @@ class Canvas:
         return self._image.reduce(self._oversize) if self._oversize > 1 else self._image
 
     def png(self) -> bytes:
-        return encoded(in_palette(self.image(), self._palette))
+        return encode(in_palette(self.image(), self._palette), self._palette)
 
     def _pixel(self, point: complex) -> tuple[int, int]:
         pixel = (point - self._origin) * self._scale

@@ -7,6 +7,7 @@ be drawn, an exit is a stub that ends in a tag.
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
+from functools import lru_cache
 from itertools import count, product
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -17,6 +18,10 @@ from bot.pictures.geometry import STEPS, curve, paced, unit
 from bot.pictures.ports import Port, PortAllocator
 from bot.pictures.viewport import Viewport
 from bot.pictures.visibility import Visibility
+
+_MAX_CACHED_ROOMS = 50
+
+_Exits = tuple[tuple[int, tuple[tuple[Direction, int | None], ...]], ...]
 
 
 class Stub(Enum):
@@ -38,14 +43,26 @@ class Edge(NamedTuple):
     tag: str = ""
 
 
-def build_edges(chart: Chart, known: Visibility, view: Viewport) -> list[Edge]:
-    return list(_EdgeBuilder(chart, known, view).build())
+def build_edges(chart: Chart, known: Visibility, view: Viewport) -> tuple[Edge, ...]:
+    exits = tuple((room, tuple(known.exits(room).items())) for room in view.centres)
+    near = {*view.centres, *(target for _room, ways in exits for _way, target in ways if target is not None)}
+    ids = tuple((room, chart.world.rooms[room].id) for room in sorted(near))
+    build = _cached_edges if len(exits) <= _MAX_CACHED_ROOMS else _edges
+    return build(view, exits, ids, bool(chart.world.grid))
+
+
+def _edges(view: Viewport, exits: _Exits, ids: tuple[tuple[int, str], ...], is_grid: bool) -> tuple[Edge, ...]:
+    return tuple(_EdgeBuilder(view, {room: dict(ways) for room, ways in exits}, dict(ids), is_grid).build())
+
+
+_cached_edges = lru_cache(maxsize=16)(_edges)  # a cavern's are the same on every turn of every hunt
 
 
 class _EdgeBuilder:
-    def __init__(self, chart: Chart, known: Visibility, view: Viewport) -> None:
-        self._world, self._view = chart.world, view
-        self._exits = {room: known.exits(room) for room in view.centres}
+    def __init__(
+        self, view: Viewport, exits: dict[int, dict[Direction, int | None]], ids: dict[int, str], is_grid: bool
+    ) -> None:
+        self._view, self._exits, self._ids, self._is_grid = view, exits, ids, is_grid
         self._ports = PortAllocator(view, self._exits)
         self._tunnels: Counter[frozenset[int]] = Counter()
         self._letters = ("".join(name) for size in count(1) for name in product(ascii_lowercase, repeat=size))
@@ -89,7 +106,7 @@ class _EdgeBuilder:
 
     def _wraps(self, room: int, direction: Direction, target: int) -> bool:
         centres = self._view.centres
-        if not self._world.grid or not self._view.by_compass or target not in centres:
+        if not self._is_grid or not self._view.by_compass or target not in centres:
             return False
         return direction in STEPS and ((centres[target] - centres[room]) / STEPS[direction]).real <= 0
 
@@ -102,7 +119,7 @@ class _EdgeBuilder:
         if target in self._exits:
             return self._stub(port, Stub.WRAPS)
         if self._view.shape.round:
-            return self._stub(port, Stub.NUMBER, self._world.rooms[target].id)
+            return self._stub(port, Stub.NUMBER, self._ids[target])
         return self._stub(port, Stub.BEYOND)
 
     def _direct(self, near: Port, far: Port) -> list[complex] | None:
@@ -153,7 +170,7 @@ class _EdgeBuilder:
             for port, other in ((near, far), (far, near)):
                 if port.direction:
                     apart = port if self._view.by_compass else self._ports.allocate(port.room, port.direction)
-                    yield self._stub(apart, Stub.NUMBER, self._world.rooms[other.room].id)
+                    yield self._stub(apart, Stub.NUMBER, self._ids[other.room])
         else:
             letter = next(self._letters)
             yield from (self._stub(port, Stub.JUMP if port.direction else Stub.ARRIVAL, letter) for port in (near, far))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.engine import Chart, _, number
 from bot.pictures import symbols
@@ -81,10 +82,8 @@ class _Painter:
 
     def _draw_map(self, page: Page) -> None:
         for edge in self._edges:
-            low, high = Bounds.around(edge.path)
-            centre = (low + high) / 2
-            offsets = tuple(point - centre for point in edge.path)
-            page.stamp(centre, high - centre + (6 + 6j), symbols.passage, offsets, self._colour(edge))
+            centre, half, offsets = _centred(tuple(edge.path))
+            page.stamp(centre, half + (6 + 6j), symbols.passage, offsets, self._colour(edge))
         for room in self._view.centres:
             self._draw_room(page, room)
         for edge in self._edges:
@@ -102,13 +101,11 @@ class _Painter:
 
     def _draw_room(self, page: Page, index: int) -> None:
         shape, centre, style = self._view.shape, self._view.centres[index], self._styles[index]
-        page.stamp(centre, shape.half + (6 + 6j), symbols.room, shape.half, style)
         if shape.round:
             lines, size = fitted(self._id(index), 52 + 0j, (32, 27, 23, 19))
         else:
             lines, size = fitted(self._name(index), shape.half * 2 - (10 + 10j), (26, 24, 22, 20, 18))
-        floor, ink = symbols.ROOM_COLOURS[style]
-        page.stamp(centre, shape.half, symbols.label, lines, size, ink, behind=floor)
+        page.stamp(centre, shape.half + (6 + 6j), symbols.room, shape.half, style, lines, size)
 
     def _name(self, index: int) -> str:
         """What to write for a room. One whose name the font cannot spell goes by its location or id."""
@@ -186,6 +183,14 @@ class _Painter:
         title = clipped(title, 32, breadth - width(tally, 25) - _INSET)
         write_on_panel(page, left, title, 32, symbols.LAMP)
         write_on_panel(page, left + breadth - width(tally, 25), tally, 25, symbols.MIST)
+
+
+@lru_cache(maxsize=512)
+def _centred(path: tuple[complex, ...]) -> tuple[complex, complex, tuple[complex, ...]]:
+    """A path's centre, half its size, and its points from that centre."""
+    low, high = Bounds.around(path)
+    centre = (low + high) / 2
+    return centre, high - centre, tuple(point - centre for point in path)
 
 
 def _least_crowded(spots: list[complex], ports: list[complex], used: list[complex]) -> complex:

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from bot.pictures.canvas import Canvas, Drawing, encoded, in_palette
+from bot.pictures.canvas import Canvas, Drawing, in_palette
 from bot.pictures.geometry import Bounds
+from bot.pictures.png import encode
 
-MAX_CACHED_BYTES = 4 << 20
-_STRIP = 64  # pixels high. Cut into strips, a slanting line does not keep the empty corners around it
+MAX_CACHED_BYTES = 8 << 20
+_STRIP = 96  # pixels high. Cut into strips, a slanting line does not keep the empty corners around it
 _STRIP_OVERHEAD = 1_500  # bytes, about, for two images besides their pixels
 
 
@@ -60,7 +61,6 @@ class SpritePage:
     def __init__(self, bounds: Bounds, scale: float, colour: str, palette: bytes) -> None:
         self._origin, self._scale, self._colour, self._palette = bounds.low, scale, colour, palette
         self._image = Image.new("P", self._pixel(bounds.high), _index(colour, palette))
-        self._image.putpalette(palette)
 
     def fill(self, bounds: Bounds, colour: str) -> None:
         self._image.paste(_index(colour, self._palette), (*self._pixel(bounds.low), *self._pixel(bounds.high)))
@@ -72,7 +72,7 @@ class SpritePage:
             self._image.paste(pixels, (x + left, y + top), mask)
 
     def png(self) -> bytes:
-        return encoded(self._image)
+        return encode(self._image, self._palette)
 
     def _sprite(self, reach: complex, draw: Drawing, details: tuple[Hashable, ...], behind: str) -> _Sprite:
         across, down = int(reach.real * self._scale) + 2, int(reach.imag * self._scale) + 2

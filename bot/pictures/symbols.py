@@ -35,20 +35,14 @@ class RoomStyle(Enum):
     UNVISITED = N_("not visited")
 
 
-ROOM_COLOURS = {  # of its floor, and of the writing on it
-    RoomStyle.HERE: (LAMP, INK),
-    RoomStyle.START: (LAMP, INK),
-    RoomStyle.VISITED: (PARCHMENT, INK),
-    RoomStyle.UNVISITED: (SLATE, PARCHMENT),
-}
-
-
 def glow(canvas: Canvas, centre: complex) -> None:
     for radius, colour in _GLOW.items():
         canvas.disc(centre, radius, colour)
 
 
-def room(canvas: Canvas, centre: complex, half: complex, style: RoomStyle) -> None:
+def room(
+    canvas: Canvas, centre: complex, half: complex, style: RoomStyle, lines: tuple[str, ...] = (), size: float = 0
+) -> None:
     radius = half.real if half.real == half.imag else half.imag / 3
 
     def layer(grown: float, colour: str) -> None:
@@ -63,11 +57,9 @@ def room(canvas: Canvas, centre: complex, half: complex, style: RoomStyle) -> No
         layer(5, LAMP)
         layer(2, NIGHT)
         layer(-1, LAMP)
-
-
-def label(canvas: Canvas, centre: complex, lines: tuple[str, ...], size: float, colour: str) -> None:
+    ink = PARCHMENT if style is RoomStyle.UNVISITED else INK
     for row, line in enumerate(lines):
-        canvas.text(centre + (row - (len(lines) - 1) / 2) * size * 1.04j, line, size, colour)
+        canvas.text(centre + (row - (len(lines) - 1) / 2) * size * 1.04j, line, size, ink)
 
 
 def passage(canvas: Canvas, centre: complex, offsets: tuple[complex, ...], colour: str) -> None:

@@ -2,6 +2,7 @@
 
 from cmath import rect
 from collections.abc import Iterator
+from functools import cached_property
 from math import isqrt, sqrt, tau
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from bot.pictures.layout import Layout
 from bot.pictures.visibility import Visibility
 
 MAX_PIXELS = 24_000_000
-_CARD_PIXELS = 500_000  # about twice a phone's width, squared; encoding them is most of a picture's time
+_CARD_PIXELS = 450_000  # about twice a card's width on a phone, squared; encoding them is half of a picture's time
 LONGEST_SIDE = 16_000
 _MARGIN = 46 + 46j  # around the rooms, for the exits that lead off the picture
 _FRAME = 600 + 600j  # the most that margins, heading and legend add
@@ -19,6 +20,7 @@ _EXTRA_WINDOW = 2 + 2j  # cells: a map that is all revealed is worth smaller pri
 _MAX_MARGIN = 12 + 12j  # the largest margin that `rooms_at` is asked about
 _MAX_LINE = 12  # cells
 _MAX_DETAILED = 1_500
+_CARD_SCALES = (13 / 16, 11 / 16, 10 / 16, 9 / 16, 8 / 16)  # few, since each has its own sprites
 _POSTER_SCALE = 0.62
 _MIN_SCALE = 0.4  # any smaller, and a poster's text cannot be read
 
@@ -66,18 +68,31 @@ class Viewport:
         self.bounds = Bounds.around(self.centres.values()).grown(self.shape.half + _MARGIN + 12 * self.shape.round)
         self.simplified = len(places) > _MAX_DETAILED  # too many rooms for initials, tags and winding lines
         self._poster = poster
-        self._by_cell: dict[complex, list[int]] = {}
+        self._key = (self.by_compass, self.shape, self.longest_line, tuple(self.centres.items()), poster)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Viewport) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @cached_property
+    def _by_cell(self) -> dict[complex, list[int]]:
+        by_cell: dict[complex, list[int]] = {}
         reach = self.shape.half + _MAX_MARGIN
         for room, centre in self.centres.items():
             for cell in {
                 self._cell(centre + stretched(reach, corner)) for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
             }:
-                self._by_cell.setdefault(cell, []).append(room)
+                by_cell.setdefault(cell, []).append(room)
+        return by_cell
 
     def scale_for(self, size: complex) -> float:
         """How far a whole picture of this size must shrink to keep within its limits."""
-        card = int(_scale_for(size, _CARD_PIXELS) * 16) / 16  # in steps, so that cached text is reused
-        return min(max(card, _POSTER_SCALE), _scale_for(size, MAX_PIXELS)) if self._poster else card
+        card = _scale_for(size, _CARD_PIXELS)
+        if self._poster:
+            return min(max(card, _POSTER_SCALE), _scale_for(size, MAX_PIXELS))
+        return next((step for step in _CARD_SCALES if step <= card), card)
 
     def rooms_at(self, point: complex, margin: float) -> Iterator[int]:
         """The rooms that cover a point, or come within `margin` of it."""

@@ -11,6 +11,7 @@ class Visibility:
         self.visited = chart.visited | {chart.here}
         self.rooms: Collection[int] = range(len(chart.world.rooms)) if chart.whole else self.visited
         self.unplayed = chart.whole and not chart.visited  # an author's view, in which nobody stands
+        self._exits: dict[int, dict[Direction, int | None]] = {}
 
     def counted(self, count: int) -> str:
         if self._chart.numbered:
@@ -19,11 +20,13 @@ class Visibility:
 
     def exits(self, room: int) -> dict[Direction, int | None]:
         """The exits seen from a known room. One that leads to no known room leads to None."""
-        return {
-            direction: target if target in self.rooms else None
-            for direction, target in self._chart.world.rooms[room].exits.items()
-            if (room, direction) not in self._chart.hidden_exits
-        }
+        if room not in self._exits:
+            self._exits[room] = {
+                direction: target if target in self.rooms else None
+                for direction, target in self._chart.world.rooms[room].exits.items()
+                if (room, direction) not in self._chart.hidden_exits
+            }
+        return self._exits[room]
 
     def is_one_way(self, origin: int, target: int) -> bool:
         return origin not in self.exits(target).values()

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from PIL import Image
+from PIL import Image, ImageChops, ImageFilter
 
 from benchmarks.catalog import BUNDLED_WORLDS, bundled_world
 from bot.engine import Chart, Direction, Grade, Grid, Leg, Mark, Room, World
 from bot.games.wumpus.coach import charts as wumpus
-from bot.pictures import draw, fonts, symbols
+from bot.pictures import draw, fonts, render, sprites, symbols
 from bot.pictures.alt_text import describe
 from bot.pictures.canvas import Canvas
 from bot.pictures.edges import Stub, build_edges
@@ -254,6 +254,39 @@ def test_a_poster_too_long_for_one_line_is_folded_within_the_limits():
     assert len(build(chart, poster=True)[0].centres) == 600
     assert across * down <= MAX_PIXELS
     assert max(across, down) <= LONGEST_SIDE
+
+
+@pytest.mark.parametrize("name", ["town", "net"])
+def test_a_card_pasted_from_sprites_looks_as_if_drawn_whole(name, monkeypatch):
+    chart = whole(bundled_world(name), numbered=name == "net", marks={n: (mark,) for n, mark in enumerate(MARKS)})
+    pasted = Image.open(BytesIO(draw(chart))).convert("RGB")
+    monkeypatch.setattr("bot.pictures.painter.SpritePage", Canvas)
+    drawn = Image.open(BytesIO(draw(chart))).convert("RGB")
+    blurred = (each.filter(ImageFilter.BoxBlur(3)) for each in (pasted, drawn))  # a sprite may lie a pixel off
+    assert ImageChops.difference(*blurred).convert("L").getextrema()[1] < 64
+
+
+def test_a_full_sprite_cache_stays_bounded_and_changes_no_picture(monkeypatch):
+    chart = whole(bundled_world("town"))
+    expected = draw(chart)
+    monkeypatch.setattr(sprites, "CACHE", sprites.SpriteCache(200_000))
+    assert draw(chart) == draw(chart) == expected
+    assert 0 < sprites.CACHE.bytes <= 200_000
+
+
+def test_maps_of_one_shape_do_not_share_their_cave_numbers():
+    net = bundled_world("net")
+    other = replace(net, rooms=tuple(replace(room, id=f"x{room.id}") for room in net.rooms))
+    tags = [{line.tag for line in build(whole(world, numbered=True))[1] if line.stub} for world in (net, other)]
+    assert {f"x{tag}" for tag in tags[0]} == tags[1]
+
+
+def test_a_cards_picture_is_small_and_its_alt_text_says_what_is_left_out():
+    drawn = render(whole(bundled_world("cavern"), numbered=True, marks={20: (wumpus.PIT,)}), False, True, b"")
+    assert len(drawn.png) < 25_000
+    assert len(drawn.words) <= 1024
+    assert "Cave 20, marked pit." in drawn.words
+    assert drawn.words.endswith("caves farther away.")
 
 
 def test_marks_and_grades_differ_without_colour():

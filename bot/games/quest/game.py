@@ -141,7 +141,8 @@ class QuestGame(Game[Adventure, QuestEvent]):
         lairs += [it.room for it in quest.things.values() if it.hp and it.room is not None and it.id not in state.facts]
         marks: dict[int, tuple[Mark, ...]] = {room: (Mark.DANGER,) for room in lairs if whole or room in state.visited}
         visited = frozenset(state.visited)
-        return Chart(world=world, here=state.room, visited=visited, whole=whole, hidden_exits=hidden, marks=marks)
+        plain = World(world.format, world.rooms, world.start, world.title)  # the quest itself is slow to pickle
+        return Chart(world=plain, here=state.room, visited=visited, whole=whole, hidden_exits=hidden, marks=marks)
 
     def allows_undo(self, world: QuestWorld) -> bool:
         return world.quest.undo
