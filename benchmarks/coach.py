@@ -1,4 +1,4 @@
-"""The Wumpus coach on the standard cavern: `python -m benchmarks.coach [classic|fair|week|large ...] [--deals N]`.
+"""The Wumpus coach in play: `python -m benchmarks.coach [classic|fair|week|caverns|large ...] [--deals N]`.
 
 Every game is played as a player would play it, by asking for a hint and doing what it says. Times are CPU times.
 """
@@ -15,9 +15,10 @@ from msgspec import Struct
 
 from benchmarks.catalog import bundled_world, read_map
 from bot.engine import Dice, Refused, Setup, Turn, World
+from bot.games.wumpus.coach.fair import WEEK_OF_PARS
 from bot.games.wumpus.events import HuntEvent, Sensed
 from bot.games.wumpus.game import FairWumpus, Wumpus
-from bot.games.wumpus.rules import Fate, Hunt
+from bot.games.wumpus.rules import FULL_QUIVER, Fate, Hunt
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -51,7 +52,8 @@ def classic(deals: int) -> None:
     rate = _won(games) / deals
     print(f"classic: won {_won(games):,} of {deals:,}, {rate:.2%} ± {sqrt(rate * (1 - rate) / deals):.2%}")
     print("  endings:", dict(Counter(str(game.hunt.fate) for game in games).most_common()))
-    print(f"  won with no gamble: {_won([game for game in games if not any(game.risks)]) / deals:.1%}")
+    proven = [game for game in games if not any(game.risks) and game.hunt.arrows == FULL_QUIVER - 1]
+    print(f"  won with no gamble: {_won(proven) / deals:.1%}")
     print(f"  lost in or next to the first cave: {sum(map(_lost_at_the_door, games)) / deals:.1%}")
     _print_times(games)
 
@@ -63,6 +65,20 @@ def fair(deals: int) -> None:
     print(f"  actions: least {min(actions)}, median {median(actions):g}, most {max(actions)}")
     print(f"  games that took par exactly: {sum(game.hunt.actions == game.hunt.par for game in games):,}")
     _print_times(games)
+
+
+def caverns(deals: int) -> None:
+    """How often each bundled cavern deals a par in each day's range. A refusal would end the run."""
+    for name in (each.name for each in Wumpus.bundled_maps):
+        days = [
+            [follow_hints(FairWumpus(), bundled_world(name), seed, day) for seed in range(deals // 50)]
+            for day in range(len(DAYS))
+        ]
+        shares = (fmean(game.hunt.par in pars for game in day) for day, pars in zip(days, WEEK_OF_PARS, strict=True))
+        games = [game for day in days for game in day]
+        print(f"{name}: won {_won(games):,} of {len(games):,}; greatest risk {max(max(it.risks) for it in games):.0%}")
+        print("  par in the day's range:", ", ".join(f"{share:.0%}" for share in shares))
+        _print_times(games)
 
 
 def week(deals: int) -> None:
@@ -115,7 +131,7 @@ def _print_times(games: Sequence[HuntStep]) -> None:
         print(f"  {name}: median {median(times) * 1000:.1f} ms, slowest {max(times) * 1000:.0f} ms", flush=True)
 
 
-PARTS: dict[str, Callable[[int], None]] = {part.__name__: part for part in (classic, fair, week, large)}
+PARTS: dict[str, Callable[[int], None]] = {part.__name__: part for part in (classic, fair, week, caverns, large)}
 
 
 def main() -> None:

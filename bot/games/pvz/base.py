@@ -70,6 +70,8 @@ class Battle(Game[S, E]):
         if action.verb == "pick":
             return self.begin(world, replace(state, plant=_new_plant(self.plants[read_pick(action)])))
         deed = self._read_deed(action)
+        if deed and state.zombie:
+            state = replace(state, zombie=replace(state.zombie, fought=True))
         return self.perform(state, deed) if deed else self.walk(world, state, Direction(action.words))
 
     def forbids(self, state: S, deed: Button | None) -> str | None:
@@ -110,7 +112,7 @@ class Battle(Game[S, E]):
         fields += [*self.notes(world, state), exits_field(room.exits)]
         return Scene(
             title=room.name,
-            text=room.text,
+            text="" if zombie and zombie.fought else room.text,  # it was read before the first round
             fields=tuple(fields),
             rows=(*pad(world, self._open_exits(world, state)), self.buttons(state)),
             tone=Tone.GOOD if zombie is None else Tone.BAD if zombie.engaged else Tone.WARY,

@@ -22,6 +22,7 @@ class Zombie(Struct, frozen=True):
     hp: int
     full_hp: int
     engaged: bool = False  # then there is no leaving until one of the two falls
+    fought: bool = False  # whether a round has passed. A siege's zombie is engaged before the first
 
 
 class Patrol(Struct, frozen=True, kw_only=True):

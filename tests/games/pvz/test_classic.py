@@ -187,3 +187,13 @@ def test_buttons_keep_their_places_in_four_rows_with_all_twelve_directions(game)
 def test_a_quest_is_no_battlefield(game):
     with pytest.raises(Refused, match="Play it as a quest"):
         Player(game, bundled_world("tutorial"))
+
+
+def test_the_rooms_prose_is_left_out_of_a_fights_rounds():
+    player = Player(Pvz(), bundled_world("town")).rig(zombie=Zombie("Imp", 10, 10)).rig_plant(hp=99)
+    prose = player.scene.text
+    assert prose
+    assert player.type("attack").scene.text == ""
+    while player.state.zombie:
+        player.type("attack")
+    assert player.scene.text == prose

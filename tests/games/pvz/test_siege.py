@@ -36,6 +36,15 @@ def marks(player, sight=Sight.KNOWN):
     return player.game.chart(TOWN, player.state, (), sight).marks
 
 
+@pytest.mark.parametrize("line", ["attack", "guard"])
+def test_the_rooms_prose_is_shown_before_a_fight_and_after_it_but_not_in_its_rounds(line):
+    player, prose = facing(Move.BITE), TOWN.rooms[TOWN.start].text
+    assert player.scene.text == prose
+    assert player.type(line).scene.text == ""
+    travel(player, "attack")
+    assert player.scene.text == prose
+
+
 @pytest.mark.parametrize("move", Move)
 @pytest.mark.parametrize("perks", [(), ("Sharp Leaves", "Overripe", "Thick Bark")])
 def test_the_card_shows_exactly_what_a_round_will_do(move, perks):

@@ -36,9 +36,22 @@ def test_bats_count_as_a_risk():
 
 
 def test_before_risking_a_pit_in_the_first_cave_the_coach_stirs_the_wumpus():
-    hint = staged(pits=(2, 16)).do("s").hint()
+    for seed in range(20):
+        hunter = staged(seed, wumpus=9, pits=(2, 16)).do("s")
+        hint = hunter.hint()
+        assert (hint.action.verb, hint.risk) == ("shoot", 0)
+        assert "Miss on purpose" in hint.reason
+        assert "to wake the Wumpus" in hint.reason
+        assert not hunter.do(hint.action).ending
+    assert "a forced gamble (it could not hit, only wake the Wumpus)" in hunter.review().steps[-1]
+
+
+def test_a_miss_that_would_end_the_hunt_has_its_true_risk():
+    hunter = staged(oil=5).do("s")
+    assert hunter.state.oil <= 2
+    hint = hunter.hint()
     assert (hint.action.verb, hint.risk) == ("shoot", 1)
-    assert "Miss on purpose" in hint.reason
+    assert "The lamp may not last" in hint.reason
 
 
 def test_a_hint_depends_only_on_what_was_seen():
@@ -66,7 +79,8 @@ def test_after_any_blunders_a_hint_is_legal_and_no_risk_means_none(world):
             if chance.random() < 0.3:
                 hunter.do(chance.choice(hunter.game.options(world, hunter.state)).action)
             else:
-                assert went_well(hunter.do(hint.action).events) or hint.risk > 0
+                well = went_well(hunter.do(hint.action).events)
+                assert well or hint.risk > 0 or ("Miss on purpose" in hint.reason and not hunter.ending)
         assert len(hunter.review().steps) == hunter.state.actions
         hazards = {hunter.state.wumpus, *hunter.state.pits, *hunter.state.bats}
         assert not any(Mark.SAFE in hunter.chart(Sight.COACHED).marks.get(cave, ()) for cave in hazards)

@@ -25,6 +25,7 @@ class Siege(Battle[Run, RunEvent]):
     about = replace(
         Pvz.about,
         mode="siege",
+        featured=True,
         title=N_("The Siege of Neighborville"),
         emoji="🧟",
         pitch=N_("Five minutes, a handful of perks, and a boss at the end of the trail."),
@@ -76,7 +77,7 @@ class Siege(Battle[Run, RunEvent]):
 
     def scene(self, world: World, state: Run, name: str) -> Scene:
         scene = super().scene(world, state, name)
-        return replace(scene, tone=Tone.LEAD) if state.offer else scene
+        return replace(scene, text="", tone=Tone.LEAD) if state.offer else scene
 
     def buttons(self, state: Run) -> tuple[Button, ...]:
         """The perks replace the deeds, since a map with all twelve directions leaves no other row."""

@@ -29,14 +29,20 @@ def hint(world: World, history: History) -> Hint:
     now = situation(cavern, history)
     plan = best_plan(now)
     cave, shot = plan.first_step
-    risk = step_risk(now.belief, cave, shot)
+    meant_to_miss = shot and plan.aim is Aim.STIR
+    risk = _risk_of_a_miss(now.belief, cave) if meant_to_miss else step_risk(now.belief, cave, shot)
     said = _reasons(now, observe(history), plan)
-    if not shot and (dark := _lamp_fails(now.oil)):
+    if (meant_to_miss or not shot) and (dark := _lamp_fails(now.oil)):
         risk += (1 - risk) * dark
         said.append(_("The lamp may not last the step."))
     if not now.belief.exact:
         said.append(_("This cavern is too large to count exactly: chances are estimates, though 0% is still proof."))
     return Hint(sentences(*said), first_action(world, now.belief.here, plan), risk, not now.belief.exact)
+
+
+def _risk_of_a_miss(belief: Belief, cave: int) -> float:
+    """A miss on purpose goes wrong only if it ends the hunt."""
+    return eaten_after_miss(belief, probabilities(belief), belief.here, cave) if belief.arrows > 1 else 1
 
 
 def _lamp_fails(oil: int) -> float:
@@ -118,8 +124,11 @@ def _why_visit(belief: Belief, odds: Probabilities, cave: int) -> str:
 def _why_gamble(belief: Belief, odds: Probabilities, plan: Plan) -> str:
     cave = belief.cavern.numbers[plan.target]
     if plan.aim is Aim.STIR:
+        if belief.arrows == 1 or eaten_after_miss(belief, odds, plan.vantage(belief.here), plan.target):
+            return _("Nothing is left but a shot into cave {cave}, which cannot hit.", cave=cave)
         stir = N_(
-            "Miss on purpose into cave {cave}: the Wumpus is too far off to reach you, and may move within range."
+            "Miss on purpose into cave {cave}, to wake the Wumpus. It is too far off to reach you, and may move "
+            "within range. This costs an arrow."
         )
         return _(stir, cave=cave)
     if plan.aim is Aim.GUESS:

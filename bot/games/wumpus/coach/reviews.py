@@ -89,7 +89,10 @@ def _summary(hunt: Hunt, steps: Sequence[Verdict]) -> str:
 def _describe(cavern: Cavern, step: Verdict) -> str:
     origin, target, grade = cavern.numbers[step.before.belief.here], cavern.numbers[step.target], step.grade.label
     if step.shot:
-        grade = _("{grade} ({risk} to miss)", grade=grade, risk=percent(step.risk)) if step.risk else grade
+        if step.risk == 1:
+            grade = _("{grade} (it could not hit, only wake the Wumpus)", grade=grade)
+        elif step.risk:
+            grade = _("{grade} ({risk} to miss)", grade=grade, risk=percent(step.risk))
         action = _("Shot from cave {origin} into cave {target}: {grade}.", origin=origin, target=target, grade=grade)
     else:
         grade = _("{grade} ({risk} to meet a hazard)", grade=grade, risk=percent(step.risk)) if step.risk else grade
