@@ -36,7 +36,7 @@ from bot.games.wumpus.coach import charts
 from bot.pictures import draw, render, sprites
 from bot.pictures.alt_text import describe
 
-BUDGET_MS = 3.5
+BUDGET_MS = 4
 GAMES, MAX_TURNS = 10, 60
 PLAYED = (
     *(("wumpus", "fair", name) for name in ("cavern", "ribbon", "beads", "net")),

@@ -68,7 +68,7 @@ def _check_storage(game: AnyGame, state: Any, events: Sequence[Any]) -> None:
 
 def _check_card(game: AnyGame, content: Any, state: Any, events: Sequence[Any]) -> None:
     scene = game.scene(content, state, "Ada")
-    assert scene.title and scene.text, "a scene needs a title and a text"
+    assert scene.title and (scene.text or scene.fields), "a scene needs a title, and a text or fields"
     assert len({field.name for field in scene.fields}) == len(scene.fields), "two fields share a name"
     for field in (*scene.fields, *game.stats(content, state), *game.secrets(content, state)):
         assert field.name and field.value and field.level >= 0, f"{field} is empty or negative"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.engine import N_, Action, Button, Chart, Field, Refused, RoomSet, Sight, World, _, sentences, shortened
+from bot.engine import N_, Action, Badge, Button, Chart, Field, Refused, RoomSet, Sight, World, _, sentences, shortened
 from bot.engine.content import BundledMap, ReadOptions
 from bot.engine.direction import CARDINALS, Direction
 from bot.engine.game import About, Event, Game, Scene, Setup, Step, Turn
@@ -12,6 +12,7 @@ from bot.games.mechanics.walking import choose_exit, discovered_field, exits_fie
 from maps import FOLDER
 
 _NUMBERED = {str(number): direction.value for number, direction in enumerate(CARDINALS, 1)}
+_MOOR_ROOMS = 25
 
 
 class Walk(Struct, frozen=True):
@@ -27,10 +28,27 @@ class Walked(Event, frozen=True):
 
 
 class SawEverything(Event, frozen=True):
-    pass
+    rooms: int = 0
+    in_one_stroke: bool = False  # no room twice, on a grid with edges. Other maps can leave no way to go wrong
 
 
 WalkEvent = Walked | SawEverything
+
+BADGES = (
+    Badge(
+        key="explore.whole_map",
+        title=N_("No Blanks Left"),
+        description=N_("Find every place on the moor, or on a map at least as large."),
+        finish=lambda finish: finish.bundled_map == "moor" and finish.score >= _MOOR_ROOMS,
+        event=lambda event: isinstance(event, SawEverything) and event.rooms >= _MOOR_ROOMS,
+    ),
+    Badge(
+        key="explore.one_stroke",
+        title=N_("Never Look Back"),
+        description=N_("Find every place on the moor without entering any twice."),
+        event=lambda event: isinstance(event, SawEverything) and event.rooms >= _MOOR_ROOMS and event.in_one_stroke,
+    ),
+)
 
 
 class Explore(Game[Walk, WalkEvent]):
@@ -51,6 +69,7 @@ class Explore(Game[Walk, WalkEvent]):
             "planetoid", FOLDER / "planetoid.txt", N_("A world small enough to walk around"), ReadOptions(wrap=True), 2
         ),
     )
+    badges = BADGES
 
     def start(self, world: World, setup: Setup) -> Step[Walk, WalkEvent]:
         return Step(Walk(world.start, RoomSet().plus(world.start)))
@@ -69,7 +88,8 @@ class Explore(Game[Walk, WalkEvent]):
         after = Walk(room, state.visited.plus(room), state.steps + 1)
         events: list[WalkEvent] = [Walked(direction, room, discovered)]
         if discovered and len(after.visited) == len(world.rooms):
-            events.append(SawEverything())
+            has_edges = world.grid is not None and not world.grid.wraps
+            events.append(SawEverything(len(world.rooms), has_edges and after.steps < len(world.rooms)))
         return Step(after, events)
 
     def options(self, world: World, state: Walk) -> Sequence[Button]:

@@ -3,6 +3,7 @@ import pytest
 from benchmarks.catalog import bundled_world
 from bot.engine import Action, Dice, Refused, Setup, Sight
 from bot.games.explore import Explore
+from tests.games.badges import earned
 from tests.games.worlds import corridor
 
 GAME = Explore()
@@ -68,3 +69,27 @@ def test_only_cheating_shows_the_whole_map():
     known = GAME.chart(world, state, (), Sight.KNOWN)
     assert (known.here, known.visited, known.whole) == (1, {0, 1}, False)
     assert GAME.chart(world, state, (), Sight.REVEALED).whole
+
+
+SPIRAL = "nesswwnnneeesssswwwwnnnn"
+
+
+@pytest.mark.parametrize(
+    ("world", "lines", "badges"),
+    [
+        (bundled_world("moor"), SPIRAL, {"whole_map", "one_stroke"}),
+        (bundled_world("moor"), "ns" + SPIRAL, {"whole_map"}),
+        (bundled_world("moor"), SPIRAL[:-1], set()),
+        (corridor(25), "e" * 24, {"whole_map"}),
+        (corridor(24), "e" * 23, set()),
+    ],
+)
+def test_badges_come_with_the_last_blank_of_a_map_as_large_as_the_moor(world, lines, badges):
+    step = walk(world, *lines)
+    assert earned(GAME, world, step.state, step.events) == badges
+
+
+def test_a_stored_walk_over_the_whole_moor_earns_its_badge():
+    moor = bundled_world("moor")
+    assert earned(GAME, moor, walk(moor, *SPIRAL).state, bundled_map="moor") == {"whole_map"}
+    assert not earned(GAME, moor, walk(moor, *SPIRAL[:-1]).state, bundled_map="moor")

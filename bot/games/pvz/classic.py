@@ -4,7 +4,23 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine import N_, About, Board, BundledMap, Button, Direction, Field, RoomSet, Setup, Step, World, _, ngettext
+from bot.engine import (
+    CLASSIC,
+    N_,
+    About,
+    Badge,
+    Board,
+    BundledMap,
+    Button,
+    Direction,
+    Field,
+    RoomSet,
+    Setup,
+    Step,
+    World,
+    _,
+    ngettext,
+)
 from bot.games.mechanics.combat import Fought, fight_round, tell_round
 from bot.games.pvz.base import ATTACK, REST, SPECIAL, Battle
 from bot.games.pvz.kinds import PLANTS, ZOMBIES
@@ -27,6 +43,7 @@ from bot.games.pvz.state import (
 from maps import FOLDER
 
 ZOMBIES_A_LEVEL = 3
+MANY_ZOMBIES = 12  # careful play reaches it in about one game in four, whatever the map
 _ENCOUNTERS = ("Buckethead", "Engineer", "Imp", None)
 _PLANTS = {name: kind.entity for name, kind in PLANTS.items()}
 
@@ -62,6 +79,14 @@ class Pvz(Battle[Patrol, PatrolEvent]):
             title=N_("Zombies defeated"),
             figure=lambda count: ngettext("{count} zombie", "{count} zombies", count),
             sums_scores=True,
+        ),
+    )
+    badges = (
+        Badge(
+            key="pvz.dozen",
+            title=N_("A Round Dozen"),
+            description=N_("Defeat 12 zombies in one classic battle."),
+            finish=lambda finish: finish.mode == CLASSIC and finish.score >= MANY_ZOMBIES,
         ),
     )
     plants = _PLANTS

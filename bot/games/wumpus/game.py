@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.engine import N_, Action, BundledMap, Button, Chart, Field, Refused, Sight, World, _
 from bot.engine.game import About, Board, Debrief, Ending, Game, Hint, Review, Scene, Setup, Step
 from bot.games.wumpus import controls, narration, rules
+from bot.games.wumpus.badges import BADGES
 from bot.games.wumpus.cavern import cavern_of
 from bot.games.wumpus.coach import charts, fair, hints, reviews
 from bot.games.wumpus.events import History, HuntEvent
@@ -41,6 +42,7 @@ class Wumpus(Game[Hunt, HuntEvent]):
         BundledMap("net", FOLDER / "net.txt", N_("A honeycomb that wraps around"), order=10),
     )
     boards = (Board(key="wumpus", title=N_("Wumpus wins")),)
+    badges = BADGES
 
     def unsuited(self, world: World) -> str | None:
         if world.format == "quest":

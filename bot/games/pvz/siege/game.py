@@ -11,6 +11,7 @@ from bot.games.pvz.base import ATTACK, REST, SPECIAL, Battle
 from bot.games.pvz.choosing import read_choice
 from bot.games.pvz.classic import Pvz
 from bot.games.pvz.siege import fight
+from bot.games.pvz.siege.badges import BADGES
 from bot.games.pvz.siege.balance import PERKS, SIEGE_PLANTS, Boon
 from bot.games.pvz.siege.narration import tell, tell_choices, tell_next_move, tell_tracks
 from bot.games.pvz.siege.rooms import enter, set_out
@@ -39,6 +40,7 @@ class Siege(Battle[Run, RunEvent]):
     state_type = Run
     event_type = RunEvent
     boards = (Board(key="sieges", title=N_("Sieges won"), modes=("siege",)),)
+    badges = BADGES
     plants = SIEGE_PLANTS
     deeds = (ATTACK, SPECIAL, GUARD, REST)
 
