@@ -13,17 +13,18 @@ from discord.ext import commands
 from bot.discord_ui.client import Client
 from bot.discord_ui.outbox import DiscordOutbox
 from bot.engine import AnyGame
-from bot.features.daily import boards, hunt, post
+from bot.features.daily import boards, hunt, post, reminders
 from bot.features.leaderboard.boards import Leaderboard
 from bot.features.library import manage as library
 from bot.features.library.upload import Uploader
+from bot.features.moderation.actions import Moderation
 from bot.features.party import manage as party
 from bot.features.party.scheduler import PartyScheduler
 from bot.features.party.updates import Parties
 from bot.features.play import feature as play
 from bot.features.privacy import delete, retention
 from bot.features.privacy.export import Exporter
-from bot.features.profile import record
+from bot.features.profile import feature as profile
 from bot.features.settings import plain, server
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
@@ -57,11 +58,13 @@ class App:
         self.services = Services(db, WriteBatcher(db, changes.apply), catalog, contents, workers, clock, zone)
         self.leaderboard = Leaderboard(catalog, boards.RANKINGS)
         self.parties = Parties(self.services)
+        self.moderation = Moderation(self.leaderboard, self.parties)
         features = (
             play.feature(clock),
             party.feature(self.parties),
             self.leaderboard.feature,
-            *(module.FEATURE for module in (hunt, library, record, server, plain)),
+            self.moderation.feature,
+            *(module.FEATURE for module in (hunt, library, profile, server, plain)),
             delete.feature(self.parties),
         )
         self.host = Host(self.services, features, flood_burst, flood_rate)
@@ -87,6 +90,8 @@ class Bot(Client):
         services = self.app.services
         self.every(0, self.scheduler.run)
         self.every(post.CHECK_INTERVAL, partial(post.post_all, services, self.outbox))
+        self.every(post.EDIT_INTERVAL, partial(post.edit_all, services, self.outbox))
+        self.every(reminders.CHECK_INTERVAL, partial(reminders.send_all, services, self.outbox))
         self.every(retention.INTERVAL, self.prune)
         self.every(retention.INTERVAL, partial(library.update_suits, services))
 

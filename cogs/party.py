@@ -8,7 +8,8 @@ from discord.ext import commands
 
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices, offer
-from bot.features.party import cards, manage
+from bot.features.party import card_parts as parts
+from bot.features.party import manage
 from bot.features.party.start import MODES, PartyOptions, start_party
 from bot.host import suggestions
 from bot.host.screen import Delivery, Screen
@@ -36,6 +37,9 @@ class PartyCog(Cog):
         seconds: int | None = None,
         minutes: int | None = None,
         variant: str | None = None,
+        lobby: bool = False,
+        start: str | None = None,
+        rounds: int | None = None,
     ) -> None:
         """Open a game on one public card, for others to join.
 
@@ -46,8 +50,14 @@ class PartyCog(Cog):
             seconds: How long a vote lasts, or an idle player is waited for. The default is 60.
             minutes: The same in minutes. A race lasts 15 unless you say otherwise.
             variant: Wumpus can be fair, which needs no luck. pvz can be a siege, which can be won.
+            lobby: Gather for a race first, and start together at a press.
+            start: When a race's lobby starts by itself: a time such as 20:30, or a wait such as 10m.
+            rounds: How many rounds a race has, with a running score.
         """
-        options = PartyOptions(game=game, map=map_name, mode=mode, seconds=seconds, minutes=minutes, variant=variant)
+        options = PartyOptions(
+            game=game, map=map_name, mode=mode, seconds=seconds, minutes=minutes, variant=variant,
+            lobby=lobby, start=start, rounds=rounds,
+        )  # fmt: skip
         await self.dispatcher.serve(interaction, lambda request: start_party(request, options))
 
     @start.autocomplete("map_name")
@@ -71,12 +81,12 @@ class PartyCog(Cog):
     @party.command()
     async def card(self, interaction: discord.Interaction) -> None:
         """Bring the party's card down to the end of the channel."""
-        await self._manage(interaction, manage.press, cards.REPOST.action.verb)
+        await self._manage(interaction, manage.press, parts.REPOST.action.verb)
 
     @party.command()
     async def options(self, interaction: discord.Interaction) -> None:
         """See the party's map, log, hints and members."""
-        await self._manage(interaction, manage.press, cards.OPTIONS.action.verb)
+        await self._manage(interaction, manage.press, parts.OPTIONS.action.verb)
 
     @party.command()
     async def cheat(self, interaction: discord.Interaction) -> None:

@@ -132,6 +132,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         channel=interaction.channel_id or 0,
         parent_channel=channel.parent_id if isinstance(channel, discord.Thread) else 0,
         is_admin=not user_only and interaction.permissions.manage_guild,
+        in_public=interaction.message is not None and not interaction.message.flags.ephemeral,
         has_role=lambda role: isinstance(user, discord.Member) and user.get_role(role) is not None,
         bot_lacks=lambda channel_id: lacks_to_post(interaction.guild, channel_id),
         invite=invite_link(interaction.application_id) if _has_only_commands(interaction) and not user_only else "",

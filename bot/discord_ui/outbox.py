@@ -1,6 +1,8 @@
-"""All that the bot sends unasked: posts to a channel, and edits of a shared card."""
+"""All that the bot sends unasked: posts to a channel, reminders, and edits of a shared card."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from http import HTTPStatus
 
@@ -35,27 +37,25 @@ class DiscordOutbox:
         shard = self._client.get_shard(self._shard_of(guild_id))
         return shard is not None and not shard.is_closed() and self._client.get_guild(guild_id) is None
 
-    async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> None:
+    async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> int:
         guild = self._client.get_guild(guild_id)
         if guild is None or guild.unavailable:
             raise Delayed("the server is away")
-        channel = guild.get_channel(channel_id)
-        if not isinstance(channel, discord.TextChannel):
+        channel = guild.get_channel_or_thread(channel_id)
+        if not isinstance(channel, discord.abc.Messageable):
             raise Undeliverable("gone")
         if fault := lacking(lacks_to_post(guild, channel_id)):
             raise Undeliverable(fault)
         message = await self._render(guild_id, screen)
-        try:
+        with _as_outbox_faults():
             # Discord drops a message whose nonce it saw in the last few minutes, so a retry cannot double a post.
-            await channel.send(embed=message.embed, view=message.view, nonce=key)
-        except discord.NotFound:
-            raise Undeliverable("gone") from None
-        except discord.HTTPException as error:
-            if error.status >= 500 or error.status == 429:
-                raise Delayed(f"Discord answered {error.status}") from None
-            raise Undeliverable(f"refused {error.code or error.status}") from None
-        except (aiohttp.ClientError, OSError) as error:
-            raise Delayed(type(error).__name__) from None
+            return (await channel.send(embed=message.embed, view=message.view, nonce=key)).id
+
+    async def tell(self, player_id: int, screen: Screen) -> None:
+        message = await self._render(player_id, screen)
+        with _as_outbox_faults():
+            channel = await self._client.create_dm(discord.Object(player_id))
+            await channel.send(embed=message.embed, view=message.view)
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult:
         """By the message's id, which unlike an interaction's token never expires and is no secret."""
@@ -79,6 +79,20 @@ class DiscordOutbox:
 
     def _shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self._client.shard_count or 1)
+
+
+@contextmanager
+def _as_outbox_faults() -> Iterator[None]:
+    try:
+        yield
+    except discord.NotFound:
+        raise Undeliverable("gone") from None
+    except discord.HTTPException as error:
+        if error.status >= 500 or error.status == 429:
+            raise Delayed(f"Discord answered {error.status}") from None
+        raise Undeliverable(f"refused {error.code or error.status}") from None
+    except (aiohttp.ClientError, OSError) as error:
+        raise Delayed(type(error).__name__) from None
 
 
 def lacks_to_post(guild: discord.Guild | None, channel_id: int) -> list[str]:

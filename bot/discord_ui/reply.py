@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 import discord
+from msgspec.structs import replace
 
 from bot.discord_ui.render.controls import modal_of
 from bot.discord_ui.render.message import Message, Runner, message_of
@@ -33,6 +34,11 @@ class Reply:
         if screen.prompt and not self.late and self._interaction.type is not discord.InteractionType.modal_submit:
             self._timer.cancel()
             await self._interaction.response.send_modal(modal_of(screen.prompt, screen.ticket))
+        elif screen.shared and screen.plain:  # the others keep their card, and this member gets their own
+            if screen.delivery is Delivery.PUBLIC:
+                await self._send_shared(replace(screen, plain=False))
+                self._placeholder_hidden = None
+            await self._send(replace(screen, shared=None, public=False, delivery=Delivery.REPLACE_PRIVATE))
         elif screen.shared:
             await self._send_shared(screen)
         else:

@@ -219,6 +219,10 @@ class Game(ABC, Generic[S, E]):
         """The one number that a player's record keeps."""
         return 0
 
+    def races_by_score(self, content: Any) -> bool:
+        """If so, a race goes to the highest score, and not to the win in the fewest turns."""
+        return False
+
     def unsuited(self, content: Any) -> str | None:
         """Why the game cannot be played on this content, if it cannot. Quick even on the largest."""
         return None

@@ -6,9 +6,12 @@ Text that is defined on import is marked with `N_`, and passed through `_` when 
 
 import gettext
 from contextvars import ContextVar
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from bot.engine.bidi import RIGHT_TO_LEFT, isolated
+
+if TYPE_CHECKING:
+    from datetime import date
 
 
 class Language:
@@ -62,6 +65,12 @@ def percent(chance: float) -> str:
     near_certain = 0 < chance < 0.01 or 0.99 < chance < 1
     value = min(max(round(chance * 100, 1), 0.1), 99.9) if near_certain else round(chance * 100)
     return _("{number}%", number=number(value))
+
+
+def month_name(day: "date") -> str:
+    from babel import dates
+
+    return dates.format_skeleton("yMMMM", day, locale=current_language.get().locale)
 
 
 def format_list(items: list[str], style: Literal["standard", "or"]) -> str:

@@ -55,7 +55,7 @@ class Button(Struct, frozen=True):
 
 
 class Menu(Struct, frozen=True):
-    """A list to pick one from, which takes a whole row. With no options it is shown disabled."""
+    """A list to pick one from, which takes a whole row. With no options it is left out."""
 
     placeholder: str
     options: tuple[Button, ...]

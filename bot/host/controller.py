@@ -1,24 +1,26 @@
 """How one request uses one game: what its card looks like, who may do what, and how a turn is committed."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.engine import Action, Aside, Refused, Row, Sight, _, isolated
+from bot.engine import Action, Aside, Badge, Button, Chart, Field, Refused, Row, Sight, Tone, _, isolated
 from bot.host import card
 from bot.host.request import Request
-from bot.host.screen import Delivery, Screen, Ticket
-from bot.host.session import GameSession, load_session
+from bot.host.screen import CONFIRMED, Delivery, Screen, Ticket, question
+from bot.host.session import GameSession, is_public, load_session, with_allowed_name
 from bot.host.turn import PendingTurn, play_turn
-from bot.storage.tables import players
+from bot.storage.database import write
+from bot.storage.tables import players, results
 from bot.storage.tables.changes import Change
-from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.saves import DamagedSave, Save, Status
 
 RECALLED_TURNS = 3
 
 Tool = Callable[["Controller", str], Awaitable[Screen]]  # it plays no turn, so it works from a card of any age
 ControllerFactory = Callable[[Request, GameSession], "Controller | None"]
+EndingHook = Callable[[Request, GameSession], Awaitable[Sequence[Field]]]  # more fields for a solo game's last card
 
 
 class Controller:
@@ -27,17 +29,20 @@ class Controller:
     takes_chains = True  # several commands in one line
 
     def __init__(self, request: Request, session: GameSession) -> None:
-        self.request, self.session = request, session
+        self.request, self.session = request, with_allowed_name(request, session)
+        self.by_button = False
         self.was_stopped = False  # by an aside that ends a chain
+        self.map_open = bool(request.player.map_open)
+        self.badges: list[Badge] = []  # earned in this request
 
     async def handle(self, action: Action, ticket: Ticket | None, tool: Tool | None) -> Screen:
         """Answer an action. `tool` is what the table of tools has for it, if anything."""
         request, session = self.request, self.session
         try:
             if tool:
-                if session.playing and request.context.current_save != session.save.id:
-                    async with request.db.transaction() as tx:  # or a hint's command would go to another game
-                        await players.set_current_save(tx, request.caller.id, session.save.id)
+                if session.playing and request.player.current_save != session.save.id:
+                    # Or a hint's command would go to another game.
+                    await write(request.db, players.put(request.caller.id, "current_save", session.save.id))
                 return await tool(self, action.words)
             if request.context.repeated:
                 return await self.look()
@@ -59,8 +64,49 @@ class Controller:
         if self.request.caller.scrolls and self.session.game.about.literal:
             page = card.UNPAGED
         screen, more = card.scene_screen(self.session, happened, page, rows)
-        tools = card.tool_rows(self.session, more)
-        return replace(screen, rows=(*screen.rows, *tools), footer=self.footer(), public=self.is_public())
+        return replace(
+            screen,
+            fields=(*screen.fields, *card.badge_fields(self.badges)),
+            rows=(*screen.rows, *card.tool_rows(self.session, more, self.map_open)),
+            footer=self.footer(),
+            public=self.is_public(),
+            add_extras=self.add_extras
+            if self.map_open or not (self.session.playing and self.session.save.turn)
+            else None,
+        )
+
+    async def add_extras(self, screen: Screen) -> Screen:
+        """What a card needs a query or a worker for: an open map, a newcomer's rules, and an ending's figures."""
+        session = self.session
+        if self.map_open and screen.chart is None and session.game.has_map(session.content):
+            with suppress(Refused):  # a game too old to have its history
+                screen = replace(screen, chart=await self.chart(self.sight()))
+        if not session.playing:
+            return await self.add_to_ending(screen)
+        if session.save.turn or await self._has_finished_one():
+            return screen
+        return replace(screen, fields=(*screen.fields, card.rules_field(session)))
+
+    async def add_to_ending(self, screen: Screen) -> Screen:
+        added = [
+            field for hook in self.request.services.ending_hooks for field in await hook(self.request, self.session)
+        ]
+        return replace(screen, fields=(screen.fields[0], *added, *screen.fields[1:]))
+
+    async def chart(self, sight: Sight) -> Chart:
+        request, session = self.request, self.session
+        history = await session.history(request.db)
+        return await request.run(session.game.chart, session.content, session.state, history, sight)
+
+    async def _has_finished_one(self) -> bool:
+        request, game = self.request, self.session.game
+        kind = game.about.name, game.about.mode
+        return await results.has_any(request.db, request.caller.id, *kind, finished=game.implements("ending"))
+
+    @property
+    def keeps_map(self) -> bool:
+        """Whether an opened map stays on the card. In a terminal the last one is still in sight."""
+        return not self.request.caller.scrolls
 
     def footer(self) -> str:
         save = self.session.save
@@ -71,10 +117,7 @@ class Controller:
         return " · ".join(filter(None, (_(self.session.game.about.title), isolated(self.session.save.map_name))))
 
     def is_public(self) -> bool:
-        """A card is for the player alone, unless they or their server chose otherwise."""
-        policy, asked_in = self.request.settings.public_cards, self.session.save.public_in
-        wanted = policy is PublicCards.DEFAULT if asked_in is None else asked_in == self.request.caller.channel != 0
-        return wanted and policy is not PublicCards.NEVER
+        return is_public(self.request, self.session.save)
 
     def sight(self) -> Sight:
         return Sight.COACHED if self.session.playing and self.session.save.hinted_turn is not None else Sight.KNOWN
@@ -85,7 +128,17 @@ class Controller:
 
     async def before_aid(self, verb: str, words: str) -> Screen | None:
         """Called before a `hint` or a `cheat`. It may raise `Refused`, or return a question to ask first."""
-        return None
+        save, featured = self.session.save, self.request.settings.featured
+        could_rank = save.map_guild_id is None or (featured and featured.map_name == save.map_name)
+        if not (verb == "hint" and self.by_button and words != CONFIRMED and self.session.playing):
+            return None
+        if save.aided or not could_rank:
+            return None
+        text = _("With a hint, this game is not ranked and earns no badges. Later hints in it will not ask.")
+        return self.ask_before_aid(verb, text)
+
+    def ask_before_aid(self, verb: str, text: str) -> Screen:
+        return question(_("Give up your rank?"), text, Action(verb, CONFIRMED), Action("look"), self.session.ticket)
 
     async def look(self, notice: str = "") -> Screen:
         return replace(self.card(await self.session.recent(self.request.db)), notice=notice)
@@ -94,6 +147,7 @@ class Controller:
         """Make this the game that commands go to, and recall its last few turns."""
         status = Status.PLAYING if self.session.save.status is Status.QUIT else self.session.save.status
         self.session = self.session.revised(status=status, played_at=self.request.now, **columns)
+        self.session = with_allowed_name(self.request, self.session)
         recalled = 1 if self.session.game.about.literal else RECALLED_TURNS  # it has the answer only to its last line
         screen = self.card(await self.session.recent(self.request.db, recalled))
         await self.request.commit(Change(self.session.save, makes_current=True))
@@ -102,20 +156,22 @@ class Controller:
     async def commit(self, turn: PendingTurn) -> Screen:
         """The card is made first, so that a turn which cannot be shown is not played either."""
         self.session, change = turn.session, turn.change
+        self.badges += turn.badges
         screen = self.card(turn.happened)
-        if self.request.context.current_save != change.save.id:
+        if self.request.player.current_save != change.save.id:
             change = replace(change, makes_current=True)
         await self.request.commit(change)
         return screen
 
     async def share_screen(self) -> Screen:
         """What the channel sees when an ended game is shared."""
-        session = self.session
+        session = self.session = with_allowed_name(self.request, self.session, public=True)
         return Screen(
             title=_("{name} played {game}", name=self.request.caller.name, game=_(session.game.about.title)),
             fields=(card.result_field(session), *session.game.stats(session.content, session.state)),
             footer=self.footer(),
             tone=card.ending_tone(session),
+            rows=((Button(_("Play"), card.start_action(session.game.about, session.save.map_name), tone=Tone.GOOD),),),
             delivery=Delivery.PUBLIC,
         )
 

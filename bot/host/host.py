@@ -13,7 +13,7 @@ from bot.host import errors
 from bot.host.limits import Deadline, KeyedLock, RateLimit
 from bot.host.request import Caller, Conflict, Handler, Request, Services
 from bot.host.router import Feature, Router
-from bot.host.screen import Screen, Ticket
+from bot.host.screen import Delivery, Screen, Ticket
 from bot.host.suggestions import Suggestion
 from bot.host.workers.fair_queue import Busy
 from bot.host.workers.jobs import JobFailed
@@ -24,6 +24,7 @@ from bot.storage.tables import contexts, saves
 log = logging.getLogger(__name__)
 
 REQUEST_TIMEOUT = 8.0  # seconds until a player is told that the database has not answered
+EXTRAS_TIMEOUT = 3.0
 SUGGESTION_TIMEOUT = 2.0  # autocomplete cannot be deferred
 FLOOD_BURST, FLOOD_RATE = 60, 10.0
 
@@ -33,6 +34,8 @@ class Host:
         self.services, self.router = services, Router(features)
         services.controllers += [feature.controller for feature in features if feature.controller]
         services.turn_hooks += [feature.turn_hook for feature in features if feature.turn_hook]
+        services.ending_hooks += [feature.ending_hook for feature in features if feature.ending_hook]
+        services.save_finders += [feature.save_finder for feature in features if feature.save_finder]
         self._contexts = ReadBatcher(services.db, contexts.find)
         self._flood = RateLimit(flood_burst, flood_rate, time.monotonic)
         self._player_locks = KeyedLock()
@@ -118,8 +121,24 @@ class Host:
                 async with request.db.transaction() as tx:
                     await saves.mark_damaged(tx, damage.save_id)
                 screen = errors.damaged(damage.save_id)
-            return replace(screen, plain=True) if request.context.plain else screen
+            screen = await _with_extras(screen, deadline)
+            if screen.delivery is Delivery.REPLACE and caller.in_public and request.is_barred:
+                screen = replace(screen, delivery=Delivery.REPLACE_PRIVATE, public=False, shared=None)
+            return replace(screen, plain=True) if request.player.plain else screen
 
     async def _context(self, caller: Caller, ticket: Ticket | None) -> contexts.PlayerContext:
         key = contexts.ContextKey(caller.id, caller.guild, ticket.save if ticket else None, caller.request)
         return await self._contexts.submit(key)
+
+
+async def _with_extras(screen: Screen, deadline: Deadline) -> Screen:
+    """A turn may have been committed, so no fault here may be told as one that changed nothing."""
+    if screen.add_extras is None:
+        return screen
+    try:
+        with deadline.paused():
+            async with asyncio.timeout(EXTRAS_TIMEOUT):
+                return await screen.add_extras(screen)
+    except (Refused, Unavailable, TimeoutError, Busy, JobFailed) as fault:
+        log.warning("A card goes without its map or its figures: %r", fault)
+        return screen

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from bot.host.screen import Screen
 
+SEND_INTERVAL = 0.1  # seconds between two of a kind: a fifth of the 50 requests a second that Discord allows a bot
+
 
 class Undeliverable(Exception):
     """Trying again will not help. The message is `gone`, `lacks PERMISSION,…` or `refused CODE`."""
@@ -29,8 +31,11 @@ class Outbox(Protocol):
     def reaches(self, guild_id: int) -> bool:
         """Whether this process is connected to the server now."""
 
-    async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> None:
-        """Post, or raise `Undeliverable` or `Delayed`. Every try at one post has the same `key`."""
+    async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> int:
+        """Return the message's id, or raise `Undeliverable` or `Delayed`. Every try at one post has the same `key`."""
+
+    async def tell(self, player_id: int, screen: Screen) -> None:
+        """Send a direct message, or raise as `post` does."""
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult: ...
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
-from bot.engine import Refused, _
+from bot.engine import N_, Refused, _
 from bot.host.catalog import Catalog
 from bot.host.content_cache import ContentCache
 from bot.host.limits import Deadline
@@ -15,17 +15,22 @@ from bot.host.screen import Screen
 from bot.host.workers.fair_queue import Owner
 from bot.host.workers.jobs import Limits
 from bot.host.workers.pool import USUAL_LIMITS, WorkerPool
+from bot.host.zones import find_zone
 from bot.storage.batching import WriteBatcher
 from bot.storage.database import Database
 from bot.storage.tables.changes import Change
 from bot.storage.tables.contexts import PlayerContext
 from bot.storage.tables.guilds import GuildSettings
+from bot.storage.tables.players import Player
+from bot.storage.tables.saves import Save
 
 if TYPE_CHECKING:
-    from bot.host.controller import ControllerFactory
+    from bot.host.controller import ControllerFactory, EndingHook
     from bot.host.turn import TurnHook
 
 T = TypeVar("T")
+
+BARRED = N_("An admin has barred you from this server’s boards, parties and public cards.")
 
 
 class Caller(Struct, frozen=True, kw_only=True):
@@ -40,6 +45,7 @@ class Caller(Struct, frozen=True, kw_only=True):
     bot_lacks: Callable[[int], Sequence[str]] = lambda channel: ()  # the permissions to post in a channel here
     invite: str = ""  # a link that adds the bot, where the server has only its commands
     scrolls: bool = False  # their front end needs no pages
+    in_public: bool = False  # they pressed a message that others see
 
     @property
     def owner(self) -> Owner:
@@ -56,16 +62,21 @@ class Services:
     contents: ContentCache
     workers: WorkerPool
     clock: Callable[[], float]
-    zone: tzinfo  # whose midnight starts a day
+    zone: tzinfo  # whose midnight starts a day, where a server has not chosen its own
     controllers: list["ControllerFactory"] = field(default_factory=list)
     turn_hooks: list["TurnHook"] = field(default_factory=list)
+    ending_hooks: list["EndingHook"] = field(default_factory=list)
+    save_finders: list["SaveFinder"] = field(default_factory=list)
     turns_played: int = 0  # by this process
 
     def count_turns(self, committed: Iterable[Change]) -> None:
         self.turns_played += sum(1 for change in committed if change.turn and change.turn.number)
 
-    def today(self) -> date:
-        return datetime.fromtimestamp(self.clock(), self.zone).date()
+    def zone_called(self, name: str) -> tzinfo:
+        return (name and find_zone(name)) or self.zone
+
+    def today(self, zone_name: str = "") -> date:
+        return datetime.fromtimestamp(self.clock(), self.zone_called(zone_name)).date()
 
 
 class Conflict(Exception):
@@ -101,8 +112,21 @@ class Request(Struct, frozen=True):
         return int(self.services.clock())
 
     @property
+    def player(self) -> Player:
+        return self.context.player
+
+    @property
+    def zone_name(self) -> str:
+        return self.settings.time_zone if self.caller.guild else self.player.time_zone
+
+    @property
     def today(self) -> date:
-        return self.services.today()
+        return self.services.today(self.zone_name)
+
+    @property
+    def is_barred(self) -> bool:
+        """From this server's boards, parties and public cards."""
+        return self.settings.bars(self.caller.guild, self.caller.id)
 
     @property
     def manages_maps(self) -> bool:
@@ -113,6 +137,21 @@ class Request(Struct, frozen=True):
         allowed, caller = self.settings.channels, self.caller
         if allowed and caller.channel not in allowed and caller.parent_channel not in allowed:
             raise WrongChannel(allowed)
+
+    def require_admin(self) -> int:
+        """The server. Checked on every press too, since Discord's own permission for a command is only a default."""
+        if self.caller.guild is None:
+            raise Refused(_("That belongs to a server that has added the bot. Use it there."))
+        if not self.caller.is_admin:
+            raise Refused(_("That needs the Manage Server permission. Ask an admin of this server."))
+        return self.caller.guild
+
+    async def commanded_save(self, verb: str = "") -> Save | None:
+        """The game that a command with this verb goes to."""
+        for find in self.services.save_finders:
+            if save := await find(self, verb):
+                return save
+        return self.context.save()
 
     async def run(self, function: Callable[..., T], *args: Any, limits: Limits = USUAL_LIMITS) -> T:
         """Call a pure function in a worker, on the caller's account."""
@@ -128,3 +167,4 @@ class Request(Struct, frozen=True):
 
 Handler = Callable[[Request], Awaitable[Screen]]
 Route = Callable[[Request, str], Awaitable[Screen]]  # answers a menu's control, given its words
+SaveFinder = Callable[[Request, str], Awaitable[Save | None]]  # where a verb goes, if not to the current solo game

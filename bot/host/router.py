@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, TYPED, Action, AnyGame, Refused, _, printable
 from bot.engine.typed import plain_letters, tidy, unpunctuated
-from bot.host import errors, tools
-from bot.host.controller import Controller, ControllerFactory, Tool, open_controller
+from bot.host import card, errors, tools
+from bot.host.controller import Controller, ControllerFactory, EndingHook, Tool, open_controller
 from bot.host.lines import RecentActions, play_line
-from bot.host.request import Request, Route
+from bot.host.request import Request, Route, SaveFinder
 from bot.host.screen import Screen, Ticket
 from bot.host.turn import TurnHook
 from bot.storage.tables.saves import DamagedSave, Status
@@ -29,6 +29,8 @@ class Feature(Struct, frozen=True, kw_only=True):
     without_game: Mapping[str, Route] = {}  # what answers a tool's verb when no game is open
     controller: ControllerFactory | None = None
     turn_hook: TurnHook | None = None
+    ending_hook: EndingHook | None = None
+    save_finder: SaveFinder | None = None
 
 
 class Router:
@@ -69,6 +71,7 @@ class Router:
         controller = await self._controller(request, action, ticket)
         if isinstance(controller, Screen):
             return controller
+        controller.by_button = True
         tool = self._tool(controller.session.game, action)
         screen = await controller.handle(action, ticket, tool)
         if tool is None and not screen.notice:
@@ -78,7 +81,7 @@ class Router:
     async def _controller(self, request: Request, action: Action, ticket: Ticket | None) -> Controller | Screen:
         """Of the game that the action is for, or else the answer that there is none."""
         request.require_play_channel()
-        save = request.context.save()
+        save = request.context.save() if ticket else await request.commanded_save(action.verb)
         if save is None:
             if ticket:
                 return errors.deleted()
@@ -90,10 +93,12 @@ class Router:
         return await open_controller(request, save)
 
     def _tool(self, game: AnyGame, action: Action) -> Tool | None:
-        """With other words, these belong to the game: `look lamp`, `type 42`, or the next page of its own menu."""
+        """With other words, these belong to the game: `look lamp`, `type 42`, `hide key`, or a page of its own menu."""
         if action.words and (
             action.verb in ("look", "type") or (action.verb == "page" and not action.words.isdecimal())
         ):
+            return None
+        if action.verb == card.HIDE_MAP.verb and action.spelled_out() != card.HIDE_MAP:
             return None
         if prompt := game.prompts().get(action.verb):
             return partial(tools.open_prompt, prompt=prompt, verb=action.verb)

@@ -1,6 +1,6 @@
 """All that a front end needs to draw a card or a menu. Every string is plain text: front ends escape it."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
 from typing import Literal
 
@@ -87,6 +87,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     is_question: bool = False
     literal: bool | None = None  # on a game's card: whether the game now takes lines as they are typed
     plain: bool = False  # for screen readers: no bars, emoji or pictures
+    add_extras: Callable[["Screen"], Awaitable["Screen"]] | None = None  # the host calls it once all is committed
 
 
 def menu_button() -> Button:

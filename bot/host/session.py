@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, TYPED, Action, AnyGame, Debrief, Refused, Turn, _, isolated, shortened
-from bot.host.request import Services
+from bot.engine import N_, TYPED, Action, AnyGame, Debrief, Grade, Refused, Turn, _, isolated, shortened
+from bot.host.request import Request, Services
 from bot.host.screen import Ticket
 from bot.storage.database import Connection
 from bot.storage.tables import turns
+from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.saves import DamagedSave, Save, Status
 from bot.storage.tables.turns import TurnRow
 
@@ -28,6 +29,7 @@ class GameSession(Struct, frozen=True):
     game: AnyGame
     content: Any
     state: Any
+    alias: str = ""  # shown in place of the save's name
 
     @property
     def ticket(self) -> Ticket:
@@ -40,11 +42,16 @@ class GameSession(Struct, frozen=True):
     @property
     def name(self) -> str:
         """A game that a group shares has no player's name."""
-        return isolated(self.save.name) or _("The Party")
+        return isolated(self.alias or self.save.name) or _("The Party")
 
     @property
     def debrief(self) -> Debrief:
         return msgspec.json.decode(self.save.debrief, type=Debrief) if self.save.debrief else Debrief()
+
+    @property
+    def is_lucky(self) -> bool:
+        """Won with a step that was not proven safe."""
+        return self.save.status is Status.WON and any(grade is not Grade.SAFE for grade in self.debrief.grades)
 
     @property
     def allows_undo(self) -> bool:
@@ -102,6 +109,21 @@ async def load_session(services: Services, save: Save) -> GameSession:
     except ValueError as error:
         raise DamagedSave(save.id) from error
     return GameSession(save, game, content, decode_state(save.id, game, save.state, save.state_format))
+
+
+def is_public(request: Request, save: Save) -> bool:
+    """A card is for the player alone, unless they or their server chose otherwise."""
+    policy, asked_in = request.settings.public_cards, save.public_in
+    wanted = policy is PublicCards.DEFAULT if asked_in is None else asked_in == request.caller.channel != 0
+    return wanted and policy is not PublicCards.NEVER and not request.is_barred
+
+
+def with_allowed_name(request: Request, session: GameSession, *, public: bool = False) -> GameSession:
+    """Where a server keeps custom names off what others see, a solo game shows the player's name on Discord."""
+    if request.settings.custom_names or session.save.player_id is None:
+        return session
+    seen = public or request.caller.in_public or is_public(request, session.save)
+    return replace(session, alias=request.caller.name if seen else "")
 
 
 def decode_state(save_id: int, game: AnyGame, stored: str, version: int) -> Any:

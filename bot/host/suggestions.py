@@ -79,6 +79,6 @@ def matching(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:
 
 
 async def _under_way(request: Request) -> GameSession | None:
-    save = request.context.save()
+    save = await request.commanded_save()
     session = save and await load_session(request.services, save)
     return session if session and session.playing else None

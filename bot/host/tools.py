@@ -2,14 +2,16 @@
 
 from msgspec.structs import replace
 
-from bot.engine import MAX_LINE, Action, Button, Chart, Field, Prompt, Refused, Sight, Tone, listed, printable
+from bot.engine import MAX_LINE, Action, Button, Field, Prompt, Refused, Sight, Tone, listed, printable
 from bot.engine.i18n import _, ngettext, percent, sentences
-from bot.host.card import back_button
+from bot.host.card import HIDE_MAP, back_button
 from bot.host.controller import Controller, Tool
 from bot.host.log import send_transcript, show_log
 from bot.host.paging import number_in
 from bot.host.screen import CONFIRMED, Delivery, Screen, notice, question
 from bot.host.turn import quit_game, require_playing
+from bot.storage.database import write
+from bot.storage.tables import players
 from bot.storage.tables.changes import Change
 from bot.storage.tables.saves import Status
 
@@ -17,7 +19,27 @@ MAX_NAME = 80
 
 
 async def show_map(controller: Controller, words: str) -> Screen:
-    return replace(controller.card(), chart=await _chart(controller, controller.sight()))
+    chart = await controller.chart(controller.sight())
+    if controller.keeps_map:
+        await _keep_map(controller, is_open=True)
+    return replace(controller.card(), chart=chart)
+
+
+async def hide_map(controller: Controller, words: str) -> Screen:
+    await _keep_map(controller, is_open=False)
+    return controller.card()
+
+
+async def _keep_map(controller: Controller, *, is_open: bool) -> None:
+    if controller.map_open != is_open:
+        await write(controller.request.db, players.put(controller.request.caller.id, "map_open", int(is_open)))
+        controller.map_open = is_open
+
+
+async def show_rules(controller: Controller, words: str) -> Screen:
+    about = controller.session.game.about
+    commands = _("Typed commands: {commands}.", commands="; ".join(map(_, about.commands)))
+    return notice(_(about.title), f"{_(about.how_to_play)}\n\n{commands}", tone=Tone.LEAD)
 
 
 async def show_page(controller: Controller, words: str) -> Screen:
@@ -29,7 +51,10 @@ async def rename(controller: Controller, words: str) -> Screen:
         prompt = Prompt("rename", _("Rename"), _("What should the game call you?"), MAX_NAME)
         return await open_prompt(controller, words, prompt)
     controller.session = controller.session.revised(name=checked_name(words))
-    screen = await controller.look(_("You are now {name}.", name=controller.session.name))
+    hidden = _("Renamed. This server keeps custom names off public cards, so it does not show here.")
+    screen = await controller.look(
+        hidden if controller.session.alias else _("You are now {name}.", name=controller.session.name)
+    )
     await controller.request.commit(Change(controller.session.save))
     return screen
 
@@ -82,7 +107,7 @@ async def cheat(controller: Controller, words: str) -> Screen:
         return asking
     if session.save.status in (Status.PLAYING, Status.QUIT) and not session.save.cheated:
         controller.session = session.revised(cheated=1)
-    screen, chart = controller.card(), await _chart(controller, Sight.REVEALED) if has_map else None
+    screen, chart = controller.card(), await controller.chart(Sight.REVEALED) if has_map else None
     if controller.session is not session:
         await request.commit(Change(controller.session.save))
     return replace(screen, fields=(*screen.fields, *secrets), chart=chart, poster=True, delivery=Delivery.PRIVATE)
@@ -121,16 +146,12 @@ def checked_name(words: str) -> str:
     return printable(name)
 
 
-async def _chart(controller: Controller, sight: Sight) -> Chart:
-    request, session = controller.request, controller.session
-    history = await session.history(request.db)
-    return await request.run(session.game.chart, session.content, session.state, history, sight)
-
-
 TOOLS: dict[str, Tool] = {
     "look": lambda controller, words: controller.look(),
     "resume": lambda controller, words: controller.resume(),
     "map": show_map,
+    HIDE_MAP.verb: hide_map,
+    "rules": show_rules,
     "page": show_page,
     "log": show_log,
     "transcript": send_transcript,

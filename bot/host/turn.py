@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import Action, AnyGame, Aside, Dice, NeedsFiles, Refused, Setup, Step, Turn, _
+from bot.engine import Action, AnyGame, Aside, Badge, Dice, NeedsFiles, Refused, Setup, Step, Turn, _
 from bot.host.catalog import start_game
 from bot.host.maps import MapChoice
 from bot.host.request import Request
-from bot.host.session import START, UNDO, GameSession, decode_state, encode
+from bot.host.session import START, UNDO, GameSession, decode_state, encode, with_allowed_name
 from bot.host.workers.jobs import Limits
 from bot.host.workers.pool import USUAL_LIMITS
 from bot.storage.database import Write
@@ -33,6 +33,8 @@ class PendingTurn(Struct, frozen=True):
     session: GameSession
     happened: Sequence[str]
     change: Change
+    events: Sequence[Any] = ()
+    badges: tuple[Badge, ...] = ()  # those that it earns
 
     def with_writes(self, *writes: Write) -> "PendingTurn":
         return replace(self, change=replace(self.change, writes=(*self.change.writes, *writes)))
@@ -70,9 +72,9 @@ async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: 
         status=_status(game, content, step.state),
     )
     opening = TurnRow(save.id, 0, caller.id, caller.request, str(START), encode(step.events))
-    session = GameSession(save, game, content, step.state)
+    session = with_allowed_name(request, GameSession(save, game, content, step.state))
     change = Change(save, opening, folder.writes(step.files))
-    return await _with_hooks(request, session, session.narrate(step.events), change)
+    return await _with_hooks(request, PendingTurn(session, session.narrate(step.events), change, step.events))
 
 
 async def play_turn(request: Request, session: GameSession, action: Action) -> PendingTurn | Aside:
@@ -95,13 +97,13 @@ async def play_turn(request: Request, session: GameSession, action: Action) -> P
         debrief = await request.run(game.debrief, content, step.state, history)
         after = replace(after, save=replace(after.save, debrief=encode(debrief)))
     happened = (*after.echo(row), *after.narrate(step.events))
-    return await _with_hooks(request, after, happened, Change(after.save, row, writes))
+    return await _with_hooks(request, PendingTurn(after, happened, Change(after.save, row, writes), step.events))
 
 
 async def quit_game(request: Request, session: GameSession) -> PendingTurn:
     require_playing(session)
     after = session.revised(status=Status.QUIT, played_at=request.now)
-    return await _with_hooks(request, after, (), Change(after.save))
+    return await _with_hooks(request, PendingTurn(after, (), Change(after.save)))
 
 
 async def turn_to_undo(request: Request, session: GameSession) -> TurnRow:
@@ -143,7 +145,9 @@ async def _undo(request: Request, session: GameSession) -> PendingTurn:
     last = await turn_to_undo(request, session)
     state = decode_state(session.save.id, session.game, last.state_before or "", last.state_format)
     after, row = _next_turn(request, session, UNDO, Step(state))
-    return await _with_hooks(request, after, after.retell(row), Change(after.save, row, (turns.undone(last),)))
+    return await _with_hooks(
+        request, PendingTurn(after, after.retell(row), Change(after.save, row, (turns.undone(last),)))
+    )
 
 
 def _next_turn(
@@ -160,11 +164,10 @@ def _next_turn(
         played_at=request.now,
     )
     row = TurnRow(save.id, save.turn, caller.id, caller.request, str(action), encode(step.events))
-    return GameSession(save, game, content, step.state), row
+    return replace(session, save=save, state=step.state), row
 
 
-async def _with_hooks(request: Request, session: GameSession, happened: Sequence[str], change: Change) -> PendingTurn:
-    turn = PendingTurn(session, happened, change)
+async def _with_hooks(request: Request, turn: PendingTurn) -> PendingTurn:
     for hook in request.services.turn_hooks:
         turn = await hook(request, turn)
     return turn

@@ -12,3 +12,14 @@ def find_zone(name: str) -> tzinfo | None:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
         return None
+
+
+def zone_name(typed: str) -> str | None:
+    """The zone meant by its name or its city, in any case. It lists every zone's file, so call it in a worker."""
+    from zoneinfo import available_timezones
+
+    wanted = "_".join(typed.casefold().split())
+    names = sorted(available_timezones(), key=lambda name: ("/" not in name or name.startswith("Etc/"), name))
+    whole = (name for name in names if name.casefold() == wanted)
+    cities = (name for name in names if name.casefold().endswith(f"/{wanted}") and not name.startswith("Etc/"))
+    return next(whole, None) or next(cities, None)

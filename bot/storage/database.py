@@ -84,6 +84,13 @@ class Write(Struct, frozen=True):
         await tx.query_batch(self.statement.sql, self.statement.columns, [self.row])
 
 
+async def write(db: Database, *writes: Write) -> None:
+    """In a transaction of their own."""
+    async with db.transaction() as tx:
+        for each in writes:
+            await each.run(tx)
+
+
 def insert(table: str, shape: Columns, on_conflict: str = "DO NOTHING") -> Statement:
     names = ", ".join(name for name, _ in shape)
     # SQLite needs a WHERE to tell the ON of an upsert from that of a join.

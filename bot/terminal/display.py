@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterator
+from datetime import datetime
 
 import click
 
@@ -73,7 +74,10 @@ def _styled(text: str) -> str:
 
 
 def _field(field: Field) -> str:
-    name, colon, value = _wrapped(f"  {field.name}: " + field.value.replace("\n", "\n    ")).partition(":")
+    moment = f"{datetime.fromtimestamp(field.moment).astimezone():%Y-%m-%d %H:%M}" if field.moment else ""
+    name, colon, value = _wrapped(
+        f"  {field.name}: " + f"{field.value} {moment}".strip().replace("\n", "\n    ")
+    ).partition(":")
     gauge = f" {bar(field.level, field.gauge)}" if field.gauge and sys.stdout.isatty() else ""
     return click.style(name + colon, bold=True) + value + click.style(gauge, "green")
 

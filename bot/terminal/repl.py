@@ -55,7 +55,7 @@ class Repl:
             screen = await self._host.type_line(self._caller, line, self._ticket)
             return replace(screen, happened=())  # which would only repeat the line
         action = Action.parse(unpunctuated(tidy(line)))
-        if button := self._chosen(line):
+        if (button := self._chosen(line)) and button.action != action:  # a typed hint does not ask first
             return await self._host.press(self._caller, button.action, None if button.action.is_menu else self._ticket)
         if action.verb == "play" and action.words.partition(" ")[0] in self._host.services.catalog.names:
             game, _space, mode = action.words.partition(" ")

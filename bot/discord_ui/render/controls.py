@@ -1,6 +1,7 @@
 """Buttons, menus and boxes. Each one's id says all that it means, so it works after any restart, on any process."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import discord
@@ -8,7 +9,7 @@ import msgspec
 from discord import ui
 
 from bot.discord_ui.render.text import one_line
-from bot.engine import Action, Button, Menu, Prompt, Row, Tone, _
+from bot.engine import Action, Button, Menu, Prompt, Row, Tone
 from bot.host.screen import Picker, Screen, Ticket
 
 Json = dict[str, Any]
@@ -33,7 +34,7 @@ class Controls(ui.View):
         super().__init__(timeout=None)
         self.rows: list[Json] = [
             {"type": _ROW, "components": _components(row, _prefix(screen.ticket), slots, screen.plain)}
-            for row, slots in zip(screen.rows, _SLOTS, strict=False)
+            for row, slots in zip(_usable_rows(screen), _SLOTS, strict=False)
         ]
         self.stop()  # or discord.py would keep it, and a timer, for every message
 
@@ -86,6 +87,16 @@ def _prefix(ticket: Ticket | None) -> str:
     return f"{ticket.save:x}:{ticket.turn}" if ticket else _NO_TICKET
 
 
+def _usable_rows(screen: Screen) -> Iterator[Row | Picker]:
+    """A dead button keeps its neighbours in their places. That helps neither in a row of them, nor a screen reader."""
+    for row in screen.rows:
+        if isinstance(row, tuple):
+            if live := tuple(button for button in row if button.enabled):
+                yield live if screen.plain else row
+        elif isinstance(row, Picker) or row.options:
+            yield row
+
+
 def _components(row: Row | Picker, prefix: str, slots: str, plain: bool) -> list[Json]:
     if isinstance(row, Picker):
         return [_picker(row, f"{_NO_TICKET}:{slots[0]}:{row.verb}")]
@@ -114,10 +125,7 @@ def _menu(menu: Menu, custom_id: str, plain: bool) -> Json:
         | ({"description": one_line(it.detail, 100)} if it.detail else {})
         for it in menu.options
     ]
-    return _select(_MENU, custom_id, menu.placeholder, 1, 1) | {
-        "options": options or [{"label": _("Nothing"), "value": "Nothing"}],  # Discord wants one even when disabled
-        "disabled": not options,
-    }
+    return _select(_MENU, custom_id, menu.placeholder, 1, 1) | {"options": options}
 
 
 def _picker(picker: Picker, custom_id: str) -> Json:

@@ -1,15 +1,13 @@
 """The daily hunt's leaderboards."""
 
-from datetime import date
-
-from bot.engine import N_, _, ngettext
-from bot.features.leaderboard.boards import Entry, Ranking
-from bot.storage.database import Connection
-from bot.storage.tables import results, streaks
+from bot.engine import N_, Board, _, ngettext
+from bot.features.leaderboard.rankings import Entry, Ranking, Scope, summed
+from bot.storage.tables import standings, totals
 
 
-async def _wins_on(db: Connection, guild: int, day: date) -> list[Entry]:
-    return [Entry(player_id, name, tuple(how)) for player_id, name, *how in await results.daily_wins(db, guild, day)]
+async def _wins_today(scope: Scope, since: int) -> list[Entry]:
+    rows = await standings.daily_wins(scope.db, scope.guild_id, scope.today, since)
+    return [Entry(player_id, name, tuple(how)) for player_id, name, *how in rows]
 
 
 def _win_in_words(win: tuple[int, int, int]) -> str:
@@ -18,12 +16,17 @@ def _win_in_words(win: tuple[int, int, int]) -> str:
     return _("{result}, lucky", result=figure) if lucky else figure
 
 
-async def _streaks(db: Connection, guild: int, today: date) -> list[Entry]:
-    return [Entry(*row) for row in await streaks.standing(db, guild, today)]
+async def _streaks(scope: Scope, since: int) -> list[Entry]:
+    return [Entry(*row) for row in await standings.streaks(scope.db, scope.guild_id, scope.today, since)]
 
 
-TODAY = Ranking(N_("Today’s hunt"), _wins_on, _win_in_words)
-RANKINGS = {
-    "today": TODAY,
-    "streaks": Ranking(N_("Streaks"), _streaks, lambda days: ngettext("{count} day", "{count} days", days)),
-}
+def days_in_words(days: int) -> str:
+    return ngettext("{count} day", "{count} days", days)
+
+
+TODAY = Ranking(key="today", title=N_("Today’s hunt"), read=_wins_today, figure=_win_in_words)
+RANKINGS = (
+    TODAY,
+    Ranking(key="streaks", title=N_("Streaks"), read=_streaks, figure=days_in_words),
+    summed(Board(key="daily", title=N_("Daily hunts won")), standings.Summed(totals.DAILY)),
+)

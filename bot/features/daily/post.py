@@ -1,29 +1,30 @@
-"""The daily post: yesterday's results and a Play button, once a day, in the servers that asked for it.
+"""Sending the daily post once a day, in the servers that asked for it, and keeping it up to date.
 
 A day is claimed before its post is sent. So a process killed in between loses one post, and none is ever doubled.
 """
 
 import asyncio
 import logging
-from datetime import date
+from datetime import UTC, date, datetime
 
-from bot.engine import N_, Action, Button, Field, Tone, _, listed, number, sentences
-from bot.features.daily.boards import TODAY
-from bot.features.daily.hunt import leaderboard_button
-from bot.host.outbox import Delayed, Outbox, Undeliverable
+from msgspec.structs import replace
+
+from bot.engine import N_, _, listed, sentences
+from bot.features.daily.post_card import post_card
+from bot.features.leaderboard.rankings import Scope
+from bot.host.outbox import SEND_INTERVAL, Delayed, EditResult, Outbox, Undeliverable
 from bot.host.request import Services
-from bot.host.screen import Delivery, Screen
-from bot.storage.database import Connection
-from bot.storage.tables import daily_posts
+from bot.storage.database import write
+from bot.storage.tables import daily_posts, guilds
+from bot.storage.tables.daily_posts import DailyPost
 from bot.storage.tables.streaks import DAY
 
 log = logging.getLogger(__name__)
 
 CHECK_INTERVAL = 30
-POST_INTERVAL = 0.1  # seconds between posts: a fifth of the 50 requests a second that Discord allows a bot
+EDIT_INTERVAL = 10  # seconds between two edits of one post, however many hunt
 TRIES_PER_DAY = 3
 RETRY_DELAY = 60
-PLACES = 5
 _PERMISSIONS = {
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
@@ -45,23 +46,50 @@ def explain_fault(fault: str) -> str:
     return fault  # the first format stored the sentence itself
 
 
-async def post_all(services: Services, outbox: Outbox, interval: float = POST_INTERVAL) -> None:
-    for guild_id in await daily_posts.due(services.db, services.today().isoformat(), int(services.clock())):
-        if outbox.reaches(guild_id):
-            await _post(services, outbox, guild_id)
+async def post_all(services: Services, outbox: Outbox, interval: float = SEND_INTERVAL) -> None:
+    now = int(services.clock())
+    latest_day = datetime.fromtimestamp(now, UTC).date() + DAY  # no time zone is further ahead
+    for guild_id, settings, post in await daily_posts.maybe_due(services.db.long_reads, latest_day.isoformat(), now):
+        today = services.today(settings.time_zone)
+        if post.is_due(today.isoformat(), now) and outbox.reaches(guild_id):
+            await _post(services, outbox, Scope(services.db.long_reads, guild_id, settings, today))
             await asyncio.sleep(interval)
 
 
-async def _post(services: Services, outbox: Outbox, guild_id: int) -> None:
-    today, now = services.today(), int(services.clock())
-    screen = await _announcement(services.db.long_reads, guild_id, today)
+async def edit_all(services: Services, outbox: Outbox, interval: float = SEND_INTERVAL) -> None:
+    for guild_id in await daily_posts.stale(services.db):
+        if outbox.reaches(guild_id):
+            await _edit(services, outbox, guild_id)
+            await asyncio.sleep(interval)
+
+
+async def _edit(services: Services, outbox: Outbox, guild_id: int) -> None:
+    db = services.db
+    async with db.transaction() as tx:
+        post = await daily_posts.claim_edit(tx, guild_id)
+    if not (post.channel_id and post.message_id):
+        return
+    scope = Scope(db.long_reads, guild_id, await guilds.settings_of(db, guild_id), date.fromisoformat(post.posted_on))
+    outcome = await outbox.edit(guild_id, post.channel_id, post.message_id, await post_card(scope))
+    if outcome is EditResult.FAILED:
+        await write(db, daily_posts.stale_in(guild_id))
+    elif outcome is EditResult.REFUSED:
+        async with db.transaction() as tx:
+            await daily_posts.set_message(tx, guild_id, replace(post, message_id=None))
+
+
+async def _post(services: Services, outbox: Outbox, scope: Scope) -> None:
+    guild_id, today, now = scope.guild_id, scope.today, int(services.clock())
+    screen = await post_card(scope)
     async with services.db.transaction() as tx:
         claim = await daily_posts.claim(tx, guild_id, today.isoformat(), now)
     if claim is None:
         return
     channel_id, tries = claim
     try:
-        await outbox.post(guild_id, channel_id, screen, f"{guild_id:x}-{today.toordinal():x}")
+        message_id = await outbox.post(guild_id, channel_id, screen, f"{guild_id:x}-{today.toordinal():x}")
+        async with services.db.transaction() as tx:
+            await daily_posts.set_message(tx, guild_id, DailyPost(channel_id, today.isoformat(), message_id=message_id))
         return
     except Undeliverable as refusal:
         log.info("The daily post of server %d is paused: %s", guild_id, refusal)
@@ -73,18 +101,3 @@ async def _post(services: Services, outbox: Outbox, guild_id: int) -> None:
         retry_at, fault = now + RETRY_DELAY, None
     async with services.db.transaction() as tx:
         await daily_posts.release(tx, guild_id, channel_id, retry_at, fault)
-
-
-async def _announcement(db: Connection, guild_id: int, today: date) -> Screen:
-    wins = await TODAY.entries(db, guild_id, today - DAY)
-    lines = TODAY.lines(wins, range(len(wins))[:PLACES])
-    if len(wins) > PLACES:
-        lines.append(_("…and {count} more.", count=number(len(wins) - PLACES)))
-    return Screen(
-        title=_("Daily hunt, {date}", date=today),
-        text=_("A new cave is open, the same for everyone. You have one attempt, and only you see your game."),
-        fields=(Field(_("Yesterday"), "\n".join(lines) or _("Nobody here had a ranked win."), wide=True),),
-        tone=Tone.LEAD,
-        rows=((Button(_("Play"), Action("daily.play"), tone=Tone.GOOD), leaderboard_button()),),
-        delivery=Delivery.PUBLIC,
-    )

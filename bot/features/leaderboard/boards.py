@@ -1,77 +1,123 @@
 """`/leaderboard`, over the boards that games and other features declare."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date
-from functools import partial
-from typing import Any
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.engine import Action, Board, Field, Refused, _, isolated, listed, sentences, shortened
+from bot.engine import N_, Action, Button, Field, Refused, _, listed, sentences, shortened
+from bot.engine.i18n import month_name
+from bot.features.leaderboard import endings, featured, rankings
+from bot.features.leaderboard.rankings import Ranking, Scope
 from bot.host.catalog import Catalog
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.router import Feature
-from bot.host.screen import Screen, tabs
-from bot.storage.database import Connection
-from bot.storage.tables import totals
+from bot.host.screen import Delivery, Screen, tabs
+from bot.storage.tables import standings
+from bot.storage.tables.totals import ALL_TIME, month_of
 
-PLACES_PER_PAGE = 10
-
-
-class Entry(Struct, frozen=True, gc=False):
-    player_id: int
-    name: str
-    value: Any  # equal values share a place
-
-
-class Ranking(Struct, frozen=True):
-    title: str
-    entries: Callable[[Connection, int, date], Awaitable[list[Entry]]]  # of a server on a day, the best first
-    figure: Callable[[Any], str]  # a value in words
-
-    def lines(self, entries: Sequence[Entry], indices: Iterable[int]) -> list[str]:
-        return [f"#{place(entries, n)} {isolated(entries[n].name)}: {self.figure(entries[n].value)}" for n in indices]
+PLACES_PER_PAGE, MONTHS_PER_PAGE, MAX_TIED = 10, 12, 3
+MONTH, PAST = "month", "past"
+_PERIODS = {ALL_TIME: N_("All time"), MONTH: N_("This month"), PAST: N_("Past winners")}
 
 
 class Leaderboard:
-    def __init__(self, catalog: Catalog, others: dict[str, Ranking]) -> None:
-        self.rankings = dict(others)
+    def __init__(self, catalog: Catalog, others: Iterable[Ranking]) -> None:
+        self._rankings = {ranking.key: ranking for ranking in others}
         for game in catalog.games:
-            modes = [mode for name, mode in catalog.by_key if name == game.about.name]
-            for board in game.boards:
-                entries = partial(_totals, game.about.name, board.modes or modes, board)
-                self.rankings.setdefault(board.key, Ranking(board.title, entries, board.figure))
-        self.feature = Feature(routes={"leaderboard.page": self.show}, typed={"leaderboard": self.show})
-
-    async def show(self, request: Request, words: str = "") -> Screen:
-        """`words` are a board's key, and perhaps a page."""
-        if request.caller.guild is None:
-            text = _("Leaderboards belong to servers that have added the bot. Your own record is in /stats.")
-            return Screen(title=_("Leaderboard"), text=text)
-        keys = list(self.rankings)
-        key, _space, wanted = (words or keys[0]).partition(" ")
-        if key not in keys:
-            unknown = _("There is no board called “{name}”.", name=shortened(key))
-            raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(keys, "or"))))
-        board = self.rankings[key]
-        entries = await board.entries(request.db.long_reads, request.caller.guild, request.today)
-        page = Page.of(len(entries), PLACES_PER_PAGE, number_in(wanted, 1))
-        own = board.lines(entries, (at for at, entry in enumerate(entries) if entry.player_id == request.caller.id))
-        choices = [(_(ranking.title), Action("leaderboard.page", each)) for each, ranking in self.rankings.items()]
-        return Screen(
-            title=_("Leaderboard: {board}", board=_(board.title)),
-            text="\n".join(board.lines(entries, page.cut(range(len(entries))))) or _("Nobody is on this board yet."),
-            fields=(Field(_("Your place"), own[0] if own else _("Not on this board yet."), wide=True),),
-            footer=f"{page} · " + _("solo games on the default maps, with no hint, cheat or chosen seed"),
-            rows=(tabs(choices, keys.index(key)), *page.rows("leaderboard.page", key)),
+            for ranking in rankings.of_game(catalog, game):
+                self._rankings.setdefault(ranking.key, ranking)
+        self.keys = [*self._rankings, featured.KEY]
+        self.feature = Feature(
+            routes={"leaderboard.page": self.pressed, **featured.ROUTES},
+            typed={"leaderboard": self.pressed},
+            ending_hook=endings.best_and_place,
         )
 
+    def available(self, request: Request) -> dict[str, Ranking]:
+        of_map = featured.ranking(request)
+        return self._rankings | ({of_map.key: of_map} if of_map else {})
 
-def place(entries: Sequence[Entry], index: int) -> int:
-    return next(at for at, entry in enumerate(entries, 1) if entry.value == entries[index].value)
+    def find(self, request: Request, key: str) -> Ranking:
+        if found := self.available(request).get(key):
+            return found
+        if key == featured.KEY:
+            raise Refused(_("No map is featured here yet. An admin can feature one from its page in /maps."))
+        unknown = _("There is no board called “{name}”.", name=shortened(key))
+        raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(self.keys, "or"))))
+
+    async def pressed(self, request: Request, words: str = "") -> Screen:
+        """`words` are a board's key, perhaps a period, and perhaps a page."""
+        key, *rest = words.split() or [None]
+        period = next((word for word in rest if word in _PERIODS), ALL_TIME)
+        return await self.show(request, key, period, number_in(rest[-1] if rest else "", 1))
+
+    async def show(self, request: Request, key: str | None, period: str = ALL_TIME, wanted: int = 1) -> Screen:
+        """With no key: the first board that has this period."""
+        if request.caller.guild is None:
+            text = _("Leaderboards belong to servers that have added the bot. Your own record is in /profile.")
+            return Screen(title=_("Leaderboard"), text=text)
+        boards = self.available(request)
+        board = self.find(request, key or next(it.key for it in boards.values() if it.summed or period == ALL_TIME))
+        shown = period if board.summed else ALL_TIME
+        screen, page = await (_past_winners if shown == PAST else _places)(request, board, shown, wanted)
+        choices = [(_(it.title), Action("leaderboard.page", f"{it.key} {period}")) for it in boards.values()]
+        periods = [(_(label), Action("leaderboard.page", f"{board.key} {it}")) for it, label in _PERIODS.items()]
+        rows = (
+            tabs(choices, list(boards).index(board.key)),
+            *([tabs(periods, list(_PERIODS).index(shown))] if board.summed else []),
+            *page.rows("leaderboard.page", f"{board.key} {shown}"),
+        )
+        if board.key == featured.KEY:
+            screen = featured.with_details(request, screen)
+        return replace(screen, rows=(*rows, *screen.rows))
+
+    async def post(self, request: Request, key: str | None, period: str) -> Screen:
+        """For the whole channel. A press on it opens the board in private."""
+        request.require_admin()
+        screen = await self.show(request, key, period)
+        fields = tuple(field for field in screen.fields if field.moment)
+        return replace(screen, fields=fields, delivery=Delivery.PUBLIC)
 
 
-async def _totals(game: str, modes: Sequence[str], board: Board, db: Connection, guild: int, day: date) -> list[Entry]:
-    rows = await totals.ranking(db, guild, game, modes, totals.ALL_TIME, of_wins=not board.sums_scores)
-    return [Entry(*row) for row in rows]
+def leaderboard_button(key: str) -> Button:
+    return Button(_("Leaderboard"), Action("leaderboard.page", key))
+
+
+async def _places(request: Request, board: Ranking, period: str, wanted: int) -> tuple[Screen, Page]:
+    scope = Scope.of(request, month_of(request.now) if period == MONTH else ALL_TIME)
+    entries = await board.entries(scope)
+    page = Page.of(len(entries), PLACES_PER_PAGE, wanted)
+    own = board.lines(entries, (at for at, entry in enumerate(entries) if entry.player_id == request.caller.id))
+    title = _("Leaderboard: {board}", board=_(board.title))
+    screen = Screen(
+        title=f"{title} · {_in_words(scope.period)}" if period == MONTH else title,
+        text="\n".join(board.lines(entries, page.cut(range(len(entries))))) or _("Nobody is on this board yet."),
+        fields=(Field(_("Your place"), own[0] if own else _("Not on this board yet."), wide=True),),
+        footer=f"{page} · " + _("solo games on the default maps, with no hint, cheat or chosen seed"),
+    )
+    return screen, page
+
+
+async def _past_winners(request: Request, board: Ranking, period: str, wanted: int) -> tuple[Screen, Page]:
+    assert board.summed
+    scope = Scope.of(request)
+    months = [it for it in await standings.months(scope.db, scope.guild_id, board.summed) if it < month_of(request.now)]
+    page, fields = Page.of(len(months), MONTHS_PER_PAGE, wanted), []
+    for month in page.cut(months):
+        entries = await board.entries(replace(scope, period=month))
+        winners = [at for at, entry in enumerate(entries[:MAX_TIED]) if entry.value == entries[0].value]
+        if winners:
+            fields.append(Field(_in_words(month), "\n".join(board.lines(entries, winners)), wide=True))
+    screen = Screen(
+        title=_("Past winners: {board}", board=_(board.title)),
+        text="" if fields else _("No season has been won here yet. Each is a calendar month, in UTC."),
+        fields=tuple(fields),
+        footer=str(page),
+    )
+    return screen, page
+
+
+def _in_words(month: str) -> str:
+    return month_name(date.fromisoformat(f"{month}-01"))

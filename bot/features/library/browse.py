@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from bot.engine import Action, Chart, Content, Credits, Picture, World, _, isolated, listed, ngettext
 from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
 from bot.features.library.check import room_count
-from bot.features.play.menus import start_action
+from bot.host.card import start_action
 from bot.host.catalog import Catalog
 from bot.host.maps import find_map, uploaded_maps
 from bot.host.paging import Page, number_in
@@ -50,6 +50,8 @@ async def show_map(request: Request, name: str) -> Screen:
         if version and version.guild_id != maps.LIBRARY:
             tools.append(Button(_("Remove"), Action("maps.ask", name), tone=Tone.BAD))
             rows.append(await _other_versions(request, version))
+    if request.caller.is_admin and not (version and version.draft):
+        tools.append(Button(_("Feature for a week"), Action("featured.ask", name)))
     facts = _facts(version) if version else _with_rooms(_("Bundled"), room_count(content))
     credits = content.credits() if content else Credits()
     author = (Field(_("Author"), credits.author),) if credits.author else ()

@@ -5,22 +5,26 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import Action, Aside, Button, Refused, Row, Sight, Tone, _
+from bot.engine import Action, Aside, Refused, Row, Sight, _
+from bot.features.party import card_parts as parts
 from bot.features.party import cards, membership, race, voting
+from bot.features.party.options import options_panel
 from bot.features.party.start import require_public
 from bot.features.party.state import PartyState
 from bot.features.party.updates import Parties
 from bot.host import errors
-from bot.host.card import back_button, tool_buttons
+from bot.host.card import badge_fields
 from bot.host.controller import Controller, Tool
 from bot.host.paging import number_in
 from bot.host.request import Request
 from bot.host.screen import CONFIRMED, Delivery, Screen, Ticket, question
 from bot.host.session import UNDO, GameSession
 from bot.host.turn import play_turn, turn_to_undo
+from bot.storage.database import write
+from bot.storage.tables import players
 
 _SOLO_TOOLS = ("look", "rename", "resume", "again", "share")
-_MEMBERSHIP = (cards.JOIN.action.verb, cards.LEAVE.action.verb, cards.SKIP.action.verb)
+_MEMBERSHIP = (parts.JOIN.action.verb, parts.LEAVE.action.verb, parts.SKIP.action.verb, parts.START.action.verb)
 
 
 class PartyController(Controller):
@@ -34,15 +38,34 @@ class PartyController(Controller):
         self.parties, self.party_id = parties, session.save.party_id or 0
 
     async def handle(self, action: Action, ticket: Ticket | None, tool: Tool | None) -> Screen:
+        """A command has no ticket. Its answer is for the caller alone, and the party's own card follows by itself."""
         require_public(self.request)
+        if ticket:
+            return await self._handle(action, ticket, tool)
+        await self.open_own_game()
+        if self.state.racing and self.session.save.id == self.party_id:
+            self._require_started()
+            self.state.require_member(self.request.caller)
+            self.state, self.session = await race.enter(self.request, self.parties, self.state)
+        screen = await self._handle(action, self.session.ticket, tool)
+        return replace(screen, public=False, shared=None) if screen.delivery is Delivery.REPLACE else screen
+
+    async def _handle(self, action: Action, ticket: Ticket, tool: Tool | None) -> Screen:
         if action.verb == "quit":
             raise Refused(
                 _("To go, press Leave on the party’s card. Its starter can end it for everyone with /party end.")
             )
-        if action.verb in ("stats", cards.OPTIONS.action.verb):
+        if action.verb in ("stats", parts.OPTIONS.action.verb, parts.COMMANDS.verb):
             await self.open_own_game()
-            return _private(self._options())
-        if action == cards.REPOST.action:
+            is_chosen = self.request.player.party_id == self.party_id
+            if action.verb == parts.COMMANDS.verb:
+                is_chosen = action.words == "on"
+                await write(
+                    self.request.db,
+                    players.put(self.request.caller.id, "party_id", self.party_id if is_chosen else None),
+                )
+            return _private(options_panel(self.request, self.state, self.session, is_chosen=is_chosen))
+        if action == parts.REPOST.action:
             self.state = await self.parties.current(self.party_id)
             return self.repost()
         if tool and action.verb not in _SOLO_TOOLS:
@@ -56,16 +79,28 @@ class PartyController(Controller):
             return _private(self.card(answer.aside.lines, rows=answer.aside.rows))
 
     def card(self, happened: Sequence[str] = (), *, page: int = 1, rows: tuple[Row, ...] = ()) -> Screen:
-        return cards.game_card(self.state, self.session, happened, page, rows)
+        screen = cards.game_card(
+            self.state, self.session, happened, page, rows, map_open=self.keeps_map and self.map_open
+        )
+        fields = (*screen.fields, *badge_fields(self.badges))
+        return replace(screen, fields=fields, add_extras=self.add_extras if self.keeps_map else None)
+
+    @property
+    def keeps_map(self) -> bool:
+        """Only a racer's own card. A shared one follows no one member's choice."""
+        return self.session.save.id != self.party_id
+
+    async def add_to_ending(self, screen: Screen) -> Screen:
+        return screen  # a racer's place is on the race's card
 
     def footer(self) -> str:
-        return cards.footer(self.state, self.session)
+        return parts.footer(self.state, self.session)
 
     def sight(self) -> Sight:
         return Sight.KNOWN
 
     def command_text(self, action: Action) -> str:
-        return str(action)  # slash commands go to the solo game
+        return f"/party do {action}"
 
     async def before_aid(self, verb: str, words: str) -> Screen | None:
         state, caller = self.state, self.request.caller
@@ -79,7 +114,7 @@ class PartyController(Controller):
         elif state.racing and not state.party.ended:
             if words != CONFIRMED:
                 text = _("Cheating takes you out of the ranking, and the race’s card will say that you looked.")
-                confirm, cancel = Action("cheat", CONFIRMED), cards.OPTIONS.action
+                confirm, cancel = Action("cheat", CONFIRMED), parts.OPTIONS.action
                 return question(_("Give up your rank?"), text, confirm, cancel, self.session.ticket)
             await self.parties.apply_if_open(self.party_id, partial(race.give_up_rank, self.request))
         return None
@@ -88,6 +123,14 @@ class PartyController(Controller):
         """In a race a tool works on the caller's own game, whichever card it was pressed on."""
         self.state = await self.parties.current(self.party_id)
         self.session = await race.own_game(self.request, self.state) or self.state.session
+
+    async def join_other(self, party_id: int) -> Screen:
+        """The party that follows this one, as a private copy of its card."""
+        state = await self.parties.current(party_id)
+        if not state.party.ended:
+            state = await self.parties.apply_if_open(party_id, partial(membership.join, self.request))
+        notice = "" if state.party.ended else _("It was already open, and you are in it.")
+        return replace(cards.public_card(state), notice=notice, delivery=Delivery.PRIVATE)
 
     def repost(self) -> Screen:
         require_public(self.request)
@@ -101,6 +144,8 @@ class PartyController(Controller):
 
     async def _use_tool(self, tool: Tool, action: Action) -> Screen:
         await self.open_own_game()
+        if action.verb not in ("cheat", "rules"):
+            self._require_started()
         if action.verb == "review" and not self.state.party.ended:
             raise Refused(_("A review shows where everything is, so it comes when the party is over."))
         screen = await tool(self, action.words)
@@ -115,7 +160,7 @@ class PartyController(Controller):
         if action.verb not in _MEMBERSHIP and ticket == self.session.ticket:
             action = await self._interpret(action)
         self.state = await self.parties.apply(self.party_id, partial(self._update, action, ticket))
-        if self.state.racing and action == cards.JOIN.action:
+        if self.state.racing and self.state.party.started and action == parts.JOIN.action:
             self.state, self.session = await race.enter(self.request, self.parties, self.state)
             return _private(await self.look())
         return cards.public_card(self.state)
@@ -136,12 +181,14 @@ class PartyController(Controller):
         request = self.request
         if state.party.ended:
             return state
-        if action == cards.JOIN.action:
+        if action == parts.JOIN.action:
             return await membership.join(request, state)
-        if action == cards.LEAVE.action:
+        if action == parts.LEAVE.action:
             return await membership.leave(request, state)
+        if action == parts.START.action:
+            return await race.start(request, state)
         late = state.racing or ticket != state.session.ticket
-        if action.verb == cards.SKIP.action.verb:
+        if action.verb == parts.SKIP.action.verb:
             return state if late else voting.skip(request, state, number_in(action.words, -1))
         member = state.require_member(request.caller)
         return state if late else await voting.choose(request, state, member, action)
@@ -163,34 +210,12 @@ class PartyController(Controller):
         if isinstance(turn, Aside):
             return _private(self.card(turn.lines, rows=turn.rows))
         self.state = await self.parties.apply_if_open(self.party_id, partial(race.record, self.request, turn))
-        self.session = turn.session
+        self.session, self.badges = turn.session, list(turn.badges)
         return _private(self.card(turn.happened))
 
-    def _options(self) -> Screen:
-        state, session, game = self.state, self.session, self.session.game
-        party = state.party
-        has_game = not state.racing or session.save.id != party.id  # a race's deal is not played itself
-        shared_and_open = not state.racing and not party.ended
-        tools = tool_buttons(
-            map=has_game and game.has_map(session.content),
-            log=has_game,
-            hint=shared_and_open and game.gives_hints(session.content),
-            undo=shared_and_open and session.allows_undo,
-            review=party.ended and game.about.reviewed and has_game,
-        )
-        members = Button(_("Members"), Action("party.members", str(party.id)))
-        rows = [tools, (members, cards.REPOST.translated(), back_button())]
-        if state.led_by(self.request.caller):
-            end = Button(_("End the party"), Action("party.end", str(party.id)), not party.ended, Tone.BAD)
-            rows.append((Button(_("Cheat"), Action("cheat"), self.request.settings.cheating), end))
-        return Screen(
-            title=_("Party options"),
-            text=_("Only you see this. If chat has buried the party’s card, repost it here or with /party card."),
-            fields=tuple(game.stats(session.content, session.state)) if has_game else (),
-            footer=cards.footer(state),
-            rows=tuple(filter(None, rows)),
-            ticket=session.ticket,
-        )
+    def _require_started(self) -> None:
+        if not self.state.party.started:
+            raise Refused(_("The race has not started yet. Its card will say when it has."))
 
 
 def _private(screen: Screen) -> Screen:

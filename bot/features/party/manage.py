@@ -6,29 +6,45 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, _
-from bot.features.party import cards, membership, race
+from bot.features.party import card_parts as parts
+from bot.features.party import membership, race, race_cards, rounds
 from bot.features.party.controller import PartyController
 from bot.features.party.state import LastEvent, PartyState
 from bot.features.party.updates import Parties
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.router import Feature, Router
-from bot.host.screen import CONFIRMED, Delivery, Screen, question
+from bot.host.screen import CONFIRMED, Screen, question
 from bot.host.suggestions import Suggestion, lines_for
 from bot.host.tools import TOOLS
-from bot.storage.tables.parties import nearest
+from bot.storage.tables.parties import commanded_save, nearest
+from bot.storage.tables.saves import Save, Status
 
 Operation = Callable[[PartyController, str], Awaitable[Screen]]
 
+_ONLY_SOLO = ("quit", "review", "share", "resume", "rename", "stats")  # which are wanted after a solo game's end too
+
 
 def feature(parties: Parties) -> Feature:
-    operations = {"party.members": show_members, "party.remove": remove, "party.end": end}
+    operations = {"party.members": show_members, "party.remove": remove, "party.end": end, "party.next": rounds.play_on}
     return Feature(
         routes={verb: partial(_by_id, parties, operation) for verb, operation in operations.items()},
         controller=lambda request, session: (
             PartyController(parties, request, session) if session.save.party_id else None
         ),
+        save_finder=_commanded_party,
     )
+
+
+async def _commanded_party(request: Request, verb: str) -> Save | None:
+    """A command goes to a party if its member has chosen that, or has no game of their own under way."""
+    caller, chosen = request.caller, request.player.party_id
+    own = request.context.save()
+    is_busy = own is not None and own.status is Status.PLAYING
+    if caller.guild is None or verb in _ONLY_SOLO or (is_busy and not chosen):
+        return None
+    save = await commanded_save(request.db, caller.guild, caller.channel, caller.id, chosen)
+    return save if save and (save.party_id == chosen or not is_busy) else None
 
 
 async def in_channel(parties: Parties, operation: Operation, request: Request, words: str = "") -> Screen:
@@ -47,10 +63,8 @@ async def press(controller: PartyController, words: str) -> Screen:
 
 
 async def type_line(router: Router, controller: PartyController, line: str) -> Screen:
-    """The answer is for the caller alone. The party's own card follows by itself."""
     await controller.open_own_game()
-    screen = await router.typed_in(controller, line, controller.session.ticket)
-    return replace(screen, public=False, shared=None) if screen.delivery is Delivery.REPLACE else screen
+    return await router.typed_in(controller, line, None)
 
 
 async def suggest_line(parties: Parties, typed: str, request: Request) -> list[Suggestion]:
@@ -66,7 +80,7 @@ async def suggest_line(parties: Parties, typed: str, request: Request) -> list[S
 async def show_members(controller: PartyController, words: str = "") -> Screen:
     state, caller = controller.state, controller.request.caller
     members = state.standings if state.racing else state.present
-    lines = cards.standing_lines(state) if state.racing else [member.name for member in members]
+    lines = race_cards.standing_lines(state) if state.racing else [member.name for member in members]
     page = Page.of(len(members), MAX_OPTIONS, number_in(words, 1))
     rows = page.rows("party.members", str(state.party.id))
     if state.led_by(caller) and not state.party.ended:
@@ -76,7 +90,7 @@ async def show_members(controller: PartyController, words: str = "") -> Screen:
     return Screen(
         title=_("Members, page {page} of {pages}", page=page.number, pages=page.count),
         text="\n".join(page.cut(lines)) or _("Nobody is in this party."),
-        footer=cards.footer(state),
+        footer=parts.footer(state),
         rows=rows,
     )
 
@@ -95,13 +109,13 @@ async def end(controller: PartyController, words: str = "") -> Screen:
     if words != CONFIRMED:
         text = _("It ends for everyone, and cannot be resumed.")
         confirm, cancel = Action("party.end", f"{party_id} {CONFIRMED}"), Action("party.members", str(party_id))
-        return replace(question(_("End this party?"), text, confirm, cancel), footer=cards.footer(state))
+        return replace(question(_("End this party?"), text, confirm, cancel), footer=parts.footer(state))
 
     async def ended(now: PartyState) -> PartyState:
         return now.finished().with_event(caller.id, LastEvent("ended"))
 
     await controller.parties.apply_if_open(party_id, ended)
-    return Screen(title=_("The party is over"), text=_("Its card will say so in a moment."), footer=cards.footer(state))
+    return Screen(title=_("The party is over"), text=_("Its card will say so in a moment."), footer=parts.footer(state))
 
 
 async def _by_id(parties: Parties, operation: Operation, request: Request, words: str) -> Screen:

@@ -19,13 +19,21 @@ async def join(request: Request, state: PartyState) -> PartyState:
     member = member or state.newcomer(request.caller)
     if member.presence is Presence.REMOVED:
         raise Refused(_("You were removed from this party. You can start another with /party start."))
-    if member.presence is Presence.IN:
+    if member.presence is Presence.IN and not member.missed:
         return state
     return await _moved(request, state, replace(member, name=request.caller.name), Presence.IN)
 
 
 async def leave(request: Request, state: PartyState) -> PartyState:
     return await _moved(request, state, state.require_member(request.caller), Presence.OUT)
+
+
+async def take_out(request: Request, player_id: int, state: PartyState) -> PartyState:
+    """For someone who is barred from the server's parties. They may join again if that is lifted."""
+    member = state.member(player_id)
+    if member is None:
+        return state
+    return await _moved(request, state, replace(member, unranked=int(state.racing)), Presence.OUT)
 
 
 async def remove(request: Request, player_id: int, state: PartyState) -> PartyState:
@@ -43,7 +51,9 @@ async def remove(request: Request, player_id: int, state: PartyState) -> PartySt
 
 async def _moved(request: Request, state: PartyState, member: Member, presence: Presence) -> PartyState:
     """Whoever goes takes their ballot along and hands on their turn. Those who stay may now be a majority."""
-    after = state.with_member(replace(member, presence=presence, ballot=None))
-    if after.next_to_play is not state.next_to_play:
+    after = state.with_member(replace(member, presence=presence, ballot=None, missed=0))
+    if after.next_to_play is not state.next_to_play or (after.party.mode is Mode.TURNS and not state.party.deadline):
         after = after.waiting_on(after.party.next_place, request.now)
+    if after.racing:
+        return after.ended_if_all_are_done()
     return await voting.count(request.services, after) if after.party.mode is Mode.VOTE else after

@@ -5,6 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.engine import Refused, _
+from bot.features.party import voting
 from bot.features.party.state import LastEvent, PartyState
 from bot.features.party.updates import Parties
 from bot.host.request import Request
@@ -18,7 +19,7 @@ from bot.storage.tables.turns import TurnRow
 async def enter(request: Request, parties: Parties, state: PartyState) -> tuple[PartyState, GameSession]:
     """A member's own game. Whoever comes back finds it as they left it."""
     party, member = state.party, state.member(request.caller.id)
-    if member and not member.save_id and not party.ended:
+    if member and not member.save_id and party.started and not party.ended:
         [opening] = await turns.between(request.db, party.id, 0, 0)
         state = await parties.apply_if_open(party.id, partial(_copy_deal, request, opening))
     session = await own_game(request, state)
@@ -31,6 +32,18 @@ async def own_game(request: Request, state: PartyState) -> GameSession | None:
     member = state.member(request.caller.id)
     save = await saves.find(request.db, member.save_id) if member and member.save_id else None
     return await load_session(request.services, save) if save else None
+
+
+async def start(request: Request, state: PartyState) -> PartyState:
+    """From its lobby. If its starter is not in it, any member may."""
+    caller = request.caller
+    if state.party.started:
+        return state
+    if not state.led_by(caller):
+        state.require_member(caller)
+        if any(member.player_id == state.party.player_id for member in state.present):
+            raise Refused(_("Only the party’s starter, or someone with Manage Server, can start the race."))
+    return voting.start_race(request.services, state)
 
 
 async def give_up_rank(request: Request, state: PartyState) -> PartyState:
@@ -48,13 +61,15 @@ async def record(request: Request, turn: PendingTurn, state: PartyState) -> Part
         turns=session.save.turn,
         score=0 if session.game.about.low_score_leads else session.game.score(session.content, session.state),
     )
-    return state.with_member(racer).with_change(turn.change)
+    return state.with_member(racer).with_change(turn.change).ended_if_all_are_done()
 
 
 async def _copy_deal(request: Request, opening: TurnRow, state: PartyState) -> PartyState:
     member, deal = state.require_member(request.caller), state.session.save
     if member.save_id:
         return state
-    save = replace(deal, id=saves.new_id(request.services.clock()), revision=0, name=member.name, cheated=0)
+    save = replace(
+        deal, id=saves.new_id(request.services.clock()), revision=0, name=member.name, cheated=member.unranked
+    )
     change = Change(save, replace(opening, save_id=save.id, actor_id=member.player_id, request=request.caller.request))
     return state.with_member(replace(member, save_id=save.id)).with_change(change)

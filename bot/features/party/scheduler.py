@@ -1,4 +1,4 @@
-"""What a party needs when nobody presses: its deadlines and edits of its card.
+"""What a party needs when nobody presses: its deadlines, edits of its card, and the message that ends a race.
 
 Answers can reach Discord in any order, so a card is trusted only if its last write was sent after every other had
 finished, and showed the party's present revision. Any other card is edited. The revision that is known to be shown is
@@ -14,10 +14,10 @@ from contextlib import suppress
 from msgspec import Struct
 
 from bot.engine import Refused, _
-from bot.features.party import cards
+from bot.features.party import cards, race_cards
 from bot.features.party.updates import Parties
 from bot.host.limits import KeyedLock
-from bot.host.outbox import EditResult, Outbox
+from bot.host.outbox import Delayed, EditResult, Outbox, Undeliverable
 from bot.host.request import Conflict
 from bot.host.screen import Screen, SharedCard
 from bot.host.session import GameUnavailable
@@ -159,6 +159,9 @@ class PartyScheduler:
         except (*DATABASE_FAULTS, Busy, JobFailed) as fault:
             log.warning("A party’s job is put off: %r", fault)
             await asyncio.sleep(DATABASE_RETRY_DELAY)
+        except Delayed as delay:
+            log.warning("The end of a race is not yet announced: %s", delay)
+            await asyncio.sleep(RETRY_DELAY)
         except Exception:
             log.exception("A job of party %s failed", party_id)
             await asyncio.sleep(RETRY_DELAY)
@@ -180,6 +183,8 @@ class PartyScheduler:
         message = await party_cards.find(self._db, party_id)
         if message is None:
             return
+        if message.to_announce:
+            await self._announce(message)
         shown = message.shown
         if write:
             shown = write.revision if write.message_id == message.message_id and write.revision is not None else -1
@@ -187,6 +192,14 @@ class PartyScheduler:
             await self._redraw(message, message.message_id)
         else:
             await self._mark_shown(party_id, message.revision, write)
+
+    async def _announce(self, message: CardMessage) -> None:
+        """Where it cannot be posted, the race's own card has the result and the same button."""
+        screen = race_cards.announcement(await self._parties.current(message.id))
+        with suppress(Undeliverable):
+            await self._outbox.post(message.guild_id, message.channel_id, screen, f"{message.id:x}-end")
+        async with self._db.transaction() as tx:
+            await party_cards.mark_announced(tx, message.id)
 
     async def _mark_shown(self, party_id: int, revision: int, write: _CardWrite | None) -> None:
         """This revision needs no more edits."""

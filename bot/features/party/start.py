@@ -1,20 +1,27 @@
 """`/party start`."""
 
+import re
+from collections.abc import Sequence
+from datetime import datetime, time
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, Refused, Setup, _, sentences
+from bot.engine import N_, AnyGame, Refused, Setup, _, sentences
+from bot.engine.typed import folded
 from bot.features.party import cards, voting
 from bot.features.party.state import PartyState
 from bot.host.maps import default_map, find_map
-from bot.host.request import Caller, Conflict, Request
+from bot.host.request import BARRED, Caller, Conflict, Request
 from bot.host.screen import Delivery, Screen
 from bot.host.turn import new_session, secret_dice
 from bot.storage.tables import changes, parties
 from bot.storage.tables.guilds import PublicCards
-from bot.storage.tables.parties import Mode, Party, Presence
+from bot.storage.tables.parties import Member, Mode, Party, Presence
+from bot.storage.tables.streaks import DAY
 
 MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties
+MAX_ROUNDS, MAX_WAIT = 10, 24 * 3600
 MODES = tuple(mode.value for mode in Mode)
 
 
@@ -41,6 +48,9 @@ class PartyOptions(Struct, frozen=True, kw_only=True):
     variant: str | None = None  # the game's own mode
     seconds: int | None = None
     minutes: int | None = None
+    lobby: bool = False
+    start: str | None = None
+    rounds: int | None = None
 
 
 def require_public(request: Request) -> int:
@@ -48,36 +58,71 @@ def require_public(request: Request) -> int:
     if request.caller.guild is None:
         raise Refused(_("A party needs a server that has added the bot. Here you can play alone, with /play."))
     request.require_play_channel()
+    if request.is_barred:
+        raise Refused(_(BARRED))
     if request.settings.public_cards is PublicCards.NEVER:
         raise Refused(_("This server keeps games private, and a party’s card is public. Use /play, or ask an admin."))
     return request.caller.guild
 
 
 async def start_party(request: Request, options: PartyOptions) -> Screen:
-    guild, caller, mode = require_public(request), request.caller, Mode(options.mode or Mode.ANYONE)
+    guild, caller = require_public(request), request.caller
+    lobby = options.lobby or options.start is not None or options.rounds not in (None, 1)
+    mode = Mode(options.mode or (Mode.RACE if lobby else Mode.ANYONE))
     seconds, game = _seconds(mode, options), request.catalog.find(options.game, options.variant)
     if mode is Mode.RACE and not game.about.races:
         raise Refused(_("This game does not say who did best, so it cannot be raced. Choose anyone, turns or vote."))
-    as_member = replace(request, caller=Caller(id=caller.id, name=caller.name, guild=guild))  # who sees no draft
-    where = await find_map(as_member, options.map or await default_map(as_member, game))
-    turn = await new_session(request, game, where, Setup(secret_dice()), name="", player_id=None)
-    save = replace(turn.session.save, party_id=turn.session.save.id)
+    if lobby and mode is not Mode.RACE:
+        raise Refused(_("Only a race has a lobby, a start and rounds. Leave those out, or choose mode:race."))
+    if options.rounds is not None and not 1 <= options.rounds <= MAX_ROUNDS:
+        raise Refused(_("A race has 1 to {most} rounds. Choose a number between those.", most=MAX_ROUNDS))
+    wait = (
+        _seconds_until(request, options.start) if options.start else seconds if mode is Mode.RACE and not lobby else 0
+    )
     party = Party(
-        id=save.id,
+        id=0,
         guild_id=guild,
         channel_id=caller.channel,
         mode=mode,
         seconds=seconds,
         player_id=caller.id,
-        deadline=voting.deadline_after(request.services, seconds) if mode is Mode.RACE else None,
-        waiting_since=request.now,
-        played_at=request.now,
+        deadline=voting.deadline_after(request.services, wait) if wait else None,
+        waiting_since=0,
+        played_at=0,
+        lobby=int(lobby),
+        started=int(not lobby),
+        rounds=options.rounds or 1,
     )
-    state = PartyState(party, (), replace(turn.session, save=save), tuple(filter(None, [turn.change.turn])))
-    state = state.with_member(replace(state.newcomer(caller), presence=Presence.IN))
+    return await open_party(request, game, options.map, party)
+
+
+async def open_party(
+    request: Request,
+    game: AnyGame,
+    map_name: str | None,
+    party: Party,
+    members: Sequence[Member] = (),
+    follows: Party | None = None,
+) -> Screen:
+    """On a new deal. `party` has its rules. With no `members`, the caller is its first."""
+    caller, guild = request.caller, party.guild_id
+    as_member = replace(request, caller=Caller(id=caller.id, name=caller.name, guild=guild))  # who sees no draft
+    where = await find_map(as_member, map_name or await default_map(as_member, game))
+    turn = await new_session(request, game, where, Setup(secret_dice()), name="", player_id=None)
+    save = replace(turn.session.save, party_id=turn.session.save.id)
+    fresh = {"revision": 0, "ended": 0, "actor_id": None, "deed": "", "scouted": 0}
+    party = replace(party, id=save.id, waiting_since=request.now, played_at=request.now, **fresh)
+    carried = tuple(replace(member, party_id=party.id) for member in members)
+    state = PartyState(party, carried, replace(turn.session, save=save), tuple(filter(None, [turn.change.turn])))
+    if not carried:
+        state = state.with_member(replace(state.newcomer(caller), presence=Presence.IN))
     async with request.db.transaction() as tx:
         await tx.lock(guild)
         _require_room(*await parties.count_open(tx, guild, caller.id))
+        if follows and not await parties.revise(
+            tx, replace(follows, next_id=party.id, revision=follows.revision + 1), follows.revision
+        ):
+            raise Conflict
         if not all(await changes.apply(tx, [replace(turn.change, save=save)])):
             raise Conflict
         await parties.create(tx, party)
@@ -88,6 +133,19 @@ async def start_party(request: Request, options: PartyOptions) -> Screen:
         lacks = _("I lack View Channel or Embed Links here, so this card changes only when someone presses it.")
         return replace(screen, notice=cause if caller.invite else lacks, invite=caller.invite)
     return screen
+
+
+def _seconds_until(request: Request, typed: str) -> int:
+    """A time of day in the server's zone, or a wait: in minutes, unless it says seconds or hours."""
+    text, zone = folded(typed), request.services.zone_called(request.zone_name)
+    if wait := re.fullmatch(r"(?:in )?(\d{1,5}) ?(?:([smh])[a-z]*)?", text):
+        if 0 < (seconds := int(wait[1]) * {"s": 1, "m": 60, "h": 3600}[wait[2] or "m"]) <= MAX_WAIT:
+            return seconds
+    elif clock := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", text):
+        todays = datetime.combine(request.today, time(int(clock[1]), int(clock[2])), zone)
+        return int((todays if todays.timestamp() > request.now else todays + DAY).timestamp()) - request.now
+    advice = N_("Give the start as a time, such as 20:30 in {zone} time, or as a wait of up to a day, such as 10m.")
+    raise Refused(_(advice, zone=zone))
 
 
 def _require_room(in_server: int, of_starter: int) -> None:

@@ -15,6 +15,8 @@ from bot.storage.tables.parties import Member, Mode, Party, Presence
 from bot.storage.tables.saves import Status
 from bot.storage.tables.turns import TurnRow
 
+IDLE_AFTER = 2  # missed turns. One vote that runs out counts as that many
+
 
 class Choice(Struct, frozen=True):
     """An action with ballots for it."""
@@ -26,9 +28,10 @@ class Choice(Struct, frozen=True):
 class LastEvent(Struct, frozen=True, omit_defaults=True):
     """What a member last did, as it is stored in `Party.deed`."""
 
-    kind: Literal["chose", "failed", "passed", "skipped", "ended", "cheated"]
+    kind: Literal["chose", "failed", "passed", "skipped", "absent", "ended", "cheated", "won"]
     action: str = ""
     votes: int = 0
+    badges: tuple[str, ...] = ()  # the keys of those that it earned
 
 
 class PartyState(Struct, frozen=True):
@@ -47,9 +50,15 @@ class PartyState(Struct, frozen=True):
         return [member for member in self.members if member.presence is Presence.IN]
 
     @property
-    def next_to_play(self) -> Member | None:
+    def active(self) -> list[Member]:
+        """Those whom the party waits for. An idle member is one again with their next press."""
         present = self.present
-        return next((each for each in present if each.place >= self.party.next_place), present[0] if present else None)
+        return [member for member in present if member.missed < IDLE_AFTER] or present
+
+    @property
+    def next_to_play(self) -> Member | None:
+        active = self.active
+        return next((each for each in active if each.place >= self.party.next_place), active[0] if active else None)
 
     @property
     def tally(self) -> list[Choice]:
@@ -63,18 +72,48 @@ class PartyState(Struct, frozen=True):
 
     @property
     def majority(self) -> int:
-        return len(self.present) // 2 + 1
+        return len(self.active) // 2 + 1
+
+    @property
+    def by_score(self) -> bool:
+        return self.session.game.races_by_score(self.session.content)
 
     @property
     def standings(self) -> list[Member]:
-        """Winners by fewest turns, then the rest by score; whoever got there first wins a tie."""
+        """Winners by fewest turns, then the rest by score, or else all by score. Whoever got there first wins a tie."""
+        by_score = self.by_score
 
         def order(racer: Member) -> tuple[int, ...]:
             won = racer.outcome is Status.WON
-            return racer.unranked, not racer.turns, not won, 0 if won else -racer.score, racer.turns, racer.acted
+            merit = (-racer.score, not won) if by_score else (not won, 0 if won else -racer.score)
+            return racer.unranked, not racer.turns, *merit, racer.turns, racer.acted
 
         gone_but_raced = [each for each in self.members if each.presence is Presence.OUT and each.turns + each.unranked]
         return sorted(self.present + gone_but_raced, key=order)
+
+    @property
+    def placed(self) -> list[Member]:
+        """The ranked racers who won or scored, in order. Merely to have lost soonest earns nothing."""
+        standings = self.standings if self.racing else []
+        return [it for it in standings if it.turns and not it.unranked and (it.outcome is Status.WON or it.score > 0)]
+
+    @property
+    def winner(self) -> Member | None:
+        return next(iter(self.placed), None)
+
+    @property
+    def running_score(self) -> list[tuple[Member, int]]:
+        """The most points first. Once a round has ended, a place in it is worth one, and one for each racer behind."""
+        racers = sum(1 for member in self.members if member.turns)
+        gained = {it.player_id: racers - at for at, it in enumerate(self.placed)} if self.party.ended else {}
+        kept = (member for member in self.members if member.presence is not Presence.REMOVED)
+        totals = ((member, member.points + gained.get(member.player_id, 0)) for member in kept)
+        return sorted((pair for pair in totals if pair[1]), key=lambda pair: -pair[1])
+
+    @property
+    def leaders(self) -> list[Member]:
+        score = self.running_score
+        return [member for member, points in score if points == score[0][1]]
 
     @property
     def last_event(self) -> LastEvent | None:
@@ -131,10 +170,24 @@ class PartyState(Struct, frozen=True):
         cleared = (replace(each, ballot=None) if each.ballot else each for each in self.members)
         return replace(self.with_party(deadline=None), members=tuple(cleared))
 
+    def with_turn_deadline(self) -> "PartyState":
+        """A turn is timed only while someone else could take it, so a party that all have left comes to rest."""
+        awaited, party = self.next_to_play, self.party
+        if party.mode is not Mode.TURNS or party.ended:
+            return self
+        waiting = any(it is not awaited and it.missed < IDLE_AFTER for it in self.present)
+        return self.with_party(deadline=party.waiting_since + party.seconds if waiting else None)
+
     def waiting_on(self, place: int, now: int) -> "PartyState":
         """Give the turn to the first member from this place on. It stays theirs whoever joins later."""
         member = self.with_party(next_place=place).next_to_play
         return self.with_party(next_place=member.place if member else 0, waiting_since=now)
+
+    def ended_if_all_are_done(self) -> "PartyState":
+        """Only a race from a lobby: any other stays open for those who have yet to join."""
+        present = self.present
+        done = self.party.lobby and present and all(racer.outcome is not Status.PLAYING for racer in present)
+        return self.finished() if done else self
 
     def finished(self) -> "PartyState":
         return self.without_ballots().with_party(ended=1)

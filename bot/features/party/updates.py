@@ -13,13 +13,13 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from bot.engine import Refused, _
-from bot.features.party import voting
+from bot.features.party import credit, voting
 from bot.features.party.state import PartyState
 from bot.host.limits import RateLimit
 from bot.host.request import Conflict, Services
 from bot.host.session import load_session
 from bot.storage.batching import ReadBatcher
-from bot.storage.database import CommitUnknown, Connection
+from bot.storage.database import CommitUnknown, Connection, Write
 from bot.storage.tables import changes, parties
 from bot.storage.tables.saves import DamagedSave
 
@@ -83,12 +83,16 @@ class Parties:
             else:
                 after = after if updated is after else self._revised(updated)
         if after is not before:
-            await self._write(before, after)
+            writes: list[Write] = []
+            if after.party.ended and not before.party.ended:
+                after, writes = await credit.for_ending(db, after)
+            await self._write(before, after, writes)
             after = await self._read(party_id) if after.party.ended else replace(after, unsaved=())
         return [after if after.racing else replace(after, last_turn=await after.session.rows(db, 1))] * len(batch)
 
     def _revised(self, state: PartyState) -> PartyState:
-        return state.with_party(revision=state.party.revision + 1, played_at=int(self.services.clock()))
+        now = int(self.services.clock())
+        return state.with_turn_deadline().with_party(revision=state.party.revision + 1, played_at=now)
 
     async def _read(self, party_id: int) -> PartyState:
         db = self.services.db
@@ -103,7 +107,7 @@ class Parties:
                 await parties.mark_damaged(tx, party_id)
             raise
 
-    async def _write(self, before: PartyState, after: PartyState) -> None:
+    async def _write(self, before: PartyState, after: PartyState, writes: list[Write]) -> None:
         """All that differs, or nothing if the party or a save has changed since it was read."""
         party, unchanged = after.party, {id(member) for member in before.members}
         async with self.services.db.transaction() as tx:
@@ -112,6 +116,8 @@ class Parties:
             if not all(await changes.apply(tx, after.unsaved)):
                 raise Conflict
             await parties.put_members(tx, [member for member in after.members if id(member) not in unchanged])
+            for write in writes:
+                await write.run(tx)
             if party.ended:
                 await parties.close_saves(tx, party.id)
         self.services.count_turns(after.unsaved)

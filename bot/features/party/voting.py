@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot.engine import Action, Aside, Refused, _, ngettext
-from bot.features.party.state import Choice, LastEvent, PartyState
+from bot.features.party.state import IDLE_AFTER, Choice, LastEvent, PartyState
 from bot.host.request import Caller, Request, Services
 from bot.host.session import UNDO
 from bot.host.turn import play_turn, require_playing
@@ -29,10 +29,15 @@ async def choose(request: Request, state: PartyState, member: Member, action: Ac
     """A member asks for an action that costs a turn."""
     if action != UNDO:
         require_playing(state.session)
+    awaited, was_idle = state.next_to_play, member.missed >= IDLE_AFTER
+    if member.missed:
+        member = replace(member, missed=0)
+        state = state.with_member(member)
     if state.party.mode is Mode.VOTE:
         return await count(request.services, _cast(request, state, member, action))
-    awaited = state.next_to_play
-    if state.party.mode is Mode.TURNS and awaited and awaited is not member:
+    if state.party.mode is Mode.TURNS and awaited and awaited.place != member.place:
+        if was_idle:  # they are back, and have their turn when it comes
+            return state.with_party(next_place=awaited.place)
         raise Refused(_("It is {name}’s turn. If they are away, press Skip.", name=awaited.name))
     return (await _play(request, state, action)).waiting_on(member.place + 1, request.now)
 
@@ -48,9 +53,23 @@ async def count(services: Services, state: PartyState) -> PartyState:
 async def expire(services: Services, state: PartyState) -> PartyState:
     """The deadline has passed."""
     if state.racing:
-        return state.finished()
-    tally = state.tally
-    return await _play_winner(services, state, tally[0]) if tally else state.without_ballots()
+        return state.finished() if state.party.started else start_race(services, state)
+    if state.party.mode is Mode.TURNS:
+        absent = state.next_to_play
+        if absent is None:
+            return state
+        after = state.with_member(replace(absent, missed=absent.missed + 1))
+        return after.with_event(absent.player_id, LastEvent("absent")).waiting_on(
+            absent.place + 1, int(services.clock())
+        )
+    if not (tally := state.tally):
+        return state.without_ballots()
+    idle = (replace(it, missed=IDLE_AFTER) if not (it.ballot or it.missed) else it for it in state.members)
+    return await _play_winner(services, replace(state, members=tuple(idle)), tally[0])
+
+
+def start_race(services: Services, state: PartyState) -> PartyState:
+    return state.with_party(started=1, deadline=deadline_after(services, state.party.seconds))
 
 
 def skip(request: Request, state: PartyState, place: int) -> PartyState:
@@ -97,7 +116,7 @@ async def _play(request: Request, state: PartyState, action: Action, votes: int 
     turn = await play_turn(request, state.session, action)
     if isinstance(turn, Aside):
         raise NoTurn(turn)
-    session, event = turn.session, LastEvent("chose", str(action), votes)
+    session, event = turn.session, LastEvent("chose", str(action), votes, tuple(badge.key for badge in turn.badges))
     after = replace(state, session=session).with_change(turn.change).without_ballots()
     after = after.with_event(request.caller.id, event).with_party(previous_state=state.session.save.state)
     can_go_on = session.playing or (session.save.status is not Status.WON and session.allows_undo)

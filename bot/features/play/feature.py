@@ -6,6 +6,7 @@ from bot.engine import Refused, _
 from bot.features.play import menus, saved_games, start
 from bot.host.controller import Controller
 from bot.host.limits import RateLimit
+from bot.host.request import BARRED
 from bot.host.router import Feature
 from bot.host.screen import Screen, notice
 from bot.storage.tables.guilds import PublicCards
@@ -22,6 +23,8 @@ def feature(clock: Callable[[], float]) -> Feature:
             raise Refused(_("There is something to share once the game has ended."))
         if request.settings.public_cards is PublicCards.NEVER:
             raise Refused(_("This server keeps games private, so results cannot be shared here."))
+        if request.is_barred:
+            raise Refused(_(BARRED))
         if not shares.allows((session.ticket, request.caller.channel)):
             return notice(_("Already shared"), _("This result was posted here a moment ago."))
         return await controller.share_screen()

@@ -4,30 +4,34 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.engine import About, Action, AnyGame, Button, Field, Row, Tone, _, button_rows
+from bot.features.leaderboard import featured
+from bot.features.profile.record import profile_button
 from bot.features.settings import plain
+from bot.host.card import start_action
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen
+from bot.storage.tables import totals
 from bot.storage.tables.saves import DamagedSave, Save, Status
 
 GAMES_PER_PAGE = 9
-_ROWS_OF_GAMES = 3  # of five, so that few share a row on a phone
+_GAMES_PER_ROW = 3  # so that they fit a phone
 
 
 async def main(request: Request, words: str = "") -> Screen:
-    games, more = _page_of_games(request, "menu.main", words)
+    games, more = await _page_of_games(request, "menu.main", words)
     return Screen(
         title="Lamplighter",
         text=_("Pick a game. Every turn is saved, so you can leave and come back whenever you like."),
         fields=tuple(Field(_(game.about.title), _(game.about.pitch), wide=True) for game in games),
         tone=Tone.LEAD,
-        rows=_rows(request, games, Button(_("Help"), Action("menu.help")), *more),
+        rows=_rows(request, games, profile_button(), Button(_("Help"), Action("menu.help")), *more),
     )
 
 
 async def help_menu(request: Request, words: str = "") -> Screen:
-    games, more = _page_of_games(request, "menu.help", words)
-    abouts = [request.catalog.find(name).about for name in dict.fromkeys(game.about.name for game in games)]
+    games, more = await _page_of_games(request, "menu.help", words)
+    abouts = [game.about for game in games]
     text = _("Press a button below to start, or use /play. Then play by button, or by command.")
     if not words and (current := _under_way(request)):
         about = current[1].about
@@ -39,8 +43,8 @@ async def help_menu(request: Request, words: str = "") -> Screen:
         "turn, and every turn is saved."
     )
     others = _(
-        "/daily is one cave a day for everyone, ranked on /leaderboard. /party start plays together. "
-        "/maps lists the worlds here; admins add more with /loadmap, and have /settings. /privacy has your data."
+        "/daily is one cave a day for everyone, ranked on /leaderboard. /profile has your badges. "
+        "/party start plays together. /maps lists the worlds here; admins add more with /loadmap, and have /settings. /privacy has your data."
     )
     fields = (
         *map(_how_to_play, abouts),
@@ -52,19 +56,22 @@ async def help_menu(request: Request, words: str = "") -> Screen:
         text=text,
         fields=fields,
         tone=Tone.LEAD,
-        rows=_rows(request, games, plain.switch(request.context.plain), *more),
+        rows=_rows(request, games, plain.switch(bool(request.player.plain)), *more),
     )
 
 
-def start_action(about: About, map_name: str = "") -> Action:
-    return Action("play.start", f"{about.name} {about.mode} {map_name}".strip())
+async def _page_of_games(request: Request, verb: str, words: str) -> tuple[Sequence[AnyGame], list[Button]]:
+    """One mode of each game: the last that the player finished, or else the featured one. And a button for more."""
+    catalog, played = request.catalog, await totals.of_player(request.db, request.caller.id)
 
+    def preference(game: AnyGame) -> tuple[int, bool]:
+        total = played.get((game.about.name, game.about.mode))
+        return total.latest if total else 0, game.about.featured
 
-def _page_of_games(request: Request, verb: str, words: str) -> tuple[Sequence[AnyGame], list[Button]]:
-    """The games to show, and the button for the next page if there is one."""
-    page = Page.of(len(request.catalog.games), GAMES_PER_PAGE, number_in(words, 1))
+    games = [max((it for it in catalog.games if it.about.name == name), key=preference) for name in catalog.names]
+    page = Page.of(len(games), GAMES_PER_PAGE, number_in(words, 1))
     more = Button(_("More games"), Action(verb, str(page.number % page.count + 1)))
-    return page.cut(request.catalog.games), [more] if page.count > 1 else []
+    return page.cut(games), [more] if page.count > 1 else []
 
 
 def _how_to_play(about: About) -> Field:
@@ -73,22 +80,12 @@ def _how_to_play(about: About) -> Field:
 
 
 def _rows(request: Request, games: Sequence[AnyGame], *last: Button) -> tuple[Row, ...]:
-    back = _way_back(request)
-    lead = None if back else games[0]
-    starts = (
-        Button(_(it.about.title), start_action(it.about), True, Tone.GOOD if it is lead else Tone.PLAIN, it.about.emoji)
-        for it in games
-    )
-    daily = Button(_("Daily hunt"), Action("daily.play"), emoji="📅")
-    saves = Button(_("My games"), Action("saves.page", "1"))
-    return *back, *button_rows(starts, -(-len(games) // _ROWS_OF_GAMES)), (daily, saves, *last)
-
-
-def _way_back(request: Request) -> tuple[Row, ...]:
+    first = [Button(_("Daily hunt"), Action("daily.play"), tone=Tone.LEAD, emoji="📅"), *featured.play_buttons(request)]
     if current := _under_way(request):
-        label = _("Resume {game}", game=_(current[1].about.title))
-        return ((Button(label, Action("saves.resume", str(current[0].id)), tone=Tone.GOOD),),)
-    return ()
+        label = _("Continue: {game}", game=_(current[1].about.title))
+        first.insert(0, Button(label, Action("saves.resume", str(current[0].id)), tone=Tone.GOOD))
+    starts = (Button(_(it.about.title), start_action(it.about), emoji=it.about.emoji) for it in games)
+    return tuple(first), *button_rows(starts, _GAMES_PER_ROW), (Button(_("My games"), Action("saves.page", "1")), *last)
 
 
 def _under_way(request: Request) -> tuple[Save, AnyGame] | None:

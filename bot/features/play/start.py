@@ -8,7 +8,7 @@ from bot.features.play import menus
 from bot.host.catalog import find_role, why_unsuited
 from bot.host.controller import Controller, open_controller
 from bot.host.maps import MapChoice, default_map, find_map, name_meant
-from bot.host.request import Request
+from bot.host.request import BARRED, Request
 from bot.host.screen import Screen
 from bot.host.tools import checked_name
 from bot.host.turn import new_session, secret_dice
@@ -62,8 +62,8 @@ async def play_again(controller: Controller, words: str) -> Screen:
     nameless = save.map_guild_id is None and save.map_name not in request.catalog.bundled
     where = MapChoice(save.map_name, save.world_hash) if nameless else save.map_name
     public = None if save.public_in is None else save.public_in == request.caller.channel
-    options = PlayOptions(game=save.game, mode=words or save.mode, map=where, public=public)
-    return await _start_once(replace(request, caller=replace(request.caller, name=save.name)), options)
+    options = PlayOptions(game=save.game, mode=words or save.mode, map=where, public=public, name=save.name)
+    return await _start_once(request, options)
 
 
 async def _unfinished(request: Request, game: AnyGame, where: str | MapChoice | None) -> Save | None:
@@ -99,6 +99,8 @@ async def _start(request: Request, game: AnyGame, options: PlayOptions) -> Scree
     seeded, public_in = int(options.seed is not None), _public_in(request, options)
     turn = await new_session(request, game, where, setup, name=name, seeded=seeded, public_in=public_in)
     screen = await Controller(request, turn.session).commit(turn)
+    if options.public and request.is_barred:
+        return replace(screen, notice=_(BARRED))
     overruled = options.public and request.settings.public_cards is PublicCards.NEVER
     return replace(screen, notice=_("This server keeps cards private.")) if overruled else screen
 

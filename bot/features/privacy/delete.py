@@ -26,9 +26,9 @@ VACUUM_TIMEOUT = 4.0
 
 async def ask_to_delete(request: Request, words: str = "") -> Screen:
     text = _(
-        "This deletes your games, results, streaks and plain mode, in every server, and takes you off all leaderboards "
-        "and out of all parties. It cannot be undone, and it does not give you a second attempt at today’s daily hunt. "
-        "For a copy first, use /privacy export."
+        "This deletes your games, results, streaks, badges, reminders and choices, in every server, and takes you off "
+        "all leaderboards and out of all parties. It cannot be undone, and it does not give you a second attempt at "
+        "today’s daily hunt. For a copy first, use /privacy export."
     )
     return question(_("Delete all your data?"), text, Action("privacy.delete"), Action("privacy.keep"))
 

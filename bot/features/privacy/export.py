@@ -25,7 +25,8 @@ _ABOUT = (
     "A game's state holds its dice and hazards, so it is left out while you could play on, and for daily hunts and "
     "races, which others share; `figures` has what you may see of it. States kept for undo are left out too. "
     "`files` has what stories saved for you, in base64. "
-    "If you entered today's daily hunt, a keyed hash of the day and your id is also kept, for three days."
+    "If you entered today's daily hunt, a keyed hash of the day and your id is also kept, for three days. "
+    "If a server has barred you, a hash of its id and yours is kept until it lifts the bar."
 )
 _IDS = ("id", "request", "current_save", "latest", "public_in")  # besides the columns that end in _id
 _JSON_COLUMNS = ("state", "events", "debrief")

@@ -2,15 +2,16 @@
 
 from datetime import date
 
-from bot.engine import About, Field, _, ngettext, number
-from bot.features.daily.hunt import is_lucky, is_overdue
+from bot.engine import About, Action, Button, Field, _, ngettext, number
+from bot.features.daily.controller import is_overdue
+from bot.features.profile import awards
 from bot.host.card import back_button, tool_buttons
 from bot.host.controller import Controller
 from bot.host.request import Request
-from bot.host.router import Feature
 from bot.host.screen import Screen, menu_button
 from bot.host.turn import PendingTurn
 from bot.storage.tables import results, streaks, totals
+from bot.storage.tables.maps import LIBRARY
 from bot.storage.tables.saves import Status
 
 
@@ -29,18 +30,22 @@ async def store_result(request: Request, turn: PendingTurn) -> PendingTurn:
         outcome=save.status,
         score=session.game.score(session.content, session.state),
         actions=save.turn,
-        ranked=int(on_default_map and not save.aided and not is_overdue(save, request.today)),
+        ranked=int(bool(on_default_map or save.daily) and not save.aided and not is_overdue(save, request.today)),
         daily=save.daily,
         par=session.debrief.par,
-        lucky=int(is_lucky(session)),
+        lucky=int(session.is_lucky),
         ended_at=request.now,
+        map_name=save.map_name if save.map_guild_id in (None, LIBRARY, request.caller.guild) else "",
+        aided=int(save.aided),
     )
     writes = [results.put(result), *totals.changes(result)]
     if earlier := await results.find(request.db, save.id):  # the game was quit and resumed, or its end undone
         writes += totals.changes(earlier, -1)
+    longest = 0
     if result.daily and result.ranked and save.status is Status.WON:
-        writes.append(streaks.put(await _streak_after_win(request, result.daily)))
-    return turn.with_writes(*writes)
+        streak = await _streak_after_win(request, result.daily)
+        writes, longest = [*writes, streaks.put(streak)], streak.longest
+    return await awards.award_for_result(request, turn.with_writes(*writes), result, longest)
 
 
 async def _streak_after_win(request: Request, day: str) -> streaks.Streak:
@@ -51,6 +56,10 @@ async def _streak_after_win(request: Request, day: str) -> streaks.Streak:
     return streaks.from_wins(player, [day, *await results.days_won(request.db.long_reads, player)])
 
 
+def profile_button() -> Button:
+    return Button(_("Profile"), Action("profile.show"))
+
+
 async def show_stats(controller: Controller, words: str) -> Screen:
     session = controller.session
     figures = session.game.stats(session.content, session.state)
@@ -58,7 +67,7 @@ async def show_stats(controller: Controller, words: str) -> Screen:
         title=_("Stats for {name}", name=session.name),
         fields=(Field(_("Name"), session.name), *figures, await _record(controller.request)),
         footer=controller.footer(),
-        rows=((back_button(), *tool_buttons(log=True, rename=True)),),
+        rows=((back_button(), *tool_buttons(log=True, rename=True, rules=True), profile_button()),),
         ticket=session.ticket,
     )
 
@@ -68,7 +77,7 @@ async def show_record(request: Request, words: str) -> Screen:
         title=_("Stats for {name}", name=request.caller.name),
         text=_("You have no game open. Start one with /play."),
         fields=(await _record(request),),
-        rows=((menu_button(),),),
+        rows=((profile_button(), menu_button()),),
     )
 
 
@@ -93,6 +102,3 @@ def _line(about: About, total: totals.Total) -> str:
     elif total.lowest_win:
         figures.append(ngettext("the quickest in {count} action", "the quickest in {count} actions", total.lowest_win))
     return f"{_(about.title)}: {', '.join(figures)}"
-
-
-FEATURE = Feature(tools={"stats": show_stats}, without_game={"stats": show_record}, turn_hook=store_result)

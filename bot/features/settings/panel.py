@@ -35,13 +35,16 @@ async def main_page(request: Request, guild: int, settings: GuildSettings, notic
     managers = _("Anyone with Manage Server, or the role chosen") if role else _("Anyone with Manage Server")
     fields = {
         _("Play channels"): where if channels else _("Every channel"),
-        _("Daily post"): _daily_post(request, post, channels),
+        _("Daily post"): _daily_post(request, post, settings),
         _("Map managers"): managers,
         _("Public cards"): _(_PUBLIC_CARDS[settings.public_cards][1]),
         _("Cheating"): _("Allowed") if settings.cheating else _("Forbidden"),
+        _("Custom names"): _("Shown on public cards")
+        if settings.custom_names
+        else _("Kept off public cards and shares"),
+        _("Time zone"): str(request.services.zone_called(settings.time_zone)),
         _("Default maps"): "\n".join(defaults),
     }
-    policies = [(_(texts[0]), Action("settings.public", policy.value)) for policy, texts in _PUBLIC_CARDS.items()]
     absent = _("This server has my commands but not me, so I cannot post here. The link below adds me.")
     return Screen(
         title=_("Server settings"),
@@ -56,7 +59,7 @@ async def main_page(request: Request, guild: int, settings: GuildSettings, notic
             ),
             Picker("channels", _("Daily post: off"), "settings.daily", (post.channel_id,) if post.channel_id else ()),
             Picker("roles", _("Map managers: no role"), "settings.role", (role,) if role else ()),
-            tabs(policies, list(_PUBLIC_CARDS).index(settings.public_cards)),
+            _switches(settings),
             _other_buttons(request, settings, post),
         ),
     )
@@ -114,24 +117,39 @@ def _default_map(about: About, settings: GuildSettings, offered: dict[str, str])
     return _("{map}, since {chosen} cannot be played now", map=about.default_map, chosen=chosen)
 
 
-def _daily_post(request: Request, post: DailyPost, play_channels: Sequence[int]) -> str:
+def _daily_post(request: Request, post: DailyPost, settings: GuildSettings) -> str:
     if post.channel_id is None:
-        return _("Off. Choose a channel to get yesterday’s results and a Play button there each day.")
+        return _("Off. Choose a channel to get a Play button and the day’s hunters there each day.")
     if post.fault:
         advice = _("Put that right and press Retry daily post, or choose another channel.")
         return sentences(_("Paused."), explain_fault(post.fault), advice)
-    said = [_("On, each day just after midnight, {zone} time.", zone=request.services.zone)]
-    if post.posted_on < request.today.isoformat() or post.retry_at is not None:
+    said = [_("On, each day just after midnight, {zone} time.", zone=request.services.zone_called(settings.time_zone))]
+    if post.posted_on < request.services.today(settings.time_zone).isoformat() or post.retry_at is not None:
         said.append(_("Today’s is on its way."))
-    if play_channels and post.channel_id not in play_channels:
+    if settings.channels and post.channel_id not in settings.channels:
         said.append(_("Its channel is not a play channel, so its Play button will send people elsewhere."))
     return sentences(*said)
 
 
-def _other_buttons(request: Request, settings: GuildSettings, post: DailyPost) -> tuple[Button, ...]:
-    label, value = (_("Forbid cheating"), "off") if settings.cheating else (_("Allow cheating"), "on")
+def _switches(settings: GuildSettings) -> tuple[Button, ...]:
+    policies = (
+        Button(
+            _(label), Action("settings.public", it.value), tone=Tone.LEAD if it is settings.public_cards else Tone.PLAIN
+        )
+        for it, (label, _meaning) in _PUBLIC_CARDS.items()
+    )
+    cheating = (_("Forbid cheating"), "off") if settings.cheating else (_("Allow cheating"), "on")
+    names = (_("Hide custom names"), "off") if settings.custom_names else (_("Show custom names"), "on")
     return (
-        Button(label, Action("settings.cheating", value)),
+        *policies,
+        Button(cheating[0], Action("settings.cheating", cheating[1])),
+        Button(names[0], Action("settings.names", names[1])),
+    )
+
+
+def _other_buttons(request: Request, settings: GuildSettings, post: DailyPost) -> tuple[Button, ...]:
+    return (
+        Button(_("Time zone"), Action("settings.ask-zone")),
         Button(_("Default maps"), Action("settings.maps", f"{request.catalog.names[0]} 1")),
         # A list cannot show a channel that was deleted, so there would be no way to take it off.
         Button(_("Play anywhere"), Action("settings.channels", checksum(settings.channels)), bool(settings.channels)),

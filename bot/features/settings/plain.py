@@ -4,6 +4,7 @@ from bot.engine import Action, Button, _, sentences
 from bot.host.request import Request
 from bot.host.router import Feature
 from bot.host.screen import Screen, menu_button
+from bot.storage.database import write
 from bot.storage.tables import players
 
 
@@ -16,8 +17,7 @@ def switch(plain: bool) -> Button:
 
 async def choose(request: Request, words: str) -> Screen:
     plain = words != "off"
-    async with request.db.transaction() as tx:
-        await players.set_plain(tx, request.caller.id, plain)
+    await write(request.db, players.put(request.caller.id, "plain", int(plain)))
     if plain:
         effect = _("Your cards now have no bars, emoji or pictures, and maps come as words, wherever you play.")
     else:

@@ -4,28 +4,31 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from bot.engine import MAX_OPTIONS, N_, Refused, _, sentences, shortened
+from bot.engine import MAX_OPTIONS, N_, Action, Button, Prompt, Refused, _, sentences, shortened
+from bot.engine.typed import tidy
 from bot.features.daily import post
 from bot.features.settings.panel import checksum, main_page, maps_page, suited_maps
 from bot.host.outbox import lacking
 from bot.host.paging import number_in
 from bot.host.request import Request
 from bot.host.router import Feature
-from bot.host.screen import Screen
+from bot.host.screen import Screen, notice
+from bot.host.zones import zone_name
 from bot.storage.tables import daily_posts, guilds, maps
 from bot.storage.tables.guilds import GuildSettings, PublicCards
 from bot.storage.tables.streaks import DAY
 
+MAX_ZONE = 60
 _NOT_A_CHOICE = N_("That is not one of the choices. Use /settings again.")
 
 
 async def show(request: Request, words: str = "") -> Screen:
-    return await main_page(request, _managed_guild(request), request.settings)
+    return await main_page(request, request.require_admin(), request.settings)
 
 
 async def set_channels(request: Request, words: str) -> Screen:
     """`words` are the checksum of the list that the admin saw, and then the channels that they picked."""
-    guild = _managed_guild(request)
+    guild = request.require_admin()
     seen, _space, rest = words.partition(" ")
     picked = _ids(rest, MAX_OPTIONS)
 
@@ -55,33 +58,55 @@ async def set_cheating(request: Request, words: str) -> Screen:
     return await _set(request, cheating=words == "on")
 
 
+async def set_custom_names(request: Request, words: str) -> Screen:
+    return await _set(request, custom_names=words == "on")
+
+
+async def ask_for_zone(request: Request, words: str) -> Screen:
+    request.require_admin()
+    prompt = Prompt("settings.zone", _("Time zone"), _("A zone or its city, as in Europe/Paris"), MAX_ZONE)
+    button = Button(prompt.title, Action("settings.ask-zone"))
+    return replace(notice(prompt.title, _("Press the button to type."), button), prompt=prompt)
+
+
+async def set_zone(request: Request, words: str) -> Screen:
+    request.require_admin()
+    name = await request.run(zone_name, tidy(words[:MAX_ZONE]))
+    if name is None:
+        unknown = N_(
+            "There is no time zone called “{name}”. Give a large city near you, as in Tokyo or America/Chicago."
+        )
+        raise Refused(_(unknown, name=shortened(words)))
+    return await _set(request, time_zone=name)
+
+
 async def set_daily_channel(request: Request, words: str) -> Screen:
-    return await _start_posting(request, _managed_guild(request), _one_id(words))
+    return await _start_posting(request, request.require_admin(), _one_id(words))
 
 
 async def retry_daily_post(request: Request, words: str) -> Screen:
-    guild = _managed_guild(request)
+    guild = request.require_admin()
     return await _start_posting(request, guild, (await daily_posts.find(request.db, guild)).channel_id)
 
 
 async def show_maps(request: Request, words: str) -> Screen:
     """`words` are a game and a page."""
-    guild = _managed_guild(request)
+    guild = request.require_admin()
     game, _space, page = words.partition(" ")
     return await maps_page(request, guild, request.settings, request.catalog.find(game).about, number_in(page, 1))
 
 
 async def set_default_map(request: Request, words: str) -> Screen:
     """`words` are a game and a map."""
-    guild = _managed_guild(request)
+    guild = request.require_admin()
     game, _space, name = words.partition(" ")
     about = request.catalog.find(game).about
     suited = list(await suited_maps(request, about, await maps.playable(request.db, guild, drafts=False)))
     if name not in suited:
-        notice = _(
+        gone = _(
             "{map} is no longer here, or no longer suits {game}. Choose another.", map=shortened(name), game=about.name
         )
-        return await maps_page(request, guild, request.settings, about, 1, notice)
+        return await maps_page(request, guild, request.settings, about, 1, gone)
     settings = await _change(
         request, guild, lambda old: replace(old, default_maps=old.default_maps | {about.name: name})
     )
@@ -101,7 +126,7 @@ async def _start_posting(request: Request, guild: int, channel: int | None) -> S
 
 
 async def _set(request: Request, **values: object) -> Screen:
-    guild = _managed_guild(request)
+    guild = request.require_admin()
     return await main_page(
         request, guild, await _change(request, guild, lambda old: replace(old, **values)), _("Saved.")
     )
@@ -110,14 +135,6 @@ async def _set(request: Request, **values: object) -> Screen:
 async def _change(request: Request, guild: int, change: Callable[[GuildSettings], GuildSettings]) -> GuildSettings:
     async with request.db.transaction() as tx:
         return await guilds.change_settings(tx, guild, change)
-
-
-def _managed_guild(request: Request) -> int:
-    if request.caller.guild is None:
-        raise Refused(_("Settings belong to a server that has added the bot. For your own cards, there is /plain."))
-    if not request.caller.is_admin:
-        raise Refused(_("Settings need the Manage Server permission. Ask an admin of this server."))
-    return request.caller.guild
 
 
 def _ids(words: str, most: int) -> tuple[int, ...]:
@@ -140,6 +157,9 @@ FEATURE = Feature(
         "settings.role": set_map_role,
         "settings.public": set_public_cards,
         "settings.cheating": set_cheating,
+        "settings.names": set_custom_names,
+        "settings.ask-zone": ask_for_zone,
+        "settings.zone": set_zone,
         "settings.maps": show_maps,
         "settings.map": set_default_map,
     }

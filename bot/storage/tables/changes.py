@@ -27,7 +27,7 @@ _REVISE = Statement(
     (_SAVE[0], *_SAVE[_CHANGING:]),
 )
 _ADD_TURN = insert("turns", columns_of(TurnRow))
-_SET_CURRENT = upsert("players", columns(id=int, current_save=int))
+_SET_CURRENT = upsert("players", columns(id=int, current_save=int, party_id=int))
 
 
 async def apply(tx: Connection, changes: Sequence[Change]) -> list[bool]:
@@ -50,5 +50,5 @@ async def apply(tx: Connection, changes: Sequence[Change]) -> list[bool]:
     for statement in sorted(others, key=lambda statement: statement.sql):
         await run(statement, others[statement])
     current = {change.save.player_id: change.save.id for change in done if change.makes_current}
-    await run(_SET_CURRENT, sorted(current.items()))
+    await run(_SET_CURRENT, [(*row, None) for row in sorted(current.items())])
     return [written.get(change.save.id) is change for change in changes]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.storage.database import Connection, Row, columns
-from bot.storage.tables import saves
+from bot.storage.tables import players, saves
 from bot.storage.tables.guilds import GuildSettings, decode_settings
 
 RECENT_TURNS = 20  # how far back a repeated request is recognised
@@ -19,8 +19,7 @@ class ContextKey(Struct, frozen=True, gc=False):
 
 
 class PlayerContext(Struct, frozen=True):
-    plain: bool
-    current_save: int | None
+    player: players.Player
     settings: GuildSettings
     repeated: bool  # this request has already played a turn in the save
     save_row: Row
@@ -30,15 +29,16 @@ class PlayerContext(Struct, frozen=True):
         return None if self.save_row[0] is None else saves.from_row(self.save_row)
 
 
-NO_CONTEXT = PlayerContext(False, None, GuildSettings(), False, (None,))  # for work that nobody asked for
+NO_CONTEXT = PlayerContext(players.NEW, GuildSettings(), False, (None,))  # for work that nobody asked for
 _KEY = columns(position=int, player_id=int, guild_id=int, save_id=int, request=int)
+_SAVE_AT = 3 + len(players.FIELDS)
 _FIND = f"""
-    SELECT batch.position, players.plain, players.current_save, guilds.settings,
+    SELECT batch.position, guilds.settings,
         CASE WHEN batch.save_id IS NULL AND batch.request <> 0 THEN EXISTS (
             SELECT 1 FROM turns WHERE turns.save_id = saves.id
                 AND turns.number > saves.turn - {RECENT_TURNS} AND turns.request = batch.request
         ) END,
-        {saves.SELECTED}
+        {", ".join(f"players.{name}" for name in players.FIELDS)}, {saves.SELECTED}
     FROM batch
     LEFT JOIN players ON players.id = batch.player_id
     LEFT JOIN guilds ON guilds.id = batch.guild_id
@@ -49,4 +49,10 @@ _FIND = f"""
 async def find(db: Connection, keys: Sequence[ContextKey]) -> list[PlayerContext]:
     batch = [(position, key.player_id, key.guild_id, key.save_id, key.request) for position, key in enumerate(keys)]
     rows = sorted(await db.query_batch(_FIND, _KEY, batch), key=lambda row: row[0])
-    return [PlayerContext(bool(row[1]), row[2], decode_settings(row[3]), bool(row[4]), row[5:]) for row in rows]
+    return [
+        PlayerContext(_player(row[3:_SAVE_AT]), decode_settings(row[1]), bool(row[2]), row[_SAVE_AT:]) for row in rows
+    ]
+
+
+def _player(row: Row) -> players.Player:
+    return players.NEW if row[-1] is None else players.Player(*row)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import lru_cache
+from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
@@ -15,20 +17,48 @@ class PublicCards(StrEnum):
     NEVER = "never"
 
 
+class Featured(Struct, frozen=True):
+    """A map with a board of its own, for the games that end between two times."""
+
+    game: str
+    mode: str
+    map_name: str
+    since: int
+    until: int
+
+
 class GuildSettings(Struct, frozen=True, omit_defaults=True):
     channels: tuple[int, ...] = ()  # where play is allowed; none means everywhere
     public_cards: PublicCards = PublicCards.ALLOWED
     cheating: bool = True
     map_role: int | None = None
     default_maps: dict[str, str] = {}  # by game
+    time_zone: str = ""  # of its daily hunt; empty for the bot's
+    custom_names: bool = True  # on public cards and shares
+    featured: Featured | None = None
+    barred: frozenset[str] = frozenset()  # a `bar_mark` each. It is here so that no turn needs another query
+
+    def bars(self, guild_id: int | None, player_id: int) -> bool:
+        return bool(self.barred and guild_id) and bar_mark(guild_id or 0, player_id) in self.barred
 
 
 _DEFAULTS = GuildSettings()
 _PRESENCE = columns(id=int, left_at=int)
 
 
+def bar_mark(guild_id: int, player_id: int) -> str:
+    """It stands for a barred member, and outlives the deletion of their data."""
+    return sha256(f"{guild_id} {player_id}".encode()).hexdigest()[:16]
+
+
+@lru_cache(256)
 def decode_settings(stored: str | None) -> GuildSettings:
     return msgspec.json.decode(stored, type=GuildSettings) if stored and stored != "{}" else _DEFAULTS
+
+
+async def settings_of(db: Connection, guild_id: int) -> GuildSettings:
+    rows = await db.query("SELECT settings FROM guilds WHERE id = ?", guild_id)
+    return decode_settings(rows[0][0] if rows else None)
 
 
 async def change_settings(
@@ -36,8 +66,7 @@ async def change_settings(
 ) -> GuildSettings:
     """Apply `change` to the settings as they stand now, so that it undoes no other admin's."""
     await tx.lock(guild_id)
-    rows = await tx.query("SELECT settings FROM guilds WHERE id = ?", guild_id)
-    settings = change(decode_settings(rows[0][0] if rows else None))
+    settings = change(await settings_of(tx, guild_id))
     await tx.query(
         "INSERT INTO guilds (id, settings) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET settings = excluded.settings",
         guild_id, msgspec.json.encode(settings).decode(),

@@ -30,11 +30,11 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     guild_id: int
     channel_id: int
     mode: Mode
-    seconds: int  # of a vote or a race, or until an idle player can be skipped
+    seconds: int  # of a vote or a race, or until an idle player is skipped
     player_id: int | None  # the starter
     revision: int = 0
     ended: int = 0
-    deadline: int | None = None  # of the vote or the race under way
+    deadline: int | None = None  # of the turn, the vote or the race under way, or of its lobby
     next_place: int = 0  # it is the turn of the first member from this place on
     waiting_since: int  # for that member
     actor_id: int | None = None  # who acted last
@@ -42,6 +42,11 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     previous_state: str | None = None  # the state in which they chose, for the label of their choice
     scouted: int = 0  # someone who knew the race's deal was forgotten, and could come back as a newcomer
     played_at: int
+    lobby: int = 0  # a race whose members start together
+    started: int = 1
+    round: int = 1  # each round of a race is a party of its own
+    rounds: int = 1
+    next_id: int | None = None  # the next round, or the rematch
 
 
 class Member(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
@@ -58,6 +63,8 @@ class Member(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     turns: int = 0
     score: int = 0
     unranked: int = 0
+    points: int = 0  # from earlier rounds
+    missed: int = 0  # turns or votes in a row that ran out without them
 
 
 _PARTY, _MEMBER = Party.__struct_fields__, Member.__struct_fields__
@@ -97,13 +104,27 @@ async def nearest(db: Connection, guild_id: int, channel_id: int, player_id: int
     return rows[0][0] if rows else None
 
 
-async def joined_by(db: Connection, player_id: int) -> list[int]:
-    """The open parties that someone is in."""
+async def commanded_save(
+    db: Connection, guild_id: int, channel_id: int, player_id: int, chosen: int | None
+) -> Save | None:
+    """The game of an open party that someone is in: the chosen one, or else this channel's, or the last played."""
+    rows = await db.query(
+        f"SELECT {saves.SELECTED} FROM party_members CROSS JOIN parties CROSS JOIN saves"
+        " WHERE party_members.player_id = ? AND presence = 'in' AND parties.id = party_members.party_id AND ended = 0"
+        " AND guild_id = ? AND saves.id = coalesce(party_members.save_id, parties.id)"
+        " ORDER BY parties.id = ? DESC, channel_id = ? DESC, parties.played_at DESC, parties.id DESC LIMIT 1",
+        player_id, guild_id, chosen or 0, channel_id,
+    )  # fmt: skip
+    return saves.from_row(rows[0]) if rows else None
+
+
+async def joined_by(db: Connection, player_id: int, guild_id: int = 0) -> list[int]:
+    """The open parties that someone is in: in one server, or in all."""
     rows = await db.query(
         "SELECT id FROM party_members JOIN parties ON id = party_id"
-        " WHERE party_members.player_id = ? AND presence = 'in' AND ended = 0",
-        player_id,
-    )
+        " WHERE party_members.player_id = ? AND presence = 'in' AND ended = 0 AND ? IN (guild_id, 0)",
+        player_id, guild_id,
+    )  # fmt: skip
     return [party_id for (party_id,) in rows]
 
 
@@ -177,7 +198,7 @@ async def forget(tx: Connection, player_id: int) -> None:
         "UPDATE parties SET revision = revision + 1, player_id = nullif(player_id, ?), actor_id = nullif(actor_id, ?),"
         " deed = CASE WHEN actor_id = ? THEN '' ELSE deed END,"
         f" scouted = CASE WHEN id IN (SELECT party_id {theirs} AND turns + unranked > 0) THEN 1 ELSE scouted END,"
-        " deadline = CASE WHEN mode = 'race' OR EXISTS (SELECT 1 FROM party_members WHERE party_id = parties.id"
+        " deadline = CASE WHEN mode <> 'vote' OR EXISTS (SELECT 1 FROM party_members WHERE party_id = parties.id"
         " AND party_members.player_id <> ? AND ballot IS NOT NULL) THEN deadline END"
         f" WHERE player_id = ? OR actor_id = ? OR id IN (SELECT party_id {theirs})",
         *[player_id] * 8,

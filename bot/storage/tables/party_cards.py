@@ -16,9 +16,11 @@ class CardMessage(Struct, frozen=True):
     shown: int  # the last revision that the message is known to have shown
     revision: int
     deadline: int | None
+    to_announce: bool  # a race has ended, and no message has said so yet
 
 
-_SELECT = f"SELECT {', '.join(CardMessage.__struct_fields__)} FROM parties"
+_TO_ANNOUNCE = "mode = 'race' AND ended = 1 AND announced = 0"
+_SELECT = f"SELECT {', '.join(CardMessage.__struct_fields__[:-1])}, {_TO_ANNOUNCE} FROM parties"
 
 
 async def find(db: Connection, party_id: int) -> CardMessage | None:
@@ -54,3 +56,7 @@ async def mark_shown(tx: Connection, party_id: int, revision: int) -> None:
 
 async def mark_refused(tx: Connection, party_id: int, message_id: int) -> None:
     await tx.query("UPDATE parties SET editable = 0 WHERE id = ? AND message_id = ?", party_id, message_id)
+
+
+async def mark_announced(tx: Connection, party_id: int) -> None:
+    await tx.query("UPDATE parties SET announced = 1 WHERE id = ?", party_id)

@@ -1,14 +1,30 @@
 """What a player has chosen for themselves."""
 
-from bot.storage.database import Connection
+import msgspec
+from msgspec import Struct
+
+from bot.storage.database import Connection, Write, columns_of, upsert
 
 
-async def set_plain(tx: Connection, player_id: int, plain: bool) -> None:
-    await tx.query(
-        "INSERT INTO players (id, plain) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET plain = excluded.plain",
-        player_id, int(plain),
-    )  # fmt: skip
+class Player(Struct, frozen=True, array_like=True, gc=False):
+    current_save: int | None = None  # where commands go; it may have been deleted since
+    party_id: int | None = None  # where they go instead, if the player chose so and is still in it
+    plain: int = 0
+    map_open: int = 0
+    hidden: int = 0  # their profile
+    time_zone: str = ""  # of the server where they last hunted, for direct messages
+    badges_checked: int = 0  # their results from before there were badges
 
 
-async def set_current_save(tx: Connection, player_id: int, save_id: int) -> None:
-    await tx.query("UPDATE players SET current_save = ? WHERE id = ?", save_id, player_id)
+NEW = Player()
+FIELDS = Player.__struct_fields__
+_SET = {column[0]: upsert("players", (("id", int), column)) for column in columns_of(Player)}
+
+
+def put(player_id: int, column: str, value: int | str | None) -> Write:
+    return Write(_SET[column], (player_id, value))
+
+
+async def find(db: Connection, player_id: int) -> Player:
+    rows = await db.query(f"SELECT {', '.join(FIELDS)} FROM players WHERE id = ?", player_id)
+    return msgspec.convert(tuple(rows[0]), Player) if rows else NEW

@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from bot.storage.database import Connection
-from bot.storage.tables import parties, saves
+from bot.storage.tables import badges, daily_posts, parties, players, sanctions, saves
+from bot.storage.tables.reminders import Reminder
 from bot.storage.tables.results import Result
 from bot.storage.tables.streaks import Streak
 from bot.storage.tables.totals import Total
@@ -16,7 +17,10 @@ TURNS_PER_PAGE = 500
 
 # The tables that need no more than a look at one column: that column, and all of theirs.
 _SIMPLE = {
-    "players": ("id", ("id", "current_save", "plain")),
+    "players": ("id", ("id", *players.FIELDS)),
+    "badges": ("player_id", tuple(name for name, _ in badges.COLUMNS)),
+    "reminders": ("player_id", Reminder.__struct_fields__),
+    "sanctions": ("player_id", sanctions.Sanction.__struct_fields__),
     "hunters": ("player_id", ("guild_id", "player_id", "name")),
     "results": ("player_id", Result.__struct_fields__),
     "totals": ("player_id", Total.__struct_fields__),
@@ -94,6 +98,8 @@ async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str]) 
         *replayed_games, player_id, player_id, player_id,
     )  # fmt: skip
     await parties.forget(tx, player_id)
+    await sanctions.forget(tx, player_id)
+    await daily_posts.stale_for_hunter(player_id).run(tx)
     await tx.query("DELETE FROM saves WHERE player_id = ?", player_id)
     await tx.query("DELETE FROM files WHERE owner_id = ?", player_id)
     for table, (owner, _) in _SIMPLE.items():

@@ -1,12 +1,12 @@
 """How games ended."""
 
 from collections.abc import Sequence
-from datetime import date
 
 import msgspec
 from msgspec import Struct, structs
 
-from bot.storage.database import Connection, Row, Write, columns_of, upsert
+from bot.storage.database import Connection, Write, columns_of, upsert
+from bot.storage.tables.sanctions import NOT_STRUCK
 
 
 class Result(Struct, frozen=True, kw_only=True, array_like=True):
@@ -24,10 +24,13 @@ class Result(Struct, frozen=True, kw_only=True, array_like=True):
     par: int | None
     lucky: int
     ended_at: int
+    map_name: str = ""  # empty if it is another server's, or not known
+    aided: int = 0
 
 
 DAILY_WIN = "daily IS NOT NULL AND ranked = 1 AND outcome = 'won'"
 _PUT = upsert("results", columns_of(Result))
+_FINISHED = "outcome IN ('won', 'lost')"
 
 
 def put(result: Result) -> Write:
@@ -35,8 +38,47 @@ def put(result: Result) -> Write:
 
 
 async def find(db: Connection, save_id: int) -> Result | None:
-    rows = await db.query(f"SELECT {', '.join(Result.__struct_fields__)} FROM results WHERE save_id = ?", save_id)
-    return msgspec.convert(tuple(rows[0]), Result) if rows else None
+    return next(iter(await _where(db, "save_id = ?", save_id)), None)
+
+
+async def unaided(db: Connection, player_id: int) -> Sequence[Result]:
+    """The earliest first."""
+    return await _where(db, "player_id = ? AND aided = 0 ORDER BY save_id", player_id)
+
+
+async def on_boards(db: Connection, guild_id: int, player_id: int, most: int) -> Sequence[Result]:
+    """A player's latest results that may be on a board of this server."""
+    counts = f"(guild_id = ? AND aided = 0 AND daily IS NULL OR {DAILY_WIN})"
+    sql = f"player_id = ? AND {counts} AND {NOT_STRUCK} ORDER BY save_id DESC LIMIT ?"
+    return await _where(db, sql, player_id, guild_id, guild_id, most)
+
+
+async def has_any(db: Connection, player_id: int, game: str, mode: str, *, finished: bool) -> bool:
+    sql = f"SELECT 1 FROM results WHERE player_id = ? AND game = ? AND mode = ? AND {_FINISHED if finished else 'true'}"
+    return bool(await db.query(f"{sql} LIMIT 1", player_id, game, mode))
+
+
+class Best(Struct, frozen=True):
+    """Of a player's unaided games of one kind."""
+
+    game: str
+    mode: str
+    map_name: str
+    daily: int
+    won: int
+    highest: int
+    lowest_win: int | None
+
+
+async def bests(db: Connection, player_id: int, but_for: int = 0) -> Sequence[Best]:
+    """`but_for` is a save to leave out."""
+    rows = await db.query(
+        "SELECT game, mode, map_name, CASE WHEN daily IS NULL THEN 0 ELSE 1 END,"
+        " count(*) FILTER (WHERE outcome = 'won'), max(score), min(score) FILTER (WHERE outcome = 'won')"
+        " FROM results WHERE player_id = ? AND aided = 0 AND save_id <> ? GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
+        player_id, but_for,
+    )  # fmt: skip
+    return [Best(*row) for row in rows]
 
 
 async def days_won(db: Connection, player_id: int) -> list[str]:
@@ -45,14 +87,15 @@ async def days_won(db: Connection, player_id: int) -> list[str]:
     ]
 
 
-async def daily_wins(db: Connection, guild_id: int, day: date) -> Sequence[Row]:
-    """Player, name, luck, actions and par. Best first: clean before lucky, then by actions, then the earliest.
-
-    A hunt is on the board of each server where its player has used /daily.
-    """
-    return await db.query(
-        "SELECT hunters.player_id, name, lucky, actions, par FROM hunters CROSS JOIN results"
-        f" WHERE hunters.guild_id = ? AND results.player_id = hunters.player_id AND daily = ? AND {DAILY_WIN}"
-        " ORDER BY lucky, actions, ended_at, save_id",
-        guild_id, day.isoformat(),
+async def daily_place(db: Connection, win: Result) -> tuple[int, int]:
+    """The place of a ranked daily win among those of all the bot's players, and how many there are."""
+    [(ahead, count)] = await db.query(
+        f"SELECT count(*) FILTER (WHERE (lucky, actions) < (?, ?)), count(*) FROM results WHERE daily = ? AND {DAILY_WIN}",
+        win.lucky, win.actions, win.daily,
     )  # fmt: skip
+    return ahead + 1, count
+
+
+async def _where(db: Connection, condition: str, *values: object) -> list[Result]:
+    rows = await db.query(f"SELECT {', '.join(Result.__struct_fields__)} FROM results WHERE {condition}", *values)
+    return msgspec.convert([tuple(row) for row in rows], list[Result])

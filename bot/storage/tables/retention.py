@@ -62,7 +62,7 @@ async def forget_guild(tx: Transaction, guild_id: int, left_by: int) -> bool:
         if await tx.query(sql, guild_id):
             return True
     await parties.forget_guild(tx, guild_id)
-    for table in ("maps", "daily_posts"):
+    for table in ("maps", "daily_posts", "sanctions"):
         await tx.query(f"DELETE FROM {table} WHERE guild_id = ?", guild_id)
     await tx.query("DELETE FROM guilds WHERE id = ?", guild_id)
     return False

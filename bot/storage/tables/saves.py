@@ -30,7 +30,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     map_name: str
     map_guild_id: int | None = None  # None for a bundled map
     world_hash: str
-    seeded: int = 0  # the player chose the seed
+    seeded: int = 0  # the player chose the seed, or a past day's hunt
     daily: str | None = None  # the day of a daily hunt, as 2026-01-31
     started_at: int
     # Only the fields from here on ever change.
@@ -106,7 +106,8 @@ class Listing(Struct, frozen=True):
     daily: str | None
 
 
-_LISTED = f"SELECT {', '.join(Listing.__struct_fields__)} FROM saves WHERE {_SOLO}"
+_TO_LIST = f"{_SOLO} AND (daily IS NULL OR status IN ('playing', 'quit'))"  # /daily has the finished ones
+_LISTED = f"SELECT {', '.join(Listing.__struct_fields__)} FROM saves WHERE {_TO_LIST}"
 
 
 async def listing(db: Connection, player_id: int, save_id: int) -> Listing | None:
@@ -124,7 +125,7 @@ async def listings(db: Connection, player_id: int, offset: int, limit: int) -> S
 
 
 async def count(db: Connection, player_id: int) -> int:
-    [(total,)] = await db.query(f"SELECT count(*) FROM saves WHERE {_SOLO}", player_id)
+    [(total,)] = await db.query(f"SELECT count(*) FROM saves WHERE {_TO_LIST}", player_id)
     return int(total)
 
 

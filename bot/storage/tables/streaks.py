@@ -1,6 +1,6 @@
 """Runs of daily hunts won. A row is brought up to date by each ranked win, so no board need read the wins."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import reduce
 
@@ -53,17 +53,6 @@ def put(streak: Streak) -> Write:
 async def find(db: Connection, player_id: int) -> Streak:
     rows = await db.query(f"SELECT {', '.join(Streak.__struct_fields__)} FROM streaks WHERE player_id = ?", player_id)
     return msgspec.convert(tuple(rows[0]), Streak) if rows else Streak(player_id)
-
-
-async def standing(db: Connection, guild_id: int, today: date) -> Sequence[tuple[int, str, int]]:
-    """Player, name and length of each streak of a server's hunters, the longest first."""
-    rows = await db.query(
-        "SELECT hunters.player_id, name, length FROM hunters CROSS JOIN streaks"
-        " WHERE guild_id = ? AND streaks.player_id = hunters.player_id AND stands_until >= ?"
-        " ORDER BY length DESC, hunters.player_id",
-        guild_id, today.isoformat(),
-    )  # fmt: skip
-    return [(player_id, name, length) for player_id, name, length in rows]
 
 
 async def fill(tx: Connection) -> None:

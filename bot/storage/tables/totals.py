@@ -1,6 +1,6 @@
 """Running sums of results, kept in each result's own commit, so that a board costs the same in its tenth year."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct, structs
@@ -10,13 +10,14 @@ from bot.storage.tables.results import DAILY_WIN, Result
 
 OWN = 0  # in place of a server: all of a player's results, ranked or not
 ALL_TIME = "all"
+PARTY = "party"  # in place of a period: a player's games in parties
 DAILY = ""  # in place of a game: ranked wins of the daily hunt, which stand in each of the player's servers
 
 
 class Total(Struct, frozen=True):
     guild_id: int
     game: str
-    period: str  # ALL_TIME, or a month in UTC, as 2026-01
+    period: str  # ALL_TIME, PARTY, or a month in UTC, as 2026-01
     player_id: int
     mode: str
     name: str
@@ -49,6 +50,14 @@ def month_of(moment: float) -> str:
     return f"{datetime.fromtimestamp(moment, UTC):%Y-%m}"
 
 
+def span_of(period: str) -> tuple[int, int]:
+    """Its first second, and the first after it."""
+    if period == ALL_TIME:
+        return 0, 1 << 62
+    start = datetime.strptime(period, "%Y-%m").replace(tzinfo=UTC)
+    return int(start.timestamp()), int((start + timedelta(days=31)).replace(day=1).timestamp())
+
+
 def changes(result: Result, sign: int = 1) -> Iterator[Write]:
     """What adds a result to its totals, or with a `sign` of -1 takes it out again. A best stays."""
     won, game, mode = result.outcome == "won", result.game, result.mode
@@ -56,34 +65,22 @@ def changes(result: Result, sign: int = 1) -> Iterator[Write]:
     if result.ranked and result.guild_id:
         keys += [(result.guild_id, game, period, mode) for period in (ALL_TIME, month_of(result.ended_at))]
     if result.ranked and result.daily and won:
-        keys += [(OWN, DAILY, period, "") for period in (ALL_TIME, result.daily[:7])]
+        keys += [(OWN, DAILY, period, "") for period in (ALL_TIME, month_of(result.ended_at))]
     figures = sign, sign * won, sign * result.score, result.score, result.score if won else None, result.save_id
     for guild_id, game, period, mode in keys:
         total = Total(guild_id, game, period, result.player_id, mode, result.player_name, *figures)
         yield Write(_ADD, structs.astuple(total))
 
 
-async def of_player(db: Connection, player_id: int) -> dict[tuple[str, str], Total]:
+def party_game(player_id: int, game: str, mode: str, *, won: bool) -> Write:
+    return Write(_ADD, structs.astuple(Total(OWN, game, PARTY, player_id, mode, "", 1, int(won), 0, 0, None, 0)))
+
+
+async def of_player(db: Connection, player_id: int, period: str = ALL_TIME) -> dict[tuple[str, str], Total]:
     """Their own record, by game and mode."""
     # The sum keeps SQLite from choosing the primary key, and with it everyone's rows.
-    sql = f"SELECT {_NAMES} FROM totals WHERE player_id = ? AND period = '{ALL_TIME}' AND guild_id + 0 = {OWN}"
-    return {(total.game, total.mode): total for total in (Total(*row) for row in await db.query(sql, player_id))}
-
-
-async def ranking(
-    db: Connection, guild_id: int, game: str, modes: Sequence[str], period: str, *, of_wins: bool
-) -> Sequence[tuple[int, str, int]]:
-    """Player, name, and their ranked wins or else their summed scores. The highest come first."""
-    figure = "won" if of_wins else "score"
-    rows = await db.query(
-        f"SELECT player_id, name, {figure}, latest FROM totals WHERE guild_id = ? AND game = ? AND period = ?"
-        f" AND mode IN ({', '.join('?' * len(modes))}) ORDER BY latest",
-        guild_id, game, period, *modes,
-    )  # fmt: skip
-    summed: dict[int, tuple[int, str, int]] = {}
-    for player_id, name, value, _latest in rows:
-        summed[player_id] = player_id, name, value + summed.pop(player_id, (0, "", 0))[2]
-    return sorted((entry for entry in summed.values() if entry[2] > 0), key=lambda entry: -entry[2])
+    sql = f"SELECT {_NAMES} FROM totals WHERE player_id = ? AND period = ? AND guild_id + 0 = {OWN}"
+    return {(row[1], row[4]): Total(*row) for row in await db.query(sql, player_id, period)}
 
 
 async def fill(tx: Connection) -> None:
@@ -95,7 +92,7 @@ async def fill(tx: Connection) -> None:
         ("guild_id", "game", f"'{ALL_TIME}'", "mode", f"results WHERE {ranked}"),
         ("guild_id", "game", "batch.month", "mode", f"results CROSS JOIN batch WHERE {ranked} AND {in_month}"),
         (str(OWN), f"'{DAILY}'", f"'{ALL_TIME}'", "''", f"results WHERE {DAILY_WIN}"),
-        (str(OWN), f"'{DAILY}'", "substr(daily, 1, 7)", "''", f"results WHERE {DAILY_WIN}"),
+        (str(OWN), f"'{DAILY}'", "batch.month", "''", f"results CROSS JOIN batch WHERE {DAILY_WIN} AND {in_month}"),
     ):
         await tx.query_batch(
             f"INSERT INTO totals ({_NAMES}) SELECT {guild}, {game}, {period}, player_id, {mode}, '', count(*),"
@@ -108,8 +105,7 @@ async def fill(tx: Connection) -> None:
 
 
 def _months(first: int, last: int) -> Iterator[tuple[str, int, int]]:
-    start = datetime.fromtimestamp(first, UTC).replace(day=1, hour=0, minute=0, second=0)
-    while start.timestamp() <= last:
-        end = (start + timedelta(days=31)).replace(day=1)
-        yield month_of(start.timestamp()), int(start.timestamp()), int(end.timestamp())
-        start = end
+    while first <= last:
+        start, end = span_of(month_of(first))
+        yield month_of(start), start, end
+        first = end

@@ -1,0 +1,94 @@
+"""A direct message on each day that a player has not yet hunted, for those who ask.
+
+A reminder is claimed before it is sent. So a process killed in between loses one, and none is ever doubled.
+"""
+
+import asyncio
+import logging
+
+from bot.engine import Action, Button, Field, Tone, _, sentences
+from bot.features.daily import caves
+from bot.features.daily.boards import days_in_words
+from bot.host.outbox import SEND_INTERVAL, Delayed, Outbox, Undeliverable
+from bot.host.request import Request, Services
+from bot.host.screen import Screen, notice
+from bot.storage.database import write
+from bot.storage.tables import attempts, players, reminders, streaks
+from bot.storage.tables.reminders import Reminder
+from bot.storage.tables.streaks import DAY
+
+log = logging.getLogger(__name__)
+
+CHECK_INTERVAL = 30
+MAX_IGNORED = 3
+_DAY_SECONDS, _HOUR_SECONDS = 86_400, 3600
+
+
+async def button(request: Request) -> Button:
+    return _switch(is_on=await reminders.is_on(request.db, request.caller.id))
+
+
+async def choose(request: Request, words: str) -> Screen:
+    """It comes at the hour at which it was asked for, which is likely one that suits the player."""
+    if words == "off":
+        async with request.db.transaction() as tx:
+            await reminders.delete(tx, request.caller.id)
+        return notice(
+            _("Reminders are off"), _("I will not write to you again."), _switch(is_on=False), tone=Tone.PLAIN
+        )
+    due_at = request.now - request.now % _HOUR_SECONDS + _DAY_SECONDS
+    await write(request.db, reminders.put(Reminder(request.caller.id, due_at)))
+    text = _(
+        "You get a direct message at about this hour, on days when you have not hunted yet. "
+        "They stop if you ignore {count} in a row, or if your privacy settings block them.",
+        count=MAX_IGNORED,
+    )
+    return notice(_("Reminders are on"), text, _switch(is_on=True), tone=Tone.GOOD)
+
+
+async def send_all(services: Services, outbox: Outbox, interval: float = SEND_INTERVAL) -> None:
+    while due := await reminders.due(services.db, int(services.clock())):
+        for reminder in due:
+            await _send(services, outbox, reminder)
+            await asyncio.sleep(interval)
+
+
+async def _send(services: Services, outbox: Outbox, old: Reminder) -> None:
+    db, player_id, now = services.db, old.player_id, int(services.clock())
+    today = services.today((await players.find(db, player_id)).time_zone)
+    hunted_today, hunted_yesterday = [
+        await attempts.taken(db, day.isoformat(), await caves.attempt_mark(services, day, player_id))
+        for day in (today, today - DAY)
+    ]
+    ignored = 0 if hunted_today else 1 if hunted_yesterday else old.ignored + 1
+    new = Reminder(player_id, now + _DAY_SECONDS - (now - old.due_at) % _DAY_SECONDS, ignored)
+    async with db.transaction() as tx:
+        claimed = await reminders.claim(tx, old, new)
+        if claimed and ignored > MAX_IGNORED:
+            await reminders.delete(tx, player_id)
+    if not claimed or hunted_today or ignored > MAX_IGNORED:
+        return
+    try:
+        await outbox.tell(player_id, _screen((await streaks.find(db, player_id)).on(today), ignored == MAX_IGNORED))
+    except Delayed as delay:
+        log.warning("A reminder was not sent: %s", delay)
+    except Undeliverable:
+        async with db.transaction() as tx:
+            await reminders.delete(tx, player_id)
+
+
+def _screen(streak: int, is_last: bool) -> Screen:
+    last = _("Unless you hunt today, this is the last reminder.") if is_last else ""
+    return Screen(
+        title=_("Today’s cave is open"),
+        text=sentences(_("You asked to be reminded of the daily hunt."), last),
+        fields=(Field(_("Streak"), days_in_words(streak)),) if streak else (),
+        tone=Tone.LEAD,
+        rows=((Button(_("Play"), Action("daily.play"), tone=Tone.GOOD), _switch(is_on=True)),),
+    )
+
+
+def _switch(*, is_on: bool) -> Button:
+    if is_on:
+        return Button(_("Turn reminders off"), Action("daily.remind", "off"))
+    return Button(_("Remind me"), Action("daily.remind", "on"))

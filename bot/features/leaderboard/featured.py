@@ -1,0 +1,126 @@
+"""A map that an admin has featured for a week, and its board."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.engine import MAX_OPTIONS, N_, Action, AnyGame, Button, Field, Menu, Refused, Tone, _, ngettext, number
+from bot.features.leaderboard.rankings import Entry, Ranking, Scope, best_games
+from bot.host.card import start_action
+from bot.host.catalog import why_unsuited
+from bot.host.maps import find_map
+from bot.host.request import Caller, Request
+from bot.host.screen import Delivery, Screen, notice
+from bot.storage.tables import guilds
+from bot.storage.tables.guilds import Featured
+
+KEY = "featured"
+SECONDS = 7 * 86_400
+
+
+def ranking(request: Request) -> Ranking | None:
+    """The board stays after its week, until another map is featured."""
+    chosen = request.settings.featured
+    game = request.catalog.by_key.get((chosen.game, chosen.mode)) if chosen else None
+    if not (chosen and game):
+        return None
+
+    async def read(scope: Scope, since: int) -> list[Entry]:
+        return await best_games(scope, game, chosen.map_name, (max(since, chosen.since), chosen.until))
+
+    return Ranking(key=KEY, title=N_("Featured map"), read=read, figure=partial(_in_words, game))
+
+
+def play_buttons(request: Request) -> tuple[Button, ...]:
+    """One while a map is featured, and otherwise none."""
+    chosen = request.settings.featured
+    game = request.catalog.by_key.get((chosen.game, chosen.mode)) if chosen else None
+    if not (chosen and game and request.now < chosen.until):
+        return ()
+    return (Button(_("Featured: {map}", map=chosen.map_name), start_action(game.about, chosen.map_name), emoji="⭐"),)
+
+
+def with_details(request: Request, board: Screen) -> Screen:
+    chosen, play = request.settings.featured, play_buttons(request)
+    assert chosen
+    stop = (Button(_("End it now"), Action("featured.end")),) if play and request.caller.is_admin else ()
+    return replace(
+        board,
+        title=_("Leaderboard: {board}", board=chosen.map_name),
+        fields=(*board.fields, Field(_("Ends") if play else _("Ended"), "", moment=chosen.until)),
+        footer=_("each player’s best solo game of the week, with no hint, cheat or chosen seed"),
+        rows=((*play, *stop),) if play else (),
+    )
+
+
+async def ask(request: Request, map_name: str) -> Screen:
+    request.require_admin()
+    options = tuple(
+        Button(_(it.about.title), Action("featured.set", f"{it.about.name} {it.about.mode} {map_name}"))
+        for it in await _rankable_games(request, map_name)
+    )
+    text = _(
+        "For a week it is on the menu, and has a board of each member’s best game. It takes the place of any other "
+        "featured map, and I announce it in this channel."
+    )
+    rows = (Menu(_("Choose the game"), options[:MAX_OPTIONS]),) if len(options) > 1 else (options,)
+    return replace(notice(_("Feature {map}?", map=map_name), text, tone=Tone.LEAD), rows=rows)
+
+
+async def feature(request: Request, words: str) -> Screen:
+    guild = request.require_admin()
+    name, mode, map_name = words.split(" ", 2)
+    game = request.catalog.find(name, mode)
+    if game not in await _rankable_games(request, map_name):
+        raise Refused(_("{game} cannot be played on {map}.", game=_(game.about.title), map=map_name))
+    chosen, old = Featured(name, mode, map_name, request.now, request.now + SECONDS), request.settings.featured
+    if old and request.now < old.until and replace(old, since=chosen.since, until=chosen.until) == chosen:
+        raise Refused(_("That is already featured. /leaderboard has its board."))
+    await _store(request, guild, chosen)
+    play = Button(_("Play"), start_action(game.about, map_name), tone=Tone.GOOD)
+    return Screen(
+        title=_("Featured this week: {map}", map=map_name),
+        text=_(
+            "{game}, with a board of its own. Play as often as you like: your best counts.", game=_(game.about.title)
+        ),
+        fields=(Field(_("Ends"), "", moment=chosen.until),),
+        tone=Tone.LEAD,
+        rows=((play, Button(_("Leaderboard"), Action("leaderboard.page", KEY))),),
+        delivery=Delivery.PUBLIC,
+    )
+
+
+async def end(request: Request, words: str) -> Screen:
+    guild, chosen = request.require_admin(), request.settings.featured
+    if chosen:
+        await _store(request, guild, replace(chosen, until=min(chosen.until, request.now)))
+    return notice(_("No map is featured now"), _("Its board stays until you feature another."), tone=Tone.PLAIN)
+
+
+async def _store(request: Request, guild: int, chosen: Featured) -> None:
+    async with request.db.transaction() as tx:
+        await guilds.change_settings(tx, guild, lambda old: replace(old, featured=chosen))
+
+
+async def _rankable_games(request: Request, map_name: str) -> list[AnyGame]:
+    as_member = replace(request, caller=Caller(id=request.caller.id, name="", guild=request.caller.guild))  # no draft
+    content = await request.services.contents.get((await find_map(as_member, map_name)).world_hash)
+    games = [game for game in request.catalog.games if game.about.races and not why_unsuited(game, content)]
+    if not games:
+        raise Refused(_("This game does not say who did best, so it cannot have a board."))
+    return games
+
+
+def _in_words(game: AnyGame, best: tuple[bool, int, int]) -> str:
+    won, score, turns = best
+    if game.about.low_score_leads:
+        return ngettext("won in {count} action", "won in {count} actions", score)
+    if won:
+        return ngettext(
+            "won with a score of {score}, in {count} turn", "won with a score of {score}, in {count} turns",
+            turns, score=number(score),
+        )  # fmt: skip
+    return ngettext("score {score}, in {count} turn", "score {score}, in {count} turns", turns, score=number(score))
+
+
+ROUTES = {"featured.ask": ask, "featured.set": feature, "featured.end": end}

@@ -1,0 +1,90 @@
+"""Boards as lists of players in order, with a server's strikes, resets and bars applied."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from datetime import date
+from typing import Any
+
+from msgspec import Struct
+
+from bot.engine import AnyGame, Board, _, isolated
+from bot.host.catalog import Catalog
+from bot.host.request import Request
+from bot.storage.database import Connection
+from bot.storage.tables import sanctions, standings
+from bot.storage.tables.guilds import GuildSettings
+from bot.storage.tables.totals import ALL_TIME, span_of
+
+
+class Entry(Struct, frozen=True, gc=False):
+    player_id: int
+    name: str
+    value: Any  # equal values share a place
+
+
+class Scope(Struct, frozen=True):
+    """Whose board, and of when."""
+
+    db: Connection
+    guild_id: int
+    settings: GuildSettings
+    today: date
+    period: str = ALL_TIME
+
+    @classmethod
+    def of(cls, request: Request, period: str = ALL_TIME) -> "Scope":
+        return cls(request.db.long_reads, request.caller.guild or 0, request.settings, request.today, period)
+
+    def without_barred(self, entries: Iterable[Entry]) -> list[Entry]:
+        return [entry for entry in entries if not self.settings.bars(self.guild_id, entry.player_id)]
+
+
+class Ranking(Struct, frozen=True, kw_only=True):
+    key: str
+    title: str
+    read: Callable[[Scope, int], Awaitable[Iterable[Entry]]]  # from results that ended since a time, the best first
+    figure: Callable[[Any], str]  # a value in words
+    summed: standings.Summed | None = None  # only such a board has seasons
+
+    async def entries(self, scope: Scope) -> list[Entry]:
+        since = await sanctions.last_reset(scope.db, scope.guild_id, self.key, span_of(scope.period)[1])
+        return scope.without_barred(await self.read(scope, since))
+
+    def lines(self, entries: Sequence[Entry], indices: Iterable[int]) -> list[str]:
+        return [
+            _(
+                "#{place} {name}: {result}",
+                place=place(entries, at),
+                name=isolated(entries[at].name),
+                result=self.figure(entries[at].value),
+            )
+            for at in indices
+        ]
+
+
+def place(entries: Sequence[Entry], index: int) -> int:
+    return next(at for at, entry in enumerate(entries, 1) if entry.value == entries[index].value)
+
+
+def place_of(entries: Sequence[Entry], player_id: int) -> int | None:
+    return next((place(entries, at) for at, entry in enumerate(entries) if entry.player_id == player_id), None)
+
+
+def summed(board: Board, what: standings.Summed) -> Ranking:
+    async def read(scope: Scope, since: int) -> list[Entry]:
+        return [Entry(*row) for row in await standings.sums(scope.db, scope.guild_id, what, scope.period, since)]
+
+    return Ranking(key=board.key, title=board.title, read=read, figure=board.figure, summed=what)
+
+
+def of_game(catalog: Catalog, game: AnyGame) -> list[Ranking]:
+    """The boards that this mode of a game declares."""
+    name = game.about.name
+    modes = [mode for each, mode in catalog.by_key if each == name]
+    return [summed(it, standings.Summed(name, it.modes or modes, not it.sums_scores)) for it in game.boards]
+
+
+async def best_games(scope: Scope, game: AnyGame, map_name: str, span: tuple[int, int]) -> list[Entry]:
+    """Each player's best on one map. A value is whether it was won, its score and its actions."""
+    where, low = (game.about.name, game.about.mode, map_name), game.about.low_score_leads
+    rows = await standings.bests(scope.db, scope.guild_id, where, span, low_score_leads=low)
+    return scope.without_barred(Entry(row[0], row[1], (row[2] == "won", row[3], row[4])) for row in rows)

@@ -1,0 +1,21 @@
+"""What the end of a party adds to its members' profiles."""
+
+from bot.features.party.state import LastEvent, PartyState
+from bot.features.profile.general import RACE
+from bot.storage.database import Connection, Write
+from bot.storage.tables import badges, totals
+from bot.storage.tables.saves import Status
+
+
+async def for_ending(db: Connection, state: PartyState) -> tuple[PartyState, list[Write]]:
+    """The party, with any new badge on its card, and the rows to commit with it."""
+    save, winner = state.session.save, state.winner
+    if not state.racing:
+        won, players = save.status is Status.WON, state.present if save.turn else []
+        return state, [totals.party_game(it.player_id, save.game, save.mode, won=won) for it in players]
+    racers = [member for member in state.members if member.turns]
+    writes = [totals.party_game(it.player_id, save.game, save.mode, won=it.outcome is Status.WON) for it in racers]
+    if winner and len(racers) > 1 and RACE.key not in (await badges.owned(db, [winner.player_id]))[winner.player_id]:
+        writes.append(badges.add(winner.player_id, RACE.key, state.party.played_at))
+        state = state.with_event(winner.player_id, LastEvent("won", badges=(RACE.key,)))
+    return state, writes

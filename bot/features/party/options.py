@@ -1,0 +1,46 @@
+"""The private panel behind a party's Options button."""
+
+from bot.engine import Action, Button, Tone, _, sentences
+from bot.features.party import card_parts as parts
+from bot.features.party.state import PartyState
+from bot.host.card import back_button, tool_buttons
+from bot.host.request import Request
+from bot.host.screen import Screen
+from bot.host.session import GameSession
+
+
+def options_panel(request: Request, state: PartyState, session: GameSession, *, is_chosen: bool) -> Screen:
+    """`is_chosen` says that the caller's commands come here even while they have a solo game under way."""
+    game, party = session.game, state.party
+    has_game = not state.racing or session.save.id != party.id  # a race's deal is not played itself
+    shared_and_open = not state.racing and not party.ended
+    tools = tool_buttons(
+        map=has_game and game.has_map(session.content),
+        log=has_game,
+        hint=shared_and_open and game.gives_hints(session.content),
+        undo=shared_and_open and session.allows_undo,
+        review=party.ended and game.about.reviewed and has_game,
+        rules=not party.ended,
+    )
+    members = Button(_("Members"), Action("party.members", str(party.id)))
+    rows = [tools, (members, parts.REPOST.translated(), back_button())]
+    text = _("Only you see this. If chat has buried the party’s card, repost it here or with /party card.")
+    if state.has_member(request.caller) and not party.ended:
+        if is_chosen:
+            where = _("Your /move and other commands come to this party.")
+            switch = Button(_("Send my commands to my own game"), Action(parts.COMMANDS.verb, "off"))
+        else:
+            where = _("Your /move and other commands come here only while you have no game of your own under way.")
+            switch = Button(_("Send my commands here"), Action(parts.COMMANDS.verb, "on"))
+        text, rows = sentences(text, where), [*rows, (switch,)]
+    if state.led_by(request.caller):
+        end = Button(_("End the party"), Action("party.end", str(party.id)), not party.ended, Tone.BAD)
+        rows.append((Button(_("Cheat"), Action("cheat"), request.settings.cheating), end))
+    return Screen(
+        title=_("Party options"),
+        text=text,
+        fields=tuple(game.stats(session.content, session.state)) if has_game else (),
+        footer=parts.footer(state),
+        rows=tuple(filter(None, rows)),
+        ticket=session.ticket,
+    )

@@ -1,0 +1,149 @@
+"""What a server's boards read. Each leaves out the results that were struck there, or that ended before `since`."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from msgspec import Struct
+
+from bot.storage.database import Connection, Row, columns
+from bot.storage.tables.results import DAILY_WIN
+from bot.storage.tables.sanctions import NOT_STRUCK
+from bot.storage.tables.totals import ALL_TIME, DAILY, OWN, month_of, span_of
+
+_HUNTS = "hunters CROSS JOIN results WHERE hunters.guild_id = ? AND results.player_id = hunters.player_id"
+_STRUCK = "sanctions CROSS JOIN results WHERE sanctions.guild_id = ? AND results.save_id = sanctions.save_id"
+
+
+class Summed(Struct, frozen=True):
+    """What a board adds up."""
+
+    game: str  # or `totals.DAILY`
+    modes: Sequence[str] = ("",)
+    of_wins: bool = True  # or else of scores
+
+
+async def sums(db: Connection, guild_id: int, what: Summed, period: str, since: int) -> list[tuple[int, str, int]]:
+    """Player, name and sum, the highest first. Results are read only for the month in which the board was reset."""
+    start, end = span_of(period)
+    if since <= start:
+        rows = [*await _totals(db, guild_id, what, "period = ?", period)]
+    else:
+        month = month_of(since)
+        rows = [*await _results(db, guild_id, what, since, span_of(month)[1], struck=False)]
+        if period == ALL_TIME:
+            rows += await _totals(db, guild_id, what, f"period > ? AND period < '{ALL_TIME}'", month)
+    summed: dict[int, tuple[int, str, int]] = {}
+    for player_id, name, value in rows:  # the latest last, which settles ties
+        summed[player_id] = player_id, name, value + summed.pop(player_id, (0, "", 0))[2]
+    for player_id, _name, value in await _results(db, guild_id, what, max(start, since), end, struck=True):
+        if entry := summed.get(player_id):
+            summed[player_id] = player_id, entry[1], entry[2] - value
+    return sorted((entry for entry in summed.values() if entry[2] > 0), key=lambda entry: -entry[2])
+
+
+async def months(db: Connection, guild_id: int, what: Summed) -> list[str]:
+    """Those with a result, the latest first."""
+    source, values = _totals_of(guild_id, what)
+    sql = f"SELECT DISTINCT period FROM {source} AND period < '{ALL_TIME}' ORDER BY period DESC"
+    return [month for (month,) in await db.query(sql, *values)]
+
+
+def _totals_of(guild_id: int, what: Summed) -> tuple[str, tuple[object, ...]]:
+    if what.game == DAILY:
+        source = "hunters CROSS JOIN totals WHERE hunters.guild_id = ? AND totals.player_id = hunters.player_id"
+        return f"{source} AND totals.guild_id + 0 = {OWN} AND game = '{DAILY}'", (guild_id,)
+    return f"totals WHERE guild_id = ? AND game = ? AND mode IN ({_marks(what)})", (guild_id, what.game, *what.modes)
+
+
+async def _totals(db: Connection, guild_id: int, what: Summed, periods: str, period: str) -> Sequence[Row]:
+    source, values = _totals_of(guild_id, what)
+    name, figure = "hunters.name" if what.game == DAILY else "name", "won" if what.of_wins else "score"
+    sql = f"SELECT totals.player_id, {name}, {figure} FROM {source} AND {periods} ORDER BY latest"
+    return await db.query(sql, *values, period)
+
+
+async def _results(db: Connection, guild_id: int, what: Summed, start: int, end: int, *, struck: bool) -> Sequence[Row]:
+    values: list[object] = [guild_id] if struck or what.game == DAILY else []
+    if what.game == DAILY:
+        source = f"{_STRUCK if struck else _HUNTS} AND {DAILY_WIN} AND"
+    else:
+        source = f"{_STRUCK} AND" if struck else "results WHERE"
+        source += f" results.guild_id = ? AND game = ? AND mode IN ({_marks(what)}) AND ranked = 1 AND"
+        values += guild_id, what.game, *what.modes
+    figure = "CASE WHEN outcome = 'won' THEN 1 ELSE 0 END" if what.of_wins else "score"
+    return await db.query(
+        f"SELECT results.player_id, player_name, {figure} FROM {source} ended_at >= ? AND ended_at < ?"
+        " ORDER BY results.save_id",
+        *values, start, end,
+    )  # fmt: skip
+
+
+def _marks(what: Summed) -> str:
+    return ", ".join("?" * len(what.modes))
+
+
+async def bests(
+    db: Connection, guild_id: int, where: tuple[str, str, str], span: tuple[int, int], *, low_score_leads: bool
+) -> Sequence[Row]:
+    """Player, name, outcome, score and actions of each player's best unaided game, the best first.
+
+    `where` is a game, a mode and a map. Where a low score leads, only wins count.
+    """
+    order = f"outcome = 'won' DESC, score {'' if low_score_leads else 'DESC'}, actions, save_id"
+    counts = "outcome = 'won'" if low_score_leads else "(outcome = 'won' OR score > 0)"
+    return await db.query(
+        "SELECT player_id, player_name, outcome, score, actions FROM ("
+        f" SELECT *, row_number() OVER (PARTITION BY player_id ORDER BY {order}) AS nth FROM results"
+        " WHERE guild_id = ? AND game = ? AND mode = ? AND map_name = ? AND ended_at >= ? AND ended_at < ?"
+        f" AND aided = 0 AND daily IS NULL AND {counts} AND {NOT_STRUCK}) AS ranked WHERE nth = 1 ORDER BY {order}",
+        guild_id, *where, *span, guild_id,
+    )  # fmt: skip
+
+
+async def daily_wins(db: Connection, guild_id: int, day: date, since: int) -> Sequence[Row]:
+    """Player, name, luck, actions and par. Best first: clean before lucky, then by actions, then the earliest.
+
+    A hunt is on the board of each server where its player has used /daily.
+    """
+    return await db.query(
+        f"SELECT hunters.player_id, name, lucky, actions, par FROM {_HUNTS} AND daily = ? AND {DAILY_WIN}"
+        f" AND ended_at >= ? AND {NOT_STRUCK} ORDER BY lucky, actions, ended_at, save_id",
+        guild_id, day.isoformat(), since, guild_id,
+    )  # fmt: skip
+
+
+async def hunters_on(db: Connection, guild_id: int, day: date) -> Sequence[Row]:
+    """Player and name of each who has entered that day's hunt, whether or not they have finished it."""
+    theirs = "player_id = hunters.player_id AND daily = ?"
+    return await db.query(
+        f"SELECT player_id, name FROM hunters WHERE guild_id = ? AND (EXISTS (SELECT 1 FROM saves WHERE {theirs})"
+        f" OR EXISTS (SELECT 1 FROM results WHERE {theirs})) ORDER BY name, player_id",
+        guild_id, day.isoformat(), day.isoformat(),
+    )  # fmt: skip
+
+
+async def days_won(db: Connection, guild_id: int, days: Sequence[date]) -> set[date]:
+    """Those of these days whose hunt a member of the server won."""
+    sql = (
+        "SELECT day FROM batch WHERE EXISTS (SELECT 1 FROM hunters CROSS JOIN results"
+        " WHERE hunters.guild_id = batch.guild_id AND results.player_id = hunters.player_id AND daily = day"
+        f" AND {DAILY_WIN} AND NOT EXISTS (SELECT 1 FROM sanctions WHERE sanctions.player_id = hunters.player_id"
+        " AND sanctions.guild_id = batch.guild_id AND (kind = 'bar' OR sanctions.save_id = results.save_id)))"
+    )
+    rows = await db.query_batch(sql, columns(guild_id=int, day=str), [(guild_id, day.isoformat()) for day in days])
+    return {date.fromisoformat(day) for (day,) in rows}
+
+
+async def streaks(db: Connection, guild_id: int, today: date, since: int) -> list[tuple[int, str, int]]:
+    """Player, name and length of each streak of a server's hunters, the longest first."""
+    of_streak = f"results.player_id = hunters.player_id AND daily >= streaks.since AND {DAILY_WIN}"
+    before_reset = f"(SELECT count(*) FROM results WHERE {of_streak} AND ended_at < {since:d})" if since else "0"
+    rows = await db.query(
+        f"SELECT hunters.player_id, hunters.name, length - {before_reset}"
+        f" - (SELECT count(*) FROM {_STRUCK} AND sanctions.player_id = hunters.player_id AND {of_streak}"
+        " AND ended_at >= ?) FROM hunters CROSS JOIN streaks"
+        " WHERE hunters.guild_id = ? AND streaks.player_id = hunters.player_id AND stands_until >= ?"
+        " ORDER BY 3 DESC, 1",
+        guild_id, since, guild_id, today.isoformat(),
+    )  # fmt: skip
+    return [(player_id, name, length) for player_id, name, length in rows if length > 0]
