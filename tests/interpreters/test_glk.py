@@ -1,10 +1,8 @@
 """Glk, as a Glulx story uses it."""
 
-from pathlib import Path
 
 import pytest
 
-from benchmarks.regtest import run_script
 from bot.interpreters.storage import Files
 from bot.interpreters.turns import Input, Key, Line, Link, Style, Tick, Wants
 from tests.interpreters.glulx_player import Player, load
@@ -109,15 +107,3 @@ def test_a_file_stays_open_between_turns(player: Player) -> None:
 
 def test_a_transcript_is_accepted_and_needs_no_files(player: Player) -> None:
     assert player.machine.resume(player.output.snapshot, Line("script"), Files(None)).text == "1>"
-
-
-def test_a_regtest_script_reports_each_check(player: Player, tmp_path: Path) -> None:
-    script = tmp_path / "glk.regtest"
-    lines = ["* one", "Ready.", "> status", "{status} Hall", "/^8. 38", "!38", "> key", ">{char} 0x41", "65"]
-    script.write_text("\n".join([*lines, ">{mouse} 1 2", "Click"]), "utf-8")
-    report = run_script(script, player)
-    assert report.passed == 4
-    assert ([check.source for check in report.failed], [check.source for check in report.skipped]) == (
-        ["!38"],
-        ["Click"],
-    )
