@@ -70,6 +70,7 @@ async def test_styles_are_kept_and_long_text_is_paged(ada):
 async def test_keys_menus_and_questions_have_buttons(ada):
     assert "key 32" in (await ada.press(await ada.type("wait"), "Continue")).text
     assert "key 120" in (await typed(ada, "wait", "xyz")).text
+    assert "key 27" in (await typed(ada, "wait", "Escape")).text
     menu = await ada.press(await ada.type("menu"), "N")
     assert "> About the well" in menu.text
     assert (await ada.press(menu, "Q")).title == "Kitchen"

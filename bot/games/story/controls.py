@@ -28,7 +28,12 @@ _YES_OR_NO = re.compile(
     re.IGNORECASE,
 )
 _FINAL_QUESTION = re.compile(r"\bRESTART\b.*\bQUIT\b")
-_KEY_NAMED = re.compile(r"(?:(?<![\w'’])([A-Z0-9]) ?(?:=|\)|\]|(?:to|for) [a-z])|[Pp]ress ['\"]?([A-Z0-9])\b)")
+_KEY_NAMED = re.compile(
+    r"(?<![\w'’])([A-Z0-9]) ?(?:=|\)|\]|(?:to|for) [a-z])"  # N = Next, 1) Begin, R to restore
+    r"|[Pp]ress ['\"]?([A-Z0-9])\b|['\"]([A-Z0-9])['\"]"
+    r"|\(([a-z])\)[a-z]|: +([A-Z])$",  # (d)eep, Quit: Q
+    re.MULTILINE,
+)
 _ANY_KEY = re.compile(r"\b(?:any key|a key|space(?: ?bar)?|more)\b", re.IGNORECASE)
 
 
@@ -87,7 +92,7 @@ def _for_key(state: Position) -> tuple[Row, ...]:
     if state.asks == "key" and asks_yes_or_no(state):
         return ((_key(_("Yes"), "y"), _key(_("No"), "n"), _type()),)
     text = f"{state.status} {unstyled(state.text[:1500] if state.asks == 'menu' else state.text[-600:])}"
-    named = dict.fromkeys(one or other for one, other in _KEY_NAMED.findall(text))
+    named = dict.fromkeys("".join(groups).upper() for groups in _KEY_NAMED.findall(text))
     letters = [_key(letter, letter.lower()) for letter in named if letter != "I"][: 2 * MAX_BUTTONS - 1]
     if state.asks == "key" and _ANY_KEY.search(_last_line(state)):
         return button_rows([Button(_("Continue"), Action("key", "space"), tone=Tone.LEAD), *letters, _type()])

@@ -12,6 +12,10 @@ from bot.interpreters.turns import Output, Wants
 MAX_STATUS_ROWS = 3
 MAX_PLACE, MAX_STATUS = 80, 300
 _GAP = re.compile(r" {2,}")
+_LABEL_GAP = re.compile(r": {2,}")
+_PLACE_LABEL = re.compile(r"^(?:Location|Place|Room): ")
+_FIGURE = re.compile(r"[^:]*: ?-?\d|[\W\d]+$")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _WIDE_GAP = re.compile(r"(?<=\S) {12,}")
 _BLANK_LINES = re.compile(r"\n(?: *\n){2,}")
 _PROMPT = re.compile(r">+ *$")
@@ -42,10 +46,16 @@ def lay_out(output: Output) -> Layout:
         if asks == "key":
             asks, panel = "menu", _WIDE_GAP.sub("    ", panel)  # a card is narrower than the screen
         spans, rows = _trimmed([(Style.FIXED, panel), (Style.PLAIN, "\n\n"), *spans]), rows[:1]
-    place, *status = [part for row in rows for part in _GAP.split(row.strip())] or [""]
-    status = [part for part in status if any(map(str.isalnum, part))]  # the rest is drawing
-    status_line = shortened(" · ".join(status).replace(": · ", ": "), MAX_STATUS)
-    return Layout(_BLANK_LINES.sub("\n\n", styled(spans)), shortened(place, MAX_PLACE), status_line, asks)
+    return Layout(_BLANK_LINES.sub("\n\n", styled(spans)), *_place_and_status(rows), asks)
+
+
+def _place_and_status(rows: list[str]) -> tuple[str, str]:
+    """The place is the part that is labelled so, or else the first that is no figure, such as a time or a score."""
+    parts = [part for row in rows for part in _GAP.split(_LABEL_GAP.sub(": ", row.strip()))]
+    parts = [part for part in parts if _LETTER_OR_DIGIT.search(part)]  # the rest is drawing
+    names = [*filter(_PLACE_LABEL.match, parts), *(part for part in parts if not _FIGURE.match(part)), ""]
+    status = " · ".join(part for part in parts if part != names[0])
+    return shortened(_PLACE_LABEL.sub("", names[0]), MAX_PLACE), shortened(status, MAX_STATUS)
 
 
 def _trimmed(spans: list[tuple[int, str]]) -> list[tuple[int, str]]:

@@ -56,7 +56,8 @@ def _input(before: Position, action: Action) -> tuple[Input, str]:
         case "restore":
             return Line("restore"), "restore"
     if before.asks in ("key", "menu"):
-        return Key(action.words[:1] or "return"), ""
+        name = action.words.lower() if action.words.lower() in actions.NAMED_KEYS else action.words[:1] or "enter"
+        return Key(_KEYS.get(name, name)), ""
     return Line(action.words), "" if action.verb == TYPED else action.words
 
 
@@ -77,6 +78,7 @@ def _step(story: Story, before: Position, line: str, output: Output, files: File
     if layout.place and layout.asks in ("command", "line"):
         died = "you have died" in text.lower()  # some stories then put the player somewhere else
         atlas = places.arrived(atlas, layout.place, output.place_id, None if died else places.direction_of(line))
+    ignored = not text and not output.pictures and layout.asks == before.asks in ("key", "event")
     seen = ""
     if story.format != "ink":
         seen = words.with_seen(before.words, f"{text} {line}", partial(player.known_words, story.file))
@@ -84,10 +86,10 @@ def _step(story: Story, before: Position, line: str, output: Output, files: File
         snapshot=output.snapshot,
         turns=before.turns + 1,
         asks=layout.asks,
-        text=layout.text,
+        text=before.text if ignored else layout.text,  # which says what the story is waiting for
         place=layout.place,
         status=layout.status,
-        pictures=tuple(dict.fromkeys(output.pictures))[:MAX_PICTURES],
+        pictures=before.pictures if ignored else tuple(dict.fromkeys(output.pictures))[:MAX_PICTURES],
         choices=tuple(" ".join(unstyled(choice).split()) for choice in output.choices),
         links=output.links,
         has_timer=output.has_timer,
