@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import discord
@@ -102,12 +103,17 @@ def _components(row: Row | Picker, prefix: str, slots: str, plain: bool) -> list
         return [_picker(row, f"{_NO_TICKET}:{slots[0]}:{row.verb}")]
     if isinstance(row, Menu):
         return [_menu(row, f"{prefix}:{slots[0]}:", plain)]
-    return [_button(it, f"{prefix}:{slot}:{it.action}", plain) for slot, it in zip(slots, row, strict=False)]
+    return [{**shape, "custom_id": f"{prefix}:{rest}"} for shape, rest in _buttons(row, slots, plain)]
 
 
-def _button(button: Button, custom_id: str, plain: bool) -> Json:
-    shape = {"type": _BUTTON, "style": _STYLES[button.tone], "custom_id": custom_id, "disabled": not button.enabled}
-    return shape | _label(button, 80, plain)
+@lru_cache(maxsize=256)  # most rows are the same from turn to turn
+def _buttons(row: tuple[Button, ...], slots: str, plain: bool) -> list[tuple[Json, str]]:
+    """Each without its id, and the part of its id that follows the ticket."""
+    shapes = ({"type": _BUTTON, "style": _STYLES[it.tone], "disabled": not it.enabled} for it in row)
+    return [
+        (shape | _label(it, 80, plain), f"{slot}:{it.action}")
+        for shape, it, slot in zip(shapes, row, slots, strict=False)
+    ]
 
 
 def _label(button: Button, most: int, plain: bool) -> Json:
