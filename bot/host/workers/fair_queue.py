@@ -4,16 +4,17 @@ import asyncio
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from cachetools import LRUCache
+from typing import NamedTuple, TypeVar
 
 from bot.host.workers.jobs import Job
+
+T = TypeVar("T")
 
 QUICK, MODERATE = 0.05, 1.0  # seconds
 OVERDUE = 0.3  # seconds after which a job that was taken to be quick no longer holds its slot
 HALF_LIFE = 30.0  # of what someone has used
 MAX_WAITING = 1000  # of one server
+MAX_FIGURES = 10_000  # of kinds of job, and of owners
 
 
 class Owner(NamedTuple):
@@ -48,8 +49,9 @@ class FairQueue:
         self._waiting: dict[Entry, None] = {}  # in the order that they came
         self._running: set[Entry] = set()
         self._timer: asyncio.TimerHandle | None = None
-        self._costs: LRUCache[Hashable, float] = LRUCache(1000)  # by kind of job
-        self._used: LRUCache[Hashable, tuple[float, float]] = LRUCache(10_000)  # seconds, and when they were counted
+        # Plain dictionaries, since each choice of a job reads both for every job that waits.
+        self._costs: dict[Hashable, float] = {}  # by kind of job
+        self._used: dict[Hashable, tuple[float, float]] = {}  # seconds, and when they were counted
 
     @property
     def waiting(self) -> int:
@@ -58,8 +60,9 @@ class FairQueue:
     async def acquire(self, owner: Owner, job: Job) -> Entry:
         """Wait for a slot, or raise `Busy`: at once, where the wait would plainly be too long."""
         entry = Entry(owner, job)
-        ahead = [self._expected(each) for each in self._waiting if each.owner.server == owner.server]
-        hopeless = self._expected(entry) > QUICK and sum(ahead) / max(1, self._slots - 1) > job.limits.wait
+        ahead = [each for each in self._waiting if each.owner.server == owner.server]
+        shares = (self._expected(each) / max(1, self._slots - 1) for each in ahead)
+        hopeless = self._expected(entry) > QUICK and sum(shares) > job.limits.wait
         if hopeless or len(ahead) >= MAX_WAITING:
             raise Busy(f"{len(ahead)} jobs of that server are waiting")
         self._waiting[entry] = None
@@ -80,7 +83,7 @@ class FairQueue:
         self._running.discard(entry)
         self._charge(entry.owner, (cost or 0) - entry.charged)
         if cost is not None:
-            self._costs[entry.job.kind] = (cost + self._costs.get(entry.job.kind, cost)) / 2
+            _keep(self._costs, entry.job.kind, (cost + self._costs.get(entry.job.kind, cost)) / 2)
         self._dispatch()
 
     def _dispatch(self) -> None:
@@ -143,4 +146,12 @@ class FairQueue:
 
     def _charge(self, owner: Owner, seconds: float) -> None:
         for key in (owner, owner.server):
-            self._used[key] = max(0.0, self._usage(key) + seconds), self._clock()
+            _keep(self._used, key, (max(0.0, self._usage(key) + seconds), self._clock()))
+
+
+def _keep(figures: dict[Hashable, T], key: Hashable, value: T) -> None:
+    """The one that was set longest ago makes way."""
+    figures.pop(key, None)
+    figures[key] = value
+    if len(figures) > MAX_FIGURES:
+        del figures[next(iter(figures))]
