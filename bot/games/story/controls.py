@@ -1,6 +1,7 @@
 """A story's buttons. A machine says only that it waits for a line or a key, so the rest is read from its last words."""
 
 import re
+from functools import lru_cache
 
 from bot.engine import (
     MAX_BUTTONS,
@@ -17,6 +18,7 @@ from bot.engine import (
     shortened,
     unstyled,
 )
+from bot.engine.i18n import Language, current_language
 from bot.games.story.state import Position
 
 MAX_LABEL = 72
@@ -27,7 +29,7 @@ _YES_OR_NO = re.compile(
     r"|(?:^|[.!?\"] +)(?:do|did|would|will|are|is|shall|should|have|can|really|sure)\b[^.!?]*\?\W*$",
     re.IGNORECASE,
 )
-_FINAL_QUESTION = re.compile(r"\bRESTART\b.*\bQUIT\b")
+_FINAL_QUESTION = re.compile(r"RESTART\b.*\bQUIT\b", re.DOTALL)
 _KEY_NAMED = re.compile(
     r"(?<![\w'’])([A-Z0-9]) ?(?:=|\)|\]|(?:to|for) [a-z])"  # N = Next, 1) Begin, R to restore
     r"|[Pp]ress ['\"]?([A-Z0-9])\b|['\"]([A-Z0-9])['\"]"
@@ -77,15 +79,20 @@ def _choices(choices: tuple[str, ...]) -> tuple[Row, ...]:
 
 
 def _for_line(state: Position) -> tuple[Row, ...]:
-    if _FINAL_QUESTION.search(unstyled(state.text[-400:]).replace("\n", " ")):
+    if _FINAL_QUESTION.search(unstyled(state.text[-400:])):
         return ((_line(_("Restart"), "restart"), _line(_("Restore"), "restore"), _type()),)
     answers = (_line(_("Yes"), "yes"), _line(_("No"), "no")) if asks_yes_or_no(state) else ()
     if answers and state.asks == "line":
         return ((*answers, _type()),)
+    pad = _pad(current_language.get())
+    return (answers, *pad) if answers else pad
+
+
+@lru_cache(maxsize=32)
+def _pad(language: Language) -> tuple[Row, ...]:
     top, middle, bottom = (tuple(_move(Direction(word)) for word in row.split()) for row in _PAD)
     look, inventory = _line(_("Look"), "look"), _line(_("Inventory"), "inventory")
-    pad = top, (middle[0], look, *middle[1:]), (*bottom, inventory, _type())
-    return (answers, *pad) if answers else pad
+    return top, (middle[0], look, *middle[1:]), (*bottom, inventory, _type())
 
 
 def _for_key(state: Position) -> tuple[Row, ...]:

@@ -9,7 +9,7 @@ from bot.engine import Event
 Asks = Literal["command", "line", "key", "menu", "choice", "event", "nothing"]  # a `command` follows the prompt `>`
 
 
-class Position(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Position(Struct, frozen=True, omit_defaults=True):
     snapshot: bytes = b""
     turns: int = 0
     asks: Asks = "nothing"

@@ -1,6 +1,7 @@
 """A Z-code story as it runs: the instructions that the core leaves to Python, and snapshots."""
 
 import re
+from functools import lru_cache, partial
 
 from msgspec import Struct, field
 
@@ -34,6 +35,7 @@ _FLAGS_2 = 0x11
 _SHOWS_TIME = 2  # in the first flags. It is version 3's, but older Inform stories read it in any version
 _DECSYSTEM_20 = 1  # of the computers that a story can be told it runs on, the one with a plain terminal
 _ADDRESSABLE = 1 << 20
+_KEPT_LOOKUPS = 2048
 _QUEUED = re.compile("([\0-\u03ff]+)|([\u0400-\u07ff]+)|(...)")  # text, text of fixed pitch, or a screen command
 _CHARACTER_COST, _STATE_COST = 16, 50_000  # in instructions: to show one character, and to save or load a state
 
@@ -66,6 +68,7 @@ class ZMachine:
         self._operands, self._tables = self._words(layout.operands, 8), self._words(layout.tables, layout.MAX_TABLES)
         self._memory[: len(self._code)] = self._code
         self._read_header()
+        self._static_entry = lru_cache(_KEPT_LOOKUPS)(partial(self._text.look_up, self._memory))
         self._dynamic = self._memory[: self._registers.static]
         self._region(layout.original)[: layout.DYNAMIC_BYTES] = self._memory[: layout.DYNAMIC_BYTES]
 
@@ -86,7 +89,7 @@ class ZMachine:
         return self._run()
 
     def knows(self, word: str) -> bool:
-        return bool(self._text.look_up(self._memory, self._word(0x08), self._text.typed(word.lower())))
+        return bool(self._entry(self._word(0x08), self._text.typed(word.lower())))
 
     def _read_header(self) -> None:
         registers, version = self._registers, self._version
@@ -255,11 +258,17 @@ class ZMachine:
         self._write(parse + 1, bytes((len(words),)))
         for index, word in enumerate(words):
             self._registers.fuel -= REQUEST_COST
-            entry = self._text.look_up(memory, dictionary, word[0]) & 0xFFFF
+            entry = self._entry(dictionary, word[0]) & 0xFFFF
             if entry or not keep_unknown:
                 self._write(
                     parse + 2 + 4 * index, entry.to_bytes(2) + bytes((len(word[0]), word.start() + start & 0xFF))
                 )
+
+    def _entry(self, dictionary: int, word: bytes) -> int:
+        """What is found in read-only memory can be remembered."""
+        if dictionary >= self._registers.static:
+            return self._static_entry(dictionary, word)
+        return self._text.look_up(self._memory, dictionary, word)
 
     def _save(self, table: int, length: int, name: int) -> None:
         if length:
