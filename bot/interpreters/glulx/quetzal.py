@@ -7,10 +7,10 @@ from itertools import chain
 
 from bot.interpreters.glulx.core.frames import STUB_BYTES
 from bot.interpreters.glulx.core.state import STACK_BYTES
+from bot.interpreters.glulx.difference import Difference
 from bot.interpreters.glulx.header import ALIGNMENT, Header
 from bot.interpreters.glulx.heap import MAX_BLOCKS, Heap
 from bot.interpreters.glulx.states import State
-from bot.interpreters.snapshots import Difference
 from bot.interpreters.storage import MAX_BYTES
 from bot.interpreters.turns import MAX_MEMORY
 from bot.interpreters.wasm.subset import Fault

@@ -4,8 +4,9 @@ from typing import Self
 
 from msgspec import Struct
 
+from bot.interpreters.glulx.difference import Difference
 from bot.interpreters.glulx.heap import Heap
-from bot.interpreters.snapshots import KEPT_UNDOS, Difference
+from bot.interpreters.snapshots import KEPT_UNDOS
 
 _MAX_OLDER_BYTES = 2 << 20
 
