@@ -129,7 +129,7 @@ def require_playing(session: GameSession) -> None:
 
 
 def _turn_limits(game: AnyGame) -> Limits | None:
-    return Limits(seconds=game.turn_seconds, caches=True) if game.turn_seconds else None
+    return Limits(seconds=game.turn_seconds, caches=True, batched=True) if game.turn_seconds else None
 
 
 async def _call(request: Request, folder: Folder, rules: Callable[..., T], limits: Limits | None) -> T:

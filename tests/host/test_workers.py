@@ -57,6 +57,30 @@ async def test_a_job_that_passes_a_limit_or_dies_costs_only_itself(workers, call
     assert await workers.run(ADA, abs, -1) == 1
 
 
+async def crowd(workers, monkeypatch, *seconds):
+    """Jobs of one kind come at once, when it is known to be quick and the one worker has done it before."""
+    monkeypatch.setattr(workers.queue, "quick_count", lambda job: 100)
+    limits = Limits(seconds=0.2, batched=True)
+    await workers.run(ADA, costly.echo_after, 0, "first", limits=limits)
+    calls = (workers.run(Owner(1, n), costly.echo_after, it, n, limits=limits) for n, it in enumerate(seconds))
+    return await asyncio.gather(*calls, return_exceptions=True)
+
+
+async def test_small_jobs_that_wait_together_share_a_call_and_each_gets_its_own_outcome(monkeypatch):
+    sizes, batch = [], jobs.batch
+    monkeypatch.setattr(jobs, "batch", lambda *several: sizes.append(len(several)) or batch(*several))
+    async with aclosing(WorkerPool(1)) as workers:
+        *answers, refusal = await crowd(workers, monkeypatch, *[0] * 20, -1)
+    assert (answers, type(refusal), sizes) == (list(range(20)), Refused, [16, 4])
+
+
+async def test_a_job_that_runs_away_fails_none_of_its_batch(monkeypatch):
+    async with aclosing(WorkerPool(1)) as workers:
+        answers = await crowd(workers, monkeypatch, 0, 0, 60, 0)
+    assert type(answers.pop(2)) is TooSlow
+    assert answers == [0, 1, 3]
+
+
 async def test_a_job_is_killed_when_its_last_caller_has_gone(workers):
     pid = await workers.run(ADA, os.getpid)
     first, second = (asyncio.create_task(workers.run(owner, costly.spin)) for owner in (ADA, BOB))

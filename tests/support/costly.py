@@ -1,5 +1,7 @@
 """Functions for a worker to run."""
 
+import time
+
 from msgspec.structs import replace
 
 from bot.engine import Refused
@@ -20,3 +22,12 @@ def same(value):
 
 def copied(content):
     return replace(content)
+
+
+def echo_after(seconds, value):
+    if seconds < 0:
+        raise Refused("No.")
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+    return value

@@ -77,14 +77,19 @@ class FairQueue:
             raise
         return entry
 
-    def release(self, entry: Entry, cost: float | None) -> None:
+    def release(self, entry: Entry, cost: float | None, count: int = 1) -> None:
         """`cost` is the seconds that the job ran for, if it ran."""
         self._waiting.pop(entry, None)
         self._running.discard(entry)
         self._charge(entry.owner, (cost or 0) - entry.charged)
         if cost is not None:
-            _keep(self._costs, entry.job.kind, (cost + self._costs.get(entry.job.kind, cost)) / 2)
+            each = cost / count
+            _keep(self._costs, entry.job.kind, (each + self._costs.get(entry.job.kind, each)) / 2)
         self._dispatch()
+
+    def quick_count(self, job: Job) -> float:
+        """How many jobs like this one would together still be quick."""
+        return QUICK / (self._costs.get(job.kind) or QUICK)
 
     def _dispatch(self) -> None:
         while self._waiting and len(self._running) < self._slots + self._spare_slots() and (entry := self._next()):

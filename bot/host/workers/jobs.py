@@ -9,9 +9,14 @@ from io import BytesIO
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine import Content, NeedsFiles, Refused
 from bot.engine.i18n import current_language
+
+BATCH_SECONDS = 0.5  # of CPU: the most that a job which runs away can cost the others in its batch
+
+Payload = bytes | list["Payload"]  # one call, or a batch
 
 
 class Limits(Struct, frozen=True):
@@ -20,6 +25,7 @@ class Limits(Struct, frozen=True):
     wait: float = 30  # seconds in the queue
     least_cost: float = 0  # the seconds to expect of it, however quick the last one was
     caches: bool = False  # the memory that it takes is kept on purpose, for the next job of its kind
+    batched: bool = False  # it is usually so quick that it may share one call of a worker with others of its kind
 
 
 class JobFailed(Exception):
@@ -35,7 +41,7 @@ class TooLarge(JobFailed):
 
 
 class Job(Struct, frozen=True):
-    payload: bytes
+    payload: Payload
     contents: dict[str, Content]  # what the payload names by hash
     digest: bytes
     kind: tuple[object, ...]  # jobs of one kind are expected to cost about the same
@@ -55,8 +61,21 @@ def encode(function: Callable[..., Any], args: tuple[Any, ...], limits: Limits) 
     return Job(payload, contents, blake2b(payload, digest_size=16).digest(), kind, limits)
 
 
-def execute(payload: bytes, content_for: Callable[[str], Content]) -> bytes:
+def batch(*several: Job) -> Job:
+    """Jobs of one kind, which name the same contents, as one."""
+    first = several[0]
+    return replace(first, payload=[job.payload for job in several], limits=replace(first.limits, seconds=BATCH_SECONDS))
+
+
+def outcomes_of_batch(outcome: bytes) -> list[bytes]:
+    outcomes: list[bytes] = pickle.loads(outcome)
+    return outcomes
+
+
+def execute(payload: Payload, content_for: Callable[[str], Content]) -> bytes:
     """Make the call. Whatever it raises, but for `MemoryError`, is part of the outcome."""
+    if isinstance(payload, list):
+        return pickle.dumps([execute(each, content_for) for each in payload])
     try:
         language, function, args = _loads(payload, content_for)
         current_language.set(language)

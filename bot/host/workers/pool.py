@@ -1,24 +1,30 @@
-"""Running a function in a worker. Workers start on demand and leave when idle, and equal jobs are done once."""
+"""Running a function in a worker. Workers start on demand and leave when idle, and equal jobs are done once.
+
+Waking a worker costs about as much as a story's turn. So small jobs that have to wait anyway go to it in a batch.
+"""
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from cachetools import TTLCache
 
 from bot.host.workers import jobs
-from bot.host.workers.fair_queue import Busy, FairQueue, Owner
-from bot.host.workers.jobs import Job, Limits
+from bot.host.workers.fair_queue import Busy, Entry, FairQueue, Owner
+from bot.host.workers.jobs import Job, JobFailed, Limits
 from bot.host.workers.process import Worker, WorkerProcess
 
 T = TypeVar("T")
 
 WORKERS = 2
 IDLE_TIMEOUT = 60.0
+MAX_BATCH = 16
 CACHE_BYTES, CACHE_SECONDS = 4 << 20, 600  # of outcomes, so that a retried request does not repeat its work
 USUAL_LIMITS = Limits()
+
+Followers = dict[asyncio.Future[bytes | None], Job]  # of a batch's first job. One that is given None must go alone
 
 
 @dataclass(slots=True)
@@ -30,10 +36,11 @@ class _Shared:
 class WorkerPool:
     def __init__(self, size: int = WORKERS, new_worker: Callable[[], Worker] = WorkerProcess) -> None:
         self.queue, self._new_worker = FairQueue(size), new_worker
-        self.workers: set[Worker] = set()
+        self.workers: dict[Worker, set[Hashable]] = {}  # with the kinds of batched job that each has done
         self.jobs_run = self.jobs_refused = 0
         self._idle: dict[Worker, asyncio.TimerHandle] = {}
         self._under_way: dict[bytes, _Shared] = {}  # by digest
+        self._filling: dict[Hashable, Followers] = {}  # by server and kind of job
         self._outcomes: TTLCache[bytes, bytes] = TTLCache(CACHE_BYTES, CACHE_SECONDS, getsizeof=_cached_size)
         self._killing: set[asyncio.Task[None]] = set()
         self._stopped = False
@@ -76,27 +83,68 @@ class WorkerPool:
         return shared.task.result()
 
     async def _execute(self, owner: Owner, job: Job) -> bytes:
+        outcome = await self._in_batch(owner, job) if job.limits.batched else None
+        outcome = outcome or await self._call(await self._slot(owner, job), {})
+        if _cached_size(outcome) <= CACHE_BYTES // 4:
+            self._outcomes[job.digest] = outcome
+        return outcome
+
+    async def _in_batch(self, owner: Owner, job: Job) -> bytes | None:
+        """Follow a job of the same kind and server that is waiting, or else let others follow this one.
+
+        None if the batch failed. Nobody knows whose fault that was, so then each job goes alone.
+        """
+        key = owner.server, job.kind
+        followers = self._filling.get(key)
+        if followers is not None and len(followers) + 2 <= min(MAX_BATCH, self.queue.quick_count(job)):
+            outcome: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
+            followers[outcome] = job
+            return await outcome
+        followers = self._filling[key] = {}
         try:
-            entry = await self.queue.acquire(owner, job)
+            try:
+                entry = await self._slot(owner, job)
+            finally:
+                if self._filling.get(key) is followers:
+                    del self._filling[key]
+            return await self._call(entry, followers)
+        except JobFailed:
+            if followers:
+                return None
+            raise
+        finally:
+            _answer(followers, [None] * len(followers))
+
+    async def _slot(self, owner: Owner, job: Job) -> Entry:
+        try:
+            return await self.queue.acquire(owner, job)
         except Busy:
             self.jobs_refused += 1
             raise
-        worker, began = self._take_worker(), None
+
+    async def _call(self, entry: Entry, followers: Followers) -> bytes:
+        job, worker, began = entry.job, self._take_worker(), None
+        if job.kind not in self.workers[worker]:  # it has things to load, which a batch has no time for
+            _answer(followers, [None] * len(followers))
+        count = 1 + len(followers)
         try:
             if not worker.usable:
                 await worker.start()
             began = time.monotonic()
-            self.jobs_run += 1
-            outcome = await worker.call(job)
+            self.jobs_run += count
+            outcome = await worker.call(jobs.batch(job, *followers.values()) if followers else job)
         except BaseException:
             self._discard(worker)
             raise
         else:
             self._put_back(worker)
         finally:
-            self.queue.release(entry, None if began is None else time.monotonic() - began)
-        if _cached_size(outcome) <= CACHE_BYTES // 4:
-            self._outcomes[job.digest] = outcome
+            self.queue.release(entry, None if began is None else time.monotonic() - began, count)
+        if job.limits.batched:
+            self.workers[worker].add(job.kind)
+        if followers:
+            outcome, *others = jobs.outcomes_of_batch(outcome)
+            _answer(followers, others)
         return outcome
 
     def _take_worker(self) -> Worker:
@@ -107,7 +155,7 @@ class WorkerPool:
             if worker.usable:
                 return worker
             self._discard(worker)
-        self.workers.add(worker := self._new_worker())
+        self.workers[worker := self._new_worker()] = set()
         return worker
 
     def _put_back(self, worker: Worker) -> None:
@@ -117,9 +165,16 @@ class WorkerPool:
     def _discard(self, worker: Worker) -> None:
         if timer := self._idle.pop(worker, None):
             timer.cancel()
-        self.workers.discard(worker)
+        self.workers.pop(worker, None)
         self._killing.add(task := asyncio.create_task(worker.kill()))
         task.add_done_callback(self._killing.discard)
+
+
+def _answer(followers: Followers, outcomes: Sequence[bytes | None]) -> None:
+    for future, outcome in zip(followers, outcomes, strict=True):
+        if not future.done():
+            future.set_result(outcome)
+    followers.clear()
 
 
 def _cached_size(outcome: bytes) -> int:
