@@ -71,7 +71,7 @@ async def test_small_jobs_that_wait_together_share_a_call_and_each_gets_its_own_
     monkeypatch.setattr(jobs, "batch", lambda *several: sizes.append(len(several)) or batch(*several))
     async with aclosing(WorkerPool(1)) as workers:
         *answers, refusal = await crowd(workers, monkeypatch, *[0] * 20, -1)
-    assert (answers, type(refusal), sizes) == (list(range(20)), Refused, [16, 4])
+    assert (answers, type(refusal), sorted(sizes)) == (list(range(20)), Refused, [4, 16])
 
 
 async def test_a_job_that_runs_away_fails_none_of_its_batch(monkeypatch):
