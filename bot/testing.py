@@ -75,6 +75,8 @@ def _check_card(game: AnyGame, content: Any, state: Any, events: Sequence[Any]) 
     assert all(line.strip() for line in game.narrate(content, events, "Ada")), "a line of narration is empty"
     assert game.score(content, state) >= 0, "a score cannot be negative"
     _check_rows(scene.rows)
+    if not game.about.literal:  # whose labels may be an author's own words
+        _check_directions(scene.rows)
 
 
 def _check_rows(rows: Sequence[Row]) -> None:
@@ -86,6 +88,9 @@ def _check_rows(rows: Sequence[Row]) -> None:
     for button in buttons:
         assert len(str(button.action)) <= MAX_ACTION and 1 <= len(button.label) <= _MAX_LABEL, f"{button} is too long"
         assert not button.action.is_menu, f"a verb with a dot belongs to the host: {button}"
+
+
+def _check_directions(rows: Sequence[Row]) -> None:
     for button in buttons_in(row for row in rows if not isinstance(row, Menu)):
         named = _DIRECTION_WORD.match if button.action.verb == "move" else _DIRECTION_WORD.search
         assert bool(named(button.label)) == (button.action.verb == "move"), f"only a move names a direction: {button}"
