@@ -2,13 +2,12 @@
 
 import re
 
-import charset_normalizer
 import filetype
 
+from bot.engine.encoding import decoded
 from bot.formats.errors import Unreadable
 from bot.formats.limits import MAX_BYTES, MAX_LINES
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _AS_TEXT = "Save the map as plain text, in UTF-8."
 _EXPORT = "Save a spreadsheet as CSV, and a document as plain text."
@@ -22,11 +21,9 @@ def read_text(data: bytes) -> str:
             0, f"The file is larger than the limit of {MAX_BYTES >> 20} MiB.", "Split it into smaller maps."
         )
     _refuse_other_kinds(data)
-    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)
-    if not found:
+    text = decoded(data)
+    if text is None:
         raise Unreadable(0, "The text is not in UTF-8, UTF-16 or Windows-1252, or it is damaged.", _AS_TEXT)
-    # Joining files leaves byte order marks inside, DOS ended files with Ctrl-Z, and converting twice gives CR CR LF.
-    text = re.sub(r"\r\r?\n|\r", "\n", str(found.best()).replace("\ufeff", "").rstrip("\0\x1a"))
     if "\0" in text:
         raise Unreadable(text.count("\n", 0, text.index("\0")) + 1, "The file holds binary data, not text.", _AS_TEXT)
     if not text.strip():

@@ -13,27 +13,12 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.engine import Direction, World, _
+from bot.games.quest.conditions import ALWAYS, Condition, Counter, Facts
 
-Facts = frozenset[str]
 Damage = tuple[int, int]  # least and most
 Race = Literal["first", "score"]  # what ranks the winners of a race
 
 FUELLED = "#oil"  # true while there is oil in the lamp
-
-
-class Condition(Struct, frozen=True, omit_defaults=True):
-    needs: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
-
-    def holds(self, facts: Facts) -> bool:
-        return facts.issuperset(self.needs) and facts.isdisjoint(self.unless)
-
-    def __and__(self, other: "Condition") -> "Condition":
-        needs, unless = dict.fromkeys(self.needs + other.needs), dict.fromkeys(self.unless + other.unless)
-        return Condition(tuple(needs), tuple(unless))
-
-
-ALWAYS = Condition()
 
 
 class Verb(StrEnum):
@@ -43,6 +28,7 @@ class Verb(StrEnum):
     UNLOCK = "unlock"
     SAY = "say"
     ANSWER = "answer"
+    FAIL = "fail"  # to use up the last try at a riddle
     FIGHT = "fight"
     SHOOT = "shoot"
 
@@ -58,6 +44,7 @@ class Deed(Struct, frozen=True, kw_only=True, omit_defaults=True):
     mark: str = ""
     adds: tuple[str, ...] = ()
     removes: tuple[str, ...] = ()
+    amounts: tuple[tuple[str, int], ...] = ()  # added to counters
     text: str = ""
     otherwise: str = ""  # told when it is tried too soon
     nudge: str = ""
@@ -69,7 +56,12 @@ class Deed(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ends: int | None = None  # an index into `Quest.outcomes`
     line: int = 0
 
+    @property
+    def has_price(self) -> bool:
+        return bool(self.removes) or any(amount < 0 for _counter, amount in self.amounts)
+
     def applied(self, facts: Facts) -> Facts:
+        """Without its `amounts`, which `Quest.after` adds."""
         return (facts.difference(self.removes) if self.removes else facts).union(self.adds)
 
 
@@ -78,6 +70,17 @@ class Kind(StrEnum):
     FIXTURE = "fixture"
     CHARACTER = "character"
     MONSTER = "monster"
+    SCENERY = "scenery"
+
+
+class Illustration(Struct, frozen=True):
+    file: str  # a key of `Quest.images`, unless the quest came without it
+    alt: str
+
+
+class Image(Struct, frozen=True):
+    extension: str
+    data: bytes
 
 
 class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -95,6 +98,7 @@ class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     hp: int = 0
     special: str = ""
     special_damage: Damage | None = None
+    picture: Illustration | None = None
     line: int = 0
 
     @property
@@ -125,10 +129,13 @@ class Detail(Struct, frozen=True):
 class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What a quest adds to the room with the same index."""
 
+    text: str = ""  # as the author wrote it, where the room has it without styles or counters
     dark: bool = False
     details: tuple[Detail, ...] = ()
     locks: dict[Direction, tuple[Lock, ...]] = {}
     passages: dict[Direction, str] = {}  # told on the way through
+    scenery: tuple[Thing, ...] = ()
+    picture: Illustration | None = None
     line: int = 0
 
 
@@ -138,6 +145,17 @@ class Riddle(Struct, frozen=True, kw_only=True, omit_defaults=True):
     choices: tuple[str, ...] = ()
     wrong: str = ""
     penalty: int = 0
+    exact: bool = False
+    numbers: tuple[str, ...] = ()  # the answers that are matched by their value, as decimals
+    within: str = "0"
+    tries: int = 0  # 0 for no limit
+    shuffle: bool = False
+    picture: Illustration | None = None
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether a wrong answer costs the player anything."""
+        return bool(self.penalty or self.tries)
 
 
 class Hazard(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -175,21 +193,30 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     hints: bool = True
     undo: bool = True
     race: Race = "first"
+    styles: bool = False
     hp: int
     damage: Damage
     carrying: tuple[str, ...] = ()
     lamp: str = ""
     oil: int = 0
     places: tuple[Place, ...]
+    counters: dict[str, Counter] = {}
     things: dict[str, Thing] = {}
     riddles: dict[str, Riddle] = {}
     hazards: dict[str, Hazard] = {}
     deeds: tuple[Deed, ...] = ()
     outcomes: tuple[Outcome, ...] = ()  # the first that is reached ends the game, and defeats come first
+    images: dict[str, Image] = {}
+
+    def after(self, deed: Deed, facts: Facts) -> Facts:
+        for counter, amount in deed.amounts:
+            facts = self.counters[counter].changed(facts, amount)
+        return deed.applied(facts)
 
     @cached_property
     def first_facts(self) -> Facts:
-        return frozenset((*self.carrying, FUELLED) if self.oil else self.carrying)
+        counts = (fact for counter in self.counters.values() for fact in counter.facts(counter.start))
+        return frozenset((*self.carrying, *counts, *([FUELLED] if self.oil else [])))
 
     @cached_property
     def has_fights(self) -> bool:
@@ -205,7 +232,8 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
 
     @cached_property
     def has_score(self) -> bool:
-        return any(deed.points for deed in self.deeds) or any(outcome.points for outcome in self.outcomes)
+        penalties = any(riddle.penalty for riddle in self.riddles.values())
+        return penalties or any(it.points for it in self.deeds) or any(it.points for it in self.outcomes)
 
     @cached_property
     def deeds_at(self) -> dict[int | str, list[int]]:

@@ -7,6 +7,7 @@ from bot.engine import (
     MAX_LINE,
     N_,
     Action,
+    BinaryFormat,
     BundledMap,
     Button,
     Chart,
@@ -27,13 +28,14 @@ from bot.games.quest.badges import BADGES
 from bot.games.quest.definition import QuestWorld
 from bot.games.quest.play.commands import interpret, play, read_line
 from bot.games.quest.play.controls import ANSWER, everything
-from bot.games.quest.play.narration import cause, tell
+from bot.games.quest.play.narration import cause, narrate
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.scene import figures, scene
 from bot.games.quest.play.state import Adventure, QuestEvent
 from bot.games.quest.play.view import View, is_hidden
 from maps import FOLDER
 
+_ZIP, MAX_ZIP = "quest-zip", 10 << 20
 _LINE = re.compile(
     r"""\[++\s*+["'“‘]?(?:rooms?|items?|goal)\b["'”’]?\s*+(?:\.|\]++\s*+(?:#|$)|$)"""
     r"""|\[++[a-z_]++\.[\w."'“”-]++\]++\s*+(?:#|$)"""
@@ -47,6 +49,20 @@ def _read(text: str) -> Reading:
     from bot.games.quest.file.reader import read_quest
 
     return read_quest(text)
+
+
+def _is_zip(data: bytes, filename: str) -> bool:
+    if not data.startswith(b"PK\x03\x04"):
+        return False
+    from bot.games.quest.file.archive import is_quest_zip
+
+    return is_quest_zip(data, filename)
+
+
+def _read_zip(data: bytes, filename: str) -> Reading:
+    from bot.games.quest.file.archive import read_quest_zip
+
+    return read_quest_zip(data, _ZIP)
 
 
 def starter_quest(world: World | None) -> str:
@@ -78,6 +94,9 @@ class QuestGame(Game[Adventure, QuestEvent]):
     wrong_content = N_("This map has no quest.")
     formats = (
         TextFormat(name="quest", content_type=QuestWorld, read=_read, matches_line=_LINE.match, extension="toml"),
+    )
+    binary_formats = (
+        BinaryFormat(names=(_ZIP,), content_type=QuestWorld, recognises=_is_zip, read=_read_zip, max_bytes=MAX_ZIP),
     )
     bundled_maps = (
         BundledMap("tutorial", FOLDER / "tutorial.toml", N_("A first quest, in five minutes"), order=6),
@@ -112,7 +131,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return scene(View(world, state), name)
 
     def narrate(self, world: QuestWorld, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
-        return [line for event in events for line in tell(world, event, name) if line]
+        return narrate(world, events, name)
 
     def stats(self, world: QuestWorld, state: Adventure) -> Sequence[Field]:
         view = View(world, state)

@@ -1,12 +1,16 @@
 """Turning a checked quest file into a World."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from bot.engine import Direction, Room
+from bot.games.quest import conditions
+from bot.games.quest.conditions import ALWAYS, Condition, bound_in
 from bot.games.quest.definition import (
-    Condition,
+    Illustration,
     Damage,
     Detail,
     Hazard,
@@ -20,9 +24,13 @@ from bot.games.quest.definition import (
     Thing,
 )
 from bot.games.quest.file import spec
-from bot.games.quest.file.compile_actions import DeedList, condition, exits, taken
-from bot.games.quest.file.spec import QuestFile, each
+from bot.games.quest.file.compile_actions import DeedList, exits, taken
+from bot.games.quest.file.compile_conditions import condition, none_true
+from bot.games.quest.file.spec import QuestFile, each, written
 from bot.games.quest.file.toml_source import TomlSource
+from bot.games.quest.file.walk import strings_in
+from bot.games.quest.play.answers import numbers_in
+from bot.games.quest.texts import PLACEHOLDER, plain
 
 _MAX_HANDLE = 30  # so that `use A on B` fits a control
 
@@ -36,7 +44,8 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
         title=file.title,
         intro=file.intro,
         hints=file.hints,
-        undo=file.undo,
+        undo=not any(it.tries for it in file.riddles.values()) if file.undo is None else file.undo,
+        styles=file.styles,
         race=file.race,
         hp=file.player.hp,
         damage=_damage(file.player.damage),
@@ -46,13 +55,15 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
         places=places,
         things=things,
         riddles={name: _riddle(riddle) for name, riddle in file.riddles.items()},
-        hazards={name: _hazard(source, name, hazard, index) for name, hazard in file.hazards.items()},
+        hazards={name: _hazard(source, file, name, index) for name in file.hazards},
         deeds=tuple(deeds.deeds),
         outcomes=outcomes,
     )
-    rooms = tuple(
-        Room(name, _name(name, room.name), room.text, {way: index[to.to] for way, _, to in exits(room)})
-        for name, room in file.rooms.items()
+    quest = replace(quest, counters=_counters(source, file, quest))
+    starts = {key: counter.start for key, counter in quest.counters.items()}
+    rooms = tuple(  # for the games that know nothing of styles or counters
+        Room(key, _name(key, it.name), plain(quest, it.text, starts), {way: index[to.to] for way, _, to in exits(it)})
+        for key, it in file.rooms.items()
     )
     for outcome in outcomes:
         if outcome.reached(index[file.start], quest.first_facts):
@@ -69,29 +80,82 @@ def _damage(roll: int | list[int]) -> Damage:
     return (roll, roll) if isinstance(roll, int) else (min(roll), max(roll))
 
 
+def _picture(table: spec.PictureTable | None) -> Illustration | None:
+    return Illustration(table.file, table.alt) if table else None
+
+
+def _counters(source: TomlSource, file: QuestFile, quest: Quest) -> dict[str, conditions.Counter]:
+    if not file.counters:
+        return {}
+    bounds = set(filter(None, map(bound_in, {fact for it in _conditions(quest) for fact in it.helped_by + it.hurt_by})))
+    quoted = {word for _, _, text in strings_in(file, ()) for word in PLACEHOLDER.findall(text)}
+    return {
+        key: conditions.Counter(
+            id=key,
+            name=table.name or "",
+            start=table.start,
+            most=table.most,
+            bounds=tuple(sorted(bound for counter, bound in bounds if counter == key and bound <= table.most)),
+            quoted=key in quoted,
+            line=source.line(("counters", key)),
+        )
+        for key, table in spec.counters(file).items()
+    }
+
+
+def _conditions(quest: Quest) -> Iterator[Condition]:
+    for place in quest.places:
+        yield from (detail.when for detail in place.details)
+        yield from (lock.when for locks in place.locks.values() for lock in locks)
+    yield from (thing.when for thing in quest.things.values())
+    yield from (deed.when for deed in quest.deeds)
+    yield from (hazard.when for hazard in quest.hazards.values())
+    yield from (outcome.when or ALWAYS for outcome in quest.outcomes)
+
+
 def _things(source: TomlSource, file: QuestFile, index: dict[str, int]) -> dict[str, Thing]:
     def thing(section: str, key: str, kind: Kind, table: spec.ItemTable | spec.Character | spec.Monster) -> Thing:
         name, room = _name(key, table.name), index[table.room] if table.room else None
         aliases, line = tuple(table.aliases), source.line((section, key))
-        return Thing(id=key, kind=kind, name=name, handle=name, text=table.text, aliases=aliases, room=room, line=line)
+        made = Thing(id=key, kind=kind, name=name, handle=name, text=table.text, aliases=aliases, room=room, line=line)
+        return replace(made, picture=_picture(table.picture))
 
     things = []
     for key, item in file.items.items():
-        when = condition(item) if item.fixed else condition(item) & Condition(unless=(taken(key),))
+        gone = ALWAYS if item.fixed else Condition(unless=(taken(key) if item.once else key,))
+        when = condition(item, file.counters) & gone
         made = thing("items", key, Kind.FIXTURE if item.fixed else Kind.ITEM, item)
         things.append(replace(made, when=when, damage=_damage(item.damage) if item.damage else None))
     for key, character in file.characters.items():
-        things.append(replace(thing("characters", key, Kind.CHARACTER, character), when=condition(character)))
+        made = thing("characters", key, Kind.CHARACTER, character)
+        things.append(replace(made, when=condition(character, file.counters)))
     for key, monster in file.monsters.items():
         made = replace(thing("monsters", key, Kind.MONSTER, monster), hp=monster.hp, damage=_damage(monster.damage))
         if monster.special:
             made = replace(made, special=monster.special.name, special_damage=_damage(monster.special.damage))
         things.append(replace(made, when=Condition(unless=(key,))))
-    uses = Counter(made.name.casefold() for made in things)
-    return {
-        made.id: made if uses[made.name.casefold()] == 1 and _typable(made.name) else replace(made, handle=f"#{number}")
-        for number, made in enumerate(things, 1)
-    }
+    return {made.id: made for made in _with_handles(things)}
+
+
+def _with_handles(things: list[Thing], prefix: str = "#") -> Iterator[Thing]:
+    """Its name or else its id, so that a command means the same in the next version of the quest."""
+    names, ids = Counter(it.name.casefold() for it in things), Counter(it.id.casefold() for it in things)
+    for number, made in enumerate(things, 1):
+        if names[made.name.casefold()] == 1 and _typable(made.name):
+            yield made
+        else:
+            by_id = ids[made.id.casefold()] == 1 and re.fullmatch(r"[^\W\d][\w-]{,27}", made.id)
+            yield replace(made, handle=f"{prefix}{made.id if by_id else number}")
+
+
+def _scenery(room: spec.RoomTable) -> tuple[Thing, ...]:
+    things = []
+    for key, entry in room.scenery.items():
+        table, name = spec.Scenery(text=entry) if isinstance(entry, str) else entry, _name(key, None)
+        things.append(
+            Thing(id=key, kind=Kind.SCENERY, name=name, handle=name, text=table.text, aliases=tuple(table.aliases))
+        )
+    return tuple(_with_handles(things, "##"))
 
 
 def _typable(name: str) -> bool:
@@ -109,34 +173,47 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], deeds
         locks = {}
         for direction, word, way in exits(room):
             path, own = ("rooms", key, "exits", word), []
-            lock = Lock(condition(way), way.locked, way.hidden, line=source.line(path))
+            lock = Lock(condition(way, file.counters), way.locked, way.hidden, line=source.line(path))
             if way.spends:
                 opener = deeds.add_unlock(number, direction, way, path)
                 own.append(replace(lock, when=Condition((deeds.deeds[opener].mark,)), opener=opener))
-            elif way.needs or way.unless:
+            elif lock.when != ALWAYS:
                 own.append(lock)
             if every := (*guards[key, direction], *own):
                 locks[direction] = every
-        details = tuple(Detail(condition(also), also.text) for also in room.also)
+        details = tuple(Detail(condition(also, file.counters), also.text) for also in room.also)
         passages = {direction: way.text for direction, _, way in exits(room) if way.text}
         line = source.line(("rooms", key))
-        places.append(Place(dark=room.dark, details=details, locks=locks, passages=passages, line=line))
+        place = Place(dark=room.dark, details=details, locks=locks, passages=passages, line=line)
+        text = room.text if file.styles or file.counters else ""
+        places.append(replace(place, text=text, scenery=_scenery(room), picture=_picture(room.picture)))
     return tuple(places)
 
 
 def _riddle(riddle: spec.RiddleTable) -> Riddle:
-    answers = tuple(" ".join(answer.split()) for answer in each(riddle.answer))
-    choices = tuple(" ".join(choice.split()) for choice in riddle.choices)
+    given = riddle.answer if isinstance(riddle.answer, list) else [riddle.answer]
+    numeric = written([it for it in given if riddle.within is not None or not isinstance(it, str)])
     return Riddle(
-        question=riddle.question, answers=answers, choices=choices, wrong=riddle.wrong, penalty=riddle.penalty
+        question=riddle.question,
+        answers=tuple(dict.fromkeys(written(given))),
+        choices=written(riddle.choices),
+        wrong=riddle.wrong,
+        penalty=riddle.penalty,
+        exact=riddle.exact,
+        numbers=tuple(f"{value:f}" for text in numeric for value in numbers_in(text)[:1]),
+        within=written(riddle.within or 0)[0],
+        tries=riddle.tries or 0,
+        shuffle=riddle.shuffle,
+        picture=_picture(riddle.picture),
     )
 
 
-def _hazard(source: TomlSource, key: str, hazard: spec.HazardTable, index: dict[str, int]) -> Hazard:
+def _hazard(source: TomlSource, file: QuestFile, key: str, index: dict[str, int]) -> Hazard:
+    hazard = file.hazards[key]
     return Hazard(
         name=_name(key, hazard.name),
         rooms=tuple(index[room] for room in each(hazard.room)),
-        when=Condition(unless=(key, *each(hazard.unless))),
+        when=Condition(unless=(key,)) & none_true(hazard.unless, file.counters),
         warning=hazard.warning,
         text=hazard.text,
         to=index[hazard.to] if hazard.to else None,
@@ -148,7 +225,7 @@ def _hazard(source: TomlSource, key: str, hazard: spec.HazardTable, index: dict[
 def _outcomes(source: TomlSource, file: QuestFile, index: dict[str, int]) -> tuple[Outcome, ...]:
     outcomes = []
     for key, ending in (file.endings | ({"goal": file.goal} if file.goal else {})).items():
-        when, is_goal = Condition(each(ending.holding)) & condition(ending), ending is file.goal
+        when, is_goal = Condition(each(ending.holding)) & condition(ending, file.counters), ending is file.goal
         outcomes.append(
             Outcome(
                 id=key,
@@ -156,7 +233,7 @@ def _outcomes(source: TomlSource, file: QuestFile, index: dict[str, int]) -> tup
                 text=ending.text,
                 won=ending.won,
                 room=index[ending.reach] if ending.reach else None,
-                when=when if ending.reach or when.needs or when.unless else None,
+                when=when if ending.reach or ending.holding or ending.needs or ending.unless or ending.any else None,
                 points=ending.points,
                 line=source.line(("goal",) if is_goal else ("endings", key)),
             )

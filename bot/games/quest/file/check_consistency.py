@@ -1,14 +1,19 @@
 """Checking that keys which are each right also make sense together."""
 
-from msgspec import to_builtins
+import re
 
+from bot.engine.spelling import probably_meant
 from bot.games.quest.file import spec
-from bot.games.quest.file.spec import QuestFile, each
+from bot.games.quest.file.spec import QuestFile, each, written
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
+from bot.games.quest.file.walk import strings_in, tables_in
+from bot.games.quest.play.answers import numbers_in
+from bot.games.quest.texts import PLACEHOLDER
 
 # These are told outside any turn, where a game is not given the player's name.
 _UNADDRESSED_KEYS = ("locked", "otherwise", "wrong", "warning", "nudge")
 _UNADDRESSED_TEXTS = ("items", "characters", "monsters")
+_UNFILLED_KEYS = ("title", "name", "aliases", "say", "answer", "choices", "alt")
 
 
 def check_consistency(source: TomlSource, quest: QuestFile) -> None:
@@ -20,12 +25,17 @@ def check_consistency(source: TomlSource, quest: QuestFile) -> None:
                 _check_exit(source, quest, way, ("rooms", name, "exits", word))
     for name, riddle in quest.riddles.items():
         _check_choices(source, riddle, ("riddles", name))
+        _check_marking(source, riddle, ("riddles", name))
     for index, use in enumerate(quest.uses):
         if use.item and use.item == use.on:
             source.error(("uses", index, "on"), "An item cannot be used on itself.", "Leave “on” out.")
     _check_lamp(source, quest)
     _check_hazards(source, quest)
-    _check_addressing(source, to_builtins(quest), ())
+    _check_counters(source, quest)
+    _check_amounts(source, quest)
+    for path, key, text in strings_in(quest, ()):
+        if "{" in text:
+            _check_placeholders(source, quest, path, key, text)
 
 
 def _check_item(source: TomlSource, item: spec.ItemTable, path: KeyPath) -> None:
@@ -40,17 +50,53 @@ def _check_item(source: TomlSource, item: spec.ItemTable, path: KeyPath) -> None
 def _check_exit(source: TomlSource, quest: QuestFile, way: spec.ExitTable, path: KeyPath) -> None:
     if way.spends and not way.needs:
         source.error(path, "This exit spends an item, but needs none.", "Add “needs”, with the item.")
-    if way.hidden and not (way.needs or way.unless):
+    if way.hidden and not (way.needs or way.unless or way.any):
         source.error(path, "Nothing says when this hidden exit appears.", "Add “needs”, with an item or a flag.")
 
 
 def _check_choices(source: TomlSource, riddle: spec.RiddleTable, path: KeyPath) -> None:
-    choices = {choice.casefold() for choice in riddle.choices}
+    fold = str if riddle.exact else str.casefold
+    choices = set(map(fold, written(riddle.choices)))
     if len(choices) < len(riddle.choices):
-        source.error((*path, "choices"), "Two of these choices are the same.", "Keep one of the two.")
-    for answer in each(riddle.answer):
-        if choices and answer and answer.casefold() not in choices:
-            source.unknown((*path, "answer"), "choice", answer, riddle.choices, "Write the right choice out in full.")
+        fix = "Keep one of the two. If their case matters, add exact = true."
+        source.error((*path, "choices"), "Two of these choices are the same.", fix)
+    for answer in written(riddle.answer):
+        if choices and answer and fold(answer) not in choices:
+            fix = "Write the right choice out in full."
+            source.unknown((*path, "answer"), "choice", answer, written(riddle.choices), fix)
+    if riddle.shuffle and not choices:
+        source.error((*path, "shuffle"), "There are no choices to shuffle.", "Add “choices”, or take out “shuffle”.")
+
+
+def _check_marking(source: TomlSource, riddle: spec.RiddleTable, path: KeyPath) -> None:
+    if riddle.within is not None and riddle.choices:
+        source.error((*path, "within"), "A choice is right or wrong, with no margin.", "Take out one of the two keys.")
+    elif riddle.within is not None and not any(map(numbers_in, written(riddle.answer))):
+        source.error((*path, "within"), "A margin needs a number for an answer.", "Put its unit in the question.")
+    if riddle.failed and not riddle.tries:
+        source.error((*path, "failed"), "This riddle cannot be failed: its tries have no limit.", "Add “tries”.")
+
+
+def _check_counters(source: TomlSource, quest: QuestFile) -> None:
+    counters = spec.counters(quest)
+    for key, counter in counters.items():
+        if key == "name" or not re.fullmatch(r"\w+", key):
+            fix = "Use only letters, digits and _, and not “name”, which is the player's."
+            source.error(("counters", key), f"“{key}” cannot be a counter's id.", fix)
+        if counter.start > counter.most:
+            source.error(("counters", key), f"This counter starts above its most, {counter.most:,}.", "Raise “most”.")
+    for key in [key for key, counter in counters.items() if counter.name][spec.MAX_NAMED_COUNTERS :][:1]:
+        cause = f"A card has room for {spec.MAX_NAMED_COUNTERS} counters."
+        source.error(("counters", key), cause, f"Take out its name, and put {{{key}}} in a text.")
+
+
+def _check_amounts(source: TomlSource, quest: QuestFile) -> None:
+    for path, table in tables_in(quest, ()):
+        if isinstance(table, spec.Monster | spec.ShotTable) and min(table.adds.values(), default=0) < 0:
+            source.error((*path, "adds"), "A fight or a shot cannot cost anything.", "Give an amount above 0.")
+        repeats = isinstance(table, spec.Use | spec.Topic | spec.ItemTable) and table.once is False and table.points
+        if repeats and quest.race == "score":
+            source.warn((*path, "once"), "These points can be scored again, in a race by score.", "Take out “points”.")
 
 
 def _check_lamp(source: TomlSource, quest: QuestFile) -> None:
@@ -74,11 +120,12 @@ def _check_hazards(source: TomlSource, quest: QuestFile) -> None:
             source.error(("hazards", name, "in"), "The player starts in this hazard.", "Move one of the two.")
 
 
-def _check_addressing(source: TomlSource, value: object, path: KeyPath) -> None:
-    if isinstance(value, dict | list | tuple):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            _check_addressing(source, inner, (*path, key))
-    elif isinstance(value, str) and "{name}" in value:
-        described = path[0] in _UNADDRESSED_TEXTS and path[2:] == ("text",)
-        if described or path[-1] in _UNADDRESSED_KEYS:
-            source.error(path, f"The player's name cannot be put in this “{path[-1]}”.", "Write “you” for {name}.")
+def _check_placeholders(source: TomlSource, quest: QuestFile, path: KeyPath, key: str, text: str) -> None:
+    described = key == "scenery" or "scenery" in path[2:3] or (path[0] in _UNADDRESSED_TEXTS and path[2:] == ("text",))
+    for word in dict.fromkeys(PLACEHOLDER.findall(text)):
+        if word == "name" and (described or key in _UNADDRESSED_KEYS):
+            source.error(path, f"The player's name cannot be put in this “{key}”.", "Write “you” for {name}.")
+        elif word in quest.counters and key in _UNFILLED_KEYS:
+            source.error(path, f"A counter's value cannot be put in “{key}”.", "Move it to a text or a reply.")
+        elif word not in ("name", *quest.counters) and (near := probably_meant(word, quest.counters)):
+            source.warn(path, f"{{{word}}} is no counter, and will be shown as it is.", f"Did you mean {{{near}}}?")

@@ -1,23 +1,22 @@
 """Checking that every name in a quest stands for something of the right kind."""
 
-from collections.abc import Collection, Iterator
-from functools import cache
-
-from msgspec.structs import fields
+from collections.abc import Collection
 
 from bot.engine import Direction, listed
 from bot.engine.direction import FOREIGN_DIRECTIONS
-from bot.games.quest.file import spec
+from bot.games.quest.file.compile_conditions import COMPARISON
 from bot.games.quest.file.spec import QuestFile, each
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
+from bot.games.quest.file.walk import strings_in, tables_in
 
-_SECTIONS = ("items", "characters", "riddles", "monsters", "hazards")
-_fields = cache(fields)
+_SECTIONS = ("items", "characters", "riddles", "monsters", "hazards", "counters")
+_TESTS = ("needs", "unless", "any")
+_NEW_COUNTER = "Add it under [counters]."
 
 
 def check_references(source: TomlSource, quest: QuestFile) -> None:
     _check_ids_differ(source, quest)
-    mentions = list(_mentions(quest, ()))
+    mentions = list(strings_in(quest, ()))
     portable = {name for name, item in quest.items.items() if not item.fixed}
     things = {*quest.items, *quest.characters, *quest.monsters}
     flags = {name for _, key, name in mentions if key in ("sets", "reveals")} - things
@@ -28,14 +27,18 @@ def check_references(source: TomlSource, quest: QuestFile) -> None:
     wanted: dict[str, tuple[str, Collection[str], str]] = {
         **dict.fromkeys(("start", "in", "to", "goes", "reach", "exits"), rooms),
         **dict.fromkeys(("spends", "gives", "holding", "carrying"), carried),
-        **dict.fromkeys(("needs", "unless"), tested),
+        **dict.fromkeys(_TESTS, tested),
         "item": ("item", quest.items, "Add it under [items]."),
         "on": ("item, character or monster", things, "Add it, or leave “on” out."),
         "clears": ("flag", flags, "Only a flag that something sets can be cleared."),
         "ends": ("ending", [*quest.endings, *(["goal"] if quest.goal else [])], "Add it under [endings]."),
     }
     for path, key, name in mentions:
-        if key in wanted and name not in wanted[key][1]:
+        if key in _TESTS and _is_about_a_counter(name, facts, quest):
+            _check_comparison(source, quest, name, path)
+        elif key in ("sets", "reveals", "clears", "gives", "spends") and name in quest.counters:
+            source.error(path, f"“{name}” is a counter.", f"Change it with adds = {{ {name} = 1 }}, or with -1.")
+        elif key in wanted and name not in wanted[key][1]:
             noun, known, fix = wanted[key]
             source.unknown(path, noun, name, known, fix)
         elif key in ("sets", "reveals") and (name in quest.items or name in quest.characters or name.startswith("#")):
@@ -45,18 +48,26 @@ def check_references(source: TomlSource, quest: QuestFile) -> None:
                 "Give the flag a name of its own. To hand over an item, use “gives”.",
             )
     _check_directions(source, quest)
+    for path, table in tables_in(quest, ()):
+        for name in getattr(table, "adds", {}).keys() - quest.counters.keys():
+            source.unknown((*path, "adds", name), "counter", name, quest.counters, _NEW_COUNTER)
 
 
-def _mentions(table: spec.TomlTable, path: KeyPath) -> Iterator[tuple[KeyPath, str, str]]:
-    """Every string in the file, with its path and its key."""
-    for field in _fields(type(table)):
-        key, value = field.encode_name, getattr(table, field.name)
-        entries = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else None
-        for where, entry in [((key,), value)] if entries is None else [((key, at), entry) for at, entry in entries]:
-            if isinstance(entry, spec.TomlTable):
-                yield from _mentions(entry, (*path, *where))
-            elif isinstance(entry, str) and entry:
-                yield (*path, *where), key, entry
+def _is_about_a_counter(test: str, facts: Collection[str], quest: QuestFile) -> bool:
+    """A quest with no counters may have a flag that looks like a comparison."""
+    found = COMPARISON.fullmatch(test)
+    if found and found[1] in quest.counters:
+        return True
+    return test not in facts and (test in quest.counters or any(sign in test for sign in "<>=≤≥≠"))
+
+
+def _check_comparison(source: TomlSource, quest: QuestFile, test: str, path: KeyPath) -> None:
+    if not (found := COMPARISON.fullmatch(test)):
+        name = next((name for name in quest.counters if test.startswith(name)), "coins")
+        fix = f'Write a counter, one of < <= == != >= >, and a whole number, as in "{name} >= 3".'
+        source.error(path, f"“{test}” is no comparison.", fix)
+    elif found[1] not in quest.counters:
+        source.unknown(path, "counter", found[1], quest.counters, _NEW_COUNTER)
 
 
 def _check_ids_differ(source: TomlSource, quest: QuestFile) -> None:

@@ -14,6 +14,7 @@ _FORMS: dict[type[inspect.Type], tuple[type, str]] = {
     inspect.StrType: (str, "text in quotes"),
     inspect.LiteralType: (str, "text in quotes"),
     inspect.IntType: (int, "a whole number"),
+    inspect.FloatType: (float, "a number"),
     inspect.BoolType: (bool, "true or false"),
     inspect.ListType: (list, "a list in square brackets"),
     inspect.DictType: (dict, "a table"),
@@ -23,7 +24,15 @@ _FORMS: dict[type[inspect.Type], tuple[type, str]] = {
 _MEANT = {
     "description": "text", "desc": "text", "if": "needs", "requires": "needs", "location": "in", "room": "in",
     "hint": "nudge", "clue": "nudge", "options": "choices", "health": "hp", "score": "points",
+    "image": "picture", "attempts": "tries", "tolerance": "within", "margin": "within", "max": "most",
+    "cost": "adds", "price": "adds", "repeat": "once", "or": "any",
 }  # fmt: skip
+_EXAMPLES = {
+    "picture": '{ file = "hall.png", alt = "What it shows" }',
+    "adds": "{ coins = 3 }",
+    "failed": '{ text = "What happens." }',
+    "scenery": '{ clock = "It has stopped." }',
+}
 
 
 def check_types(source: TomlSource) -> QuestFile:
@@ -45,14 +54,16 @@ def _forms(wanted: inspect.Type) -> list[inspect.Type]:
 def _read(source: TomlSource, value: Any, wanted: inspect.Type, path: KeyPath) -> Any:
     """The value as its type, or None once the reason is reported."""
     forms = _forms(wanted)
+    if type(value) in (int, float) and any(isinstance(form, inspect.FloatType) for form in forms):
+        return _read_number(source, value, forms, path)
     if type(value) is int and value.bit_length() < 64 and isinstance(forms[0], inspect.StrType):
-        value = str(value)  # `start = 1` and `answer = 42` mean what they seem to
+        value = str(value)  # `start = 1` means what it seems to
     form = next((form for form in forms if type(value) is _FORMS[type(form)][0]), None)
     match form:
         case inspect.StructType():
             return _read_table(source, value, form, path)
         case inspect.IntType(ge=int(least), le=int(most)) if not least <= value <= most:
-            source.error(path, f"{_key(path)} must be from {least} to {most:,}.")
+            source.error(path, f"{_key(path)} must be from {least:,} to {most:,}.")
         case inspect.LiteralType(values=values) if value not in values:
             source.error(path, f"{_key(path)} must be {listed((f'“{it}”' for it in values), 'or')}.")
         case inspect.StrType():
@@ -64,9 +75,19 @@ def _read(source: TomlSource, value: Any, wanted: inspect.Type, path: KeyPath) -
             )
         case None:
             expected = listed((_FORMS[type(form)][1] for form in forms), "or")
-            source.error(path, f"{_key(path)} must be {expected}.", _heading_fix(value, forms[0], path))
+            source.error(path, f"{_key(path)} must be {expected}.", _form_fix(value, forms[0], path))
         case _:
             return value
+    return None
+
+
+def _read_number(source: TomlSource, value: float, forms: list[inspect.Type], path: KeyPath) -> float | None:
+    if value < 0 and any(isinstance(form, inspect.FloatType) and form.ge == 0 for form in forms):
+        source.error(path, f"{_key(path)} cannot be below 0.")
+    elif value and not 1e-30 < abs(value) < 1e30:
+        source.error(path, f"{_key(path)} is a number with more than 30 digits, or with none.", "Put it in quotes.")
+    else:
+        return value
     return None
 
 
@@ -118,7 +139,9 @@ def _fits(
     return least <= size <= most
 
 
-def _heading_fix(value: object, form: inspect.Type, path: KeyPath) -> str:
+def _form_fix(value: object, form: inspect.Type, path: KeyPath) -> str:
+    if path[-1] in _EXAMPLES:
+        return f"Write it like this: {path[-1]} = {_EXAMPLES[str(path[-1])]}"
     heading = shortened(".".join(part for part in path if isinstance(part, str)), 80)
     if isinstance(form, inspect.ListType) and isinstance(value, dict):
         return f"Head each one with double brackets: [[{heading}]]."

@@ -1,22 +1,20 @@
 """Turning all that an author lets the player do into one list of deeds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from bot.engine import Action, Direction
-from bot.games.quest.definition import ALWAYS, FUELLED, Condition, Deed, Kind, Thing, Verb
+from bot.games.quest.conditions import ALWAYS, Condition, all_of, at_least
+from bot.games.quest.definition import FUELLED, Deed, Kind, Thing, Verb
 from bot.games.quest.file import spec
-from bot.games.quest.file.spec import QuestFile, each
+from bot.games.quest.file.compile_conditions import all_true, condition, none_true
+from bot.games.quest.file.spec import QuestFile, each, written
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
 from bot.games.quest.play.phrasing import with_verb_joined
 
 MAX_DEEDS = 3000
-
-
-def condition(table: spec.Conditional | spec.ItemTable | spec.Character) -> Condition:
-    return Condition(each(table.needs), each(table.unless))
 
 
 def exits(room: spec.RoomTable) -> list[tuple[Direction, str, spec.ExitTable]]:
@@ -30,6 +28,11 @@ def exits(room: spec.RoomTable) -> list[tuple[Direction, str, spec.ExitTable]]:
 
 def taken(item: str) -> str:
     return f"#taken {item}"
+
+
+def _closed(riddle: str) -> str:
+    """Of one with a limit on tries: true once it is answered, or they are used up."""
+    return f"#closed {riddle}"
 
 
 def _opened(room: int, direction: Direction) -> str:
@@ -65,7 +68,7 @@ class DeedList:
         if not spent:
             self._source.error(path, "Only an item can be spent, and this exit needs none.", "Take out “spends”.")
         deed = Deed(verb=Verb.UNLOCK, subject=spent[0] if spent else "", target=direction.value, room=room)
-        self._add(replace(deed, when=condition(way), removes=spent, mark=_opened(room, direction)), path)
+        self._add(replace(deed, when=self._when(way), removes=spent, mark=_opened(room, direction)), path)
         return len(self.deeds) - 1
 
     def _add_fight(self, name: str, monster: spec.Monster) -> None:
@@ -77,14 +80,13 @@ class DeedList:
 
     def _add_item(self, name: str, item: spec.ItemTable) -> None:
         thing, path = self._things[name], ("items", name)
-        if item.fixed and (item.reveals or item.points):
-            deed = Deed(verb=Verb.EXAMINE, subject=name, room=thing.room, adds=each(item.reveals), text=item.text)
-            deed = replace(deed, mark=f"#examined {name}", points=item.points, nudge=item.nudge)
-            self._add(replace(deed, when=thing.when & self._can_act(thing.room)), path)
+        deed = Deed(verb=Verb.TAKE, subject=name, room=thing.room, when=thing.when & self._can_act(thing.room))
+        deed = replace(deed, amounts=_amounts(item.adds), points=item.points, nudge=item.nudge)
+        if item.fixed and (item.reveals or item.points or item.adds):
+            mark = f"#examined {name}" if item.once else ""
+            self._add(replace(deed, verb=Verb.EXAMINE, adds=each(item.reveals), text=item.text, mark=mark), path)
         if not item.fixed and thing.room is not None:
-            deed = Deed(verb=Verb.TAKE, subject=name, room=thing.room, adds=(name,), mark=taken(name))
-            when = thing.when & self._can_act(thing.room)
-            self._add(replace(deed, when=when, points=item.points, nudge=item.nudge), path)
+            self._add(replace(deed, adds=(name,), mark=taken(name) if item.once else ""), path)
         if item.heals or item.oil:
             spends = [] if item.fixed else [name]
             self._add_use(spec.Use(item=name, text="", spends=spends, heals=item.heals, oil=item.oil), path)
@@ -115,20 +117,31 @@ class DeedList:
         for name, riddle in self._quest.riddles.items():
             room = self._rooms[riddle.room]
             when = Condition(each(last_in.get(riddle.room))) & self._can_act(room)
-            deed = Deed(verb=Verb.ANSWER, subject=name, room=room, when=when, mark=name, text=riddle.right)
-            self._add(self._with_effects(deed, riddle), ("riddles", name))
-            last_in[riddle.room] = name
+            mark = last_in[riddle.room] = _closed(name) if riddle.tries else name
+            deed = Deed(verb=Verb.ANSWER, subject=name, room=room, when=when, mark=mark, text=riddle.right)
+            deed = self._with_effects(deed, riddle)
+            self._add(replace(deed, adds=(*deed.adds, name)) if riddle.tries else deed, ("riddles", name))
+            if riddle.tries and len(set(written(riddle.answer))) != len(riddle.choices):
+                self._add_failure(self.deeds[-1], riddle.failed or spec.FailedTable())
+
+    def _add_failure(self, answer: Deed, failed: spec.FailedTable) -> None:
+        deed = Deed(verb=Verb.FAIL, subject=answer.subject, room=answer.room, when=answer.when, mark=answer.mark)
+        effects = spec.Effects(sets=failed.sets, goes=failed.goes, ends=failed.ends)
+        self._add(self._with_effects(replace(deed, text=failed.text), effects), ("riddles", answer.subject, "tries"))
 
     def _add_shots(self, name: str, hazard: spec.HazardTable, shot: spec.ShotTable) -> None:
-        when = Condition(each(shot.needs), each(hazard.unless))
+        when = all_true(shot.needs, self._quest.counters) & none_true(hazard.unless, self._quest.counters)
         lairs = set(each(hazard.room))
         for index, room in enumerate(self._quest.rooms.values()):
             for direction, _, way in exits(room):
                 if way.to in lairs:
-                    clear = Condition((_opened(index, direction),)) if way.spends else condition(way)
+                    clear = Condition((_opened(index, direction),)) if way.spends else self._when(way)
                     deed = Deed(verb=Verb.SHOOT, subject=name, target=direction.value, room=index, text=shot.hit)
                     deed = replace(deed, when=when & clear & self._can_act(index), mark=name)
                     self._add(self._rewarded(deed, shot), ("hazards", name, "shot"))
+
+    def _when(self, table: spec.Conditional) -> Condition:
+        return condition(table, self._quest.counters)
 
     def _can_act(self, room: int | None, facing: str | None = None) -> Condition:
         """What it takes to do anything in a room: light, and no monster left but the one being dealt with."""
@@ -139,18 +152,25 @@ class DeedList:
         return Condition((*(foes[: foes.index(facing)] if facing in foes else foes), *light))
 
     def _rewarded(self, deed: Deed, table: spec.Effects | spec.Monster | spec.ShotTable) -> Deed:
-        gifts = each(table.gives)
-        points = table.points + sum(self._quest.items[name].points for name in gifts)
-        return replace(deed, adds=gifts + each(table.sets), points=points, nudge=table.nudge)
+        """An item that is given brings what taking it would, but for its price."""
+        gifts, amounts = [self._quest.items[name] for name in each(table.gives)], Counter(table.adds)
+        for gift in gifts:
+            amounts.update(+Counter(gift.adds))
+        riddles = self._quest.riddles
+        closed = tuple(_closed(name) for name in each(table.sets) if name in riddles and riddles[name].tries)
+        deed = replace(deed, adds=each(table.gives) + each(table.sets) + closed, amounts=_amounts(amounts))
+        return replace(deed, points=table.points + sum(gift.points for gift in gifts), nudge=table.nudge)
 
-    def _with_effects(self, deed: Deed, table: spec.Effects, once: bool = False) -> Deed:
+    def _with_effects(self, deed: Deed, table: spec.Effects, once: bool | None = None) -> Deed:
         deed = self._rewarded(deed, table)
-        when = deed.when & condition(table) & Condition(each(table.spends))
+        when = deed.when & self._when(table) & Condition(each(table.spends))
         if table.oil and self._quest.lamp:
             when &= Condition((self._quest.lamp.item,))
             deed = replace(deed, adds=(*deed.adds, FUELLED), oil=table.oil)
         refills = deed.verb is Verb.USE and not deed.text  # a potion that is found twice can be drunk twice
-        if not deed.mark and (once or deed.points or table.gives or (table.spends and not refills)):
+        if once is None:
+            once = bool(deed.points or table.gives or table.adds or (table.spends and not refills))
+        if once and not deed.mark:
             deed = replace(deed, mark=f"#done {len(self.deeds)}")
         return replace(
             deed,
@@ -164,7 +184,8 @@ class DeedList:
     def _add(self, deed: Deed, path: KeyPath) -> None:
         if deed.mark:
             deed = replace(deed, when=deed.when & Condition(unless=(deed.mark,)), adds=(*deed.adds, deed.mark))
-        deed = replace(deed, line=self._source.line(path))
+        price = all_of(at_least(counter, -amount) for counter, amount in deed.amounts)
+        deed = replace(deed, when=deed.when & price, line=self._source.line(path))
         if len(self.deeds) == MAX_DEEDS:
             self._source.error(path, f"A quest can have at most {MAX_DEEDS:,} things to do.")
         if deed.verb in (Verb.USE, Verb.SAY):
@@ -176,6 +197,10 @@ class DeedList:
         self.deeds.append(deed)
 
 
+def _amounts(adds: Mapping[str, int]) -> tuple[tuple[str, int], ...]:
+    return tuple((counter, amount) for counter, amount in adds.items() if amount)
+
+
 def _exclusive(one: Deed, other: Deed) -> bool:
     apart = None not in (one.room, other.room) and one.room != other.room
-    return apart or bool({*one.when.needs} & {*other.when.unless} or {*other.when.needs} & {*one.when.unless})
+    return apart or (one.when & other.when).is_impossible()

@@ -7,11 +7,12 @@ from bot.games.quest.file.build import build_world
 from bot.games.quest.file.check_consistency import check_consistency
 from bot.games.quest.file.check_references import check_references
 from bot.games.quest.file.check_types import check_types
+from bot.games.quest.file.images import Folder, with_images
 from bot.games.quest.file.spec import MAX_QUEST_CHARACTERS
 from bot.games.quest.file.toml_source import TomlSource
 
 
-def read_quest(text: str) -> Reading:
+def read_quest(text: str, folder: Folder | None = None) -> Reading:
     """The quest's world, or every fault that keeps it from having one. Whether it can be won is the solver's to say."""
     if len(text) > MAX_QUEST_CHARACTERS:
         cause = f"The quest has {len(text):,} characters, and the limit is {MAX_QUEST_CHARACTERS:,}."
@@ -24,6 +25,6 @@ def read_quest(text: str) -> Reading:
         check_references(source, file)
         check_consistency(source, file)
         if not source.errors:
-            world = build_world(source, file)
+            world = with_images(source, file, build_world(source, file), folder)
     errors = tuple(sorted(source.errors, key=lambda problem: problem.line))
     return Reading("quest", None if errors else world, errors, tuple(source.warnings))

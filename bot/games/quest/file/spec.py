@@ -1,5 +1,6 @@
 """A quest file as its author writes it. The type checks and the JSON Schema both come from these types."""
 
+from decimal import Decimal
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
@@ -9,9 +10,13 @@ from bot.games.quest.definition import Race
 MAX_QUEST_CHARACTERS = 1_000_000
 MAX_QUEST_ROOMS = 1000
 MAX_QUEST_TEXT = 4000
+MAX_COUNT = 1_000_000
+MAX_COUNTERS, MAX_NAMED_COUNTERS = 50, 12
 
 Id = Annotated[str, Meta(min_length=1, max_length=64)]
 Ids = Id | Annotated[list[Id], Meta(max_length=100)]
+Test = Annotated[str, Meta(min_length=1, max_length=80)]  # an id, or a comparison such as "coins >= 3"
+Tests = Test | Annotated[list[Test], Meta(max_length=100)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Aliases = Annotated[list[Annotated[str, Meta(min_length=1, max_length=40)]], Meta(max_length=8)]
 Word = Annotated[str, Meta(min_length=1, max_length=40)]
@@ -22,6 +27,8 @@ Points = Annotated[int, Meta(ge=0, le=10_000)]
 HitPoints = Annotated[int, Meta(ge=1, le=200)]
 Amount = Annotated[int, Meta(ge=0, le=200)]
 Oil = Annotated[int, Meta(ge=0, le=100)]
+Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Amounts = Annotated[dict[str, Annotated[int, Meta(ge=-MAX_COUNT, le=MAX_COUNT)]], Meta(max_length=MAX_COUNTERS)]
 Roll = HitPoints | Annotated[list[HitPoints], Meta(min_length=2, max_length=2)]
 
 
@@ -29,13 +36,30 @@ class TomlTable(Struct, kw_only=True, forbid_unknown_fields=True, rename={"room"
     pass
 
 
+class PictureTable(TomlTable, kw_only=True):
+    """A picture in the quest's zip, and the words that stand for it."""
+
+    file: Name
+    alt: Annotated[str, Meta(min_length=1, max_length=1000)]
+
+
+class CounterTable(TomlTable, kw_only=True):
+    """A whole number from 0 to `most`. With a name, the card shows it."""
+
+    name: Word | None = None
+    start: Count = 0
+    most: Annotated[int, Meta(ge=1, le=MAX_COUNT)] = 999
+
+
 class Conditional(TomlTable, kw_only=True):
-    needs: Ids = []
-    unless: Ids = []
+    needs: Tests = []
+    unless: Tests = []
+    any: Tests = []
 
 
 class Effects(Conditional, kw_only=True):
     spends: Ids = []
+    adds: Amounts = {}
     gives: Ids = []
     sets: Ids = []
     clears: Ids = []
@@ -63,6 +87,13 @@ class Also(Conditional, kw_only=True):
     text: LongText
 
 
+class Scenery(TomlTable, kw_only=True):
+    """Something in a room's text that can only be examined."""
+
+    text: LongText
+    aliases: Aliases = []
+
+
 class RoomTable(TomlTable, kw_only=True):
     """A place. Each exit runs one way: the way back is another exit."""
 
@@ -71,22 +102,25 @@ class RoomTable(TomlTable, kw_only=True):
     dark: bool = False
     exits: Annotated[dict[str, Id | ExitTable], Meta(max_length=12)] = {}
     also: Annotated[list[Also], Meta(max_length=10)] = []
+    scenery: Annotated[dict[str, LongText | Scenery], Meta(max_length=20)] = {}
+    picture: PictureTable | None = None
 
 
 class Named(TomlTable, kw_only=True):
     name: Name | None = None
     text: LongText = ""
     aliases: Aliases = []
+    picture: PictureTable | None = None
 
 
-class ItemTable(Named, kw_only=True):
+class ItemTable(Named, Conditional, kw_only=True):
     """Something to take or, if it is fixed, to examine and use where it stands."""
 
     room: Id | None = None
-    needs: Ids = []
-    unless: Ids = []
     fixed: bool = False
     reveals: Ids = []
+    adds: Amounts = {}
+    once: bool = True
     points: Points = 0
     damage: Roll | None = None
     heals: Amount = 0
@@ -103,7 +137,7 @@ class Use(Effects, kw_only=True):
     text: LongText
     otherwise: LongText = ""
     verbs: Word | Annotated[list[Word], Meta(max_length=12)] = []
-    once: bool = False
+    once: bool | None = None
 
 
 class Topic(Effects, kw_only=True):
@@ -111,16 +145,23 @@ class Topic(Effects, kw_only=True):
 
     say: AnswerText
     reply: LongText
-    once: bool = False
+    once: bool | None = None
 
 
-class Character(Named, kw_only=True):
+class Character(Named, Conditional, kw_only=True):
     """Someone to talk and trade with."""
 
     room: Id
-    needs: Ids = []
-    unless: Ids = []
     topics: Annotated[list[Topic], Meta(max_length=40)] = []
+
+
+class FailedTable(TomlTable, kw_only=True):
+    """What happens when the last try at a riddle is wrong."""
+
+    text: LongText = ""
+    sets: Ids = []
+    goes: Id | None = None
+    ends: Id | None = None
 
 
 class RiddleTable(Effects, kw_only=True):
@@ -128,11 +169,17 @@ class RiddleTable(Effects, kw_only=True):
 
     room: Id
     question: LongText
-    answer: AnswerText | Annotated[list[AnswerText], Meta(min_length=1, max_length=20)]
-    choices: Annotated[list[AnswerText], Meta(max_length=10)] = []
+    picture: PictureTable | None = None
+    answer: Answer | Annotated[list[Answer], Meta(min_length=1, max_length=20)]
+    exact: bool = False
+    within: Annotated[float, Meta(ge=0)] | None = None
+    choices: Annotated[list[Answer], Meta(max_length=10)] = []
+    shuffle: bool = False
     right: LongText = ""
     wrong: LongText = ""
     penalty: Points = 0
+    tries: Annotated[int, Meta(ge=1, le=20)] | None = None
+    failed: FailedTable | None = None
 
 
 class Special(TomlTable, kw_only=True):
@@ -151,6 +198,7 @@ class Monster(Named, kw_only=True):
     special: Special | None = None
     guards: Ids = []
     beaten: LongText = ""
+    adds: Amounts = {}
     gives: Ids = []
     sets: Ids = []
     points: Points = 0
@@ -160,9 +208,10 @@ class Monster(Named, kw_only=True):
 class ShotTable(TomlTable, kw_only=True):
     """How a hazard can be shot from next door. A miss loses the game."""
 
-    needs: Ids
+    needs: Tests
     hit: LongText
     miss: LongText
+    adds: Amounts = {}
     gives: Ids = []
     sets: Ids = []
     points: Points = 0
@@ -176,7 +225,7 @@ class HazardTable(TomlTable, kw_only=True):
     room: Ids
     warning: ShortText
     text: LongText
-    unless: Ids = []
+    unless: Tests = []
     to: Id | None = None
     shot: ShotTable | None = None
 
@@ -214,10 +263,12 @@ class QuestFile(TomlTable, kw_only=True):
     start: Id
     intro: LongText = ""
     hints: bool = True
-    undo: bool = True
+    undo: bool | None = None
     race: Race = "first"
+    styles: bool = False
     player: Player = field(default_factory=Player)
     lamp: Lamp | None = None
+    counters: Annotated[dict[str, Count | CounterTable], Meta(max_length=MAX_COUNTERS)] = {}
     rooms: Annotated[dict[str, RoomTable], Meta(min_length=1, max_length=MAX_QUEST_ROOMS)]
     items: Annotated[dict[str, ItemTable], Meta(max_length=500)] = {}
     uses: Annotated[list[Use], Meta(max_length=500)] = []
@@ -232,3 +283,14 @@ class QuestFile(TomlTable, kw_only=True):
 def each(ids: str | list[str] | None) -> tuple[str, ...]:
     """Wherever a list of names is allowed, so is a single name."""
     return (ids,) if isinstance(ids, str) else tuple(dict.fromkeys(ids or ()))
+
+
+def counters(quest: QuestFile) -> dict[str, CounterTable]:
+    """Each in its long form."""
+    return {key: CounterTable(start=it) if isinstance(it, int) else it for key, it in quest.counters.items()}
+
+
+def written(answers: str | float | list[str | float]) -> tuple[str, ...]:
+    """Answers or choices as text, whether they were given as text or as numbers."""
+    every = answers if isinstance(answers, list) else [answers]
+    return tuple(" ".join(it.split()) if isinstance(it, str) else f"{Decimal(repr(it)):f}" for it in every)

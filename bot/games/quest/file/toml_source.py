@@ -64,6 +64,10 @@ class TomlSource:
         if len(self.errors) < MAX_ERRORS:
             self.errors.append(Problem(self.line(path), cause, fix))
 
+    def warn(self, path: KeyPath, cause: str, fix: str) -> None:
+        if len(self.warnings) < MAX_ERRORS:
+            self.warnings.append(Problem(self.line(path), cause, fix))
+
     def unknown(self, path: KeyPath, noun: str, name: str, known: Collection[str], otherwise: str) -> None:
         """Report a name that is not among the `known`, with the one that was probably meant."""
         if len(self.errors) < MAX_ERRORS:

@@ -1,14 +1,17 @@
 """Whether a typed answer is the author's.
 
 Case, spacing, Latin accents, articles and the punctuation of prose are forgiven. Signs, operators and the marks of
-other scripts count, and numbers are compared as numbers.
+other scripts count, and numbers are compared as numbers. A riddle that is `exact` forgives only spacing.
 """
 
 import re
 import unicodedata
 from decimal import Decimal
+from fractions import Fraction
+from itertools import count
 
 from bot.engine.typed import tidy, unpunctuated
+from bot.games.quest.definition import Riddle
 from bot.games.quest.play.matching import FILLERS, without_accents
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="})
@@ -21,10 +24,34 @@ _OPERATOR = re.compile(r"[-+*/^=<>]")
 _PREAMBLE = re.compile(r"(?:it's|its|it is) (?=\S)", re.IGNORECASE)
 
 
+def is_right(riddle: Riddle, words: str) -> bool:
+    """Where there are choices, the words are those of one."""
+    if riddle.choices:
+        return words in riddle.answers if riddle.exact else words.casefold() in map(str.casefold, riddle.answers)
+    if any(_is_near(form, number, riddle.within) for number in riddle.numbers for form in _forms(words)):
+        return True
+    return any(tidy(words) == tidy(it) if riddle.exact else is_same_answer(words, it) for it in riddle.answers)
+
+
+def wrong_answer(riddle: Riddle) -> str:
+    """For the commands that show where failing leads."""
+    guesses = riddle.choices or ("wrong" + "x" * length for length in count())
+    return next(guess for guess in guesses if not is_right(riddle, guess))
+
+
+def _forms(typed: str) -> set[str]:
+    forms = {tidy(typed), unpunctuated(tidy(typed))}
+    return forms | {form[found.end() :] for form in forms if (found := _PREAMBLE.match(form))}
+
+
+def _is_near(typed: str, number: str, margin: str) -> bool:
+    wanted, readings = Fraction(number), numbers_in(typed)
+    whole = wanted.denominator == 1 and not Fraction(margin)
+    return any(abs(Fraction(it) - wanted) <= Fraction(margin) for it in (readings[:1] if whole else readings))
+
+
 def is_same_answer(typed: str, answer: str) -> bool:
-    typed = tidy(typed)
-    forms = {typed, unpunctuated(typed)}
-    forms |= {form[found.end() :] for form in forms if (found := _PREAMBLE.match(form))}
+    forms = _forms(typed)
     wanted = None if re.match(r"0\d", answer) else numbers_in(answer)[:1]  # a leading zero makes it a code
     return any(_key(form) == _key(answer) or (wanted and _is_number(form, wanted[0])) for form in forms)
 

@@ -1,19 +1,20 @@
 """Reading a command: what the player meant, whether they may, and what to tell them if not."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from bot.engine import N_, Action, Aside, Direction, Refused, _, ngettext, sentences, shortened
+from bot.engine.spelling import is_slip
 from bot.engine.typed import tidy, unpunctuated
 from bot.games.mechanics.walking import ways_out
-from bot.games.quest.definition import Kind, Riddle, Verb
-from bot.games.quest.play import controls, phrasing, senses, things, travel
-from bot.games.quest.play.answers import has_signs, is_same_answer
+from bot.games.quest.definition import Deed, Kind, Verb
+from bot.games.quest.play import controls, phrasing, riddles, senses, things, travel
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.intents import Answer, Do, Fight, Intent, Meaning, Miss, action_for, perform
-from bot.games.quest.play.matching import best_matches, numbered, splits, things_called
+from bot.games.quest.play.matching import best_matches, is_whole_name, numbered, splits, things_called
 from bot.games.quest.play.rules import QuestStep
-from bot.games.quest.play.verbs import VERBS, suits
+from bot.games.quest.play.verbs import HOST_WORDS, VERBS, suits
 from bot.games.quest.play.view import View
 
 MORE = Action("more")
@@ -37,7 +38,6 @@ _SENT_BY_CONTROLS = frozenset(
 )
 _KEYPAD_VERBS = frozenset({"enter", "type", "input", "dial", "try"})
 _BOARDING_VERBS = frozenset({"board", "ride", "use", "take", "get"})
-_HOW_TO_ANSWER = N_("To answer, type: answer WORDS")
 _ADVICE = {
     Kind.MONSTER: N_("You can examine or attack {thing}."),
     Kind.CHARACTER: N_("You can examine or talk to {thing}."),
@@ -67,15 +67,41 @@ def _read(view: View, action: Action) -> Intent | Aside:
 def read_line(view: View, line: str, earlier: Sequence[Action]) -> tuple[Action, str] | None:
     """The first command and the rest, or None where the line needs only the usual reading."""
     line = tidy(line)
-    if _solved_by(view, line):
+    if riddles.outranks_commands(view, line):
         return Action("answer", line), ""
     first, rest = phrasing.split_chain(view, line)
     action = Action.parse(first)
-    if VERBS.get(action.verb) != "answer":  # whose marks may count
+    if not _may_be_answer(view, action):  # whose marks may count
         action = Action.parse(unpunctuated(first))
     if action in (Action("again"), Action("g")):
         return (earlier[-1], rest) if earlier and not view.state.ending else None
+    if action.words.removeprefix("#").isdecimal() and action.verb in ("move", "say", "answer"):
+        return _in_words(view, action), rest
+    if _is_changed_guess(view, first, action):
+        return Action("answer", first), rest
     return phrasing.without_pronouns(view, action, earlier), rest
+
+
+def _may_be_answer(view: View, action: Action) -> bool:
+    exact = view.riddle is not None and view.riddle.exact
+    return VERBS.get(action.verb) == "answer" or (exact and action.verb in ("say", *_KEYPAD_VERBS))
+
+
+def _in_words(view: View, action: Action) -> Action:
+    """A topic or a choice by its words, since its number may be another's in the next version of the quest."""
+    with suppress(Refused):
+        if isinstance(meant := interpret(view, action), Action):
+            return meant
+    return action
+
+
+def _is_changed_guess(view: View, line: str, action: Action) -> bool:
+    """Whether a line is a bare guess, whose capitals or marks would be lost if it went on as a command."""
+    if view.riddle is None or line == str(action) or action.verb in (*HOST_WORDS, *VERBS, *view.own_verbs):
+        return False
+    with suppress(Refused):
+        return isinstance(_meaning(view, action), Answer)
+    return False
 
 
 def _meaning(view: View, action: Action) -> Meaning:
@@ -87,26 +113,29 @@ def _meaning(view: View, action: Action) -> Meaning:
         handler = partial(things.by_own_verb, action.verb)
     if handler is None or (action.verb == "move" and line.isdecimal()):
         return _bare(view, line)
-    if (action.verb not in _SENT_BY_CONTROLS) and (solved := _solved_by(view, line)):
-        return solved
+    is_answer = riddles.outranks_commands(view, line)
+    if is_answer and action.verb not in _SENT_BY_CONTROLS:
+        return riddles.answer(view, line)
     if action.verb in _KEYPAD_VERBS and _is_keyed_in(view, action):
-        return _answer(view, action.words)
+        return riddles.answer(view, action.words)
     try:
         return _if_verb_suits(view, action.verb, handler(view, action.words))
-    except Refused:
-        if solved := _solved_by(view, line):
-            return solved
+    except Refused as refusal:
+        if is_answer:
+            return riddles.answer(view, line)
         if action.verb in _BOARDING_VERBS and travel.way_by(view, action.words):
             return travel.move(view, action.words)
+        if view.riddle and view.riddle.is_costly and not view.riddle.choices:
+            raise Refused(sentences(str(refusal), _(riddles.HOW_TO_ANSWER))) from None
         raise
 
 
 def _is_keyed_in(view: View, action: Action) -> bool:
     """`enter 0451` is an answer, and `enter shed` is not."""
-    riddle = _open_riddle(view)
-    if not (riddle and action.words):
+    if not (view.riddle and action.words):
         return False
-    return action.verb != "enter" or any(map(str.isdecimal, action.words)) or _is_right(riddle[1], action.words)
+    is_code = any(map(str.isdecimal, action.words)) or riddles.outranks_commands(view, action.words)
+    return action.verb != "enter" or is_code
 
 
 def _if_verb_suits(view: View, verb: str, meant: Meaning) -> Meaning:
@@ -120,45 +149,48 @@ def _if_verb_suits(view: View, verb: str, meant: Meaning) -> Meaning:
     return meant
 
 
-def _solved_by(view: View, line: str) -> Answer | None:
-    riddle = _open_riddle(view)
-    return Answer(riddle[0], line, right=True) if riddle and _is_right(riddle[1], line) else None
-
-
-def _plainly_answers(riddle: Riddle, line: str) -> bool:
-    """Without the word `answer`, a line may be a typo. It counts only if it is right, or is exactly a choice."""
-    exact = line.casefold() in map(str.casefold, riddle.choices) or line.removeprefix("#").isdecimal()
-    return _is_right(riddle, line) or (bool(_chosen(riddle, line)) and (exact or not riddle.penalty))
-
-
-def _no_answer(riddle: Riddle, line: str) -> Refused:
-    advice = riddle.wrong if riddle.wrong and not riddle.penalty else _(_HOW_TO_ANSWER)
-    if riddle.choices:
-        return Refused(
-            sentences(_("“{words}” is neither a command nor one of the choices.", words=shortened(line)), advice)
-        )
-    return Refused(sentences(_("“{words}” is neither a command nor the answer.", words=shortened(line)), advice))
-
-
 def _bare(view: View, line: str) -> Meaning:
-    riddle = _open_riddle(view)
-    if riddle and _plainly_answers(riddle[1], line):
-        return _answer(view, line)
+    if riddles.is_plain_answer(view, line):
+        return riddles.answer(view, line)
+    if view.riddle and view.riddle.is_costly and line:
+        return _beside_a_costly_riddle(view, line)
     if _topics_meant(view, line):
         return _say(view, line)
-    if things_called(line, view.within_reach):
+    if things_called(line, [*view.within_reach, *view.scenery]):
         return things.examine(view, line)
     verb, _space, rest = line.partition(" ")
     if meant := phrasing.slipped_verb(verb):
         return _meaning(view, Action.parse(f"{meant} {rest}"))
-    if riddle and line:
-        raise _no_answer(riddle[1], line)
+    if view.riddle and line and not _is_a_command_gone_wrong(view, line):
+        return riddles.guess(view, line)
+    if view.riddle and not rest:
+        raise _no_answer(line)
     if len(found := things_called(rest, view.within_reach)) == 1:
         advice = _ADVICE.get(found[0].kind, N_("You can examine or use {thing}."))
         unknown = _("A quest does not know “{verb}”.", verb=shortened(verb))
         raise Refused(sentences(unknown, _(advice, thing=found[0].the)))
     verbs = _("A quest knows go to, take, examine, use, talk, say, answer, attack and inventory.")
     raise _refusal(view, _("“{words}” is not a command here.", words=shortened(line)), verbs)
+
+
+def _beside_a_costly_riddle(view: View, line: str) -> Meaning:
+    """Nothing is guessed at here: a line that is in doubt is neither done nor marked."""
+    if any(deed.target.casefold() == line.casefold() for deed in view.open_deeds(Verb.SAY).values()):
+        return _say(view, line)
+    if is_whole_name(line, [*view.within_reach, *view.scenery]) or _is_a_command_gone_wrong(view, line):
+        raise _no_answer(line)
+    return riddles.guess(view, line)
+
+
+def _is_a_command_gone_wrong(view: View, line: str) -> bool:
+    verb, _space, rest = line.partition(" ")
+    slipped = phrasing.slipped_verb(verb) or any(is_slip(verb, word) for word in (*HOST_WORDS, "score"))
+    return bool(slipped) or is_whole_name(rest, [*view.within_reach, *view.scenery])
+
+
+def _no_answer(line: str) -> Refused:
+    unread = _("“{words}” was not taken as an answer.", words=shortened(line))
+    return Refused(sentences(unread, _(riddles.HOW_TO_ANSWER)))
 
 
 def _refusal(view: View, *reasons: str) -> Refused:
@@ -203,78 +235,55 @@ def _talk(view: View, words: str) -> Meaning:
         return controls.which([controls.talk(person) for person in found])
     things.require_no_foe(view)
     buttons = [it for index, it in controls.topics(view).items() if view.quest.deeds[index].subject == found[0].id]
-    lines = (found[0].text, _("What do you say?") if buttons else _("There is nothing more to say just now."))
+    lines = (view.told(found[0].text), _("What do you say?") if buttons else _("There is nothing more to say just now."))
     return Response(tuple(line for line in lines if line), buttons)
 
 
-def _topics_meant(view: View, words: str) -> list[int]:
-    deeds = view.open_deeds(Verb.SAY)
+def _topics_meant(view: View, words: str, deeds: dict[int, Deed] | None = None) -> list[int]:
+    deeds = view.open_deeds(Verb.SAY) if deeds is None else deeds
     if words.startswith("#") or (words.isdecimal() and all(deed.target != words for deed in deeds.values())):
-        return numbered(words, list(deeds))
+        return numbered(words, list(view.open_deeds(Verb.SAY)))
+    if whole := [index for index, deed in deeds.items() if words in (deed.target, controls.opening(deed.target))]:
+        return whole
     for attempt in (words, *(second for _first, second in splits(words))):  # `ask miller about flour`
         if found := best_matches(attempt, list(deeds), lambda index: (deeds[index].target,)):
             return found
     return []
 
 
-def _say(view: View, words: str) -> Meaning:
-    found, buttons = _topics_meant(view, words), controls.topics(view)
+def _say(view: View, words: str, may_answer: bool = True) -> Meaning:
+    dear, buttons = view.too_dear(Verb.SAY), controls.topics(view)
+    meant = _topics_meant(view, words, view.open_deeds(Verb.SAY) | dear)
+    found = [index for index in meant if index in buttons]
     if len(found) == 1:
         return Do(found[0])
     if found:
         return controls.which([buttons[index] for index in found])
-    if words and (riddle := _open_riddle(view)) and not things_called(words, view.present):
-        if not _plainly_answers(riddle[1], words):
-            raise _no_answer(riddle[1], words)
-        return _answer(view, words)
+    if meant:
+        return things.cannot_afford(view, dear[meant[0]])
+    is_question = "about" in words.casefold().split() or things_called(words, view.present)
+    if words and view.riddle and may_answer and not is_question:
+        return riddles.guess(view, words)
     if buttons:
         return Response((_("Choose one of the things that you can say."),), list(buttons.values()))
     return _talk(view, "")
 
 
 def _buy(view: View, words: str) -> Meaning:
-    """Of the topics that the words fit, the one that costs something."""
-    trades = [index for index in _topics_meant(view, words) if view.quest.deeds[index].removes]
-    return Do(trades[0]) if len(trades) == 1 else _say(view, words)
+    """Of the topics and the items that the words fit, the one that costs something."""
+    dear = view.too_dear(Verb.SAY)
+    trades = {index: deed for index, deed in (view.open_deeds(Verb.SAY) | dear).items() if deed.has_price}
+    if len(found := _topics_meant(view, words, trades) or _trades_that_give(view, words, trades)) == 1:
+        return things.cannot_afford(view, dear[found[0]]) if found[0] in dear else Do(found[0])
+    wares = (view.open_deeds(Verb.TAKE) | view.too_dear(Verb.TAKE)).values()
+    if things_called(words, [view.quest.things[deed.subject] for deed in wares if deed.has_price]):
+        return things.take(view, words)
+    return _say(view, words, may_answer=False)
 
 
-def _open_riddle(view: View) -> tuple[int, Riddle] | None:
-    index = view.open_deed(Verb.ANSWER)
-    return None if index is None else (index, view.quest.riddles[view.quest.deeds[index].subject])
-
-
-def _chosen(riddle: Riddle, words: str) -> list[str]:
-    """A choice by its text before its number, since the choices may be numbers themselves."""
-    if words.startswith("#"):
-        return numbered(words, riddle.choices)
-    exact = [choice for choice in riddle.choices if choice.casefold() == words.casefold()]
-    by_number = [] if any(choice[0].isdecimal() for choice in riddle.choices) else numbered(words, riddle.choices)
-    if found := exact or by_number or [choice for choice in riddle.choices if is_same_answer(words, choice)]:
-        return found
-    return (
-        [] if any(map(has_signs, (words, *riddle.choices))) else best_matches(words, riddle.choices, lambda it: (it,))
-    )
-
-
-def _is_right(riddle: Riddle, words: str) -> bool:
-    if riddle.choices:
-        return words.casefold() in (answer.casefold() for answer in riddle.answers)
-    return any(is_same_answer(words, answer) for answer in riddle.answers)
-
-
-def _answer(view: View, words: str) -> Meaning:
-    found = _open_riddle(view)
-    if found is None:
-        raise _refusal(view, _("Nothing here is waiting for an answer."))
-    index, riddle = found
-    if riddle.choices:
-        chosen = _chosen(riddle, words)
-        if len(chosen) != 1:
-            return controls.which(controls.answers(view), _("Choose one."))
-        words = chosen[0]
-    elif not words:
-        raise Refused(_("Type your answer after the word answer."))
-    return Answer(index, words, _is_right(riddle, words))
+def _trades_that_give(view: View, words: str, trades: dict[int, Deed]) -> list[int]:
+    every = view.quest.things
+    return [at for at, it in trades.items() if things_called(words, [every[key] for key in it.adds if key in every])]
 
 
 def _score(view: View, words: str) -> Meaning:
@@ -304,7 +313,7 @@ _HANDLERS: dict[str, Callable[[View, str], Meaning]] = {
     "examine": senses.examine,
     "wait": senses.wait,
     **{verb: partial(senses.sense, nothing) for verb, nothing in senses.NOTHING_SENSED.items()},
-    "input": _answer,
+    "input": riddles.answer,
     "use": things.use,
     "apply": things.apply,
     "inventory": things.inventory,
@@ -312,12 +321,12 @@ _HANDLERS: dict[str, Callable[[View, str], Meaning]] = {
     "talk": _talk,
     "say": _say,
     "buy": _buy,
-    "answer": _answer,
+    "answer": riddles.answer,
     "attack": _attack,
     "fight": lambda view, words: _attack(view, words, to_the_end=True),
     "shoot": _shoot,
     "type": lambda view, words: Response((_("Type any command, or the answer to a question."),)),
-    controls.ANSWER.action.verb: lambda view, words: Response((_(_HOW_TO_ANSWER),)),
+    controls.ANSWER.action.verb: lambda view, words: Response((_(riddles.HOW_TO_ANSWER),)),
     MORE.verb: lambda view, words: Response(
         (_("What will you do?"),), [*controls.menu_actions(view), controls.INVENTORY.translated()]
     ),

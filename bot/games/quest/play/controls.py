@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.engine import N_, Action, Aside, Direction, _, listed, sentences, shortened
+from bot.engine import N_, Action, Aside, Direction, _, listed, number, sentences, shortened
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
 from bot.games.mechanics.walking import in_order, move_button
-from bot.games.quest.definition import Kind, Thing, Verb
+from bot.games.quest.definition import Deed, Kind, Thing, Verb
+from bot.games.quest.play.answers import wrong_answer
 from bot.games.quest.play.matching import direction_called, normalize
 from bot.games.quest.play.view import View
 
 _MAX_LABEL = 80
+_MAX_WORDS = 60  # characters of a control's action, after its verb
 MAX_NAMED = 12
 _MAX_PAIRS = 600
 _FEW_ROOMS = 3  # until more than these are known, nowhere is far
@@ -71,6 +73,13 @@ def offer(label: str, verb: str, words: str, emoji: str = "", detail: str = "") 
     return Button(shortened(label, _MAX_LABEL), Action(verb, words), emoji=emoji, detail=shortened(detail, _MAX_LABEL))
 
 
+def priced(view: View, words: str, deed: Deed | None) -> str:
+    """With what the deed costs, in the counters that the card shows."""
+    costs = [(view.quest.counters[key].name, -amount) for key, amount in (deed.amounts if deed else ())]
+    shown = [_("{counter}: {value}", counter=name, value=number(cost)) for name, cost in costs if name and cost > 0]
+    return _("{thing} ({price})", thing=words, price=listed(shown)) if shown else words
+
+
 def take(thing: Thing) -> Button:
     return offer(_("Take {thing}", thing=thing.name), "take", thing.handle, "✋")
 
@@ -96,39 +105,53 @@ def unlock(thing: Thing, direction: str) -> Button:
 
 
 def topics(view: View) -> dict[int, Button]:
-    """By deed. A control carries the words themselves where they are short and can mean nothing else."""
-    deeds = view.open_deeds(Verb.SAY)
-    said = [deed.target.casefold() for deed in deeds.values()]
-    buttons = {}
-    for number, (index, deed) in enumerate(deeds.items(), 1):
-        plain = _fits_a_control(deed.target) and said.count(deed.target.casefold()) == 1
-        words = deed.target if plain else f"#{number}"
+    """By deed."""
+    deeds, buttons = view.open_deeds(Verb.SAY), {}
+    for (index, deed), words in zip(deeds.items(), _words_for([it.target for it in deeds.values()]), strict=True):
         detail = _("Say to {character}", character=view.quest.things[deed.subject].name)
-        buttons[index] = offer(f"“{deed.target}”", "say", words, "💬", detail)
+        buttons[index] = offer(priced(view, f"“{deed.target}”", deed), "say", words, "💬", detail)
     return buttons
 
 
+def answers(view: View) -> list[Button]:
+    choices = [choice for deed in view.open_deeds(Verb.ANSWER).values() for choice in view.choices(deed.subject)]
+    carried = _words_for(choices, exact=bool(view.riddle and view.riddle.exact))
+    return [
+        offer(_("Answer: {choice}", choice=choice), "answer", words, "❓")
+        for choice, words in zip(choices, carried, strict=True)
+    ]
+
+
+def opening(text: str) -> str:
+    """As much of a line or a choice as a control can carry."""
+    return text[:_MAX_WORDS].rstrip()
+
+
+def _words_for(texts: Sequence[str], exact: bool = False) -> list[str]:
+    """A control carries the words themselves, which outlast a change of order, unless they could mean another."""
+    fold = str if exact else str.casefold
+    count = Counter(fold(opening(text)) for text in texts)
+    return [
+        words if _fits_a_control(words) and count[fold(words)] == 1 else f"#{at}"
+        for at, words in enumerate(map(opening, texts), 1)
+    ]
+
+
 def journeys(view: View, rooms: Sequence[int]) -> list[Button]:
-    """As with topics, a control carries the name itself where that can mean nothing else."""
-    known = Counter(view.world.rooms[room].name.casefold() for room in view.state.visited)
+    """A control carries the room's name where that can mean nothing else, or else its id, or else its number."""
+    names = Counter(view.world.rooms[room].name.casefold() for room in view.state.visited)
+    ids = Counter(view.world.rooms[room].id.casefold() for room in view.state.visited)
     buttons = []
     for room in rooms:
-        name = view.world.rooms[room].name
-        plain = _fits_a_control(name) and known[name.casefold()] == 1 and not direction_called(name)
-        buttons.append(offer(name, "travel", name if plain else f"#{room + 1}", "🧭"))
+        name, key = view.world.rooms[room].name, view.world.rooms[room].id
+        plain = _fits_a_control(name) and names[name.casefold()] == 1 and not direction_called(name)
+        by_id = key.isidentifier() and _fits_a_control(key) and ids[key.casefold()] == 1
+        buttons.append(offer(name, "travel", name if plain else f"#{key if by_id else room + 1}", "🧭"))
     return buttons
 
 
 def _fits_a_control(words: str) -> bool:
-    return len(words) <= 60 and words.isprintable() and not words.startswith("#")
-
-
-def answers(view: View) -> list[Button]:
-    return [
-        offer(_("Answer: {choice}", choice=choice), "answer", f"#{number}", "❓")
-        for deed in view.open_deeds(Verb.ANSWER).values()
-        for number, choice in enumerate(view.quest.riddles[deed.subject].choices, 1)
-    ]
+    return len(words) <= _MAX_WORDS and words.isprintable() and not words.startswith("#")
 
 
 def shots(view: View) -> list[Button]:
@@ -160,6 +183,7 @@ def menu_actions(view: View) -> list[Button]:
         *(examine(thing) for thing in view.present),
         *([TRAVEL.translated()] if len(view.state.visited) > _FEW_ROOMS and not view.state.wounds else []),
         *(use(thing) for thing in usable(view)),
+        *(examine(thing) for thing in view.scenery if not any(it.handle == thing.handle for it in view.within_reach)),
     ]
 
 
@@ -184,6 +208,12 @@ def everything(view: View) -> list[Button]:
     return list({button.action: button for button in buttons}.values())
 
 
+def commands_for(view: View, index: int) -> list[Action]:
+    """To fail a riddle takes each try that is left."""
+    deed = view.quest.deeds[index]
+    return [command_for(view, index)] * (view.tries_left(deed.subject) if deed.verb is Verb.FAIL else 1)
+
+
 def command_for(view: View, index: int) -> Action:
     """The command that does a deed which is open here. Unlike a control, it may hold a riddle's answer."""
     deed, things = view.quest.deeds[index], view.quest.things
@@ -197,11 +227,9 @@ def command_for(view: View, index: int) -> Action:
         case Verb.SAY:
             return topics(view)[index].action
         case Verb.ANSWER:
-            riddle = view.quest.riddles[deed.subject]
-            right = riddle.answers[0]
-            if riddle.choices and (len(right) > 60 or right.startswith("#")):
-                right = f"#{[choice.casefold() for choice in riddle.choices].index(right.casefold()) + 1}"
-            return Action("answer", right)
+            return Action("answer", view.quest.riddles[deed.subject].answers[0])
+        case Verb.FAIL:
+            return Action("answer", wrong_answer(view.quest.riddles[deed.subject]))
         case Verb.SHOOT:
             return Action("shoot", deed.target)
         case Verb.FIGHT:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from bot.engine import Action, Direction
 from bot.engine.typed import tidy
+from bot.games.quest.definition import Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.rules import QuestStep, TurnBuilder
@@ -16,6 +17,12 @@ class Do(Struct, frozen=True):
 
 class TakeAll(Struct, frozen=True):
     deeds: tuple[int, ...]
+
+
+class Look(Struct, frozen=True):
+    """At a thing with a picture. It takes a turn, since only the state says what a card shows."""
+
+    thing: str
 
 
 class Go(Struct, frozen=True):
@@ -43,7 +50,7 @@ class Miss(Struct, frozen=True):
     direction: Direction
 
 
-Intent = Do | TakeAll | Go | Travel | Fight | Answer | Miss
+Intent = Do | TakeAll | Look | Go | Travel | Fight | Answer | Miss
 Meaning = Intent | Response
 
 
@@ -55,7 +62,10 @@ def perform(view: View, intent: Intent) -> QuestStep:
         case Answer(deed, words, right=True):
             turn.answer(deed, tidy(words))
         case Answer(deed, words):
-            turn.answer_wrongly(view.quest.deeds[deed].subject, tidy(words))
+            riddle = view.quest.deeds[deed].subject
+            turn.answer_wrongly(riddle, tidy(words), view.open_deed(Verb.FAIL, riddle))
+        case Look(thing):
+            turn.examine(thing)
         case TakeAll(deeds):
             for deed in deeds:
                 if turn.state.ending is None and view.quest.deeds[deed].when.holds(turn.state.facts):
@@ -77,8 +87,10 @@ def action_for(view: View, intent: Intent) -> Action:
         case Do(deed):
             return controls.command_for(view, deed)
         case Answer(deed, words):
-            choices = [choice.casefold() for choice in view.quest.riddles[view.quest.deeds[deed].subject].choices]
-            return Action("answer", f"#{choices.index(words.casefold()) + 1}" if choices else words)
+            choices = view.choices(view.quest.deeds[deed].subject)
+            return controls.answers(view)[choices.index(words)].action if choices else Action("answer", words)
+        case Look(thing):
+            return controls.examine(view.quest.things[thing]).action
         case TakeAll():
             return Action("take", "all")
         case Go(direction):

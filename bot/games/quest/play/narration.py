@@ -1,17 +1,32 @@
 """Events and endings as sentences."""
 
+from collections.abc import Callable, Sequence
+
 from msgspec.structs import replace
 
-from bot.engine import N_, Direction, _, listed, ngettext, sentences
-from bot.games.mechanics.combat import Fought, tell_round
-from bot.games.quest.definition import Deed, Kind, Quest, QuestWorld, Verb
+from bot.engine import N_, Direction, _, listed, ngettext, number, sentences
+from bot.games.mechanics.combat import Attack, Fought, tell_round
+from bot.games.quest.definition import Deed, Kind, Quest, QuestWorld, Thing, Verb
 from bot.games.quest.play import state as saw
 from bot.games.quest.play.rules import SPECIAL
+from bot.games.quest.texts import plain
+
+Told = Callable[[str], str]  # an author's text as the player reads it
 
 
-def addressed(text: str, name: str) -> str:
-    """An author's text, with the player's name wherever it says {name}."""
-    return text.replace("{name}", name)
+def narrate(world: QuestWorld, events: Sequence[saw.QuestEvent], name: str) -> list[str]:
+    counts = next((event.values for event in events if isinstance(event, saw.Counts)), {})
+
+    def told(text: str) -> str:
+        return plain(world.quest, text, {**counts, "name": name})
+
+    ending_last = sorted(events, key=lambda event: isinstance(event, saw.Ended))
+    return [line for event in ending_last for line in _tell(world, event, name, told) if line]
+
+
+def description(thing: Thing, told: Told) -> tuple[str, ...]:
+    damage = (_("It hits for {damage}.", damage=Attack(*thing.damage).spread),) if thing.damage else ()
+    return told(thing.text) or _("There is nothing special about {thing}.", thing=thing.the), *damage
 
 
 def cause(quest: Quest, finish: saw.Finish) -> str:
@@ -25,13 +40,13 @@ def cause(quest: Quest, finish: saw.Finish) -> str:
     return finish.cause if finish.outcome is None else quest.outcomes[finish.outcome].name
 
 
-def tell(world: QuestWorld, event: saw.QuestEvent, name: str) -> list[str]:  # noqa: C901 (one case for each event)
+def _tell(world: QuestWorld, event: saw.QuestEvent, name: str, told: Told) -> list[str]:  # noqa: C901 (one case for each event)
     quest = world.quest
     match event:
         case saw.Began():
-            return [addressed(quest.intro, name)]
+            return [told(quest.intro)]
         case saw.Went(origin, direction):
-            passage = addressed(quest.places[origin].passages.get(direction, ""), name)
+            passage = told(quest.places[origin].passages.get(direction, ""))
             return [passage or _("{name} goes {direction}.", name=name, direction=direction.adverb)]
         case saw.Travelled(room, steps):
             walks = ngettext(
@@ -40,19 +55,24 @@ def tell(world: QuestWorld, event: saw.QuestEvent, name: str) -> list[str]:  # n
             )  # fmt: skip
             return [walks]
         case saw.Did(index):
-            return _deed_lines(quest, quest.deeds[index], name)
+            return _deed_lines(quest, quest.deeds[index], name, told)
         case Fought():
             return tell_round(_with_names(quest, event), name)
         case saw.Answered():
             return []
-        case saw.AnsweredWrongly(riddle, lost):
-            return [quest.riddles[riddle].wrong or _("That is not the answer."), _points(-lost)]
+        case saw.AnsweredWrongly(riddle, lost, tries_left=left):
+            tries = ngettext("{count} try is left.", "{count} tries are left.", left) if left else ""
+            return [told(quest.riddles[riddle].wrong) or _("That is not the answer."), sentences(tries, _points(-lost))]
+        case saw.Examined(thing):
+            return list(description(quest.things[thing], told))
+        case saw.Counts(values, changes):
+            return [_count(quest.counters[key].name, values[key], change) for key, change in changes.items()]
         case saw.Struck(hazard):
-            return [addressed(quest.hazards[hazard].text, name)]
+            return [told(quest.hazards[hazard].text)]
         case saw.ShotWide(hazard):
-            return [addressed(quest.hazards[hazard].missed, name)]
+            return [told(quest.hazards[hazard].missed)]
         case saw.Ended(index):
-            return [addressed(quest.outcomes[index].text, name), _points(quest.outcomes[index].points)]
+            return [told(quest.outcomes[index].text), _points(quest.outcomes[index].points)]
         case saw.Healed(hp):
             return [_("{name} is back to {hp} HP.", name=name, hp=hp)]
         case saw.Refilled(oil):
@@ -69,20 +89,22 @@ def _with_names(quest: Quest, fought: Fought) -> Fought:
     return Fought(foe.name if foe else fought.foe, dealt, taken)
 
 
-def _deed_lines(quest: Quest, deed: Deed, name: str) -> list[str]:
-    text, changes = addressed(deed.text, name), _changes(quest, deed)
+def _deed_lines(quest: Quest, deed: Deed, name: str, told: Told) -> list[str]:
+    text, changes = told(deed.text), _changes(quest, deed)
     match deed.verb:
         case Verb.TAKE:
             thing = quest.things[deed.subject]
-            lines, changes = [sentences(_("{name} takes {thing}.", name=name, thing=thing.the), thing.text)], ""
+            lines, changes = [sentences(_("{name} takes {thing}.", name=name, thing=thing.the), told(thing.text))], ""
         case Verb.UNLOCK:
             spent, way = listed(quest.things[item].the for item in deed.removes), Direction(deed.target).adverb
             opened = N_("{name} gives up {things}, and the way {direction} is open for good.")
             lines, changes = [_(opened, name=name, things=spent, direction=way)], ""
         case Verb.SAY:
-            lines = [_("{name}: “{words}”", name=name, words=addressed(deed.target, name)), text]
+            lines = [_("{name}: “{words}”", name=name, words=deed.target.replace("{name}", name)), text]
         case Verb.ANSWER:
             lines = [text or _("That is right.")]
+        case Verb.FAIL:
+            lines = [text or _("There are no tries left.")]
         case Verb.FIGHT:
             lines = [text or _("The {monster} is beaten.", monster=quest.things[deed.subject].name)]
         case _:
@@ -98,6 +120,11 @@ def _changes(quest: Quest, deed: Deed) -> str:
 
     lost, gained = items(deed.removes), items(deed.adds)
     return sentences(lost and _("Gone: {things}.", things=lost), gained and _("Gained: {things}.", things=gained))
+
+
+def _count(counter: str, value: int, change: int) -> str:
+    signed = ("+" if change > 0 else "−") + number(abs(change))
+    return _("{counter}: {value} ({change})", counter=counter, value=number(value), change=signed)
 
 
 def _points(points: int) -> str:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from bot.engine import Dice, Direction, RoomSet, Step, shortened
 from bot.games.mechanics.combat import Attack, Entity, fight_round
 from bot.games.mechanics.oil import FULL_LAMP, burn_oil
-from bot.games.quest.definition import FUELLED, Damage, Facts, Quest, QuestWorld, Thing, Verb
+from bot.games.quest.conditions import Facts
+from bot.games.quest.definition import FUELLED, Damage, Quest, QuestWorld, Thing, Verb
 from bot.games.quest.play import state as saw
 from bot.games.quest.play.state import Adventure, Finish, QuestEvent
 
@@ -20,7 +21,18 @@ SPECIAL = "#special"  # in a blow; `narration` puts the name in its place, as it
 def begin(world: QuestWorld, dice: Dice) -> QuestStep:
     quest, room = world.quest, world.start
     state = Adventure(room=room, facts=quest.first_facts, visited=RoomSet().plus(room), dice=dice, hp=quest.hp)
-    return Step(replace(state, oil=quest.oil), [saw.Began()])
+    return Step(replace(state, oil=quest.oil), [saw.Began(), *_counts(quest, state.facts, state.facts)])
+
+
+def _counts(quest: Quest, before: Facts, after: Facts) -> list[saw.Counts]:
+    """A turn is told from its events alone, so they hold each value that the telling may need."""
+    values, changes = {}, {}
+    for key, counter in quest.counters.items():
+        if counter.name and before is not after and (change := counter.value(after) - counter.value(before)):
+            changes[key] = change
+        if counter.quoted or key in changes:
+            values[key] = counter.value(after)
+    return [saw.Counts(values, changes)] if values else []
 
 
 def landing(quest: Quest, room: int, facts: Facts) -> tuple[int, list[str], bool]:
@@ -65,12 +77,14 @@ class TurnBuilder:
 
     def __init__(self, world: QuestWorld, state: Adventure) -> None:
         self.world, self.quest = world, world.quest
-        self.state = replace(state, turns=state.turns + 1)
+        self.state, self._before = replace(state, turns=state.turns + 1, shown=""), state.facts
         self.events: list[QuestEvent] = []
 
     @property
     def step(self) -> QuestStep:
-        return Step(self.state, self.events)
+        if not self.quest.counters:
+            return Step(self.state, self.events)
+        return Step(self.state, [*self.events, *_counts(self.quest, self._before, self.state.facts)])
 
     def walk(self, direction: Direction) -> QuestStep:
         origin = self.state.room
@@ -96,7 +110,8 @@ class TurnBuilder:
 
     def do(self, index: int) -> QuestStep:
         deed, state = self.quest.deeds[index], self.state
-        self.state = replace(state, facts=deed.applied(state.facts), score=state.score + deed.points)
+        self.state = replace(state, facts=self.quest.after(deed, state.facts), score=state.score + deed.points)
+        self._show(*deed.adds, deed.target if deed.verb is Verb.USE else "", deed.subject)
         self.events.append(saw.Did(index))
         if any(thing.hp and thing.id in deed.adds for thing in self.quest.things_in.get(state.room, ())):
             self.state = replace(self.state, wounds=0)
@@ -125,24 +140,38 @@ class TurnBuilder:
             if not to_the_end:
                 return self.step
 
+    def examine(self, thing: str) -> QuestStep:
+        self._show(thing)
+        self.events.append(saw.Examined(thing))
+        return self.step
+
     def answer(self, index: int, given: str) -> QuestStep:
         self.events.append(saw.Answered(self.quest.deeds[index].subject, shortened(given, MAX_GIVEN)))
         return self.do(index)
 
-    def answer_wrongly(self, riddle: str, given: str) -> QuestStep:
-        lost = self.quest.riddles[riddle].penalty
-        self.state = replace(self.state, score=self.state.score - lost)
-        self.events.append(saw.AnsweredWrongly(riddle, lost, shortened(given, MAX_GIVEN)))
-        return self.step
+    def answer_wrongly(self, name: str, given: str, failure: int | None) -> QuestStep:
+        """`failure` is the deed that closes the riddle, if it has a limit on tries."""
+        riddle, tried = self.quest.riddles[name], dict(self.state.tried)
+        used = tried.pop(name, 0) + 1
+        left = max(0, riddle.tries - used)
+        tried |= {name: used} if left else {}
+        self.state = replace(self.state, score=self.state.score - riddle.penalty, tried=tried)
+        self.events.append(saw.AnsweredWrongly(name, riddle.penalty, shortened(given, MAX_GIVEN), left))
+        return self.step if left or failure is None else self.do(failure)
 
     def shoot_wide(self, hazard: str) -> QuestStep:
         self.events.append(saw.ShotWide(hazard))
         return self._end(Finish(False, defeat="missed", by=hazard))
 
+    def _show(self, *ids: str) -> None:
+        things = self.quest.things
+        if shown := next((name for name in ids if name in things and things[name].picture), ""):
+            self.state = replace(self.state, shown=shown)
+
     def _arrive(self, entered: int) -> None:
         room, hazards, alive = landing(self.quest, entered, self.state.facts)
         visited = self.state.visited.plus(entered).plus(room)
-        self.state = replace(self.state, room=room, came_from=self.state.room, visited=visited, wounds=0)
+        self.state = replace(self.state, room=room, came_from=self.state.room, visited=visited, wounds=0, shown="")
         self.events += [saw.Struck(name) for name in hazards]
         if not alive:
             self._end(Finish(False, defeat="met", by=hazards[-1]))

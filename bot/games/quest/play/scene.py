@@ -2,17 +2,18 @@
 
 from msgspec.structs import replace
 
-from bot.engine import MAX_BUTTONS, Field, Row, Scene, Tone, _, button_rows, isolated, meter, sentences
+from bot.engine import MAX_BUTTONS, Field, Picture, Row, Scene, Tone, _, button_rows, isolated, meter, number, sentences
 from bot.games.mechanics.hazards import warnings_field
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.mechanics.walking import exits_field, pad
-from bot.games.quest.definition import Kind, Verb
+from bot.games.quest.definition import Illustration, Kind, Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.commands import MORE
-from bot.games.quest.play.narration import addressed
 from bot.games.quest.play.view import View
+from bot.games.quest.texts import with_styles
 
 _BUTTON_ROWS = 3
+_MAX_PICTURES = 3
 
 
 def scene(view: View, name: str) -> Scene:
@@ -20,7 +21,13 @@ def scene(view: View, name: str) -> Scene:
     fields = (exits_field(view.exits), *figures(view), *_contents(view), *warnings_field(warnings), *_prompts(view))
     tone = Tone.BAD if view.foe else Tone.WARY if warnings or not view.lit else Tone.PLAIN
     title = view.world.rooms[view.state.room].name
-    return Scene(title=title, text=addressed(_text(view), name), fields=fields, rows=_rows(view), tone=tone)
+    text, images = with_styles(view.quest, _text(view), {**view.counts, "name": name}), view.quest.images
+    wanted = _illustrations(view)
+    pictures = tuple(Picture(images[it.file].extension, images[it.file].data, it.alt) for it in wanted if it.file in images)
+    if missing := [it.alt for it in wanted if it.file not in images]:
+        fields += (Field(_("Picture"), "\n".join(missing), wide=True),)
+    rows, styled = _rows(view), view.quest.styles
+    return Scene(title=title, text=text, fields=fields, rows=rows, tone=tone, styled=styled, pictures=pictures)
 
 
 def figures(view: View) -> list[Field]:
@@ -31,7 +38,19 @@ def figures(view: View) -> list[Field]:
         (view.has_lamp, meter(_("Oil"), state.oil, FULL_LAMP)),
         (quest.has_score, Field(_("Score"), str(state.score))),
     )
-    return [field for wanted, field in shown if wanted]
+    counters = [Field(it.name, number(view.counts[key])) for key, it in quest.counters.items() if it.name]
+    return [field for wanted, field in shown if wanted] + counters
+
+
+def _illustrations(view: View) -> list[Illustration]:
+    """What the last turn was about takes the place of the room and those in it."""
+    asked = view.riddle.picture if view.riddle else None
+    if view.state.shown:
+        wanted = [view.quest.things[view.state.shown].picture, asked]
+    else:
+        others = (thing.picture for thing in view.present if thing.kind in (Kind.CHARACTER, Kind.MONSTER))
+        wanted = [asked, view.place.picture, *others]
+    return list(dict.fromkeys(filter(None, wanted)))[:_MAX_PICTURES] if view.lit else []
 
 
 def _text(view: View) -> str:
@@ -42,7 +61,7 @@ def _text(view: View) -> str:
     paragraphs += [view.foe.text] if view.foe else []
     if view.state.wounds:  # it was all read before the first blow
         paragraphs = []
-    paragraphs += [view.quest.riddles[deed.subject].question for deed in view.open_deeds(Verb.ANSWER).values()]
+    paragraphs += [view.riddle.question] if view.riddle else []
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
@@ -52,7 +71,9 @@ def _contents(view: View) -> list[Field]:
         left = view.foe.hp - view.state.wounds
         health = _("{foe}, {hp} HP", foe=view.foe.name, hp=left)
         fields.append(Field(_("Monster"), health, level=left, gauge=view.foe.hp))
-    if names := [thing.name for thing in view.present if thing.kind is not Kind.MONSTER]:
+    wares = {deed.subject: deed for deed in view.nearby_deeds.values() if deed.verb is Verb.TAKE}
+    things = (thing for thing in view.present if thing.kind is not Kind.MONSTER)
+    if names := [controls.priced(view, thing.name, wares.get(thing.id)) for thing in things]:
         fields.append(Field(_("Here"), ", ".join(map(isolated, names)), wide=True))
     return fields
 
@@ -60,13 +81,18 @@ def _contents(view: View) -> list[Field]:
 def _prompts(view: View) -> list[Field]:
     fields = []
     for deed in view.open_deeds(Verb.ANSWER).values():
-        choices = view.quest.riddles[deed.subject].choices
+        choices = view.choices(deed.subject)
         mark = "#" if any(choice[0].isdecimal() for choice in choices) else ""
-        lines = [f"{mark}{number}: {choice}" for number, choice in enumerate(choices, 1)]
+        lines = [f"{mark}{at}: {choice}" for at, choice in enumerate(choices, 1)]
         fields.append(Field(_("Answer"), "\n".join(lines) or _("Press Answer, or type: answer WORDS"), wide=True))
+        if left := view.tries_left(deed.subject):
+            fields.append(Field(_("Tries left"), str(left)))
     verb = "say " if fields else ""  # while a riddle is open, a bare number answers it
-    if said := [f"{verb}{number}: {it.target}" for number, it in enumerate(view.open_deeds(Verb.SAY).values(), 1)]:
+    topics = (controls.priced(view, deed.target, deed) for deed in view.open_deeds(Verb.SAY).values())
+    if said := [f"{verb}{at}: {topic}" for at, topic in enumerate(topics, 1)]:
         fields.append(Field(_("Say"), "\n".join(said), wide=True))
+    if dear := [controls.priced(view, deed.target, deed) for deed in view.too_dear(Verb.SAY).values()]:
+        fields.append(Field(_("Cannot afford"), "\n".join(dear), wide=True))
     return fields
 
 
@@ -74,8 +100,7 @@ def _rows(view: View) -> tuple[Row, ...]:
     """A locked exit's button stays live, because pressing it is how the player learns what it wants."""
     walking = pad(view.world, () if view.state.wounds else view.exits)
     attack = [replace(controls.ATTACK, enabled=view.foe is not None)] if view.quest.has_fights else []
-    asked = (view.quest.riddles[deed.subject] for deed in view.open_deeds(Verb.ANSWER).values())
-    answer = replace(controls.ANSWER, enabled=any(not riddle.choices for riddle in asked))
+    answer = replace(controls.ANSWER, enabled=view.riddle is not None and not view.riddle.choices)
     tools = (controls.INVENTORY, controls.TYPE, *attack, *([answer] if view.quest.has_typed_riddles else []))
     inventory = controls.INVENTORY.translated()
     rows, actions = [*walking, tuple(tool.translated() for tool in tools)], controls.menu_actions(view)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.engine import Dice, Direction, Event, RoomSet
 from bot.games.mechanics.combat import Fought
-from bot.games.quest.definition import Facts
+from bot.games.quest.conditions import Facts
 
 
 class Finish(Struct, frozen=True, omit_defaults=True):
@@ -29,6 +29,8 @@ class Adventure(Struct, frozen=True, kw_only=True, omit_defaults=True):
     score: int = 0
     turns: int = 0
     wounds: int = 0  # of the monster here; above 0, the fight is on
+    tried: dict[str, int] = {}  # wrong answers so far, to each open riddle that limits them
+    shown: str = ""  # the thing that the last turn was about, if it has a picture
     came_from: int | None = None
     ending: Finish | None = None
 
@@ -72,6 +74,18 @@ class AnsweredWrongly(Event, frozen=True):
     riddle: str
     lost: int = 0
     given: str = ""  # which the first format did not store
+    tries_left: int = 0
+
+
+class Examined(Event, frozen=True):
+    thing: str
+
+
+class Counts(Event, frozen=True):
+    """After a turn: the counters that a text or the card shows, and by how much those on the card changed."""
+
+    values: dict[str, int]
+    changes: dict[str, int] = {}
 
 
 class Struck(Event, frozen=True):
@@ -88,5 +102,5 @@ class Ended(Event, frozen=True):
 
 QuestEvent = (
     Began | Went | Travelled | Did | Fought | Healed | Refilled | LampDied | Answered | AnsweredWrongly | Struck
-    | ShotWide | Ended
+    | ShotWide | Ended | Examined | Counts
 )  # fmt: skip

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from bot.engine import Direction, Refused, _, listed, sentences, shortened
-from bot.games.mechanics.combat import Attack
+from bot.engine import N_, Direction, Refused, _, listed, number, sentences, shortened
 from bot.games.quest.definition import Deed, Kind, Thing, Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.controls import MAX_NAMED, Response, which
-from bot.games.quest.play.intents import Do, Meaning, TakeAll
+from bot.games.quest.play.intents import Do, Look, Meaning, TakeAll
 from bot.games.quest.play.matching import is_whole_name, mentions, splits, things_called
+from bot.games.quest.play.narration import description
 from bot.games.quest.play.rules import is_wasted
 from bot.games.quest.play.view import View
 
@@ -21,6 +21,8 @@ def names(things: Sequence[Thing], last: str = "and") -> str:
 
 def unseen(view: View, words: str) -> Refused:
     words = words.removeprefix("up ").removeprefix("at ")
+    if scenery := things_called(words, view.scenery):
+        return Refused(_("You can only examine {thing}.", thing=scenery[0].the))
     if mentions(view.prose, words):
         mattering = _("What matters here: {things}.", things=names(view.present)) if view.present else ""
         return Refused(
@@ -41,6 +43,13 @@ def require_no_foe(view: View) -> None:
         raise Refused(_("Not while {monster} is here. Deal with that first.", monster=view.foe.the))
 
 
+def cannot_afford(view: View, deed: Deed) -> Response:
+    key, price = next((key, -amount) for key, amount in deed.amounts if view.counts[key] < -amount)
+    short = N_("You cannot afford that. {counter}: it takes {price}, and you have {value}.")
+    name, value = view.quest.counters[key].name, number(view.counts[key])
+    return Response((_(short, counter=name, price=number(price), value=value),), stops=True)
+
+
 def ask_where_to_shoot(view: View) -> Response:
     return Response((_("Shoot which way? A miss ends the game."),), controls.shots(view))
 
@@ -57,7 +66,11 @@ def take(view: View, words: str) -> Meaning:
     loose = [view.quest.things[name] for name in deeds]
     found = things_called(words, loose) if words else loose
     if words.casefold() in ("all", "everything") and loose and not any(it.handle == words for it in loose):
-        return TakeAll(tuple(deeds.values())) if len(deeds) > 1 else Do(*deeds.values())
+        free = tuple(index for index in deeds.values() if not view.quest.deeds[index].has_price)  # nothing is bought
+        return TakeAll(free) if len(free) > 1 else Do(*free) if free else which([controls.take(it) for it in loose])
+    for deed in view.too_dear(Verb.TAKE).values():
+        if [it.id for it in things_called(words, view.present)] == [deed.subject]:
+            return cannot_afford(view, deed)
     if found:
         return Do(deeds[found[0].id]) if len(found) == 1 else which([controls.take(it) for it in found])
     stuck = things_called(words, view.present)
@@ -66,6 +79,8 @@ def take(view: View, words: str) -> Meaning:
     require_no_foe(view)
     if stuck and words.casefold().startswith(("in ", "into ", "on ")):  # `get in boat`
         return _use_alone(view, stuck[0])
+    if stuck and stuck[0].kind is Kind.ITEM:
+        raise Refused(_("You cannot take {thing} just now.", thing=stuck[0].the))
     if stuck:
         raise Refused(_("You cannot pick up {thing}. Try examining it, or using something on it.", thing=stuck[0].the))
     if view.lit and words.casefold() in ("", "all", "everything"):
@@ -74,19 +89,31 @@ def take(view: View, words: str) -> Meaning:
 
 
 def examine(view: View, words: str) -> Meaning:
-    found = things_called(words, view.within_reach) if words else view.within_reach
+    found = _to_examine(view, words) if words else [*view.within_reach, *view.scenery]
     if not found:
         raise unseen(view, words) if words else Refused(_("There is nothing here to examine."))
     if len(found) > 1:
         return which([controls.examine(it) for it in found])
     thing = found[0]
+    if thing.kind is Kind.SCENERY:
+        return Response(description(thing, view.told))
     if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
         return Do(deed)
     untold = (deed for deed in view.nearby_deeds.values() if deed.mark not in view.state.facts)
     if view.foe and any(deed.verb is Verb.EXAMINE and deed.subject == thing.id for deed in untold):
         return Response((_("There is no time for a close look while {monster} is here.", monster=view.foe.the),))
-    damage = (_("It hits for {damage}.", damage=Attack(*thing.damage).spread),) if thing.damage else ()
-    return Response((thing.text or _("There is nothing special about {thing}.", thing=thing.the), *damage))
+    for dear in view.too_dear(Verb.EXAMINE).values():
+        if dear.subject == thing.id:
+            return cannot_afford(view, dear)
+    return Look(thing.id) if thing.picture and view.lit and view.state.shown != thing.id else Response(description(thing, view.told))
+
+
+def _to_examine(view: View, words: str) -> list[Thing]:
+    """A thing before scenery, unless only the scenery has the words as its whole name."""
+    named = words.partition(" ")[2] if words.casefold().startswith(("at ", "in ", "under ")) else words
+    things, scenery = things_called(words, view.within_reach), things_called(words, view.scenery)
+    exactly = any(it.handle.casefold() == words.casefold() for it in things)
+    return scenery if not things or (not exactly and is_whole_name(named, scenery)) else things
 
 
 def use(view: View, words: str) -> Meaning:
@@ -160,7 +187,7 @@ def by_own_verb(verb: str, view: View, words: str) -> Meaning:
             ()
         )
     if named and not ready and (waiting := [it for it in uses if it.otherwise and it.mark not in view.state.facts]):
-        return Response((waiting[0].otherwise,), stops=True)
+        return Response((view.told(waiting[0].otherwise),), stops=True)
     return apply(view, words)
 
 
@@ -294,5 +321,7 @@ def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
         if deed.oil and not view.has_lamp:
             return _("You have no lamp to fill.")
         if deed.otherwise:
-            return deed.otherwise
+            return view.told(deed.otherwise)
+        if deed in view.too_dear(Verb.USE).values():
+            return cannot_afford(view, deed).lines[0]
     return ""

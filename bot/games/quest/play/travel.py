@@ -91,7 +91,7 @@ def _walk(view: View, direction: Direction) -> Meaning:
                 (_("The {monster} is in the way.", monster=view.quest.things[lock.guard].name),), stops=True
             )
         locked = _("The way {direction} is locked.", direction=direction.adverb)
-        return Response((lock.refusal or locked,), stops=True)  # not a refusal: trying a door is no mistake
+        return Response((view.told(lock.refusal) or locked,), stops=True)  # not a refusal: trying a door is no mistake
     return Go(direction)
 
 
@@ -104,7 +104,9 @@ def _require_no_fight(view: View) -> None:
 def _rooms_called(view: View, words: str) -> list[int]:
     """Among those visited."""
     if words.startswith("#"):
-        return [room for room in numbered(words, range(len(view.world.rooms))) if room in view.state.visited]
+        rooms = view.world.rooms
+        by_number = [room for room in numbered(words, range(len(rooms))) if room in view.state.visited]
+        return by_number or [room for room in view.state.visited if rooms[room].id.casefold() == words[1:].casefold()]
     return best_matches(words, list(view.state.visited), lambda room: (view.world.rooms[room].name,))
 
 

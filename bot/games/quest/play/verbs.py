@@ -42,6 +42,11 @@ PHRASAL_VERBS = {
     ("open", "up"): "open", ("fill", "up"): "fill", ("hand", "over"): "give", ("type", "in"): "input",
     ("key", "in"): "input",
 }  # fmt: skip
+# What the host answers before a quest sees it.
+HOST_WORDS = (
+    "again", "cheat", "hint", "log", "map", "page", "quit", "rename", "resume", "review", "share", "stats",
+    "transcript", "type", "undo",
+)  # fmt: skip
 SLIPPED_VERBS = (
     "take",
     "examine",

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
-from bot.engine import Direction
+from bot.engine import Dice, Direction
 from bot.games.mechanics.hazards import sensed
-from bot.games.quest.definition import FUELLED, Deed, Facts, Kind, Lock, Quest, QuestWorld, Thing, Verb
+from bot.games.quest.conditions import Facts
+from bot.games.quest.definition import FUELLED, Deed, Kind, Lock, Quest, QuestWorld, Riddle, Thing, Verb
 from bot.games.quest.play.state import Adventure
+from bot.games.quest.texts import plain
 
 
 def ways_open(world: QuestWorld, room: int, facts: Facts) -> dict[Direction, int]:
@@ -38,6 +40,14 @@ class View:
         self.world, self.state, self.quest = world, state, world.quest
         self.place = self.quest.places[state.room]
 
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        return {key: counter.value(self.state.facts) for key, counter in self.quest.counters.items()}
+
+    def told(self, text: str) -> str:
+        """An author's text, for outside a turn."""
+        return plain(self.quest, text, self.counts)
+
     @property
     def has_lamp(self) -> bool:
         return self.quest.lamp in self.state.facts
@@ -50,7 +60,7 @@ class View:
     def paragraphs(self) -> list[str]:
         """The room's description, if there is light to see it by."""
         details = [detail.text for detail in self.place.details if detail.when.holds(self.state.facts)]
-        return [self.world.rooms[self.state.room].text, *details] if self.lit else []
+        return [self.place.text or self.world.rooms[self.state.room].text, *details] if self.lit else []
 
     @property
     def prose(self) -> str:
@@ -76,6 +86,10 @@ class View:
         """What is in the room. Only a monster makes itself known in the dark."""
         things = self.quest.things_in.get(self.state.room, ())
         return [it for it in things if it.when.holds(self.state.facts) and (self.lit or it.kind is Kind.MONSTER)]
+
+    @property
+    def scenery(self) -> tuple[Thing, ...]:
+        return self.place.scenery if self.lit else ()
 
     @property
     def within_reach(self) -> list[Thing]:
@@ -107,10 +121,36 @@ class View:
         deeds = self.open_deeds(verb, subject)
         return next((index for index, deed in deeds.items() if target in (None, deed.target)), None)
 
+    def too_dear(self, verb: Verb) -> dict[int, Deed]:
+        """The deeds that lack only their price, where that is in counters which the card shows."""
+        found, counters = {}, self.quest.counters
+        for index, deed in self.nearby_deeds.items():
+            if deed.verb is verb and deed.amounts and not deed.when.holds(self.state.facts):
+                short = [(counters[key], -amount) for key, amount in deed.amounts if self.counts[key] < -amount]
+                paid = (fact for counter, price in short if counter.name for fact in counter.bounds_reached(price))
+                if deed.when.holds(self.state.facts.union(paid)):
+                    found[index] = deed
+        return found
+
+    @cached_property
+    def riddle(self) -> Riddle | None:
+        """The one that is being asked."""
+        return next((self.quest.riddles[deed.subject] for deed in self.open_deeds(Verb.ANSWER).values()), None)
+
+    def choices(self, riddle: str) -> list[str]:
+        """As this game shows them. The order comes from the seed alone, so it stays the same and uses up no roll."""
+        choices = self.quest.riddles[riddle].choices
+        if not self.quest.riddles[riddle].shuffle:
+            return list(choices)
+        return Dice(f"{self.state.dice.seed} {riddle}").sample(choices, len(choices))[0]
+
+    def tries_left(self, riddle: str) -> int:
+        return self.quest.riddles[riddle].tries - self.state.tried.get(riddle, 0)
+
     @property
     def warnings(self) -> list[str]:
         """A hazard warns until it is gone, even when the player is safe from it."""
         near = set(self.exits.values())
         names = sorted({name for room in near for name in self.quest.hazards_in.get(room, ())} - self.state.facts)
         lairs = {name: self.quest.hazards[name].rooms for name in names}
-        return [self.quest.hazards[name].warning for name in sensed(near, lairs)]
+        return [self.told(self.quest.hazards[name].warning) for name in sensed(near, lairs)]

@@ -1,0 +1,54 @@
+"""An author's text as a player reads it: with its values filled in and, if the quest asks, its bold and italic."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from bot.engine import Style, styled, unstyled
+from bot.games.quest.definition import Quest
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+# A star opens before a word and closes after one, on the same line, so that `2 * 3` and `a*b*c` stay as they are.
+_STARS = re.compile(r"\\\*|\*+|\n")
+_STYLES = {"*": Style.ITALIC, "**": Style.BOLD, "***": Style.BOLD | Style.ITALIC}
+
+
+def with_styles(quest: Quest, text: str, values: Mapping[str, object]) -> str:
+    """For the text of a scene. Values go in last, so that a player's name is never read as stars or as a counter."""
+    if not quest.styles:
+        return _filled(text, values)
+    return styled((style, _filled(part, values)) for style, part in _parts(text))
+
+
+def plain(quest: Quest, text: str, values: Mapping[str, object]) -> str:
+    text = with_styles(quest, text, values)
+    return unstyled(text) if quest.styles else text
+
+
+def _filled(text: str, values: Mapping[str, object]) -> str:
+    return PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), text) if "{" in text else text
+
+
+def _parts(text: str) -> Iterator[tuple[int, str]]:
+    style, start = 0, 0
+    for found in sorted(_paired_stars(text), key=re.Match.start):
+        yield style, text[start : found.start()].replace("\\*", "*")
+        style, start = style ^ _STYLES[found[0]], found.end()
+    yield style, text[start:].replace("\\*", "*")
+
+
+def _paired_stars(text: str) -> Iterator[re.Match[str]]:
+    opened: dict[str, re.Match[str]] = {}
+    for found in _STARS.finditer(text):
+        stars, before, after = found[0], text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+        if stars == "\n":
+            opened.clear()
+        elif stars in opened and before.strip() and not _is_in_word(after):
+            yield from (opened.pop(stars), found)
+        elif stars in _STYLES and after.strip() and not _is_in_word(before):
+            opened[stars] = found
+
+
+def _is_in_word(character: str) -> bool:
+    """Scripts from Thai on have no spaces for a star to stand beside."""
+    return character.isalnum() and character < "\u0e00"
