@@ -11,6 +11,7 @@ ALL = (
     "fuzz",
     "pictures",
     "proof",
+    "small_quests",
     "retention",
     "coach",
     "coach_odds",

@@ -166,6 +166,9 @@ class QuestGame(Game[Adventure, QuestEvent]):
     def allows_undo(self, world: QuestWorld) -> bool:
         return world.quest.undo
 
+    def races_by_score(self, world: QuestWorld) -> bool:
+        return world.quest.race == "score"
+
     def gives_hints(self, world: QuestWorld) -> bool:
         return world.quest.hints
 

@@ -1,7 +1,6 @@
 """A quest played as a player would, and small quests written in a line or two."""
 
-import json
-
+from benchmarks.small_quests import toml
 from bot.engine import Aside, Dice, Menu, Refused, Setup
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.game import QuestGame
@@ -13,15 +12,6 @@ def load(text):
     reading = read_quest(text)
     assert reading.content, [str(error) for error in reading.errors]
     return reading.content
-
-
-def toml(value, top=True):
-    if isinstance(value, dict):
-        pairs = [f"{json.dumps(key)} = {toml(each, False)}" for key, each in value.items()]
-        return "\n".join(pairs) if top else f"{{{', '.join(pairs)}}}"
-    if isinstance(value, list):
-        return f"[{', '.join(toml(each, False) for each in value)}]"
-    return json.dumps(value, ensure_ascii=False)
 
 
 def quest(rooms=None, **tables):

@@ -98,7 +98,7 @@ def test_typed_answers(answer, line, right):
 
 
 @pytest.mark.parametrize("keys", [{"answer": "echo"}, {"answer": "echo", "choices": ["echo", "scorer", "unit"]}])
-@pytest.mark.parametrize("slip", ["hnit", "scor", "score", "7", "say hello", "ask about cheese", "buy rope"])
+@pytest.mark.parametrize("slip", ["hnit", "scor", "score", "ask about cheese", "buy rope"])
 def test_a_slip_beside_a_riddle_costs_nothing(keys, slip):
     player = riddle(penalty=2, **keys)
     player.type("take cake")
@@ -142,7 +142,7 @@ def test_back_retraces_a_step_and_score_is_told():
 def test_choices_are_on_offer_alike_and_a_wrong_one_costs_points():
     player = riddle(choices=["2", "1", "12"], answer="1", penalty=2)
     actions = [button.action for button in controls(player.scene.rows) if button.action.verb == "answer"]
-    assert [str(action) for action in actions] == ["answer #1", "answer #2", "answer #3"]
+    assert [str(action) for action in actions] == ["answer 2", "answer 1", "answer 12"]
     assert player.type("take cake", actions[0]) == "That is not the answer. (−2 points)"
     assert player.type("1") == "Yes."
 

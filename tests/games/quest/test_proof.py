@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.proof import big_quest
-from bot.games.quest.solver import proof
+from bot.games.quest.solver import proof, stuck
 from tests.games.quest.quest_helpers import GAME, Player, load, quest
 
 FORK = {
@@ -146,10 +146,10 @@ def test_oil_is_accounted_for():
     assert not cave(2, cask={"in": "hall", "fixed": True, "oil": 50}).warnings
 
 
-@pytest.mark.parametrize("bound", ["SOLVING_WORK", "_DEAD_END_WORK"])
-def test_a_search_that_runs_out_claims_nothing(monkeypatch, bound):
-    monkeypatch.setattr(proof, bound, 10)
-    monkeypatch.setattr(proof, "_EXHAUSTIVE_WORK", 10)
+@pytest.mark.parametrize(("module", "bound"), [(proof, "SOLVING_WORK"), (stuck, "_DEAD_END_WORK")])
+def test_a_search_that_runs_out_claims_nothing(monkeypatch, module, bound):
+    monkeypatch.setattr(module, bound, 10)
+    monkeypatch.setattr(stuck, "_EXHAUSTIVE_WORK", 10)
     findings = GAME.prove(quest(FORK, items=COIN))
     assert not findings.errors
     assert said(findings.warnings).startswith("Not proven")

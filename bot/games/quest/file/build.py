@@ -10,10 +10,10 @@ from bot.engine import Direction, Room
 from bot.games.quest import conditions
 from bot.games.quest.conditions import ALWAYS, Condition, bound_in
 from bot.games.quest.definition import (
-    Illustration,
     Damage,
     Detail,
     Hazard,
+    Illustration,
     Kind,
     Lock,
     Outcome,

@@ -92,8 +92,13 @@ def _check_counters(source: TomlSource, quest: QuestFile) -> None:
 
 def _check_amounts(source: TomlSource, quest: QuestFile) -> None:
     for path, table in tables_in(quest, ()):
-        if isinstance(table, spec.Monster | spec.ShotTable) and min(table.adds.values(), default=0) < 0:
-            source.error((*path, "adds"), "A fight or a shot cannot cost anything.", "Give an amount above 0.")
+        if (
+            isinstance(table, spec.Monster | spec.ShotTable | spec.FailedTable)
+            and min(table.adds.values(), default=0) < 0
+        ):
+            source.error(
+                (*path, "adds"), "Nothing can be spent here, since the player may not have it.", "Count upward."
+            )
         repeats = isinstance(table, spec.Use | spec.Topic | spec.ItemTable) and table.once is False and table.points
         if repeats and quest.race == "score":
             source.warn((*path, "once"), "These points can be scored again, in a race by score.", "Take out “points”.")

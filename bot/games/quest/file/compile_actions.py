@@ -126,7 +126,7 @@ class DeedList:
 
     def _add_failure(self, answer: Deed, failed: spec.FailedTable) -> None:
         deed = Deed(verb=Verb.FAIL, subject=answer.subject, room=answer.room, when=answer.when, mark=answer.mark)
-        effects = spec.Effects(sets=failed.sets, goes=failed.goes, ends=failed.ends)
+        effects = spec.Effects(adds=failed.adds, sets=failed.sets, goes=failed.goes, ends=failed.ends)
         self._add(self._with_effects(replace(deed, text=failed.text), effects), ("riddles", answer.subject, "tries"))
 
     def _add_shots(self, name: str, hazard: spec.HazardTable, shot: spec.ShotTable) -> None:

@@ -10,9 +10,11 @@ from bot.games.quest.file.spec import each
 COMPARISON = re.compile(r"(\w+) *(<=|>=|==|!=|<|>) *([0-9]{1,9})")
 
 
-def condition(table: spec.Conditional, counters: Collection[str]) -> Condition:
+def condition(table: spec.Conditional | spec.Present, counters: Collection[str]) -> Condition:
     options = [tested(test, counters) for test in each(table.any)]
-    return all_true(table.needs, counters) & none_true(table.unless, counters) & (one_of(options) if options else ALWAYS)
+    return (
+        all_true(table.needs, counters) & none_true(table.unless, counters) & (one_of(options) if options else ALWAYS)
+    )
 
 
 def all_true(tests: str | list[str], counters: Collection[str]) -> Condition:

@@ -105,7 +105,9 @@ def _prepared(data: bytes) -> tuple[Image, int]:
     except Pillow.DecompressionBombError:
         raise large from None
     except (OSError, ValueError, SyntaxError):  # the last is Pillow's word for a broken PNG
-        raise BadFile("is damaged, or is no PNG, JPEG, GIF or WebP picture.", "Save it again as one of those.") from None
+        raise BadFile(
+            "is damaged, or is no PNG, JPEG, GIF or WebP picture.", "Save it again as one of those."
+        ) from None
     picture.thumbnail((MAX_SIDE, MAX_SIDE))
     picture.info.clear()
     picture.save(smaller := BytesIO(), "WEBP", quality=85, method=2)

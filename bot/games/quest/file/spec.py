@@ -21,6 +21,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Aliases = Annotated[list[Annotated[str, Meta(min_length=1, max_length=40)]], Meta(max_length=8)]
 Word = Annotated[str, Meta(min_length=1, max_length=40)]
 AnswerText = Annotated[str, Meta(min_length=1, max_length=100)]
+Answer = AnswerText | int | float
 ShortText = Annotated[str, Meta(max_length=300)]
 LongText = Annotated[str, Meta(max_length=MAX_QUEST_TEXT)]
 Points = Annotated[int, Meta(ge=0, le=10_000)]
@@ -113,7 +114,15 @@ class Named(TomlTable, kw_only=True):
     picture: PictureTable | None = None
 
 
-class ItemTable(Named, Conditional, kw_only=True):
+class Present(Named, kw_only=True):
+    """A struct can have fields from one base only, so these are `Conditional`'s again."""
+
+    needs: Tests = []
+    unless: Tests = []
+    any: Tests = []
+
+
+class ItemTable(Present, kw_only=True):
     """Something to take or, if it is fixed, to examine and use where it stands."""
 
     room: Id | None = None
@@ -148,7 +157,7 @@ class Topic(Effects, kw_only=True):
     once: bool | None = None
 
 
-class Character(Named, Conditional, kw_only=True):
+class Character(Present, kw_only=True):
     """Someone to talk and trade with."""
 
     room: Id
@@ -159,6 +168,7 @@ class FailedTable(TomlTable, kw_only=True):
     """What happens when the last try at a riddle is wrong."""
 
     text: LongText = ""
+    adds: Amounts = {}
     sets: Ids = []
     goes: Id | None = None
     ends: Id | None = None

@@ -235,7 +235,10 @@ def _talk(view: View, words: str) -> Meaning:
         return controls.which([controls.talk(person) for person in found])
     things.require_no_foe(view)
     buttons = [it for index, it in controls.topics(view).items() if view.quest.deeds[index].subject == found[0].id]
-    lines = (view.told(found[0].text), _("What do you say?") if buttons else _("There is nothing more to say just now."))
+    lines = (
+        view.told(found[0].text),
+        _("What do you say?") if buttons else _("There is nothing more to say just now."),
+    )
     return Response(tuple(line for line in lines if line), buttons)
 
 

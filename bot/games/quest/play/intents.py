@@ -67,9 +67,7 @@ def perform(view: View, intent: Intent) -> QuestStep:
         case Look(thing):
             turn.examine(thing)
         case TakeAll(deeds):
-            for deed in deeds:
-                if turn.state.ending is None and view.quest.deeds[deed].when.holds(turn.state.facts):
-                    turn.do(deed)
+            turn.do_each(deeds)
         case Go(direction):
             turn.walk(direction)
         case Travel(directions=directions):

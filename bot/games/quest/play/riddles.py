@@ -58,7 +58,9 @@ def _chosen(view: View, words: str) -> list[str]:
     """A choice by its text before its number, since the choices may be numbers themselves."""
     choices = [it for deed in view.open_deeds(Verb.ANSWER).values() for it in view.choices(deed.subject)]
     is_exact = view.riddle is not None and view.riddle.exact
-    by_number = numbered(words, choices) if words.startswith("#") or not any(it[0].isdecimal() for it in choices) else []
+    by_number = (
+        numbered(words, choices) if words.startswith("#") or not any(it[0].isdecimal() for it in choices) else []
+    )
     found = (
         [it for it in choices if it == words]
         or [it for it in choices if controls.opening(it) == words]

@@ -126,6 +126,13 @@ class TurnBuilder:
         self._check_ending(deed.ends)
         return self.step
 
+    def do_each(self, indices: Sequence[int]) -> QuestStep:
+        """Each that the ones before it have left open."""
+        for index in indices:
+            if self.state.ending is None and self.quest.deeds[index].when.holds(self.state.facts):
+                self.do(index)
+        return self.step
+
     def fight(self, index: int, to_the_end: bool) -> QuestStep:
         foe = entity(self.quest.things[self.quest.deeds[index].subject])
         attack = best_attack(self.quest, self.state.facts)

@@ -23,7 +23,9 @@ def scene(view: View, name: str) -> Scene:
     title = view.world.rooms[view.state.room].name
     text, images = with_styles(view.quest, _text(view), {**view.counts, "name": name}), view.quest.images
     wanted = _illustrations(view)
-    pictures = tuple(Picture(images[it.file].extension, images[it.file].data, it.alt) for it in wanted if it.file in images)
+    pictures = tuple(
+        Picture(images[it.file].extension, images[it.file].data, it.alt) for it in wanted if it.file in images
+    )
     if missing := [it.alt for it in wanted if it.file not in images]:
         fields += (Field(_("Picture"), "\n".join(missing), wide=True),)
     rows, styled = _rows(view), view.quest.styles

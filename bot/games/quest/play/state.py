@@ -85,7 +85,7 @@ class Counts(Event, frozen=True):
     """After a turn: the counters that a text or the card shows, and by how much those on the card changed."""
 
     values: dict[str, int]
-    changes: dict[str, int] = {}
+    changes: dict[str, int]
 
 
 class Struck(Event, frozen=True):

@@ -105,7 +105,11 @@ def examine(view: View, words: str) -> Meaning:
     for dear in view.too_dear(Verb.EXAMINE).values():
         if dear.subject == thing.id:
             return cannot_afford(view, dear)
-    return Look(thing.id) if thing.picture and view.lit and view.state.shown != thing.id else Response(description(thing, view.told))
+    return (
+        Look(thing.id)
+        if thing.picture and view.lit and view.state.shown != thing.id
+        else Response(description(thing, view.told))
+    )
 
 
 def _to_examine(view: View, words: str) -> list[Thing]:

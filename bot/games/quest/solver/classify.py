@@ -5,7 +5,9 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from bot.games.quest.definition import Condition, Deed, Facts
+from bot.games.quest.conditions import Condition, Facts
+from bot.games.quest.definition import Deed
+from bot.games.quest.solver.counters import GAINED
 
 SPENT = "#spent "  # and an item's id
 
@@ -14,7 +16,13 @@ class Classifier:
     """Which deeds are safe deeds. A safe deed shuts off nothing, except other ways to gain what it gains."""
 
     def __init__(
-        self, deeds: dict[int, Deed], fixed: list[Condition], spendable: set[str], start: Facts, wanted: Collection[str]
+        self,
+        deeds: dict[int, Deed],
+        fixed: list[Condition],
+        spendable: set[str],
+        start: Facts,
+        wanted: Collection[str],
+        known_risks: Collection[str],
     ) -> None:
         self._deeds, self._start = deeds, start
         self._makers: dict[str, list[int]] = defaultdict(list)
@@ -23,13 +31,14 @@ class Classifier:
                 self._makers[fact].append(index)
         removed = {fact for deed in deeds.values() for fact in deed.removes}
         tests = [*fixed, *(deed.when for deed in deeds.values())]
-        self._useful = {fact for when in tests for fact in when.needs}.union(wanted) - (start - removed)
+        self._useful = {fact for when in tests for fact in when.helped_by}.union(wanted) - (start - removed)
 
         def blockers(when: Condition) -> set[str]:
-            return {*when.unless, *(SPENT + fact for fact in when.needs if fact in spendable)}
+            return {*when.hurt_by, *(SPENT + fact for fact in when.helped_by if fact in spendable)}
 
         self._choices = {i for i, it in deeds.items() if it.removes or it.goes is not None or it.ends is not None}
-        risky = [*removed, *(fact for when in fixed for fact in blockers(when))]
+        self._choices |= {i for i, it in deeds.items() if it.amounts and f"{GAINED}{i}" not in it.adds}
+        risky = [*known_risks, *removed, *(fact for when in fixed for fact in blockers(when))]
         for index, deed in deeds.items():
             gains = self._useful.intersection(deed.adds)
             risky += [fact for fact in blockers(deed.when) if index in self._choices or not self._brings(fact, gains)]
@@ -50,15 +59,22 @@ class Classifier:
         return {
             index: replace(
                 deed,
-                when=Condition(deed.when.needs, tuple(fact for fact in deed.when.unless if fact in self._risky)),
+                when=self._unblocked(deed.when),
+                mark=f"{GAINED}{index}" if deed.amounts else "",
                 adds=tuple(fact for fact in deed.adds if fact in self._useful),
             )
             for index, deed in self._deeds.items()
             if index not in self._choices
         }
 
+    def _unblocked(self, when: Condition) -> Condition:
+        groups = tuple(tuple(map(self._unblocked, group)) for group in when.any_of)
+        return Condition(when.needs, tuple(fact for fact in when.unless if fact in self._risky), groups)
+
     def choices(self) -> dict[int, Deed]:
-        return {index: self._deeds[index] for index in sorted(self._choices)}
+        """A choice's gain is no fact: it changes the value, so that ten right answers make ten positions."""
+        deeds = ((index, self._deeds[index]) for index in sorted(self._choices))
+        return {at: replace(it, adds=tuple(f for f in it.adds if not f.startswith(GAINED))) for at, it in deeds}
 
     def harmless(self) -> Facts:
         return frozenset(self._makers.keys() - self._risky - self._start)

@@ -4,11 +4,13 @@ A search does every safe deed at once, but a player may not: they can climb down
 transition this finds the facts that the win depends on, and searches again as a player who skips one of those.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from bot.games.quest.definition import Deed, Facts
+from bot.games.quest.conditions import Facts
+from bot.games.quest.definition import Deed
 from bot.games.quest.solver.search import Position, Search, Transition, retrace
 
 # A transition, then the zone and the facts that it leaves a player with who has none of the harmless facts.
@@ -22,11 +24,14 @@ class DeadEnd(Struct, frozen=True):
 
 
 class DeadEndFinder:
-    """`dead_ends` fills as it runs, so what was found still stands if the work runs out."""
+    """`dead_ends` fills as it runs, so what was found still stands if the work runs out.
 
-    def __init__(self, search: Search, start: int) -> None:
+    `search` finds where a player can get to, and `judge` whether they can win from there.
+    """
+
+    def __init__(self, search: Search, start: int, judge: Search) -> None:
         self.dead_ends: dict[Transition, DeadEnd] = {}
-        self._search, self._model, self._start = search, search.model, start
+        self._search, self._judge, self._model, self._start = search, judge, search.model, start
         self._explored: dict[Facts, dict[AfterTransition, Facts]] = {}
 
     def run(self) -> None:
@@ -49,7 +54,7 @@ class DeadEndFinder:
 
     def _essential(self, room: int, sure: Facts, doubtful: Sequence[str]) -> list[str]:
         """A part of the doubtful facts, with none to spare, that is enough to win. All of them are known to be."""
-        if not doubtful or self._search.winnable(self._search.saturate(room, sure)):
+        if not doubtful or self._judge.winnable(self._judge.saturate(room, sure)):
             return []
         if len(doubtful) == 1:
             return list(doubtful)
@@ -66,27 +71,29 @@ class DeadEndFinder:
     def _landings(self, skipped: Facts) -> Iterator[tuple[AfterTransition, Facts]]:
         search, model = self._search, self._model
         safe_deeds = {index: deed for index, deed in model.safe_deeds.items() if skipped.isdisjoint(deed.adds)}
-        frontier = [search.saturate(self._start, model.start, safe_deeds)]
+        frontier = deque([search.saturate(self._start, model.start, safe_deeds)])
         came: dict[Position, tuple[Position, Transition] | None] = {frontier[0]: None}
-        for position in frontier:
+        while frontier:
+            position = frontier.popleft()
             for landing, (transition, room, facts) in self._risks(position).items():
                 if not skipped.isdisjoint(facts):
                     continue
-                eager = search.saturate(room, facts)
-                if not search.winnable(eager):
+                eager = self._judge.saturate(room, facts)
+                if not self._judge.winnable(eager):
                     transitions = [*(earlier for _, earlier in retrace(came, position)), transition]
                     self.dead_ends.setdefault(_mistake(transition), DeadEnd(transitions, safe_deeds, skipped))
                     continue
                 yield landing, facts
-                after = search.saturate(room, facts, safe_deeds) if skipped else eager
+                after = search.saturate(room, facts, safe_deeds) if skipped or search is not self._judge else eager
                 if after not in came:
                     came[after] = position, transition
-                    frontier.append(after)
+                    # A quiz is lost by many wrong answers in a row, so those are followed first.
+                    (frontier.appendleft if search.is_failure(transition) else frontier.append)(after)
 
     def _risks(self, position: Position) -> dict[AfterTransition, tuple[Transition, int, Facts]]:
         """The transitions from a position, and the walks in its zone that a player with less could not undo."""
         search, model = self._search, self._model
-        least = model.seen(position.facts) - model.harmless
+        least = model.seen(position.facts - model.harmless)
         inside = [walk for walk in search.walks(position) if walk[1] in position.zone]
         risks: dict[AfterTransition, tuple[Transition, int, Facts]] = {}
         for transition, room, facts in (
@@ -94,7 +101,7 @@ class DeadEndFinder:
             *(walk for walk in inside if not self._is_reversible(walk[0], walk[1], least)),
         ):
             search.budget.spend(10 + len(facts) // 2)
-            zone = search.zone(room, model.seen(facts) - model.harmless)
+            zone = search.zone(room, model.seen(facts - model.harmless))
             risks.setdefault((_mistake(transition), zone, facts - model.harmless), (transition, room, facts))
         return risks
 

@@ -1,22 +1,45 @@
-"""Playing every move from every state by the real rules. It takes no short cut, so it suits only a small quest."""
+"""Playing every move from every state by the real rules, on every roll in a fight. It suits only a small quest."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import Action, Dice
 from bot.games.mechanics.oil import FULL_LAMP
-from bot.games.quest.definition import Deed, Facts, QuestWorld
-from bot.games.quest.play.controls import command_for
-from bot.games.quest.play.rules import QuestStep, TurnBuilder, begin
+from bot.games.quest.conditions import Facts
+from bot.games.quest.definition import Deed, Quest, QuestWorld, Verb
+from bot.games.quest.play.controls import ATTACK, FIGHT, commands_for
+from bot.games.quest.play.rules import QuestStep, TurnBuilder, begin, best_attack, is_wasted, outcome_at
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View, ways_open
 from bot.games.quest.solver.model import Model
 from bot.games.quest.solver.search import Budget, Transition
 
 MoveChain = tuple["MoveChain", Adventure, Transition] | None  # the moves before, then a state and the move made from it
-_RoomAndFacts = tuple[int, Facts]
+_Key = tuple[int, Facts, int, int]  # the room, the facts that matter, health and wounds
+
+
+class Mistake(Struct, frozen=True):
+    commands: tuple[Action, ...]
+    state: Adventure  # just after it
+
+
+def equipment(quest: Quest) -> set[str]:
+    return {quest.lamp, *(weapon.id for weapon in quest.weapons)}
+
+
+def deeds_that_matter(world: QuestWorld, state: Adventure, wanted: set[str]) -> tuple[Model, dict[int, Deed]]:
+    """Those that bear on an ending, a weapon, the lamp, a supply or a `wanted` fact."""
+    quest = world.quest
+    if outcome_at(quest, state.room, state.facts) is not None:  # it starts on an ending, which any deed brings about
+        supplies = dict(enumerate(quest.deeds))
+    else:
+        supplies = {index: deed for index, deed in enumerate(quest.deeds) if deed.heals or deed.oil}
+    tested = {fact for deed in supplies.values() for fact in deed.when.helped_by + deed.when.hurt_by}
+    model = Model(world, state.facts, wanted | tested | equipment(quest))
+    return model, {index: quest.deeds[index] for index in (*model.safe_deeds, *model.choices, *supplies)}
 
 
 def open_moves(world: QuestWorld, state: Adventure, deeds: Mapping[int, Deed], budget: Budget) -> list[Transition]:
@@ -25,7 +48,8 @@ def open_moves(world: QuestWorld, state: Adventure, deeds: Mapping[int, Deed], b
     moves = [Transition(None, index) for index in nearby if index in deeds and deeds[index].when.holds(state.facts)]
     if not state.wounds:
         moves += [Transition(state.room, direction=way) for way in ways_open(world, state.room, state.facts)]
-    budget.spend(20 + len(nearby) + len(moves) * (20 + len(state.facts) // 2))
+    each = 20 + len(state.facts) * (1 + len(world.quest.counters)) // 2
+    budget.spend(20 + len(nearby) + len(moves) * each)
     return moves
 
 
@@ -36,10 +60,6 @@ def walk_or_do(world: QuestWorld, state: Adventure, move: Transition) -> QuestSt
     return TurnBuilder(world, state).do(move.deed)
 
 
-def command_at(world: QuestWorld, state: Adventure, move: Transition) -> Action:
-    return Action("move", str(move.direction)) if move.deed is None else command_for(View(world, state), move.deed)
-
-
 def chain_to_list(trail: MoveChain) -> list[tuple[Adventure, Transition]]:
     moves = []
     while trail:
@@ -48,36 +68,72 @@ def chain_to_list(trail: MoveChain) -> list[tuple[Adventure, Transition]]:
     return moves[::-1]
 
 
-def every_mistake(model: Model, budget: Budget) -> dict[Transition, tuple[Action, ...]]:
-    """Each move that can leave no win, with the fewest commands that end in it.
+def commands_in(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) -> Iterator[Action]:
+    """The last rounds of a fight become one `fight`, which finishes it on other dice too."""
+    rounds = 0
+    for (state, move), later in zip(moves, [*(state for state, _ in moves[1:]), None], strict=True):
+        walk = [Action("move", str(move.direction))]
+        commands = walk if move.deed is None else commands_for(View(world, state), move.deed)
+        if commands == [FIGHT.action] and later is not None and later.wounds:
+            rounds += 1
+            continue
+        yield from [ATTACK.action] * (0 if commands == [FIGHT.action] else rounds)
+        yield from commands
+        rounds = 0
 
-    As in the model, fights that could be won are won, and oil does not run out.
-    """
-    world = model.world
-    deeds = {index: model.deeds[index] for index in (*model.safe_deeds, *model.choices)}
-    first = replace(begin(world, Dice("")).state, facts=model.all_facts)
-    frontier: list[tuple[Adventure, MoveChain]] = [(first, None)]
-    origins: dict[_RoomAndFacts, list[_RoomAndFacts]] = defaultdict(list, {(first.room, first.facts): []})
-    steps: list[tuple[_RoomAndFacts, _RoomAndFacts, Transition, MoveChain]] = []
-    winnable: list[_RoomAndFacts] = []
-    for state, trail in frontier:
-        here = state.room, state.facts
+
+def every_mistake(world: QuestWorld, budget: Budget) -> dict[Transition, Mistake]:
+    """Each move that can leave a living player, not in mid-fight, with no win on any dice. Oil does not run out."""
+    first = begin(world, Dice("")).state
+    model, deeds = deeds_that_matter(world, first, {it.id for it in world.quest.things.values() if it.hp})
+    numbers: dict[_Key, int] = {(first.room, model.key(first.facts), first.hp, 0): 0}
+    # Each state, the way to it, and the last state on that way which is not in mid-fight.
+    found: list[tuple[Adventure, MoveChain, int]] = [(first, None, 0)]
+    origins: dict[int, list[int]] = defaultdict(list)
+    steps: list[tuple[int, int, Transition]] = []
+    winnable: list[int] = []
+    for here, (state, trail, calm) in enumerate(found):
+        facts = model.key(state.facts)
         for move in open_moves(world, state, deeds, budget):
-            after = walk_or_do(world, replace(state, oil=FULL_LAMP if state.oil else 0), move).state
-            if after.ending:
-                winnable += [here] if after.ending.won else []
-                continue
-            if move.deed is not None:  # the model also notes which monsters a weapon could beat
-                after = replace(after, facts=after.facts.union(deeds[move.deed].adds))
-            there = after.room, after.facts
-            if there not in origins:
-                budget.spend(40 + 4 * len(after.facts))
-                frontier.append((after, (trail, state, move)))
-            origins[there].append(here)
-            steps.append((here, there, move, (trail, state, move)))
+            for after in _outcomes(world, state, move, budget):
+                if after.ending:
+                    winnable += [here] if after.ending.won else []
+                    continue
+                key = (
+                    after.room,
+                    facts if after.facts is state.facts else model.key(after.facts),
+                    after.hp,
+                    after.wounds,
+                )
+                there = numbers.setdefault(key, len(found))
+                if there == len(found):
+                    budget.spend(40 + 4 * len(after.facts))
+                    found.append((after, (trail, state, move), calm if after.wounds else there))
+                origins[there].append(here)
+                steps += [] if after.wounds else [(here, there, move)]
     safe = set(winnable)
-    for spot in winnable:
-        winnable += set(origins[spot]) - safe
-        safe.update(origins[spot])
-    mistakes = {move: trail for here, there, move, trail in reversed(steps) if here in safe and there not in safe}
-    return {move: tuple(command_at(world, *made) for made in chain_to_list(trail)) for move, trail in mistakes.items()}
+    for number in winnable:
+        winnable += set(origins[number]) - safe
+        safe.update(origins[number])
+    last = {
+        move: (here, there) for here, there, move in reversed(steps) if found[here][2] in safe and there not in safe
+    }
+    return {
+        move: Mistake(tuple(commands_in(world, chain_to_list((found[here][1], found[here][0], move)))), found[there][0])
+        for move, (here, there) in last.items()
+    }
+
+
+def _outcomes(world: QuestWorld, state: Adventure, move: Transition, budget: Budget) -> list[Adventure]:
+    """Each state that the move can lead to, but for death in a fight, which goes one round at a time."""
+    quest, state = world.quest, replace(state, oil=FULL_LAMP // 2 if state.oil else 0)
+    if move.deed is None or quest.deeds[move.deed].verb is not Verb.FIGHT:
+        wasted = move.deed is not None and is_wasted(quest, state, move.deed)
+        return [] if wasted else [walk_or_do(world, state, move).state]
+    monster, attack = quest.things[quest.deeds[move.deed].subject], best_attack(quest, state.facts)
+    blows = {it for low, high in filter(None, (monster.damage, monster.special_damage)) for it in range(low, high + 1)}
+    healths = [state.hp - blow for blow in sorted(blows) if blow < state.hp]
+    wounds = {min(monster.hp, state.wounds + dealt) for dealt in range(attack.low, attack.high + 1)}
+    budget.spend(len(blows) + len(wounds) + len(healths) * (30 + 4 * len(wounds)))
+    rounds = [replace(state, hp=hp, wounds=wound) for hp in healths for wound in sorted(wounds, reverse=True)]
+    return [walk_or_do(world, it, move).state if it.wounds == monster.hp else it for it in rounds]

@@ -1,12 +1,24 @@
 """Saying why a quest cannot be won, by following what is missing back to its cause."""
 
-from bot.engine import Problem, listed
+from collections import defaultdict
+
+from bot.engine import Problem, counted, listed
+from bot.games.quest.conditions import Condition, bound_in
 from bot.games.quest.definition import FUELLED, Deed, Kind, Quest, QuestWorld, Verb
 from bot.games.quest.solver.model import ARMED, Model
 from bot.games.quest.solver.resources import Shortfall
-from bot.games.quest.solver.upper_bound import Goal, passages, upper_bound
+from bot.games.quest.solver.search import Search
+from bot.games.quest.solver.upper_bound import Goal, UpperBound, lacking, passages, upper_bound
 
 _MAX_CHAIN = 12
+_MANY_BRANCHES = 4
+_BRANCHES = {  # what a search branches on, and how to have less of it
+    "questions with a limit on tries": "Ask more of them in one room, or open their rooms one by one.",
+    "ways to spend something": "Offer fewer of them at a time.",
+    "changes to counters": "Let fewer of them be repeated, and compare the counters only with >=.",
+    "exits with no way back": "Give some of them a way back.",
+    "things to do that move the player or shut something off": "Use less of “unless”, “clears” and “goes”.",
+}
 
 
 def room_name(world: QuestWorld, room: int) -> str:
@@ -21,9 +33,47 @@ def fact_name(quest: Quest, fact: str) -> str:
         return f"the answer to “{fact}”"
     if fact in quest.hazards:
         return f"the {quest.hazards[fact].name} to be gone"
+    if bound := bound_in(fact):
+        return f"“{bound[0]}” to be at least {bound[1]:,}"
     if fact.startswith(ARMED):
         return f"a weapon that could beat {quest.things[fact.removeprefix(ARMED)].the}, even with the best dice"
     return "oil in the lamp" if fact == FUELLED else f"the flag “{fact}”"
+
+
+def spent_names(quest: Quest, deed: Deed) -> list[str]:
+    prices = [f"{-amount:,} of “{key}”" for key, amount in deed.amounts if amount < 0]
+    return [*(fact_name(quest, fact) for fact in deed.removes), *prices]
+
+
+def why_it_ran_out(search: Search) -> tuple[int, str, str]:
+    """A line, a cause and a fix. Ten moves in any order make about as many positions as a thousand values do."""
+    quest, counters = search.model.quest, search.model.counters
+    lines = defaultdict(list)
+    for move in search.widest:
+        deed = None if move.deed is None else quest.deeds[move.deed]
+        if deed is None or deed.verb is not Verb.FAIL:
+            lines[_branch_kind(quest, deed)].append(deed.line if deed else quest.places[move.room or 0].line)
+    kind = max(lines, key=lambda kind: len(lines[kind]), default="")
+    values = {key: counters.values_seen(key) for key in counters.ceilings}
+    combined = sum(count.bit_length() - 1 for count in values.values() if count > 1)
+    if combined > max(_MANY_BRANCHES, len(search.widest)):
+        key = max(values, key=values.__getitem__)
+        cause = f"The search ran out after trying {counted(values[key], 'value')} of the counter “{key}”."
+        return quest.counters[key].line, cause, "Give it a lower “most”, or let fewer of its changes be repeated."
+    if len(search.widest) >= _MANY_BRANCHES and len(lines[kind]) > 1:
+        cause = f"The search ran out among {len(lines[kind])} {kind}, which can come in any order."
+        return min(lines[kind]), cause, _BRANCHES[kind]
+    size = f"{counted(len(quest.places), 'room')} and {counted(len(quest.deeds), 'thing')} to do"
+    return 0, f"The search ran out, since the quest is long: {size}.", "Split it in two."
+
+
+def _branch_kind(quest: Quest, deed: Deed | None) -> str:
+    questions, spending, counting, exits, other = _BRANCHES
+    if deed is None:
+        return exits
+    if deed.verb is Verb.ANSWER and quest.riddles[deed.subject].tries:
+        return questions
+    return spending if deed.has_price else counting if deed.amounts else other
 
 
 def why_unwinnable(world: QuestWorld) -> Problem:
@@ -35,12 +85,12 @@ def why_unwinnable(world: QuestWorld) -> Problem:
     bound = upper_bound(model, world.start, model.all_facts, model.deeds)
     if bound.wins:
         return _conflict(model, goal.line)
-    trail = _Explanation(model, bound.reached, goal.line)
+    trail = _Explanation(model, bound, goal.line)
     finisher = next((deed for deed in quest.deeds if deed.ends == quest.outcomes.index(goal)), None)
     if goal.when is not None:
-        trail.follow("The goal", goal.room, goal.when.needs)
+        trail.follow("The goal", goal.room, goal.when)
     elif finisher is not None:
-        trail.follow("The goal", finisher.room, finisher.when.needs)
+        trail.follow("The goal", finisher.room, finisher.when)
     else:
         trail.said.append("The goal asks for nothing, and nothing “ends” the quest with it.")
     return Problem(trail.line, " ".join(["The quest cannot be won.", *trail.said]), trail.fix)
@@ -68,38 +118,46 @@ def _conflict(model: Model, line: int) -> Problem:
     """Everything can be reached, but not all in one game."""
     quest, deeds = model.quest, [model.quest.deeds[index] for index in model.choices]
     spent = list(dict.fromkeys(fact_name(quest, fact) for deed in deeds for fact in deed.removes))
+    spent += dict.fromkeys(f"“{key}”" for deed in deeds for key, amount in deed.amounts if amount < 0)
     if spent:
         cause = f"every order of play uses up something that is needed later: {listed(spent[:_MAX_CHAIN], 'or')}"
-        line = next(deed.line for deed in deeds if deed.removes)
-        return Problem(line, f"The quest cannot be won: {cause}.", "Add another, or take out a “spends”.")
+        line = next(deed.line for deed in deeds if deed.has_price)
+        return Problem(line, f"The quest cannot be won: {cause}.", "Add more of it, or have less of it spent.")
     cause = "every order of play shuts off something that is needed later, or ends in defeat"
     return Problem(line, f"The quest cannot be won: {cause}.", "Look for an exit with no way back, or an “unless”.")
 
 
 class _Explanation:
-    def __init__(self, model: Model, reached: set[Goal], line: int) -> None:
+    def __init__(self, model: Model, bound: UpperBound, line: int) -> None:
         self.said: list[str] = []
         self.line, self.fix = line, "Put what is needed where the player can get it."
-        self._model, self._reached = model, reached
+        self._model, self._reached, self._highest = model, bound.reached, bound.highest
         self._followed: set[Goal] = set()
 
-    def follow(self, subject: str, room: int | None, needs: tuple[str, ...]) -> None:
-        missing = next((fact for fact in needs if fact not in self._reached), None)
+    def follow(self, subject: str, room: int | None, when: Condition) -> None:
+        missing = lacking(when, self._reached)
         if len(self.said) >= _MAX_CHAIN:
             self.said.append("And so on.")
         elif room is not None and room not in self._reached:
             self.said.append(f"{subject} is in {room_name(self._model.world, room)}.")
             self._room(room)
-        elif missing is not None:
-            self._fact(subject, missing)
+        elif len(missing) > 1:
+            names = listed((fact_name(self._model.quest, fact) for fact in missing[:_MAX_CHAIN]), "or")
+            self.said.append(f"{subject} needs {names}, and none of those can be had.")
+            self._fact("For one, it", missing[0])
+        elif missing:
+            self._fact(subject, missing[0])
         else:
             self.said.append(f"{subject} is ruled out from the start by its “unless”.")
 
     def _fact(self, subject: str, fact: str) -> None:
         quest = self._model.quest
         source = next((deed for deed in self._model.deeds.values() if fact in deed.adds), None)
+        if bound := bound_in(fact):
+            self._counter(f"{subject} needs {fact_name(quest, fact)}", *bound)
+            return
         if source is not None and source.mark == fact and source.verb in (Verb.UNLOCK, Verb.FIGHT):
-            self.follow(subject if source.verb is Verb.UNLOCK else _doer(quest, source), source.room, source.when.needs)
+            self.follow(subject if source.verb is Verb.UNLOCK else _doer(quest, source), source.room, source.when)
             return
         name = fact_name(quest, fact)
         self.said.append(f"{subject} needs {name}.")
@@ -108,7 +166,34 @@ class _Explanation:
             self.line = quest.things[fact].line if fact in quest.things else self.line
         elif self._first_time(fact):
             self.line = source.line
-            self.follow(_doer(quest, source), source.room, source.when.needs)
+            self.follow(_doer(quest, source), source.room, source.when)
+
+    def _counter(self, need: str, key: str, bound: int) -> None:
+        counter = self._model.quest.counters[key]
+        self.said.append(f"{need}, but that can get no higher than {self._highest[key]:,}.")
+        self.line, self.fix = (
+            counter.line,
+            "Raise its “most”." if bound > counter.most else "Add more, or ask for less.",
+        )
+        for deed in self._model.deeds.values() if bound <= counter.most else ():
+            is_out_of_reach = lacking(deed.when, self._reached) or deed.room not in (None, *self._reached)
+            if dict(deed.amounts).get(key, 0) > 0 and is_out_of_reach:
+                if self._first_time(key):
+                    self.follow(f"What adds more (line {deed.line})", deed.room, deed.when)
+                return
+
+    def _hazard(self, room: int) -> bool:
+        """Whether the room has one that nothing can make harmless."""
+        quest = self._model.quest
+        for name in quest.hazards_in.get(room, ()):
+            hazard = quest.hazards[name]
+            if (~hazard.when).helped_by == (name,) and not any(name in deed.adds for deed in quest.deeds):
+                fate = "kills" if hazard.to is None else "carries off"
+                where = room_name(self._model.world, room)
+                self.said.append(f"The hazard “{hazard.name}” {fate} whoever enters {where}.")
+                self.line, self.fix = hazard.line, "Move it, or give it an “unless” or a “shot”."
+                return True
+        return False
 
     def _room(self, room: int) -> None:
         if not self._first_time(room):
@@ -120,10 +205,10 @@ class _Explanation:
             entrances.setdefault(target, []).append(number)
         behind, known = [room], {room}
         for later in behind:
-            for origin, direction, _, whens in (ways[number] for number in entrances.get(later, ())):
+            for origin, direction, target, when in (ways[number] for number in entrances.get(later, ())):
                 if origin in self._reached:
-                    needs = tuple(need for when in whens for need in when.needs)
-                    self.follow(f"The way there, {direction} from {room_name(world, origin)},", None, needs)
+                    if not self._hazard(target):
+                        self.follow(f"The way there, {direction} from {room_name(world, origin)},", None, when)
                     return
                 if origin not in known:
                     known.add(origin)

@@ -21,6 +21,7 @@ _NUDGES = {
     Verb.UNLOCK: N_("You carry what opens a way {where}."),
     Verb.SAY: N_("Someone {where} is worth talking to."),
     Verb.ANSWER: N_("A question is waiting for its answer {where}."),
+    Verb.FAIL: N_("A question {where} is better got wrong."),
     Verb.FIGHT: N_("Something {where} has to be fought."),
     Verb.SHOOT: N_("Your quarry is within shot {where}. Where have you had warning of it, and where not?"),
 }
@@ -81,7 +82,9 @@ def _nudge(view: View, script: Script, stop: Transition) -> str:
         return _("You have what you need for now. The way on is {where}.", where=where)
     deed = view.quest.deeds[stop.deed]
     if deed.nudge:
-        return sentences(deed.nudge, "" if stop.room in (None, view.state.room) else _("Look {where}.", where=where))
+        return sentences(
+            view.told(deed.nudge), "" if stop.room in (None, view.state.room) else _("Look {where}.", where=where)
+        )
     if deed.oil:
         return _("You will need more oil for what lies ahead, and can get it {where}.", where=where)
     if deed.heals:

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from bot.games.quest.definition import Deed, Facts, Verb
+from bot.games.quest.conditions import Facts
+from bot.games.quest.definition import Deed, Verb
 from bot.games.quest.play.paths import paths_from
-from bot.games.quest.solver.model import is_lost, survived
+from bot.games.quest.play.rules import landing
+from bot.games.quest.solver.model import is_lost
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Search, Transition
 
 
@@ -112,8 +114,8 @@ def _after(search: Search, room: int, facts: Facts, transition: Transition) -> t
     if transition.deed is None:
         return room, facts
     deed = model.choices[transition.deed]
-    facts = deed.applied(facts)
-    landed = room if deed.goes is None else survived(model.quest, deed.goes, model.seen(facts))
-    if landed is None or (deed.ends is None and is_lost(model.quest, landed, model.seen(facts))):
+    facts = model.after(deed, facts)
+    landed, _, alive = (room, [], True) if deed.goes is None else landing(model.quest, deed.goes, model.seen(facts))
+    if not alive or (deed.ends is None and is_lost(model.quest, landed, model.seen(facts))):
         return None
     return landed, facts

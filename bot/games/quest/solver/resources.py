@@ -4,17 +4,24 @@ More health or oil never hurts, so a quest that these dice cannot win is one tha
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import Action, Dice
-from bot.games.quest.definition import Deed, Facts, Quest, QuestWorld, Verb
-from bot.games.quest.play.controls import ATTACK, FIGHT
+from bot.games.quest.conditions import Facts
+from bot.games.quest.definition import Deed, QuestWorld, Verb
 from bot.games.quest.play.rules import QuestStep, TurnBuilder, entity, is_wasted, outcome_at
 from bot.games.quest.play.state import Adventure, LampDied
-from bot.games.quest.solver.exhaustive import MoveChain, chain_to_list, command_at, open_moves, walk_or_do
+from bot.games.quest.solver.exhaustive import (
+    MoveChain,
+    chain_to_list,
+    commands_in,
+    deeds_that_matter,
+    equipment,
+    open_moves,
+    walk_or_do,
+)
 from bot.games.quest.solver.model import Model, standing_conditions
 from bot.games.quest.solver.search import Budget, Transition
 
@@ -50,10 +57,8 @@ class _BestRound(Dice, frozen=True):
 
 def on_the_best_dice(world: QuestWorld, first: Adventure, budget: Budget) -> LuckyWin | Shortfall:
     quest, shortfall = world.quest, Shortfall()
-    deeds = _deeds_that_matter(world, first.facts)
-    free = _free_deeds(quest, deeds)
-    if outcome_at(quest, first.room, first.facts) is not None:  # it starts on an ending, which any deed brings about
-        deeds, free = dict(enumerate(quest.deeds)), set()
+    model, deeds = deeds_that_matter(world, first, set())
+    free = _free_deeds(model, deeds) if outcome_at(quest, first.room, first.facts) is None else set()
     supplies: dict[tuple[int, Facts, int], list[tuple[int, int]]] = defaultdict(list)
     frontier: list[tuple[Adventure, MoveChain]] = [(replace(first, dice=_LowestRolls("")), None)]
     for state, trail in frontier:
@@ -67,7 +72,7 @@ def on_the_best_dice(world: QuestWorld, first: Adventure, budget: Budget) -> Luc
                 shortfall.monster = quest.deeds[move.deed].subject
             if LampDied() in step.events:
                 shortfall.dark_room = after.room
-            rivals = supplies[after.room, after.facts, after.wounds]
+            rivals = supplies[after.room, model.key(after.facts), after.wounds]
             budget.spend(len(rivals) // 4)
             if not after.ending and not any(hp >= after.hp and oil >= after.oil for hp, oil in rivals):
                 budget.spend(40 + 4 * len(after.facts))
@@ -76,29 +81,17 @@ def on_the_best_dice(world: QuestWorld, first: Adventure, budget: Budget) -> Luc
     return shortfall
 
 
-def _deeds_that_matter(world: QuestWorld, facts: Facts) -> dict[int, Deed]:
-    """Those that bear on an ending, a weapon, the lamp or a supply."""
-    quest = world.quest
-    supplies = {index: deed for index, deed in enumerate(quest.deeds) if deed.heals or deed.oil}
-    wanted = {fact for deed in supplies.values() for fact in deed.when.needs + deed.when.unless}
-    model = Model(world, facts, wanted | _equipment(quest))
-    return {index: quest.deeds[index] for index in (*model.safe_deeds, *model.choices, *supplies)}
-
-
-def _equipment(quest: Quest) -> set[str]:
-    return {quest.lamp, *(weapon.id for weapon in quest.weapons)}
-
-
-def _free_deeds(quest: Quest, deeds: dict[int, Deed]) -> set[int]:
+def _free_deeds(model: Model, deeds: dict[int, Deed]) -> set[int]:
     """Those that cost nothing and shut off nothing but themselves. Nobody gains by putting one off."""
-    conditions = [*standing_conditions(quest), *(deed.when for deed in deeds.values())]
-    blocking = Counter(fact for when in conditions for fact in when.unless)
-    blocking.update([*_equipment(quest), *(fact for deed in deeds.values() for fact in deed.removes)])
+    conditions = [*standing_conditions(model.quest), *(deed.when for deed in deeds.values())]
+    blocking = Counter(fact for when in conditions for fact in when.hurt_by)
+    blocking.update([*equipment(model.quest), *(fact for deed in deeds.values() for fact in deed.removes)])
     return {
         index
         for index, deed in deeds.items()
         if deed.mark
         and deed.verb is not Verb.FIGHT
+        and model.counters.only_gains(deed)
         and not (deed.removes or deed.heals or deed.oil or deed.goes is not None or deed.ends is not None)
         and all(blocking[fact] == (fact == deed.mark) for fact in deed.adds)
     }
@@ -117,17 +110,4 @@ def _play(world: QuestWorld, state: Adventure, move: Transition) -> QuestStep:
 def _win(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) -> LuckyWin:
     quest = world.quest
     wasteful = any(move.deed is not None and is_wasted(quest, state, move.deed) for state, move in moves)
-    return LuckyWin(tuple(_commands(world, moves)), wasteful)
-
-
-def _commands(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) -> Iterator[Action]:
-    """The last rounds of a fight become one `fight`, which finishes it on worse dice too."""
-    rounds = 0
-    for (state, move), later in zip(moves, [*(state for state, _ in moves[1:]), None], strict=True):
-        command = command_at(world, state, move)
-        if command == FIGHT.action and later is not None and later.wounds:
-            rounds += 1
-            continue
-        yield from [ATTACK.action] * (0 if command == FIGHT.action else rounds)
-        yield command
-        rounds = 0
+    return LuckyWin(tuple(commands_in(world, moves)), wasteful)

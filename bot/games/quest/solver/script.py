@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.engine import Action, Dice, Direction
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.quest.definition import FUELLED, Deed, Quest, Verb
-from bot.games.quest.play.controls import command_for
+from bot.games.quest.play.controls import commands_for
 from bot.games.quest.play.paths import Paths, directions_to, paths_from
 from bot.games.quest.play.rules import TurnBuilder, best_attack, entity
 from bot.games.quest.play.state import Adventure
@@ -97,7 +97,7 @@ class Script:
         self._search.budget.spend(50)
         if self._unlocked == direction:
             self.commands = self.commands[:-1]  # walking through a door unlocks it anyway
-        self._note(Action("move", direction.value), TurnBuilder(self._world, self.state).walk(direction).state)
+        self._note([Action("move", direction.value)], TurnBuilder(self._world, self.state).walk(direction).state)
 
     def _do(self, index: int) -> None:
         deed = self._quest.deeds[index]
@@ -108,14 +108,13 @@ class Script:
         self.broken |= not deed.when.holds(self.state.facts)
         if not self.broken:
             self._search.budget.spend(100 + 2 * len(self.state.facts))
-            self._note(
-                command_for(View(self._world, self.state), index), TurnBuilder(self._world, self.state).do(index).state
-            )
+            commands = commands_for(View(self._world, self.state), index)
+            self._note(commands, TurnBuilder(self._world, self.state).do(index).state)
             self._unlocked = deed.target if deed.verb is Verb.UNLOCK else ""
 
-    def _note(self, command: Action, state: Adventure) -> None:
+    def _note(self, commands: list[Action], state: Adventure) -> None:
         self._search.budget.spend(len(self.commands) // 100)
-        self.commands, self.state, self._unlocked = (*self.commands, command), state, ""
+        self.commands, self.state, self._unlocked = (*self.commands, *commands), state, ""
 
     def _light(self) -> None:
         if not self.state.oil and (flask := self._at_hand("oil")) is not None:

@@ -5,13 +5,15 @@ safe deeds done. A *transition* leads from one position to the next: a choice, o
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from msgspec import Struct
 
 from bot.engine import Direction
-from bot.games.quest.definition import Deed, Facts
+from bot.games.quest.conditions import Facts
+from bot.games.quest.definition import Deed, Verb
+from bot.games.quest.play.rules import landing
 from bot.games.quest.solver.model import Model, is_lost, survived, ways_on
 from bot.games.quest.solver.upper_bound import upper_bound
 
@@ -45,9 +47,14 @@ class Transition(Struct, frozen=True):
     direction: Direction | None = None
 
 
+Allows = Callable[[Deed, frozenset[int], Facts], bool]  # whether to do an open deed, in a zone with these facts
+
+
 class Search:
-    def __init__(self, model: Model, budget: Budget) -> None:
-        self.model, self.budget = model, budget
+    def __init__(self, model: Model, budget: Budget, allows: Allows | None = None) -> None:
+        self.model, self.budget, self._allows = model, budget, allows
+        self.widest: list[Transition] = []  # the most that were open at once, which tells why work ran out
+        self._counting = 1 + min(2, len(model.counters.ceilings))  # how much dearer counters make each fact
         self._winnable: dict[Position, bool] = {}
         self._zones: dict[Facts, dict[int, frozenset[int]]] = {}
         self._distinct: dict[frozenset[int], frozenset[int]] = {}  # so that equal zones share their memory
@@ -69,7 +76,8 @@ class Search:
             zone = self.zone(room, seen)
             left = [deed for deed in left if not facts.issuperset(deed.adds)]
             ready = [deed for deed in left if (deed.room is None or deed.room in zone) and deed.when.holds(seen)]
-            self.budget.spend(5 + len(left) + len(facts) // 4)
+            ready = [deed for deed in ready if self._allows(deed, zone, seen)] if self._allows else ready
+            self.budget.spend(5 + len(left) + len(facts) * self._counting // 4)
             if not ready or room in self.model.final_rooms:
                 return Position(zone, facts)
             facts = facts.union(*(deed.adds for deed in ready))
@@ -81,8 +89,8 @@ class Search:
                 return Transition(win.room)
         for index, deed in self.open_choices(position):
             if deed.ends is not None and self.model.quest.outcomes[deed.ends].won:
-                alive = deed.goes is None or survived(self.model.quest, deed.goes, deed.applied(seen)) is not None
-                if alive:
+                after = self.model.seen(self.model.after(deed, position.facts))
+                if deed.goes is None or landing(self.model.quest, deed.goes, after)[2]:
                     return Transition(deed.room, index)
         return None
 
@@ -95,6 +103,7 @@ class Search:
             (index, deed)
             for index, deed in choices.items()
             if (deed.room is None or deed.room in position.zone) and deed.when.holds(seen)
+            if self._allows is None or self._allows(deed, position.zone, seen)
         ]
 
     def transitions(self, position: Position, everywhere: bool = False) -> Iterator[tuple[Transition, int, Facts]]:
@@ -103,10 +112,14 @@ class Search:
         A deed that can be done anywhere is tried in one room, unless the room matters or `everywhere` says so.
         """
         quest, rooms = self.model.quest, sorted(position.zone)
-        for index, deed in self.open_choices(position):
-            facts = deed.applied(position.facts)
+        choices = self.open_choices(position)
+        walks = [walk for walk in self.walks(position) if walk[1] not in position.zone]
+        if len(choices) + len(walks) > len(self.widest):
+            self.widest = [*(Transition(None, index) for index, _ in choices), *(walk[0] for walk in walks)]
+        for index, deed in choices:
+            facts = self.model.after(deed, position.facts)
             seen = self.model.seen(facts)
-            self.budget.spend(20 + len(facts))
+            self.budget.spend(20 + len(facts) * self._counting)
             if deed.ends is not None or (facts == position.facts and deed.goes is None):
                 continue
             roams = deed.room is None and deed.goes is None and (everywhere or self._cuts_rooms_off(position, seen))
@@ -116,7 +129,7 @@ class Search:
                 landed = room if deed.goes is None else survived(quest, deed.goes, seen)
                 if landed is not None and not is_lost(quest, landed, seen):
                     yield Transition(origin, index), landed, facts
-        yield from (walk for walk in self.walks(position) if walk[1] not in position.zone)
+        yield from walks
 
     def walks(self, position: Position) -> Iterator[tuple[Transition, int, Facts]]:
         seen = self.model.seen(position.facts)
@@ -154,10 +167,15 @@ class Search:
                 self._winnable |= dict.fromkeys([position, *(before for before, _ in trail)], True)
                 return [transition for _, transition in trail] + ([last] if last else [])
             transitions = list(self.transitions(position))
+            if breadth_first <= 0:  # the last is tried first
+                transitions.sort(key=lambda it: not self.is_failure(it[0]))
             if (origin and len(transitions) <= 1) or self._may_be_winnable(position):
                 frontier += [((position, transition), room, facts) for transition, room, facts in transitions]
         self._winnable |= dict.fromkeys(came, False)
         return None
+
+    def is_failure(self, transition: Transition) -> bool:
+        return transition.deed is not None and self.model.quest.deeds[transition.deed].verb is Verb.FAIL
 
     def _may_be_winnable(self, position: Position) -> bool:
         bound = upper_bound(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from bot.engine import Action, Aside, Dice, Refused
-from bot.games.quest.definition import Kind, Quest, QuestWorld
+from bot.games.quest.definition import Kind, Quest, QuestWorld, Verb
 from bot.games.quest.play.commands import play
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.state import Adventure
@@ -13,7 +13,7 @@ from bot.games.quest.play.view import View
 from bot.games.quest.solver.model import Model
 from bot.games.quest.solver.plan import needed_safe_deeds, order_stops
 from bot.games.quest.solver.script import Script
-from bot.games.quest.solver.search import Budget, Search
+from bot.games.quest.solver.search import Budget, BudgetExceeded, Search, Transition
 
 SOLVING_WORK = 4_000_000
 _MAX_GAMES = 200
@@ -25,6 +25,11 @@ class TrialResult(Struct, frozen=True):
 
     games: int
     winning_seeds: list[int]
+
+
+class SearchTooWide(BudgetExceeded):
+    def __init__(self, search: Search) -> None:
+        self.search = search
 
 
 def way_to_win(world: QuestWorld, state: Adventure, budget: Budget) -> Script | None:
@@ -40,7 +45,10 @@ def way_to_win(world: QuestWorld, state: Adventure, budget: Budget) -> Script | 
 
 def _script(world: QuestWorld, state: Adventure, budget: Budget, aids: set[str]) -> Script | None:
     search = Search(Model(world, state.facts, aids), budget)
-    transitions = search.plan(search.saturate(state.room, search.model.start))
+    transitions = None
+    if any(deed.verb is Verb.FAIL for deed in search.model.choices.values()):  # advise that only as a last resort
+        transitions = _plan(Search(search.model, budget, lambda deed, zone, seen: deed.verb is not Verb.FAIL), state)
+    transitions = transitions or _plan(search, state)
     if transitions is None:
         return None
     safe_deeds = needed_safe_deeds(search, state.room, transitions, search.model.safe_deeds, aids, budget.left // 4)
@@ -49,9 +57,16 @@ def _script(world: QuestWorld, state: Adventure, budget: Budget, aids: set[str])
     )
 
 
+def _plan(search: Search, state: Adventure) -> list[Transition] | None:
+    try:
+        return search.plan(search.saturate(state.room, search.model.start))
+    except BudgetExceeded:
+        raise SearchTooWide(search) from None
+
+
 def _aids(quest: Quest) -> set[str]:
     """Weapons, and whatever it takes to be healed or to fill the lamp."""
-    supplies = {fact for deed in quest.deeds if deed.heals or deed.oil for fact in deed.when.needs}
+    supplies = {fact for deed in quest.deeds if deed.heals or deed.oil for fact in deed.when.helped_by}
     return supplies | {weapon.id for weapon in quest.weapons}
 
 

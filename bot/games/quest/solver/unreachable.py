@@ -3,11 +3,12 @@
 from contextlib import suppress
 
 from bot.engine import Problem
-from bot.games.quest.definition import Condition, Kind, Outcome
+from bot.games.quest.conditions import Condition
+from bot.games.quest.definition import Kind, Outcome
 from bot.games.quest.solver.explain import room_name
 from bot.games.quest.solver.model import Model
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Search
-from bot.games.quest.solver.upper_bound import Goal, upper_bound
+from bot.games.quest.solver.upper_bound import Goal, lacking, upper_bound
 
 
 def unreachable(model: Model, budget: Budget) -> list[Problem]:
@@ -70,7 +71,7 @@ def _fatal_rooms(model: Model, stood: set[int]) -> set[int]:
 
 def _within(outcome: Outcome, reached: set[Goal]) -> bool:
     there = outcome.room is None or outcome.room in reached
-    return outcome.when is not None and there and reached.issuperset(outcome.when.needs)
+    return outcome.when is not None and there and not lacking(outcome.when, reached)
 
 
 def _always_preceded(outcome: Outcome, earlier: tuple[Outcome, ...]) -> bool:

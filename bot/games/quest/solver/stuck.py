@@ -1,0 +1,205 @@
+"""Warning of each way to get stuck for good, or saying why that was left open."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bot.engine import Action, Dice, Problem, counted, listed
+from bot.games.quest.definition import FUELLED, QuestWorld, Verb
+from bot.games.quest.play.rules import begin
+from bot.games.quest.play.state import Adventure
+from bot.games.quest.solver.dead_ends import DeadEnd, DeadEndFinder
+from bot.games.quest.solver.exhaustive import Mistake, every_mistake
+from bot.games.quest.solver.explain import fact_name, room_name, spent_names, why_it_ran_out
+from bot.games.quest.solver.health import SafeFights
+from bot.games.quest.solver.model import Model, only_heals
+from bot.games.quest.solver.plan import needed_safe_deeds, order_stops
+from bot.games.quest.solver.script import Script
+from bot.games.quest.solver.search import Budget, BudgetExceeded, Search, Transition
+from bot.games.quest.solver.solve import dice_matter, replay, typed
+
+_DEAD_END_WORK = 3_000_000
+_WITNESS_WORK = 1_500_000
+_EXHAUSTIVE_WORK = 2_000_000
+_OIL_WORK = 700_000
+_MAX_COMMANDS_SHOWN = 400
+_WITNESS_GAMES = 8
+
+_Doubt = tuple[int, str, str]  # a line, a cause and a fix
+
+
+def ways_to_get_stuck(model: Model) -> list[Problem]:
+    """With none, it is proven that there is no way. If there may be more, the last one says so."""
+    world, quest = model.world, model.quest
+    health_matters = quest.has_fights or any(map(only_heals, quest.deeds))
+    risks = _risks_when_hurt(world) if health_matters else set()
+    if health_matters and risks == set():
+        return []
+    problems, doubt = _dead_ends(model)
+    if doubt is None and (risks is None or not risks <= problems.keys()):
+        doubt = _health_doubt(world)
+    if doubt:  # a small quest can settle it without short cuts
+        with suppress(BudgetExceeded):
+            for move, mistake in every_mistake(world, Budget(_EXHAUSTIVE_WORK)).items():
+                problems[move] = problems.get(move) or _played_out(world, move, mistake)
+            doubt = None
+    found = sorted(_with_questions_as_one(world, problems), key=lambda problem: problem.line)
+    if doubt is None:
+        return found
+    line, cause, fix = doubt
+    claim = f"that there is no {'other ' if found else ''}way to get stuck for good"
+    return [*found, Problem(line, f"Not proven: {claim}. {cause}", fix)]
+
+
+def _risks_when_hurt(world: QuestWorld) -> set[Transition] | None:
+    """The moves after which no win is left by safe fights alone, or None if that is not known."""
+    fights, budget = SafeFights(world.quest), Budget(_DEAD_END_WORK)
+    model = Model(world, world.quest.first_facts, fights.facts)
+    judge = Search(model, budget, fights.allows)
+    with suppress(BudgetExceeded):
+        if judge.winnable(judge.saturate(world.start, model.start)):
+            finder = DeadEndFinder(Search(model, budget), world.start, judge)
+            finder.run()
+            return set(finder.dead_ends)
+    return None
+
+
+def _health_doubt(world: QuestWorld) -> _Doubt:
+    monsters = [thing for thing in world.quest.things.values() if thing.hp]
+    if not monsters:
+        line = next(deed.line for deed in world.quest.deeds if only_heals(deed))
+        return line, "The search cannot tell whether this must be used up while the player is unhurt.", ""
+    cause = "A player may be left too weak for a fight, and there are too many orders of play to count health in each."
+    fix = "Put a fixed item with “heals” where they can get back to it before each fight, or give them more health."
+    return max(monsters, key=lambda monster: monster.hp).line, cause, fix
+
+
+def _dead_ends(model: Model) -> tuple[dict[Transition, Problem], _Doubt | None]:
+    """Those that no amount of health would get the player out of."""
+    search, doubt = Search(model, Budget(_DEAD_END_WORK)), None
+    finder = DeadEndFinder(search, model.world.start, search)
+    try:
+        finder.run()
+    except BudgetExceeded:
+        doubt = why_it_ran_out(search)
+    problems: dict[Transition, Problem] = {}
+    search = Search(model, Budget(_WITNESS_WORK))
+    with suppress(BudgetExceeded):
+        for mistake, dead_end in finder.dead_ends.items():
+            if problem := _witness(search, dead_end, _WITNESS_WORK // len(finder.dead_ends)):
+                problems[mistake] = problem
+    for mistake in [mistake for mistake in finder.dead_ends if mistake not in problems][:1]:
+        cause = "What is on this line may be one, but no game was found that gets there without ending on the way."
+        doubt = doubt or (_line(model.world, mistake), cause, "Look for rooms beyond the goal, or beyond a hard fight.")
+    return problems, doubt
+
+
+def _witness(search: Search, dead_end: DeadEnd, work: int) -> Problem | None:
+    """The dead end with the commands that lead to it, unless the real game would end on the way there."""
+    world, quest, mistake = search.model.world, search.model.quest, dead_end.transitions[-1]
+    safe_deeds = needed_safe_deeds(search, world.start, dead_end.transitions, dead_end.safe_deeds, (), work)
+    stops = order_stops(search, world.start, dead_end.transitions, safe_deeds, fights_last=False)
+    script = Script(search, begin(world, Dice("")).state).follow(stops)
+    if script.broken or script.state.ending or not _can_be_played(search, script):
+        return None
+    deed = None if mistake.deed is None else quest.deeds[mistake.deed]
+    if deed is not None and deed.verb is Verb.UNLOCK:  # most players unlock a door by walking through it
+        way = next(way for way in world.rooms[script.state.room].exits if way == deed.target)
+        through = script.follow([Transition(deed.room, direction=way)])
+        script = script if through.state.ending or len(through.commands) > len(script.commands) else through
+    lacking = [fact_name(quest, fact) for fact in sorted(dead_end.lacking) if not fact.startswith("#")]
+    return _stuck(world, mistake, script.commands, lacking)
+
+
+def _can_be_played(search: Search, script: Script) -> bool:
+    """Whether a real game comes to where the script does, which takes no count of dying or of a supply not needed."""
+    world = search.model.world
+    if not world.quest.has_fights and not any(map(only_heals, world.quest.deeds)):
+        return True
+    wanted = script.state.room, search.model.key(script.state.facts) - {FUELLED}, None
+    for seed in range(1, _WITNESS_GAMES + 1):
+        search.budget.spend(100 * len(script.commands))
+        for last in list(replay(world, script.commands, Dice(str(seed))))[len(script.commands) - 1 :]:
+            if (last.room, search.model.key(last.facts) - {FUELLED}, last.ending) == wanted:
+                return True
+    return False
+
+
+def _played_out(world: QuestWorld, move: Transition, mistake: Mistake) -> Problem:
+    quest, state = world.quest, mistake.state
+    if not quest.has_fights or not _is_winnable_but_for_health(world, state):
+        return _stuck(world, move, mistake.commands, [])
+    passed = [
+        it.the
+        for it in quest.weapons
+        if it.room is not None and it.room in state.visited and it.when.holds(state.facts)
+    ]
+    luck = ", as the dice may leave them" if state.hp < quest.hp and dice_matter(quest) else ""
+    why = f": with {state.hp} HP{luck}, they are too weak for the fights ahead"
+    return _stuck(world, move, mistake.commands, passed, why)
+
+
+def _is_winnable_but_for_health(world: QuestWorld, state: Adventure) -> bool:
+    search = Search(Model(world, state.facts), Budget(_WITNESS_WORK // 20))
+    with suppress(BudgetExceeded):
+        return search.winnable(search.saturate(state.room, search.model.start))
+    return False
+
+
+def _stuck(
+    world: QuestWorld, mistake: Transition, commands: tuple[Action, ...], lacking: list[str], why: str = ""
+) -> Problem:
+    deed = None if mistake.deed is None else world.quest.deeds[mistake.deed]
+    room = deed.room if deed and mistake.room is None else mistake.room
+    where = "" if room is None else f" in {room_name(world, room)}"
+    spent = spent_names(world.quest, deed) if deed else []
+    if deed and deed.verb is Verb.FAIL:
+        spent = [f"the last try at “{deed.subject}”"]
+    how = (f", which uses up {listed(spent)}" if spent else "") + (f", without {listed(lacking)}" if lacking else "")
+    cause = f"A player can get stuck for good: after “{typed(commands[-1])}”{where}{how}, they cannot win{why}."
+    return Problem(_line(world, mistake), cause, f"The commands that lead there: {_shown(commands)}.")
+
+
+def _line(world: QuestWorld, mistake: Transition) -> int:
+    return (world.quest.places[mistake.room or 0] if mistake.deed is None else world.quest.deeds[mistake.deed]).line
+
+
+def _with_questions_as_one(world: QuestWorld, problems: dict[Transition, Problem]) -> list[Problem]:
+    """A quiz with a pass mark can be failed at nearly every question."""
+    failures = [it for move, it in problems.items() if move.deed and world.quest.deeds[move.deed].verb is Verb.FAIL]
+    if len(failures) < 2:
+        return list(problems.values())
+    first = min(failures, key=lambda problem: (len(problem.fix), problem.line))
+    cause = f"{first.cause} The same can happen at {counted(len(failures) - 1, 'other question')}."
+    return [replace(first, cause=cause), *(problem for problem in problems.values() if problem not in failures)]
+
+
+def out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]:
+    """A warning if a player on the walkthrough could no longer win after burning all their oil in the dark."""
+    quest, budget, tried = world.quest, Budget(_OIL_WORK), set()
+    flasks = {deed.subject for deed in quest.deeds if deed.oil and deed.subject in deed.removes}
+    with suppress(BudgetExceeded):
+        for done, state in enumerate(replay(world, commands, Dice("1")), 1):
+            if (
+                quest.places[state.room].dark
+                and quest.lamp in state.facts
+                and not state.ending
+                and state.room not in tried
+            ):
+                tried.add(state.room)
+                budget.spend(30 * len(quest.deeds) + 10 * len(world.rooms))
+                burnt = {deed.mark for deed in quest.deeds if deed.mark and not flasks.isdisjoint(deed.adds)}
+                dry = replace(state, facts=(state.facts | burnt) - flasks - {FUELLED})
+                search = Search(Model(world, dry.facts), budget)
+                if not search.winnable(search.saturate(dry.room, search.model.start)):
+                    cause = f"A player can get stuck for good by burning all the oil, after: {_shown(commands[:done])}."
+                    fix = "Put a fixed item with “oil” in a lit room that they can get back to."
+                    return [Problem(quest.places[state.room].line, cause, fix)]
+    return []
+
+
+def _shown(commands: tuple[Action, ...]) -> str:
+    skipped = len(commands) - _MAX_COMMANDS_SHOWN
+    return (f"({skipped:,} more, then) " if skipped > 0 else "") + ", ".join(
+        map(typed, commands[-_MAX_COMMANDS_SHOWN:])
+    )
