@@ -1,6 +1,7 @@
 """Text with bold, italic and fixed-width parts. Each part starts with a mark, which is one of Unicode's noncharacters.
 
-Marks count only in the text of a scene that says it is `styled`, so nothing that a player types can use them.
+Marks count only in the text of a scene that says it is `styled` and in a `StyledLine`, so nothing that a player
+types can use them.
 """
 
 import re
@@ -18,6 +19,10 @@ class Style(IntFlag):
     BOLD = 1
     ITALIC = 2
     FIXED = 4
+
+
+class StyledLine(str):
+    """A line of narration or of an aside that was made by `styled`, and holds nothing else that a player typed."""
 
 
 def styled(parts: Iterable[tuple[int, str]]) -> str:

@@ -10,7 +10,7 @@ from datetime import datetime
 import click
 
 from bot.engine import Button, Field, Menu, Style, Tone, _, bar, printable
-from bot.engine.styles import styled_parts
+from bot.engine.styles import styled_parts, unstyled
 from bot.host.screen import Screen
 from bot.pictures.alt_text import describe
 
@@ -45,7 +45,7 @@ def _lines(screen: Screen) -> Iterator[str]:
     if screen.notice:
         yield click.style(_wrapped(screen.notice), _ORANGE, bold=True)
     for line in screen.happened:
-        yield click.style(_wrapped(line), "cyan", italic=True)
+        yield click.style(_wrapped(unstyled(line)), "cyan", italic=True)
     yield click.style(_wrapped(screen.title), _COLOURS[screen.tone], bold=True)
     if screen.text:
         yield _styled(screen.text) if screen.styled else _wrapped(screen.text)

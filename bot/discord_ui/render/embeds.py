@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from bot.discord_ui.render.markdown import markdown
 from bot.discord_ui.render.text import clip, escape, one_line
 from bot.engine import Field, Tone, _, bar, length, unstyled
+from bot.engine.styles import StyledLine
 from bot.host.screen import Screen
 
 MAX_TITLE, MAX_DESCRIPTION, MAX_VALUE, MAX_FIELDS, MAX_TOTAL = 256, 4096, 1024, 25, 6000
@@ -39,7 +40,10 @@ def embed_of(screen: Screen, characters: int = MAX_TOTAL) -> tuple[discord.Embed
 
 
 def without_styles(screen: Screen) -> Screen:
-    return replace(screen, text=unstyled(screen.text), styled=False) if screen.styled else screen
+    if not screen.styled:
+        return screen
+    happened = tuple(unstyled(str(line)) for line in screen.happened)
+    return replace(screen, text=unstyled(screen.text), happened=happened, styled=False)
 
 
 def as_text(screen: Screen) -> str:
@@ -68,7 +72,8 @@ def _description(screen: Screen) -> str:
     if screen.notice:
         parts.append(_emphasised(screen.notice, "**"))
     if screen.happened:
-        parts.append("> " + "\n".join(map(escape, screen.happened)).replace("\n", "\n> "))
+        lines = (markdown(line) if isinstance(line, StyledLine) else escape(line) for line in screen.happened)
+        parts.append("> " + "\n".join(lines).replace("\n", "\n> "))
     if screen.text:
         parts.append(markdown(screen.text) if screen.styled else escape(screen.text))
     if screen.channels:
