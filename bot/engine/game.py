@@ -223,6 +223,10 @@ class Game(ABC, Generic[S, E]):
         """If so, a race goes to the highest score, and not to the win in the fewest turns."""
         return False
 
+    def language_of(self, content: Any) -> str | None:
+        """The locale code, such as `pt-BR`, of content that says what language it is written in."""
+        return None
+
     def unsuited(self, content: Any) -> str | None:
         """Why the game cannot be played on this content, if it cannot. Quick even on the largest."""
         return None
