@@ -1,4 +1,4 @@
-"""CPU time to prove and to hint quests: the bundled ones, and 100 rooms with 20 keys and 30 trinkets in many shapes."""
+"""CPU time to prove and to hint quests: bundled ones, quizzes and shops, and 100 rooms with 20 keys in many shapes."""
 
 import resource
 import time
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 from benchmarks.catalog import bundled_world
+from benchmarks.small_quests import toml
 from bot.engine import Content, Dice, Setup
 from bot.games.quest.definition import QuestWorld
 from bot.games.quest.file.reader import read_quest
@@ -48,8 +49,45 @@ def big_quest(shape: str, keys_in_the_open: bool, spends: bool) -> str:
     return "\n".join(lines)
 
 
+def _in_a_row(rooms: int, **tables: object) -> str:
+    row = {
+        f"r{room}": {"exits": {"west": f"r{max(0, room - 1)}", "east": f"r{min(rooms - 1, room + 1)}"}}
+        for room in range(rooms)
+    }
+    return toml({"title": "Row", "start": "r0", "rooms": row, **tables})
+
+
+def quiz(questions: int, rooms: int) -> str:
+    """One try at each question, and three in five to pass."""
+    riddle = {"question": "?", "answer": "yes", "tries": 1, "adds": {"marks": 1}}
+    riddles = {f"q{number}": riddle | {"in": f"r{number % rooms}"} for number in range(questions)}
+    return _in_a_row(rooms, counters={"marks": 0}, riddles=riddles, goal={"needs": f"marks >= {questions * 3 // 5}"})
+
+
+def tokens(wanted: int, hidden: int) -> str:
+    items = {f"t{number}": {"in": f"r{number}", "adds": {"tokens": 1}} for number in range(hidden)}
+    return _in_a_row(hidden, counters={"tokens": 0}, items=items, goal={"needs": f"tokens >= {wanted}"})
+
+
+def shop(wares: int, wages: bool) -> str:
+    """There is money for half of the wares, unless more can be earned, and two of them are needed."""
+    items = {f"w{number}": {"in": "r1", "adds": {"coins": -2}} for number in range(wares)}
+    work = {"say": "Work", "reply": "Paid.", "adds": {"coins": 1}, "once": not wages}
+    people = {"boss": {"in": "r0", "topics": [work]}}
+    return _in_a_row(2, counters={"coins": wares}, items=items, characters=people, goal={"holding": ["w0", "w1"]})
+
+
 def _worlds() -> Iterator[tuple[str, Content | None]]:
     yield from ((name, bundled_world(name)) for name in ("tutorial", "campaign"))
+    counting = {
+        "40 questions in one room": quiz(40, 1),
+        "20 questions in 10 open rooms": quiz(20, 10),
+        "any 20 of 30 tokens": tokens(20, 30),
+        "a shop of 8 wares": shop(8, wages=False),
+        "a shop of 6 wares, and wages": shop(6, wages=True),
+        "a shop of 16 wares, and wages": shop(16, wages=True),
+    }
+    yield from ((name, read_quest(text).content) for name, text in counting.items())
     for shape in SHAPES:
         for in_the_open in (False, True):
             for spends in (False, True):

@@ -26,7 +26,7 @@ from bot.games.quest.solver.proof import Walkthrough, walkthrough
 
 GAME = QuestGame()
 ITEMS, FLAGS, COUNTERS = ["awl", "bell", "cup"], ["f", "g"], ["coins", "marks"]
-MAX_STATES = 20_000
+MAX_STATES = 4000
 
 Table = dict[str, Any]
 
@@ -154,7 +154,8 @@ def _key(state: Adventure) -> Hashable:
 
 def _after(world: QuestWorld, state: Adventure, action: Action) -> Iterator[Adventure]:
     """On each roll of the dice."""
-    for rolls in product("01", repeat=3 if action.verb == "attack" else 0):
+    foe = View(world, state).foe if action.verb == "attack" else None
+    for rolls in product("01", "01" if foe.special else "1", "01") if foe else [()]:
         step = GAME.play(world, replace(state, dice=_LoadedDice("".join(rolls))), action)
         yield step.state if isinstance(step, Step) else state
 

@@ -13,10 +13,12 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.engine import Direction, World, _
+from bot.engine.i18n import current_language
 from bot.games.quest.conditions import ALWAYS, Condition, Counter, Facts
 
 Damage = tuple[int, int]  # least and most
 Race = Literal["first", "score"]  # what ranks the winners of a race
+Language = Literal["en", "es", "pt-BR", "de", "fr", "ru", "ja"]
 
 FUELLED = "#oil"  # true while there is oil in the lamp
 
@@ -83,6 +85,20 @@ class Image(Struct, frozen=True):
     data: bytes
 
 
+def in_a_sentence(name: str, is_english: bool = True, is_person: bool = False) -> str:
+    """“the lamp”, but “Maud”, “Maud's note” and “a coin”.
+
+    Where the name or the sentence is not English, the name is quoted instead, and so needs no article, case or gender.
+    """
+    first = name.partition(" ")[0]
+    if first[:1].isupper() and is_person:
+        return name
+    if not is_english or not current_language.get().locale.startswith("en"):
+        return _("“{words}”", words=name)
+    is_owned = first[:1].isupper() and first.endswith(("'s", "’s"))
+    return name if is_owned or first.casefold() in ("a", "an", "the", "some", "your") else f"the {name}"
+
+
 class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Whatever has a name that the player can type. It is in `room` while `when` holds."""
 
@@ -99,15 +115,12 @@ class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     special: str = ""
     special_damage: Damage | None = None
     picture: Illustration | None = None
+    is_english: bool = True
     line: int = 0
 
     @property
     def the(self) -> str:
-        """The name as it stands in a sentence: “the lamp”, but “Maud”, “Maud's note” and “a coin”."""
-        first = self.name.partition(" ")[0]
-        proper = first[:1].isupper() and (self.kind is Kind.CHARACTER or first.endswith(("'s", "’s")))
-        has_article = first.casefold() in ("a", "an", "the", "some", "your")
-        return self.name if proper or has_article else _("the {thing}", thing=self.name)
+        return in_a_sentence(self.name, self.is_english, self.kind is Kind.CHARACTER)
 
 
 class Lock(Struct, frozen=True, omit_defaults=True):
@@ -194,6 +207,7 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     undo: bool = True
     race: Race = "first"
     styles: bool = False
+    language: Language | None = None
     hp: int
     damage: Damage
     carrying: tuple[str, ...] = ()
@@ -207,6 +221,10 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     deeds: tuple[Deed, ...] = ()
     outcomes: tuple[Outcome, ...] = ()  # the first that is reached ends the game, and defeats come first
     images: dict[str, Image] = {}
+
+    @property
+    def is_english(self) -> bool:
+        return self.language in (None, "en")
 
     def after(self, deed: Deed, facts: Facts) -> Facts:
         for counter, amount in deed.amounts:

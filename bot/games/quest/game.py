@@ -21,6 +21,7 @@ from bot.engine import (
     TextFormat,
     World,
     _,
+    unstyled,
 )
 from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
 from bot.games.mechanics.walking import discovered_field
@@ -133,6 +134,9 @@ class QuestGame(Game[Adventure, QuestEvent]):
     def narrate(self, world: QuestWorld, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
         return narrate(world, events, name)
 
+    def transcribe(self, world: QuestWorld, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
+        return [unstyled(str(line)) for line in narrate(world, events, name)]
+
     def stats(self, world: QuestWorld, state: Adventure) -> Sequence[Field]:
         view = View(world, state)
         return (
@@ -168,6 +172,9 @@ class QuestGame(Game[Adventure, QuestEvent]):
 
     def races_by_score(self, world: QuestWorld) -> bool:
         return world.quest.race == "score"
+
+    def language_of(self, world: QuestWorld) -> str | None:
+        return world.quest.language
 
     def gives_hints(self, world: QuestWorld) -> bool:
         return world.quest.hints

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from bot.engine import Style, styled, unstyled
+from bot.engine.styles import StyledLine
 from bot.games.quest.definition import Quest
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -14,10 +15,20 @@ _STYLES = {"*": Style.ITALIC, "**": Style.BOLD, "***": Style.BOLD | Style.ITALIC
 
 
 def with_styles(quest: Quest, text: str, values: Mapping[str, object]) -> str:
-    """For the text of a scene. Values go in last, so that a player's name is never read as stars or as a counter."""
+    """Values go in last, so that a player's name is never read as stars or as a counter."""
     if not quest.styles:
         return _filled(text, values)
     return styled((style, _filled(part, values)) for style, part in _parts(text))
+
+
+def as_line(quest: Quest, text: str) -> str:
+    """For narration or an aside, from text that `with_styles` gave."""
+    return StyledLine(text) if quest.styles else text
+
+
+def capitalized(sentence: str) -> str:
+    """For one that may begin with a thing's name."""
+    return sentence[:1].upper() + sentence[1:]
 
 
 def plain(quest: Quest, text: str, values: Mapping[str, object]) -> str:

@@ -94,7 +94,7 @@ def test_the_campaign_has_other_endings(after, lines, ending):
 def test_the_alderman_yields_to_the_diary():
     player = Player(bundled_world("campaign"))
     rooms = [room.id for room in player.world.rooms]
-    player.state = replace(player.state, room=rooms.index("watchroom"), facts=frozenset({"diary"}))
+    player.state = replace(player.state, room=rooms.index("watchroom"), facts=player.state.facts | {"diary"})
     assert "resigns" in player.type("show diary to alderman")
     assert player.type("climb ladder") == "Ada goes up."
 

@@ -134,7 +134,7 @@ def test_back_retraces_a_step_and_score_is_told():
     assert "no way straight back" in player.type("back")
     assert player.type("take cake", "e", "back") == "Ada goes north."
     assert player.type("go back") == "Ada goes east."
-    assert player.type("score") == "You have 3 points, after 4 turns."
+    assert player.type("score") == "You have 3 points. You have played 4 turns."
     assert "walks to hall" in player.type("go back to the hall")
     assert "no way straight back" in player.type("e", "d", "back")
 

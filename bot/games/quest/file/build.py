@@ -47,6 +47,7 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
         undo=not any(it.tries for it in file.riddles.values()) if file.undo is None else file.undo,
         styles=file.styles,
         race=file.race,
+        language=file.language,
         hp=file.player.hp,
         damage=_damage(file.player.damage),
         carrying=each(file.player.carrying),
@@ -118,7 +119,7 @@ def _things(source: TomlSource, file: QuestFile, index: dict[str, int]) -> dict[
         name, room = _name(key, table.name), index[table.room] if table.room else None
         aliases, line = tuple(table.aliases), source.line((section, key))
         made = Thing(id=key, kind=kind, name=name, handle=name, text=table.text, aliases=aliases, room=room, line=line)
-        return replace(made, picture=_picture(table.picture))
+        return replace(made, picture=_picture(table.picture), is_english=spec.is_english(file))
 
     things = []
     for key, item in file.items.items():
@@ -148,13 +149,12 @@ def _with_handles(things: list[Thing], prefix: str = "#") -> Iterator[Thing]:
             yield replace(made, handle=f"{prefix}{made.id if by_id else number}")
 
 
-def _scenery(room: spec.RoomTable) -> tuple[Thing, ...]:
+def _scenery(room: spec.RoomTable, is_english: bool) -> tuple[Thing, ...]:
     things = []
     for key, entry in room.scenery.items():
         table, name = spec.Scenery(text=entry) if isinstance(entry, str) else entry, _name(key, None)
-        things.append(
-            Thing(id=key, kind=Kind.SCENERY, name=name, handle=name, text=table.text, aliases=tuple(table.aliases))
-        )
+        made = Thing(id=key, kind=Kind.SCENERY, name=name, handle=name, text=table.text, is_english=is_english)
+        things.append(replace(made, aliases=tuple(table.aliases)))
     return tuple(_with_handles(things, "##"))
 
 
@@ -186,7 +186,8 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], deeds
         line = source.line(("rooms", key))
         place = Place(dark=room.dark, details=details, locks=locks, passages=passages, line=line)
         text = room.text if file.styles or file.counters else ""
-        places.append(replace(place, text=text, scenery=_scenery(room), picture=_picture(room.picture)))
+        scenery = _scenery(room, spec.is_english(file))
+        places.append(replace(place, text=text, scenery=scenery, picture=_picture(room.picture)))
     return tuple(places)
 
 

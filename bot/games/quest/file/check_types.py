@@ -25,7 +25,7 @@ _MEANT = {
     "description": "text", "desc": "text", "if": "needs", "requires": "needs", "location": "in", "room": "in",
     "hint": "nudge", "clue": "nudge", "options": "choices", "health": "hp", "score": "points",
     "image": "picture", "attempts": "tries", "tolerance": "within", "margin": "within", "max": "most",
-    "cost": "adds", "price": "adds", "repeat": "once", "or": "any",
+    "cost": "adds", "price": "adds", "repeat": "once", "or": "any", "lang": "language",
 }  # fmt: skip
 _EXAMPLES = {
     "picture": '{ file = "hall.png", alt = "What it shows" }',

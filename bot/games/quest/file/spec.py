@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from bot.games.quest.definition import Race
+from bot.games.quest.definition import Language, Race
 
 MAX_QUEST_CHARACTERS = 1_000_000
 MAX_QUEST_ROOMS = 1000
@@ -276,6 +276,7 @@ class QuestFile(TomlTable, kw_only=True):
     undo: bool | None = None
     race: Race = "first"
     styles: bool = False
+    language: Language | None = None
     player: Player = field(default_factory=Player)
     lamp: Lamp | None = None
     counters: Annotated[dict[str, Count | CounterTable], Meta(max_length=MAX_COUNTERS)] = {}
@@ -293,6 +294,10 @@ class QuestFile(TomlTable, kw_only=True):
 def each(ids: str | list[str] | None) -> tuple[str, ...]:
     """Wherever a list of names is allowed, so is a single name."""
     return (ids,) if isinstance(ids, str) else tuple(dict.fromkeys(ids or ()))
+
+
+def is_english(quest: QuestFile) -> bool:
+    return quest.language in (None, "en")
 
 
 def counters(quest: QuestFile) -> dict[str, CounterTable]:

@@ -16,6 +16,8 @@ _HEAD = """\
 title = {title}
 start = {start}  # the id of the first room
 intro = {intro}
+# styles = true  # lets a text have **bold** and *italic*
+# language = "es"  # if it is not in English
 
 # A room's id follows "rooms.". An exit runs one way, so the way back is another exit.
 """
@@ -32,6 +34,7 @@ exits.north = { to = "hall", needs = "key", locked = "The front door is locked."
 name = "Garden"
 text = "One flowerpot stands a little apart from the others."
 exits.west = "porch"
+scenery.flowerpot = "It has been moved more often than it has been watered."  # something to examine
 
 [rooms.hall]
 name = "Hall"
@@ -71,6 +74,32 @@ text = "You are here, and so is the treasure."
 # question = "What is full of holes, and still holds water?"
 # answer = ["sponge", "cloud"]
 # points = 5
+
+# [counters]  # test one with needs = "coins >= 2", and tell it in a text with {{coins}}
+# coins = {{ name = "Coins", start = 1 }}
+# [items.purse]
+# in = {start}
+# adds = {{ coins = 4 }}
+# [items.toffee]  # this costs two coins
+# in = {start}
+# adds = {{ coins = -2 }}
+
+# [riddles.boiling]  # a question can also be exact = true, or have choices and shuffle = true
+# in = {start}
+# question = "At how many degrees Celsius does water boil?"
+# answer = 100
+# within = 1
+# tries = 2
+# points = 5
+
+# [items.gong]  # for its picture, put that and this file in one zip, and load the zip
+# in = {start}
+# fixed = true
+# picture = {{ file = "gong.png", alt = "A brass gong with a dent in it" }}
+# [[uses]]
+# item = "gong"
+# verbs = ["bang", "sound"]  # your own words for it
+# text = "Somewhere, a dog starts to bark."
 
 # [monsters.rat]
 # name = "giant rat"

@@ -19,23 +19,10 @@ from bot.games.quest.play.view import View
 
 MORE = Action("more")
 # On any other verb, a riddle has first claim.
-_SENT_BY_CONTROLS = frozenset(
-    {
-        "move",
-        "travel",
-        "take",
-        "examine",
-        "use",
-        "inventory",
-        "talk",
-        "say",
-        "answer",
-        "attack",
-        "fight",
-        "shoot",
-        "more",
-    }
-)
+_SENT_BY_CONTROLS = frozenset({
+    "move", "travel", "take", "examine", "use", "inventory", "talk", "say", "answer", "attack", "fight", "shoot",
+    "more",
+})  # fmt: skip
 _KEYPAD_VERBS = frozenset({"enter", "type", "input", "dial", "try"})
 _BOARDING_VERBS = frozenset({"board", "ride", "use", "take", "get"})
 _ADVICE = {
@@ -236,7 +223,7 @@ def _talk(view: View, words: str) -> Meaning:
     things.require_no_foe(view)
     buttons = [it for index, it in controls.topics(view).items() if view.quest.deeds[index].subject == found[0].id]
     lines = (
-        view.told(found[0].text),
+        view.line(found[0].text),
         _("What do you say?") if buttons else _("There is nothing more to say just now."),
     )
     return Response(tuple(line for line in lines if line), buttons)
@@ -292,14 +279,9 @@ def _trades_that_give(view: View, words: str, trades: dict[int, Deed]) -> list[i
 def _score(view: View, words: str) -> Meaning:
     if not view.quest.has_score:
         return Response((_("This quest keeps no score."),))
-    turns = ngettext("{count} turn", "{count} turns", view.state.turns)
-    score = ngettext(
-        "You have {count} point, after {turns}.",
-        "You have {count} points, after {turns}.",
-        view.state.score,
-        turns=turns,
-    )
-    return Response((score,))
+    points = ngettext("You have {count} point.", "You have {count} points.", view.state.score)
+    turns = ngettext("You have played {count} turn.", "You have played {count} turns.", view.state.turns)
+    return Response((sentences(points, turns),))
 
 
 def _drop(view: View, words: str) -> Meaning:

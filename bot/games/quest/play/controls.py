@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bot.engine import N_, Action, Aside, Direction, _, listed, number, sentences, shortened
+from bot.engine import N_, Action, Aside, Direction, _, listed, ngettext, number, sentences, shortened
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
 from bot.games.mechanics.walking import in_order, move_button
 from bot.games.quest.definition import Deed, Kind, Thing, Verb
@@ -50,10 +50,16 @@ class Response(Struct, frozen=True):
 
 def which(choices: Sequence[Button], asking: str = "") -> Response:
     """Nothing remembers that this was asked, so each choice is spelled out as a whole command."""
-    spelled = [f"“{it.action}”" + (f" ({it.label})" if "#" in it.action.words else "") for it in choices[:MAX_NAMED]]
-    more = [_("pick from {count} more", count=len(choices) - MAX_NAMED)] if len(choices) > MAX_NAMED else []
-    advice = _("Type {commands}.", commands=listed([*spelled, *more], "or"))
-    return Response((sentences(asking or _("Which do you mean?"), advice),), choices)
+    spelled = [_spelled(choice) for choice in choices[:MAX_NAMED]]
+    advice, others = _("Type {commands}.", commands=listed(spelled, "or")), len(choices) - MAX_NAMED
+    more = ngettext("The menu has {count} more.", "The menu has {count} more.", others) if others > 0 else ""
+    return Response((sentences(asking or _("Which do you mean?"), advice, more),), choices)
+
+
+def _spelled(choice: Button) -> str:
+    if "#" in choice.action.words:
+        return _("“{words}” ({meaning})", words=str(choice.action), meaning=choice.label)
+    return _("“{words}”", words=str(choice.action))
 
 
 def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "") -> Menu:
@@ -109,7 +115,7 @@ def topics(view: View) -> dict[int, Button]:
     deeds, buttons = view.open_deeds(Verb.SAY), {}
     for (index, deed), words in zip(deeds.items(), _words_for([it.target for it in deeds.values()]), strict=True):
         detail = _("Say to {character}", character=view.quest.things[deed.subject].name)
-        buttons[index] = offer(priced(view, f"“{deed.target}”", deed), "say", words, "💬", detail)
+        buttons[index] = offer(priced(view, _("“{words}”", words=deed.target), deed), "say", words, "💬", detail)
     return buttons
 
 

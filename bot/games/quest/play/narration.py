@@ -4,24 +4,25 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Direction, _, listed, ngettext, number, sentences
-from bot.games.mechanics.combat import Attack, Fought, tell_round
-from bot.games.quest.definition import Deed, Kind, Quest, QuestWorld, Thing, Verb
+from bot.engine import N_, Direction, _, listed, ngettext, number, sentences, unstyled
+from bot.games.mechanics.combat import Attack, Fought, tell_blow
+from bot.games.quest.definition import Deed, Kind, Quest, QuestWorld, Thing, Verb, in_a_sentence
 from bot.games.quest.play import state as saw
 from bot.games.quest.play.rules import SPECIAL
-from bot.games.quest.texts import plain
+from bot.games.quest.texts import as_line, capitalized, with_styles
 
 Told = Callable[[str], str]  # an author's text as the player reads it
 
 
 def narrate(world: QuestWorld, events: Sequence[saw.QuestEvent], name: str) -> list[str]:
     counts = next((event.values for event in events if isinstance(event, saw.Counts)), {})
+    name = unstyled(name)
 
     def told(text: str) -> str:
-        return plain(world.quest, text, {**counts, "name": name})
+        return with_styles(world.quest, text, {**counts, "name": name})
 
     ending_last = sorted(events, key=lambda event: isinstance(event, saw.Ended))
-    return [line for event in ending_last for line in _tell(world, event, name, told) if line]
+    return [as_line(world.quest, line) for event in ending_last for line in _tell(world, event, name, told) if line]
 
 
 def description(thing: Thing, told: Told) -> tuple[str, ...]:
@@ -32,11 +33,11 @@ def description(thing: Thing, told: Told) -> tuple[str, ...]:
 def cause(quest: Quest, finish: saw.Finish) -> str:
     match finish.defeat:
         case "felled":
-            return _("felled by the {monster}", monster=quest.things[finish.by].name)
+            return _("felled by {monster}", monster=quest.things[finish.by].the)
         case "missed":
-            return _("missed the {hazard}", hazard=quest.hazards[finish.by].name)
+            return _("missed {hazard}", hazard=_named(quest, finish.by))
         case "met":
-            return _("met the {hazard}", hazard=quest.hazards[finish.by].name)
+            return _("met {hazard}", hazard=_named(quest, finish.by))
     return finish.cause if finish.outcome is None else quest.outcomes[finish.outcome].name
 
 
@@ -57,7 +58,7 @@ def _tell(world: QuestWorld, event: saw.QuestEvent, name: str, told: Told) -> li
         case saw.Did(index):
             return _deed_lines(quest, quest.deeds[index], name, told)
         case Fought():
-            return tell_round(_with_names(quest, event), name)
+            return _round_lines(quest, event, name)
         case saw.Answered():
             return []
         case saw.AnsweredWrongly(riddle, lost, tries_left=left):
@@ -81,12 +82,24 @@ def _tell(world: QuestWorld, event: saw.QuestEvent, name: str, told: Told) -> li
             return [_("The lamp gutters, and goes out.")]
 
 
-def _with_names(quest: Quest, fought: Fought) -> Fought:
-    """The first format stored names in place of ids, and those are kept."""
-    foe, weapon = quest.things.get(fought.foe), quest.things.get(fought.dealt.attack)
-    dealt = replace(fought.dealt, attack=_("the {thing}", thing=weapon.name)) if weapon else fought.dealt
-    taken = replace(fought.taken, attack=foe.special) if foe and fought.taken.attack == SPECIAL else fought.taken
-    return Fought(foe.name if foe else fought.foe, dealt, taken)
+def _named(quest: Quest, key: str) -> str:
+    """A thing or a hazard. The first format stored a name in place of an id."""
+    if key in quest.things:
+        return quest.things[key].the
+    return in_a_sentence(quest.hazards[key].name if key in quest.hazards else key, quest.is_english)
+
+
+def _round_lines(quest: Quest, fought: Fought, name: str) -> list[str]:
+    monster, weapon, foe = (
+        quest.things.get(fought.foe),
+        quest.things.get(fought.dealt.attack),
+        _named(quest, fought.foe),
+    )
+    dealt = replace(fought.dealt, attack=weapon.the) if weapon else fought.dealt
+    taken = (
+        replace(fought.taken, attack=monster.special) if monster and fought.taken.attack == SPECIAL else fought.taken
+    )
+    return [tell_blow(name, foe, dealt), capitalized(tell_blow(foe, name, taken))]
 
 
 def _deed_lines(quest: Quest, deed: Deed, name: str, told: Told) -> list[str]:
@@ -106,10 +119,10 @@ def _deed_lines(quest: Quest, deed: Deed, name: str, told: Told) -> list[str]:
         case Verb.FAIL:
             lines = [text or _("There are no tries left.")]
         case Verb.FIGHT:
-            lines = [text or _("The {monster} is beaten.", monster=quest.things[deed.subject].name)]
+            lines = [text or capitalized(_("{monster} is beaten.", monster=quest.things[deed.subject].the))]
         case _:
-            used = (quest.things.get(deed.subject) or quest.hazards[deed.subject]).name
-            lines = [text if text or changes else _("{name} uses the {thing}.", name=name, thing=used)]
+            used = _named(quest, deed.subject)
+            lines = [text if text or changes else _("{name} uses {thing}.", name=name, thing=used)]
     return [*lines, sentences(changes, _points(deed.points))]
 
 

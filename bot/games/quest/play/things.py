@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from bot.engine import N_, Direction, Refused, _, listed, number, sentences, shortened
+from bot.engine import N_, Direction, Refused, _, listed, ngettext, number, sentences, shortened
 from bot.games.quest.definition import Deed, Kind, Thing, Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.controls import MAX_NAMED, Response, which
@@ -15,7 +15,8 @@ from bot.games.quest.play.view import View
 
 
 def names(things: Sequence[Thing], last: str = "and") -> str:
-    more = [_("{count} more", count=len(things) - MAX_NAMED)] if len(things) > MAX_NAMED else []
+    others = len(things) - MAX_NAMED
+    more = [ngettext("{count} more", "{count} more", others)] if others > 0 else []
     return listed([*(thing.name for thing in things[:MAX_NAMED]), *more], last)
 
 
@@ -96,7 +97,7 @@ def examine(view: View, words: str) -> Meaning:
         return which([controls.examine(it) for it in found])
     thing = found[0]
     if thing.kind is Kind.SCENERY:
-        return Response(description(thing, view.told))
+        return Response(description(thing, view.line))
     if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
         return Do(deed)
     untold = (deed for deed in view.nearby_deeds.values() if deed.mark not in view.state.facts)
@@ -108,7 +109,7 @@ def examine(view: View, words: str) -> Meaning:
     return (
         Look(thing.id)
         if thing.picture and view.lit and view.state.shown != thing.id
-        else Response(description(thing, view.told))
+        else Response(description(thing, view.line))
     )
 
 
@@ -186,12 +187,11 @@ def by_own_verb(verb: str, view: View, words: str) -> Meaning:
         if verb in deed.verbs and (named and named <= {deed.subject, deed.target})
     ]
     ready = [deed for deed in uses if deed.when.holds(view.state.facts)]
-    if len(ready) == 1:
-        return _attempt(view, view.quest.things[ready[0].subject], view.quest.things.get(ready[0].target)) or Response(
-            ()
-        )
+    things = view.quest.things
+    if len(ready) == 1 and (reply := _attempt(view, things[ready[0].subject], things.get(ready[0].target))):
+        return reply
     if named and not ready and (waiting := [it for it in uses if it.otherwise and it.mark not in view.state.facts]):
-        return Response((view.told(waiting[0].otherwise),), stops=True)
+        return Response((view.line(waiting[0].otherwise),), stops=True)
     return apply(view, words)
 
 

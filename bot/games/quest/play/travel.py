@@ -11,6 +11,7 @@ from bot.games.quest.play.matching import best_matches, direction_called, mentio
 from bot.games.quest.play.paths import directions_to, paths_from
 from bot.games.quest.play.rules import landing, outcome_at
 from bot.games.quest.play.view import View, ways_open
+from bot.games.quest.texts import capitalized
 
 
 def move(view: View, words: str) -> Meaning:
@@ -87,11 +88,10 @@ def _walk(view: View, direction: Direction) -> Meaning:
     _require_no_fight(view)
     if lock := view.barrier(direction):
         if lock.guard:
-            return Response(
-                (_("The {monster} is in the way.", monster=view.quest.things[lock.guard].name),), stops=True
-            )
+            blocked = _("{monster} is in the way.", monster=view.quest.things[lock.guard].the)
+            return Response((capitalized(blocked),), stops=True)
         locked = _("The way {direction} is locked.", direction=direction.adverb)
-        return Response((view.told(lock.refusal) or locked,), stops=True)  # not a refusal: trying a door is no mistake
+        return Response((view.line(lock.refusal) or locked,), stops=True)  # not a refusal: trying a door is no mistake
     return Go(direction)
 
 

@@ -7,7 +7,7 @@ from bot.games.mechanics.hazards import sensed
 from bot.games.quest.conditions import Facts
 from bot.games.quest.definition import FUELLED, Deed, Kind, Lock, Quest, QuestWorld, Riddle, Thing, Verb
 from bot.games.quest.play.state import Adventure
-from bot.games.quest.texts import plain
+from bot.games.quest.texts import as_line, plain, with_styles
 
 
 def ways_open(world: QuestWorld, room: int, facts: Facts) -> dict[Direction, int]:
@@ -45,8 +45,12 @@ class View:
         return {key: counter.value(self.state.facts) for key, counter in self.quest.counters.items()}
 
     def told(self, text: str) -> str:
-        """An author's text, for outside a turn."""
+        """An author's text, for a field or as part of a line."""
         return plain(self.quest, text, self.counts)
+
+    def line(self, text: str) -> str:
+        """An author's text as a whole line of an aside."""
+        return as_line(self.quest, with_styles(self.quest, text, self.counts))
 
     @property
     def has_lamp(self) -> bool:

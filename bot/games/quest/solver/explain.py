@@ -9,6 +9,7 @@ from bot.games.quest.solver.model import ARMED, Model
 from bot.games.quest.solver.resources import Shortfall
 from bot.games.quest.solver.search import Search
 from bot.games.quest.solver.upper_bound import Goal, UpperBound, lacking, passages, upper_bound
+from bot.games.quest.texts import capitalized
 
 _MAX_CHAIN = 12
 _MANY_BRANCHES = 4
@@ -226,7 +227,7 @@ class _Explanation:
 
 def _doer(quest: Quest, deed: Deed) -> str:
     if deed.verb is Verb.TAKE:
-        return f"The {quest.things[deed.subject].name}"
+        return capitalized(quest.things[deed.subject].the)
     if deed.verb is Verb.FIGHT:
         return f"The fight with {quest.things[deed.subject].the}"
     return f"What gives that (line {deed.line})"

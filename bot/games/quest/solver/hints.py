@@ -14,17 +14,44 @@ _HINT_WORK = 2_000_000
 _LUCK_WORK = 200_000
 _MAX_STEPS_TOLD = 12
 _AGAIN = N_("Ask again to be told.")
+# Each is for the room that the player is in, and then for another.
 _NUDGES = {
-    Verb.TAKE: N_("There is something worth taking {where}."),
-    Verb.EXAMINE: N_("Something {where} deserves a closer look."),
-    Verb.USE: N_("There is a use for something {where}. Think about what you carry."),
-    Verb.UNLOCK: N_("You carry what opens a way {where}."),
-    Verb.SAY: N_("Someone {where} is worth talking to."),
-    Verb.ANSWER: N_("A question is waiting for its answer {where}."),
-    Verb.FAIL: N_("A question {where} is better got wrong."),
-    Verb.FIGHT: N_("Something {where} has to be fought."),
-    Verb.SHOOT: N_("Your quarry is within shot {where}. Where have you had warning of it, and where not?"),
+    Verb.TAKE: (N_("There is something worth taking here."), N_("There is something worth taking at “{room}”.")),
+    Verb.EXAMINE: (N_("Something here deserves a closer look."), N_("Something at “{room}” deserves a closer look.")),
+    Verb.USE: (
+        N_("There is a use for something here. Think about what you carry."),
+        N_("There is a use for something at “{room}”. Think about what you carry."),
+    ),
+    Verb.UNLOCK: (N_("You carry what opens a way here."), N_("You carry what opens a way at “{room}”.")),
+    Verb.SAY: (N_("Someone here is worth talking to."), N_("Someone at “{room}” is worth talking to.")),
+    Verb.ANSWER: (
+        N_("A question is waiting for its answer here."),
+        N_("A question is waiting for its answer at “{room}”."),
+    ),
+    Verb.FAIL: (N_("Only a wrong answer leads on from here."), N_("Only a wrong answer leads on from “{room}”.")),
+    Verb.FIGHT: (N_("Something here has to be fought."), N_("Something at “{room}” has to be fought.")),
+    Verb.SHOOT: (
+        N_("Your quarry is within shot here. Where have you had warning of it, and where not?"),
+        N_("Your quarry is within shot at “{room}”. Where have you had warning of it, and where not?"),
+    ),
 }
+_EXPLORE = (
+    N_("There is somewhere that you have not been. Try another exit here."),
+    N_("There is somewhere that you have not been. Try another exit at “{room}”."),
+)
+_GO_ON = (
+    N_("You have what you need for now. The way on is here."),
+    N_("You have what you need for now. The way on is at “{room}”."),
+)
+_REFILL = (
+    N_("You will need more oil for what lies ahead, and can get it here."),
+    N_("You will need more oil for what lies ahead, and can get it at “{room}”."),
+)
+_HEAL = (
+    N_("You will need more health for what lies ahead, and can get it here."),
+    N_("You will need more health for what lies ahead, and can get it at “{room}”."),
+)
+_LOOK = ("", N_("Look at “{room}”."))
 
 
 def hint(world: QuestWorld, state: Adventure, again: bool) -> Hint:
@@ -69,27 +96,20 @@ def _in_a_fight(view: View, foe: str, again: bool) -> Hint:
     return Hint(reason, action) if again else Hint(sentences(reason, _(_AGAIN)))
 
 
-def _place(view: View, room: int | None) -> str:
-    return _("here") if room is None or room == view.state.room else _("at “{room}”", room=view.world.rooms[room].name)
+def _at(view: View, room: int | None, messages: tuple[str, str]) -> str:
+    here, elsewhere = messages
+    return _(here) if room is None or room == view.state.room else _(elsewhere, room=view.world.rooms[room].name)
 
 
 def _nudge(view: View, script: Script, stop: Transition) -> str:
     if stop.room is not None and stop.room not in view.state.visited:
-        edge = _place(view, _last_familiar_room(view, script))
-        return _("There is somewhere that you have not been. Try another exit {where}.", where=edge)
-    where = _place(view, stop.room)
+        return _at(view, _last_familiar_room(view, script), _EXPLORE)
     if stop.deed is None:
-        return _("You have what you need for now. The way on is {where}.", where=where)
+        return _at(view, stop.room, _GO_ON)
     deed = view.quest.deeds[stop.deed]
     if deed.nudge:
-        return sentences(
-            view.told(deed.nudge), "" if stop.room in (None, view.state.room) else _("Look {where}.", where=where)
-        )
-    if deed.oil:
-        return _("You will need more oil for what lies ahead, and can get it {where}.", where=where)
-    if deed.heals:
-        return _("You will need more health for what lies ahead, and can get it {where}.", where=where)
-    return _(_NUDGES[deed.verb], where=where)
+        return sentences(view.told(deed.nudge), _at(view, stop.room, _LOOK))
+    return _at(view, stop.room, _REFILL if deed.oil else _HEAL if deed.heals else _NUDGES[deed.verb])
 
 
 def _last_familiar_room(view: View, script: Script) -> int:

@@ -129,11 +129,8 @@ def _played_out(world: QuestWorld, move: Transition, mistake: Mistake) -> Proble
     quest, state = world.quest, mistake.state
     if not quest.has_fights or not _is_winnable_but_for_health(world, state):
         return _stuck(world, move, mistake.commands, [])
-    passed = [
-        it.the
-        for it in quest.weapons
-        if it.room is not None and it.room in state.visited and it.when.holds(state.facts)
-    ]
+    lying = [it for it in quest.weapons if it.when.holds(state.facts)]
+    passed = [it.the for it in lying if it.room is not None and it.room in state.visited]
     luck = ", as the dice may leave them" if state.hp < quest.hp and dice_matter(quest) else ""
     why = f": with {state.hp} HP{luck}, they are too weak for the fights ahead"
     return _stuck(world, move, mistake.commands, passed, why)
