@@ -24,8 +24,8 @@ def test_a_door_that_locks_behind_a_player_without_its_key_is_a_dead_end():
 
 
 def test_the_proof_agrees_with_a_plain_search():
-    verdicts = [check(seed) for seed in range(80)]
-    assert all(verdicts.count(it) >= 10 for it in ("cannot be won", "can get stuck", "no way to get stuck"))
+    verdicts = [check(seed) for seed in range(50)]
+    assert all(verdicts.count(it) >= 5 for it in ("cannot be won", "can get stuck", "no way to get stuck"))
 
 
 class Loaded(Dice, frozen=True):

@@ -59,8 +59,11 @@ def why_it_ran_out(search: Search) -> tuple[int, str, str]:
     combined = sum(count.bit_length() - 1 for count in values.values() if count > 1)
     if combined > max(_MANY_BRANCHES, len(search.widest)):
         key = max(values, key=values.__getitem__)
-        cause = f"The search ran out after trying {counted(values[key], 'value')} of the counter “{key}”."
-        return quest.counters[key].line, cause, "Give it a lower “most”, or let fewer of its changes be repeated."
+        changes = [deed for deed in quest.deeds if key in dict(deed.amounts)]
+        cause = f"The search ran out after trying {counted(values[key], 'value')} of the counter “{key}”"
+        if all(deed.mark for deed in changes):
+            return quest.counters[key].line, f"{cause}, which {len(changes):,} moves change.", "Have fewer of them."
+        return quest.counters[key].line, f"{cause}.", "Give it a lower “most”, or let fewer of its changes be repeated."
     if len(search.widest) >= _MANY_BRANCHES and len(lines[kind]) > 1:
         cause = f"The search ran out among {len(lines[kind])} {kind}, which can come in any order."
         return min(lines[kind]), cause, _BRANCHES[kind]
