@@ -19,7 +19,7 @@ _PLAYABLE = "Z-code, Glulx or compiled Ink"
 
 _BOM = rb"(?:\xef\xbb\xbf)?"
 _JSON_START = re.compile(rb"%s\s*+(?:(?:var|let|const) storyContent\s*=\s*+%s)?(?=\{)" % (_BOM, _BOM))
-_INK_VERSION = re.compile(rb'"inkVersion"\s*:\s*\d')
+_INK_VERSION = re.compile(rb'"inkVersion"\s*:')
 _EXTENSIONS = {"z1", "z2", "z3", "z4", "z5", "z6", "z7", "z8", "ulx", "blb", "zlb", "glb", "blorb", "zblorb", "gblorb"}
 
 # Other systems: how their files start, and their names in a Blorb.
@@ -33,6 +33,10 @@ _CHUNKS = {
     b"TAD2": "TADS 2", b"TAD3": "TADS 3", b"HUGO": "Hugo", b"ADRI": "ADRIFT", b"ALAN": "Alan", b"LEVE": "Level 9",
     b"AGT ": "AGT", b"MAGS": "Magnetic Scrolls", b"ADVS": "AdvSys",
 }  # fmt: skip
+
+# A published Twine story is a web page with one of these in it, and its source has one of these passages.
+_TWINE_PAGE = re.compile(rb'<tw-storydata\b|<div id="(?:storeArea|store-area)"')
+_TWEE_LINES = (rb":: *(?:StoryData|StoryTitle|Start)\b",)
 
 # Source code is known by its extension, or by having lines of every one of these shapes.
 _INK_LINES = (rb"={2,} *\w+ *=*\r?$", rb"[ \t]*[*+][ \t\[]", rb".*-> *(?:END|DONE)\r?$")
@@ -78,6 +82,11 @@ def _refusal(data: bytes, filename: str) -> Unplayable | None:
             return _other_system(system)
     if data.startswith(b"FORM") and data[8:12] == b"IFZS":
         return Unplayable("The file is a saved game from another interpreter.", "Use the story's own file instead.")
+    if extension in ("twee", "tw") or _has_lines(data, _TWEE_LINES) or _TWINE_PAGE.search(data):
+        return Unplayable(
+            "The file is a Twine story, which needs a web browser.",
+            f"Play it in a browser, or use a story in {_PLAYABLE}. Ink is the most like Twine.",
+        )
     if extension == "ink" or _has_lines(data, _INK_LINES):
         return Unplayable(
             "The file is the source of an Ink story, which must be compiled before it can be played.",

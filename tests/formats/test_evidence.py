@@ -10,7 +10,7 @@ PLACES = "".join(
 TWEE = ":: Cellar\nIt is cold.\n[[Climb|Hall]]\n\n:: Hall\nIt is warm.\n[[Descend->Cellar]]\nOr stay.\nOr not.\nEnd.\n"
 OTHERS = {
     "a Twine story": TWEE,
-    "Twine": ':: StoryData\n{\n  "format": "Harlowe"\n}\n\n' + TWEE,
+    "Twine": ':: Settings\n{\n  "format": "Harlowe"\n}\n\n' + TWEE,
     "a MUD's area": "".join(
         f"#{n}\nA Lane~\nIt is wet.\n~\n3 0 1\nD1\n~\n~\n0 -1 {n + 1}\nS\n" for n in range(300, 340)
     ),

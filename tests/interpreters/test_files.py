@@ -111,6 +111,8 @@ REFUSED = {
     "native in a blorb": (blorb([program(b"", b"EXEC")]), "", "unknown kind", "Z-code"),
     "only pictures": (blorb([picture(1)]), "", "no story in it", "story's own file"),
     "a save": (chunk(b"FORM", b"IFZS"), "", "saved game", "story's own file"),
+    "twine": (b"<html><style></style>" * 9999 + b'<tw-storydata name="Tea">', "a.html", "Twine story", "browser"),
+    "twee": (b":: StoryTitle\nTea\n", "a.txt", "Twine story", "browser"),
     "ink source": ((FOLDER / "story.ink").read_bytes(), "", "source of an Ink story", "Export to JSON"),
     "short ink source": (b"Hello.", "a.INK", "source of an Ink story", "Export to JSON"),
     "inform 6": ((STORIES / "cottage.inf").read_bytes(), "", "Inform source", "Compile"),
