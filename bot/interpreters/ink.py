@@ -52,7 +52,7 @@ class InkMachine:
     def _run(self) -> Output:
         output, style = Output(), Style.PLAIN
         for line in self._story:
-            style = _write_html(output, line, style)
+            style = _write_html(output, line.replace("\n", "\n\n"), style)  # each line is a paragraph
         for error in self._errors:
             if _NO_ENDING not in error:
                 raise _fault(error)

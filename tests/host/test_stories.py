@@ -1,6 +1,8 @@
 """Stories as players meet them: loaded by an admin, and played through the host."""
 
 import json
+import subprocess
+import sys
 from base64 import b64decode
 
 import pytest
@@ -10,6 +12,7 @@ from bot.features.library import upload as uploads
 from bot.features.party import manage
 from bot.host import suggestions
 from bot.interpreters.zcode import machine
+from maps import FOLDER
 from tests.party import helpers as party
 from tests.support.blorbs import blorb, cover, metadata, picture, program
 from tests.support.harness import controls, fields, upload, words
@@ -165,6 +168,8 @@ async def test_a_party_votes_on_typed_lines_and_has_saves_of_its_own(harness, ad
 
     assert fields(await do(ada, "n"))["Votes"] == "North: 1 vote"
     assert (await bob.press(card, "North")).title == "Garden"
+    await do(ada, "Echo  it")
+    assert "Echo it" in (await do(bob, "echo it")).happened[0]
     await do(ada, "SAVE")
     answer = await do(cy, "save")
     assert (answer.text, answer.public) == ("Saved.", False)
@@ -214,3 +219,24 @@ async def test_the_bundled_story_plays_to_an_ending_by_button_number_and_label(h
         card = await ada.press(card, labels(card)[0])
     assert fields(card)["Result"].startswith("Won")
     assert "Result" not in fields(await ada.press(card, "Undo"))
+
+
+def test_a_bot_that_plays_no_story_loads_no_interpreter(sqlite_url):
+    script = """
+import asyncio, sys
+from tests.support.harness import Harness
+
+async def play():
+    async with Harness(sys.argv[1]) as harness:
+        ada = harness.player()
+        await ada.type("maps")
+        await ada.play("explore")
+        await ada.type("s")
+
+asyncio.run(play())
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", script, sqlite_url], cwd=FOLDER.parent, text=True).split()
+    ours = {name.split(".")[2] for name in loaded if name.startswith("bot.interpreters.")}
+    assert ours <= {"story", "files", "blorb", "turns", "wasm"}  # which only tell what a file is
+    assert not {"wasmtime", "bink", "bot.interpreters.wasm.compiler"} & set(loaded)

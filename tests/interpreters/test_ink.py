@@ -44,7 +44,7 @@ def doors(*first):
 
 def test_a_choice_leads_on_to_an_end():
     first, last = play(doors()), play(doors(), 1)
-    assert (first.text, first.choices, first.wants) == ("Two doors.\n", ["Red", "Blue"], Wants.CHOICE)
+    assert (first.text, first.choices, first.wants) == ("Two doors.\n\n", ["Red", "Blue"], Wants.CHOICE)
     assert (last.text, last.choices, last.wants) == ("Cold.", [], Wants.NOTHING)
 
 
@@ -61,7 +61,7 @@ def test_only_an_offered_choice_is_taken(given):
 
 def test_simple_html_becomes_styles():
     output = play(ink("^<B>a<em>b", "\n", "^c</em></b><br/>1 < 2 <u>", "end"))
-    assert output.spans == [(Style.BOLD, "a"), (Style.BOLD | Style.ITALIC, "b\nc"), (Style.PLAIN, "\n1 < 2 <u>")]
+    assert output.spans == [(Style.BOLD, "a"), (Style.BOLD | Style.ITALIC, "b\n\nc"), (Style.PLAIN, "\n1 < 2 <u>")]
 
 
 def test_the_seed_decides_the_dice_and_the_snapshot_keeps_them():
@@ -78,7 +78,7 @@ def test_an_external_function_uses_its_fallback():
 
 def test_a_story_that_runs_out_of_content_has_ended():
     output = play(ink(*choice("On", "last"), "done", last=["^Last words.", "\n"]), 0)
-    assert (output.text, output.wants) == ("Last words.\n", Wants.NOTHING)
+    assert (output.text, output.wants) == ("Last words.\n\n", Wants.NOTHING)
 
 
 @pytest.mark.parametrize("content", [["ev", {"x()": "missing"}, "/ev"], ["no command"], ["ev", "void", "/ev", "->->"]])

@@ -4,6 +4,7 @@ from bot.engine import BinaryFormat, Content, Credits, Picture, Problem, Reading
 from bot.interpreters.story import StoryFile, Unplayable
 
 MAX_BYTES = 10 << 20
+_FORMATS = {"zcode": "Z-code", "glulx": "Glulx", "ink": "Ink"}
 
 
 class Story(Content, frozen=True):
@@ -11,7 +12,7 @@ class Story(Content, frozen=True):
 
     def summary(self) -> list[str]:
         named = {"Title": self.file.title, "Author": self.file.author}
-        return [f"Read as a story in the {self.format} format.", *(f"{key}: {it}" for key, it in named.items() if it)]
+        return [f"Read as a story in {_FORMATS[self.format]}.", *(f"{key}: {it}" for key, it in named.items() if it)]
 
     def credits(self) -> Credits:
         cover = self.file.cover
@@ -44,5 +45,5 @@ def _read(data: bytes, filename: str) -> Reading:
 
 
 FORMAT = BinaryFormat(
-    names=("zcode", "glulx", "ink"), content_type=Story, recognises=_recognises, read=_read, max_bytes=MAX_BYTES
+    names=tuple(_FORMATS), content_type=Story, recognises=_recognises, read=_read, max_bytes=MAX_BYTES
 )

@@ -81,8 +81,11 @@ class StoryGame(Game[Position, StoryEvent]):
 
     def interpret(self, story: Story, state: Position, action: Action) -> Action:
         action = actions.checked(state, action)
-        direction = Direction.parse(action.words) if action.verb == TYPED and state.asks == "command" else None
-        return Action("move", direction.value) if direction and not controls.asks_yes_or_no(state) else action
+        if action.verb != TYPED or state.asks != "command":
+            return action
+        if (direction := Direction.parse(action.words)) and not controls.asks_yes_or_no(state):
+            return Action("move", direction.value)
+        return Action(TYPED, " ".join(action.words.split()))
 
     def scene(self, story: Story, state: Position, name: str) -> Scene:
         text = state.text

@@ -16,7 +16,7 @@ _LABEL_GAP = re.compile(r": {2,}")
 _PLACE_LABEL = re.compile(r"^(?:Location|Place|Room): ")
 _FIGURE = re.compile(r"[^:]*: ?-?\d|[\W\d]+$")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_WIDE_GAP = re.compile(r"(?<=\S) {12,}")
+_WIDE_GAP = re.compile(r"(?:\A|(?<=\S)) {12,}")
 _BLANK_LINES = re.compile(r"\n(?: *\n){2,}")
 _PROMPT = re.compile(r">+ *$")
 _ASKS: dict[Wants, Asks] = {

@@ -8,41 +8,10 @@ from bot.engine import MAX_OPTIONS
 MAX_WORDS = 400
 USUAL = "look inventory examine take drop open read wait save restore"  # the card's own instructions name these
 _WORD = re.compile(r"[^\W\d_]{2,24}")
-_COMMON = frozenset(
-    [
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "but",
-        "by",
-        "for",
-        "from",
-        "has",
-        "have",
-        "here",
-        "in",
-        "into",
-        "is",
-        "it",
-        "no",
-        "not",
-        "of",
-        "on",
-        "or",
-        "so",
-        "that",
-        "the",
-        "there",
-        "this",
-        "to",
-        "with",
-        "you",
-        "your",
-    ]
-)
+_COMMON = {
+    "an", "and", "are", "as", "at", "be", "but", "by", "for", "from", "has", "have", "here", "in", "into", "is", "it",
+    "no", "not", "of", "on", "or", "so", "that", "the", "there", "this", "to", "with", "you", "your",
+}  # fmt: skip
 _SAMPLE = 5000  # characters of a turn
 
 
