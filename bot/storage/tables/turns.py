@@ -34,7 +34,8 @@ def forget_undo(save_id: int, kept: int) -> Write:
     undoable = "save_id = batch.id AND state_before IS NOT NULL"
     oldest_kept = f"SELECT number FROM turns WHERE {undoable} ORDER BY number DESC LIMIT 1 OFFSET {kept - 1:d}"
     older = f"SELECT save_id, number FROM batch CROSS JOIN turns WHERE {undoable} AND number < ({oldest_kept})"
-    sql = f"UPDATE turns SET state_before = NULL WHERE (save_id, number) IN ({older})"
+    # Setting the key makes SQLite delete and insert the row. Only then does it reuse the space that the state took.
+    sql = f"UPDATE turns SET state_before = NULL, number = number WHERE (save_id, number) IN ({older})"
     return Write(Statement(sql, columns(id=int)), (save_id,))
 
 
