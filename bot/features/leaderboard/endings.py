@@ -14,7 +14,7 @@ from bot.storage.tables.totals import month_of, span_of
 
 async def best_and_place(request: Request, session: GameSession) -> list[Field]:
     result = await results.find(request.db, session.save.id)
-    if result is None or not session.game.implements("score"):
+    if result is None or not (session.game.implements("score") and session.game.about.races):
         return []
     others = await results.bests(request.db.long_reads, request.caller.id, but_for=result.save_id)
     fields = [Field(_("Your best"), _best(session.game.about, result, others))]
