@@ -49,7 +49,6 @@ class Blorb:
             code=code,
             title=one_line(recorded("bibliographic/title") or self._text(b"SNam", "utf-16-be")),
             author=one_line(recorded("bibliographic/author") or self._text(b"AUTH", "latin-1")),
-            headline=one_line(recorded("bibliographic/headline")),
             cover=cover if cover in images else None,
             images=images,
             resources={

@@ -27,7 +27,6 @@ class StoryFile(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True
     code: bytes
     title: str = ""
     author: str = ""
-    headline: str = ""
     cover: int | None = None
     images: dict[int, Image] = {}
     resources: dict[int, Resource] = {}

@@ -43,10 +43,10 @@ def test_a_blorb_gives_its_metadata_pictures_and_data():
     nested = chunk(b"FORM", b"TESTdata")
     resources = [program(COTTAGE), picture(1, (30, 20), "JPEG"), picture(2, (5, 7))]
     resources += [(b"Data", 1, chunk(b"TEXT", b"odd")), (b"Data", 2, chunk(b"BINA", b"\0\1")), (b"Data", 3, nested)]
-    record = metadata("Tea &amp;\n  Beans", "Lamplighter", "A tést", cover_description="A kettle")
+    record = metadata("Tea &amp;\n  Beans", "Lämplighter", cover_description="A kettle")
     story = read_story(blorb(resources, cover(1), record, descriptions({2: "A wéll"})))
     assert (story.code, story.cover) == (COTTAGE, 1)
-    assert (story.title, story.author, story.headline) == ("Tea & Beans", "Lamplighter", "A tést")
+    assert (story.title, story.author) == ("Tea & Beans", "Lämplighter")
     assert [(it.extension, it.width, it.height, it.description) for it in story.images.values()] == [
         ("jpg", 30, 20, "A kettle"),
         ("png", 5, 7, "A wéll"),

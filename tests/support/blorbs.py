@@ -39,13 +39,13 @@ def descriptions(by_picture: dict[int, str]) -> bytes:
     return chunk(b"RDes", len(by_picture).to_bytes(4) + b"".join(entries))
 
 
-def metadata(title: str, author: str = "", headline: str = "", cover_description: str = "", prolog: str = "") -> bytes:
+def metadata(title: str, author: str = "", cover_description: str = "", prolog: str = "") -> bytes:
     """The arguments are XML."""
     return chunk(
         b"IFmd",
         f"""<?xml version="1.0" encoding="UTF-8"?>{prolog}
         <ifindex version="1.0" xmlns="http://babel.ifarchive.org/protocol/iFiction/"><story>
-        <bibliographic><title>{title}</title><author>{author}</author><headline>{headline}</headline></bibliographic>
+        <bibliographic><title>{title}</title><author>{author}</author></bibliographic>
         <cover><description>{cover_description}</description></cover>
         </story></ifindex>""".encode(),
     )
