@@ -100,6 +100,7 @@ def property_address(thing: int, number: int) -> int:
         return 0
     at = first_property(thing)
     while number_at(at) > number:
+        spend(1)
         data = data_at(at)
         at = data + property_length(data)
     return data_at(at) if number_at(at) == number else 0
