@@ -11,6 +11,7 @@ Every turn is played in a worker, from the save that the turn before committed. 
 import argparse
 import asyncio
 import json
+import random
 import re
 import statistics
 import sys
@@ -18,7 +19,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import aclosing
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 
 from benchmarks.regtest import read_script
@@ -29,6 +30,7 @@ from bot.features.play.start import PlayOptions
 from bot.host.maps import MapChoice
 from bot.host.request import Caller
 from bot.host.screen import Screen
+from bot.storage.backends.sqlite import FILE_SIZE
 from bot.storage.opening import open_database
 from bot.storage.tables import worlds
 from bot.terminal.display import controls
@@ -42,6 +44,7 @@ NEED_GRAPHICS_WINDOWS = ("graphwintest.gblorb",)
 LEAST_INK_PROOF = 131
 TIMED = ("zork1.z3", "advent.z5", "lostpig.z8", "advent.ulx", "tiny-house*.ulx")
 LINES = ("look", "inventory", "north", "take all", "east", "examine me", "south", "drop all", "west", "wait")
+TO_THE_CELLAR = ("n", "e", "open window", "w", "w", "take all", "light lamp", "move rug", "open trap door", "d")
 
 _ids = count(1)
 
@@ -160,11 +163,28 @@ async def timings(app: App, folder: Path) -> None:
         print(f"{story.name:32}{statistics.median(times) * 1000:.1f} ms a turn, median, with its commit")
 
 
+async def storage(app: App, folder: Path) -> None:
+    """The player wanders, and begins again now and then so as not to be stuck in the dark or the forest."""
+
+    async def size() -> int:
+        [(used,)] = await app.services.db.query(FILE_SIZE)
+        return int(used)
+
+    for story in find(folder, "zork1.z3"):
+        player, chance = Player(app), random.Random(1)
+        await player.start(story)
+        before = await size()
+        for line in islice(cycle([*TO_THE_CELLAR, *chance.choices(LINES, k=88), "restart", "y"]), 1000):
+            await player.type(line)
+        print(f"{story.name:32}{(await size() - before) / 1024:.0f} KiB stored for 1,000 turns")
+
+
 async def run(folder: Path) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         async with open_database(f"sqlite:///{scratch}/stories.db") as db, aclosing(App(db, flood_rate=0)) as app:
             outcomes = [await suite(app, folder) for suite in (self_checking, regtests, ink_proof)]
             await timings(app, folder)
+            await storage(app, folder)
     return all(outcomes)
 
 
