@@ -161,3 +161,29 @@ def test_a_hundred_rooms_with_twenty_keys_in_the_open_are_proven(shape, dead_end
     findings = GAME.prove(load(big_quest(shape, keys_in_the_open=True, spends=True)))
     assert findings.notes[0].startswith("Proven: the quest can be won")
     assert [problem.cause[:22] for problem in findings.warnings] == ["A player can get stuck"] * dead_ends
+
+
+def test_a_fight_that_leaves_too_little_health_for_the_next_is_a_dead_end():
+    rooms = {"hall": {"west": "den", "east": "yard"}, "den": {"east": "hall"}, "yard": {"east": "end"}, "end": {}}
+    monsters = {"rat": {"in": "den", "hp": 3}, "ogre": {"in": "yard", "hp": 4, "guards": "east"}}
+    tables = {"monsters": monsters, "player": {"hp": 6, "damage": 1}}
+    (warning,) = GAME.prove(quest(rooms, **tables)).warnings
+    assert "with 3 HP, they are too weak for the fights ahead. The commands that lead there: west, fight." in (
+        warning.advice
+    )
+    rooms["yard"]["west"] = "hall"
+    assert not GAME.prove(quest(rooms, items={"well": {"in": "hall", "fixed": True, "heals": 1}}, **tables)).warnings
+
+
+def test_a_weapon_left_behind_is_named(monkeypatch):
+    world = gauntlet(hp=6, axe={"in": "hall", "damage": 3})
+    assert "without the axe, they cannot win: with 3 HP" in said(GAME.prove(world).warnings)
+    monkeypatch.setattr(stuck, "_EXHAUSTIVE_WORK", 10)
+    assert "Not proven: that there is no way to get stuck for good. A player may be left too weak" in said(
+        GAME.prove(world).warnings
+    )
+
+
+def test_a_hazard_in_the_goal_is_named():
+    hazards = {"bats": {"in": "end", "warning": "Hm.", "text": "Oh.", "to": "hall"}}
+    assert "The hazard “bats” carries off whoever enters “end”." in said(GAME.prove(quest(hazards=hazards)).errors)
