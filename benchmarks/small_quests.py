@@ -57,7 +57,7 @@ class _Author(Random):
             {
                 "title": "Small",
                 "start": self.rooms[0],
-                "counters": {key: {"start": self.randint(0, 2), "most": self.randint(2, 6)} for key in self.counters},
+                "counters": {key: {"start": self.randint(0, 2), "most": self.randint(2, 9)} for key in self.counters},
                 "rooms": self._rooms(),
                 "items": items,
                 "characters": {f"p{n}": {"in": self._room(), "topics": [self._topic(n)]} for n in range(3)},

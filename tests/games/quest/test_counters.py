@@ -32,7 +32,7 @@ def test_a_purchase_needs_its_price_and_can_be_repeated():
     assert player.type("take purse").endswith("Coins: 5 (+4)")
     assert player.type("buy bun") == "Ada: “A bun, please.” 3 left. Coins: 3 (−2)"
     assert player.type("east") == "You have 1."
-    player.type("say 1", "east")
+    player.type("buy baker a bun", "east")
     assert player.won
     assert (player.fields["Coins"], "buns" in player.fields) == ("1", False)
 
@@ -54,7 +54,7 @@ def test_take_all_buys_nothing():
     player = Player(market(items={"jam": {"in": "hall", "adds": {"coins": -1}}}))
     player.type("take all")
     assert player.fields["Here"] == "jam (Coins: 1), baker"
-    assert player.type("buy jam").endswith("Coins: 4 (−1)")
+    assert player.type("buy jam") == "Ada buys the jam. Coins: 4 (−1)"
 
 
 def test_a_gift_that_is_not_once_is_given_again():
@@ -110,3 +110,19 @@ def test_not_proven_names_what_the_search_ran_out_on(monkeypatch, text, cause):
     monkeypatch.setattr(stuck, "_EXHAUSTIVE_WORK", 10)
     doubts = [it.cause for it in GAME.prove(load(text)).warnings if it.cause.startswith("Not proven")]
     assert cause in doubts[0]
+
+
+@pytest.mark.parametrize("sells", [False, True])
+def test_money_that_is_earned_and_spent_without_end_is_proven(sells):
+    topics = [BUN, {"say": "Work", "reply": "Paid.", "adds": {"coins": 1}, "once": False}]
+    topics += [{"say": "Sell", "reply": "Sold.", "spends": "saw", "adds": {"coins": 1}}] * sells
+    world = quest(
+        {"hall": {"east": {"to": "end", "needs": ["cut", "buns >= 2"]}}, "end": {}},
+        counters={"coins": 0, "buns": 0},
+        items={"saw": {"in": "hall", "adds": {"coins": -5}}},
+        uses=[{"item": "saw", "text": "Cut.", "sets": "cut"}],
+        characters={"baker": {"in": "hall", "topics": topics}},
+    )
+    assert [it.cause[:42] for it in GAME.prove(world).warnings] == [
+        "A player can get stuck for good: after “sa"
+    ] * sells

@@ -77,3 +77,10 @@ def test_a_history_replays_where_a_new_version_has_things_in_another_order():
         moved.state = GAME.play(moved.world, moved.state, action).state
     assert player.won
     assert moved.won
+
+
+@pytest.mark.parametrize("guess", ["9.8 m/s²", "answer 5m", "answer 9.8%"])
+def test_a_number_with_a_unit_is_not_marked_whatever_its_value(guess):
+    player = asked(answer=9.81, within=0.05, tries=1)
+    assert player.type(guess).startswith("Refused: Answer with the number alone.")
+    assert player.state.turns == 0

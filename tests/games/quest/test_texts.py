@@ -36,7 +36,9 @@ def test_scenery_can_only_be_examined():
     assert player.state.turns == 0
 
 
-@pytest.mark.parametrize(("line", "works"), [("bang gong", True), ("use gong", True), ("push gong", False)])
+@pytest.mark.parametrize(
+    ("line", "works"), [("bang gong", True), ("bang the gong out", True), ("use gong", True), ("push gong", False)]
+)
 def test_an_authors_verbs_are_the_only_ones_besides_use(line, works):
     uses = [{"item": "gong", "verbs": ["bang"], "text": "Bong."}]
     assert (Player(quest(items={"gong": {"in": "hall", "fixed": True}}, uses=uses)).type(line) == "Bong.") == works

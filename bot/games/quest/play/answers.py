@@ -21,6 +21,7 @@ _WHOLE_LINE_NUMBER = re.compile(r"[+-]?(?:\d{1,30}(?:[.,]\d{1,30})?|\.\d{1,30})|
 _HYPHEN = re.compile(r"(?<=[^\W\d]{2})-(?=[^\W\d])|(?<=[^\W\d])-(?=[^\W\d]{2})|(?<=[^\W\d]{2}) - (?=[^\W\d]{2})")
 _PROSE_MARK = re.compile(r"""['"¿¡?;…。、]|(?<!\d)[.,:]|[.,:](?!\d)|(?<![\d)])!(?!=)""")
 _OPERATOR = re.compile(r"[-+*/^=<>]")
+_WITH_UNIT = re.compile(r"[-−+]?[\d.,]*\d ?(?:[^\W\d_]|[°%])")
 _PREAMBLE = re.compile(r"(?:it's|its|it is) (?=\S)", re.IGNORECASE)
 
 
@@ -31,6 +32,11 @@ def is_right(riddle: Riddle, words: str) -> bool:
     if any(_is_near(form, number, riddle.within) for number in riddle.numbers for form in _forms(words)):
         return True
     return any(tidy(words) == tidy(it) if riddle.exact else is_same_answer(words, it) for it in riddle.answers)
+
+
+def has_needless_unit(riddle: Riddle, words: str) -> bool:
+    """Whether a number has words after it, where every answer is a number alone. That says nothing of its value."""
+    return len(riddle.numbers) >= len(riddle.answers) and bool(_WITH_UNIT.match(words))
 
 
 def wrong_answer(riddle: Riddle) -> str:

@@ -235,7 +235,10 @@ def _topics_meant(view: View, words: str, deeds: dict[int, Deed] | None = None) 
         return numbered(words, list(view.open_deeds(Verb.SAY)))
     if whole := [index for index, deed in deeds.items() if words in (deed.target, controls.opening(deed.target))]:
         return whole
-    for attempt in (words, *(second for _first, second in splits(words))):  # `ask miller about flour`
+    whom, _space, rest = words.partition(" ")
+    people = [thing for thing in view.present if thing.kind is Kind.CHARACTER]
+    addressed = [rest] if rest and things_called(whom, people) else []  # `buy Tom a pint`
+    for attempt in (words, *(second for _first, second in splits(words)), *addressed):  # `ask miller about flour`
         if found := best_matches(attempt, list(deeds), lambda index: (deeds[index].target,)):
             return found
     return []

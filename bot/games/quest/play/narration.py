@@ -107,7 +107,8 @@ def _deed_lines(quest: Quest, deed: Deed, name: str, told: Told) -> list[str]:
     match deed.verb:
         case Verb.TAKE:
             thing = quest.things[deed.subject]
-            lines, changes = [sentences(_("{name} takes {thing}.", name=name, thing=thing.the), told(thing.text))], ""
+            gets = N_("{name} buys {thing}.") if deed.has_price else N_("{name} takes {thing}.")
+            lines, changes = [sentences(_(gets, name=name, thing=thing.the), told(thing.text))], ""
         case Verb.UNLOCK:
             spent, way = listed(quest.things[item].the for item in deed.removes), Direction(deed.target).adverb
             opened = N_("{name} gives up {things}, and the way {direction} is open for good.")

@@ -8,7 +8,7 @@ from bot.engine import N_, Refused, _, sentences, shortened
 from bot.games.mechanics.walking import ways_out
 from bot.games.quest.definition import Verb
 from bot.games.quest.play import controls
-from bot.games.quest.play.answers import has_signs, is_right, is_same_answer
+from bot.games.quest.play.answers import has_needless_unit, has_signs, is_right, is_same_answer
 from bot.games.quest.play.intents import Answer, Meaning
 from bot.games.quest.play.matching import best_matches, numbered
 from bot.games.quest.play.view import View
@@ -27,6 +27,8 @@ def answer(view: View, words: str) -> Meaning:
         words = chosen[0]
     elif not words:
         raise Refused(_("Type your answer after the word answer."))
+    elif has_needless_unit(riddle, words):
+        raise Refused(_("Answer with the number alone."))
     return Answer(index, words, is_right(riddle, words))
 
 

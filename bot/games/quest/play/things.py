@@ -1,5 +1,6 @@
 """The commands that handle things: take, examine, use and inventory."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
@@ -12,6 +13,8 @@ from bot.games.quest.play.matching import is_whole_name, mentions, splits, thing
 from bot.games.quest.play.narration import description
 from bot.games.quest.play.rules import is_wasted
 from bot.games.quest.play.view import View
+
+_PARTICLE = re.compile(r"^(?:down|out|off|over) | (?:up|down|out|off|on|in|over|away)$")  # as in `wind the clock up`
 
 
 def names(things: Sequence[Thing], last: str = "and") -> str:
@@ -175,7 +178,8 @@ def apply(view: View, words: str) -> Meaning:
 
 def ids_named(view: View, words: str) -> set[str]:
     """The ids of the things at hand that the words name."""
-    return {it.id for part in (words, *chain(*splits(words))) for it in things_called(part, view.within_reach)}
+    parts = (words, _PARTICLE.sub("", words), *chain(*splits(words)))
+    return {it.id for part in parts for it in things_called(part, view.within_reach)}
 
 
 def by_own_verb(verb: str, view: View, words: str) -> Meaning:

@@ -2,9 +2,13 @@
 
 Where more of a counter never hurts and its `most` cannot matter, the order of gains does not matter either. A gain that
 happens once is then a fact like a key, and can be a safe deed. Any other change is a choice, and alters a value.
+
+Money that can be earned and spent without end has too many values to try. The search for dead ends counts it only up
+to plenty, beyond which it may be any amount.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import product
 from math import inf
 
 from bot.games.quest.conditions import Facts, bound_fact
@@ -23,13 +27,18 @@ class Counters:
         self._values = {it.value_fact(it.value(facts)): (key, it.value(facts)) for key, it in quest.counters.items()}
         self.ceilings: dict[str, int] = {}  # from here up, all values play alike
         self.unordered: set[str] = set()
+        self.plenty: dict[str, int] = {}
         for key, counter in quest.counters.items():
             if bounds := [bound for bound in counter.bounds if bound_fact(key, bound) in relevant]:
                 enough = max(bounds) + _total(deeds.values(), key, -1)
                 supply = counter.value(facts) + _total(deeds.values(), key, 1)
                 self.ceilings[key] = int(min(counter.most, enough))
-                if min(supply, enough) <= counter.most and hurting.isdisjoint(counter.bounds_reached(counter.most)):
+                plenty = max(bounds) - sum(min(0, dict(deed.amounts).get(key, 0)) for deed in deeds.values())
+                never_hurts = hurting.isdisjoint(counter.bounds_reached(counter.most))
+                if never_hurts and min(supply, enough) <= counter.most:
                     self.unordered.add(key)
+                elif never_hurts and plenty < counter.most:
+                    self.plenty[key] = plenty
         self.gains = {
             f"{GAINED}{index}": amounts
             for index, deed in deeds.items()
@@ -64,6 +73,14 @@ class Counters:
         before = dict(self._values[fact] for fact in facts if fact in self._values)
         old = [self._counters[key].value_fact(before[key]) for key, _amount in amounts]
         return facts.difference(old).union(self._value_fact(key, before[key] + amount) for key, amount in amounts)
+
+    def up_to_plenty(self, before: Facts, after: Facts) -> Iterator[Facts]:
+        """Each thing that `after` may be, since whoever had plenty before may have had any amount more."""
+        had, has, options = self.values(before), self.values(after), []
+        for key, plenty in self.plenty.items():
+            least, most = min(has[key], plenty), plenty if had[key] >= plenty else min(has[key], plenty)
+            options.append([(key, value - has[key]) for value in range(least, most + 1)])
+        return (self.changed(after, amounts) for amounts in product(*options))
 
     def values_seen(self, key: str) -> int:
         return sum(counter == key for counter, _value in self._values.values())

@@ -96,13 +96,14 @@ class DeadEndFinder:
         least = model.seen(position.facts - model.harmless)
         inside = [walk for walk in search.walks(position) if walk[1] in position.zone]
         risks: dict[AfterTransition, tuple[Transition, int, Facts]] = {}
-        for transition, room, facts in (
+        for transition, room, exact in (
             *search.transitions(position, everywhere=True),
             *(walk for walk in inside if not self._is_reversible(walk[0], walk[1], least)),
         ):
-            search.budget.spend(10 + len(facts) // 2)
-            zone = search.zone(room, model.seen(facts - model.harmless))
-            risks.setdefault((_mistake(transition), zone, facts - model.harmless), (transition, room, facts))
+            for facts in model.counters.up_to_plenty(position.facts, exact) if model.counters.plenty else [exact]:
+                search.budget.spend(10 + len(facts) // 2)
+                zone = search.zone(room, model.seen(facts - model.harmless))
+                risks.setdefault((_mistake(transition), zone, facts - model.harmless), (transition, room, facts))
         return risks
 
     def _is_reversible(self, walk: Transition, target: int, least: Facts) -> bool:

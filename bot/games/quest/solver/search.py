@@ -17,6 +17,8 @@ from bot.games.quest.play.rules import landing
 from bot.games.quest.solver.model import Model, is_lost, survived, ways_on
 from bot.games.quest.solver.upper_bound import upper_bound
 
+_BREADTH_FIRST = 150  # positions
+
 
 class BudgetExceeded(Exception):
     """The search reached its bound, and has shown nothing more."""
@@ -141,10 +143,11 @@ class Search:
 
     def winnable(self, position: Position) -> bool:
         if position not in self._winnable:
-            self.plan(position, breadth_first=0, whole=False)
+            # Depth-first is quicker, but would go on earning money for as long as it could.
+            self.plan(position, breadth_first=_BREADTH_FIRST if self.model.counters.plenty else 0, whole=False)
         return self._winnable[position]
 
-    def plan(self, start: Position, breadth_first: int = 150, whole: bool = True) -> list[Transition] | None:
+    def plan(self, start: Position, breadth_first: int = _BREADTH_FIRST, whole: bool = True) -> list[Transition] | None:
         """Transitions that win. The search is breadth-first for so many positions, and then depth-first.
 
         Unless `whole`, it stops at any position that is known to be winnable.

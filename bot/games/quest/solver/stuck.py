@@ -89,8 +89,8 @@ def _dead_ends(model: Model) -> tuple[dict[Transition, Problem], _Doubt | None]:
             if problem := _witness(search, dead_end, _WITNESS_WORK // len(finder.dead_ends)):
                 problems[mistake] = problem
     for mistake in [mistake for mistake in finder.dead_ends if mistake not in problems][:1]:
-        cause = "What is on this line may be one, but no game was found that gets there without ending on the way."
-        doubt = doubt or (_line(model.world, mistake), cause, "Look for rooms beyond the goal, or beyond a hard fight.")
+        cause = "What is on this line may be one, but no real game was found that gets stuck there."
+        doubt = doubt or (_line(model.world, mistake), cause, "It may lie beyond the goal, or a hard fight.")
     return problems, doubt
 
 
@@ -101,6 +101,8 @@ def _witness(search: Search, dead_end: DeadEnd, work: int) -> Problem | None:
     stops = order_stops(search, world.start, dead_end.transitions, safe_deeds, fights_last=False)
     script = Script(search, begin(world, Dice("")).state).follow(stops)
     if script.broken or script.state.ending or not _can_be_played(search, script):
+        return None
+    if search.model.counters.plenty and _is_winnable(world, script.state, search.budget):  # with more than plenty
         return None
     deed = None if mistake.deed is None else quest.deeds[mistake.deed]
     if deed is not None and deed.verb is Verb.UNLOCK:  # most players unlock a door by walking through it
@@ -137,10 +139,15 @@ def _played_out(world: QuestWorld, move: Transition, mistake: Mistake) -> Proble
 
 
 def _is_winnable_but_for_health(world: QuestWorld, state: Adventure) -> bool:
-    search = Search(Model(world, state.facts), Budget(_WITNESS_WORK // 20))
     with suppress(BudgetExceeded):
-        return search.winnable(search.saturate(state.room, search.model.start))
+        return _is_winnable(world, state, Budget(_WITNESS_WORK // 20))
     return False
+
+
+def _is_winnable(world: QuestWorld, state: Adventure, budget: Budget) -> bool:
+    budget.spend(30 * len(world.quest.deeds) + 10 * len(world.rooms))
+    search = Search(Model(world, state.facts), budget)
+    return search.winnable(search.saturate(state.room, search.model.start))
 
 
 def _stuck(
@@ -154,7 +161,7 @@ def _stuck(
         spent = [f"the last try at “{deed.subject}”"]
     how = (f", which uses up {listed(spent)}" if spent else "") + (f", without {listed(lacking)}" if lacking else "")
     cause = f"A player can get stuck for good: after “{typed(commands[-1])}”{where}{how}, they cannot win{why}."
-    return Problem(_line(world, mistake), cause, f"The commands that lead there: {_shown(commands)}.")
+    return Problem(_line(world, mistake), cause, f"The commands that lead there: {_shown(commands).removesuffix('.')}.")
 
 
 def _line(world: QuestWorld, mistake: Transition) -> int:
