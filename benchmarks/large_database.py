@@ -42,7 +42,8 @@ async def add_hunts(db: Database, guild: int, *, hunters: int, days: int, last: 
         await tx.query_batch(
             f"INSERT INTO results ({', '.join(Result.__struct_fields__)})"
             f" SELECT ({days:d} - ago) * {hunters:d} + player_id, player_id, name, guild_id, 'wumpus', 'fair', 'won',"
-            f" 9, 9 + (player_id + ago) % 9, 1, day, 9, 0, {now:d} - ago * 86400 FROM hunters CROSS JOIN batch",
+            f" 9, 9 + (player_id + ago) % 9, 1, day, 9, 0, {now:d} - ago * 86400, 'cavern', 0"
+            " FROM hunters CROSS JOIN batch",
             columns(ago=int, day=str),
             dates,
         )

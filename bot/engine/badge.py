@@ -1,4 +1,4 @@
-"""Badges: things worth doing, which a player's profile keeps. A game with a hint, a cheat or a chosen seed earns none."""
+"""Badges: things worth doing, which a profile keeps. A game with a hint, a cheat or a chosen seed earns none."""
 
 from collections.abc import Callable
 from typing import Any

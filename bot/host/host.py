@@ -133,12 +133,14 @@ class Host:
 
 async def _with_extras(screen: Screen, deadline: Deadline) -> Screen:
     """A turn may have been committed, so no fault here may be told as one that changed nothing."""
-    if screen.add_extras is None:
+    add_extras = screen.add_extras
+    if add_extras is None:
         return screen
+    screen = replace(screen, add_extras=None)
     try:
         with deadline.paused():
             async with asyncio.timeout(EXTRAS_TIMEOUT):
-                return await screen.add_extras(screen)
+                return await add_extras(screen)
     except (Refused, Unavailable, TimeoutError, Busy, JobFailed) as fault:
         log.warning("A card goes without its map or its figures: %r", fault)
         return screen

@@ -26,10 +26,12 @@ _COLOURS: dict[Tone, str | int] = {
 
 
 def controls(screen: Screen) -> list[Button]:
-    """Every control that can be used now. A menu's option is labelled with what the menu is for."""
+    """Every control that can be used now. A menu's option is labelled with what the menu is for, unless it is a tab."""
     found: list[Button] = []
     for row in screen.rows:
-        if isinstance(row, Menu):
+        if isinstance(row, Menu) and any(option.label == row.placeholder for option in row.options):
+            found += row.options
+        elif isinstance(row, Menu):
             found += [Button(f"{row.placeholder}: {option.label}", option.action) for option in row.options]
         elif isinstance(row, tuple):
             found += [button for button in row if button.enabled]

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.catalog import CATALOG
 
-TOOLS = ("Map", "Hint", "Undo", "Log", "Rename", "Stats", "Quit", "Type")
+TOOLS = ("Map", "Hint", "Undo", "Log", "Rename", "Stats", "Quit", "Type", "Rules")
 
 
 def labels(card):
@@ -18,7 +18,7 @@ def labels(card):
 )
 async def test_a_whole_game_is_played_by_buttons_alone(server, about):
     ada, dice = server.member(), random.Random(1)
-    opening = card = await ada.press(await ada.slash("play"), about.title)
+    opening = card = await ada.slash("play", game=about.name, mode=about.mode)
     while "Result" not in card.fields:
         live = [each["label"] for each in card.controls if not each.get("disabled") and each["label"] not in TOOLS]
         fighting = [label for label in live if label.startswith(("Attack", "Shoot"))]
@@ -27,7 +27,10 @@ async def test_a_whole_game_is_played_by_buttons_alone(server, about):
     shared = await ada.press(card, "Share")
     assert not shared.private
     assert shared.fields["Result"] == card.fields["Result"]
-    assert "How to play" in (await ada.press(card, "Play again")).fields
+    again = await ada.press(card, "Play again")
+    assert "How to play" in opening.fields
+    assert "How to play" not in again.fields
+    assert "Typed commands" in (await ada.press(again, "Rules")).text
 
 
 async def test_buttons_keep_their_places_and_outlive_a_restart(server):
@@ -66,7 +69,7 @@ async def test_the_tools_lead_back_to_the_game(server):
     assert "Wren goes north" in card.text
     with_map = await ada.press(card, "Map")
     assert with_map.embed.image.url
-    card = await ada.press(with_map, "South")
+    card = await ada.press(await ada.press(with_map, "Hide map"), "South")
     assert not card.files
     log = await ada.press(await ada.press(card, "Stats"), "Log")
     assert "Turn 2: Wren goes south" in log.text
@@ -79,7 +82,7 @@ async def test_a_returning_player_is_back_in_one_press(server):
     await ada.slash("play", game="explore")
     where = (await ada.slash("move", direction="e")).fields["Location"]
     for command in ("play", "help"):
-        assert (await ada.press(await ada.slash(command), "Resume")).fields["Location"] == where
+        assert (await ada.press(await ada.slash(command), "Continue")).fields["Location"] == where
 
 
 async def test_saves_are_resumed_and_deleted_after_asking(server):

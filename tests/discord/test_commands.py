@@ -141,7 +141,7 @@ async def test_autocomplete_offers_only_what_is_possible_now(server):
 async def test_the_daily_hunt_and_the_leaderboard_answer(server):
     ada = server.member()
     assert (await ada.slash("daily")).private
-    board = await ada.press(await ada.slash("leaderboard", board="streaks"), "Wumpus wins")
+    board = await ada.pick(await ada.slash("leaderboard", board="streaks"), "Streaks", "leaderboard.page wumpus all")
     assert board.embed.title == "Leaderboard: Wumpus wins"
 
 

@@ -131,7 +131,12 @@ async def test_a_lucky_win_ranks_below_a_clean_one_and_a_share_spoils_nothing(ha
     ]
     shared = await clean.press(ended, "Share")
     assert shared.delivery is Delivery.PUBLIC
-    assert shared.text == f"{'🟩' * par}🏹 · Won in {par}, par {par} · streak 1"
+    assert shared.text.splitlines() == [
+        "🟩🟦⬜🟩🟦🏹🏆",
+        f"Won in {par}, par {par} · streak 1",
+        "Danger was close in 2 caves. 1 step was retraced. Nothing was left to luck.",
+    ]
+    assert "Daily hunt, 2026-03-02" in (await harness.player().press(shared, "Play")).footer
 
 
 async def test_reviewing_a_quit_game_ends_it_for_good_after_asking(harness):

@@ -83,7 +83,7 @@ async def test_a_game_with_no_rooms_has_only_its_own_abilities(harness, install)
     await harness.restart()
     ada = harness.player("ada")
     card = await ada.press(await ada.type("menu"), "Guess the Number")
-    assert [button.label for button in card.rows[-1]] == ["Rename", "Stats", "Quit"]
+    assert [button.label for button in card.rows[-1]] == ["Rules", "Rename", "Stats", "Quit"]
     assert card.footer == "ada · Guess the Number · turn 0"
     for line, answer in (("map", "no map"), ("hint", "no hints"), ("cheat", "nothing to show"), ("99", "1 to 15")):
         assert answer in (await ada.type(line)).notice
@@ -214,6 +214,6 @@ async def test_every_game_and_board_can_be_reached_however_many_there_are(sqlite
         assert await reached(await admin.type("help"), "play.start", "More games") == names
         assert await reached(await admin.press(await panel(admin), "Default maps"), "settings.maps", "More…") == names
         assert await reached(await admin.press(await admin.type("maps"), "moor"), "play.start", "") == names
-        assert len(await reached(await admin.type("leaderboard"), "leaderboard.page", "More…")) == count + 2
+        assert len(await reached(await admin.type("leaderboard"), "leaderboard.page", "More…")) == count + 3
         async with serving(harness) as server:
             assert (await server.member().slash("play", game=f"g{count - 1}")).fields["Exits"]

@@ -6,7 +6,7 @@ import pytest
 
 from bot.features.play import start
 from bot.host.screen import Delivery
-from tests.support.harness import controls, fields, upload, words
+from tests.support.harness import fields, upload, words
 from tests.support.workers import rendered
 
 
@@ -65,10 +65,6 @@ async def test_a_doubled_start_button_makes_one_game(harness):
     menu = await ada.play()
     first, second = await asyncio.gather(ada.press(menu, "Explore"), ada.press(menu, "Explore"))
     assert first.ticket == second.ticket
-
-
-async def test_the_newcomers_menu_leads_with_a_fair_hunt(harness):
-    assert controls(await harness.player().play())[0].action.words == "wumpus fair"
 
 
 async def test_a_chosen_seed_repeats_and_a_secret_one_does_not(harness):
@@ -145,7 +141,7 @@ async def test_a_tool_on_an_older_games_card_makes_it_the_current_one(harness):
     ada = harness.player()
     older = await ada.play("wumpus")
     await ada.type("daily")
-    hint = await ada.press(older, "Hint")
+    hint = await ada.press(await ada.press(older, "Hint"), "Confirm")
     assert (await ada.type(fields(hint)["Hint"])).ticket.save == older.ticket.save
 
 

@@ -1,6 +1,5 @@
 """Glk, as a Glulx story uses it."""
 
-
 import pytest
 
 from bot.interpreters.storage import Files

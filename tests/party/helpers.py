@@ -70,14 +70,14 @@ async def win(player, card):
 
 
 class Channel:
-    """An outbox that keeps the scheduler's edits, and answers them with `outcomes` and then with success."""
+    """An outbox that keeps the scheduler's posts and edits, and answers edits with `outcomes` and then with success."""
 
     def __init__(self, harness, *outcomes, ours=True):
-        self.edits, self.outcomes, self.wakes = [], list(outcomes), []
+        self.edits, self.posts, self.outcomes, self.wakes = [], [], list(outcomes), []
         self.scheduler = PartyScheduler(harness.app.parties, self)
         self.scheduler.wake_within, self.serves = self.wakes.append, lambda guild: ours
 
-    async def post(self, card, message_id=1):
+    async def show(self, card, message_id=1):
         self.scheduler.card_written(card.shared, message_id, 0)
         await self.scheduler.posted(card.shared.id, message_id)
         await self.wait()
@@ -86,6 +86,10 @@ class Channel:
         for _ in range(4):
             await self.scheduler.run_due()
             await self.scheduler.join()
+
+    async def post(self, guild_id, channel_id, screen, key):
+        self.posts.append(screen)
+        return len(self.posts)
 
     async def edit(self, guild_id, channel_id, message_id, screen):
         self.edits.append((message_id, screen))

@@ -16,7 +16,7 @@ async def fair_race(harness, size):
 async def test_racers_get_the_same_deal_and_the_card_keeps_the_standings(harness):
     card, ada, bob, _ = await fair_race(harness, 3)
     channel = Channel(harness)
-    await channel.post(card)
+    await channel.show(card)
     hers, his = await ada.press(card, "Play"), await bob.press(card, "Play")
     assert hers.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
     assert hers.ticket != his.ticket
@@ -36,7 +36,7 @@ async def test_racers_get_the_same_deal_and_the_card_keeps_the_standings(harness
 async def test_the_deadline_stops_everyone(harness):
     card, ada = await gather(harness, 1, mode="race", minutes=2)
     channel = Channel(harness)
-    await channel.post(card)
+    await channel.show(card)
     own = await ada.press(await ada.press(card, "Play"), "North")
     harness.now += 121
     await channel.wait()

@@ -16,7 +16,7 @@ DAY = 24 * 3600
 async def posted_vote(harness, *outcomes):
     card, *members = await gather(harness, 5, mode="vote")
     channel = Channel(harness, *outcomes)
-    await channel.post(card)
+    await channel.show(card)
     return channel, card, *members
 
 
@@ -70,7 +70,7 @@ async def test_a_refused_edit_is_never_repeated_and_the_party_goes_on(harness):
     assert (len(channel.edits), later.edits) == (1, [])
     card = await command(ada, manage.press, "party-repost")
     assert card.ticket.turn == 1
-    await later.post(card, 2)
+    await later.show(card, 2)
     await ada.press(card, "South")
     await later.wait()
     assert [message for message, _ in later.edits] == [2]
@@ -78,7 +78,7 @@ async def test_a_refused_edit_is_never_repeated_and_the_party_goes_on(harness):
 
 async def test_a_reposted_card_retires_the_old_one(harness):
     channel, _, ada, *_ = await posted_vote(harness)
-    await channel.post(await command(ada, manage.press, "party-repost"), 2)
+    await channel.show(await command(ada, manage.press, "party-repost"), 2)
     assert [(message, shown.title, shown.rows) for message, shown in channel.edits] == [
         (1, "This party’s card has moved", ())
     ]

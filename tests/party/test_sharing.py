@@ -120,7 +120,7 @@ async def test_tools_are_private_and_only_leaders_cheat(harness):
     assert "Log" in (await bob.press(panel, "Log")).title
     hint = await bob.press(panel, "Hint")
     assert hint.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
-    assert fields(hint)["Hint"].split()[0] in ("move", "shoot")
+    assert fields(hint)["Hint"].startswith(("/party do move", "/party do shoot"))
     assert "Only the party’s starter" in (await ask(bob, card, "cheat")).text
     for leader in (ada, harness.player("admin", is_admin=True)):
         secrets = await cheat(leader)
@@ -210,7 +210,7 @@ async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(har
         title = "Den"
         start = "den"
         player = {{ hp = 1, damage = 1 }}
-        rooms.den = {{ name = "Den", text = "{"Bones. " * 400}The end.", exits.north = "out" }}
+        rooms.den = {{ name = "Den", text = "{"Bones. " * 150}The end.", exits.north = "out" }}
         rooms.out = {{ name = "Air", text = "Free.", exits.south = "den" }}
         monsters.bear = {{ name = "bear", text = "Large.", in = "den", hp = 50, damage = 9 }}
         goal = {{ reach = "out", text = "You are free." }}

@@ -30,7 +30,7 @@ async def test_a_vote_lasts_a_minute_from_its_first_ballot_and_survives_a_restar
     harness.now += 30
     await bob.press(card, "East")
     assert deadline(await cy.press(card, "East")) == ends
-    await Channel(harness).post(card)
+    await Channel(harness).show(card)
     await harness.restart()
     channel = Channel(harness)
     harness.now = ends - 1

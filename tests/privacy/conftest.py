@@ -14,7 +14,9 @@ def live_a_little():
     async def live(player, friend):
         await player.run(lambda request: plain.choose(request, "on"))
         await player.type("daily")
-        await win_hunt(player)
+        await player.press(await win_hunt(player), "Remind me")
+        admin = friend.elsewhere(is_admin=True)
+        await admin.run(lambda request: admin.harness.app.moderation.strike(request, player.caller.id, "struck"))
         await upload(player.elsewhere(is_admin=True), "cottage.z5", COTTAGE)
         await player.play(map="cottage")
         await player.type("save")

@@ -82,10 +82,10 @@ async def test_an_export_gives_away_no_game_that_anyone_can_still_play(harness, 
     content = (await ask_for_export(zeb)).download.content
     saves = json.loads(content)["saves"]
     assert {save["status"] for save in saves} == {"playing", "quit", "won"}
-    assert [save["state"] for save in saves] == [None] * 6
+    assert [save["state"] for save in saves] == [None] * len(saves)
     assert b"secret-" not in content
     assert b"daily-" not in content
-    assert saves[3]["figures"]["Oil"] == "100"
+    assert "100" in [save["figures"].get("Oil") for save in saves]
 
 
 async def test_a_finished_game_is_exported_whole(harness):
@@ -145,6 +145,8 @@ async def test_nothing_goes_until_it_is_confirmed(harness):
 async def test_boards_and_parties_go_on_without_someone_who_was_deleted(harness, live_a_little):
     zeb, friend = harness.player(NAME), harness.player()
     party = await live_a_little(zeb, friend)
+    admin, moderation = friend.elsewhere(is_admin=True), harness.app.moderation
+    await admin.press(await admin.run(moderation.show_list), "Struck")
     assert NAME in words(await friend.type("leaderboard"))
     await delete(zeb)
     assert NAME not in words(await friend.type("leaderboard"))

@@ -36,6 +36,7 @@ async def settle_in(harness, guild):
     await admin.run(lambda request: start_party(request, PartyOptions(game="explore")))
     await admin.type("daily")
     await win_hunt(admin)
+    await admin.run(lambda request: harness.app.moderation.bar(request, 7, "pest"))
     return admin
 
 

@@ -7,14 +7,15 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.features.daily import post
-from bot.host.outbox import Delayed, Undeliverable
-from tests.support.guilds import DAY, panel, pick, win_hunt
+from bot.host.outbox import Delayed, EditResult, Undeliverable
+from tests.support.guilds import DAY, panel, pick, set_zone, win_hunt
 from tests.support.harness import CHANNEL, GUILD, Harness, control, fields
 
 
 class FakeOutbox:
     def __init__(self, reached=None):
         self.reached, self.tries, self.posts, self.fault = reached, [], [], None
+        self.edits, self.edit_result = [], EditResult.DONE
 
     def reaches(self, guild_id):
         return self.reached is None or guild_id in self.reached
@@ -24,6 +25,11 @@ class FakeOutbox:
         if self.fault:
             raise self.fault
         self.posts.append((channel_id, screen))
+        return len(self.posts)
+
+    async def edit(self, guild_id, channel_id, message_id, screen):
+        self.edits.append((message_id, screen))
+        return self.edit_result
 
     async def check(self, harness, *, after=0):
         harness.now += after
@@ -172,3 +178,52 @@ async def test_the_panel_warns_if_the_play_button_would_be_refused(harness):
     await pick(admin, await panel(admin), "Play channels", CHANNEL)
     assert "not a play channel" in fields(await choose(harness, CHANNEL + 1))["Daily post"]
     assert "not a play channel" not in fields(await choose(harness, CHANNEL))["Daily post"]
+
+
+async def edits_after_a_round(harness, outbox):
+    await post.edit_all(harness.host.services, outbox, interval=0)
+    found, outbox.edits = [fields(screen) for _, screen in outbox.edits], []
+    return found
+
+
+async def test_the_post_follows_the_days_hunts_with_one_edit_a_round(harness, outbox):
+    await choose(harness, CHANNEL)
+    await outbox.check(harness)
+    ada, bob = harness.player("ada"), harness.player("bob")
+    await ada.type("daily")
+    await bob.type("daily")
+    await win_hunt(ada)
+    await harness.restart()
+    [shown] = await edits_after_a_round(harness, outbox)
+    assert (shown["Hunted today"], shown["Won"], shown["Server streak"]) == ("ada and bob", "1 of 2", "1 day")
+    assert await edits_after_a_round(harness, outbox) == []
+
+
+async def test_the_servers_streak_needs_any_members_win_each_day(harness, outbox):
+    await choose(harness, CHANNEL)
+    shown = []
+    for winner in ("ada", "bob", None, "cy", None):
+        await outbox.check(harness, after=DAY)
+        shown.append(fields(outbox.posts[-1][1])["Server streak"])
+        if winner:
+            await (player := harness.player(winner)).type("daily")
+            await win_hunt(player)
+    assert shown == ["0 days", "1 day", "2 days", "0 days", "1 day"]
+
+
+@pytest.mark.parametrize(("result", "retried"), [(EditResult.FAILED, True), (EditResult.REFUSED, False)])
+async def test_an_edit_is_tried_again_unless_the_post_is_gone(harness, outbox, result, retried):
+    await choose(harness, CHANNEL)
+    await outbox.check(harness)
+    await harness.player().type("daily")
+    outbox.edit_result = result
+    assert len(await edits_after_a_round(harness, outbox)) == 1
+    assert bool(await edits_after_a_round(harness, outbox)) == retried
+
+
+async def test_the_post_follows_the_servers_own_midnight(harness, outbox):
+    await choose(harness, CHANNEL)
+    await outbox.check(harness)
+    await set_zone(harness, "Auckland")
+    await outbox.check(harness)
+    assert outbox.days == ["2026-03-02", "2026-03-03"]

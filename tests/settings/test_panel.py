@@ -32,7 +32,7 @@ async def test_every_control_needs_manage_server(harness, verb):
     given = {"settings.public": "never", "settings.maps": "pvz 1", "settings.map": "pvz town"}.get(verb, "1")
     member, outsider = harness.player(has_role=lambda role: True), harness.player(guild=None, is_admin=True)
     assert "Manage Server" in (await harness.host.press(member.caller, Action(verb, given), None)).text
-    assert "belong to a server" in (await harness.host.press(outsider.caller, Action(verb, given), None)).text
+    assert "belongs to a server" in (await harness.host.press(outsider.caller, Action(verb, given), None)).text
     assert await count(harness, "guilds") == await count(harness, "daily_posts") == 0
 
 

@@ -71,7 +71,7 @@ async def test_plain_mode_is_chosen_by_command_and_lasts(server):
     assert not any(control.get("emoji") for control in card.controls)
     in_words = await ada.slash("map")
     assert not in_words.files
-    assert len(in_words.text) > len((await ada.slash("look")).text)
+    assert len(in_words.text) > len((await ada.press(in_words, "Hide map")).text)
     await ada.press(choice, "Turn plain mode off")
     assert "map.png" in (await ada.slash("map")).files
     await ada.slash("plain", mode="on")

@@ -11,6 +11,7 @@ from bot.host.screen import Picker, Screen
 from bot.host.session import load_session
 from bot.storage import migrate
 from bot.storage.tables import maps, worlds
+from tests.support.harness import GUILD
 
 DAY = 86_400
 
@@ -24,6 +25,12 @@ async def pick(admin, screen, placeholder, *ids):
     [picker] = [row for row in screen.rows if isinstance(row, Picker) and row.placeholder.startswith(placeholder)]
     verb, _, words = " ".join([picker.verb, *map(str, ids)]).partition(" ")
     return await admin.harness.host.press(admin.caller, Action(verb, words), None)
+
+
+async def set_zone(harness, name, guild=GUILD):
+    return await harness.host.press(
+        harness.player(is_admin=True, guild=guild).caller, Action("settings.zone", name), None
+    )
 
 
 async def add_map(harness, guild, name, *, draft=False):
@@ -50,6 +57,18 @@ async def win_hunt(player):
         if any(field.name == "Result" for field in screen.fields):
             return screen
     raise AssertionError("the hunt did not end")
+
+
+async def win(player, game="wumpus", **options):
+    """A new hunt, or with `daily` today's."""
+    await (player.type("daily") if game == "daily" else player.play(game, **{"mode": "fair"} | options))
+    return await win_hunt(player)
+
+
+async def board(player, key, period="all"):
+    """Its lines."""
+    screen = await player.run(lambda request: player.harness.app.leaderboard.show(request, key, period))
+    return [line for line in screen.text.splitlines() if line.startswith("#")]
 
 
 async def clock_is_right(harness):

@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -16,9 +17,10 @@ async def serving(harness):
     started, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
 
     async def hold_open():
-        async with simcord.run(Bot(harness.app, shard_count=1), settle_timeout=20) as env:
-            started.set_result((env, contextvars.copy_context()))
-            await finished.wait()
+        with patch("bot.features.daily.post.EDIT_INTERVAL", 30):  # simcord waits out any sleep under its timeout
+            async with simcord.run(Bot(harness.app, shard_count=1), settle_timeout=20) as env:
+                started.set_result((env, contextvars.copy_context()))
+                await finished.wait()
 
     holder = asyncio.create_task(hold_open())
     await asyncio.wait([holder, started], return_when=asyncio.FIRST_COMPLETED)

@@ -49,7 +49,7 @@ class Leaderboard:
 
     async def pressed(self, request: Request, words: str = "") -> Screen:
         """`words` are a board's key, perhaps a period, and perhaps a page."""
-        key, *rest = words.split() or [None]
+        key, *rest = words.split() or [""]
         period = next((word for word in rest if word in _PERIODS), ALL_TIME)
         return await self.show(request, key, period, number_in(rest[-1] if rest else "", 1))
 

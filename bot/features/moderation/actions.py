@@ -1,4 +1,4 @@
-"""`/moderate`: striking a result, resetting a board and barring a member. Each is one row, and undone by deleting it."""
+"""`/moderate`: striking a result, resetting a board and barring a member. Each is a row, undone by deleting it."""
 
 from collections.abc import Sequence
 from contextlib import suppress

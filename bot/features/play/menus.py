@@ -44,7 +44,8 @@ async def help_menu(request: Request, words: str = "") -> Screen:
     )
     others = _(
         "/daily is one cave a day for everyone, ranked on /leaderboard. /profile has your badges. "
-        "/party start plays together. /maps lists the worlds here; admins add more with /loadmap, and have /settings. /privacy has your data."
+        "/party start plays together. /maps lists the worlds here; admins add more with /loadmap, and have /settings. "
+        "/privacy has your data."
     )
     fields = (
         *map(_how_to_play, abouts),

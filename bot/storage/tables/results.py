@@ -90,7 +90,8 @@ async def days_won(db: Connection, player_id: int) -> list[str]:
 async def daily_place(db: Connection, win: Result) -> tuple[int, int]:
     """The place of a ranked daily win among those of all the bot's players, and how many there are."""
     [(ahead, count)] = await db.query(
-        f"SELECT count(*) FILTER (WHERE (lucky, actions) < (?, ?)), count(*) FROM results WHERE daily = ? AND {DAILY_WIN}",
+        "SELECT count(*) FILTER (WHERE (lucky, actions) < (?, ?)), count(*) FROM results"
+        f" WHERE daily = ? AND {DAILY_WIN}",
         win.lucky, win.actions, win.daily,
     )  # fmt: skip
     return ahead + 1, count
