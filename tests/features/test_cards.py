@@ -25,9 +25,9 @@ async def test_an_open_map_stays_through_turns_games_and_restarts_until_it_is_hi
 async def test_an_open_map_gives_nothing_away(harness):
     ada = harness.player()
     await ada.play("wumpus")
-    await ada.type("map")
-    await ada.type("cheat")
-    assert not (await ada.type("look")).chart.whole
+    known = (await ada.type("map")).chart
+    assert (await ada.type("cheat")).chart != known
+    assert (await ada.type("look")).chart == known
 
 
 async def test_the_rules_fold_only_for_a_game_that_was_finished(harness):

@@ -58,6 +58,7 @@ async def test_a_reset_board_counts_only_later_results_until_it_is_undone(harnes
     harness.now += 2
     done = await reset(admin, "wumpus")
     assert await board(ada, "wumpus") == []
+    harness.now += 2
     for _ in range(2):
         await win(ada)
         harness.now += 31 * DAY

@@ -77,7 +77,7 @@ async def test_rounds_keep_a_running_score(harness):
 
 
 async def test_commands_go_to_the_party_when_there_is_no_solo_game_or_by_choice(harness):
-    card, ada, bob = await gather(harness, 2)
+    card, _, bob = await gather(harness, 2)
     answer = await bob.type("n")
     assert (answer.ticket.save, answer.ticket.turn, answer.public) == (card.ticket.save, 1, False)
     solo = await bob.play("explore")
@@ -105,7 +105,7 @@ async def test_an_absent_player_is_skipped_and_after_two_turns_no_longer_waited_
 
 
 async def test_idle_members_do_not_raise_the_majority(harness):
-    card, ada, bob, *_ = await gather(harness, 5, mode="vote", seconds=30)
+    _, ada, bob, *_ = await gather(harness, 5, mode="vote", seconds=30)
     for voter in (ada, bob):
         assert fields(await do(voter, "n"))["Majority"] == "3 of 5"
     harness.now += 31
