@@ -58,7 +58,7 @@ class Reply:
     async def _send(self, screen: Screen) -> int | None:
         """The id of the message that now shows the screen."""
         interaction = self._interaction
-        has_pictures = screen.chart or screen.pictures
+        has_pictures = screen.chart or screen.make_chart or screen.pictures
         can_attach = not has_pictures or interaction.guild_id is None or interaction.app_permissions.attach_files
         message = await message_of(screen, self._run, can_attach=can_attach)
         self._timer.cancel()

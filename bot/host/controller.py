@@ -76,11 +76,11 @@ class Controller:
         )
 
     async def add_extras(self, screen: Screen) -> Screen:
-        """What a card needs a query or a worker for: an open map, a newcomer's rules, and an ending's figures."""
+        """What a card needs a query for: an open map, a newcomer's rules, and an ending's figures."""
         session = self.session
         if self.map_open and screen.chart is None and session.game.has_map(session.content):
             with suppress(Refused):  # a game too old to have its history
-                screen = replace(screen, chart=await self.chart(self.sight()))
+                screen = replace(screen, make_chart=await session.chart_maker(self.request.db, self.sight()))
         if not session.playing:
             return await self.add_to_ending(screen)
         if session.save.turn or await self._has_finished_one():
@@ -94,9 +94,7 @@ class Controller:
         return replace(screen, fields=(screen.fields[0], *added, *screen.fields[1:]))
 
     async def chart(self, sight: Sight) -> Chart:
-        request, session = self.request, self.session
-        history = await session.history(request.db)
-        return await request.run(session.game.chart, session.content, session.state, history, sight)
+        return await self.request.run(await self.session.chart_maker(self.request.db, sight))
 
     async def _has_finished_one(self) -> bool:
         request, game = self.request, self.session.game

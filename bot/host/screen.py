@@ -77,6 +77,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     rows: tuple[Row | Picker, ...] = ()
     ticket: Ticket | None = None
     chart: Chart | None = None
+    make_chart: Callable[[], Chart] | None = None  # in its place, for the worker that draws it, which saves a job
     poster: bool = False  # draw all of the chart, however large
     pictures: tuple[Picture, ...] = ()
     download: Download | None = None

@@ -1,14 +1,14 @@
 """A save opened for play: its game, its content and its state."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, TYPED, Action, AnyGame, Debrief, Grade, Refused, Turn, _, isolated, shortened
+from bot.engine import N_, TYPED, Action, AnyGame, Chart, Debrief, Grade, Refused, Sight, Turn, _, isolated, shortened
 from bot.host.request import Request, Services
 from bot.host.screen import Ticket
 from bot.storage.database import Connection
@@ -65,10 +65,10 @@ class GameSession(Struct, frozen=True):
         return self.game.narrate(self.content, events, self.name)
 
     def retell(self, row: TurnRow) -> Sequence[str]:
-        return (*self.echo(row), *self.narrate(self._events(row)))
+        return (*self.echo(row), *self.narrate(events_of(self.game, row)))
 
     def transcribe(self, row: TurnRow) -> Sequence[str]:
-        return (*self.echo(row), *self.game.transcribe(self.content, self._events(row), self.name))
+        return (*self.echo(row), *self.game.transcribe(self.content, events_of(self.game, row), self.name))
 
     def echo(self, row: TurnRow) -> Sequence[str]:
         """What the host says of a turn's action, where the game's events do not."""
@@ -85,16 +85,32 @@ class GameSession(Struct, frozen=True):
 
     async def history(self, db: Connection) -> list[Turn[Any]]:
         """Every turn of a reviewed game, and none of the others."""
+        return _history(self.game, await self._history_rows(db))
+
+    async def chart_maker(self, db: Connection, sight: Sight) -> Callable[[], Chart]:
+        """A call for a worker."""
+        return partial(_chart, self.game, self.content, self.state, await self._history_rows(db), sight)
+
+    async def _history_rows(self, db: Connection) -> Sequence[TurnRow]:
         if not self.game.about.reviewed:
             return []
         rows = await self.rows(db, self.save.turn + 1)
         if len(rows) <= self.save.turn:
             raise Refused(_("This game ended so long ago that its turns are no longer kept."))
-        return [Turn(Action.parse(row.action), self._events(row)) for row in rows]
+        return rows
 
-    def _events(self, row: TurnRow) -> Sequence[Any]:
-        events: list[Any] = _decode(self.save.id, row.events, list[self.game.event_type])  # type: ignore[name-defined]
-        return events
+
+def events_of(game: AnyGame, row: TurnRow) -> Sequence[Any]:
+    events: list[Any] = _decode(row.save_id, row.events, list[game.event_type])  # type: ignore[name-defined]
+    return events
+
+
+def _history(game: AnyGame, rows: Sequence[TurnRow]) -> list[Turn[Any]]:
+    return [Turn(Action.parse(row.action), events_of(game, row)) for row in rows]
+
+
+def _chart(game: AnyGame, content: Any, state: Any, rows: Sequence[TurnRow], sight: Sight) -> Chart:
+    return game.chart(content, state, _history(game, rows), sight)
 
 
 async def load_session(services: Services, save: Save) -> GameSession:

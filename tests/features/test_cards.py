@@ -13,13 +13,13 @@ def labels(screen):
 async def test_an_open_map_stays_through_turns_games_and_restarts_until_it_is_hidden(harness):
     ada = harness.player()
     card = await ada.press(await ada.play("explore"), "Map")
-    assert (await ada.press(card, "North")).chart.here != card.chart.here
+    assert (await ada.press(card, "North")).make_chart().here != card.chart.here
     await harness.restart()
     card = await ada.play("wumpus")
-    assert card.chart
-    assert not (await harness.player().play("wumpus")).chart
-    assert not (await ada.press(card, "Hide map")).chart
-    assert not (await ada.type("s")).chart
+    assert card.make_chart
+    assert not (await harness.player().play("wumpus")).make_chart
+    assert not (await ada.press(card, "Hide map")).make_chart
+    assert not (await ada.type("s")).make_chart
 
 
 async def test_an_open_map_gives_nothing_away(harness):
@@ -27,7 +27,7 @@ async def test_an_open_map_gives_nothing_away(harness):
     await ada.play("wumpus")
     known = (await ada.type("map")).chart
     assert (await ada.type("cheat")).chart != known
-    assert (await ada.type("look")).chart == known
+    assert (await ada.type("look")).make_chart() == known
 
 
 async def test_the_rules_fold_only_for_a_game_that_was_finished(harness):

@@ -14,17 +14,17 @@ from bot import pictures
 from bot.discord_ui.render.controls import Controls
 from bot.discord_ui.render.embeds import MAX_TOTAL, as_text, embed_of
 from bot.discord_ui.render.text import clip
-from bot.engine import Chart, Field, _, isolated, printable, sentences, shortened
+from bot.engine import Chart, Field, Refused, _, isolated, printable, sentences, shortened
 from bot.host.screen import Screen
 from bot.host.workers.fair_queue import Busy
-from bot.host.workers.jobs import JobFailed
+from bot.host.workers.jobs import JobFailed, Limits
 
 log = logging.getLogger(__name__)
 
 PICTURE = "map.png"
 MAX_ALT_TEXT, MAX_FILE = 1024, 8 << 20
 MAX_BYTES = 9000  # of the embed and the controls together, as JSON: Discord fails near 10,000, and does not say so
-SHARED_LAYOUT_ROOMS = 200  # from this size on, the layout is a job of its own
+_QUICK = Limits(batched=True)
 
 Runner = Callable[..., Awaitable[Any]]  # runs a function in a worker, for whoever the message is for
 
@@ -45,10 +45,10 @@ class Message(Struct, frozen=True):
 async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) -> Message:
     files: dict[str, bytes] = {}
     alt_texts: dict[str, str] = {}  # of the pictures among them
-    if screen.chart:
+    if chart := screen.chart or screen.make_chart:
         try:
-            drawn = await _render(screen.chart, screen.poster, can_attach and not screen.plain, run)
-        except (Busy, JobFailed) as failure:  # the turn stands, so the card goes without
+            drawn = await _render(chart, screen.poster, can_attach and not screen.plain, run)
+        except (Busy, JobFailed, Refused) as failure:  # the turn stands, so the card goes without
             log.warning("A map was not drawn: %s", failure)
             missing = _("The map could not be drawn just now. Try again in a moment.")
             screen = replace(screen, notice=sentences(screen.notice, missing))
@@ -77,9 +77,16 @@ async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) ->
     return Message(embed, controls, attached, sum(map(len, files.values())))
 
 
-async def _render(chart: Chart, poster: bool, as_picture: bool, run: Runner) -> pictures.Rendering:
+async def _render(
+    chart: Chart | Callable[[], Chart], poster: bool, as_picture: bool, run: Runner
+) -> pictures.Rendering:
+    if not isinstance(chart, Chart):
+        made: Chart | pictures.Rendering = await run(pictures.render_if_small, chart, as_picture, limits=_QUICK)
+        if isinstance(made, pictures.Rendering):
+            return made
+        chart = made
     layout = b""
-    if as_picture and len(chart.world.rooms) >= SHARED_LAYOUT_ROOMS:
+    if as_picture and len(chart.world.rooms) >= pictures.SHARED_LAYOUT_ROOMS:
         layout = await run(pictures.packed_layout, chart.world, chart.numbered)
     drawn: pictures.Rendering = await run(pictures.render, chart, poster, as_picture, layout)
     return drawn
