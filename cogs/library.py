@@ -31,7 +31,7 @@ class LibraryCog(Cog):
         """Add a map, a quest or a story to this server. It takes Manage Server.
 
         Args:
-            file: Rooms, caves, a grid, an adjacency list, Trizbort, a quest, Z-code, Glulx or Ink.
+            file: Rooms, caves, a grid, an adjacency list, Trizbort, a quest or its zip, Z-code, Glulx or Ink.
             name: The file's name, unless you give another. A name used before gets a new version.
             wrap: For a grid: walking off one edge leads to the other.
             width: For a grid that is not square.

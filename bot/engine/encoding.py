@@ -14,3 +14,11 @@ def decoded(data: bytes) -> str | None:
         return None
     # Joining files leaves byte order marks inside, DOS ended files with Ctrl-Z, and converting twice gives CR CR LF.
     return re.sub(r"\r\r?\n|\r", "\n", str(found.best()).replace("\ufeff", "").rstrip("\0\x1a"))
+
+
+def unfenced(text: str) -> str:
+    """Without the ``` lines around a map that was copied out of a chat. The other lines keep their numbers."""
+    opening = re.match(r"\s*+(```\w*+) *+\n", text)
+    if not opening or not text.rstrip().endswith("\n```"):
+        return text
+    return text.replace(opening[1], "", 1).rstrip().removesuffix("```")

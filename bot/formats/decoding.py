@@ -4,7 +4,7 @@ import re
 
 import filetype
 
-from bot.engine.encoding import decoded
+from bot.engine.encoding import decoded, unfenced
 from bot.formats.errors import Unreadable
 from bot.formats.limits import MAX_BYTES, MAX_LINES
 
@@ -30,7 +30,7 @@ def read_text(data: bytes) -> str:
         raise Unreadable(0, "The file is empty.", "Write a map in it and save it again.")
     if text.count("\n") > MAX_LINES:
         raise Unreadable(0, f"The file has more than the limit of {MAX_LINES:,} lines.", "Split it into smaller maps.")
-    return _unfenced(text)
+    return unfenced(text)
 
 
 def _refuse_other_kinds(data: bytes) -> None:
@@ -48,11 +48,3 @@ def _refuse_other_kinds(data: bytes) -> None:
         fix = f"Unpack it and use the map inside. {_EXPORT}"
         raise Unreadable(0, f"The file is a {kind.extension} archive, not a map.", fix)
     raise Unreadable(0, f"The file is of the type {kind.mime}, not a map.", _AS_TEXT)
-
-
-def _unfenced(text: str) -> str:
-    """Without the ``` lines around a map that was copied out of a chat. The other lines keep their numbers."""
-    opening = re.match(r"\s*+(```\w*+) *+\n", text)
-    if not opening or not text.rstrip().endswith("\n```"):
-        return text
-    return text.replace(opening[1], "", 1).rstrip().removesuffix("```")

@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from msgspec.structs import replace
 
 from bot.engine import Problem, Reading, listed, shortened
-from bot.engine.encoding import decoded
+from bot.engine.encoding import decoded, unfenced
 from bot.games.quest.file.images import BadFile, Folder
 from bot.games.quest.file.reader import read_quest
 
@@ -57,7 +57,7 @@ def _read(archive: ZipFile) -> Reading:
     text = decoded(_unpacked(archive, files[name]))
     if text is None or "\0" in text:
         raise BadFile(f"“{shortened(name)}” is not plain text.", "Save it as plain text, in UTF-8.")
-    reading = read_quest(text, _folder(archive, files, name, text))
+    reading = read_quest(unfenced(text), _folder(archive, files, name, text))
     if reading.content is None and not reading.errors:
         raise BadFile(f"“{shortened(name)}” is no quest: it has no rooms.", "Begin from the starter quest.")
     return reading

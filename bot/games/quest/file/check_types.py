@@ -101,6 +101,8 @@ def _read_entries(source: TomlSource, value: Any, form: inspect.ListType | inspe
             source.error((*path, key), "An id has 1 to 64 characters, and starts with neither # nor a space.")
         elif (read := _read(source, entry, form.value_type, (*path, key))) is not None:
             named[unicodedata.normalize("NFC", key)] = read
+        elif path == ("counters",):
+            named[key] = 0  # so that each use of it is not a fault too
     return named
 
 
@@ -140,6 +142,8 @@ def _fits(
 
 
 def _form_fix(value: object, form: inspect.Type, path: KeyPath) -> str:
+    if isinstance(form, inspect.IntType | inspect.FloatType) and isinstance(value, str):
+        return "Write it in digits, with no quotes."
     if path[-1] in _EXAMPLES:
         return f"Write it like this: {path[-1]} = {_EXAMPLES[str(path[-1])]}"
     heading = shortened(".".join(part for part in path if isinstance(part, str)), 80)
