@@ -9,13 +9,14 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from itertools import pairwise, product
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import Action, Dice, Findings, Setup, Step
+from bot.engine import Action, Dice, Findings, Refused, Setup, Step
 from bot.games.quest.definition import QuestWorld, Verb
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.game import QuestGame
@@ -156,7 +157,9 @@ def _after(world: QuestWorld, state: Adventure, action: Action) -> Iterator[Adve
     """On each roll of the dice."""
     foe = View(world, state).foe if action.verb == "attack" else None
     for rolls in product("01", "01" if foe.special else "1", "01") if foe else [()]:
-        step = GAME.play(world, replace(state, dice=_LoadedDice("".join(rolls))), action)
+        step = None
+        with suppress(Refused):
+            step = GAME.play(world, replace(state, dice=_LoadedDice("".join(rolls))), action)
         yield step.state if isinstance(step, Step) else state
 
 
@@ -192,13 +195,12 @@ class BruteForce:
         """Where the commands can lead, on any dice."""
         states = [self.first]
         for command in commands:
-            action, going, states = Action.parse(command), [it for it in states if not it.ending], []
+            action = Action("attack") if command == "fight" else Action.parse(command)
+            going, states = [it for it in states if not it.ending], [it for it in states if it.ending]
             while going:
-                typed = Action("attack") if command == "fight" else action
-                after = {_key(it): it for state in going for it in _after(self.world, state, typed)}.values()
+                after = {_key(it): it for state in going for it in _after(self.world, state, action)}.values()
                 going = [it for it in after if command == "fight" and it.wounds and not it.ending]
                 states += [it for it in after if it not in going]
-                going = [it for it in going if View(self.world, it).foe]
         return states
 
 
@@ -223,7 +225,7 @@ def check(seed: int) -> str:
         assert truth.winnable or "Not proven" in said
         return "no walkthrough"
     wins = [bool(it.ending and it.ending.won) for it in truth.ends_of([str(it) for it in solved.commands])]
-    assert any(wins)
+    assert all(wins) if solved.sure else any(wins)
     for key in Random(seed).sample(truth.playing, min(3, len(truth.playing))):
         assert key in truth.stuck or "can no longer be won" not in GAME.hint(world, truth.states[key], (), True).reason
     return _check_dead_ends(truth, findings)

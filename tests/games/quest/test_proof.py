@@ -187,3 +187,10 @@ def test_a_weapon_left_behind_is_named(monkeypatch):
 def test_a_hazard_in_the_goal_is_named():
     hazards = {"bats": {"in": "end", "warning": "Hm.", "text": "Oh.", "to": "hall"}}
     assert "The hazard “bats” carries off whoever enters “end”." in said(GAME.prove(quest(hazards=hazards)).errors)
+
+
+def test_the_commands_to_a_dead_end_do_not_walk_past_a_guard():
+    monsters = {"rat": {"in": "hall", "hp": 1, "guards": "east"}}
+    rooms = {"hall": {"east": FORK["hall"]["west"], "up": FORK["hall"]["east"]}, "fair": {"west": "hall"}, "end": {}}
+    world = quest(rooms, items={"coin": {}}, monsters=monsters, player={"carrying": "coin"})
+    assert GAME.prove(world).warnings[0].fix == "The commands that lead there: use coin on east."

@@ -108,7 +108,9 @@ def _witness(search: Search, dead_end: DeadEnd, work: int) -> Problem | None:
     if deed is not None and deed.verb is Verb.UNLOCK:  # most players unlock a door by walking through it
         way = next(way for way in world.rooms[script.state.room].exits if way == deed.target)
         through = script.follow([Transition(deed.room, direction=way)])
-        script = script if through.state.ending or len(through.commands) > len(script.commands) else through
+        is_open = way in search.ways(script.state.room, script.state.facts)
+        if is_open and not through.state.ending and len(through.commands) == len(script.commands):
+            script = through
     lacking = [fact_name(quest, fact) for fact in sorted(dead_end.lacking) if not fact.startswith("#")]
     return _stuck(world, mistake, script.commands, lacking)
 
