@@ -25,6 +25,7 @@ from bot.features.play import feature as play
 from bot.features.privacy import delete, retention
 from bot.features.privacy.export import Exporter
 from bot.features.profile import feature as profile
+from bot.features.report import recording
 from bot.features.settings import plain, server
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
@@ -64,7 +65,7 @@ class App:
             party.feature(self.parties),
             self.leaderboard.feature,
             self.moderation.feature,
-            *(module.FEATURE for module in (hunt, library, profile, server, plain)),
+            *(module.FEATURE for module in (hunt, library, profile, recording, server, plain)),
             delete.feature(self.parties),
         )
         self.host = Host(self.services, features, flood_burst, flood_rate)

@@ -1,13 +1,15 @@
-"""Adding maps to a server, and listing them."""
+"""Adding maps to a server, listing them, and reporting on them."""
 
 import aiohttp
 import discord
 from discord import app_commands
 
 from bot.app import Bot, Cog
-from bot.discord_ui.choices import offer
+from bot.discord_ui.choices import Choices, offer
 from bot.features.library import browse
 from bot.features.library.upload import Upload
+from bot.features.report import command
+from bot.host import suggestions
 
 
 class LibraryCog(Cog):
@@ -61,6 +63,22 @@ class LibraryCog(Cog):
     async def maps(self, interaction: discord.Interaction) -> None:
         """List the maps that can be played here."""
         await self.dispatcher.serve(interaction, browse.list_maps)
+
+    @app_commands.command()
+    @app_commands.rename(map_name="map")
+    @app_commands.allowed_installs(guilds=True, users=False)
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    async def report(self, interaction: discord.Interaction, map_name: str) -> None:
+        """See how this server's members fared in a quest, with a spreadsheet. For map managers.
+
+        Args:
+            map_name: Which quest.
+        """
+        await self.dispatcher.serve(interaction, lambda request: command.report(request, map_name))
+
+    @report.autocomplete("map_name")
+    async def suggest_quest(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.dispatcher.suggest(interaction, lambda request: suggestions.maps(request, "quest", typed))
 
 
 async def setup(bot: Bot) -> None:

@@ -10,6 +10,7 @@ from bot.engine.direction import CARDINALS, COMPASS, Direction
 from bot.engine.game import (
     CLASSIC,
     About,
+    Answer,
     AnyGame,
     Aside,
     Board,
@@ -49,9 +50,9 @@ from bot.engine.world import Grid, Room, RoomSet, World
 
 __all__ = [
     "CARDINALS", "CLASSIC", "COMPASS", "MAX_ACTION", "MAX_BUTTONS", "MAX_LINE", "MAX_OPTIONS", "MAX_ROWS", "N_",
-    "TYPED", "About", "Action", "AnyGame", "Aside", "Badge", "BinaryFormat", "Board", "BundledMap", "Button", "Chart",
-    "Content", "Credits", "Debrief", "Dice", "Direction", "Ending", "Event", "Field", "Findings", "Finish", "Game",
-    "Grade", "Grid", "Hint", "Leg", "Mark", "Menu", "NeedsFiles", "Picture", "Problem", "Prompt", "ReadOptions",
+    "TYPED", "About", "Action", "Answer", "AnyGame", "Aside", "Badge", "BinaryFormat", "Board", "BundledMap", "Button",
+    "Chart", "Content", "Credits", "Debrief", "Dice", "Direction", "Ending", "Event", "Field", "Findings", "Finish",
+    "Game", "Grade", "Grid", "Hint", "Leg", "Mark", "Menu", "NeedsFiles", "Picture", "Problem", "Prompt", "ReadOptions",
     "Reading", "Refused", "Review", "Room", "RoomSet", "Row", "Scene", "Setup", "Sight", "Step", "Style", "TextFormat",
     "Tone", "Turn", "World", "_", "bar", "button_rows", "buttons_in", "counted", "isolated", "length", "listed",
     "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable", "sentences", "shortened", "styled",

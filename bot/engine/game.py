@@ -45,6 +45,7 @@ class About(Struct, frozen=True, kw_only=True):
     low_score_leads: bool = False  # true where the score counts actions taken
     literal: bool = False  # it gets each line as `Action(TYPED, line)`; only one that starts with / is the host's
     featured: bool = False  # of a game's modes, the one that the menu offers
+    has_secrets: bool = False  # its content has the same ones in every game, so no other game may show them
     races: bool = True  # whether its players can be ranked against each other
 
 
@@ -111,6 +112,14 @@ class Ending(Struct, frozen=True):
     won: bool
     cause: str
     quit: bool = False  # neither won nor lost
+
+
+class Answer(Struct, frozen=True):
+    """What a player gave for a question."""
+
+    question: str
+    given: str
+    correct: bool
 
 
 class Hint(Struct, frozen=True):
@@ -218,6 +227,14 @@ class Game(ABC, Generic[S, E]):
     def score(self, content: Any, state: S) -> int:
         """The one number that a player's record keeps."""
         return 0
+
+    def answers(self, content: Any, events: Sequence[E]) -> Sequence[Answer]:
+        """Those among one turn's events. A game that implements this has a `/report`."""
+        return ()
+
+    def setup_of(self, state: S) -> Setup:
+        """What it began with. A game that implements this can be played again on a later version of its content."""
+        raise NotImplementedError
 
     def races_by_score(self, content: Any) -> bool:
         """If so, a race goes to the highest score, and not to the win in the fewest turns."""

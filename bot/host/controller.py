@@ -6,10 +6,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.engine import Action, Aside, Badge, Button, Chart, Field, Refused, Row, Sight, Tone, _, isolated
-from bot.host import card
+from bot.host import card, versions
+from bot.host.maps import MapChoice
 from bot.host.request import Request
 from bot.host.screen import CONFIRMED, Delivery, Screen, Ticket, question
 from bot.host.session import GameSession, is_public, load_session, with_allowed_name
+from bot.host.spoilers import require_fair_play
 from bot.host.turn import PendingTurn, play_turn
 from bot.storage.database import write
 from bot.storage.tables import players, results
@@ -64,25 +66,27 @@ class Controller:
         if self.request.caller.scrolls and self.session.game.about.literal:
             page = card.UNPAGED
         screen, more = card.scene_screen(self.session, happened, page, rows)
+        in_mid_game = self.session.playing and self.session.save.turn
+        has_extras = self.map_open or not in_mid_game or versions.can_move(self.session)
         return replace(
             screen,
             fields=(*screen.fields, *card.badge_fields(self.badges)),
             rows=(*screen.rows, *card.tool_rows(self.session, more, self.map_open)),
             footer=self.footer(),
             public=self.is_public(),
-            add_extras=self.add_extras
-            if self.map_open or not (self.session.playing and self.session.save.turn)
-            else None,
+            add_extras=self.add_extras if has_extras else None,
         )
 
     async def add_extras(self, screen: Screen) -> Screen:
-        """What a card needs a query for: an open map, a newcomer's rules, and an ending's figures."""
+        """What a card needs a query for: an open map, a newer version, a newcomer's rules, and an ending's figures."""
         session = self.session
         if self.map_open and screen.chart is None and session.game.has_map(session.content):
             with suppress(Refused):  # a game too old to have its history
                 screen = replace(screen, make_chart=await session.chart_maker(self.request.db, self.sight()))
         if not session.playing:
             return await self.add_to_ending(screen)
+        if versions.can_move(session):
+            screen = await versions.with_offer(self.request, session, screen)
         if session.save.turn or await self._has_finished_one():
             return screen
         return replace(screen, fields=(*screen.fields, card.rules_field(session)))
@@ -176,6 +180,8 @@ class Controller:
 
 async def open_controller(request: Request, save: Save) -> Controller:
     session = await load_session(request.services, save)
+    if not save.party_id:
+        await require_fair_play(request, session.game, session.content, MapChoice.of(save))
     claimed = (factory(request, session) for factory in request.services.controllers)
     return next(filter(None, claimed), None) or Controller(request, session)
 

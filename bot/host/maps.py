@@ -9,12 +9,17 @@ from bot.engine.spelling import probably_meant
 from bot.engine.typed import folded
 from bot.host.request import Request
 from bot.storage.tables import maps
+from bot.storage.tables.saves import Save
 
 
 class MapChoice(Struct, frozen=True):
     name: str  # empty for a game that is played on no map
     world_hash: str
     guild_id: int | None = None
+
+    @classmethod
+    def of(cls, save: Save) -> "MapChoice":
+        return cls(save.map_name, save.world_hash, save.map_guild_id)
 
 
 def map_key(words: str) -> str:

@@ -4,11 +4,14 @@ from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, Action, Button, Field, Prompt, Refused, Sight, Tone, listed, printable
 from bot.engine.i18n import _, ngettext, percent, sentences
+from bot.host import versions
 from bot.host.card import HIDE_MAP, back_button
 from bot.host.controller import Controller, Tool
 from bot.host.log import send_transcript, show_log
+from bot.host.maps import MapChoice
 from bot.host.paging import number_in
 from bot.host.screen import CONFIRMED, Delivery, Screen, notice, question
+from bot.host.spoilers import require_cheating_allowed
 from bot.host.turn import quit_game, require_playing
 from bot.storage.database import write
 from bot.storage.tables import players
@@ -89,7 +92,7 @@ async def hint(controller: Controller, words: str) -> Screen:
     if given.action and given.risk is not None:
         risk = _("{risk} (estimated)", risk=percent(given.risk)) if given.estimated else percent(given.risk)
         fields.insert(1, Field(_("Risk"), risk))
-    controller.session = session.revised(hinted_turn=session.save.turn)
+    controller.session = session.revised(hinted_turn=session.save.turn, played_at=request.now)
     screen = controller.card()
     if not again:
         await request.commit(Change(controller.session.save))
@@ -98,15 +101,14 @@ async def hint(controller: Controller, words: str) -> Screen:
 
 async def cheat(controller: Controller, words: str) -> Screen:
     request, session = controller.request, controller.session
-    if not request.settings.cheating:
-        raise Refused(_("Cheating is turned off in this server."))
+    await require_cheating_allowed(request, session.content, MapChoice.of(session.save))
     has_map, secrets = session.game.has_map(session.content), session.game.secrets(session.content, session.state)
     if not (has_map or secrets):
         raise Refused(_("This game has nothing to show a cheat."))
     if asking := await controller.before_aid("cheat", words):
         return asking
     if session.save.status in (Status.PLAYING, Status.QUIT) and not session.save.cheated:
-        controller.session = session.revised(cheated=1)
+        controller.session = session.revised(cheated=1, played_at=request.now)
     screen, chart = controller.card(), await controller.chart(Sight.REVEALED) if has_map else None
     if controller.session is not session:
         await request.commit(Change(controller.session.save))
@@ -139,6 +141,12 @@ async def review(controller: Controller, words: str) -> Screen:
     )
 
 
+async def move_to_new_version(controller: Controller, words: str) -> Screen:
+    controller.session, change = await versions.moved(controller.request, controller.session)
+    await controller.request.commit(change)
+    return replace(controller.card(), notice=_("You are on the new version, with all your turns."))
+
+
 def checked_name(words: str) -> str:
     name = " ".join(words.split())
     if len(name) > MAX_NAME or not any(character.isprintable() for character in name.replace(" ", "")):
@@ -161,4 +169,5 @@ TOOLS: dict[str, Tool] = {
     "hint": hint,
     "cheat": cheat,
     "review": review,
+    versions.MOVE.verb: move_to_new_version,
 }

@@ -13,6 +13,7 @@ from bot.host.catalog import start_game
 from bot.host.maps import MapChoice
 from bot.host.request import Request
 from bot.host.session import START, UNDO, GameSession, decode_state, encode, with_allowed_name
+from bot.host.spoilers import require_fair_play
 from bot.host.workers.jobs import Limits
 from bot.host.workers.pool import USUAL_LIMITS
 from bot.storage.database import Write
@@ -52,6 +53,7 @@ def secret_dice() -> Dice:
 async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: Setup, **columns: Any) -> PendingTurn:
     """Open a new game. `columns` are further fields of its save, such as `name`."""
     caller, content = request.caller, await request.services.contents.get(where.world_hash)
+    await require_fair_play(request, game, content, where)
     folder = Folder(
         columns.setdefault("player_id", caller.id), saves.new_id(request.services.clock()), where.world_hash
     )

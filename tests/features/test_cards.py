@@ -1,5 +1,7 @@
 """What a solo card shows, and what it leaves out."""
 
+from random import Random
+
 import pytest
 
 from tests.support.guilds import win, win_hunt
@@ -71,11 +73,11 @@ async def test_an_ending_has_the_players_best_and_place(harness):
 
 
 async def test_a_lost_battle_is_placed_by_its_zombies(harness):
-    ada = harness.player()
+    ada, chance = harness.player(), Random(1)
     card = await ada.play("pvz", role="sunflower")
     while "Result" not in fields(card):
-        live = [button.label for button in controls(card) if button.enabled]
-        card = await ada.press(card, "Attack" if "Attack" in live else live[card.ticket.turn % 2])
+        live = [it.label for it in controls(card) if it.enabled and it.action.verb in ("attack", "move")]
+        card = await ada.press(card, "Attack" if "Attack" in live else chance.choice(live))
     assert fields(card)["Result"].startswith("Lost")
     assert {"Your best", "Place"} <= set(fields(card))
 

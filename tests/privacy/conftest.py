@@ -1,4 +1,5 @@
 import pytest
+from tests.support.quests import QUIZ
 
 from bot.features.party.start import PartyOptions, start_party
 from bot.features.settings import plain
@@ -20,6 +21,9 @@ def live_a_little():
         await upload(player.elsewhere(is_admin=True), "cottage.z5", COTTAGE)
         await player.play(map="cottage")
         await player.type("save")
+        await upload(player.elsewhere(is_admin=True), "quiz.toml", QUIZ)
+        await player.play("quest", map="quiz")
+        await player.type("answer lyon")
         await player.play("explore", name="Alias Quillfeather")
         await player.type("n")
         race = await friend.run(lambda request: start_party(request, PartyOptions(game="explore", mode="race")))

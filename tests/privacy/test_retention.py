@@ -34,6 +34,7 @@ async def settle_in(harness, guild):
     await pick(admin, await admin.press(await panel(admin), "Forbid cheating"), "Daily post", CHANNEL)
     await add_map(harness, guild, f"unplayed {guild}")
     await admin.run(lambda request: start_party(request, PartyOptions(game="explore")))
+    await admin.play("quest", map="tutorial")
     await admin.type("daily")
     await win_hunt(admin)
     await admin.run(lambda request: harness.app.moderation.bar(request, 7, "pest"))

@@ -19,7 +19,7 @@ class ThreadWorker:
         pass
 
 
-async def run_here(function, *args):
+async def run_here(function, *args, limits=None):
     return function(*args)
 
 

@@ -11,6 +11,7 @@ from bot.host.catalog import why_unsuited
 from bot.host.maps import find_map
 from bot.host.request import Caller, Request
 from bot.host.screen import Delivery, Screen, notice
+from bot.host.spoilers import keeps_secrets
 from bot.storage.tables import guilds
 from bot.storage.tables.guilds import Featured
 
@@ -104,8 +105,11 @@ async def _store(request: Request, guild: int, chosen: Featured) -> None:
 
 async def _rankable_games(request: Request, map_name: str) -> list[AnyGame]:
     as_member = replace(request, caller=Caller(id=request.caller.id, name="", guild=request.caller.guild))  # no draft
-    content = await request.services.contents.get((await find_map(as_member, map_name)).world_hash)
+    where = await find_map(as_member, map_name)
+    content = await request.services.contents.get(where.world_hash)
     games = [game for game in request.catalog.games if game.about.races and not why_unsuited(game, content)]
+    if await keeps_secrets(as_member, content, where):
+        games = [game for game in games if game.about.has_secrets]
     if not games:
         raise Refused(_("This game does not say who did best, so it cannot have a board."))
     return games

@@ -12,6 +12,7 @@ from bot.host.maps import find_map, uploaded_maps
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen
+from bot.host.spoilers import keeps_secrets
 from bot.storage.tables import maps
 from bot.storage.tables.maps import Version
 
@@ -41,6 +42,10 @@ async def show_map(request: Request, name: str) -> Screen:
     content = await request.services.contents.get(where.world_hash)
     version = (await uploaded_maps(request)).get(name)
     games = version.suits.split() if version else (await request.services.contents.bundled_suits())[name]
+    if await keeps_secrets(request, content, where):
+        games = [
+            game for game in games if game in request.catalog.names and request.catalog.find(game).about.has_secrets
+        ]
     rows = list(play_rows(request.catalog, name, games))
     tools = [Button(_("All maps"), Action("maps.page", "1"))]
     if request.manages_maps:

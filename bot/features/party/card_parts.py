@@ -38,6 +38,7 @@ _EVENTS = {
     "absent": N_("{name} was away, and was skipped."),
     "ended": N_("{name} ended the party."),
     "cheated": N_("{name} looked at the secrets."),
+    "scouted": N_("{name} has played this map alone since the race opened, and is unranked."),
     "won": N_("{name} won."),
 }
 

@@ -8,6 +8,7 @@ from bot.engine import N_, Field, Row, _, ngettext
 from bot.features.party import card_parts as parts
 from bot.features.party.race_cards import race_card
 from bot.features.party.state import PartyState
+from bot.features.report import recording
 from bot.host.card import PAGE_SIZE, map_button, rules_field, scene_screen, tool_buttons
 from bot.host.screen import Screen, SharedCard
 from bot.host.session import GameSession
@@ -42,6 +43,8 @@ def game_card(
     ended, voting, opening = state.party.ended, state.party.mode is Mode.VOTE, not session.save.turn
     if state.racing and not ended:  # a remark on the ending may say where things were
         session = replace(session, save=replace(session.save, debrief=None))
+    if state.racing and opening and recording.is_reported(session.game):
+        happened = (*happened, _(recording.NOTICE))
     screen, more = scene_screen(session, happened, page, rows, VOTE_PAGE_SIZE if voting else PAGE_SIZE)
     the_map, undo = map_button(session, map_open), session.allows_undo and not ended
     if state.racing:

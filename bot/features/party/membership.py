@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Refused, _
 from bot.features.party import voting
-from bot.features.party.state import PartyState
+from bot.features.party.state import LastEvent, PartyState
 from bot.host.request import Request
+from bot.storage.tables import saves
 from bot.storage.tables.parties import Member, Mode, Presence
+from bot.storage.tables.saves import Status
 
 MAX_MEMBERS = 250  # counting those who have left, since their places are kept
 
@@ -21,7 +23,16 @@ async def join(request: Request, state: PartyState) -> PartyState:
         raise Refused(_("You were removed from this party. You can start another with /party start."))
     if member.presence is Presence.IN and not member.missed:
         return state
+    if await _has_scouted(request, state, member):
+        member, state = replace(member, unranked=1), state.with_event(member.player_id, LastEvent("scouted"))
     return await _moved(request, state, replace(member, name=request.caller.name), Presence.IN)
+
+
+async def _has_scouted(request: Request, state: PartyState, member: Member) -> bool:
+    """A racer cannot open a race's map alone, but they could before they joined."""
+    deal = state.session.save
+    at_stake = state.racing and state.session.game.about.has_secrets and member.outcome is Status.PLAYING
+    return at_stake and await saves.played_alone_since(request.db, member.player_id, deal, deal.started_at)
 
 
 async def leave(request: Request, state: PartyState) -> PartyState:
@@ -33,7 +44,12 @@ async def take_out(request: Request, player_id: int, state: PartyState) -> Party
     member = state.member(player_id)
     if member is None:
         return state
-    return await _moved(request, state, replace(member, unranked=int(state.racing)), Presence.OUT)
+    return await _moved(
+        request,
+        state,
+        replace(member, unranked=int(state.racing and bool(member.turns)) or member.unranked),
+        Presence.OUT,
+    )
 
 
 async def remove(request: Request, player_id: int, state: PartyState) -> PartyState:

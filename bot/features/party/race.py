@@ -8,6 +8,7 @@ from bot.engine import Refused, _
 from bot.features.party import voting
 from bot.features.party.state import LastEvent, PartyState
 from bot.features.party.updates import Parties
+from bot.features.report import recording
 from bot.host.request import Request
 from bot.host.session import GameSession, load_session
 from bot.host.turn import PendingTurn
@@ -71,5 +72,6 @@ async def _copy_deal(request: Request, opening: TurnRow, state: PartyState) -> P
     save = replace(
         deal, id=saves.new_id(request.services.clock()), revision=0, name=member.name, cheated=member.unranked
     )
-    change = Change(save, replace(opening, save_id=save.id, actor_id=member.player_id, request=request.caller.request))
+    opening = replace(opening, save_id=save.id, actor_id=member.player_id, request=request.caller.request)
+    change = Change(save, opening, recording.enrolment(request.caller, state.session.game, save))
     return state.with_member(replace(member, save_id=save.id)).with_change(change)

@@ -3,6 +3,7 @@
 from bot.engine import Action, Button, Field, Tone, _, listed, ngettext, number, sentences
 from bot.features.party import card_parts as parts
 from bot.features.party.state import PartyState
+from bot.features.report import recording
 from bot.host.screen import Delivery, Screen
 from bot.storage.tables.parties import Member, Presence
 from bot.storage.tables.saves import Status
@@ -73,6 +74,7 @@ def _rules(state: PartyState) -> str:
     return sentences(
         _("Everyone plays the same secret deal in private, with one attempt and no hints."),
         _("The highest score wins.") if state.by_score else _("Winners rank by fewest turns, and the rest by score."),
+        _(recording.NOTICE) if recording.is_reported(state.session.game) else "",
     )
 
 

@@ -28,7 +28,7 @@ class Choice(Struct, frozen=True):
 class LastEvent(Struct, frozen=True, omit_defaults=True):
     """What a member last did, as it is stored in `Party.deed`."""
 
-    kind: Literal["chose", "failed", "passed", "skipped", "absent", "ended", "cheated", "won"]
+    kind: Literal["chose", "failed", "passed", "skipped", "absent", "ended", "cheated", "scouted", "won"]
     action: str = ""
     votes: int = 0
     badges: tuple[str, ...] = ()  # the keys of those that it earned

@@ -11,6 +11,7 @@ from bot.engine import (
     BundledMap,
     Button,
     Chart,
+    Dice,
     Field,
     Findings,
     Mark,
@@ -23,7 +24,7 @@ from bot.engine import (
     _,
     unstyled,
 )
-from bot.engine.game import About, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
+from bot.engine.game import About, Answer, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
 from bot.games.mechanics.walking import discovered_field
 from bot.games.quest.badges import BADGES
 from bot.games.quest.definition import QuestWorld
@@ -32,7 +33,7 @@ from bot.games.quest.play.controls import ANSWER, everything
 from bot.games.quest.play.narration import cause, narrate
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.scene import figures, scene
-from bot.games.quest.play.state import Adventure, QuestEvent
+from bot.games.quest.play.state import Adventure, Answered, AnsweredWrongly, QuestEvent
 from bot.games.quest.play.view import View, is_hidden
 from maps import FOLDER
 
@@ -88,6 +89,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
         ),
         slash_verbs=("move", "shoot", "attack", "take"),
         default_map="campaign",
+        has_secrets=True,
     )  # fmt: skip
     state_type = Adventure
     event_type = QuestEvent
@@ -169,6 +171,16 @@ class QuestGame(Game[Adventure, QuestEvent]):
 
     def allows_undo(self, world: QuestWorld) -> bool:
         return world.quest.undo
+
+    def answers(self, world: QuestWorld, events: Sequence[QuestEvent]) -> Sequence[Answer]:
+        return [
+            Answer(unstyled(world.quest.riddles[event.riddle].question), event.given, isinstance(event, Answered))
+            for event in events
+            if isinstance(event, Answered | AnsweredWrongly) and event.given
+        ]
+
+    def setup_of(self, state: Adventure) -> Setup:
+        return Setup(Dice(state.dice.seed))
 
     def races_by_score(self, world: QuestWorld) -> bool:
         return world.quest.race == "score"

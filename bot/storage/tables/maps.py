@@ -33,14 +33,26 @@ _SELECTED = ", ".join(f"v.{name}" for name in Version.__struct_fields__)
 
 async def playable(db: Connection, guild_id: int, *, drafts: bool) -> Sequence[Version]:
     """The version of each map that a new game would use, by name. Of two with one name, the library's is first."""
-    chosen = "coalesce(maps.draft_version, maps.live_version)" if drafts else "maps.live_version"
+    sql = f"{_in_use(drafts)} WHERE maps.guild_id IN (?, {LIBRARY}) ORDER BY maps.name, maps.guild_id"
+    return [Version(*row) for row in await db.query(sql, guild_id)]
+
+
+async def successor(db: Connection, guild_id: int, name: str, world_hash: str, *, drafts: bool) -> Version | None:
+    """The version that a new game would use, if it is later than the one with this content."""
     rows = await db.query(
+        f"{_in_use(drafts)} WHERE maps.guild_id = ? AND maps.name = ? AND NOT EXISTS (SELECT 1 FROM map_versions AS old"
+        " WHERE old.guild_id = v.guild_id AND old.name = v.name AND old.world_hash = ? AND old.version >= v.version)",
+        guild_id, name, world_hash,
+    )  # fmt: skip
+    return Version(*rows[0]) if rows else None
+
+
+def _in_use(drafts: bool) -> str:
+    chosen = "coalesce(maps.draft_version, maps.live_version)" if drafts else "maps.live_version"
+    return (
         f"SELECT {_SELECTED} FROM maps JOIN map_versions AS v"
         f" ON v.guild_id = maps.guild_id AND v.name = maps.name AND v.version = {chosen}"
-        f" WHERE maps.guild_id IN (?, {LIBRARY}) ORDER BY maps.name, maps.guild_id",
-        guild_id,
     )
-    return [Version(*row) for row in rows]
 
 
 async def versions(db: Connection, guild_id: int, name: str) -> Sequence[Version]:

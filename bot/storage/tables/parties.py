@@ -128,6 +128,16 @@ async def joined_by(db: Connection, player_id: int, guild_id: int = 0) -> list[i
     return [party_id for (party_id,) in rows]
 
 
+async def is_racing_on(db: Connection, player_id: int, world_hash: str, map_name: str) -> bool:
+    """Whether someone has yet to finish a race on this map, in any version."""
+    sql = (
+        "SELECT 1 FROM party_members CROSS JOIN parties CROSS JOIN saves WHERE party_members.player_id = ?"
+        " AND presence = 'in' AND outcome = 'playing' AND parties.id = party_members.party_id AND ended = 0"
+        " AND parties.mode = 'race' AND saves.id = parties.id AND (world_hash = ? OR map_name = ?) LIMIT 1"
+    )
+    return bool(await db.query(sql, player_id, world_hash, map_name))
+
+
 async def count_open(db: Connection, guild_id: int, starter_id: int) -> tuple[int, int]:
     """How many parties are open in a server, and how many of them this person started."""
     [(total, theirs)] = await db.query(

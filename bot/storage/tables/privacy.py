@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from bot.storage.database import Connection
-from bot.storage.tables import badges, daily_posts, parties, players, sanctions, saves
+from bot.storage.tables import badges, daily_posts, parties, players, reports, sanctions, saves
 from bot.storage.tables.reminders import Reminder
 from bot.storage.tables.results import Result
 from bot.storage.tables.streaks import Streak
@@ -20,6 +20,8 @@ _SIMPLE = {
     "players": ("id", ("id", *players.FIELDS)),
     "badges": ("player_id", tuple(name for name, _ in badges.COLUMNS)),
     "reminders": ("player_id", Reminder.__struct_fields__),
+    "reported_games": ("player_id", reports.ReportedGame.__struct_fields__),
+    "reported_answers": ("player_id", reports.ReportedAnswer.__struct_fields__),
     "sanctions": ("player_id", sanctions.Sanction.__struct_fields__),
     "hunters": ("player_id", ("guild_id", "player_id", "name")),
     "results": ("player_id", Result.__struct_fields__),

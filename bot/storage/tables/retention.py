@@ -22,6 +22,8 @@ _UNUSED = (
 _GUILD_BATCHES = (
     "UPDATE results SET guild_id = NULL WHERE save_id IN"
     f" (SELECT save_id FROM results WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
+    "DELETE FROM reported_games WHERE save_id IN"
+    f" (SELECT save_id FROM reported_games WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
     "DELETE FROM hunters WHERE (guild_id, player_id) IN"
     f" (SELECT guild_id, player_id FROM hunters WHERE guild_id = ? LIMIT {ROWS_PER_BATCH}) RETURNING 1",
     "DELETE FROM totals WHERE (guild_id, game, period, player_id, mode) IN (SELECT guild_id, game, period, player_id,"

@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from bot.storage.database import Connection, Row
+from bot.storage.database import Connection, Row, Statement, Write, columns
 from bot.storage.tables.maps import LIBRARY
 
 
@@ -33,7 +33,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     seeded: int = 0  # the player chose the seed, or a past day's hunt
     daily: str | None = None  # the day of a daily hunt, as 2026-01-31
     started_at: int
-    # Only the fields from here on ever change.
+    # A turn changes only the fields from here on.
     revision: Annotated[int, Meta(ge=0)] = 0  # for optimistic locking: every write raises it by one
     name: str
     state_format: int = 1  # the game's own `state_version`
@@ -134,6 +134,17 @@ async def count_under_way(db: Connection, player_id: int) -> int:
     sql = f"SELECT count(*) FROM saves WHERE {_SOLO} AND daily IS NULL AND status = 'playing'"
     [(total,)] = await db.query(sql, player_id)
     return int(total)
+
+
+async def played_alone_since(db: Connection, player_id: int, save: Save, since: int) -> bool:
+    """On the map of this save, in any version."""
+    sql = f"SELECT 1 FROM saves WHERE {_SOLO} AND (world_hash = ? OR map_name = ?) AND played_at >= ? LIMIT 1"
+    return bool(await db.query(sql, player_id, save.world_hash, save.map_name, since))
+
+
+def set_world(save_id: int, world_hash: str) -> Write:
+    sql = "UPDATE saves SET world_hash = batch.world_hash FROM batch WHERE saves.id = batch.id"
+    return Write(Statement(sql, columns(id=int, world_hash=str)), (save_id, world_hash))
 
 
 async def newest_start(db: Connection) -> int | None:

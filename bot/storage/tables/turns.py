@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from bot.storage.database import Connection, Statement, Write, columns
+from bot.storage.database import Connection, Statement, Write, columns, columns_of, upsert
 
 
 class TurnRow(Struct, frozen=True, array_like=True, gc=False):
@@ -23,6 +23,13 @@ _UNDONE = Statement(
     "UPDATE turns SET state_before = NULL WHERE (save_id, number) IN (SELECT save_id, number FROM batch)",
     columns(save_id=int, number=int),
 )
+
+
+_REWRITE = upsert("turns", columns_of(TurnRow), keys=2)
+
+
+def rewrite(turn: TurnRow) -> Write:
+    return Write(_REWRITE, structs.astuple(turn))
 
 
 def undone(turn: TurnRow) -> Write:

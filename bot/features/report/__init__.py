@@ -1,0 +1,1 @@
+"""`/report`: how a server's members fared in a quest."""

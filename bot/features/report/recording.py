@@ -1,0 +1,38 @@
+"""Noting, in each turn's own commit, what a report will need."""
+
+from msgspec.structs import replace
+
+from bot.engine import N_, AnyGame, _, printable
+from bot.host.request import Caller, Request
+from bot.host.router import Feature
+from bot.host.turn import PendingTurn
+from bot.storage.database import Write
+from bot.storage.tables import reports
+from bot.storage.tables.saves import Save
+
+NOTICE = N_("This server’s map managers can see your name, score, progress and answers in this game.")
+
+
+def is_reported(game: AnyGame) -> bool:
+    return game.implements("answers")
+
+
+def enrolment(caller: Caller, game: AnyGame, save: Save) -> tuple[Write, ...]:
+    """For one player's new game. Whoever commits this must show the notice."""
+    if caller.guild is None or caller.scrolls or not is_reported(game):
+        return ()
+    return (reports.add_game(reports.ReportedGame(save.id, caller.guild, save.map_name, caller.id, caller.name)),)
+
+
+async def _on_turn(request: Request, turn: PendingTurn) -> PendingTurn:
+    game, save = turn.session.game, turn.session.save
+    if save.revision == 0 and save.player_id and (writes := enrolment(request.caller, game, save)):
+        return replace(turn.with_writes(*writes), happened=(*turn.happened, _(NOTICE)))
+    for answer in game.answers(turn.session.content, turn.events):
+        question, given = printable(answer.question), printable(answer.given)
+        row = reports.ReportedAnswer(save.id, save.turn, request.caller.id, question, given, int(answer.correct))
+        turn = turn.with_writes(reports.add_answer(row))
+    return turn
+
+
+FEATURE = Feature(turn_hook=_on_turn)

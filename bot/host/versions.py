@@ -1,0 +1,97 @@
+"""Moving a game under way to a later version of its map, by playing its actions again there."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.engine import MAX_ROWS, Action, AnyGame, Button, Field, Refused, Setup, Step, Tone, _, sentences, shortened
+from bot.host.request import Request
+from bot.host.screen import Screen
+from bot.host.session import UNDO, GameSession, encode, events_of
+from bot.storage.tables import maps, saves, turns
+from bot.storage.tables.changes import Change
+from bot.storage.tables.turns import TurnRow
+
+MOVE = Action("new-version")
+MAX_TURNS = 10_000
+
+
+def can_move(session: GameSession) -> bool:
+    save = session.save
+    return (
+        save.map_guild_id is not None and session.playing and not save.party_id and session.game.implements("setup_of")
+    )
+
+
+async def with_offer(request: Request, session: GameSession, screen: Screen) -> Screen:
+    """Of the cards that play a turn, only the first since the version was loaded has it."""
+    version, before = await _later_version(request, session), request.context.save()
+    has_played = before and before.id == session.save.id and before.turn < session.save.turn
+    if version is None or (before and has_played and before.played_at > version.loaded_at):
+        return screen
+    text = _("This map has been changed. You can move to it with your progress, now or from /look, or play on here.")
+    button, rows = Button(_("Move to the new version"), MOVE, tone=Tone.GOOD), screen.rows
+    if len(rows) < MAX_ROWS:
+        rows = (*rows, (button,))
+    elif isinstance(tools := rows[-1], tuple):
+        rows = (*rows[:-1], (*tools[:-1], button))
+    return replace(screen, fields=(*screen.fields, Field(_("New version"), text, wide=True)), rows=rows)
+
+
+async def moved(request: Request, session: GameSession) -> tuple[GameSession, Change]:
+    """Its turns keep their numbers, so its old cards are no more out of date than they were."""
+    version = await _later_version(request, session) if can_move(session) else None
+    if version is None:
+        raise Refused(_("There is no newer version for this game to move to."))
+    game, save = session.game, session.save
+    if save.turn > MAX_TURNS:
+        raise Refused(_("This game is too long to move. Play on here, or start again with /play."))
+    rows = await turns.between(request.db.long_reads, save.id, 0, save.turn)
+    content, setup = await request.services.contents.get(version.world_hash), game.setup_of(session.state)
+    state, replayed = await request.run(_replay, game, session.content, content, setup, rows)
+    after = session.revised(state=encode(state), state_format=game.state_version, world_hash=version.world_hash)
+    writes = saves.set_world(save.id, version.world_hash), *map(turns.rewrite, replayed)
+    return replace(after, content=content, state=state), Change(after.save, writes=writes)
+
+
+async def _later_version(request: Request, session: GameSession) -> maps.Version | None:
+    save, guild = session.save, session.save.map_guild_id or maps.LIBRARY
+    drafts = request.manages_maps and request.caller.guild == guild
+    version = await maps.successor(request.db, guild, save.map_name, save.world_hash, drafts=drafts)
+    return version if version and version.suits_game(save.game) else None
+
+
+def _replay(game: AnyGame, old: Any, new: Any, setup: Setup, rows: Sequence[TurnRow]) -> tuple[Any, list[TurnRow]]:
+    """The state, and the history as it is on the new content. Turns that were taken back are left empty."""
+    standing: list[TurnRow] = []
+    for row in rows[1:]:
+        standing.pop() if row.action == UNDO.verb else standing.append(row)
+    step = game.start(new, setup)
+    replayed = {row.number: replace(row, events="[]", state_before=None) for row in rows}
+    replayed[0] = replace(rows[0], events=encode(step.events))
+    for row in standing:
+        after = _played(game, new, step.state, Action.parse(row.action))
+        if after is None and game.answers(old, events_of(game, row)):
+            continue  # the corrected question took an earlier answer
+        if after is None or game.ending(new, after.state):
+            problem = _(
+                "Your turn {turn}, “{action}”, does not play the same there.",
+                turn=row.number,
+                action=shortened(row.action),
+            )
+            raise Refused(sentences(problem, _("Play on here, or start again with /play.")))
+        before = encode(step.state) if game.allows_undo(new) else None
+        replayed[row.number] = replace(
+            row, events=encode(after.events), state_before=before, state_format=game.state_version
+        )
+        step = after
+    return step.state, list(replayed.values())
+
+
+def _played(game: AnyGame, content: Any, state: Any, action: Action) -> Step[Any, Any] | None:
+    try:
+        step = game.play(content, state, action)
+    except Refused:
+        return None
+    return step if isinstance(step, Step) else None
