@@ -2,7 +2,7 @@
 PYTHON ?= $(firstword $(shell command -v python3.11) python3)
 BIN := .venv/bin
 
-.PHONY: run setup test lint bench
+.PHONY: run setup test lint bench translations
 
 run: .venv/.installed
 	@$(BIN)/lamplighter
@@ -21,6 +21,9 @@ lint: .venv/.installed-dev
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks
+
+translations: .venv/.installed-dev
+	$(BIN)/python -m bot.cli.catalogues $(NEW)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

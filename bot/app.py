@@ -26,7 +26,7 @@ from bot.features.privacy import delete, retention
 from bot.features.privacy.export import Exporter
 from bot.features.profile import feature as profile
 from bot.features.report import recording
-from bot.features.settings import plain, server
+from bot.features.settings import language, plain, server
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
 from bot.host.content_cache import ContentCache
@@ -65,7 +65,7 @@ class App:
             party.feature(self.parties),
             self.leaderboard.feature,
             self.moderation.feature,
-            *(module.FEATURE for module in (hunt, library, profile, recording, server, plain)),
+            *(module.FEATURE for module in (hunt, library, profile, recording, server, plain, language)),
             delete.feature(self.parties),
         )
         self.host = Host(self.services, features, flood_burst, flood_rate)
@@ -97,9 +97,12 @@ class Bot(Client):
         self.every(retention.INTERVAL, partial(library.update_suits, services))
 
     async def load_cogs(self) -> None:
+        await self.add_cogs()
+        self.follow_install_settings()
+
+    async def add_cogs(self) -> None:
         for module in pkgutil.iter_modules(resolve_name("cogs").__path__):
             await self.load_extension(f"cogs.{module.name}")
-        self.follow_install_settings()
 
     def every(self, seconds: float, job: Callable[[], Awaitable[object]], *, delay: float = 0) -> None:
         """Repeat a job from when the bot is ready until it closes."""

@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 
 from bot.engine import Action, AnyGame, Aside, Dice, Direction, Refused, Setup, Sight, Step, Turn
+from bot.engine.languages import ENGLISH, current_language
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Menu, Row, buttons_in
 from bot.games.registry import BUILT_IN
 from bot.host.catalog import Catalog, why_unsuited
@@ -91,6 +92,8 @@ def _check_rows(rows: Sequence[Row]) -> None:
 
 
 def _check_directions(rows: Sequence[Row]) -> None:
+    if current_language.get() is not ENGLISH:
+        return
     for button in buttons_in(row for row in rows if not isinstance(row, Menu)):
         named = _DIRECTION_WORD.match if button.action.verb == "move" else _DIRECTION_WORD.search
         assert bool(named(button.label)) == (button.action.verb == "move"), f"only a move names a direction: {button}"

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.app import Bot, Cog
-from bot.discord_ui.choices import Choices, as_choices, offer
+from bot.discord_ui.choices import Choices, offer
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
 from bot.host import suggestions
@@ -52,7 +52,8 @@ class PlayCog(Cog):
 
     @play.autocomplete("role")
     async def suggest_role(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return as_choices(suggestions.roles(self.app.catalog, interaction.namespace.game, typed))
+        game = interaction.namespace.game
+        return await self.dispatcher.suggest(interaction, lambda request: suggestions.roles(request, game, typed))
 
     @app_commands.command()
     async def move(self, interaction: discord.Interaction, direction: str) -> None:

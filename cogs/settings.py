@@ -1,12 +1,14 @@
-"""A server's settings, and a player's plain mode."""
+"""A server's settings, and a player's language and plain mode."""
 
+import asyncio
 from typing import Literal
 
 import discord
 from discord import app_commands
 
 from bot.app import Bot, Cog
-from bot.features.settings import plain, server
+from bot.discord_ui.choices import Choices
+from bot.features.settings import language, plain, server
 
 
 class SettingsCog(Cog):
@@ -26,6 +28,20 @@ class SettingsCog(Cog):
             mode: On, unless you choose off.
         """
         await self.dispatcher.serve(interaction, lambda request: plain.choose(request, mode))
+
+    @app_commands.command(name="language")
+    @app_commands.rename(code="language")
+    async def choose_language(self, interaction: discord.Interaction, code: str = "") -> None:
+        """Choose the language that I use with you.
+
+        Args:
+            code: With auto, I follow your Discord.
+        """
+        await self.dispatcher.serve(interaction, lambda request: language.choose(request, code))
+
+    @choose_language.autocomplete("code")
+    async def suggest_language(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.dispatcher.suggest(interaction, lambda _: asyncio.sleep(0, language.suggestions(typed)))
 
 
 async def setup(bot: Bot) -> None:

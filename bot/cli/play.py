@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import os
 import signal
 import sys
 from contextlib import aclosing
@@ -13,7 +14,8 @@ from msgspec.structs import replace
 
 from bot.app import App
 from bot.cli.common import Failure, open_map
-from bot.engine import ReadOptions, printable
+from bot.engine import ReadOptions, listed, printable
+from bot.engine.languages import ENGLISH, Language, find_language, installed_language, languages, using
 from bot.features.play.start import PlayOptions
 from bot.host.maps import MapChoice, map_key
 from bot.ops.config import load_settings
@@ -32,14 +34,25 @@ SAVES_URL = "sqlite:///data/terminal.db"
 @click.option("--seed", type=int, help="The same seed gives the same game.")
 @click.option("--mode", help="classic, fair (wumpus) or siege (pvz).")
 @click.option("--new", is_flag=True, help="Start another game, and keep the one that you have.")
+@click.option("--language", metavar="CODE", help="Such as es or pt-BR. By default, the environment's.")
 @click.option("--width", type=int, help="Of a grid file that is not square.")
 @click.option("--wrap", is_flag=True, help="Join the edges of a grid file.")
-def play(width: int | None, wrap: bool, **options: Any) -> None:
+def play(width: int | None, wrap: bool, language: str | None, **options: Any) -> None:
     """Play in this terminal. With no GAME, it opens a menu."""
     for stream, encoding in ((sys.stdin, None if sys.stdin.isatty() else "utf-8-sig"), (sys.stdout, None)):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
-    asyncio.run(_play(PlayOptions(**options), ReadOptions(width, wrap)))
+    with using(_language(language)):
+        asyncio.run(_play(PlayOptions(**options), ReadOptions(width, wrap)))
+
+
+def _language(code: str | None) -> Language:
+    if code in (None, "auto"):
+        variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))  # as gettext does
+        return find_language(next(filter(None, variables), "").partition(":")[0])
+    if language := installed_language(code or ""):
+        return language
+    raise Failure(f"There is no language “{printable(code or '')}”. Choose {listed(languages(), 'or')}.")
 
 
 async def _play(options: PlayOptions, reading: ReadOptions) -> None:
@@ -59,7 +72,8 @@ async def _find_map(app: App, name_or_file: str, options: ReadOptions) -> str | 
     path = Path(name_or_file)
     if not name_or_file or map_key(name_or_file) in app.catalog.bundled or not (path.exists() or path.suffix):
         return name_or_file
-    stored = worlds.pack(*open_map(app.catalog, path, options))
+    with using(ENGLISH):
+        stored = worlds.pack(*open_map(app.catalog, path, options))
     async with app.services.db.transaction() as tx:
         await worlds.put(tx, stored)
     return MapChoice(f"./{printable(path.name)}", stored.hash)  # which no bundled map's name can be mistaken for

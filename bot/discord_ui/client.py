@@ -14,6 +14,7 @@ from discord.ext import commands
 
 from bot.discord_ui.dispatcher import Dispatcher
 from bot.discord_ui.login import ENDPOINT_SET, invite_link
+from bot.discord_ui.translator import CommandTranslator, catalogues_digest
 from bot.host import errors
 from bot.host.host import Host
 from bot.storage.database import Connection
@@ -56,7 +57,7 @@ class Client(commands.AutoShardedBot):
 
     async def unregistered_commands(self) -> list[str]:
         """The names of the commands that Discord lacks, has in another form, or has and should not."""
-        ours = {_outline(command) for command in self._declared_commands()}
+        ours = {_outline(command) for command in self.declared_commands()}
         theirs = {_outline(command.to_dict()) for command in await self.tree.fetch_commands()}
         return sorted({name for name, _ in ours ^ theirs})
 
@@ -74,7 +75,7 @@ class Client(commands.AutoShardedBot):
             if command.allowed_installs and not command.allowed_installs.user:
                 self.tree.remove_command(command.name)
 
-    def _declared_commands(self) -> list[dict[str, Any]]:
+    def declared_commands(self) -> list[dict[str, Any]]:
         return [command.to_dict(self.tree) for command in self.tree.get_commands()]
 
     async def register_commands(self) -> None:
@@ -82,8 +83,10 @@ class Client(commands.AutoShardedBot):
         if self.application and self.application.interactions_endpoint_url:
             log.error(ENDPOINT_SET)
         log.info("To add the bot to a server, open %s", invite_link(self.application_id or 0))
-        ours = self._declared_commands()
-        fingerprint = sha256(msgspec.json.encode([self.application_id, ours], order="sorted")).hexdigest()
+        ours = self.declared_commands()
+        fingerprint = sha256(
+            msgspec.json.encode([self.application_id, ours, catalogues_digest()], order="sorted")
+        ).hexdigest()
         db = self.dispatcher.host.services.db
 
         async def is_done(db: Connection) -> bool:
@@ -95,14 +98,15 @@ class Client(commands.AutoShardedBot):
             await tx.lock(_REGISTERING)
             if await is_done(tx):
                 return
+            await self.tree.set_translator(CommandTranslator())
             await self.tree.sync()
+            await self.tree.set_translator(None)  # and its catalogues with it
             await installation.put(tx, "commands", fingerprint)
         log.info("Registered %d commands", len(ours))
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """For what fails before a cog is reached, such as a command that an older release registered."""
-        screen = errors.report_error(error)
-        await self.dispatcher.answer(interaction, lambda _: asyncio.sleep(0, screen))
+        await self.dispatcher.answer(interaction, lambda _: asyncio.sleep(0, errors.report_error(error)))
 
 
 def _outline(command: Mapping[str, Any]) -> tuple[str, object]:

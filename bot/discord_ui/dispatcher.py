@@ -17,6 +17,7 @@ from bot.discord_ui.render.controls import read_control
 from bot.discord_ui.render.message import message_of
 from bot.discord_ui.reply import Reply
 from bot.engine import printable
+from bot.engine.languages import current_language, find_language
 from bot.host import errors
 from bot.host.host import REQUEST_TIMEOUT, Host
 from bot.host.limits import RateLimit
@@ -62,7 +63,10 @@ class Dispatcher:
         )
         self._under_way += 1
         try:
-            screen = await self.host.type_line(caller, message.content) if message.content else errors.no_words()
+            if message.content:
+                screen = await self.host.type_line(caller, message.content)
+            else:
+                screen = await self.host.serve(caller, lambda request: asyncio.sleep(0, errors.no_words()))
             if screen != errors.slow_down() or self._warnings.allows(caller.id):
                 answer = await message_of(screen, partial(self.host.services.workers.run, caller.owner))
                 await message.channel.send(**answer.to_send())
@@ -81,6 +85,7 @@ class Dispatcher:
             return
         self._seen[interaction.id] = None
         began, caller = time.perf_counter(), caller_of(interaction)
+        current_language.set(find_language(caller.locale))  # each interaction has a task of its own
         reply = Reply(interaction, pressed, partial(self.host.services.workers.run, caller.owner))
         self._under_way += 1
         try:
@@ -131,6 +136,8 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         guild=None if user_only else interaction.guild_id,
         channel=interaction.channel_id or 0,
         parent_channel=channel.parent_id if isinstance(channel, discord.Thread) else 0,
+        locale=str(interaction.locale),
+        guild_locale=str(interaction.guild_locale or ""),
         is_admin=not user_only and interaction.permissions.manage_guild,
         in_public=interaction.message is not None and not interaction.message.flags.ephemeral,
         has_role=lambda role: isinstance(user, discord.Member) and user.get_role(role) is not None,

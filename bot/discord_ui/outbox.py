@@ -32,6 +32,10 @@ class DiscordOutbox:
         guild = self._client.get_guild(guild_id)
         return guild is not None and not guild.unavailable
 
+    def locale_of(self, guild_id: int) -> str:
+        guild = self._client.get_guild(guild_id)
+        return str(guild.preferred_locale) if guild else ""
+
     def has_left(self, guild_id: int) -> bool:
         """Only a shard that is ours and connected can tell. A server in an outage stays in the cache."""
         shard = self._client.get_shard(self._shard_of(guild_id))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -73,3 +74,4 @@ class BundledMap(Struct, frozen=True):
     blurb: str
     options: ReadOptions = ReadOptions()
     order: int = 100  # in lists of maps
+    translated: Callable[[Any, Callable[[str], str]], Content] | None = None  # a copy on which any save plays the same

@@ -15,6 +15,7 @@ from bot.engine.i18n import N_, _, ngettext
 from bot.engine.problem import Findings
 from bot.engine.screen import Button, Field, Picture, Prompt, Row, Tone, buttons_in
 from bot.engine.typed import tidy, unpunctuated
+from bot.engine.vocabulary import in_english
 from bot.engine.world import World
 
 S = TypeVar("S")
@@ -199,7 +200,7 @@ class Game(ABC, Generic[S, E]):
 
     def read_line(self, content: Any, state: S, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
         """The first command of a typed line, and what is left of the line. `earlier` ends with the player's last."""
-        action = Action.parse(unpunctuated(tidy(line)))
+        action = Action.parse(unpunctuated(tidy(in_english(line))))
         if action in (Action("again"), Action("g")) and self.ending(content, state) is None:
             if not earlier:
                 raise Refused(_("There is no command to repeat yet."))
@@ -239,10 +240,6 @@ class Game(ABC, Generic[S, E]):
     def races_by_score(self, content: Any) -> bool:
         """If so, a race goes to the highest score, and not to the win in the fewest turns."""
         return False
-
-    def language_of(self, content: Any) -> str | None:
-        """The locale code, such as `pt-BR`, of content that says what language it is written in."""
-        return None
 
     def unsuited(self, content: Any) -> str | None:
         """Why the game cannot be played on this content, if it cannot. Quick even on the largest."""

@@ -4,23 +4,13 @@ Each sentence is one whole message with named values: `_("{name} goes {direction
 Text that is defined on import is marked with `N_`, and passed through `_` when it is shown.
 """
 
-import gettext
-from contextvars import ContextVar
 from typing import TYPE_CHECKING, Literal
 
 from bot.engine.bidi import RIGHT_TO_LEFT, isolated
+from bot.engine.languages import current_language
 
 if TYPE_CHECKING:
     from datetime import date
-
-
-class Language:
-    def __init__(self, locale: str, catalogue: gettext.NullTranslations) -> None:
-        self.locale, self.catalogue = locale, catalogue
-
-
-ENGLISH = Language("en_GB", gettext.NullTranslations())
-current_language = ContextVar("current_language", default=ENGLISH)
 
 
 def _(message: str, /, **values: object) -> str:
@@ -81,4 +71,4 @@ def format_list(items: list[str], style: Literal["standard", "or"]) -> str:
 
 def sentences(*parts: str) -> str:
     """Whole sentences as a paragraph. Empty ones are left out."""
-    return " ".join(part for part in parts if part)
+    return " ".join(part for part in parts if part).replace("。 ", "。")

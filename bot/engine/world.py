@@ -1,15 +1,21 @@
 """A checked map. Rules name a room by its index in `World.rooms`; people name it by its `id`."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine.content import Content, Credits
 from bot.engine.direction import Direction
 from bot.engine.graph import distances
+from bot.engine.i18n import N_, _
 from bot.engine.text import counted, shortened
+
+_DEFAULT_NAMES = {"Cave": N_("Cave {cave}"), "Room": N_("Room {room}"), "Area": N_("Area {area}")}
+_DEFAULT_NAME = re.compile(r"(Cave|Room|Area) ([\d,]+)")
 
 
 class Room(Struct, frozen=True):
@@ -52,6 +58,23 @@ class World(Content, frozen=True):
 
     def credits(self) -> Credits:
         return Credits(self.title)
+
+    def translated(self, translate: Callable[[str], str]) -> Self:
+        def translated_room(room: Room) -> Room:
+            name = room.name if _DEFAULT_NAME.fullmatch(room.name) else translate(room.name)
+            return replace(room, name=name, text=room.text and translate(room.text))
+
+        return replace(self, rooms=tuple(map(translated_room, self.rooms)), title=self.title and translate(self.title))
+
+    def with_default_names_translated(self) -> Self:
+        """Those that a reader gave to rooms that had none."""
+        rooms = tuple(
+            replace(room, name=_(_DEFAULT_NAMES[found[1]], cave=found[2], room=found[2], area=found[2]))
+            if (found := _DEFAULT_NAME.fullmatch(room.name))
+            else room
+            for room in self.rooms
+        )
+        return self if rooms == self.rooms else replace(self, rooms=rooms)
 
     def summary(self) -> list[str]:
         exits = sum(len(room.exits) for room in self.rooms)

@@ -53,20 +53,25 @@ BADGES = (
 
 class Explore(Game[Walk, WalkEvent]):
     about = About(
-        name="explore",
+        name=N_("explore"),
         title=N_("Explore"),
         emoji="🧭",
         pitch=N_("Wander a map at your own pace. Nothing here bites."),
         how_to_play=N_("Pick a direction and see what is there. There is nothing to win or lose, only places to find."),
-        commands=("n", "east", N_("1 to 4 for north, east, south, west")),
+        commands=(N_("n"), N_("east"), N_("1 to 4 for north, east, south, west")),
         default_map="moor",
     )
     state_type = Walk
     event_type = WalkEvent
     bundled_maps = (
-        BundledMap("moor", FOLDER / "moor.txt", N_("Open country, with edges"), order=1),
+        BundledMap("moor", FOLDER / "moor.txt", N_("Open country, with edges"), order=1, translated=World.translated),
         BundledMap(
-            "planetoid", FOLDER / "planetoid.txt", N_("A world small enough to walk around"), ReadOptions(wrap=True), 2
+            "planetoid",
+            FOLDER / "planetoid.txt",
+            N_("A world small enough to walk around"),
+            ReadOptions(wrap=True),
+            order=2,
+            translated=World.translated,
         ),
     )
     badges = BADGES

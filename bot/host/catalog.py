@@ -132,7 +132,9 @@ def find_role(game: AnyGame, words: str | None) -> str:
     about, wanted = game.about, _letters(words)
     if not about.roles:
         raise Refused(_("{game} has no classes. Leave that option out.", game=about.name))
-    matching = [role for role in about.roles if wanted and _letters(role).startswith(wanted)]
+    matching = [
+        role for role in about.roles if wanted and (_letters(role).startswith(wanted) or _letters(_(role)) == wanted)
+    ]
     if role := about.role_aliases.get(wanted) or (len(matching) == 1 and matching[0]):
         return role
     unknown = _("There is no class called “{name}”.", name=shortened(words))

@@ -5,7 +5,8 @@ import asyncio
 import msgspec
 from cachetools import LRUCache
 
-from bot.engine import Content
+from bot.engine import Content, World
+from bot.engine.languages import ENGLISH, current_language
 from bot.host.catalog import Catalog
 from bot.host.limits import KeyedLock
 from bot.host.workers.fair_queue import SHARED
@@ -37,6 +38,21 @@ class ContentCache:
                         remember_hash(content, world_hash)
                     self._cache[world_hash] = content, min(len(parsed), MAX_BYTES)
         return self._cache[world_hash][0]
+
+    async def translated(self, world_hash: str, bundled_name: str = "") -> Content | None:
+        """For the reader: a bundled map's prose, and the names that were given to nameless rooms."""
+        content, language = await self.get(world_hash), current_language.get()
+        if language is ENGLISH or not isinstance(content, World):
+            return content
+        key = f"{world_hash} {language.code} {bundled_name}"
+        if key not in self._cache:
+            copy: Content = content.with_default_names_translated()
+            if (bundled := self._catalog.bundled.get(bundled_name)) and bundled.translated:
+                copy = bundled.translated(copy, language.prose.gettext)
+            if copy is not content:
+                remember_hash(copy, key)
+            self._cache[key] = copy, self._cache[world_hash][1]
+        return self._cache[key][0]
 
     async def bundled(self, name: str) -> str:
         """The hash of a bundled map, or with no name of no content. It is stored, so that games survive a release."""

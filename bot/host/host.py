@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from msgspec.structs import replace
 
 from bot.engine import Action, Refused
+from bot.engine.languages import ENGLISH, current_language, find_language, using
 from bot.host import errors
 from bot.host.limits import Deadline, KeyedLock, RateLimit
 from bot.host.request import Caller, Conflict, Handler, Request, Services
@@ -60,6 +61,14 @@ class Host:
         in_order: bool = True,
     ) -> Screen:
         """Run any handler, by default after the caller's earlier ones. It may be run again, so it must write once."""
+        with using(find_language(caller.locale)):  # until the player's own choice has been read
+            screen = await self._serve(caller, handler, ticket, timeout, in_order)
+            language = current_language.get()
+        return screen if screen.language or language is ENGLISH else replace(screen, language=language)
+
+    async def _serve(
+        self, caller: Caller, handler: Handler, ticket: Ticket | None, timeout: float, in_order: bool
+    ) -> Screen:
         if not self._flood.allows(caller.id):
             return errors.slow_down()
         deadline, begun = Deadline(timeout), False
@@ -91,7 +100,9 @@ class Host:
             return ()
         try:
             async with asyncio.timeout(SUGGESTION_TIMEOUT):
-                return await source(Request(self.services, caller, await self._context(caller, None)))
+                request = Request(self.services, caller, await self._context(caller, None))
+                with using(request.language):
+                    return await source(request)
         except (Refused, saves.DamagedSave, Unavailable, TimeoutError, Busy, JobFailed):
             return ()
 
@@ -110,6 +121,7 @@ class Host:
     async def _run(self, caller: Caller, handler: Handler, ticket: Ticket | None, deadline: Deadline) -> Screen:
         while True:
             request = Request(self.services, caller, await self._context(caller, ticket), deadline)
+            current_language.set(request.language)
             try:
                 screen = await handler(request)
             except (Conflict, Deadlock):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from bot.engine import AnyGame, Refused, _, listed, printable, sentences, shortened
+from bot.engine import AnyGame, Content, Refused, _, listed, printable, sentences, shortened
 from bot.engine.spelling import probably_meant
 from bot.engine.typed import folded
-from bot.host.request import Request
+from bot.host.request import Request, Services
 from bot.storage.tables import maps
 from bot.storage.tables.saves import Save
 
@@ -20,6 +20,11 @@ class MapChoice(Struct, frozen=True):
     @classmethod
     def of(cls, save: Save) -> "MapChoice":
         return cls(save.map_name, save.world_hash, save.map_guild_id)
+
+
+async def content_of(services: Services, where: MapChoice) -> Content | None:
+    """In the reader's language."""
+    return await services.contents.translated(where.world_hash, where.name if where.guild_id is None else "")
 
 
 def map_key(words: str) -> str:

@@ -31,6 +31,9 @@ class Outbox(Protocol):
     def reaches(self, guild_id: int) -> bool:
         """Whether this process is connected to the server now."""
 
+    def locale_of(self, guild_id: int) -> str:
+        """The server's language on Discord."""
+
     async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> int:
         """Return the message's id, or raise `Undeliverable` or `Delayed`. Every try at one post has the same `key`."""
 

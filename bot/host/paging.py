@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from bot.engine import Action, Button, Row, _
+from bot.engine import Action, Button, Row, _, pgettext
 
 T = TypeVar("T")
 
@@ -33,7 +33,12 @@ class Page(Struct, frozen=True):
 
     def buttons(self, verb: str, before: str = "") -> tuple[Button, ...]:
         """Each button's words are `before`, and then a page number."""
-        labels = _("First"), _("Previous"), _("Next"), _("Last")
+        labels = (
+            pgettext("page", "First"),
+            pgettext("page", "Previous"),
+            pgettext("page", "Next"),
+            pgettext("page", "Last"),
+        )
         return tuple(
             Button(label, Action(verb, f"{before} {page}".strip()), 1 <= page <= self.count and page != self.number)
             for label, page in zip(labels, (1, self.number - 1, self.number + 1, self.count), strict=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from msgspec import Struct
 
 from bot.engine import N_, Refused, _
+from bot.engine.languages import Language, find_language
 from bot.host.catalog import Catalog
 from bot.host.content_cache import ContentCache
 from bot.host.limits import Deadline
@@ -40,6 +41,8 @@ class Caller(Struct, frozen=True, kw_only=True):
     guild: int | None = None  # None outside a server that has the bot
     channel: int = 0
     parent_channel: int = 0  # of a thread
+    locale: str = ""  # of their Discord, which a direct message does not give
+    guild_locale: str = ""
     is_admin: bool = False  # has Manage Server
     has_role: Callable[[int], bool] = lambda role: False
     bot_lacks: Callable[[int], Sequence[str]] = lambda channel: ()  # the permissions to post in a channel here
@@ -114,6 +117,16 @@ class Request(Struct, frozen=True):
     @property
     def player(self) -> Player:
         return self.context.player
+
+    @property
+    def language(self) -> Language:
+        return find_language(self.player.language or self.caller.locale or self.player.discord_language)
+
+    @property
+    def shared_language(self) -> Language:
+        """Of what everyone in the channel reads."""
+        locale = self.settings.language or self.caller.guild_locale
+        return find_language(locale) if self.caller.guild else self.language
 
     @property
     def zone_name(self) -> str:

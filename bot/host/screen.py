@@ -21,6 +21,7 @@ from bot.engine import (
     _,
     button_rows,
 )
+from bot.engine.languages import Language
 
 CONFIRMED = "confirm"  # the words of an action that was asked about
 
@@ -87,6 +88,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     shared: SharedCard | None = None
     is_question: bool = False
     literal: bool | None = None  # on a game's card: whether the game now takes lines as they are typed
+    language: Language | None = None  # of what a front end adds to it. None is English
     plain: bool = False  # for screen readers: no bars, emoji or pictures
     add_extras: Callable[["Screen"], Awaitable["Screen"]] | None = None  # the host calls it once all is committed
 

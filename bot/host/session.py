@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import N_, TYPED, Action, AnyGame, Chart, Debrief, Grade, Refused, Sight, Turn, _, isolated, shortened
+from bot.host.maps import MapChoice, content_of
 from bot.host.request import Request, Services
 from bot.host.screen import Ticket
 from bot.storage.database import Connection
@@ -121,7 +122,7 @@ async def load_session(services: Services, save: Save) -> GameSession:
         missing = N_("The game “{game}” is not installed here now. Your save is kept, and will open when it is back.")
         raise GameUnavailable(_(missing, game=shortened(save.game)))
     try:
-        content = await services.contents.get(save.world_hash)
+        content = await content_of(services, MapChoice.of(save))
     except ValueError as error:
         raise DamagedSave(save.id) from error
     return GameSession(save, game, content, decode_state(save.id, game, save.state, save.state_format))

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from bot.engine import MAX_OPTIONS, Button, _
 from bot.engine.typed import folded, tidy
-from bot.host.catalog import Catalog
 from bot.host.maps import label_of, uploaded_maps
 from bot.host.request import Request
 from bot.host.session import GameSession, load_session
@@ -58,8 +57,8 @@ async def maps(request: Request, game: str | None, typed: str) -> list[Suggestio
     return matching([*found, *(Suggestion(name, name) for name in bundled if not game or game in bundled[name])], typed)
 
 
-def roles(catalog: Catalog, game: str | None, typed: str) -> list[Suggestion]:
-    found = [role for each in catalog.games if game in (None, each.about.name) for role in each.about.roles]
+async def roles(request: Request, game: str | None, typed: str) -> list[Suggestion]:
+    found = [role for each in request.catalog.games if game in (None, each.about.name) for role in each.about.roles]
     return matching((Suggestion(_(role), role) for role in found), typed)
 
 

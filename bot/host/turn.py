@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.engine import Action, AnyGame, Aside, Badge, Dice, NeedsFiles, Refused, Setup, Step, Turn, _
 from bot.host.catalog import start_game
-from bot.host.maps import MapChoice
+from bot.host.maps import MapChoice, content_of
 from bot.host.request import Request
 from bot.host.session import START, UNDO, GameSession, decode_state, encode, with_allowed_name
 from bot.host.spoilers import require_fair_play
@@ -52,7 +52,7 @@ def secret_dice() -> Dice:
 
 async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: Setup, **columns: Any) -> PendingTurn:
     """Open a new game. `columns` are further fields of its save, such as `name`."""
-    caller, content = request.caller, await request.services.contents.get(where.world_hash)
+    caller, content = request.caller, await content_of(request.services, where)
     await require_fair_play(request, game, content, where)
     folder = Folder(
         columns.setdefault("player_id", caller.id), saves.new_id(request.services.clock()), where.world_hash

@@ -1,7 +1,7 @@
 """Finding a font for a text, and fitting the text to a space.
 
-The packaged font has Latin, Greek and Cyrillic. For other scripts the font that `PICTURE_FONT` names comes next, and
-then the system's.
+The packaged font has Latin, Greek and Cyrillic. For other scripts the font that `PICTURE_FONT` names comes next, then
+a packaged Japanese one, and then the system's.
 """
 
 import os
@@ -16,6 +16,7 @@ from importlib.resources import files
 from PIL import Image, ImageDraw, ImageFont, features
 
 _PACKAGED = str(files("font_source_sans_pro") / "files" / "SourceSansPro-Semibold.ttf")
+_JAPANESE = str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf")
 # Windows and macOS have no fontconfig to ask. Pillow finds these by name.
 _WELL_KNOWN = ("YuGothB.ttc", "msyh.ttc", "malgun.ttf", "segoeui.ttf", "Nirmala.ttf", "Arial Unicode.ttf")
 _NO_SUCH_LETTER = "\U0010fffd"
@@ -100,6 +101,7 @@ def _candidates(letters: frozenset[str]) -> Iterator[str]:
     yield _PACKAGED
     if chosen := os.environ.get("PICTURE_FONT"):
         yield chosen
+    yield _JAPANESE
     # Asking once for each block of 256 letters, and not for each name, keeps a large map quick.
     for block in sorted({ord(c) >> 8 for c in letters if not _has(_PACKAGED, c)}):
         if block not in _system_fonts:

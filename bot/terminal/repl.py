@@ -6,7 +6,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, Action, Button, _, printable, shortened
+from bot.engine.languages import current_language
 from bot.engine.typed import folded, tidy, unpunctuated
+from bot.engine.vocabulary import in_english
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
 from bot.host.host import Host
@@ -22,7 +24,8 @@ PLAYER = Caller(id=1, name="Player", guild=1, scrolls=True)
 class Repl:
     def __init__(self, host: Host, *, interactive: bool, name: str | None) -> None:
         self._host, self._interactive = host, interactive
-        self._caller = replace(PLAYER, name=name) if name else PLAYER
+        locale = current_language.get().code
+        self._caller = replace(PLAYER, name=name or _("Player"), locale=locale, guild_locale=locale)
         self._needs_name = interactive and not name
         self._screen = Screen(title="")
         self._ticket: Ticket | None = None  # so that two terminals can play two games
@@ -43,7 +46,7 @@ class Repl:
                 break
             if line or for_game:
                 await self._present(await self._answer(line, for_game))
-            if self._interactive and Action.parse(line).verb == "quit" and not for_game:
+            if self._interactive and Action.parse(in_english(line)).verb == "quit" and not for_game:
                 return
         if self._interactive and self._ticket:
             print("\n" + _("Your game is saved."))
@@ -54,7 +57,7 @@ class Repl:
         if for_game and (self._screen.ticket or not self._chosen(line)):
             screen = await self._host.type_line(self._caller, line, self._ticket)
             return replace(screen, happened=())  # which would only repeat the line
-        action = Action.parse(unpunctuated(tidy(line)))
+        action = Action.parse(unpunctuated(tidy(in_english(line))))
         if (button := self._chosen(line)) and button.action != action:  # a typed hint does not ask first
             return await self._host.press(self._caller, button.action, None if button.action.is_menu else self._ticket)
         if action.verb == "play" and action.words.partition(" ")[0] in self._host.services.catalog.names:
@@ -66,7 +69,8 @@ class Repl:
 
     def _chosen(self, line: str) -> Button | None:
         for number, button in enumerate(controls(self._screen), 1):
-            if folded(line) == folded(button.label) or (folded(line) == str(number) and self._screen.ticket is None):
+            is_named = folded(button.label) in (folded(line), folded(_(line.capitalize())))  # English always works
+            if is_named or (folded(line) == str(number) and self._screen.ticket is None):
                 return button
         return None
 

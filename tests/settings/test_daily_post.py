@@ -15,7 +15,10 @@ from tests.support.harness import CHANNEL, GUILD, Harness, control, fields
 class FakeOutbox:
     def __init__(self, reached=None):
         self.reached, self.tries, self.posts, self.fault = reached, [], [], None
-        self.edits, self.edit_result = [], EditResult.DONE
+        self.edits, self.edit_result, self.locale = [], EditResult.DONE, "en-US"
+
+    def locale_of(self, guild_id):
+        return self.locale
 
     def reaches(self, guild_id):
         return self.reached is None or guild_id in self.reached

@@ -11,7 +11,7 @@ from bot.host.screen import Picker, Screen
 from bot.host.session import load_session
 from bot.storage import migrate
 from bot.storage.tables import maps, worlds
-from tests.support.harness import GUILD
+from tests.support.harness import GUILD, controls
 
 DAY = 86_400
 
@@ -54,7 +54,7 @@ async def win_hunt(player):
 
     for _ in range(100):
         screen = await player.type((await player.run(best_step)).title)
-        if any(field.name == "Result" for field in screen.fields):
+        if any(button.action.verb == "review" for button in controls(screen)):
             return screen
     raise AssertionError("the hunt did not end")
 

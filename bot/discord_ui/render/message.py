@@ -15,6 +15,7 @@ from bot.discord_ui.render.controls import Controls
 from bot.discord_ui.render.embeds import MAX_TOTAL, as_text, embed_of
 from bot.discord_ui.render.text import clip
 from bot.engine import Chart, Field, Refused, _, isolated, printable, sentences, shortened
+from bot.engine.languages import ENGLISH, using
 from bot.host.screen import Screen
 from bot.host.workers.fair_queue import Busy
 from bot.host.workers.jobs import JobFailed, Limits
@@ -43,6 +44,11 @@ class Message(Struct, frozen=True):
 
 
 async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) -> Message:
+    with using(screen.language or ENGLISH):
+        return await _message_of(screen, run, can_attach)
+
+
+async def _message_of(screen: Screen, run: Runner, can_attach: bool) -> Message:
     files: dict[str, bytes] = {}
     alt_texts: dict[str, str] = {}  # of the pictures among them
     if chart := screen.chart or screen.make_chart:

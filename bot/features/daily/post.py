@@ -10,10 +10,12 @@ from datetime import UTC, date, datetime
 from msgspec.structs import replace
 
 from bot.engine import N_, _, listed, sentences
+from bot.engine.languages import find_language, using
 from bot.features.daily.post_card import post_card
 from bot.features.leaderboard.rankings import Scope
 from bot.host.outbox import SEND_INTERVAL, Delayed, EditResult, Outbox, Undeliverable
 from bot.host.request import Services
+from bot.host.screen import Screen
 from bot.storage.database import write
 from bot.storage.tables import daily_posts, guilds
 from bot.storage.tables.daily_posts import DailyPost
@@ -63,6 +65,12 @@ async def edit_all(services: Services, outbox: Outbox, interval: float = SEND_IN
             await asyncio.sleep(interval)
 
 
+async def _card(outbox: Outbox, scope: Scope) -> Screen:
+    language = find_language(scope.settings.language or outbox.locale_of(scope.guild_id))
+    with using(language):
+        return replace(await post_card(scope), language=language)
+
+
 async def _edit(services: Services, outbox: Outbox, guild_id: int) -> None:
     db = services.db
     async with db.transaction() as tx:
@@ -70,7 +78,7 @@ async def _edit(services: Services, outbox: Outbox, guild_id: int) -> None:
     if not (post.channel_id and post.message_id):
         return
     scope = Scope(db.long_reads, guild_id, await guilds.settings_of(db, guild_id), date.fromisoformat(post.posted_on))
-    outcome = await outbox.edit(guild_id, post.channel_id, post.message_id, await post_card(scope))
+    outcome = await outbox.edit(guild_id, post.channel_id, post.message_id, await _card(outbox, scope))
     if outcome is EditResult.FAILED:
         await write(db, daily_posts.stale_in(guild_id))
     elif outcome is EditResult.REFUSED:
@@ -80,7 +88,7 @@ async def _edit(services: Services, outbox: Outbox, guild_id: int) -> None:
 
 async def _post(services: Services, outbox: Outbox, scope: Scope) -> None:
     guild_id, today, now = scope.guild_id, scope.today, int(services.clock())
-    screen = await post_card(scope)
+    screen = await _card(outbox, scope)
     async with services.db.transaction() as tx:
         claim = await daily_posts.claim(tx, guild_id, today.isoformat(), now)
     if claim is None:

@@ -7,6 +7,7 @@ import asyncio
 import logging
 
 from bot.engine import Action, Button, Field, Tone, _, sentences
+from bot.engine.languages import find_language, using
 from bot.features.daily import caves
 from bot.features.daily.boards import days_in_words
 from bot.host.outbox import SEND_INTERVAL, Delayed, Outbox, Undeliverable
@@ -55,7 +56,8 @@ async def send_all(services: Services, outbox: Outbox, interval: float = SEND_IN
 
 async def _send(services: Services, outbox: Outbox, old: Reminder) -> None:
     db, player_id, now = services.db, old.player_id, int(services.clock())
-    today = services.today((await players.find(db, player_id)).time_zone)
+    player = await players.find(db, player_id)
+    today = services.today(player.time_zone)
     hunted_today, hunted_yesterday = [
         await attempts.taken(db, day.isoformat(), await caves.attempt_mark(services, day, player_id))
         for day in (today, today - DAY)
@@ -68,8 +70,10 @@ async def _send(services: Services, outbox: Outbox, old: Reminder) -> None:
             await reminders.delete(tx, player_id)
     if not claimed or hunted_today or ignored > MAX_IGNORED:
         return
+    with using(find_language(player.language or player.discord_language)):
+        screen = _screen((await streaks.find(db, player_id)).on(today), ignored == MAX_IGNORED)
     try:
-        await outbox.tell(player_id, _screen((await streaks.find(db, player_id)).on(today), ignored == MAX_IGNORED))
+        await outbox.tell(player_id, screen)
     except Delayed as delay:
         log.warning("A reminder was not sent: %s", delay)
     except Undeliverable:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Action, Button, Field, Refused, _, listed, sentences, shortened
 from bot.engine.i18n import month_name
+from bot.engine.languages import using
 from bot.features.leaderboard import endings, featured, rankings
 from bot.features.leaderboard.rankings import Ranking, Scope
 from bot.host.catalog import Catalog
@@ -76,9 +77,11 @@ class Leaderboard:
     async def post(self, request: Request, key: str | None, period: str) -> Screen:
         """For the whole channel. A press on it opens the board in private."""
         request.require_admin()
-        screen = await self.show(request, key, period)
+        self.find(request, key or self.keys[0])  # a refusal is for the admin alone
+        with using(request.shared_language):
+            screen = await self.show(request, key, period)
         fields = tuple(field for field in screen.fields if field.moment)
-        return replace(screen, fields=fields, delivery=Delivery.PUBLIC)
+        return replace(screen, fields=fields, delivery=Delivery.PUBLIC, language=request.shared_language)
 
 
 def leaderboard_button(key: str) -> Button:

@@ -5,6 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, N_, Action, AnyGame, Button, Field, Menu, Refused, Tone, _, ngettext, number
+from bot.engine.languages import using
 from bot.features.leaderboard.rankings import Entry, Ranking, Scope, best_games
 from bot.host.card import start_action
 from bot.host.catalog import why_unsuited
@@ -78,6 +79,12 @@ async def feature(request: Request, words: str) -> Screen:
     if old and request.now < old.until and replace(old, since=chosen.since, until=chosen.until) == chosen:
         raise Refused(_("That is already featured. /leaderboard has its board."))
     await _store(request, guild, chosen)
+    with using(request.shared_language):
+        return replace(_announcement(game, chosen), language=request.shared_language)
+
+
+def _announcement(game: AnyGame, chosen: Featured) -> Screen:
+    map_name = chosen.map_name
     play = Button(_("Play"), start_action(game.about, map_name), tone=Tone.GOOD)
     return Screen(
         title=_("Featured this week: {map}", map=map_name),

@@ -8,7 +8,7 @@ from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row
 from bot.features.library.check import room_count
 from bot.host.card import start_action
 from bot.host.catalog import Catalog
-from bot.host.maps import find_map, uploaded_maps
+from bot.host.maps import content_of, find_map, uploaded_maps
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen
@@ -25,7 +25,9 @@ async def list_maps(request: Request, words: str = "") -> Screen:
     for name, games in (await request.services.contents.bundled_suits()).items():
         found.setdefault(name, (_(request.catalog.bundled[name].blurb), list(games)))
     page = Page.of(len(found), MAPS_PER_PAGE, number_in(words, 1))
-    shown = {it: _("{map}, for {games}", map=found[it][0], games=listed(found[it][1])) for it in page.cut([*found])}
+    shown = {
+        it: _("{map}, for {games}", map=found[it][0], games=listed(map(_, found[it][1]))) for it in page.cut([*found])
+    }
     options = tuple(Button(name, Action("maps.show", name), detail=facts) for name, facts in shown.items())
     starter = Button(_("Quest starter"), Action("maps.starter"))
     return Screen(
@@ -39,7 +41,7 @@ async def list_maps(request: Request, words: str = "") -> Screen:
 async def show_map(request: Request, name: str) -> Screen:
     """Anyone can play from here. Only a manager sees the picture, which would spoil the map."""
     where = await find_map(request, name)
-    content = await request.services.contents.get(where.world_hash)
+    content = await content_of(request.services, where)
     version = (await uploaded_maps(request)).get(name)
     games = version.suits.split() if version else (await request.services.contents.bundled_suits())[name]
     if await keeps_secrets(request, content, where):
@@ -74,7 +76,7 @@ def play_rows(catalog: Catalog, name: str, names: Iterable[str]) -> tuple[Row, .
     """A game that has its own kind of content comes first, since the file was made for it."""
     games = sorted((catalog.find(it) for it in names if it in catalog.names), key=lambda it: it.content_type is World)
     buttons = [
-        Button(_("Play {game}", game=it.about.name), start_action(it.about, name), tone=Tone.LEAD) for it in games
+        Button(_("Play {game}", game=_(it.about.name)), start_action(it.about, name), tone=Tone.LEAD) for it in games
     ]
     if len(buttons) <= _ROWS_OF_GAMES * MAX_BUTTONS:
         return button_rows(buttons)

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from bot.engine import AnyGame, Content, Credits, Problem, ReadOptions, World, counted, listed, printable, shortened
+from bot.engine.languages import ENGLISH, using
 from bot.formats.errors import UNKNOWN
 from bot.host.catalog import Catalog, why_unsuited
 from bot.pictures import names_with_no_font
@@ -42,6 +43,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     clean: bool
 
 
+@using(ENGLISH)
 def check_file(catalog: Catalog, data: bytes, filename: str, options: ReadOptions) -> Report:
     """Read a file and try it against every game."""
     reading = catalog.read(data, filename, options)
@@ -86,6 +88,7 @@ def _is_related(game: AnyGame, content: Content) -> bool:
     return related and bool(game.about.default_map)
 
 
+@using(ENGLISH)
 def check_upload(catalog: Catalog, data: bytes, filename: str, options: ReadOptions) -> Verdict:
     report = check_file(catalog, data, filename, options)
     credits = report.content.credits() if report.content else Credits()

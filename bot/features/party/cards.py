@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.engine import N_, Field, Row, _, ngettext
+from bot.engine.languages import using
 from bot.features.party import card_parts as parts
 from bot.features.party.race_cards import race_card
 from bot.features.party.state import PartyState
@@ -25,9 +26,12 @@ _HOW_IT_CHOOSES = {
 
 
 def public_card(state: PartyState) -> Screen:
-    happened = [line for row in state.last_turn for line in state.session.retell(row)]
-    screen = race_card(state) if state.racing else game_card(state, state.session, happened)
-    return replace(screen, public=True, shared=SharedCard(state.party.id, state.party.revision))
+    with using(state.language):
+        happened = [line for row in state.last_turn for line in state.session.retell(row)]
+        screen = race_card(state) if state.racing else game_card(state, state.session, happened)
+    return replace(
+        screen, public=True, shared=SharedCard(state.party.id, state.party.revision), language=state.language
+    )
 
 
 def game_card(

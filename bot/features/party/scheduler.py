@@ -12,8 +12,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine import Refused, _
+from bot.engine.languages import using
 from bot.features.party import cards, race_cards
 from bot.features.party.updates import Parties
 from bot.host.limits import KeyedLock
@@ -195,7 +197,9 @@ class PartyScheduler:
 
     async def _announce(self, message: CardMessage) -> None:
         """Where it cannot be posted, the race's own card has the result and the same button."""
-        screen = race_cards.announcement(await self._parties.current(message.id))
+        state = await self._parties.current(message.id)
+        with using(state.language):
+            screen = replace(race_cards.announcement(state), language=state.language)
         with suppress(Undeliverable):
             await self._outbox.post(message.guild_id, message.channel_id, screen, f"{message.id:x}-end")
         async with self._db.transaction() as tx:

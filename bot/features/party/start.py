@@ -8,12 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import N_, AnyGame, Refused, Setup, _, sentences
+from bot.engine.languages import using
 from bot.engine.typed import folded
 from bot.features.party import cards, voting
 from bot.features.party.state import PartyState
 from bot.host.maps import default_map, find_map
 from bot.host.request import BARRED, Caller, Conflict, Request
 from bot.host.screen import Delivery, Screen
+from bot.host.session import load_session
 from bot.host.turn import new_session, secret_dice
 from bot.storage.tables import changes, parties
 from bot.storage.tables.guilds import PublicCards
@@ -110,10 +112,19 @@ async def open_party(
     where = await find_map(as_member, map_name or await default_map(as_member, game))
     turn = await new_session(request, game, where, Setup(secret_dice()), name="", player_id=None)
     save = replace(turn.session.save, party_id=turn.session.save.id)
-    fresh = {"revision": 0, "ended": 0, "actor_id": None, "deed": "", "scouted": 0}
+    fresh = {
+        "revision": 0,
+        "ended": 0,
+        "actor_id": None,
+        "deed": "",
+        "scouted": 0,
+        "language": request.shared_language.code,
+    }
     party = replace(party, id=save.id, waiting_since=request.now, played_at=request.now, **fresh)
     carried = tuple(replace(member, party_id=party.id) for member in members)
-    state = PartyState(party, carried, replace(turn.session, save=save), tuple(filter(None, [turn.change.turn])))
+    with using(request.shared_language):
+        session = await load_session(request.services, save)
+    state = PartyState(party, carried, session, tuple(filter(None, [turn.change.turn])))
     if not carried:
         state = state.with_member(replace(state.newcomer(caller), presence=Presence.IN))
     async with request.db.transaction() as tx:

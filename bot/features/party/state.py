@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import Action, Refused, _
+from bot.engine.languages import Language, find_language
 from bot.host.request import Caller
 from bot.host.session import GameSession, encode
 from bot.storage.tables.changes import Change
@@ -40,6 +41,10 @@ class PartyState(Struct, frozen=True):
     session: GameSession  # in a race, the deal
     last_turn: Sequence[TurnRow] = ()  # of the shared game
     unsaved: tuple[Change, ...] = ()
+
+    @property
+    def language(self) -> Language:
+        return find_language(self.party.language)
 
     @property
     def racing(self) -> bool:

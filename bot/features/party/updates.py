@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from bot.engine import Refused, _
+from bot.engine.languages import Language, current_language, find_language, using
 from bot.features.party import credit, voting
 from bot.features.party.state import PartyState
 from bot.host.limits import RateLimit
@@ -31,6 +32,7 @@ Update = Callable[[PartyState], Awaitable[PartyState]]  # it writes nothing; the
 @dataclass(slots=True)
 class _Pending:
     update: Update
+    language: Language  # of its refusal
     taken: bool = False  # into a write that may yet be committed
     failure: Exception | None = None
 
@@ -45,7 +47,7 @@ class Parties:
     async def apply(self, party_id: int, update: Update) -> PartyState:
         """The party once this update, and those batched with it, are on disk."""
         batcher = self._batchers.setdefault(party_id, ReadBatcher(self.services.db, partial(self._run, party_id)))
-        pending = _Pending(update)
+        pending = _Pending(update, current_language.get())
         try:
             state = await batcher.submit(pending)
         except asyncio.CancelledError:
@@ -77,7 +79,8 @@ class Parties:
             after = self._revised(await voting.expire(self.services, before))
         for pending in batch:
             try:
-                updated = await pending.update(after)
+                with using(pending.language):
+                    updated = await pending.update(after)
             except Exception as error:
                 pending.failure = error
             else:
@@ -101,7 +104,8 @@ class Parties:
             if found is None:
                 raise Refused(_("That party is gone. Start another with /party start."))
             party, save = found
-            return PartyState(party, await parties.members(db, party_id), await load_session(self.services, save))
+            with using(find_language(party.language)):
+                return PartyState(party, await parties.members(db, party_id), await load_session(self.services, save))
         except DamagedSave:
             async with db.transaction() as tx:
                 await parties.mark_damaged(tx, party_id)

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from bot.engine import Refused, _
+from bot.engine.languages import using
 from bot.features.play import menus, saved_games, start
 from bot.host.controller import Controller
 from bot.host.limits import RateLimit
 from bot.host.request import BARRED
 from bot.host.router import Feature
 from bot.host.screen import Screen, notice
+from bot.host.session import load_session
 from bot.storage.tables.guilds import PublicCards
 
 SHARE_INTERVAL = 60
@@ -27,7 +31,9 @@ def feature(clock: Callable[[], float]) -> Feature:
             raise Refused(_(BARRED))
         if not shares.allows((session.ticket, request.caller.channel)):
             return notice(_("Already shared"), _("This result was posted here a moment ago."))
-        return await controller.share_screen()
+        with using(request.shared_language):
+            controller.session = await load_session(request.services, session.save)
+            return replace(await controller.share_screen(), language=request.shared_language)
 
     return Feature(
         routes={

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from bot.engine import Refused, _, ngettext, sentences
+from bot.engine.languages import ENGLISH, using
 from bot.host.limits import RateLimit
 from bot.host.request import Request
 from bot.host.screen import Delivery, Download, Screen
@@ -41,7 +42,11 @@ class Exporter:
             raise Refused(
                 _("You can have {count} exports at once, and then one a minute. Try again in a minute.", count=BURST)
             )
-        tables, more = await self._gather(request, part)
+        with using(ENGLISH):  # programs read it
+            tables, more, parts = await self._gather(request, part)
+        if parts < part:
+            count = ngettext("Your export has {count} part.", "Your export has {count} parts.", parts)
+            raise Refused(sentences(count, _("Leave that option out to get the first.")))
         heading = {"about": _ABOUT, "player_id": str(request.caller.id), "exported_at": request.now}
         content = msgspec.json.encode(heading | {"part": part, "more_parts": more} | tables)
         text = _("The file has all that is stored about you, but for the secrets of games that can still be played.")
@@ -55,8 +60,8 @@ class Exporter:
             delivery=Delivery.PRIVATE,
         )
 
-    async def _gather(self, request: Request, wanted: int) -> tuple[dict[str, list[msgspec.Raw]], bool]:
-        """One part's records by table, and whether another follows. No more than a part is ever in memory."""
+    async def _gather(self, request: Request, wanted: int) -> tuple[dict[str, list[msgspec.Raw]], bool, int]:
+        """One part's records by table, whether another follows, and the parts counted. Only one is in memory."""
         tables: dict[str, list[msgspec.Raw]] = defaultdict(list)
         part, size = 1, 0
         async with aclosing(_records(request)) as records:
@@ -65,18 +70,11 @@ class Exporter:
                 if size and size + len(written) > self._part_bytes:
                     part, size = part + 1, 0
                 if part > wanted:
-                    return tables, True
+                    return tables, True, part
                 size += len(written) + 1
                 if part == wanted:
                     tables[table].append(msgspec.Raw(written))
-        if part < wanted:
-            raise Refused(
-                sentences(
-                    ngettext("Your export has {count} part.", "Your export has {count} parts.", part),
-                    _("Leave that option out to get the first."),
-                )
-            )
-        return tables, False
+        return tables, False, part
 
 
 async def _records(request: Request) -> AsyncGenerator[tuple[str, Record]]:

@@ -8,7 +8,7 @@ from bot.engine import AnyGame, Content, Field, Refused, _, ngettext, sentences
 from bot.features.library.manage import managed_guild
 from bot.features.report import summary
 from bot.features.report.recording import is_reported
-from bot.host.maps import find_map, name_meant
+from bot.host.maps import MapChoice, content_of, find_map, name_meant
 from bot.host.request import Request
 from bot.host.screen import Delivery, Download, Screen
 from bot.host.session import GameUnavailable, decode_state
@@ -26,7 +26,7 @@ async def report(request: Request, words: str) -> Screen:
     guild, db = managed_guild(request), request.db.long_reads
     name = await name_meant(request, words)
     played: list[_Played] = [
-        (player_id, player_name, save, game, await request.services.contents.get(save.world_hash))
+        (player_id, player_name, save, game, await content_of(request.services, MapChoice.of(save)))
         for player_id, player_name, save in await reports.games(db, guild, name, MAX_GAMES)
         if (game := request.catalog.by_key.get((save.game, save.mode)))
     ]

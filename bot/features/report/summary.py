@@ -99,7 +99,7 @@ def spreadsheet(attempts: Sequence[Attempt], answers: Sequence[ReportedAnswer], 
     for answer in answers:
         given[answer.save_id, answer.question].append(answer)
     header = [_("Player"), _("Discord id"), _("Version"), _("Result"), _("Score"), _("Turns"), _("Where")]
-    header += [_("Hint or cheat"), _("Started"), _("Last played")]
+    header += [_("Hint or cheat"), _("Start time"), _("Last played")]
     for question in questions:
         header += [question, _("Wrong answers: {question}", question=question)]
     rows: list[Iterable[object]] = [header]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from bot.engine import MAX_OPTIONS, N_, About, Action, Button, Field, Menu, Refused, Tone, _, ngettext, sentences
+from bot.engine.languages import find_language
 from bot.features.daily.post import explain_fault
 from bot.host.paging import Page
 from bot.host.request import Request
@@ -43,6 +44,7 @@ async def main_page(request: Request, guild: int, settings: GuildSettings, notic
         if settings.custom_names
         else _("Kept off public cards and shares"),
         _("Time zone"): str(request.services.zone_called(settings.time_zone)),
+        _("Language"): find_language(settings.language or request.caller.guild_locale).name,
         _("Default maps"): "\n".join(defaults),
     }
     absent = _("This server has my commands but not me, so I cannot post here. The link below adds me.")
@@ -150,6 +152,7 @@ def _switches(settings: GuildSettings) -> tuple[Button, ...]:
 def _other_buttons(request: Request, settings: GuildSettings, post: DailyPost) -> tuple[Button, ...]:
     return (
         Button(_("Time zone"), Action("settings.ask-zone")),
+        Button(_("Language"), Action("settings.languages")),
         Button(_("Default maps"), Action("settings.maps", f"{request.catalog.names[0]} 1")),
         # A list cannot show a channel that was deleted, so there would be no way to take it off.
         Button(_("Play anywhere"), Action("settings.channels", checksum(settings.channels)), bool(settings.channels)),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.engine import MAX_OPTIONS, N_, Action, Button, Prompt, Refused, _, sentences, shortened
 from bot.engine.typed import tidy
 from bot.features.daily import post
+from bot.features.settings import language
 from bot.features.settings.panel import checksum, main_page, maps_page, suited_maps
 from bot.host.outbox import lacking
 from bot.host.paging import number_in
@@ -78,6 +79,23 @@ async def set_zone(request: Request, words: str) -> Screen:
         )
         raise Refused(_(unknown, name=shortened(words)))
     return await _set(request, time_zone=name)
+
+
+async def show_languages(request: Request, words: str) -> Screen:
+    request.require_admin()
+    return Screen(
+        title=_("Language"),
+        text=_(
+            "This is for what everyone reads: posts, shares and new parties. Each player has their own, in /language."
+        ),
+        rows=(language.choices("settings.language"), (Button(_("Back to settings"), Action("settings.show")),)),
+    )
+
+
+async def set_language(request: Request, words: str) -> Screen:
+    request.require_admin()
+    chosen = language.read_choice(words)
+    return await _set(request, language=chosen.code if chosen else "")
 
 
 async def set_daily_channel(request: Request, words: str) -> Screen:
@@ -160,6 +178,8 @@ FEATURE = Feature(
         "settings.names": set_custom_names,
         "settings.ask-zone": ask_for_zone,
         "settings.zone": set_zone,
+        "settings.languages": show_languages,
+        "settings.language": set_language,
         "settings.maps": show_maps,
         "settings.map": set_default_map,
     }

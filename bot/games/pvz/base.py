@@ -168,7 +168,7 @@ class Battle(Game[S, E]):
 
     def _possible(self, world: World, state: S) -> str:
         exits = self._open_exits(world, state)
-        choices = [str(deed.action) for deed in self.deeds if self._allows(state, deed)]
+        choices = [_(str(deed.action).removesuffix(" normal")) for deed in self.deeds if self._allows(state, deed)]
         if exits:
             choices.append(_("go {directions}", directions=listed((way.adverb for way in exits), "or")))
         if not choices:

@@ -12,7 +12,10 @@ _CHOOSING = ("pick", "choose", "class", "perk", "move")  # a bare number is pars
 def read_choice(action: Action, names: Iterable[str]) -> str | None:
     """The name meant by `pick chomper`, a bare `chomper`, or its number in the list."""
     meant = _squashed(action.words if action.verb in _CHOOSING else str(action))
-    return next((name for number, name in enumerate(names, 1) if meant in (_squashed(name), str(number))), None)
+    return next(
+        (name for number, name in enumerate(names, 1) if meant in (_squashed(name), _squashed(_(name)), str(number))),
+        None,
+    )
 
 
 def read_pick(action: Action) -> str:

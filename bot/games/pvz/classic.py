@@ -52,7 +52,7 @@ PatrolEvent = SharedEvent | Fought
 
 class Pvz(Battle[Patrol, PatrolEvent]):
     about = About(
-        name="pvz",
+        name=N_("pvz"),
         title=N_("Battle for Neighborville"),
         emoji="🌻",
         pitch=N_("One plant against a town full of zombies. How many can you take with you?"),
@@ -61,7 +61,7 @@ class Pvz(Battle[Patrol, PatrolEvent]):
             "one of you falls, and it always strikes back. You have three specials, and one rest: taken in a peaceful "
             "room, it gives 10 HP and refills them."
         ),
-        commands=("n", "attack", "attack special", "rest"),
+        commands=(N_("n"), N_("attack"), N_("attack special"), N_("rest")),
         slash_verbs=("move", "attack", "rest"),
         default_map="town",
         roles=tuple(PLANTS),
@@ -70,8 +70,10 @@ class Pvz(Battle[Patrol, PatrolEvent]):
     state_type = Patrol
     event_type = PatrolEvent
     bundled_maps = (
-        BundledMap("street", FOLDER / "street.txt", N_("Two rooms and no peace"), order=4),
-        BundledMap("town", FOLDER / "town.txt", N_("A town, and the cave below it"), order=5),
+        BundledMap("street", FOLDER / "street.txt", N_("Two rooms and no peace"), order=4, translated=World.translated),
+        BundledMap(
+            "town", FOLDER / "town.txt", N_("A town, and the cave below it"), order=5, translated=World.translated
+        ),
     )
     boards = (
         Board(

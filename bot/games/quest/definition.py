@@ -6,6 +6,7 @@ rules, the menus and the proof all read one list.
 """
 
 from collections import defaultdict
+from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from functools import cached_property
 from typing import Literal
@@ -13,7 +14,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.engine import Direction, World, _
-from bot.engine.i18n import current_language
+from bot.engine.languages import ENGLISH, current_language, find_language, using
 from bot.games.quest.conditions import ALWAYS, Condition, Counter, Facts
 
 Damage = tuple[int, int]  # least and most
@@ -41,6 +42,7 @@ class Deed(Struct, frozen=True, kw_only=True, omit_defaults=True):
     verb: Verb
     subject: str  # the id of a thing, riddle or hazard
     target: str = ""  # the id of a second thing, a direction, or the words to say
+    original: str = ""  # those words before they were translated
     room: int | None = None  # None for anywhere
     when: Condition = ALWAYS
     mark: str = ""
@@ -93,7 +95,7 @@ def in_a_sentence(name: str, is_english: bool = True, is_person: bool = False) -
     first = name.partition(" ")[0]
     if first[:1].isupper() and is_person:
         return name
-    if not is_english or not current_language.get().locale.startswith("en"):
+    if not is_english or current_language.get() is not ENGLISH:
         return _("“{words}”", words=name)
     is_owned = first[:1].isupper() and first.endswith(("'s", "’s"))
     return name if is_owned or first.casefold() in ("a", "an", "the", "some", "your") else f"the {name}"
@@ -207,7 +209,8 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     undo: bool = True
     race: Race = "first"
     styles: bool = False
-    language: Language | None = None
+    language: str | None = None
+    original_room_names: tuple[str, ...] = ()  # in a translation
     hp: int
     damage: Damage
     carrying: tuple[str, ...] = ()
@@ -225,6 +228,10 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     @property
     def is_english(self) -> bool:
         return self.language in (None, "en")
+
+    def in_its_language(self) -> AbstractContextManager[None]:
+        """For stock sentences, which stand among the author's. With none stated, they are in the player's."""
+        return using(find_language(self.language)) if self.language else nullcontext()
 
     def after(self, deed: Deed, facts: Facts) -> Facts:
         for counter, amount in deed.amounts:

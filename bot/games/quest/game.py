@@ -30,11 +30,13 @@ from bot.games.quest.badges import BADGES
 from bot.games.quest.definition import QuestWorld
 from bot.games.quest.play.commands import interpret, play, read_line
 from bot.games.quest.play.controls import ANSWER, everything
+from bot.games.quest.play.foreign import english_line
 from bot.games.quest.play.narration import cause, narrate
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.scene import figures, scene
 from bot.games.quest.play.state import Adventure, Answered, AnsweredWrongly, QuestEvent
 from bot.games.quest.play.view import View, is_hidden
+from bot.games.quest.translation import translated_quest
 from maps import FOLDER
 
 _ZIP, MAX_ZIP = "quest-zip", 10 << 20
@@ -75,7 +77,7 @@ def starter_quest(world: World | None) -> str:
 
 class QuestGame(Game[Adventure, QuestEvent]):
     about = About(
-        name="quest",
+        name=N_("quest"),
         title=N_("Quest"),
         emoji="🏮",
         pitch=N_("A story with puzzles, people and monsters. Anyone can write one."),
@@ -84,8 +86,9 @@ class QuestGame(Game[Adventure, QuestEvent]):
             "Pick what to do from the menu, or type it: part of a name is enough."
         ),
         commands=(
-            "n", "go to kitchen", "back", "take lamp", "examine door", "use key on box", "say 1", "answer echo",
-            "attack", N_("fight (to the finish)"), "shoot east", "inventory",
+            N_("n"), N_("go to kitchen"), N_("back"), N_("take lamp"), N_("examine door"), N_("use key on box"),
+            N_("say 1"), N_("answer echo"), N_("attack"), N_("fight (to the finish)"), N_("shoot east"),
+            N_("inventory"),
         ),
         slash_verbs=("move", "shoot", "attack", "take"),
         default_map="campaign",
@@ -102,8 +105,14 @@ class QuestGame(Game[Adventure, QuestEvent]):
         BinaryFormat(names=(_ZIP,), content_type=QuestWorld, recognises=_is_zip, read=_read_zip, max_bytes=MAX_ZIP),
     )
     bundled_maps = (
-        BundledMap("tutorial", FOLDER / "tutorial.toml", N_("A first quest, in five minutes"), order=6),
-        BundledMap("campaign", FOLDER / "campaign.toml", N_("The long quest, in about an hour"), order=7),
+        BundledMap(
+            "tutorial",
+            FOLDER / "tutorial.toml",
+            N_("A first quest, in five minutes"),
+            order=6,
+            translated=translated_quest,
+        ),
+        BundledMap("campaign", FOLDER / "campaign.toml", N_("The long quest, in about an hour, in English"), order=7),
     )
     badges = BADGES
 
@@ -113,16 +122,21 @@ class QuestGame(Game[Adventure, QuestEvent]):
     def read_line(
         self, world: QuestWorld, state: Adventure, line: str, earlier: Sequence[Action]
     ) -> tuple[Action, str]:
-        return read_line(View(world, state), line, earlier) or super().read_line(world, state, line, earlier)
+        line = english_line(view := View(world, state), line)
+        with world.quest.in_its_language():
+            return read_line(view, line, earlier) or super().read_line(world, state, line, earlier)
 
     def interpret(self, world: QuestWorld, state: Adventure, action: Action) -> Action | Aside:
-        return interpret(View(world, state), action)
+        with world.quest.in_its_language():
+            return interpret(View(world, state), action)
 
     def play(self, world: QuestWorld, state: Adventure, action: Action) -> Step[Adventure, QuestEvent] | Aside:
-        return play(View(world, state), action)
+        with world.quest.in_its_language():
+            return play(View(world, state), action)
 
     def options(self, world: QuestWorld, state: Adventure) -> Sequence[Button]:
-        return () if state.ending else everything(View(world, state))
+        with world.quest.in_its_language():
+            return () if state.ending else everything(View(world, state))
 
     def prompts(self) -> dict[str, Prompt]:
         """What is typed here is an answer even if it is `map` or `north`."""
@@ -134,10 +148,11 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return scene(View(world, state), name)
 
     def narrate(self, world: QuestWorld, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
-        return narrate(world, events, name)
+        with world.quest.in_its_language():
+            return narrate(world, events, name)
 
     def transcribe(self, world: QuestWorld, events: Sequence[QuestEvent], name: str) -> Sequence[str]:
-        return [unstyled(str(line)) for line in narrate(world, events, name)]
+        return [unstyled(str(line)) for line in self.narrate(world, events, name)]
 
     def stats(self, world: QuestWorld, state: Adventure) -> Sequence[Field]:
         view = View(world, state)
@@ -152,7 +167,8 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return state.score
 
     def ending(self, world: QuestWorld, state: Adventure) -> Ending | None:
-        return Ending(state.ending.won, cause(world.quest, state.ending)) if state.ending else None
+        with world.quest.in_its_language():
+            return Ending(state.ending.won, cause(world.quest, state.ending)) if state.ending else None
 
     def chart(self, world: QuestWorld, state: Adventure, history: Sequence[Turn[QuestEvent]], sight: Sight) -> Chart:
         quest, whole = world.quest, sight is Sight.REVEALED
@@ -185,9 +201,6 @@ class QuestGame(Game[Adventure, QuestEvent]):
     def races_by_score(self, world: QuestWorld) -> bool:
         return world.quest.race == "score"
 
-    def language_of(self, world: QuestWorld) -> str | None:
-        return world.quest.language
-
     def gives_hints(self, world: QuestWorld) -> bool:
         return world.quest.hints
 
@@ -196,7 +209,8 @@ class QuestGame(Game[Adventure, QuestEvent]):
 
         if not self.gives_hints(world):
             raise Refused(_("This quest's author has turned hints off."))
-        return hint(world, state, again)
+        with world.quest.in_its_language():
+            return hint(world, state, again)
 
     def prove(self, world: QuestWorld) -> Findings:
         from bot.games.quest.solver.proof import prove

@@ -18,7 +18,7 @@ from bot.engine import (
     shortened,
     unstyled,
 )
-from bot.engine.i18n import Language, current_language
+from bot.engine.languages import Language, current_language
 from bot.games.story.state import Position
 
 MAX_LABEL = 72

@@ -21,6 +21,7 @@ from bot.engine import (
     number,
 )
 from bot.engine.game import About, Ending, Game, Scene, Setup, Step, Turn
+from bot.engine.vocabulary import in_english
 from bot.games.story import actions, controls, places, words
 from bot.games.story.content import FORMAT, Story
 from bot.games.story.state import Position, Pressed, StoryEvent
@@ -34,7 +35,7 @@ _SCORE = re.compile(r"\bScore: *(\d{1,9})\b", re.IGNORECASE)
 
 class StoryGame(Game[Position, StoryEvent]):
     about = About(
-        name="story",
+        name=N_("story"),
         title=N_("Story"),
         emoji="📖",
         pitch=N_("Interactive fiction: a short tale of ours, in English, or any story that an admin has added."),
@@ -76,7 +77,7 @@ class StoryGame(Game[Position, StoryEvent]):
         return Findings()
 
     def read_line(self, story: Story, state: Position, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
-        action = Action.parse(line)
+        action = Action.parse(in_english(line) if line.startswith("move ") else line)
         return Action(TYPED, str(action)) if action.verb in _SPOKEN_VERBS else action, ""
 
     def interpret(self, story: Story, state: Position, action: Action) -> Action:

@@ -17,7 +17,7 @@ from maps import FOLDER
 
 class Wumpus(Game[Hunt, HuntEvent]):
     about = About(
-        name="wumpus",
+        name=N_("wumpus"),
         title=N_("Hunt the Wumpus"),
         emoji="🏹",
         pitch=N_("Track a monster through the dark by its smell, with five arrows and a little luck."),
@@ -27,7 +27,7 @@ class Wumpus(Game[Hunt, HuntEvent]):
             "You have 5 arrows, and each move or shot burns 2 to 4 of your 100 oil. Tunnels bend, so steer by cave "
             "numbers."
         ),
-        commands=("s", "move 8", "shoot 7", "shoot east"),
+        commands=(N_("s"), N_("move 8"), N_("shoot 7"), N_("shoot east")),
         slash_verbs=("move", "shoot"),
         default_map="cavern",
         reviewed=True,
@@ -36,10 +36,18 @@ class Wumpus(Game[Hunt, HuntEvent]):
     state_type = Hunt
     event_type = HuntEvent
     bundled_maps = (
-        BundledMap("cavern", FOLDER / "cavern.txt", N_("The standard twenty caves"), order=3),
-        BundledMap("ribbon", FOLDER / "ribbon.txt", N_("A mine on a Möbius strip"), order=8),
-        BundledMap("beads", FOLDER / "beads.txt", N_("Five hollow gems on a string"), order=9),
-        BundledMap("net", FOLDER / "net.txt", N_("A honeycomb that wraps around"), order=10),
+        BundledMap(
+            "cavern", FOLDER / "cavern.txt", N_("The standard twenty caves"), order=3, translated=World.translated
+        ),
+        BundledMap(
+            "ribbon", FOLDER / "ribbon.txt", N_("A mine on a Möbius strip"), order=8, translated=World.translated
+        ),
+        BundledMap(
+            "beads", FOLDER / "beads.txt", N_("Five hollow gems on a string"), order=9, translated=World.translated
+        ),
+        BundledMap(
+            "net", FOLDER / "net.txt", N_("A honeycomb that wraps around"), order=10, translated=World.translated
+        ),
     )
     boards = (Board(key="wumpus", title=N_("Wumpus wins")),)
     badges = BADGES

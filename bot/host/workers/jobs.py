@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import Content, NeedsFiles, Refused
-from bot.engine.i18n import current_language
+from bot.engine.languages import current_language
 
 BATCH_SECONDS = 0.5  # of CPU: the most that a job which runs away can cost the others in its batch
 

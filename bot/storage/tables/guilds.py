@@ -34,6 +34,7 @@ class GuildSettings(Struct, frozen=True, omit_defaults=True):
     map_role: int | None = None
     default_maps: dict[str, str] = {}  # by game
     time_zone: str = ""  # of its daily hunt; empty for the bot's
+    language: str = ""  # of shared cards and posts; empty for the server's on Discord
     custom_names: bool = True  # on public cards and shares
     featured: Featured | None = None
     barred: frozenset[str] = frozenset()  # a `bar_mark` each. It is here so that no turn needs another query

@@ -42,6 +42,7 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     previous_state: str | None = None  # the state in which they chose, for the label of their choice
     scouted: int = 0  # someone who knew the race's deal was forgotten, and could come back as a newcomer
     played_at: int
+    language: str = ""  # of its card: the server's, when it opened
     lobby: int = 0  # a race whose members start together
     started: int = 1
     round: int = 1  # each round of a race is a party of its own

@@ -13,6 +13,8 @@ class Player(Struct, frozen=True, array_like=True, gc=False):
     map_open: int = 0
     hidden: int = 0  # their profile
     time_zone: str = ""  # of the server where they last hunted, for direct messages
+    language: str = ""  # the one that they chose
+    discord_language: str = ""  # at their last turn
     badges_checked: int = 0  # their results from before there were badges
 
 

@@ -55,7 +55,6 @@ def test_no_english_article_is_put_before_a_name_in_another_language():
     told = " ".join(map(spanish.type, lines))
     assert ("the red" in told, "he pez" in told, "Ada takes “red de pescar”." in told) == (False, False, True)
     assert english.type("east") == "The pez espada is in the way."
-    assert (GAME.language_of(spanish.world), GAME.language_of(english.world)) == ("es", None)
 
 
 def test_a_race_goes_by_score_if_the_author_says_so():

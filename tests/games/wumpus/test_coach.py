@@ -25,7 +25,7 @@ def test_two_stenches_give_the_wumpus_away():
 def test_a_safe_step_names_the_cave_that_proves_it():
     hint = staged().do("s").hint()
     assert (str(hint.action), hint.risk) == ("move south", 0)
-    assert hint.reason.startswith("Cave 8 is safe: cave 1 leads to it and had no stench, draft or racket.")
+    assert hint.reason.startswith("Cave 8 is safe. Cave 1 leads to it and had no stench, draft or racket.")
 
 
 def test_bats_count_as_a_risk():

@@ -35,7 +35,7 @@ class Siege(Battle[Run, RunEvent]):
             "never comes, or guard a heavy blow and it reels. Every second zombie earns a perk, but each is tougher "
             "than the last. Rooms off the trail hold supplies. A rest gives 10 HP and refills your specials."
         ),
-        commands=("n", "attack", "attack special", "guard", "rest", "perk thorns"),
+        commands=(N_("n"), N_("attack"), N_("attack special"), N_("guard"), N_("rest"), N_("perk thorns")),
     )
     state_type = Run
     event_type = RunEvent

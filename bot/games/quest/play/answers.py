@@ -10,7 +10,9 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
+from bot.engine.languages import current_language
 from bot.engine.typed import tidy, unpunctuated
+from bot.engine.vocabulary import vocabulary
 from bot.games.quest.definition import Riddle
 from bot.games.quest.play.matching import FILLERS, without_accents
 
@@ -57,7 +59,8 @@ def _is_near(typed: str, number: str, margin: str) -> bool:
 
 
 def is_same_answer(typed: str, answer: str) -> bool:
-    forms = _forms(typed)
+    bare = vocabulary(current_language.get()).without_article
+    forms, answer = {bare(form) for form in _forms(typed)} | _forms(typed), bare(answer)
     wanted = None if re.match(r"0\d", answer) else numbers_in(answer)[:1]  # a leading zero makes it a code
     return any(_key(form) == _key(answer) or (wanted and _is_number(form, wanted[0])) for form in forms)
 

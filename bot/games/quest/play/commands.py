@@ -233,13 +233,15 @@ def _topics_meant(view: View, words: str, deeds: dict[int, Deed] | None = None) 
     deeds = view.open_deeds(Verb.SAY) if deeds is None else deeds
     if words.startswith("#") or (words.isdecimal() and all(deed.target != words for deed in deeds.values())):
         return numbered(words, list(view.open_deeds(Verb.SAY)))
-    if whole := [index for index, deed in deeds.items() if words in (deed.target, controls.opening(deed.target))]:
+    if whole := [
+        index for index, deed in deeds.items() if words in (deed.target, controls.opening(deed.original or deed.target))
+    ]:
         return whole
     whom, _space, rest = words.partition(" ")
     people = [thing for thing in view.present if thing.kind is Kind.CHARACTER]
     addressed = [rest] if rest and things_called(whom, people) else []  # `buy Tom a pint`
     for attempt in (words, *(second for _first, second in splits(words)), *addressed):  # `ask miller about flour`
-        if found := best_matches(attempt, list(deeds), lambda index: (deeds[index].target,)):
+        if found := best_matches(attempt, list(deeds), lambda index: (deeds[index].target, deeds[index].original)):
             return found
     return []
 

@@ -113,7 +113,9 @@ def unlock(thing: Thing, direction: str) -> Button:
 def topics(view: View) -> dict[int, Button]:
     """By deed."""
     deeds, buttons = view.open_deeds(Verb.SAY), {}
-    for (index, deed), words in zip(deeds.items(), _words_for([it.target for it in deeds.values()]), strict=True):
+    for (index, deed), words in zip(
+        deeds.items(), _words_for([it.original or it.target for it in deeds.values()]), strict=True
+    ):
         detail = _("Say to {character}", character=view.quest.things[deed.subject].name)
         buttons[index] = offer(priced(view, _("“{words}”", words=deed.target), deed), "say", words, "💬", detail)
     return buttons
@@ -145,14 +147,16 @@ def _words_for(texts: Sequence[str], exact: bool = False) -> list[str]:
 
 def journeys(view: View, rooms: Sequence[int]) -> list[Button]:
     """A control carries the room's name where that can mean nothing else, or else its id, or else its number."""
-    names = Counter(view.world.rooms[room].name.casefold() for room in view.state.visited)
+    names = Counter(view.room_names(room)[-1].casefold() for room in view.state.visited)
     ids = Counter(view.world.rooms[room].id.casefold() for room in view.state.visited)
     buttons = []
     for room in rooms:
-        name, key = view.world.rooms[room].name, view.world.rooms[room].id
+        name, key = view.room_names(room)[-1], view.world.rooms[room].id
         plain = _fits_a_control(name) and names[name.casefold()] == 1 and not direction_called(name)
         by_id = key.isidentifier() and _fits_a_control(key) and ids[key.casefold()] == 1
-        buttons.append(offer(name, "travel", name if plain else f"#{key if by_id else room + 1}", "🧭"))
+        buttons.append(
+            offer(view.world.rooms[room].name, "travel", name if plain else f"#{key if by_id else room + 1}", "🧭")
+        )
     return buttons
 
 

@@ -2,7 +2,21 @@
 
 from msgspec.structs import replace
 
-from bot.engine import MAX_BUTTONS, Field, Picture, Row, Scene, Tone, _, button_rows, isolated, meter, number, sentences
+from bot.engine import (
+    MAX_BUTTONS,
+    Field,
+    Picture,
+    Row,
+    Scene,
+    Tone,
+    _,
+    button_rows,
+    isolated,
+    meter,
+    number,
+    pgettext,
+    sentences,
+)
 from bot.games.mechanics.hazards import warnings_field
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.mechanics.walking import exits_field, pad
@@ -21,7 +35,8 @@ def scene(view: View, name: str) -> Scene:
     fields = (exits_field(view.exits), *figures(view), *_contents(view), *warnings_field(warnings), *_prompts(view))
     tone = Tone.BAD if view.foe else Tone.WARY if warnings or not view.lit else Tone.PLAIN
     title = view.world.rooms[view.state.room].name
-    text, images = with_styles(view.quest, _text(view), {**view.counts, "name": name}), view.quest.images
+    with view.quest.in_its_language():
+        text, images = with_styles(view.quest, _text(view), {**view.counts, "name": name}), view.quest.images
     wanted = _illustrations(view)
     pictures = tuple(
         Picture(images[it.file].extension, images[it.file].data, it.alt) for it in wanted if it.file in images
@@ -86,7 +101,9 @@ def _prompts(view: View) -> list[Field]:
         choices = view.choices(deed.subject)
         mark = "#" if any(choice[0].isdecimal() for choice in choices) else ""
         lines = [f"{mark}{at}: {choice}" for at, choice in enumerate(choices, 1)]
-        fields.append(Field(_("Answer"), "\n".join(lines) or _("Press Answer, or type: answer WORDS"), wide=True))
+        fields.append(
+            Field(pgettext("field", "Answer"), "\n".join(lines) or _("Press Answer, or type: answer WORDS"), wide=True)
+        )
         if left := view.tries_left(deed.subject):
             fields.append(Field(_("Tries left"), str(left)))
     verb = "say " if fields else ""  # while a riddle is open, a bare number answers it
@@ -105,7 +122,9 @@ def _rows(view: View) -> tuple[Row, ...]:
     answer = replace(controls.ANSWER, enabled=view.riddle is not None and not view.riddle.choices)
     tools = (controls.INVENTORY, controls.TYPE, *attack, *([answer] if view.quest.has_typed_riddles else []))
     inventory = controls.INVENTORY.translated()
-    rows, actions = [*walking, tuple(tool.translated() for tool in tools)], controls.menu_actions(view)
+    rows = [*walking, tuple(tool.translated() for tool in tools)]
+    with view.quest.in_its_language():
+        actions = controls.menu_actions(view)
     if len(rows) > _BUTTON_ROWS:
         buttons = tuple(button for row in rows for button in row)
         if len(buttons) > _BUTTON_ROWS * MAX_BUTTONS:  # twelve directions and four tools are one too many

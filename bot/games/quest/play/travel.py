@@ -107,7 +107,7 @@ def _rooms_called(view: View, words: str) -> list[int]:
         rooms = view.world.rooms
         by_number = [room for room in numbered(words, range(len(rooms))) if room in view.state.visited]
         return by_number or [room for room in view.state.visited if rooms[room].id.casefold() == words[1:].casefold()]
-    return best_matches(words, list(view.state.visited), lambda room: (view.world.rooms[room].name,))
+    return best_matches(words, list(view.state.visited), view.room_names)
 
 
 def _next_door(view: View, words: str) -> Direction | None:

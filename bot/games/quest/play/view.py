@@ -114,6 +114,10 @@ class View:
         """Those that the author has given to the uses at hand."""
         return {verb for deed in self.nearby_deeds.values() for verb in deed.verbs}
 
+    def room_names(self, room: int) -> tuple[str, ...]:
+        """The one that shows and, in a translation, then the author's."""
+        return self.world.rooms[room].name, *self.quest.original_room_names[room : room + 1]
+
     def open_deeds(self, verb: Verb, subject: str | None = None) -> dict[int, Deed]:
         return {
             index: deed

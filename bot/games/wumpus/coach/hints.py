@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
 
-from bot.engine import N_, Hint, World, _, listed, percent, sentences
+from bot.engine import N_, Hint, World, _, listed, percent, pgettext, sentences
 from bot.games.mechanics.oil import LEAST_BURN, MOST_BURN
 from bot.games.wumpus.cavern import Cavern, cavern_of
 from bot.games.wumpus.coach.advice import Situation, best_plan, first_action, situation
@@ -16,7 +15,6 @@ from bot.games.wumpus.coach.win_estimate import eaten_after_miss
 from bot.games.wumpus.events import Hazard, History
 
 _NAMES = {Hazard.WUMPUS: N_("the Wumpus"), Hazard.PIT: N_("a pit"), Hazard.BATS: N_("bats")}
-_SIGNS = {Hazard.WUMPUS: N_("stench"), Hazard.PIT: N_("draft"), Hazard.BATS: N_("racket")}
 _RISKS = {
     Hazard.WUMPUS: N_("{chance} for the Wumpus"),
     Hazard.PIT: N_("{chance} for a pit"),
@@ -74,10 +72,11 @@ def _why_there(cavern: Cavern, seen: Observations, lair: int) -> str:
     if not stinking:
         return _("The Wumpus must be in cave {lair}: every other cave is ruled out.", **values)
     if others := set.intersection(*(set(cavern.tunnels[cave]) for cave in stinking)) - {lair}:
-        values["reasons"] = listed(_why_not(cavern, seen, cave) for cave in sorted(others))
-        if len(stinking) == 1:
-            return _("Cave {caves} stank, but the Wumpus is {reasons}. That leaves cave {lair}.", **values)
-        return _("Caves {caves} stank, but the Wumpus is {reasons}. That leaves cave {lair}.", **values)
+        return sentences(
+            _("Cave {caves} stank.", **values) if len(stinking) == 1 else _("Caves {caves} stank.", **values),
+            *(_why_not(cavern, seen, cave) for cave in sorted(others)),
+            _("That leaves cave {lair}.", **values),
+        )
     if len(stinking) == 1:
         return _("Cave {caves} stank, and it leads only to cave {lair}.", **values)
     if len(stinking) == 2:
@@ -88,10 +87,14 @@ def _why_there(cavern: Cavern, seen: Observations, lair: int) -> str:
 def _why_not(cavern: Cavern, seen: Observations, cave: int) -> str:
     numbers = cavern.numbers
     if cave in seen.fresh:
-        return _("not in cave {cave} (you have stood there)", cave=numbers[cave])
+        return _("The Wumpus is not in cave {cave}, where you have stood.", cave=numbers[cave])
     if (witness := _witness(cavern, seen, cave, Hazard.WUMPUS)) is not None:
-        return _("not in cave {cave} (cave {other} would have stunk)", cave=numbers[cave], other=numbers[witness])
-    return _("not in cave {cave} (the other clues rule it out)", cave=numbers[cave])
+        return _(
+            "The Wumpus is not in cave {cave}, or cave {other} would have stunk.",
+            cave=numbers[cave],
+            other=numbers[witness],
+        )
+    return _("The other clues rule out cave {cave}.", cave=numbers[cave])
 
 
 def _why_safe(belief: Belief, seen: Observations, cave: int) -> str:
@@ -103,15 +106,17 @@ def _why_safe(belief: Belief, seen: Observations, cave: int) -> str:
     missing: defaultdict[int | None, list[Hazard]] = defaultdict(list)
     for hazard in Hazard:
         missing[_witness(cavern, seen, cave, hazard)].append(hazard)
-    proofs = [
-        _("cave {other} leads to it and had no {signs}", other=numbers[witness], signs=_either(_SIGNS, hazards))
-        for witness, hazards in missing.items()
-        if witness is not None
-    ]
-    if None in missing:
-        proofs.append(_("the other clues leave no room there for {hazards}", hazards=_either(_NAMES, missing[None])))
-    joined = reduce(lambda first, second: _("{first}, and {second}", first=first, second=second), proofs)
-    return _("Cave {cave} is safe: {reasons}.", cave=numbers[cave], reasons=joined)
+    # Translators: these three stand in "Cave 8 leads to it and had no {signs}."
+    signs = pgettext("had no", "stench"), pgettext("had no", "draft"), pgettext("had no", "racket")
+    said = [_("Cave {cave} is safe.", cave=numbers[cave])]
+    for witness, hazards in sorted(missing.items(), key=lambda item: item[0] is None):
+        if witness is None:
+            names = listed((_(_NAMES[hazard]) for hazard in hazards), "or")
+            said.append(_("The other clues leave no room there for {hazards}.", hazards=names))
+        else:
+            absent = listed((sign for hazard, sign in zip(Hazard, signs, strict=True) if hazard in hazards), "or")
+            said.append(_("Cave {cave} leads to it and had no {signs}.", cave=numbers[witness], signs=absent))
+    return sentences(*said)
 
 
 def _why_visit(belief: Belief, odds: Probabilities, cave: int) -> str:
@@ -156,7 +161,3 @@ def _witness(cavern: Cavern, seen: Observations, cave: int, hazard: Hazard) -> i
 
 def _caves(cavern: Cavern, caves: Iterable[int], last: str) -> str:
     return listed(sorted((cavern.numbers[cave] for cave in caves), key=int), last)
-
-
-def _either(words: dict[Hazard, str], hazards: Iterable[Hazard]) -> str:
-    return listed((_(words[hazard]) for hazard in hazards), "or")

@@ -1,6 +1,7 @@
 """The source uses gettext in a way that can be translated."""
 
 import ast
+import re
 from pathlib import Path
 from string import Formatter
 
@@ -35,3 +36,27 @@ def test_no_function_that_translates_uses_an_underscore_as_a_variable(trees):
         for function in (it for it in ast.walk(tree) if isinstance(it, ast.FunctionDef | ast.AsyncFunctionDef)):
             stored = [it for it in ast.walk(function) if getattr(it, "id", "") == "_" and isinstance(it.ctx, ast.Store)]
             assert not (stored and any(call.func.id == "_" for call in calls(function))), (path, function.name)
+
+
+SHOWN = {"Button", "Field", "Menu", "Prompt", "Refused", "Scene", "Screen", "Hint", "Ending", "notice", "question"}
+NOT_WORDS = {"Prompt": (0,), "Button": ("emoji",)}  # a verb, by its place or its name
+
+
+def bare_texts(node):
+    """The literal words in an expression, but for those inside a call."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str) and re.search("[A-Za-z]{2}", node.value):
+        yield node.value
+    elif isinstance(node, ast.IfExp):
+        yield from (*bare_texts(node.body), *bare_texts(node.orelse))
+    elif isinstance(node, ast.JoinedStr | ast.BoolOp | ast.BinOp | ast.Tuple):
+        yield from (text for child in ast.iter_child_nodes(node) for text in bare_texts(child))
+
+
+def test_no_words_for_a_card_are_left_unmarked(trees):
+    unmarked = []
+    for path, tree in trees.items():
+        for call in (it for it in ast.walk(tree) if isinstance(it, ast.Call) and getattr(it.func, "id", "") in SHOWN):
+            for place, value in (*enumerate(call.args), *((it.arg, it.value) for it in call.keywords)):
+                if place not in NOT_WORDS.get(call.func.id, ()):
+                    unmarked += [(path.name, text) for text in bare_texts(value) if text != "Lamplighter"]
+    assert unmarked == []

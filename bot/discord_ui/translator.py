@@ -1,0 +1,39 @@
+"""The descriptions and choices of slash commands, in each language. Names stay English."""
+
+import gettext
+from hashlib import sha256
+
+import discord
+from discord import app_commands
+from discord.app_commands import TranslationContextLocation as Location
+
+from bot.engine.languages import ENGLISH, Language, find_language, languages
+
+TRANSLATED = (
+    Location.command_description,
+    Location.group_description,
+    Location.parameter_description,
+    Location.choice_name,
+)
+
+
+class CommandTranslator(app_commands.Translator):
+    def __init__(self) -> None:
+        self._catalogues: dict[Language, gettext.NullTranslations] = {}
+
+    async def translate(
+        self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
+    ) -> str | None:
+        language = find_language(locale.value)
+        if language is ENGLISH or context.location not in TRANSLATED:
+            return None
+        if language not in self._catalogues:
+            self._catalogues[language] = language.read("commands")
+        translation = self._catalogues[language].gettext(string.message)
+        return None if translation == string.message else translation
+
+
+def catalogues_digest() -> str:
+    """It changes when a translation does, which can be told without reading any."""
+    paths = (language.path("commands") for language in languages().values())
+    return sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()

@@ -1,0 +1,86 @@
+"""The languages that the bot has, each read from its folder of `.po` files when it is first needed."""
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, cached_property
+from io import BytesIO
+from pathlib import Path
+from typing import Literal
+
+FOLDER = Path(__file__).parents[1] / "locales"
+
+Domain = Literal["messages", "maps", "commands"]
+
+
+class Language:
+    """There is one object for each, from `find_language`."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code  # as Discord spells it, with no country unless the folder has one
+        self.locale = "en_GB" if code == "en" else code.replace("-", "_")  # as Babel does
+
+    def __str__(self) -> str:
+        return self.code
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return find_language, (self.code,)
+
+    @cached_property
+    def catalogue(self) -> gettext.NullTranslations:
+        return self.read("messages")
+
+    @cached_property
+    def prose(self) -> gettext.NullTranslations:
+        """Of the bundled maps."""
+        return self.read("maps")
+
+    @cached_property
+    def name(self) -> str:
+        """As its own speakers call it."""
+        from babel import Locale
+
+        name = Locale.parse(self.code, sep="-").display_name or self.code
+        return name[0].upper() + name[1:]
+
+    def path(self, domain: Domain) -> Path:
+        return FOLDER / self.locale / f"{domain}.po"
+
+    def read(self, domain: Domain) -> gettext.NullTranslations:
+        """What is missing, or marked fuzzy, stays English."""
+        if not self.path(domain).exists():
+            return gettext.NullTranslations()
+        import polib
+
+        return gettext.GNUTranslations(BytesIO(polib.pofile(self.path(domain), encoding="utf-8").to_binary()))
+
+
+ENGLISH = Language("en")
+current_language = ContextVar("current_language", default=ENGLISH)
+
+
+@cache
+def languages() -> dict[str, Language]:
+    """By code, with English first."""
+    codes = sorted(file.parent.name.replace("_", "-") for file in FOLDER.glob("*/messages.po"))
+    return {"en": ENGLISH} | {code: Language(code) for code in codes}
+
+
+def installed_language(locale: str) -> Language | None:
+    """For `pt-BR`, `es-419` or `de_AT.UTF-8`."""
+    base, _, country = locale.partition(".")[0].partition("@")[0].replace("_", "-").partition("-")
+    return languages().get(f"{base.lower()}-{country.upper()}") or languages().get(base.lower())
+
+
+def find_language(locale: str) -> Language:
+    return (locale and (languages().get(locale) or installed_language(locale))) or ENGLISH
+
+
+@contextmanager
+def using(language: Language) -> Iterator[None]:
+    token = current_language.set(language)
+    try:
+        yield
+    finally:
+        current_language.reset(token)
