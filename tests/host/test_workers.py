@@ -59,7 +59,7 @@ async def test_a_job_that_passes_a_limit_or_dies_costs_only_itself(workers, call
 
 async def crowd(workers, monkeypatch, *seconds):
     """Jobs of one kind come at once, when it is known to be quick and the one worker has done it before."""
-    monkeypatch.setattr(workers.queue, "quick_count", lambda job: 100)
+    monkeypatch.setattr(workers.queue, "cost_of", lambda job: 0.001)
     limits = Limits(seconds=0.2, batched=True)
     await workers.run(ADA, costly.echo_after, 0, "first", limits=limits)
     calls = (workers.run(Owner(1, n), costly.echo_after, it, n, limits=limits) for n, it in enumerate(seconds))
@@ -71,7 +71,7 @@ async def test_small_jobs_that_wait_together_share_a_call_and_each_gets_its_own_
     monkeypatch.setattr(jobs, "batch", lambda *several: sizes.append(len(several)) or batch(*several))
     async with aclosing(WorkerPool(1)) as workers:
         *answers, refusal = await crowd(workers, monkeypatch, *[0] * 20, -1)
-    assert (answers, type(refusal), sorted(sizes)) == (list(range(20)), Refused, [4, 16])
+    assert (answers, type(refusal), sorted(sizes)) == (list(range(20)), Refused, [5, 16])
 
 
 async def test_a_job_that_runs_away_fails_none_of_its_batch(monkeypatch):

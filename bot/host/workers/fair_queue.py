@@ -87,9 +87,9 @@ class FairQueue:
             _keep(self._costs, entry.job.kind, (each + self._costs.get(entry.job.kind, each)) / 2)
         self._dispatch()
 
-    def quick_count(self, job: Job) -> float:
-        """How many jobs like this one would together still be quick."""
-        return QUICK / (self._costs.get(job.kind) or QUICK)
+    def cost_of(self, job: Job) -> float:
+        """What those of its kind have lately taken, or 0."""
+        return self._costs.get(job.kind, 0.0)
 
     def _dispatch(self) -> None:
         while self._waiting and len(self._running) < self._slots + self._spare_slots() and (entry := self._next()):

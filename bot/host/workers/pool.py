@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from cachetools import TTLCache
 
 from bot.host.workers import jobs
-from bot.host.workers.fair_queue import Busy, Entry, FairQueue, Owner
+from bot.host.workers.fair_queue import QUICK, Busy, Entry, FairQueue, Owner
 from bot.host.workers.jobs import Job, JobFailed, Limits
 from bot.host.workers.process import Worker, WorkerProcess
 
@@ -96,13 +96,14 @@ class WorkerPool:
         """
         key = owner.server, job.kind
         followers = self._filling.get(key)
-        if followers is not None and len(followers) + 2 <= min(MAX_BATCH, self.queue.quick_count(job)):
+        if followers is not None and len(followers) + 2 <= self._batch_size(job):
             outcome: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
             followers[outcome] = job
             return await outcome
         followers = self._filling[key] = {}
         try:
             try:
+                await asyncio.sleep(0)  # for the requests that were read together with this one
                 entry = await self._slot(owner, job)
             finally:
                 if self._filling.get(key) is followers:
@@ -114,6 +115,10 @@ class WorkerPool:
             raise
         finally:
             _answer(followers, [None] * len(followers))
+
+    def _batch_size(self, job: Job) -> float:
+        cost = self.queue.cost_of(job)
+        return min(MAX_BATCH, jobs.BATCH_SECONDS / 3 / cost) if 0 < cost <= QUICK else 1
 
     async def _slot(self, owner: Owner, job: Job) -> Entry:
         try:
