@@ -13,6 +13,7 @@ ALL = (
     "proof",
     "small_quests",
     "retention",
+    "upgrade",
     "coach",
     "coach_odds",
     "siege",

@@ -11,7 +11,7 @@ from bot.storage.tables import streaks, totals
 CREATE_MIGRATIONS_TABLE = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
 _APPLIED = "SELECT number FROM migrations ORDER BY number"
 _MIGRATING = 1  # a lock key
-_SUMMARIES = 3  # the migration whose tables are worked out from the results before it
+_SUMMARIES = 2  # the migration whose tables are worked out from the results before it
 
 
 class NewerSchema(CannotOpen):

@@ -114,7 +114,7 @@ def test_a_zombie_can_be_passed_until_the_first_blow():
     assert "slips past the Imp" in facing().type("e").told
     player = facing().type("attack")
     assert player.enabled == ["Attack", "Special"]
-    with pytest.raises(Refused, match=r"no leaving.*You can attack normal or attack special"):
+    with pytest.raises(Refused, match=r"no leaving.*You can attack or attack special"):
         player.type("e")
 
 

@@ -97,7 +97,7 @@ def test_a_snatch_with_nothing_to_steal_is_shown_as_a_bite():
 def test_a_zombie_cannot_be_passed():
     player = facing(Move.BITE)
     assert player.enabled == ["Attack", "Special", "Guard"]
-    with pytest.raises(Refused, match="attack normal, attack special or guard"):
+    with pytest.raises(Refused, match="attack, attack special or guard"):
         player.type("e")
 
 
