@@ -7,6 +7,8 @@ from typing import Any
 import discord
 from discord import ui
 
+DIRECTIONS = ("West", "North", "South", "East")
+
 
 class AnyButton(ui.DynamicItem[ui.Button[Any]], template=r"\w+"):
     @classmethod
@@ -21,7 +23,7 @@ def constant_card() -> dict[str, Any]:
     embed, view = discord.Embed(title="Hall", description="Nothing happens here. " * 13), ui.View(timeout=None)
     for name in ("Exits", "Location"):
         embed.add_field(name=name, value="North, East, South, West")
-    for label in ("West", "North", "South", "East", "Map", "Log", "Stats", "Quit"):
+    for label in (*DIRECTIONS, "Map", "Log", "Stats", "Quit"):
         view.add_item(AnyButton(ui.Button(label=label, custom_id=label)))
     return {"embed": embed, "view": view}
 

@@ -102,7 +102,8 @@ def _answer(body: object, status: int = 200) -> web.Response:
 
 
 class Loopback:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, locale: str = "en-US") -> None:
+        self.locale = locale
         self.folder, self.registrations, self.intents = folder, 0, None
         self.commands: list[Json] = []
         self.application: Json = {"integration_types_config": {"0": {}, "1": {}}}
@@ -228,6 +229,7 @@ class Loopback:
         return where | {
             "id": number, "token": number, "type": kind, "data": data, "version": 1, "application_id": APPLICATION,
             "attachment_size_limit": 10 << 20, "authorizing_integration_owners": {}, "app_permissions": str(_MEMBER),
+            "locale": self.locale,
         }  # fmt: skip
 
     async def _gateway(self, request: web.Request) -> web.WebSocketResponse:

@@ -43,7 +43,8 @@ def old_database(path: Path, count: int) -> Path:
     with closing(sqlite3.connect(shutil.copy(FIXTURE, path))) as db, db:
         [(model,)] = db.execute("SELECT min(id) FROM saves WHERE game = 'wumpus' AND party_id IS NULL")
         db.executescript(f"""
-            {numbers} INSERT INTO saves ({", ".join(saves.FIELDS)}) SELECT {copied} FROM saves, numbers WHERE id = {model};
+            {numbers} INSERT INTO saves ({", ".join(saves.FIELDS)})
+                SELECT {copied} FROM saves, numbers WHERE id = {model};
             {numbers} INSERT INTO turns SELECT n, 0, {player}, 0, 'start', '[]', NULL FROM numbers;
             {numbers} INSERT INTO results SELECT n, {player}, 'hunter', 1 + n / 10 % 1000, 'wumpus', 'fair', 'won',
                 9, 9, 1, {daily}, 9, 0, {ended} FROM numbers;
