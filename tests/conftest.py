@@ -1,4 +1,5 @@
 import logging
+import os
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,7 @@ from tests.support.harness import Harness
 from tests.support.postgres import SERVER_URL, scratch_database
 from tests.support.server import serving
 
+os.environ["LANGUAGE"] = "en"  # which the terminal game would otherwise take from whoever runs the tests
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

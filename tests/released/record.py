@@ -3,16 +3,22 @@
 import asyncio
 import json
 
+from msgspec.structs import replace
+
 from benchmarks.catalog import CATALOG
 from bot.discord_ui.render.controls import Controls, modal_of, read_control
 from bot.engine import Action
 from bot.features.privacy.delete import ask_to_delete
-from bot.features.settings import server
+from bot.features.settings import language, server
 from bot.storage import migrate
 from bot.storage.tables import erasures
+from tests.party import helpers as party
 from tests.party.helpers import gather
 from tests.released.fixtures import FOLDER, opened, press, turns_stored
-from tests.support.harness import CHANNEL, Harness, fields, upload
+from tests.support.guilds import win
+from tests.support.harness import CHANNEL, Harness, controls, fields, upload
+from tests.support.quests import QUIZ
+from tests.support.stories import COTTAGE
 
 HUT = "0|Hut|Straw.|1|-1|-1|-1|\n1|Loft|Hay.|-1|-1|0|-1|\n"
 
@@ -33,8 +39,8 @@ async def solo_screens(harness):
             card = await player.play(game, mode=mode, seed=length, map="tutorial" if game == "quest" else None)
             if game in ("wumpus", "quest"):
                 card = await follow_hints(player, card, length)
-            for turn in range(length * (game in ("pvz", "explore"))):
-                moves = [each for row in card.rows[:-1] for each in row if each.enabled]
+            for turn in range(length * (game in ("pvz", "explore", "story"))):
+                moves = [each for each in controls(replace(card, rows=card.rows[:-1])) if each.enabled]
                 if "Result" not in fields(card) and turn < 60:
                     card = await player.press(card, str(moves[-1 - turn % len(moves) * (game == "explore")].action))
             yield player, card
@@ -68,6 +74,31 @@ async def server_screens(harness):
         await erasures.schedule(tx, int(harness.now) + 3600)
 
 
+async def community_screens(harness):
+    admin, hunter = harness.player("admin", is_admin=True), harness.player("cazadora", locale="es-ES")
+    ended = await win(hunter, "daily")
+    yield hunter, ended
+    yield hunter, await hunter.press(ended, "daily.remind")
+    yield hunter, await hunter.type("profile")
+    yield hunter, await hunter.run(lambda request: language.choose(request, "fr"))
+    yield admin, await admin.run(lambda request: harness.app.moderation.strike(request, hunter.caller.id, "cazadora"))
+    yield admin, await admin.run(lambda request: harness.app.moderation.bar(request, 7, "pest"))
+    yield admin, await harness.host.press(admin.caller, Action("featured.set", "quest classic tutorial"), None)
+    await upload(admin, "cottage.z5", COTTAGE)
+    await admin.play(map="cottage")
+    yield admin, await admin.type("save")
+    await upload(admin, "quiz.toml", QUIZ)
+    await admin.play("quest", map="quiz")
+    await admin.type("answer lyon")
+    await upload(admin, "quiz.toml", QUIZ.replace("Chalk", "Slate"))
+    yield admin, await admin.type("look")
+    lobby, starter, *_ = await gather(harness, 2, "wumpus", rounds=2)
+    yield starter, lobby
+    race, starter, *_ = await gather(harness, 2, "wumpus", lobby=True)
+    await party.end(starter)
+    yield starter, await party.latest(starter, race)
+
+
 def controls_of(player, screen):
     """Each as Discord would send it."""
     if screen.prompt:
@@ -86,8 +117,10 @@ def controls_of(player, screen):
 
 async def record(database):
     async with Harness(f"sqlite:///{database}") as harness:
-        shown = [each for screens in (solo_screens, server_screens) async for each in screens(harness)]
-        games = {save: (game, mode, bool(party)) for save, game, mode, party in await harness.db.query(_SAVES)}
+        shown = [
+            each for screens in (solo_screens, server_screens, community_screens) async for each in screens(harness)
+        ]
+        games = {save: (game, mode, bool(shared)) for save, game, mode, shared in await harness.db.query(_SAVES)}
     database.with_name(f"{database.name}.lock").unlink()
     who = [{"id": it.caller.id, "name": it.caller.name, "manages": it.caller.is_admin} for it, _ in shown]
     waiting = [each for player, (_, screen) in zip(who, shown, strict=True) for each in controls_of(player, screen)]

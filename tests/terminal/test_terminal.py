@@ -149,3 +149,10 @@ async def test_the_library_serves_every_server_and_direct_messages(tmp_path, mon
     assert (await library("remove", "cot"))[0] == 1
     assert "no map called" in (await admin.play(map="cot")).text
     assert (await alone.type("e")).title == "Shed"
+
+
+def test_the_language_is_the_flags_or_else_the_environments(lamplighter, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "de_AT.UTF-8:en")
+    assert "Ausgänge" in lamplighter("play explore", "o\n")[1]
+    assert "Salidas" in lamplighter("play explore --language es")[1]
+    assert lamplighter("play explore --language tlh")[0] == 1

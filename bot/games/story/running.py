@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from bot.engine import TYPED, Action, Dice, NeedsFiles, Refused, Step, _, sentences, unstyled
+from bot.engine import N_, TYPED, Action, Dice, NeedsFiles, Refused, Step, _, sentences, unstyled
 from bot.games.story import actions, places, words
 from bot.games.story.content import Story
 from bot.games.story.layout import lay_out
@@ -11,11 +11,15 @@ from bot.games.story.state import Position, Pressed, Printed, StoryEvent
 from bot.interpreters import player
 from bot.interpreters.storage import Files, FilesNeeded
 from bot.interpreters.story import Unplayable
-from bot.interpreters.turns import Choice, Input, Key, Line, Link, Output, Tick
+from bot.interpreters.turns import OUT_OF_FUEL, TOO_MUCH_TEXT, Choice, Input, Key, Line, Link, Output, Tick
 from bot.interpreters.wasm.subset import Fault
 
 MAX_PICTURES = 4  # on one card
 MAX_LOGGED = 50_000  # characters of one turn
+_LIMITS_PASSED = {
+    OUT_OF_FUEL: N_("The story was stopped, because it ran for too long without asking for input."),
+    TOO_MUCH_TEXT: N_("The story was stopped, because it printed too much in one turn."),
+}
 _KEYS = {"space": " ", "enter": "return"}
 
 
@@ -69,7 +73,8 @@ def _run(turn: Callable[[], Output], advice: str) -> Output:
     except Unplayable as refusal:
         raise Refused(sentences(refusal.cause, refusal.fix)) from None
     except Fault as fault:
-        raise Refused(sentences(_("The story was stopped, because {cause}.", cause=str(fault)), advice)) from None
+        stopped = _LIMITS_PASSED.get(str(fault), N_("The story was stopped by a fault of its own ({cause})."))
+        raise Refused(sentences(_(stopped, cause=str(fault)), advice)) from None
 
 
 def _step(story: Story, before: Position, line: str, output: Output, files: Files) -> Step[Position, StoryEvent]:

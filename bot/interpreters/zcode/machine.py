@@ -25,6 +25,7 @@ from bot.interpreters.wasm.runtime import CoreFactory
 from bot.interpreters.wasm.subset import Fault, Region
 from bot.interpreters.zcode.core import state as layout
 from bot.interpreters.zcode.core.instructions import run
+from bot.interpreters.zcode.core.opcodes import FIRST_IGNORED, Op
 from bot.interpreters.zcode.core.printing import COMMAND, NEWLINE
 from bot.interpreters.zcode.core.state import APPLY_CHANGES, BRANCH, GO_ON, NAME_OBJECT, STORE, R, signed
 from bot.interpreters.zcode.frames import Frame, read_frames, write_frames
@@ -164,46 +165,46 @@ class ZMachine:
         """Carry out one instruction. Returns what the story waits for, if it now does."""
         screen = self._screen
         match number:
-            case 228:
+            case Op.READ:
                 self._saved.buffers = [a, b]
                 return Wants.LINE
-            case 246:
+            case Op.READ_CHAR:
                 return Wants.KEY
-            case 186:
+            case Op.QUIT:
                 return Wants.NOTHING
-            case 181 | 256:
+            case Op.SAVE | Op.EXT_SAVE:
                 self._save(a, b, c)
-            case 182 | 257:
+            case Op.RESTORE | Op.EXT_RESTORE:
                 self._restore(a, b, c)
-            case 183:
+            case Op.RESTART:
                 self._go_to(self._first_state())
                 self._screen = self._saved.screen = Screen()
                 self._registers.open_tables = 0
-            case 189:
+            case Op.VERIFY:
                 length = self._word(0x1A) * {3: 2, 4: 4, 5: 4}.get(self._version, 8)
                 self._answer(sum(self._code[0x40:length]) & 0xFFFF == self._word(0x1C), BRANCH)
-            case 240:
+            case Op.GET_CURSOR:
                 self._write(a, bytes((0, min(screen.upper.y + 1, 255), 0, min(screen.upper.x + 1, 255))))
-            case 243:
+            case Op.OUTPUT_STREAM:
                 self._select_stream(signed(a))
-            case 251:
+            case Op.TOKENISE:
                 self._tokenise(a, b, c, keep_unknown=bool(d))
-            case 252:
+            case Op.ENCODE_TEXT:
                 self._write(d, self._text.encoded(bytes(self._memory[a + c : a + c + b])))
-            case 254:
+            case Op.PRINT_TABLE:
                 self._print_table(a, b, c if self._registers.count > 2 else 1, d)
-            case 260:
+            case Op.SET_FONT:
                 self._answer(screen.set_font(a))
-            case 265:
+            case Op.SAVE_UNDO:
                 self._saved.undos = [self._capture(), *self._saved.undos[: 2 * KEPT_UNDOS]]
                 self._answer(1)
-            case 266:
+            case Op.RESTORE_UNDO:
                 self._undo()
-            case 267:
+            case Op.PRINT_UNICODE:
                 self._print_unicode(character(a))
-            case 268:
+            case Op.CHECK_UNICODE:
                 self._answer((character(a) == chr(a)) | self._text.can_input(chr(a)) << 1)
-            case _ if number < 286:  # the Standard says to ignore later ones
+            case _ if number < FIRST_IGNORED:
                 raise Fault("it used an instruction that its version of the Z-machine does not have")
         return None
 

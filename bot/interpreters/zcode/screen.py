@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from bot.interpreters.turns import Grid, Output, Style
+from bot.interpreters.zcode.core.opcodes import Op
 from bot.interpreters.zcode.core.state import signed
 
 _STYLES = [Style(bits >> 1) for bits in range(16)]  # `set_text_style` has the same bits, after one for reverse video
@@ -32,17 +33,17 @@ class Screen(Struct):
     def carry_out(self, output: Output, number: int, a: int, b: int) -> None:
         """One of the instructions that the core queues."""
         match number:
-            case 234:
+            case Op.SPLIT_WINDOW:
                 self._split(output, a)
-            case 235:
+            case Op.SET_WINDOW:
                 self._select(a)
-            case 237:
+            case Op.ERASE_WINDOW:
                 self.erase(signed(a))
-            case 238 if a == 1:
+            case Op.ERASE_LINE if a == 1:
                 self._erase_line()
-            case 239:
+            case Op.SET_CURSOR:
                 self._move_cursor(signed(a), signed(b))
-            case 241:
+            case Op.SET_TEXT_STYLE:
                 self.style = a and self.style | a
 
     def _split(self, output: Output, height: int) -> None:

@@ -1,11 +1,8 @@
-"""Decoding and running instructions, until one needs the machine: for input, the screen or saving.
-
-Instructions have the Standard's numbers: two operands from 1, one from 128, none from 176, any from 224, and the
-extended ones from 256.
-"""
+"""Decoding and running instructions, until one needs the machine: for input, the screen or saving."""
 
 from bot.interpreters.wasm.subset import Fault, inline
 from bot.interpreters.zcode.core import changes, objects, printing
+from bot.interpreters.zcode.core.opcodes import Op
 from bot.interpreters.zcode.core.state import (
     APPLY_CHANGES,
     ARGUMENTS,
@@ -78,10 +75,10 @@ def read_operands(first: int) -> int:
         operands.set_word(0, read_operand(first >> 4 & 3))
         R.count = 1
         return first & 0x8F
-    number = 256 + next_byte() if first == 0xBE else first & 31 if 0xC0 <= first < 0xE0 else first
+    number = 256 + next_byte() if first == Op.EXTENDED else first & 31 if 0xC0 <= first < 0xE0 else first
     R.count = 0
-    if first >= 0xC0 or first == 0xBE:
-        types = next_word() if first == 0xEC or first == 0xFA else next_byte() << 8 | 0xFF
+    if first >= 0xC0 or first == Op.EXTENDED:
+        types = next_word() if first in (Op.CALL_VS2, Op.CALL_VN2) else next_byte() << 8 | 0xFF
         while types >> 14 & 3 != 3:
             operands.set_word(4 * R.count, read_operand(types >> 14 & 3))
             types = types << 2 | 3
@@ -106,138 +103,146 @@ def branch_on(condition: bool) -> None:
 @inline
 def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for each instruction)
     match number:
-        case 1:
+        case Op.JE:
             branch(a == b or (R.count > 2 and a == operand(2)) or (R.count > 3 and a == operand(3)))
-        case 2:
+        case Op.JL:
             branch(signed(a) < signed(b))
-        case 3:
+        case Op.JG:
             branch(signed(a) > signed(b))
-        case 4:
+        case Op.DEC_CHK:
             branch_on(add_to_variable(a, -1) < signed(b))
-        case 5:
+        case Op.INC_CHK:
             branch_on(add_to_variable(a, 1) > signed(b))
-        case 6:
+        case Op.JIN:
             branch_on(objects.relative(a, objects.PARENT) == b)
-        case 7:
+        case Op.TEST:
             branch_on(a & b == b)
-        case 8:
+        case Op.OR:
             store(a | b)
-        case 9:
+        case Op.AND:
             result(a & b)
-        case 10:
+        case Op.TEST_ATTR:
             branch_on(objects.has_attribute(a, b))
-        case 11 | 12:
-            objects.set_attribute(a, b, number == 11)
-        case 13:
+        case Op.SET_ATTR | Op.CLEAR_ATTR:
+            objects.set_attribute(a, b, number == Op.SET_ATTR)
+        case Op.STORE:
             poke_variable(a, b)
-        case 14:
+        case Op.INSERT_OBJ:
             objects.insert(a, b)
-        case 15:
+        case Op.LOADW:
             result(story.u16(a + 2 * b & 0xFFFF))
-        case 16:
+        case Op.LOADB:
             result(story.u8(a + b & 0xFFFF))
-        case 17:
+        case Op.GET_PROP:
             store(objects.get_property(a, b))
-        case 18:
+        case Op.GET_PROP_ADDR:
             store(objects.property_address(a, b))
-        case 19:
+        case Op.GET_NEXT_PROP:
             store(objects.next_property(a, b))
-        case 20:
+        case Op.ADD:
             result(a + b)
-        case 21:
+        case Op.SUB:
             result(a - b)
-        case 22:
+        case Op.MUL:
             store(a * b)
-        case 23:
+        case Op.DIV:
             store(divide(signed(a), signed(b)))
-        case 24:
+        case Op.MOD:
             store(signed(a) - signed(b) * divide(signed(a), signed(b)))
-        case 25 | 136 | 224 | 236:
+        case Op.CALL_2S | Op.CALL_1S | Op.CALL_VS | Op.CALL_VS2:
             call(next_byte())
-        case 26 | 249 | 250:
+        case Op.CALL_2N | Op.CALL_VN | Op.CALL_VN2:
             call(DISCARD)
-        case 28:
+        case Op.THROW:
             throw(a, b)
-        case 128:
+        case Op.JZ:
             branch(a == 0)
-        case 129 | 130:
-            relative = objects.relative(a, objects.SIBLING if number == 129 else objects.CHILD)
+        case Op.GET_SIBLING | Op.GET_CHILD:
+            relative = objects.relative(a, objects.SIBLING if number == Op.GET_SIBLING else objects.CHILD)
             store(relative)
             branch_on(relative != 0)
-        case 131:
+        case Op.GET_PARENT:
             store(objects.relative(a, objects.PARENT))
-        case 132:
+        case Op.GET_PROP_LEN:
             store(objects.property_length(a))
-        case 133 | 134:
-            add_to_variable(a, 1 if number == 133 else -1)
-        case 135:
+        case Op.INC | Op.DEC:
+            add_to_variable(a, 1 if number == Op.INC else -1)
+        case Op.PRINT_ADDR:
             printing.print_text(a, False)
-        case 137:
+        case Op.REMOVE_OBJ:
             objects.remove(a)
-        case 138:
+        case Op.PRINT_OBJ:
             printing.print_object(a)
-        case 139:
+        case Op.RET:
             leave(a)
-        case 140:
+        case Op.JUMP:
             jump(signed(a))
-        case 141:
+        case Op.PRINT_PADDR:
             printing.print_text((a << R.packing) + R.string_offset, False)
-        case 142:
+        case Op.LOAD:
             store(peek_variable(a))
-        case 143:
+        case Op.NOT_OR_CALL_1N:
             not_or_call(a)
-        case 176 | 177:
-            leave(177 - number)
-        case 178:
+        case Op.RTRUE | Op.RFALSE:
+            leave(number == Op.RTRUE)
+        case Op.PRINT:
             R.pc = printing.print_text(R.pc, False)
-        case 179:
+        case Op.PRINT_RET:
             printing.print_text(R.pc, False)
             printing.print_character(printing.NEWLINE)
             leave(1)
-        case 184:
+        case Op.RET_POPPED:
             leave(pop())
-        case 185:
+        case Op.POP_OR_CATCH:
             pop_or_catch()
-        case 187:
+        case Op.NEW_LINE:
             printing.print_character(printing.NEWLINE)
-        case 191:  # the disk is no pirate's copy
+        case Op.PIRACY:
             branch_on(True)
-        case 225:
+        case Op.STOREW:
             write_word(a + 2 * b & 0xFFFF, operand(2))
-        case 226:
+        case Op.STOREB:
             write_byte(a + b & 0xFFFF, operand(2))
-        case 227:
+        case Op.PUT_PROP:
             objects.put_property(a, b, operand(2))
-        case 229:
+        case Op.PRINT_CHAR:
             printing.print_character(a)
-        case 230:
+        case Op.PRINT_NUM:
             printing.print_number(a)
-        case 231:
+        case Op.RANDOM:
             store(random(signed(a)))
-        case 232:
+        case Op.PUSH:
             push(a)
-        case 233:
+        case Op.PULL:
             poke_variable(a, pop())
-        case 234 | 235 | 237 | 238 | 239 | 241:
+        case Op.SPLIT_WINDOW | Op.SET_WINDOW | Op.ERASE_WINDOW | Op.ERASE_LINE | Op.SET_CURSOR | Op.SET_TEXT_STYLE:
             printing.queue_screen_command(number, a, b)
-        case 243:
+        case Op.OUTPUT_STREAM:
             select_stream(signed(a), b)
-        case 247:
+        case Op.SCAN_TABLE:
             scan_table(a, b, operand(2), operand(3) if R.count > 3 else 0x82)
-        case 248:
+        case Op.NOT:
             store(~a)
-        case 253:
+        case Op.COPY_TABLE:
             copy_table(a, b, signed(operand(2)))
-        case 255:
+        case Op.CHECK_ARG_COUNT:
             branch_on(a <= stack.word(R.frame + ARGUMENTS))
-        case 258:
+        case Op.LOG_SHIFT:
             store(shift(a, signed(b)))
-        case 259:
+        case Op.ART_SHIFT:
             store(shift(signed(a), signed(b)))
-        case 27 | 180 | 188 | 242 | 244 | 245 | 269:  # colours, sounds, buffering and the like, which change no word
-            pass
-        case 181 | 186 | 228 | 246 | 256 | 265:  # saving, stopping or waiting, for which the machine needs the state
-            changes.record_changes()
+        case (
+            Op.SET_COLOUR
+            | Op.NOP
+            | Op.SHOW_STATUS
+            | Op.BUFFER_MODE
+            | Op.INPUT_STREAM
+            | Op.SOUND_EFFECT
+            | Op.SET_TRUE_COLOUR
+        ):
+            pass  # they change no word
+        case Op.SAVE | Op.QUIT | Op.READ | Op.READ_CHAR | Op.EXT_SAVE | Op.SAVE_UNDO:
+            changes.record_changes()  # the machine needs the state
             R.request = number
         case 0:
             raise Fault("it ran into something that is no instruction")
@@ -297,7 +302,7 @@ def select_stream(stream: int, table: int) -> None:
     elif stream == -3:
         R.open_tables -= R.open_tables > 0
     else:
-        R.request = 243
+        R.request = Op.OUTPUT_STREAM
 
 
 def scan_table(wanted: int, at: int, length: int, form: int) -> None:
