@@ -4,6 +4,8 @@ Each sentence is one whole message with named values: `_("{name} goes {direction
 Text that is defined on import is marked with `N_`, and passed through `_` when it is shown.
 """
 
+import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from bot.engine.bidi import RIGHT_TO_LEFT, isolated
@@ -11,6 +13,8 @@ from bot.engine.languages import current_language
 
 if TYPE_CHECKING:
     from datetime import date
+
+_AFTER_WIDE_MARK = re.compile("(?<=[。！？]) ")
 
 
 def _(message: str, /, **values: object) -> str:
@@ -71,4 +75,17 @@ def format_list(items: list[str], style: Literal["standard", "or"]) -> str:
 
 def sentences(*parts: str) -> str:
     """Whole sentences as a paragraph. Empty ones are left out."""
-    return " ".join(part for part in parts if part).replace("。 ", "。")
+    text = " ".join(part for part in parts if part)
+    return text if text.isascii() else _AFTER_WIDE_MARK.sub("", text)
+
+
+def with_commas(items: Iterable[str]) -> str:
+    return pgettext("between items", ", ").join(items)
+
+
+def with_semicolons(items: Iterable[str]) -> str:
+    return pgettext("between items", "; ").join(items)
+
+
+def labelled(label: str, value: str) -> str:
+    return _("{label}: {value}").format(label=label, value=value)

@@ -10,6 +10,9 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u2068\u2069\ufeff\xad"))
 )
 _HALF_WIDTH = re.compile("[\uff61-\uff9f]+")
+_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+", re.IGNORECASE)
+_SAME_LETTERS = str.maketrans({code: code - 0x60 for code in range(0x30A1, 0x30F7)} | {ord("ё"): ord("е")})  # and kana
+UNSPACED = re.compile("[\u3040-\u9fff]")  # Japanese, where no space marks a word
 
 
 def tidy(text: str) -> str:
@@ -27,6 +30,18 @@ def plain_letters(text: str) -> str:
 def unpunctuated(text: str) -> str:
     """Without the marks that open or close a sentence, unless that would leave nothing."""
     return text.lstrip("¿¡").rstrip(" .!?,;…。、") or text
+
+
+def without_accents(text: str) -> str:
+    """Of Latin letters only. In other scripts a mark makes another letter."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text)))
+
+
+def loose(text: str) -> str:
+    """For matching a command or a name: without case or accents, with ё as е, and with katakana as hiragana."""
+    return without_accents(text.casefold()).translate(_SAME_LETTERS)
 
 
 def folded(text: str) -> str:

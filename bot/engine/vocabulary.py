@@ -4,13 +4,12 @@ A catalogue gives each word below a list of spellings, with commas between. Engl
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 
 from bot.engine.direction import Direction
 from bot.engine.languages import ENGLISH, Language, current_language
-from bot.engine.typed import tidy, unpunctuated
+from bot.engine.typed import UNSPACED, loose, tidy, unpunctuated
 
 CONTEXT = "typed"
 VERBS = (
@@ -28,22 +27,20 @@ _VERBATIM = ("say", "answer", "rename")  # what follows these is left as it was 
 _TAKE_A_KEYWORD = ("move", "go", "shoot", "attack")  # in English too, as from a slash command
 _ENGLISH = frozenset({*VERBS, "move", "walk", "l", "x", "i", "z", "g", "yes", "no"})
 _LONGEST_PHRASE = 4  # words
-_UNSPACED = re.compile("[\u3040-\u9fff]")  # Japanese, where the verb comes last and no space marks it
 _BREAK = re.compile(r"[.;,] |[。、] ?")
 
 IsName = Callable[[str], bool]
 
 
 def _key(text: str) -> str:
-    """Without case, and without the marks that people leave off Latin letters and the Russian ё."""
-    letters = unicodedata.normalize("NFD", unpunctuated(text).casefold())
-    return unicodedata.normalize("NFC", re.sub("(?<=[a-zе])[\u0300-\u036f]+", "", letters))
+    return loose(unpunctuated(text))
 
 
 class Vocabulary:
     def __init__(self, language: Language) -> None:
         listed = {word: language.catalogue.pgettext(CONTEXT, word) for word in WORDS}
-        self.spellings = {word: [_key(tidy(it)) for it in re.split("[,、]", text)] for word, text in listed.items()}
+        self.written = {word: [it.strip() for it in re.split("[,、]", text)] for word, text in listed.items()}
+        self.spellings = {word: [_key(tidy(it)) for it in its] for word, its in self.written.items()}
         self._verbs = self._by_spelling(*VERBS)
         self._directions = self._by_spelling(*(direction.value for direction in Direction))
         self._keywords = self._by_spelling("special", *ARGUMENTS) | self._directions
@@ -63,7 +60,7 @@ class Vocabulary:
             return keyword if keyword in tuple(Direction) else None
         if first.casefold() in _TAKE_A_KEYWORD and (keyword := self._keyword(rest)) and keyword != rest:
             return f"{first} {keyword}"
-        verb, words = (None, "") if is_english(first) and first.casefold() not in self._verbs else self._split(line)
+        verb, words = self._split(line)
         if verb is None or verb in _VERBATIM:
             return verb and f"{verb} {re.sub('^「|」?と$', '', words)}".strip()
         if (keyword := self._keyword(words)) and not is_name(words):
@@ -72,8 +69,8 @@ class Vocabulary:
 
     def commands(self, line: str) -> list[str]:
         """The parts of a line that may be a chain."""
-        for then in filter(None, self.spellings[THEN]):
-            spaced = f"、?{re.escape(then)}" if _UNSPACED.match(then) else f",? {re.escape(then)} "
+        for then in filter(None, (*self.written[THEN], *self.spellings[THEN])):
+            spaced = f"、?{re.escape(then)}" if UNSPACED.match(then) else f",? {re.escape(then)} "
             line = re.sub(spaced, ". ", line, flags=re.IGNORECASE)
         return [part.strip() for part in _BREAK.split(line) if part.strip()]
 
@@ -82,16 +79,20 @@ class Vocabulary:
         return rest.strip() if rest and _key(first) in self._articles else words
 
     def _split(self, line: str) -> tuple[str | None, str]:
-        """The verb, which comes first or last, and the rest."""
+        """The verb and the rest. It comes first, or last, or in German both: `schließ die Tür auf`."""
         words = line.split()
+        if len(words) > 2 and (verb := self._verbs.get(_key(f"{words[0]} {words[-1]}"))):
+            return verb, " ".join(words[1:-1])
         for size in range(min(_LONGEST_PHRASE, len(words) - 1), 0, -1):
             if verb := self._verbs.get(_key(" ".join(words[:size]))):
                 return verb, " ".join(words[size:])
+        if words and is_english(words[0]):
+            return None, ""
         if len(words) > 1 and (verb := self._verbs.get(_key(words[-1]))):
             return verb, " ".join(words[:-1])
         text = unpunctuated(line)
-        last = next((it for it in self._verbs if _UNSPACED.match(it) and text.endswith(it)), None)
-        return (self._verbs[last], text.removesuffix(last).strip()) if last else (None, "")
+        last = next((it for it in self._verbs if UNSPACED.match(it) and _key(text).endswith(it)), None)
+        return (self._verbs[last], text[: -len(last)].strip()) if last else (None, "")
 
     def _keyword(self, words: str) -> str | None:
         """A direction, a cave's number or the like, with the small words that may stand around it."""
@@ -121,7 +122,7 @@ class Vocabulary:
             if _key(parts[at]) in self._joiners:
                 yield " ".join(parts[:at]), " ".join(parts[at + 1 :])
         for at in range(1, len(words) - 1):
-            if _UNSPACED.match(words[at]) and words[at] in self._joiners:
+            if UNSPACED.match(words[at]) and words[at] in self._joiners:
                 yield words[:at], words[at + 1 :]
 
     def _bare(self, words: str) -> str:
@@ -131,7 +132,7 @@ class Vocabulary:
             if len(parts) > 1 and _key(parts[end]) in self._joiners:
                 del parts[end]
         words = self.without_article(" ".join(parts))
-        return words[:-1] if _UNSPACED.match(words[-1:]) and words[-1] in self._joiners and words[1:] else words
+        return words[:-1] if UNSPACED.match(words[-1:]) and words[-1] in self._joiners and words[1:] else words
 
 
 def is_english(word: str) -> bool:
@@ -141,6 +142,11 @@ def is_english(word: str) -> bool:
 @cache
 def vocabulary(language: Language) -> Vocabulary:
     return Vocabulary(language)
+
+
+def usual_spelling(word: str) -> str:
+    """Of an English verb or direction, in the reader's language if that has it."""
+    return vocabulary(current_language.get()).written.get(word, [word])[0]
 
 
 def in_english(line: str, is_name: IsName = lambda words: False, language: Language | None = None) -> str:

@@ -131,7 +131,7 @@ def find_role(game: AnyGame, words: str | None) -> str:
         return ""
     about, wanted = game.about, _letters(words)
     if not about.roles:
-        raise Refused(_("{game} has no classes. Leave that option out.", game=about.name))
+        raise Refused(_("{game} has no classes. Leave that option out.", game=_(about.name)))
     matching = [
         role for role in about.roles if wanted and (_letters(role).startswith(wanted) or _letters(_(role)) == wanted)
     ]

@@ -147,7 +147,7 @@ def decode_state(save_id: int, game: AnyGame, stored: str, version: int) -> Any:
     """A stored state of any version, as the game has it now."""
     if version > game.state_version:
         newer = N_("This game was saved by a newer version of “{game}”. It is kept, and will open when that is back.")
-        raise GameUnavailable(_(newer, game=game.about.name))
+        raise GameUnavailable(_(newer, game=_(game.about.name)))
     for old in range(version, game.state_version):
         stored = encode(game.upgrade_state(_decode(save_id, stored, dict), old))
     return _decode(save_id, stored, game.state_type)

@@ -15,7 +15,7 @@ async def require_fair_play(request: Request, game: AnyGame, content: Any, where
     if keeper is None:
         return
     if not game.about.has_secrets and await keeps_secrets(request, content, where):
-        raise Refused(_("That game would give away this map’s secrets. Play it as {game}.", game=keeper.about.name))
+        raise Refused(_("That game would give away this map’s secrets. Play it as {game}.", game=_(keeper.about.name)))
     if await parties.is_racing_on(request.db, request.caller.id, where.world_hash, where.name):
         raise Refused(_("You are in a race on this map. Finish it or leave it first."))
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, Action, Button, Field, Prompt, Refused, Sight, Tone, listed, printable
-from bot.engine.i18n import _, ngettext, percent, sentences
+from bot.engine.i18n import _, ngettext, percent, sentences, with_semicolons
 from bot.host import versions
 from bot.host.card import HIDE_MAP, back_button
 from bot.host.controller import Controller, Tool
@@ -41,7 +41,7 @@ async def _keep_map(controller: Controller, *, is_open: bool) -> None:
 
 async def show_rules(controller: Controller, words: str) -> Screen:
     about = controller.session.game.about
-    commands = _("Typed commands: {commands}.", commands="; ".join(map(_, about.commands)))
+    commands = _("Typed commands: {commands}.", commands=with_semicolons(map(_, about.commands)))
     return notice(_(about.title), f"{_(about.how_to_play)}\n\n{commands}", tone=Tone.LEAD)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from bot.engine import Chart, Direction, Leg, _, listed, ngettext, printable, shortened
 from bot.engine.graph import distances
+from bot.engine.i18n import with_semicolons
 from bot.pictures.visibility import Visibility
 
 _MAX_ROOMS = 100
@@ -100,7 +101,7 @@ def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str
     ways = [_way(known, names, room, way, target) for way in _DIRECTIONS if (target := exits.get(way)) is not None]
     if unexplored := [way.adverb for way in _DIRECTIONS if way in exits and exits[way] is None]:
         ways.append(_("{directions} unexplored", directions=listed(unexplored)))
-    return _("{room}. Exits: {exits}.", room=heading, exits="; ".join(ways) or _("none"))
+    return _("{room}. Exits: {exits}.", room=heading, exits=with_semicolons(ways) or _("none"))
 
 
 def _way(known: Visibility, names: _Names, room: int, direction: Direction, target: int) -> str:

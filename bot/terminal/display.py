@@ -10,7 +10,10 @@ from datetime import datetime
 import click
 
 from bot.engine import Button, Field, Menu, Style, Tone, _, bar, printable
+from bot.engine.i18n import labelled
+from bot.engine.languages import ENGLISH, current_language
 from bot.engine.styles import styled_parts, unstyled
+from bot.engine.vocabulary import usual_spelling
 from bot.host.screen import Screen
 from bot.pictures.alt_text import describe
 
@@ -32,7 +35,7 @@ def controls(screen: Screen) -> list[Button]:
         if isinstance(row, Menu) and any(option.label == row.placeholder for option in row.options):
             found += row.options
         elif isinstance(row, Menu):
-            found += [Button(f"{row.placeholder}: {option.label}", option.action) for option in row.options]
+            found += [Button(labelled(row.placeholder, option.label), option.action) for option in row.options]
         elif isinstance(row, tuple):
             found += [button for button in row if button.enabled]
     return found
@@ -77,9 +80,8 @@ def _styled(text: str) -> str:
 
 def _field(field: Field) -> str:
     moment = f"{datetime.fromtimestamp(field.moment).astimezone():%Y-%m-%d %H:%M}" if field.moment else ""
-    name, colon, value = _wrapped(
-        f"  {field.name}: " + f"{field.value} {moment}".strip().replace("\n", "\n    ")
-    ).partition(":")
+    line = _wrapped("  " + labelled(field.name, f"{field.value} {moment}".strip().replace("\n", "\n    ")))
+    name, colon, value = line.partition("：" if f"{field.name}：" in line else ":")
     gauge = f" {bar(field.level, field.gauge)}" if field.gauge and sys.stdout.isatty() else ""
     return click.style(name + colon, bold=True) + value + click.style(gauge, "green")
 
@@ -98,5 +100,12 @@ def _offers(screen: Screen) -> Iterator[str]:
     elif typable := [
         it for it in controls(screen) if it.action.verb != "move" and not it.action.verb.startswith("type")
     ]:
-        words = (it.label.lower() if it.action.is_menu or screen.is_question else str(it.action) for it in typable)
+        words = (it.label.lower() if it.action.is_menu or screen.is_question else _as_typed(it) for it in typable)
         yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join(dict.fromkeys(words)))), dim=True)
+
+
+def _as_typed(button: Button) -> str:
+    """An action's words are English. In another language its label can be typed in their place."""
+    if current_language.get() is ENGLISH:
+        return str(button.action)
+    return button.label if button.action.words else usual_spelling(button.action.verb)

@@ -126,7 +126,7 @@ async def test_a_spanish_quest_speaks_and_hears_spanish_to_an_english_player(har
     for line in ("bailar red", "examine red", "use red"):
         card = await ada.type(line)
         assert not {"You", "the", "quest", "Use"} & {*f"{card.notice} {card.happened}".split()}, words(card)
-    await ada.type("toma la red de pescar. echar la red en la barca y luego o")
+    await ada.type("toma la red de pescar. echar la red en la barca y después o")
     assert "Result" in fields(await ada.type("norte"))
 
 
@@ -137,7 +137,8 @@ async def test_a_spanish_quest_speaks_and_hears_spanish_to_an_english_player(har
         ("es", "e", "e"), ("de", "s", "s"), ("es", "no", "no"), ("es", "¡Al Norte!", "north"), ("de", "suden", "south"),
         ("es", "disparar a la cueva 7", "shoot 7"), ("fr", "move ouest", "move west"), ("ru", "на север", "north"),
         ("ja", "北へ行く", "go north"), ("ja", "７を撃つ", "shoot 7"), ("es", "answer norte", "answer norte"),
-        ("es", "responder al norte", "answer al norte"), ("en", "norte", "norte"),
+        ("es", "responder al norte", "answer al norte"), ("en", "norte", "norte"), ("fr", "se battre", "fight"),
+        ("de", "schließ die Tür auf", "open Tür"), ("fr", "se battre contre le rat", "fight rat"), ("fr", "se", "se"),
     ],
 )  # fmt: skip
 def test_typed_words(code, typed, english):

@@ -34,7 +34,6 @@ TOOLS = (
     "profile",
 )
 ZOMBIE_AT_THE_GATE = 2  # a seed
-UNTRANSLATED = re.compile(r"|1|take lamp")  # examples that a story reads in English
 
 
 @pytest.fixture
@@ -94,7 +93,7 @@ async def test_every_card_is_translated_and_fits(harness, language, missing):
     await assert_fits(await ada.run(server.show))
     for mode in ("turns", "vote", "race"):
         await assert_fits(await party.start(ada, "wumpus", mode=mode))
-    assert [message for message in missing if not UNTRANSLATED.fullmatch(message)] == []
+    assert set(missing) <= {"", "1"}
 
 
 async def test_directions_can_be_typed_and_english_always_works(harness, language):
@@ -131,4 +130,20 @@ async def test_the_tutorial_is_won_by_typing_what_it_says(harness, language):
         after = await ada.type(line)
         assert after.ticket.turn == card.ticket.turn + 1, (line, words(after))
         card = after
+    assert card.tone is Tone.GOOD
+
+
+async def test_the_tutorial_is_won_by_typing_what_its_hints_say(harness, language):
+    ada = harness.player(locale=language.code)
+    card = await ada.play("quest", map="tutorial", seed=1)
+    before, _, after = language.catalogue.gettext("Do this: {command}").partition("{command}")
+    for _ in range(60):
+        await ada.type("hint")
+        *_, command, why = (field.value for field in (await ada.type("hint")).fields)
+        line = why.removeprefix(before).removesuffix(after) if why.startswith(before) else command.removeprefix("/do")
+        assert not (why.startswith(before) and line.startswith(("take ", "use ", "say ", "answer ", "fight"))), line
+        turn, card = card.ticket.turn, await ada.type(line)
+        assert card.ticket.turn == turn + 1, (line, words(card))
+        if card.tone is Tone.GOOD:
+            break
     assert card.tone is Tone.GOOD

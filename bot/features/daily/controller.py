@@ -84,7 +84,7 @@ class DailyController(Controller):
             place, total = place_of(entries, request.caller.id), len(entries)
         else:
             place, total = await results.daily_place(request.db.long_reads, result)
-        return _("{count} of {total}", count=number(place), total=number(total)) if place else _("Unranked")
+        return _("{place} of {total}", place=number(place), total=number(total)) if place else _("Unranked")
 
 
 def is_overdue(save: Save, today: date) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from bot.engine import Action, Chart, Content, Credits, Picture, World, _, isolated, listed, ngettext
+from bot.engine.i18n import labelled
 from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
 from bot.features.library.check import room_count
 from bot.host.card import start_action
@@ -32,7 +33,7 @@ async def list_maps(request: Request, words: str = "") -> Screen:
     starter = Button(_("Quest starter"), Action("maps.starter"))
     return Screen(
         title=_("Maps"),
-        text="\n".join(f"{isolated(name)}: {facts}" for name, facts in shown.items()),
+        text="\n".join(labelled(isolated(name), facts) for name, facts in shown.items()),
         footer=f"{page} · " + _("admins add maps with /loadmap"),
         rows=(Menu(_("Open a map"), options), *page.rows("maps.page"), (starter,)),
     )

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, Tone, _, isolated, number
+from bot.engine.i18n import pgettext
 from bot.features.leaderboard.boards import Leaderboard
 from bot.features.party import membership
 from bot.features.party.updates import Parties
@@ -90,7 +91,7 @@ class Moderation:
             title=_("Moderation"),
             text="\n".join(f"{day} · {text}" for text, day, _it in shown) or _("Nothing is struck, reset or barred."),
             footer=str(page),
-            rows=(Menu(_("Undo"), tuple(options)), *page.rows("moderate.list")),
+            rows=(Menu(pgettext("moderation", "Undo"), tuple(options)), *page.rows("moderate.list")),
         )
 
     async def _strike_chosen(self, request: Request, words: str) -> Screen:
@@ -165,7 +166,7 @@ async def _follow(tx: Transaction, guild: int) -> None:
 
 
 def _done(title: str, text: str, sanction: Sanction) -> Screen:
-    undo = Button(_("Undo"), Action("moderate.undo", str(sanction.id)))
+    undo = Button(pgettext("moderation", "Undo"), Action("moderate.undo", str(sanction.id)))
     return Screen(title=title, text=text, tone=Tone.GOOD, rows=((undo,),))
 
 

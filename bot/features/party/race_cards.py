@@ -1,6 +1,7 @@
 """What everyone sees of a race: its lobby, its standings, and the message that ends it."""
 
 from bot.engine import Action, Button, Field, Tone, _, listed, ngettext, number, sentences
+from bot.engine.i18n import labelled, with_commas
 from bot.features.party import card_parts as parts
 from bot.features.party.state import PartyState
 from bot.features.report import recording
@@ -63,7 +64,7 @@ def announcement(state: PartyState) -> Screen:
 def standing_lines(state: PartyState) -> list[str]:
     lines = []
     for rank, racer in enumerate(state.standings, 1):
-        line = f"{parts.name_of(racer)}: {_progress(state, racer)}"
+        line = labelled(parts.name_of(racer), _progress(state, racer))
         lines.append(
             _("Unranked: {racer}", racer=line) if racer.unranked else f"{rank}. {line}" if racer.turns else line
         )
@@ -116,4 +117,4 @@ def _progress(state: PartyState, racer: Member) -> str:
     words = [_("finished") if won else _("lost") if lost else _("stopped") if stopped else _("playing")]
     if not state.session.game.about.low_score_leads:
         words.append(_("score {score}", score=number(racer.score)))
-    return ", ".join([*words, ngettext("{count} turn", "{count} turns", racer.turns)])
+    return with_commas([*words, ngettext("{count} turn", "{count} turns", racer.turns)])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.engine import About, Action, AnyGame, Button, Field, Row, Tone, _, button_rows
+from bot.engine.i18n import with_semicolons
 from bot.features.leaderboard import featured
 from bot.features.profile.record import profile_button
 from bot.features.settings import plain
@@ -76,7 +77,7 @@ async def _page_of_games(request: Request, verb: str, words: str) -> tuple[Seque
 
 
 def _how_to_play(about: About) -> Field:
-    commands = _("Typed commands: {commands}.", commands="; ".join(map(_, about.commands)))
+    commands = _("Typed commands: {commands}.", commands=with_semicolons(map(_, about.commands)))
     return Field(_(about.title), f"{_(about.how_to_play)}\n{commands}", wide=True)
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot.engine import N_, Action, Button, Menu, Refused, _, sentences, shortened
+from bot.engine.i18n import labelled
 from bot.host.controller import open_controller
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
@@ -38,7 +39,7 @@ async def list_saves(request: Request, words: str = "") -> Screen:
     menus = menu(_("Resume a game"), "saves.resume"), menu(_("Delete a game"), "saves.ask")
     return Screen(
         title=_("Your games"),
-        text="\n".join(f"{label}: {_detail(each)}" for label, each in numbered),
+        text="\n".join(labelled(label, _detail(each)) for label, each in numbered),
         footer=str(page),
         rows=(*menus, *page.rows("saves.page"), (menu_button(),)),
     )

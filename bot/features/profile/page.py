@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.engine import About, Action, Button, Field, Refused, _, isolated, listed, ngettext, number
+from bot.engine.i18n import with_commas
 from bot.features.leaderboard.endings import best_of, score_in_words
 from bot.features.profile import awards
-from bot.features.profile.record import profile_button
+from bot.features.profile.record import played_and_won, profile_button
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen, menu_button
@@ -77,7 +78,7 @@ async def hide(request: Request, words: str) -> Screen:
 async def _daily(request: Request, player_id: int, total: Total) -> Field:
     streak = await streaks.find(request.db, player_id)
     lines = (
-        _("{count} won", count=number(total.won)),
+        ngettext("{count} won", "{count} won", total.won),
         _("Streak: {days}", days=number(streak.on(request.today))),
         _("Longest streak: {days}", days=number(streak.longest)),
     )
@@ -87,10 +88,7 @@ async def _daily(request: Request, player_id: int, total: Total) -> Field:
 def _counts(solo: Total | None, shared: Total | None) -> list[str]:
     lines = []
     if solo:
-        played = _("{count} played", count=number(solo.played))
-        lines.append(
-            _("{played} played, {won} won", played=number(solo.played), won=number(solo.won)) if solo.won else played
-        )
+        lines.append(with_commas(played_and_won(solo)))
     if shared:
         parties = ngettext(
             "{count} party game, {won} won", "{count} party games, {won} won", shared.played, won=number(shared.won)

@@ -3,6 +3,7 @@
 from datetime import date
 
 from bot.engine import About, Action, Button, Field, _, ngettext, number
+from bot.engine.i18n import labelled, with_commas
 from bot.features.daily.controller import is_overdue
 from bot.features.profile import awards
 from bot.host.card import back_button, tool_buttons
@@ -93,12 +94,15 @@ async def _record(request: Request) -> Field:
     return Field(_("Record"), "\n".join(lines) or _("No game finished yet."), wide=True)
 
 
+def played_and_won(total: totals.Total) -> list[str]:
+    played = ngettext("{count} played", "{count} played", total.played)
+    return [played, ngettext("{count} won", "{count} won", total.won)] if total.won else [played]
+
+
 def _line(about: About, total: totals.Total) -> str:
-    figures = [_("{count} played", count=number(total.played))]
-    if total.won:
-        figures.append(_("{count} won", count=number(total.won)))
+    figures = played_and_won(total)
     if not about.low_score_leads:
         figures.append(_("best score {score}", score=number(total.highest)))
     elif total.lowest_win:
         figures.append(ngettext("the quickest in {count} action", "the quickest in {count} actions", total.lowest_win))
-    return f"{_(about.title)}: {', '.join(figures)}"
+    return labelled(_(about.title), with_commas(figures))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from bot.engine import MAX_OPTIONS, N_, About, Action, Button, Field, Menu, Refused, Tone, _, ngettext, sentences
+from bot.engine.i18n import labelled
 from bot.engine.languages import find_language
 from bot.features.daily.post import explain_fault
 from bot.host.paging import Page
@@ -29,7 +30,7 @@ async def main_page(request: Request, guild: int, settings: GuildSettings, notic
     post, own = await daily_posts.find(request.db, guild), await maps.playable(request.db, guild, drafts=False)
     channels, role = settings.channels, settings.map_role
     defaults = [
-        f"{about.name}: {_default_map(about, settings, await suited_maps(request, about, own))}"
+        labelled(_(about.name), _default_map(about, settings, await suited_maps(request, about, own)))
         for about in _games_with_maps(request)
     ]
     where = ngettext("{count} channel, threads included", "{count} channels, threads included", len(channels))
@@ -82,7 +83,7 @@ async def maps_page(
         "This is the map that /play uses when none is named. Only games on {map} are ranked.", map=about.default_map
     )
     return Screen(
-        title=_("Default map for {game}", game=about.name),
+        title=_("Default map for {game}", game=_(about.name)),
         notice=notice,
         text=text,
         fields=(Field(_("Default map"), _default_map(about, settings, offered)),),

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sized
 from functools import lru_cache
 
 from bot.engine import Action, Button, Direction, Field, Refused, Tone, World, _, listed, sentences, shortened
+from bot.engine.i18n import with_commas
 
 _PAD = (
     (Direction.WEST, Direction.NORTH, Direction.SOUTH, Direction.EAST),
@@ -36,7 +37,7 @@ def choose_exit(exits: Collection[Direction], words: str) -> Direction:
 
 
 def exits_field(exits: Collection[Direction]) -> Field:
-    return Field(_("Exits"), ", ".join(direction.label for direction in in_order(exits)) or _("None"))
+    return Field(_("Exits"), with_commas(direction.label for direction in in_order(exits)) or _("None"))
 
 
 def discovered_field(world: World, visited: Sized) -> Field:

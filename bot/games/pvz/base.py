@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from bot.engine import N_, Action, Chart, Direction, Refused, Sight, World, _, listed, sentences, shortened
 from bot.engine.game import Ending, Game, Scene, Setup, Step, Turn
 from bot.engine.screen import Button, Field, Tone, meter
+from bot.engine.typed import loose
+from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.combat import Entity
 from bot.games.mechanics.walking import choose_exit, exits_field, in_order, move_button, pad
 from bot.games.pvz.choosing import picking_scene, read_pick
@@ -56,7 +58,9 @@ class Battle(Game[S, E]):
             return Action("pick", read_pick(action).casefold())
         deed = self._read_deed(action)
         if deed is None and action.verb != "move":
-            problem = _("There is no “{words}” in this game.", words=shortened(str(action)))
+            problem = _(
+                "There is no “{words}” in this game.", words=shortened(f"{usual_spelling(action.verb)} {action.words}")
+            )
         elif reason := self.forbids(state, deed):
             problem = reason
         else:
@@ -157,7 +161,9 @@ class Battle(Game[S, E]):
     def _read_deed(self, action: Action) -> Button | None:
         if action.verb == "special":
             action = Action("attack", f"special {action.words}".strip())
-        meant = Action(action.verb, action.words.casefold() or ("normal" if action.verb == "attack" else ""))
+        if action.verb in ("attack", "fight") and loose(action.words) in ("", "zombie", loose(_("Zombie"))):
+            return ATTACK
+        meant = Action(action.verb, action.words.casefold())
         return next((deed for deed in self.deeds if deed.action == meant), None)
 
     def _allows(self, state: S, deed: Button | None) -> bool:

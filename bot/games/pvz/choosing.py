@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from bot.engine import Action, Button, Field, Refused, Scene, Tone, _, listed, sentences
+from bot.engine.typed import loose
 from bot.games.mechanics.combat import Entity
 from bot.games.pvz.kinds import PLANTS, attack_name
 
@@ -47,4 +48,4 @@ def _describe(plant: Entity) -> str:
 
 
 def _squashed(words: str) -> str:
-    return words.casefold().replace(" ", "").replace("-", "")
+    return loose(words).replace(" ", "").replace("-", "")

@@ -45,7 +45,7 @@ class _Translator:
         )
 
     def _thing(self, thing: Thing) -> Thing:
-        aliases = *self._list(thing.aliases), thing.name, *thing.aliases
+        aliases = *self._list(thing.aliases or (thing.name,)), thing.name, *thing.aliases
         return replace(self._texts(thing, "name", "text", "special"), aliases=aliases, is_english=False)
 
     def _riddle(self, riddle: Riddle) -> Riddle:

@@ -43,7 +43,7 @@ class StoryGame(Game[Position, StoryEvent]):
             "Press a choice. Where a story takes commands, type them with /do, or in a direct message to me: look, "
             "inventory, examine, take, drop, open, read, wait, save and restore are usual."
         ),
-        commands=("1", "take lamp", N_("/undo, /map and /transcript, with the slash")),
+        commands=("1", N_("take lamp (in the story’s language)"), N_("/undo, /map and /transcript, with the slash")),
         default_map="story",
         literal=True,
         races=False,

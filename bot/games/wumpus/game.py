@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Action, BundledMap, Button, Chart, Field, Refused, Sight, World, _
 from bot.engine.game import About, Board, Debrief, Ending, Game, Hint, Review, Scene, Setup, Step
+from bot.engine.i18n import with_commas
 from bot.games.wumpus import controls, narration, rules
 from bot.games.wumpus.badges import BADGES
 from bot.games.wumpus.cavern import cavern_of
@@ -108,7 +109,7 @@ class Wumpus(Game[Hunt, HuntEvent]):
     def secrets(self, world: World, state: Hunt) -> Sequence[Field]:
         numbers = cavern_of(world).numbers
         return [
-            Field(name, ", ".join(sorted((numbers[cave] for cave in caves), key=int)))
+            Field(name, with_commas(sorted((numbers[cave] for cave in caves), key=int)))
             for name, caves in zip((_("Wumpus"), _("Pits"), _("Bats")), state.lairs.values(), strict=True)
         ]
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Action, Chart, Direction, Mark, Refused, RoomSet, Sight, World, _, listed
 from bot.engine.game import Board, Ending, Scene, Setup, Step, Turn
+from bot.engine.i18n import labelled, with_commas
 from bot.engine.screen import Button, Field, Tone
 from bot.games.pvz.base import ATTACK, REST, SPECIAL, Battle
 from bot.games.pvz.choosing import read_choice
@@ -86,7 +87,7 @@ class Siege(Battle[Run, RunEvent]):
         return _perk_buttons(state) or super().buttons(state)
 
     def notes(self, world: World, state: Run) -> Sequence[Field]:
-        perks = [Field(_("Perks"), ", ".join(map(_, state.perks)), wide=True)] if state.perks else []
+        perks = [Field(_("Perks"), with_commas(map(_, state.perks)), wide=True)] if state.perks else []
         if state.over:
             return perks
         if state.offer:
@@ -148,7 +149,7 @@ def _ask_for_perk(run: Run) -> str:
 
 
 def _describe_perks(names: Sequence[str]) -> str:
-    return "\n".join(f"{_(name)}: {_(PERKS[name].text)}" for name in names)
+    return "\n".join(labelled(_(name), _(PERKS[name].text)) for name in names)
 
 
 def _read_perk(run: Run, action: Action) -> str:

@@ -11,10 +11,10 @@ from fractions import Fraction
 from itertools import count
 
 from bot.engine.languages import current_language
-from bot.engine.typed import tidy, unpunctuated
+from bot.engine.typed import tidy, unpunctuated, without_accents
 from bot.engine.vocabulary import vocabulary
 from bot.games.quest.definition import Riddle
-from bot.games.quest.play.matching import FILLERS, without_accents
+from bot.games.quest.play.matching import FILLERS
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="})
 _NUMBER = re.compile(r"(?<![\w.,])([1-9]\d{0,2}(?:,\d{3})+|0|[1-9]\d*|(?=\.\d))(?:[.,](\d+))?(?![.,]?\d)")

@@ -7,6 +7,7 @@ from functools import partial
 from bot.engine import N_, Action, Aside, Direction, Refused, _, ngettext, sentences, shortened
 from bot.engine.spelling import is_slip
 from bot.engine.typed import tidy, unpunctuated
+from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.walking import ways_out
 from bot.games.quest.definition import Deed, Kind, Verb
 from bot.games.quest.play import controls, phrasing, riddles, senses, things, travel
@@ -129,7 +130,8 @@ def _if_verb_suits(view: View, verb: str, meant: Meaning) -> Meaning:
     """A verb never does its opposite."""
     if isinstance(meant, Do) and (deed := view.quest.deeds[meant.deed]).verb in (Verb.USE, Verb.UNLOCK):
         if not suits(verb, deed):
-            said = _("You cannot “{verb}” {thing} just now.", verb=verb, thing=view.quest.things[deed.subject].the)
+            thing = view.quest.things[deed.subject].the
+            said = _("You cannot “{verb}” {thing} just now.", verb=usual_spelling(verb), thing=thing)
             return Response((said,), stops=True)
     elif verb in ("stop", "extinguish") and isinstance(meant, Response) and meant.choices:
         return Response((_("There is no need to turn that off."),))

@@ -1,12 +1,13 @@
 """The actions on offer, as controls. They name only what the player can see, so they give no puzzle away."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
 from bot.engine import N_, Action, Aside, Direction, _, listed, ngettext, number, sentences, shortened
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
+from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.walking import in_order, move_button
 from bot.games.quest.definition import Deed, Kind, Thing, Verb
 from bot.games.quest.play.answers import wrong_answer
@@ -19,6 +20,17 @@ MAX_NAMED = 12
 _MAX_PAIRS = 600
 _FEW_ROOMS = 3  # until more than these are known, nowhere is far
 _DIRECTION_WORDS = frozenset(Direction)
+# Commands that a player is told to type, so their translations must work.
+_COMMANDS = {
+    "take": N_("take {words}"),
+    "examine": N_("examine {words}"),
+    "use": N_("use {words}"),
+    "talk": N_("talk {words}"),
+    "say": N_("say {words}"),
+    "answer": N_("answer {words}"),
+    "shoot": N_("shoot {words}"),
+    "travel": N_("travel {words}"),
+}
 
 INVENTORY = Button(N_("Inventory"), Action("inventory"), emoji="🎒")
 TYPE = Button(N_("Type…"), Action("type"), emoji="⌨️")
@@ -58,8 +70,25 @@ def which(choices: Sequence[Button], asking: str = "") -> Response:
 
 def _spelled(choice: Button) -> str:
     if "#" in choice.action.words:
-        return _("“{words}” ({meaning})", words=str(choice.action), meaning=choice.label)
-    return _("“{words}”", words=str(choice.action))
+        return _("“{words}” ({meaning})", words=as_typed(choice.action), meaning=choice.label)
+    return _("“{words}”", words=as_typed(choice.action))
+
+
+def as_typed(command: Action, name_of: Callable[[str], str] = str) -> str:
+    """In the reader's language. `name_of` gives the words to show for those that the command carries."""
+    thing, _on, other = command.words.partition(" on ")
+    if command.verb == "use" and other:
+        return _(
+            "use {thing} on {other}",
+            thing=name_of(thing),
+            other=usual_spelling(other) if other in _DIRECTION_WORDS else name_of(other),
+        )
+    words = usual_spelling(command.words) if command.verb == "shoot" else name_of(command.words)
+    return (
+        _(_COMMANDS[command.verb], words=words)
+        if words and command.verb in _COMMANDS
+        else f"{usual_spelling(command.verb)} {words}".strip()
+    )
 
 
 def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "") -> Menu:

@@ -1,13 +1,12 @@
 """Matching typed words: any case, part of a name, or a typo."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
 from bot.engine import Direction
-from bot.engine.typed import tidy
+from bot.engine.typed import UNSPACED, loose, tidy
 from bot.games.quest.definition import Thing
 
 T = TypeVar("T")
@@ -21,21 +20,11 @@ _MAX_GUESSED_AMONG = 100  # with more things than this to hand, only whole words
 _WORD = re.compile(
     r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff]+"
 )  # with marks
-_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+", re.IGNORECASE)
-
-
-def without_accents(text: str) -> str:
-    """Of Latin letters only. In other scripts a mark makes another letter."""
-    return (
-        text
-        if text.isascii()
-        else unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text)))
-    )
 
 
 def _normalize(text: str) -> tuple[str, ...]:
     """The words that matter, without case, accents, punctuation or articles. A number keeps its sign and its point."""
-    folded = without_accents(tidy(text).casefold()).replace("'", "")
+    folded = loose(tidy(text)).replace("'", "")
     words = _WORD.findall(folded)
     return tuple([word for word in words if word not in FILLERS] or words or folded.split())
 
@@ -108,7 +97,11 @@ def _among(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
 
 
 def _begins(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
-    return all(any(part.startswith(word) or (len(word) > 3 and word in part) for part in name) for word in typed)
+    return all(any(part.startswith(word) or _is_inside(word, part) for part in name) for word in typed)
+
+
+def _is_inside(word: str, other: str) -> bool:
+    return word in other and (len(word) > 3 or bool(UNSPACED.match(word)))
 
 
 def _resembles(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:

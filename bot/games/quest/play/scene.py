@@ -17,6 +17,8 @@ from bot.engine import (
     pgettext,
     sentences,
 )
+from bot.engine.i18n import with_commas
+from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.hazards import warnings_field
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.mechanics.walking import exits_field, pad
@@ -91,7 +93,7 @@ def _contents(view: View) -> list[Field]:
     wares = {deed.subject: deed for deed in view.nearby_deeds.values() if deed.verb is Verb.TAKE}
     things = (thing for thing in view.present if thing.kind is not Kind.MONSTER)
     if names := [controls.priced(view, thing.name, wares.get(thing.id)) for thing in things]:
-        fields.append(Field(_("Here"), ", ".join(map(isolated, names)), wide=True))
+        fields.append(Field(_("Here"), with_commas(map(isolated, names)), wide=True))
     return fields
 
 
@@ -106,7 +108,7 @@ def _prompts(view: View) -> list[Field]:
         )
         if left := view.tries_left(deed.subject):
             fields.append(Field(_("Tries left"), str(left)))
-    verb = "say " if fields else ""  # while a riddle is open, a bare number answers it
+    verb = f"{usual_spelling('say')} " if fields else ""  # while a riddle is open, a bare number answers it
     topics = (controls.priced(view, deed.target, deed) for deed in view.open_deeds(Verb.SAY).values())
     if said := [f"{verb}{at}: {topic}" for at, topic in enumerate(topics, 1)]:
         fields.append(Field(_("Say"), "\n".join(said), wide=True))

@@ -1,8 +1,9 @@
 """A nudge, and then the answer, from wherever the player is. Hints never look at the dice to come."""
 
 from bot.engine import N_, Action, Direction, Hint, _, sentences
+from bot.engine.i18n import with_commas
 from bot.games.quest.definition import QuestWorld, Verb
-from bot.games.quest.play.controls import ATTACK, command_for
+from bot.games.quest.play.controls import ATTACK, as_typed, command_for, opening
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
 from bot.games.quest.solver.resources import Shortfall, on_the_best_dice
@@ -134,14 +135,15 @@ def _told(view: View, script: Script) -> str:
     if then is None and len(walk) == 1:
         return _("Go {direction}.", direction=walk[0])
     if then is None:
-        return _("Go {directions} and then {last}.", directions=", ".join(walk[:-1]), last=walk[-1])
+        return _("Go {directions} and then {last}.", directions=with_commas(walk[:-1]), last=walk[-1])
     if walk:
-        return _("Go {directions}, and then: {command}", directions=", ".join(walk), command=_in_words(view, then))
+        return _("Go {directions}, and then: {command}", directions=with_commas(walk), command=_in_words(view, then))
     return _("Do this: {command}", command=_in_words(view, then))
 
 
 def _in_words(view: View, command: Action) -> str:
-    """A command with names in place of the numbers that stand for long ones."""
-    names = {thing.handle: thing.name for thing in view.quest.things.values() if thing.handle != thing.name}
-    named = command.verb in ("take", "examine", "use")
-    return " ".join(names.get(word, word) if named else word for word in str(command).split())
+    """A command with names in place of numbers, and of the English words that a translated quest's controls carry."""
+    names = {opening(deed.original): deed.target for deed in view.quest.deeds if deed.original}
+    if command.verb in ("take", "examine", "use"):
+        names = {thing.handle: thing.name for thing in view.quest.things.values()}
+    return as_typed(command, lambda words: names.get(words, words))
