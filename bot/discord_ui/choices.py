@@ -27,7 +27,8 @@ def offer(command: app_commands.Command[Any, ..., None], **values: Sequence[str]
     """Give options their values, which depend on the games installed. Past Discord's 25, they are suggested."""
     for option, names in values.items():
         if len(names) <= MAX_OPTIONS:
-            app_commands.choices(**{option: [app_commands.Choice(name=name, value=name) for name in names]})(command)
+            choices = [app_commands.Choice(name=app_commands.locale_str(name), value=name) for name in names]
+            app_commands.choices(**{option: choices})(command)
         else:
             _suggest(command, option, names)
 

@@ -9,7 +9,7 @@ from datetime import datetime
 
 import click
 
-from bot.engine import Button, Field, Menu, Style, Tone, _, bar, printable
+from bot.engine import Button, Field, Menu, Style, Tone, _, bar, buttons_in, printable
 from bot.engine.i18n import labelled
 from bot.engine.languages import ENGLISH, current_language
 from bot.engine.styles import styled_parts, unstyled
@@ -98,7 +98,9 @@ def _offers(screen: Screen) -> Iterator[str]:
         )
         yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join((*others, "/quit")))), dim=True)
     elif typable := [
-        it for it in controls(screen) if it.action.verb != "move" and not it.action.verb.startswith("type")
+        it
+        for it in buttons_in(screen.rows)
+        if it.enabled and it.action.verb != "move" and not it.action.verb.startswith("type")
     ]:
         words = (it.label.lower() if it.action.is_menu or screen.is_question else _as_typed(it) for it in typable)
         yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join(dict.fromkeys(words)))), dim=True)

@@ -119,6 +119,11 @@ async def test_these_are_refused_before_the_download(admin, options, advice):
     assert advice in words(await upload(admin, "house.txt", b"", fetch=None, **options))
 
 
+async def test_a_server_keeps_the_use_of_a_name_that_was_bundled_later(admin):
+    await upload(admin, "net.txt", "0|Loft|Hay.|1|-1|-1|-1|\n1|Hut|Straw.|-1|-1|0|-1|\n")
+    assert (await admin.play("explore", map="net")).title == "Loft"
+
+
 async def test_maps_and_uploads_have_limits(harness, admin):
     uploader = uploads.Uploader(harness.host)
     for number in range(uploads.MAX_MAPS):

@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 MAX_MAPS = 100
 QUOTA = 200 << 20  # bytes of one server's files in a binary format
 MAX_MAP_NAME = 40  # in UTF-16 units; it is part of a button's id
+# Never add to these: a server may already load a map under the name of one that is bundled later.
+RESERVED_NAMES = ("moor", "planetoid", "cavern", "street", "town", "tutorial", "campaign")
 VERSIONS_KEPT = 20
 UPLOADS, UPLOAD_SECONDS = 120, 600  # for each person
 LIMITS = Limits(seconds=60, memory_mib=1024, wait=120, least_cost=2)
@@ -82,7 +84,7 @@ class Uploader:
             raise Refused(
                 _("A map's name has 1 to {most} characters. Give one with the name option.", most=MAX_MAP_NAME)
             )
-        if name in request.catalog.bundled and not await maps.versions(request.db, guild, name):
+        if name in RESERVED_NAMES:
             taken = _(
                 "{map} is a bundled map, which cannot be replaced. Choose another with the name option.", map=name
             )

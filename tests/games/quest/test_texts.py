@@ -53,7 +53,7 @@ def test_no_english_article_is_put_before_a_name_in_another_language():
     lines = ("east", "take red", "attack", "lanzar red", "take red", "x red", "use red")
     spanish, english = Player(quest(language="es", **tables)), Player(quest(**tables))
     told = " ".join(map(spanish.type, lines))
-    assert ("the red" in told, "he pez" in told, "Ada takes “red de pescar”." in told) == (False, False, True)
+    assert ("the red" in told, "he pez" in told, "«red de pescar»" in told) == (False, False, True)
     assert english.type("east") == "The pez espada is in the way."
 
 

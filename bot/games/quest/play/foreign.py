@@ -35,9 +35,10 @@ def _translated(view: View, line: str, language: Language) -> str:
     if whole.startswith(("say ", "answer ")) and whole != line:
         return whole
     parts = vocabulary(language).commands(line)
-    english = [_command(view, part, language) for part in parts]
-    is_chain = len(parts) > 1 and english != parts and all(map(_is_command, english))
-    return ". ".join(english) if is_chain else whole
+    english = [_command(view, part, language) for part in parts[:2]]
+    is_chain = len(parts) > 1 and english != parts[:2] and all(_is_command(view, it) for it in english)
+    # The rest is read when its turn comes, since the things that it names may not be in reach yet.
+    return f"{english[0]} then {'. '.join(parts[1:])}" if is_chain else whole
 
 
 def _command(view: View, line: str, language: Language) -> str:
@@ -58,5 +59,5 @@ def _is_name(view: View, words: str) -> bool:
     return bool(things_called(words, [*view.within_reach, *view.scenery]))
 
 
-def _is_command(line: str) -> bool:
-    return Action.parse(line).verb in (*VERBS, *HOST_WORDS)
+def _is_command(view: View, line: str) -> bool:
+    return Action.parse(line).verb in (*VERBS, *HOST_WORDS, *view.own_verbs)
