@@ -98,12 +98,14 @@ def _offers(screen: Screen) -> Iterator[str]:
         )
         yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join((*others, "/quit")))), dim=True)
     elif typable := [
-        it
-        for it in buttons_in(screen.rows)
-        if it.enabled and it.action.verb != "move" and not it.action.verb.startswith("type")
+        it for it in _enabled(screen) if it.action.verb != "move" and not it.action.verb.startswith("type")
     ]:
         words = (it.label.lower() if it.action.is_menu or screen.is_question else _as_typed(it) for it in typable)
         yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join(dict.fromkeys(words)))), dim=True)
+
+
+def _enabled(screen: Screen) -> list[Button]:
+    return [it for it in buttons_in(row for row in screen.rows if isinstance(row, Menu | tuple)) if it.enabled]
 
 
 def _as_typed(button: Button) -> str:
