@@ -172,7 +172,8 @@ def _line(world: QuestWorld, mistake: Transition) -> int:
 
 def _with_questions_as_one(world: QuestWorld, problems: dict[Transition, Problem]) -> list[Problem]:
     """A quiz with a pass mark can be failed at nearly every question."""
-    failures = [it for move, it in problems.items() if move.deed and world.quest.deeds[move.deed].verb is Verb.FAIL]
+    deeds = world.quest.deeds
+    failures = [it for move, it in problems.items() if move.deed is not None and deeds[move.deed].verb is Verb.FAIL]
     if len(failures) < 2:
         return list(problems.values())
     first = min(failures, key=lambda problem: (len(problem.fix), problem.line))
