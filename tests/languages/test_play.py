@@ -139,7 +139,8 @@ async def test_the_tutorial_is_won_by_typing_what_its_hints_say(harness, languag
     before, _, after = language.catalogue.gettext("Do this: {command}").partition("{command}")
     for _ in range(60):
         await ada.type("hint")
-        *_, command, why = (field.value for field in (await ada.type("hint")).fields)
+        fields = {field.name: field.value for field in (await ada.type("hint")).fields}
+        command, why = (fields[language.catalogue.gettext(name)] for name in ("Hint", "Why"))
         line = why.removeprefix(before).removesuffix(after) if why.startswith(before) else command.removeprefix("/do")
         assert not (why.startswith(before) and line.startswith(("take ", "use ", "say ", "answer ", "fight"))), line
         turn, card = card.ticket.turn, await ada.type(line)
