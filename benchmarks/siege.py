@@ -19,7 +19,7 @@ from bot.engine import Action, Dice, RoomSet, Setup, World
 from bot.games.pvz.base import ATTACK, REST, SPECIAL
 from bot.games.pvz.kinds import BOSS
 from bot.games.pvz.siege.balance import DEFEATS_A_BITE, HABITS, PERKS, REPAIR_HP, SIEGE_PLANTS, Boon, Move
-from bot.games.pvz.siege.fight import reach, threat
+from bot.games.pvz.siege.fight import damage_range, threat
 from bot.games.pvz.siege.game import GUARD, Siege
 from bot.games.pvz.siege.state import Run
 from bot.games.pvz.state import Plant, Zombie
@@ -46,7 +46,9 @@ class Duel:
         rounds = {move: replace(run, next_move=move) for move in Move}
         zombie = Zombie(kind, 1, 1)
         self.habits = HABITS[kind]
-        self.reach = {(move, special): reach(rounds[move], special) for move in Move for special in (False, True)}
+        self.reach = {
+            (move, special): damage_range(rounds[move], special) for move in Move for special in (False, True)
+        }
         self.threat = {(move, held): threat(rounds[move], zombie, held) for move in Move for held in (False, True)}
         self.thorns = sum(perk.thorns for perk in run.powers)
         self.sap = sum(perk.sap for perk in run.powers)

@@ -14,6 +14,7 @@ from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.combat import Entity
 from bot.games.mechanics.walking import choose_exit, exits_field, in_order, move_button, pad
 from bot.games.pvz.choosing import picking_scene, read_pick
+from bot.games.pvz.kinds import ZOMBIES
 from bot.games.pvz.state import FULL_SPECIALS, Patrol, Plant
 
 S = TypeVar("S", bound=Patrol)
@@ -161,7 +162,7 @@ class Battle(Game[S, E]):
     def _read_deed(self, action: Action) -> Button | None:
         if action.verb == "special":
             action = Action("attack", f"special {action.words}".strip())
-        if action.verb in ("attack", "fight") and loose(action.words) in ("", "zombie", loose(_("Zombie"))):
+        if action.verb in ("attack", "fight") and (not action.words or _names_a_zombie(action.words)):
             return ATTACK
         meant = Action(action.verb, action.words.casefold())
         return next((deed for deed in self.deeds if deed.action == meant), None)
@@ -184,3 +185,7 @@ class Battle(Game[S, E]):
 
 def _new_plant(kind: Entity) -> Plant:
     return Plant(kind=kind.name, hp=kind.hp, full_hp=kind.hp, specials=FULL_SPECIALS if kind.special else 0)
+
+
+def _names_a_zombie(words: str) -> bool:
+    return any(loose(words).removeprefix("the ") in (loose(name), loose(_(name))) for name in ("Zombie", *ZOMBIES))

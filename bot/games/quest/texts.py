@@ -27,8 +27,8 @@ def as_line(quest: Quest, text: str) -> str:
 
 
 def capitalized(sentence: str) -> str:
-    """For one that may begin with a thing's name."""
-    return sentence[:1].upper() + sentence[1:]
+    """For one that may begin with a thing's name, perhaps in quotes."""
+    return re.sub(r"^\W*\w", lambda start: start[0].upper(), sentence)
 
 
 def plain(quest: Quest, text: str, values: Mapping[str, object]) -> str:

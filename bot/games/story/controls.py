@@ -6,6 +6,7 @@ from functools import lru_cache
 from bot.engine import (
     MAX_BUTTONS,
     MAX_OPTIONS,
+    MAX_ROWS,
     TYPED,
     Action,
     Button,
@@ -22,7 +23,7 @@ from bot.engine.languages import Language, current_language
 from bot.games.story.state import Position
 
 MAX_LABEL = 72
-_ROWS = 4
+_ROWS = MAX_ROWS - 1  # the host adds one
 _PAD = ("northwest north northeast up in", "west east down out", "southwest south southeast")
 _YES_OR_NO = re.compile(
     r"\by(?:es)? ?(?:/|or) ?no?\b|\bY is affirmative"

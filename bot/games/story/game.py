@@ -1,4 +1,4 @@
-"""The game that plays a story. The interpreters are imported on first use, and only in a worker."""
+"""The game that plays a story. The story machines are imported on first use, and only in a worker."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""One turn of a story, in a worker. Only this module and `layout` use the interpreters."""
+"""One turn of a story, in a worker. Only this module runs one."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -8,7 +8,7 @@ from bot.engine import N_, World, _, ngettext
 from bot.engine.graph import distances, entrances
 
 HAZARDS = 5  # one Wumpus, two pits and two colonies of bats
-_MAX_NUMBER = 6
+_MAX_DIGITS = 6
 
 
 class Cavern:
@@ -72,7 +72,7 @@ def renumbered(world: World) -> World:
 def as_number(words: str) -> str | None:
     """`7`, `07` and `cave 7` all give `7`."""
     digits = words.casefold().removeprefix("cave").strip().removeprefix("#")
-    return str(int(digits)) if digits.isdecimal() and len(digits) <= _MAX_NUMBER else None
+    return str(int(digits)) if digits.isdecimal() and len(digits) <= _MAX_DIGITS else None
 
 
 def _numbers(world: World) -> tuple[str, ...]:

@@ -2,12 +2,26 @@
 
 from collections.abc import Mapping
 
-from bot.engine import Action, Button, Direction, Menu, Refused, Row, Tone, World, _, listed, sentences, shortened
+from bot.engine import (
+    MAX_ROWS,
+    Action,
+    Button,
+    Direction,
+    Menu,
+    Refused,
+    Row,
+    Tone,
+    World,
+    _,
+    listed,
+    sentences,
+    shortened,
+)
 from bot.games.mechanics.walking import in_order, move_button, pad, pad_layout
 from bot.games.wumpus.cavern import as_number, cavern_of
 from bot.games.wumpus.rules import Hunt
 
-_SCENE_ROWS = 4
+_SCENE_ROWS = MAX_ROWS - 1  # the host adds one
 _BOW = "🏹"
 
 

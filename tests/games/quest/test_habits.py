@@ -1,11 +1,14 @@
 """What readers of Infocom's games type, and how answers are marked."""
 
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
 from benchmarks.catalog import bundled_world
-from bot.engine import RoomSet
+from bot.engine import Direction, RoomSet
 from bot.games.quest.play.answers import is_same_answer
+from bot.games.quest.play.verbs import VERBS
 from tests.games.quest.quest_helpers import Player, quest
 
 
@@ -84,6 +87,8 @@ def hall(**tables):
         ("shut hatch/open hatch", "swings open"),
         ("stroke horse", "It nods."),
         ("use horse", "It nods."),
+        ("up the stairs", "is not a command here"),
+        ("nort door", "is not a command here"),
         ("eat horse", "You cannot “eat” the horse"),
     ],
 )
@@ -130,3 +135,28 @@ def test_the_campaign_understands_what_its_text_invites(room, facts, line, said)
         player.state, room=index, visited=RoomSet().plus(index), facts=player.state.facts | {*facts.split()}
     )
     assert said in player.type(line)
+
+
+def test_attacking_something_else_starts_no_fight():
+    player = hall(monsters={"rat": {"in": "hall", "hp": 50, "damage": 1}})
+    assert player.type("attack horse") == "Refused: You can examine or attack the rat."
+    assert "hits" in player.type("attack the beast")
+
+
+def test_an_unknown_topic_gets_the_known_ones():
+    player = hall(characters={"Maud": {"in": "hall", "topics": [{"say": "Hello", "reply": "Hm."}]}})
+    assert player.type("talk to maud about tides") == "Choose one of the things that you can say."
+
+
+@pytest.mark.parametrize("name", ["tutorial", "campaign"])
+def test_any_line_of_the_games_own_words_is_answered(name):
+    random, world = Random(1), bundled_world(name)
+    verbs = [*VERBS, *Direction, "n", "nort", "tkae"]
+    small = ["the", "it", "on", "to", "about", "with", "all", "1", "#2", "and", ".", *Direction]
+    for room in random.choices(range(len(world.rooms)), k=30):
+        near = [word for thing in world.quest.things_in.get(room, ()) for word in thing.name.split()]
+        for _ in range(60):
+            player = Player(world)
+            player.state = replace(player.state, room=room, visited=RoomSet().plus(room))
+            line = " ".join([random.choice(verbs), *random.choices([*small, *near * 5], k=random.randrange(4))])
+            assert player.type(line), line

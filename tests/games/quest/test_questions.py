@@ -84,3 +84,10 @@ def test_a_number_with_a_unit_is_not_marked_whatever_its_value(guess):
     player = asked(answer=9.81, within=0.05, tries=1)
     assert player.type(guess).startswith("Refused: Answer with the number alone.")
     assert player.state.turns == 0
+
+
+def test_two_spellings_of_the_answer_do_not_lift_the_limit_on_tries():
+    riddle = {"in": "hall", "question": "?", "answer": ["Paris", "paris"], "choices": ["Paris", "Rome"], "tries": 1}
+    player = Player(quest(riddles={"capital": riddle}))
+    player.type("answer Rome")
+    assert "Answer" not in player.fields

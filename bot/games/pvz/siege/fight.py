@@ -36,7 +36,7 @@ from bot.games.pvz.siege.state import (
 from bot.games.pvz.state import Defeated, Levelled, Wilted, Zombie
 
 
-def reach(run: Run, special: bool) -> Attack:
+def damage_range(run: Run, special: bool) -> Attack:
     """What an attack would deal this round. The card shows the very figures that the round uses."""
     kind = SIEGE_PLANTS[run.plant.kind]
     attack = kind.special if special and kind.special else kind.normal
@@ -64,7 +64,7 @@ def threat(run: Run, zombie: Zombie, guarded: bool) -> int:
 
 
 def attack(run: Run, zombie: Zombie, special: bool) -> Step[Run, RunEvent]:
-    blow, dice = strike(reach(run, special), zombie.hp, run.dice)
+    blow, dice = strike(damage_range(run, special), zombie.hp, run.dice)
     run = replace(run, dice=dice, plant=replace(run.plant, specials=run.plant.specials - special))
     zombie = replace(zombie, hp=blow.hp_left)
     events: list[RunEvent] = [Struck(zombie.kind, blow)]

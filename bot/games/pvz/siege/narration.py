@@ -5,7 +5,7 @@ from bot.games.mechanics.combat import tell_hit, tell_hurt
 from bot.games.pvz.narration import named, tell_shared
 from bot.games.pvz.siege import state as saw
 from bot.games.pvz.siege.balance import REPAIR_HP, Boon, Move
-from bot.games.pvz.siege.fight import reach, threat
+from bot.games.pvz.siege.fight import damage_range, threat
 from bot.games.pvz.siege.state import Run, RunEvent
 from bot.games.pvz.state import Zombie
 
@@ -37,9 +37,9 @@ def tell_next_move(run: Run, zombie: Zombie) -> str:
 
 
 def tell_choices(run: Run, zombie: Zombie) -> str:
-    choices = [_("Attack deals {damage}", damage=reach(run, special=False).spread)]
+    choices = [_("Attack deals {damage}", damage=damage_range(run, special=False).spread)]
     if run.plant.specials:
-        choices.append(_("Special deals {damage}", damage=reach(run, special=True).spread))
+        choices.append(_("Special deals {damage}", damage=damage_range(run, special=True).spread))
     if damage := threat(run, zombie, guarded=True):
         choices.append(_("Guard takes {damage}", damage=damage))
     return " · ".join(choices)

@@ -87,7 +87,7 @@ def _is_junk(path: str) -> bool:
 
 def _spellings(entry: ZipInfo) -> Iterator[str]:
     """Each way to read an entry's name, the likeliest first."""
-    raw = entry.filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437")
+    raw = entry.orig_filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437")
     for encoding in ("utf-8", *(() if raw.isascii() or entry.flag_bits & _UTF8_NAME else _NAME_ENCODINGS)):
         with suppress(UnicodeError):
             yield unicodedata.normalize("NFC", raw.decode(encoding)).replace("\\", "/").removeprefix("./")

@@ -22,7 +22,7 @@ def check_consistency(source: TomlSource, quest: QuestFile) -> None:
     for name, room in quest.rooms.items():
         for word, way in room.exits.items():
             if isinstance(way, spec.ExitTable):
-                _check_exit(source, quest, way, ("rooms", name, "exits", word))
+                _check_exit(source, way, ("rooms", name, "exits", word))
     for name, riddle in quest.riddles.items():
         _check_choices(source, riddle, ("riddles", name))
         _check_marking(source, riddle, ("riddles", name))
@@ -47,7 +47,7 @@ def _check_item(source: TomlSource, item: spec.ItemTable, path: KeyPath) -> None
         source.error((*path, "reveals"), "Only a fixed item reveals.", "Add fixed = true, or write a [[uses]] for it.")
 
 
-def _check_exit(source: TomlSource, quest: QuestFile, way: spec.ExitTable, path: KeyPath) -> None:
+def _check_exit(source: TomlSource, way: spec.ExitTable, path: KeyPath) -> None:
     if way.spends and not way.needs:
         source.error(path, "This exit spends an item, but needs none.", "Add “needs”, with the item.")
     if way.hidden and not (way.needs or way.unless or way.any):
@@ -130,6 +130,8 @@ def _check_placeholders(source: TomlSource, quest: QuestFile, path: KeyPath, key
     for word in dict.fromkeys(PLACEHOLDER.findall(text)):
         if word == "name" and (described or key in _UNADDRESSED_KEYS):
             source.error(path, f"The player's name cannot be put in this “{key}”.", "Write “you” for {name}.")
+        elif word == "name" and key in _UNFILLED_KEYS:
+            source.warn(path, f"Cards will show {{name}} as it is in “{key}”.", "Move it to a text or a reply.")
         elif word in quest.counters and key in _UNFILLED_KEYS:
             source.error(path, f"A counter's value cannot be put in “{key}”.", "Move it to a text or a reply.")
         elif word not in ("name", *quest.counters) and (near := probably_meant(word, quest.counters)):

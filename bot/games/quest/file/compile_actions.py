@@ -121,7 +121,8 @@ class DeedList:
             deed = Deed(verb=Verb.ANSWER, subject=name, room=room, when=when, mark=mark, text=riddle.right)
             deed = self._with_effects(deed, riddle)
             self._add(replace(deed, adds=(*deed.adds, name)) if riddle.tries else deed, ("riddles", name))
-            if riddle.tries and len(set(written(riddle.answer))) != len(riddle.choices):
+            answers = set(map(str if riddle.exact else str.casefold, written(riddle.answer)))
+            if riddle.tries and len(answers) != len(riddle.choices):
                 self._add_failure(self.deeds[-1], riddle.failed or spec.FailedTable())
 
     def _add_failure(self, answer: Deed, failed: spec.FailedTable) -> None:

@@ -62,7 +62,7 @@ def is_same_answer(typed: str, answer: str) -> bool:
     bare = vocabulary(current_language.get()).without_article
     forms, answer = {bare(form) for form in _forms(typed)} | _forms(typed), bare(answer)
     wanted = None if re.match(r"0\d", answer) else numbers_in(answer)[:1]  # a leading zero makes it a code
-    return any(_key(form) == _key(answer) or (wanted and _is_number(form, wanted[0])) for form in forms)
+    return any(_key(form) == _key(answer) or (wanted and _is_near(form, f"{wanted[0]:f}", "0")) for form in forms)
 
 
 def numbers_in(text: str) -> list[Decimal]:
@@ -78,11 +78,6 @@ def numbers_in(text: str) -> list[Decimal]:
 
 def has_signs(text: str) -> bool:
     return any(unicodedata.category(c) == "Sm" or c in "-/*^%" for c in _key(text))
-
-
-def _is_number(typed: str, wanted: Decimal) -> bool:
-    readings = numbers_in(typed)
-    return wanted in (readings[:1] if wanted == int(wanted) else readings)
 
 
 def _key(text: str) -> str:

@@ -145,7 +145,7 @@ def _bare(view: View, line: str) -> Meaning:
         return _beside_a_costly_riddle(view, line)
     if _topics_meant(view, line):
         return _say(view, line)
-    if things_called(line, [*view.within_reach, *view.scenery]):
+    if things_called(line, view.examinable):
         return things.examine(view, line)
     verb, _space, rest = line.partition(" ")
     if meant := phrasing.slipped_verb(verb):
@@ -166,7 +166,7 @@ def _beside_a_costly_riddle(view: View, line: str) -> Meaning:
     """Nothing is guessed at here: a line that is in doubt is neither done nor marked."""
     if any(deed.target.casefold() == line.casefold() for deed in view.open_deeds(Verb.SAY).values()):
         return _say(view, line)
-    if is_whole_name(line, [*view.within_reach, *view.scenery]) or _is_a_command_gone_wrong(view, line):
+    if is_whole_name(line, view.examinable) or _is_a_command_gone_wrong(view, line):
         raise _no_answer(line)
     return riddles.guess(view, line)
 
@@ -174,7 +174,7 @@ def _beside_a_costly_riddle(view: View, line: str) -> Meaning:
 def _is_a_command_gone_wrong(view: View, line: str) -> bool:
     verb, _space, rest = line.partition(" ")
     slipped = phrasing.slipped_verb(verb) or any(is_slip(verb, word) for word in (*HOST_WORDS, "score"))
-    return bool(slipped) or is_whole_name(rest, [*view.within_reach, *view.scenery])
+    return bool(slipped) or is_whole_name(rest, view.examinable)
 
 
 def _no_answer(line: str) -> Refused:
@@ -192,6 +192,8 @@ def _attack(view: View, words: str, to_the_end: bool = False) -> Meaning:
         raise _refusal(view, _("There is nothing here to fight."))
     if words.casefold() == "special":
         raise Refused(_("A quest has no special attacks. Attack, and you will strike with your best weapon."))
+    if words and view.foe and (named := things_called(words, view.present)) and view.foe not in named:
+        raise Refused(_(_ADVICE[Kind.MONSTER], thing=view.foe.the))
     return Fight(deed, to_the_end)
 
 
@@ -209,7 +211,7 @@ def _shoot(view: View, words: str) -> Meaning:
 def _talk(view: View, words: str) -> Meaning:
     people = [thing for thing in view.present if thing.kind is Kind.CHARACTER]
     found = things_called(words, people) if words else people
-    if not found and _topics_meant(view, words):
+    if not found and (_topics_meant(view, words) or things_called(words.partition(" about ")[0], people)):
         return _say(view, words)
     mute = things_called(words, view.within_reach) if words else [view.foe] if view.foe else []
     if not found and mute:

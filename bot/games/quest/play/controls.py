@@ -151,7 +151,7 @@ def topics(view: View) -> dict[int, Button]:
 
 
 def answers(view: View) -> list[Button]:
-    choices = [choice for deed in view.open_deeds(Verb.ANSWER).values() for choice in view.choices(deed.subject)]
+    choices = view.open_choices
     carried = _words_for(choices, exact=bool(view.riddle and view.riddle.exact))
     return [
         offer(_("Answer: {choice}", choice=choice), "answer", words, "❓")

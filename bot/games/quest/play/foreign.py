@@ -23,11 +23,7 @@ def english_line(view: View, line: str) -> str:
 
 def _is_spoken_for(view: View, line: str) -> bool:
     topics = (normalize(deed.target) for deed in view.open_deeds(Verb.SAY).values())
-    return (
-        riddles.outranks_commands(view, line)
-        or normalize(line) in topics
-        or is_whole_name(line, [*view.within_reach, *view.scenery])
-    )
+    return riddles.outranks_commands(view, line) or normalize(line) in topics or is_whole_name(line, view.examinable)
 
 
 def _translated(view: View, line: str, language: Language) -> str:
@@ -56,7 +52,7 @@ def _is_also(verb: str, language: Language) -> bool:
 
 
 def _is_name(view: View, words: str) -> bool:
-    return bool(things_called(words, [*view.within_reach, *view.scenery]))
+    return bool(things_called(words, view.examinable))
 
 
 def _is_command(view: View, line: str) -> bool:

@@ -83,4 +83,4 @@ def _with_name(action: Action, thing: Thing) -> Action:
 
 def slipped_verb(verb: str) -> str | None:
     """Only toward the everyday verbs, with which a wrong guess does no harm."""
-    return None if verb in VERBS else probably_meant(verb, SLIPPED_VERBS)
+    return None if verb in VERBS or verb in SLIPPED_VERBS else probably_meant(verb, SLIPPED_VERBS)

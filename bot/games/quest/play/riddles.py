@@ -58,7 +58,7 @@ def guess(view: View, line: str) -> Meaning:
 
 def _chosen(view: View, words: str) -> list[str]:
     """A choice by its text before its number, since the choices may be numbers themselves."""
-    choices = [it for deed in view.open_deeds(Verb.ANSWER).values() for it in view.choices(deed.subject)]
+    choices = view.open_choices
     is_exact = view.riddle is not None and view.riddle.exact
     by_number = (
         numbered(words, choices) if words.startswith("#") or not any(it[0].isdecimal() for it in choices) else []

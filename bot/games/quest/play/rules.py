@@ -97,7 +97,7 @@ class TurnBuilder:
             self._check_ending()
         return self.step
 
-    def travel(self, directions: Sequence[Direction]) -> QuestStep:
+    def travel(self, directions: Sequence[Direction]) -> None:
         """Walk on by open exits, at the same cost as step by step. It stops short if the lamp dies."""
         steps = 0
         while steps < len(directions) and not self.events:
@@ -106,7 +106,6 @@ class TurnBuilder:
         self.state = replace(self.state, turns=self.state.turns + steps - 1)
         self.events.insert(0, saw.Travelled(self.state.room, steps))
         self._check_ending()
-        return self.step
 
     def do(self, index: int) -> QuestStep:
         deed, state = self.quest.deeds[index], self.state
@@ -126,12 +125,11 @@ class TurnBuilder:
         self._check_ending(deed.ends)
         return self.step
 
-    def do_each(self, indices: Sequence[int]) -> QuestStep:
+    def do_each(self, indices: Sequence[int]) -> None:
         """Each that the ones before it have left open."""
         for index in indices:
             if self.state.ending is None and self.quest.deeds[index].when.holds(self.state.facts):
                 self.do(index)
-        return self.step
 
     def fight(self, index: int, to_the_end: bool) -> QuestStep:
         foe = entity(self.quest.things[self.quest.deeds[index].subject])
@@ -147,16 +145,15 @@ class TurnBuilder:
             if not to_the_end:
                 return self.step
 
-    def examine(self, thing: str) -> QuestStep:
+    def examine(self, thing: str) -> None:
         self._show(thing)
         self.events.append(saw.Examined(thing))
-        return self.step
 
-    def answer(self, index: int, given: str) -> QuestStep:
+    def answer(self, index: int, given: str) -> None:
         self.events.append(saw.Answered(self.quest.deeds[index].subject, shortened(given, MAX_GIVEN)))
-        return self.do(index)
+        self.do(index)
 
-    def answer_wrongly(self, name: str, given: str, failure: int | None) -> QuestStep:
+    def answer_wrongly(self, name: str, given: str, failure: int | None) -> None:
         """`failure` is the deed that closes the riddle, if it has a limit on tries."""
         riddle, tried = self.quest.riddles[name], dict(self.state.tried)
         used = tried.pop(name, 0) + 1
@@ -164,11 +161,12 @@ class TurnBuilder:
         tried |= {name: used} if left else {}
         self.state = replace(self.state, score=self.state.score - riddle.penalty, tried=tried)
         self.events.append(saw.AnsweredWrongly(name, riddle.penalty, shortened(given, MAX_GIVEN), left))
-        return self.step if left or failure is None else self.do(failure)
+        if not left and failure is not None:
+            self.do(failure)
 
-    def shoot_wide(self, hazard: str) -> QuestStep:
+    def shoot_wide(self, hazard: str) -> None:
         self.events.append(saw.ShotWide(hazard))
-        return self._end(Finish(False, defeat="missed", by=hazard))
+        self._end(Finish(False, defeat="missed", by=hazard))
 
     def _show(self, *ids: str) -> None:
         things = self.quest.things

@@ -17,8 +17,7 @@ from bot.engine import (
     pgettext,
     sentences,
 )
-from bot.engine.i18n import with_commas
-from bot.engine.vocabulary import usual_spelling
+from bot.engine.i18n import labelled, with_commas
 from bot.games.mechanics.hazards import warnings_field
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.mechanics.walking import exits_field, pad
@@ -102,15 +101,15 @@ def _prompts(view: View) -> list[Field]:
     for deed in view.open_deeds(Verb.ANSWER).values():
         choices = view.choices(deed.subject)
         mark = "#" if any(choice[0].isdecimal() for choice in choices) else ""
-        lines = [f"{mark}{at}: {choice}" for at, choice in enumerate(choices, 1)]
+        lines = [labelled(f"{mark}{at}", choice) for at, choice in enumerate(choices, 1)]
         fields.append(
             Field(pgettext("field", "Answer"), "\n".join(lines) or _("Press Answer, or type: answer WORDS"), wide=True)
         )
         if left := view.tries_left(deed.subject):
             fields.append(Field(_("Tries left"), str(left)))
-    verb = f"{usual_spelling('say')} " if fields else ""  # while a riddle is open, a bare number answers it
     topics = (controls.priced(view, deed.target, deed) for deed in view.open_deeds(Verb.SAY).values())
-    if said := [f"{verb}{at}: {topic}" for at, topic in enumerate(topics, 1)]:
+    # While a riddle is open, a bare number answers it.
+    if said := [labelled(_("say {words}", words=at) if fields else str(at), it) for at, it in enumerate(topics, 1)]:
         fields.append(Field(_("Say"), "\n".join(said), wide=True))
     if dear := [controls.priced(view, deed.target, deed) for deed in view.too_dear(Verb.SAY).values()]:
         fields.append(Field(_("Cannot afford"), "\n".join(dear), wide=True))

@@ -18,7 +18,7 @@ _THE_ROOM = ("around", "about", "room", "here", "round")
 
 
 def sense(nothing: str, view: View, words: str) -> Meaning:
-    if words and not (things_called(words, [*view.within_reach, *view.scenery]) or mentions(view.prose, words)):
+    if words and not (things_called(words, view.examinable) or mentions(view.prose, words)):
         raise things.unseen(view, words)
     return Response(tuple(view.warnings) if view.warnings and not words else (_(nothing),))
 
@@ -30,7 +30,7 @@ def wait(view: View, words: str) -> Meaning:
 def examine(view: View, words: str) -> Meaning:
     """A thing, or else oneself or the room."""
     wanted = words.casefold().removeprefix("the ")
-    if wanted not in (*_ONESELF, *_THE_ROOM) or is_whole_name(words, [*view.within_reach, *view.scenery]):
+    if wanted not in (*_ONESELF, *_THE_ROOM) or is_whole_name(words, view.examinable):
         return things.examine(view, words)
     if wanted in _THE_ROOM:
         return Response((_("You look around."),))

@@ -93,7 +93,7 @@ def take(view: View, words: str) -> Meaning:
 
 
 def examine(view: View, words: str) -> Meaning:
-    found = _to_examine(view, words) if words else [*view.within_reach, *view.scenery]
+    found = _to_examine(view, words) if words else view.examinable
     if not found:
         raise unseen(view, words) if words else Refused(_("There is nothing here to examine."))
     if len(found) > 1:

@@ -99,6 +99,15 @@ class View:
     def within_reach(self) -> list[Thing]:
         return list({thing.id: thing for thing in (*self.present, *self.carried)}.values())
 
+    @property
+    def examinable(self) -> list[Thing]:
+        return [*self.within_reach, *self.scenery]
+
+    @property
+    def open_choices(self) -> list[str]:
+        """Of the riddle that is being asked, in the order in which they are numbered."""
+        return [choice for deed in self.open_deeds(Verb.ANSWER).values() for choice in self.choices(deed.subject)]
+
     @cached_property
     def foe(self) -> Thing | None:
         return next((thing for thing in self.present if thing.kind is Kind.MONSTER), None)

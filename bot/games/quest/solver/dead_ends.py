@@ -35,16 +35,16 @@ class DeadEndFinder:
         self._explored: dict[Facts, dict[AfterTransition, Facts]] = {}
 
     def run(self) -> None:
-        for landing in self._explore(frozenset()):
-            self._probe(landing)
+        for arrival in self._explore(frozenset()):
+            self._probe(arrival)
 
-    def _probe(self, landing: AfterTransition) -> None:
-        """Whoever is stuck after this landing lacks one of the facts that a win from it rests on."""
-        transition, zone, _ = landing
+    def _probe(self, arrival: AfterTransition) -> None:
+        """Whoever is stuck after this arrival lacks one of the facts that a win from it rests on."""
+        transition, zone, _ = arrival
         queue: list[Facts] = [frozenset()]
         tried = set(queue)
         for skipped in queue:
-            facts = None if transition in self.dead_ends else self._explore(skipped).get(landing)
+            facts = None if transition in self.dead_ends else self._explore(skipped).get(arrival)
             if facts is not None and transition not in self.dead_ends:
                 harmless = sorted(facts & self._model.harmless)
                 more = [skipped | {fact} for fact in self._essential(min(zone), facts.difference(harmless), harmless)]
@@ -63,19 +63,19 @@ class DeadEndFinder:
         return self._essential(room, sure.union(later), first) + later
 
     def _explore(self, skipped: Facts) -> dict[AfterTransition, Facts]:
-        """Every landing that a player who never gains the shunned facts can make without yet being stuck."""
+        """Every arrival that a player who never gains the skipped facts can make without yet being stuck."""
         if skipped not in self._explored:
-            self._explored[skipped] = dict(self._landings(skipped))
+            self._explored[skipped] = dict(self._arrivals(skipped))
         return self._explored[skipped]
 
-    def _landings(self, skipped: Facts) -> Iterator[tuple[AfterTransition, Facts]]:
+    def _arrivals(self, skipped: Facts) -> Iterator[tuple[AfterTransition, Facts]]:
         search, model = self._search, self._model
         safe_deeds = {index: deed for index, deed in model.safe_deeds.items() if skipped.isdisjoint(deed.adds)}
         frontier = deque([search.saturate(self._start, model.start, safe_deeds)])
         came: dict[Position, tuple[Position, Transition] | None] = {frontier[0]: None}
         while frontier:
             position = frontier.popleft()
-            for landing, (transition, room, facts) in self._risks(position).items():
+            for arrival, (transition, room, facts) in self._risks(position).items():
                 if not skipped.isdisjoint(facts):
                     continue
                 eager = self._judge.saturate(room, facts)
@@ -83,7 +83,7 @@ class DeadEndFinder:
                     transitions = [*(earlier for _, earlier in retrace(came, position)), transition]
                     self.dead_ends.setdefault(_mistake(transition), DeadEnd(transitions, safe_deeds, skipped))
                     continue
-                yield landing, facts
+                yield arrival, facts
                 after = search.saturate(room, facts, safe_deeds) if skipped or search is not self._judge else eager
                 if after not in came:
                     came[after] = position, transition

@@ -92,7 +92,7 @@ def every_mistake(world: QuestWorld, budget: Budget) -> dict[Transition, Mistake
     origins: dict[int, list[int]] = defaultdict(list)
     steps: list[tuple[int, int, Transition]] = []
     winnable: list[int] = []
-    for here, (state, trail, calm) in enumerate(found):
+    for here, (state, trail, before_fight) in enumerate(found):
         facts = model.key(state.facts)
         for move in open_moves(world, state, deeds, budget):
             for after in _outcomes(world, state, move, budget):
@@ -108,7 +108,7 @@ def every_mistake(world: QuestWorld, budget: Budget) -> dict[Transition, Mistake
                 there = numbers.setdefault(key, len(found))
                 if there == len(found):
                     budget.spend(40 + 4 * len(after.facts))
-                    found.append((after, (trail, state, move), calm if after.wounds else there))
+                    found.append((after, (trail, state, move), before_fight if after.wounds else there))
                 origins[there].append(here)
                 steps += [] if after.wounds else [(here, there, move)]
     safe = set(winnable)

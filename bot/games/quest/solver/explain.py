@@ -89,15 +89,15 @@ def why_unwinnable(world: QuestWorld) -> Problem:
     bound = upper_bound(model, world.start, model.all_facts, model.deeds)
     if bound.wins:
         return _conflict(model, goal.line)
-    trail = _Explanation(model, bound, goal.line)
+    explanation = _Explanation(model, bound, goal.line)
     finisher = next((deed for deed in quest.deeds if deed.ends == quest.outcomes.index(goal)), None)
     if goal.when is not None:
-        trail.follow("The goal", goal.room, goal.when)
+        explanation.follow("The goal", goal.room, goal.when)
     elif finisher is not None:
-        trail.follow("The goal", finisher.room, finisher.when)
+        explanation.follow("The goal", finisher.room, finisher.when)
     else:
-        trail.said.append("The goal asks for nothing, and nothing “ends” the quest with it.")
-    return Problem(trail.line, " ".join(["The quest cannot be won.", *trail.said]), trail.fix)
+        explanation.said.append("The goal asks for nothing, and nothing “ends” the quest with it.")
+    return Problem(explanation.line, " ".join(["The quest cannot be won.", *explanation.said]), explanation.fix)
 
 
 def why_supplies_fail(world: QuestWorld, shortfall: Shortfall) -> Problem:

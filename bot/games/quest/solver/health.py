@@ -5,7 +5,7 @@ A model leaves health out. If it can still be won from everywhere by only these 
 
 from bot.games.quest.conditions import Facts
 from bot.games.quest.definition import Damage, Deed, Quest, Thing, Verb
-from bot.games.quest.solver.model import least_harm, only_heals
+from bot.games.quest.solver.model import hardest_blow, least_harm, only_heals
 
 
 class SafeFights:
@@ -16,7 +16,7 @@ class SafeFights:
         self._arms = {"": quest.damage, **{it.id: it.damage for it in quest.weapons if it.damage}}
         monsters = [thing for thing in quest.things.values() if thing.hp]
         weakest = min(low for low, _high in self._arms.values())
-        harms = {it.id: -(-it.hp // weakest) * _hardest_blow(it) for it in monsters}
+        harms = {it.id: -(-it.hp // weakest) * hardest_blow(it) for it in monsters}
         repeats = any(_interrupts_a_fight(quest, deed) for deed in quest.deeds)
         left = {key: 0 if repeats else quest.hp - sum(harms.values()) + harm for key, harm in harms.items()}
         self._when_hurt = {it.id: self._enough(it, left[it.id]) for it in monsters}
@@ -40,10 +40,6 @@ class SafeFights:
 
 def _has_one(weapons: set[str], seen: Facts) -> bool:
     return "" in weapons or not weapons.isdisjoint(seen)
-
-
-def _hardest_blow(monster: Thing) -> int:
-    return max(damage[1] for damage in (monster.damage, monster.special_damage) if damage)
 
 
 def _heals_for_free(deed: Deed) -> bool:

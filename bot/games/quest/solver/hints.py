@@ -6,8 +6,9 @@ from bot.games.quest.definition import QuestWorld, Verb
 from bot.games.quest.play.controls import ATTACK, as_typed, command_for, opening
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
+from bot.games.quest.solver.model import hardest_blow
 from bot.games.quest.solver.resources import Shortfall, on_the_best_dice
-from bot.games.quest.solver.script import Script, hardest_blow
+from bot.games.quest.solver.script import Script
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Transition
 from bot.games.quest.solver.solve import way_to_win
 
@@ -89,7 +90,7 @@ def _is_doomed(world: QuestWorld, state: Adventure) -> bool:
 
 def _in_a_fight(view: View, foe: str, again: bool) -> Hint:
     cures = [index for index, deed in view.open_deeds(Verb.USE).items() if deed.heals]
-    if cures and view.state.hp <= hardest_blow(view.quest, foe) and view.state.hp < view.quest.hp:
+    if cures and view.state.hp <= hardest_blow(view.quest.things[foe]) and view.state.hp < view.quest.hp:
         reason = _("The next blow could be your last, and you have something for that.")
         action = command_for(view, cures[0])
     else:

@@ -105,6 +105,10 @@ def only_heals(deed: Deed) -> bool:
     return bool(deed.heals) and deed.verb is Verb.USE and not deed.text
 
 
+def hardest_blow(monster: Thing) -> int:
+    return max(damage[1] for damage in (monster.damage, monster.special_damage) if damage)
+
+
 def least_harm(monster: Thing, blow: int) -> int:
     """What a whole fight costs on the best dice."""
     return -(-monster.hp // blow) * min(damage[0] for damage in (monster.damage, monster.special_damage) if damage)

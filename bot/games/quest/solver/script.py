@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Dice, Direction
 from bot.games.mechanics.oil import FULL_LAMP
-from bot.games.quest.definition import FUELLED, Deed, Quest, Verb
+from bot.games.quest.definition import FUELLED, Deed, Verb
 from bot.games.quest.play.controls import commands_for
 from bot.games.quest.play.paths import Paths, directions_to, paths_from
-from bot.games.quest.play.rules import TurnBuilder, best_attack, entity
+from bot.games.quest.play.rules import TurnBuilder, best_attack
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
+from bot.games.quest.solver.model import hardest_blow
 from bot.games.quest.solver.search import Search, Transition
 
 _REFILLS: tuple[tuple[str, ...], ...] = ((), ("oil",), ("heals",), ("heals", "oil"))
@@ -26,11 +27,6 @@ _MAX_USES = 20
 class _HighestRolls(Dice, frozen=True):
     def between(self, low: int, high: int) -> tuple[int, Dice]:
         return high, self
-
-
-def hardest_blow(quest: Quest, monster: str) -> int:
-    foe = entity(quest.things[monster])
-    return max(foe.normal.high, foe.special.high if foe.special else 0)
 
 
 class Script:
@@ -125,7 +121,7 @@ class Script:
     def _take_worst_damage(self, monster: str) -> None:
         """Take the most harm that the fight could do, after whatever healing that calls for."""
         left = self._quest.things[monster].hp - self.state.wounds
-        harm = -(-left // best_attack(self._quest, self.state.facts).low) * hardest_blow(self._quest, monster)
+        harm = -(-left // best_attack(self._quest, self.state.facts).low) * hardest_blow(self._quest.things[monster])
         for _ in range(_MAX_USES):
             if self.state.hp > harm or self.state.hp == self._quest.hp or (potion := self._at_hand("heals")) is None:
                 break

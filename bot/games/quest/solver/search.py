@@ -11,6 +11,7 @@ from itertools import islice
 from msgspec import Struct
 
 from bot.engine import Direction
+from bot.engine.graph import distances
 from bot.games.quest.conditions import Facts
 from bot.games.quest.definition import Deed, Verb
 from bot.games.quest.play.rules import landing
@@ -207,14 +208,8 @@ class Search:
                     if target not in entrances and target != start:
                         reached.append(target)
                     entrances[target].append(room)
-            zone, frontier = {start}, [start]
-            for room in frontier:
-                for origin in entrances[room]:
-                    if origin not in zone:
-                        zone.add(origin)
-                        frontier.append(origin)
+            found = frozenset(distances(start, entrances.__getitem__))
             self.budget.spend(20 + 2 * len(gates) + 2 * len(reached) + sum(map(len, entrances.values())) // 2)
-            found = frozenset(zone)
             zones[start] = self._distinct.setdefault(found, found)
         return zones[start]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from bot.engine import Action, Aside, Dice, Refused
-from bot.games.quest.definition import Kind, Quest, QuestWorld, Verb
+from bot.games.quest.definition import Quest, QuestWorld, Verb
 from bot.games.quest.play.commands import play
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.state import Adventure
@@ -71,7 +71,7 @@ def _aids(quest: Quest) -> set[str]:
 
 
 def has_dice(quest: Quest) -> bool:
-    return any(place.dark for place in quest.places) or any(it.kind is Kind.MONSTER for it in quest.things.values())
+    return any(place.dark for place in quest.places) or quest.has_fights
 
 
 def dice_matter(quest: Quest) -> bool:

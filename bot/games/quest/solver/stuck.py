@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.engine import Action, Dice, Problem, counted, listed
-from bot.games.quest.definition import FUELLED, QuestWorld, Verb
+from bot.games.quest.definition import FUELLED, Quest, QuestWorld, Verb
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.solver.dead_ends import DeadEnd, DeadEndFinder
@@ -30,8 +30,7 @@ _Doubt = tuple[int, str, str]  # a line, a cause and a fix
 
 def ways_to_get_stuck(model: Model) -> list[Problem]:
     """With none, it is proven that there is no way. If there may be more, the last one says so."""
-    world, quest = model.world, model.quest
-    health_matters = quest.has_fights or any(map(only_heals, quest.deeds))
+    world, health_matters = model.world, _health_matters(model.quest)
     risks = _risks_when_hurt(world) if health_matters else set()
     if health_matters and risks == set():
         return []
@@ -115,10 +114,14 @@ def _witness(search: Search, dead_end: DeadEnd, work: int) -> Problem | None:
     return _stuck(world, mistake, script.commands, lacking)
 
 
+def _health_matters(quest: Quest) -> bool:
+    return quest.has_fights or any(map(only_heals, quest.deeds))
+
+
 def _can_be_played(search: Search, script: Script) -> bool:
     """Whether a real game comes to where the script does, which takes no count of dying or of a supply not needed."""
     world = search.model.world
-    if not world.quest.has_fights and not any(map(only_heals, world.quest.deeds)):
+    if not _health_matters(world.quest):
         return True
     wanted = script.state.room, search.model.key(script.state.facts) - {FUELLED}, None
     for seed in range(1, _WITNESS_GAMES + 1):
@@ -194,11 +197,9 @@ def out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]
                 and state.room not in tried
             ):
                 tried.add(state.room)
-                budget.spend(30 * len(quest.deeds) + 10 * len(world.rooms))
                 burnt = {deed.mark for deed in quest.deeds if deed.mark and not flasks.isdisjoint(deed.adds)}
                 dry = replace(state, facts=(state.facts | burnt) - flasks - {FUELLED})
-                search = Search(Model(world, dry.facts), budget)
-                if not search.winnable(search.saturate(dry.room, search.model.start)):
+                if not _is_winnable(world, dry, budget):
                     cause = f"A player can get stuck for good by burning all the oil, after: {_shown(commands[:done])}."
                     fix = "Put a fixed item with “oil” in a lit room that they can get back to."
                     return [Problem(quest.places[state.room].line, cause, fix)]

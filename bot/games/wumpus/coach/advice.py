@@ -78,7 +78,7 @@ def verdicts(cavern: Cavern, history: History, since: int = 0) -> Iterator[Verdi
 def _grade_risk(now: Situation, cave: int, shot: bool) -> tuple[Grade, Plan | None]:
     best, odds = best_plan(now), probabilities(now.belief)
     if not best.proven:
-        taken = gamble_on(odds, (), cave, shot)
+        taken = gamble_on(odds, cave, shot)
         if worth(now.belief, odds, taken, now.oil) >= worth(now.belief, odds, best, now.oil) - _AS_GOOD:
             return Grade.GAMBLE, None
     return Grade.NEEDLESS, best

@@ -60,10 +60,10 @@ class Plan(Struct, frozen=True):
         return (self.actions - self.shoots) * LEAST_BURN < oil
 
 
-def gamble_on(odds: Probabilities, approach: CavePath, target: int, shot: bool) -> Plan:
+def gamble_on(odds: Probabilities, target: int, shot: bool) -> Plan:
     if not shot:
-        return Plan(Aim.VENTURE, approach, target)
-    return Plan(Aim.GUESS if target in odds.wumpus else Aim.STIR, approach, target)
+        return Plan(Aim.VENTURE, (), target)
+    return Plan(Aim.GUESS if target in odds.wumpus else Aim.STIR, (), target)
 
 
 def safe_routes(belief: Belief, odds: Probabilities) -> dict[int, CavePath]:
