@@ -1,6 +1,6 @@
 """What SQLite and PostgreSQL both offer, so that a query is written once, with `?` for its values."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol, get_args
 
@@ -111,3 +111,7 @@ def columns_of(kind: type[Struct]) -> Columns:
 
 def columns(**types: type[int] | type[str]) -> Columns:
     return tuple(types.items())
+
+
+def placeholders(values: Sized) -> str:
+    return ", ".join("?" * len(values))

@@ -42,7 +42,7 @@ async def staged_copy(source: Snapshot, path: Path, progress: Progress = no_prog
         with explain_errors(path):
             clear_abandoned(path.parent, f"{glob.escape(path.name)}.*")
             create_private(staged)
-            _require_room(path.parent, await source.size())
+            _require_disk_space(path.parent, await source.size())
             await _fill(source, staged, progress)
         async with open_file_snapshot(staged) as written:
             if damage := await written.damage():
@@ -100,7 +100,7 @@ async def _fill(source: Snapshot, staged: Path, progress: Progress) -> None:
         await file.close()
 
 
-def _require_room(folder: Path, size: int) -> None:
+def _require_disk_space(folder: Path, size: int) -> None:
     needed, free = size + SPARE_BYTES, shutil.disk_usage(folder).free
     if free < needed:
         raise CannotOpen(

@@ -10,7 +10,7 @@ from bot.storage import migrate
 from bot.storage.backends.snapshots import Snapshot
 from bot.storage.backup import schema
 from bot.storage.backup.schema import Table
-from bot.storage.database import CannotOpen, Connection, Row, Transaction
+from bot.storage.database import CannotOpen, Connection, Row, Transaction, placeholders
 
 PAGE_ROWS = 250
 PAGE_ROWS_WITH_FILES = 2  # a row of `worlds` can be megabytes
@@ -86,7 +86,7 @@ async def _pages(db: Snapshot | Connection, table: Table) -> AsyncIterator[Seque
     while page:
         yield page
         last = [page[-1][place] for place in places]
-        page = await db.query(f"{select} WHERE ({key}) > ({_marks(last)}) {limit}", *last)
+        page = await db.query(f"{select} WHERE ({key}) > ({placeholders(last)}) {limit}", *last)
 
 
 def _require_valid(source: Snapshot, table: Table, page: Sequence[Row]) -> None:
@@ -108,8 +108,4 @@ async def _insert(tx: Connection, table: Table, page: Sequence[Row]) -> None:
         await tx.query_batch(f"{into} SELECT * FROM batch", tuple(table.columns.items()), page)
     else:
         for row in page:
-            await tx.query(f"{into} VALUES ({_marks(row)})", *row)
-
-
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))
+            await tx.query(f"{into} VALUES ({placeholders(row)})", *row)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
-from bot.storage.database import Connection
+from bot.storage.database import Connection, placeholders
 
 LIBRARY = 0  # in place of a server's id, for the maps that every server has
 
@@ -72,7 +72,7 @@ async def add(tx: Connection, version: Version, kept: int) -> None:
     await tx.query("INSERT INTO maps (guild_id, name) VALUES (?, ?) ON CONFLICT DO NOTHING", *key)
     values = structs.astuple(version)
     await tx.query(
-        f"INSERT INTO map_versions ({', '.join(Version.__struct_fields__)}) VALUES ({', '.join('?' * len(values))})",
+        f"INSERT INTO map_versions ({', '.join(Version.__struct_fields__)}) VALUES ({placeholders(values)})",
         *values,
     )
     await use(tx, version)
@@ -90,13 +90,13 @@ async def use(tx: Connection, version: Version) -> None:
     await tx.query(sql, version.version, version.guild_id, version.name)
 
 
-async def remove(tx: Connection, guild_id: int, name: str, loaded_by: int) -> bool:
-    """Remove a map, unless a version was loaded after `loaded_by`, which whoever asked has not seen."""
+async def remove(tx: Connection, guild_id: int, name: str, asked_at: int) -> bool:
+    """Remove a map, unless a version was loaded after `asked_at`, which whoever asked has not seen."""
     return bool(
         await tx.query(
             "DELETE FROM maps WHERE guild_id = ? AND name = ? AND NOT EXISTS (SELECT 1 FROM map_versions AS v"
             " WHERE v.guild_id = maps.guild_id AND v.name = maps.name AND v.loaded_at > ?) RETURNING name",
-            guild_id, name, loaded_by,
+            guild_id, name, asked_at,
         )
     )  # fmt: skip
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
-from bot.storage.database import Connection, columns_of, upsert
+from bot.storage.database import Connection, columns_of, placeholders, upsert
 from bot.storage.tables import saves
 from bot.storage.tables.saves import Save, Status
 
@@ -40,7 +40,7 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     actor_id: int | None = None  # who acted last
     deed: str = ""  # what they did, as JSON that names nobody
     previous_state: str | None = None  # the state in which they chose, for the label of their choice
-    scouted: int = 0  # someone who knew the race's deal was forgotten, and could come back as a newcomer
+    scouted: int = 0  # a racer who had seen the deal deleted their data, and could come back as a newcomer
     played_at: int
     language: str = ""  # of its card: the server's, when it opened
     lobby: int = 0  # a race whose members start together
@@ -74,7 +74,7 @@ _FIND = (
     f"SELECT {', '.join(f'parties.{name}' for name in _PARTY)}, {saves.SELECTED}"
     " FROM parties JOIN saves ON saves.id = parties.id WHERE parties.id = ?"
 )
-_CREATE = f"INSERT INTO parties ({', '.join(_PARTY)}) VALUES ({', '.join('?' * len(_PARTY))})"
+_CREATE = f"INSERT INTO parties ({', '.join(_PARTY)}) VALUES ({placeholders(_PARTY)})"
 _REVISE = (
     f"UPDATE parties SET {', '.join(f'{name} = ?' for name in _PARTY[1:])} WHERE id = ? AND revision = ? RETURNING id"
 )
@@ -123,7 +123,8 @@ async def joined_by(db: Connection, player_id: int, guild_id: int = 0) -> list[i
     """The open parties that someone is in: in one server, or in all."""
     rows = await db.query(
         "SELECT id FROM party_members JOIN parties ON id = party_id"
-        " WHERE party_members.player_id = ? AND presence = 'in' AND ended = 0 AND ? IN (guild_id, 0)",
+        " WHERE party_members.player_id = ? AND presence = 'in' AND ended = 0"
+        " AND CAST(? AS BIGINT) IN (guild_id, 0)",
         player_id, guild_id,
     )  # fmt: skip
     return [party_id for (party_id,) in rows]
@@ -152,9 +153,9 @@ async def create(tx: Connection, party: Party) -> None:
     await tx.query(_CREATE, *msgspec.to_builtins(party))
 
 
-async def revise(tx: Connection, party: Party, read_at: int) -> bool:
+async def revise(tx: Connection, party: Party, read_revision: int) -> bool:
     """Store a revision later than the one that was read, unless another was stored first."""
-    return bool(await tx.query(_REVISE, *msgspec.to_builtins(party)[1:], party.id, read_at))
+    return bool(await tx.query(_REVISE, *msgspec.to_builtins(party)[1:], party.id, read_revision))
 
 
 async def put_members(tx: Connection, changed: Sequence[Member]) -> None:

@@ -16,6 +16,7 @@ class CardMessage(Struct, frozen=True):
     shown: int  # the last revision that the message is known to have shown
     revision: int
     deadline: int | None
+    language: str
     to_announce: bool  # a race has ended, and no message has said so yet
 
 

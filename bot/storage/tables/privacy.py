@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from bot.storage.database import Connection
+from bot.storage.database import Connection, placeholders
 from bot.storage.tables import badges, daily_posts, parties, players, reports, sanctions, saves
 from bot.storage.tables.reminders import Reminder
 from bot.storage.tables.results import Result
@@ -95,7 +95,7 @@ async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str]) 
     """
     await tx.query(
         "UPDATE turns SET actor_id = NULL, request = 0, action = CASE WHEN action IN ('start', 'undo')"
-        f" OR (SELECT game FROM saves WHERE id = save_id) IN ({', '.join('?' * len(replayed_games))})"
+        f" OR (SELECT game FROM saves WHERE id = save_id) IN ({placeholders(replayed_games)})"
         f" THEN action ELSE '' END WHERE actor_id = ? AND save_id IN ({_PARTY_SAVES})",
         *replayed_games, player_id, player_id, player_id,
     )  # fmt: skip

@@ -5,7 +5,7 @@ from datetime import date
 
 from msgspec import Struct
 
-from bot.storage.database import Connection, Row, columns
+from bot.storage.database import Connection, Row, columns, placeholders
 from bot.storage.tables.results import DAILY_WIN
 from bot.storage.tables.sanctions import NOT_STRUCK
 from bot.storage.tables.totals import ALL_TIME, DAILY, OWN, month_of, span_of
@@ -52,7 +52,8 @@ def _totals_of(guild_id: int, what: Summed) -> tuple[str, tuple[object, ...]]:
     if what.game == DAILY:
         source = "hunters CROSS JOIN totals WHERE hunters.guild_id = ? AND totals.player_id = hunters.player_id"
         return f"{source} AND totals.guild_id + 0 = {OWN} AND game = '{DAILY}'", (guild_id,)
-    return f"totals WHERE guild_id = ? AND game = ? AND mode IN ({_marks(what)})", (guild_id, what.game, *what.modes)
+    source = f"totals WHERE guild_id = ? AND game = ? AND mode IN ({placeholders(what.modes)})"
+    return source, (guild_id, what.game, *what.modes)
 
 
 async def _totals(db: Connection, guild_id: int, what: Summed, periods: str, period: str) -> Sequence[Row]:
@@ -68,7 +69,7 @@ async def _results(db: Connection, guild_id: int, what: Summed, start: int, end:
         source = f"{_STRUCK if struck else _HUNTS} AND {DAILY_WIN} AND"
     else:
         source = f"{_STRUCK} AND" if struck else "results WHERE"
-        source += f" results.guild_id = ? AND game = ? AND mode IN ({_marks(what)}) AND ranked = 1 AND"
+        source += f" results.guild_id = ? AND game = ? AND mode IN ({placeholders(what.modes)}) AND ranked = 1 AND"
         values += guild_id, what.game, *what.modes
     figure = "CASE WHEN outcome = 'won' THEN 1 ELSE 0 END" if what.of_wins else "score"
     return await db.query(
@@ -76,10 +77,6 @@ async def _results(db: Connection, guild_id: int, what: Summed, start: int, end:
         " ORDER BY results.save_id",
         *values, start, end,
     )  # fmt: skip
-
-
-def _marks(what: Summed) -> str:
-    return ", ".join("?" * len(what.modes))
 
 
 async def bests(
