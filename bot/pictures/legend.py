@@ -35,7 +35,8 @@ class Legend:
 
     def draw(self, page: Page, corner: complex) -> None:
         for symbol, place in self._entries:
-            page.stamp(corner + place + _ICON / 2 - 3, symbols.REACH, _icon, symbol, behind=symbols.PANEL)
+            letters = symbols.initials(symbol) if isinstance(symbol, Direction) else ""
+            page.stamp(corner + place + _ICON / 2 - 3, symbols.REACH, _icon, symbol, letters, behind=symbols.PANEL)
             write_on_panel(page, corner + place + _ICON, _label(symbol), _SIZE, symbols.PARCHMENT)
 
 
@@ -58,7 +59,7 @@ def _flowed(used: list[Symbol], breadth: float) -> Iterator[tuple[Symbol, comple
         x += length + _SPACING
 
 
-def _icon(canvas: Canvas, centre: complex, symbol: Symbol) -> None:
+def _icon(canvas: Canvas, centre: complex, symbol: Symbol, letters: str) -> None:
     match symbol:
         case RoomStyle():
             symbols.room(canvas, centre, 11 + 11j if symbol in (RoomStyle.HERE, RoomStyle.START) else 14 + 14j, symbol)
@@ -67,7 +68,7 @@ def _icon(canvas: Canvas, centre: complex, symbol: Symbol) -> None:
         case Grade():
             symbols.step(canvas, centre, symbol, "")
         case Direction():
-            symbols.bearing(canvas, centre, symbol, symbols.TRAIL)
+            symbols.bearing(canvas, centre, letters, symbols.TRAIL)
         case Stub():
             shift = {Stub.BEYOND: -12, Stub.WRAPS: -2}.get(symbol, 0)
             symbols.stub(canvas, centre + shift, 1, symbol, "#" if symbol is Stub.NUMBER else "a")

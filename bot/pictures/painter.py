@@ -132,7 +132,7 @@ class _Painter:
             if edge.stub not in (None, Stub.BEYOND):
                 prefix = symbols.initials(lettered) if lettered else ""
             elif lettered:
-                page.stamp(self._letter_place(port), symbols.REACH, symbols.bearing, lettered, colour)
+                page.stamp(self._letter_place(port), symbols.REACH, symbols.bearing, symbols.initials(lettered), colour)
             elif port.direction is None:
                 page.stamp(port.point, symbols.REACH, Canvas.arrowhead, -port.heading, colour, 17)
         if edge.stub:
@@ -162,7 +162,7 @@ class _Painter:
         crowd = [point for arrow in self._arrows for point in (arrow.middle, arrow.path[-1])]
         for room, centre in self._view.centres.items():
             for mark in self._known.marks(room):
-                spot = _least_crowded([centre + spot for spot in self._view.shape.badge_spots()], ports[room], crowd)
+                spot = _least_crowded([centre + spot for spot in self._view.shape.mark_spots()], ports[room], crowd)
                 crowd = [*crowd[-200:], spot]
                 page.stamp(spot, symbols.REACH, symbols.mark, mark)
 

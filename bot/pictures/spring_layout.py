@@ -17,7 +17,7 @@ Places = dict[int, complex]
 
 _MAX_CAVES, _MAX_EXITS = 64, 200  # the work grows with the square of these
 _RINGS_TRIED = 6
-_TUNNEL_ROOM = 0.5  # how near a cave may be to another's tunnel, where 1 is how near it may be to another cave
+_TUNNEL_CLEARANCE = 0.5  # how near a cave may be to another's tunnel, where 1 is how near it may be to another cave
 
 
 def by_springs(exits: Exits, start: int) -> list[complex] | None:
@@ -124,7 +124,7 @@ def _place_dead_end(cave: int, places: Places, tunnels: Graph) -> complex:
     def score(spot: complex) -> tuple[int, float, float]:
         """Cross nothing, stand clear, and then make the picture no larger than need be."""
         gaps = [abs(spot - place) for place in places.values()]
-        gaps += (abs(spot - nearest_on(*segment, spot)) / _TUNNEL_ROOM for segment in segments)
+        gaps += (abs(spot - nearest_on(*segment, spot)) / _TUNNEL_CLEARANCE for segment in segments)
         crossings = sum(cross(parent, spot, *segment) for segment in segments)
         return -crossings, min(*gaps, 0.99 * reach), -round(abs(Bounds.around([*places.values(), spot]).size), 6)
 
@@ -161,7 +161,7 @@ def _clearance(places: Places, tunnels: Graph) -> float:
     """How much space the most cramped cave has."""
     gaps = [abs(one - other) for one, other in combinations(places.values(), 2)]
     gaps += (
-        abs(place - nearest_on(*segment, place)) / _TUNNEL_ROOM
+        abs(place - nearest_on(*segment, place)) / _TUNNEL_CLEARANCE
         for segment in _segments(places, tunnels)
         for place in places.values()
         if place not in segment

@@ -5,7 +5,7 @@ from enum import Enum
 from itertools import pairwise
 from math import tau
 
-from bot.engine import N_, Direction, Grade, Mark
+from bot.engine import N_, Direction, Grade, Mark, _
 from bot.pictures.canvas import Canvas, blends
 from bot.pictures.edges import Stub
 from bot.pictures.fonts import clipped, drawable, width
@@ -119,12 +119,13 @@ def crosshair(canvas: Canvas, centre: complex, colour: str) -> None:
 
 
 def initials(direction: Direction) -> str:
-    return (direction[0] + direction[5:6]).upper()
+    # Translators: in pictures, for the eight compass points, and then for up, down, in and out.
+    return dict(zip(Direction, _("N NE E SE S SW W NW U D I O").split(), strict=False)).get(direction, "")
 
 
-def bearing(canvas: Canvas, centre: complex, direction: Direction, colour: str) -> None:
+def bearing(canvas: Canvas, centre: complex, letters: str, colour: str) -> None:
     """The initials of an exit whose direction cannot be told from its line."""
-    _pill(canvas, centre, initials(direction), colour, NIGHT, PARCHMENT)
+    _pill(canvas, centre, letters, colour, NIGHT, PARCHMENT)
 
 
 def stub(canvas: Canvas, centre: complex, heading: complex, why: Stub, tag: str, prefix: str = "") -> None:

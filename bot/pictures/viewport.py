@@ -40,7 +40,7 @@ class Shape(NamedTuple):
             return unit(side) * self.half.real
         return stretched(side, self.half - (4 + 4j if abs(side) > 1.4 else 0))  # corners are rounded
 
-    def badge_spots(self) -> list[complex]:
+    def mark_spots(self) -> list[complex]:
         if self.round:
             return [rect(self.half.real + 12, tau * turn / 24) for turn in range(24)]
         return [stretched(complex(x, y), self.half + 4j) for y in (-1, 1) for x in (0.8, -0.8, 0.3, -0.3)]
