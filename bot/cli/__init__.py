@@ -1,5 +1,6 @@
 """The `lamplighter` command."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -58,6 +59,8 @@ def lamplighter(context: click.Context) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # its encoding may lack some of a map's letters
     try:
         return lamplighter(argv, "lamplighter", standalone_mode=False) or 0
     except click.ClickException as usage:

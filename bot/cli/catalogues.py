@@ -63,7 +63,7 @@ async def _commands(catalog: Catalog) -> Template:
             aclosing(App(db, games=catalog.games)) as app,
         ):
             bot = Bot(app)
-            await bot.add_cogs()
+            await bot.load_cogs()
             for command in bot.declared_commands():
                 for text, where in _command_texts(command, ""):
                     template.add(text, auto_comments=[where])

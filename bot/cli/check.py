@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from bot.cli.common import PATH, read_limited
-from bot.engine import Chart, Credits, Problem, ReadOptions, World, printable
+from bot.cli.common import PATH, located, read_limited, read_options
+from bot.engine import Chart, Content, Credits, Problem, ReadOptions, World, printable
 from bot.features.library.check import Report, check_file, summary_lines
 from bot.formats.errors import UNKNOWN
 from bot.games.registry import installed_games
@@ -20,9 +20,7 @@ from bot.pictures import draw
 @click.command()
 @click.argument("file", type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print the map as it was read.")
-@click.option("--width", type=int, help="Of a grid that is not square.")
-@click.option("--wrap", is_flag=True, help="Join a grid's edges.")
-@click.option("--format", help="Read it as this format, where it could be more than one.")
+@read_options
 @click.option("--picture", type=PATH, metavar="OUT.png", help="Draw the whole map.")
 def check(file: Path, as_json: bool, picture: Path | None, **options: Any) -> int:
     """Read a map, a quest or a story as /loadmap would."""
@@ -35,8 +33,8 @@ def check(file: Path, as_json: bool, picture: Path | None, **options: Any) -> in
     if as_json:
         print(json.dumps(_as_json(report), indent=2))  # in ASCII, so that no map's text can control a terminal
     else:
-        _say("\n".join(summary_lines(report)))
-    if picture and isinstance(report.content, World) and not _save_picture(report.content, picture, file):
+        print(printable("\n".join(summary_lines(report))))
+    if picture and report.content and not _save_picture(report.content, picture, file):
         return 1
     return 0 if report.playable else 1
 
@@ -84,7 +82,10 @@ def _as_json(report: Report) -> dict[str, object]:
     }
 
 
-def _save_picture(world: World, path: Path, source: Path) -> bool:
+def _save_picture(world: Content, path: Path, source: Path) -> bool:
+    if not isinstance(world, World):
+        _complain(source, Problem(0, "This file has no map to draw.", "Leave out --picture."))
+        return False
     try:
         if path.exists() and path.samefile(source):
             _complain(path, Problem(0, "The picture would overwrite the map.", "Give it another name."))
@@ -97,11 +98,4 @@ def _save_picture(world: World, path: Path, source: Path) -> bool:
 
 
 def _complain(path: Path, problem: Problem, kind: str = "") -> None:
-    # Editors and scripts expect a line, so a problem with the whole file is put on the first.
-    print(printable(f"{path}:{problem.line or 1}: {kind}{problem.advice}"), file=sys.stderr)
-
-
-def _say(text: str) -> None:
-    """Print on any terminal, even one whose encoding lacks some of the map's letters."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(printable(text).encode(encoding, "backslashreplace").decode(encoding))
+    print(printable(located(path, problem, kind)), file=sys.stderr)

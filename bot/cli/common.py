@@ -1,18 +1,35 @@
 """What several commands share: failing, and opening a map that is named on the command line."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
-from bot.engine import Content, ReadOptions, sentences
+from bot.engine import Content, Problem, ReadOptions, sentences
 from bot.host.catalog import Catalog
 from bot.ops.config import origin_of
+
+F = TypeVar("F", bound=Callable[..., object])
 
 PATH = click.Path(readable=False, path_type=Path)  # each command says in its own words what is wrong with one
 
 
 class Failure(Exception):
     """The message says what went wrong and what to do. It is printed with no traceback."""
+
+
+def read_options(command: F) -> F:
+    """The fields of `ReadOptions`."""
+    width = click.option("--width", type=int, help="Of a grid that is not square.")
+    wrap = click.option("--wrap", is_flag=True, help="Join a grid's edges.")
+    format = click.option("--format", help="Read it as this format, where it could be more than one.")
+    return width(wrap(format(command)))
+
+
+def located(path: Path | str, problem: Problem, kind: str = "") -> str:
+    """Editors and scripts expect a line, so a problem with the whole file is put on the first."""
+    return f"{path}:{problem.line or 1}: {kind}{problem.advice}"
 
 
 def with_origin(error: Exception) -> str:
@@ -34,5 +51,5 @@ def open_map(catalog: Catalog, path: Path, options: ReadOptions) -> tuple[Conten
         raise Failure(f"{path}: {error.strerror}. Give a file, or one of {', '.join(catalog.bundled)}.") from None
     reading = catalog.read(original, path.name, options)
     if reading.content is None:
-        raise Failure("\n".join(f"{path}:{problem.line or 1}: {problem.advice}" for problem in reading.errors))
+        raise Failure("\n".join(located(path, problem) for problem in reading.errors))
     return reading.content, original

@@ -17,7 +17,7 @@ from bot.engine import counted, listed, printable, sentences
 from bot.features.library.check import check_file
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
-from bot.ops.config import BadSetting, Settings, load_settings, origin_of
+from bot.ops.config import BadSetting, Settings, export_picture_font, load_settings, origin_of
 from bot.storage.backends.locations import Location, backup_path, locate
 from bot.storage.backup.health import examine
 from bot.storage.database import CannotOpen
@@ -37,7 +37,7 @@ class _ReadOnlyBot(Bot):
     """It knows the bot's commands, and registers none."""
 
     async def setup_hook(self) -> None:
-        await self.load_cogs()
+        await self.prepare_commands()
 
 
 @click.command()
@@ -108,6 +108,10 @@ async def _zone_and_maps(settings: Settings) -> AsyncIterator[Finding]:
         yield Finding("Time zone", True, f"A new daily hunt starts at midnight, {settings.zone}.")
     except BadSetting as problem:
         yield Finding("Time zone", False, str(problem))
+    try:
+        export_picture_font()
+    except BadSetting as problem:
+        yield Finding("Font", False, str(problem))
     catalog = Catalog(installed_games())
     faults = list(_faults_of_bundled_maps(catalog))
     yield Finding(

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from bot.cli.common import PATH, Failure, read_limited
+from bot.cli.common import PATH, Failure, read_limited, read_options
 from bot.engine import ReadOptions, length, printable
 from bot.features.library.check import check_upload
 from bot.features.library.upload import MAX_MAP_NAME, add_version
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
 from bot.host.maps import map_key
-from bot.ops.config import load_settings
+from bot.ops.config import export_picture_font, load_settings
 from bot.storage.opening import open_database
 from bot.storage.tables import maps
 from bot.storage.tables.maps import LIBRARY
@@ -28,11 +28,10 @@ def library() -> None:
 @library.command()
 @click.argument("file", type=PATH)
 @click.option("--name", help="The file's name, unless you give another. A name used before gets a new version.")
-@click.option("--width", type=int, help="Of a grid that is not square.")
-@click.option("--wrap", is_flag=True, help="Join a grid's edges.")
-@click.option("--format", help="Read it as this format, where it could be more than one.")
+@read_options
 def add(file: Path, name: str | None, **options: Any) -> None:
     """Check a file as /loadmap would, and add it."""
+    export_picture_font()
     catalog, key = Catalog(installed_games()), map_key(name or file.stem)
     if not 0 < length(key) <= MAX_MAP_NAME or key in catalog.bundled:
         raise Failure(f"A name has 1 to {MAX_MAP_NAME} characters, and is no bundled map's. Give one with --name.")

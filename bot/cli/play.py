@@ -13,7 +13,7 @@ import click
 from msgspec.structs import replace
 
 from bot.app import App
-from bot.cli.common import Failure, open_map
+from bot.cli.common import Failure, open_map, read_options
 from bot.engine import ReadOptions, listed, printable
 from bot.engine.languages import ENGLISH, Language, find_language, installed_language, languages, using
 from bot.features.play.start import PlayOptions
@@ -35,15 +35,14 @@ SAVES_URL = "sqlite:///data/terminal.db"
 @click.option("--mode", help="classic, fair (wumpus) or siege (pvz).")
 @click.option("--new", is_flag=True, help="Start another game, and keep the one that you have.")
 @click.option("--language", metavar="CODE", help="Such as es or pt-BR. By default, the environment's.")
-@click.option("--width", type=int, help="Of a grid file that is not square.")
-@click.option("--wrap", is_flag=True, help="Join the edges of a grid file.")
-def play(width: int | None, wrap: bool, language: str | None, **options: Any) -> None:
+@read_options
+def play(width: int | None, wrap: bool, format: str | None, language: str | None, **options: Any) -> None:
     """Play in this terminal. With no GAME, it opens a menu."""
     for stream, encoding in ((sys.stdin, None if sys.stdin.isatty() else "utf-8-sig"), (sys.stdout, None)):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="replace")
     with using(_language(language)):
-        asyncio.run(_play(PlayOptions(**options), ReadOptions(width, wrap)))
+        asyncio.run(_play(PlayOptions(**options), ReadOptions(width, wrap, format)))
 
 
 def _language(code: str | None) -> Language:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli.common import PATH, Failure, open_map
+from bot.cli.common import PATH, Failure, located, open_map
 from bot.engine import ReadOptions, World, counted, printable
 from bot.games.quest.definition import QuestWorld
 from bot.games.quest.file.starter import starter
@@ -24,7 +24,7 @@ def solve(name: str) -> None:
         raise Failure(f"{name}: This map has no quest. Start one with: lamplighter new quest --from {name}")
     solved = walkthrough(world)
     if isinstance(solved, Unsolved):
-        raise Failure(f"{name}:{solved.problem.line or 1}: {solved.problem.advice}")
+        raise Failure(located(name, solved.problem))
     _write("".join(f"{printable(typed(command))}\n" for command in solved.commands))
     if has_dice(world.quest):
         seeds, games = solved.trial.winning_seeds, counted(solved.trial.games, "game")

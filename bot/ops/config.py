@@ -53,7 +53,7 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
     """The environment wins over the file. A setting left empty takes its default."""
     given = {
         name: text
-        for source in (dotenv_values(stream=StringIO(read_env_file(env_file))), environment)
+        for source in (_values_in(env_file), environment)
         for name, value in source.items()
         if (text := _unquoted(value or ""))
     }
@@ -67,10 +67,7 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
 
 def export_picture_font() -> None:
     """Pictures read this one setting from the environment, which their workers inherit."""
-    given = os.environ.get("PICTURE_FONT") or dotenv_values(stream=StringIO(read_env_file(ENV_FILE))).get(
-        "PICTURE_FONT"
-    )
-    if path := _unquoted(given or ""):
+    if path := _unquoted(os.environ.get("PICTURE_FONT") or _values_in(ENV_FILE).get("PICTURE_FONT") or ""):
         if not Path(path).is_file():
             raise BadSetting(f"PICTURE_FONT is {path!r}, which is no file. {origin_of('PICTURE_FONT')}")
         os.environ["PICTURE_FONT"] = path
@@ -80,8 +77,11 @@ def origin_of(name: str, environment: Mapping[str, str] = os.environ) -> str:
     """A sentence that says where a setting's value came from."""
     if _unquoted(environment.get(name, "")):
         return f"{name} comes from the environment, which wins over {ENV_FILE}."
-    in_file = dotenv_values(stream=StringIO(read_env_file(ENV_FILE))).get(name)
-    return f"{name} comes from {ENV_FILE.absolute()}." if in_file else ""
+    return f"{name} comes from {ENV_FILE.absolute()}." if _values_in(ENV_FILE).get(name) else ""
+
+
+def _values_in(env_file: Path) -> dict[str, str | None]:
+    return dotenv_values(stream=StringIO(read_env_file(env_file)))
 
 
 def _unquoted(value: str) -> str:

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, Action, Button, _, printable, shortened
 from bot.engine.languages import current_language
-from bot.engine.typed import folded, tidy, unpunctuated
-from bot.engine.vocabulary import in_english
+from bot.engine.typed import folded
+from bot.engine.vocabulary import read_command
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
 from bot.host.host import Host
@@ -46,7 +46,7 @@ class Repl:
                 break
             if line or for_game:
                 await self._present(await self._answer(line, for_game))
-            if self._interactive and Action.parse(in_english(line)).verb == "quit" and not for_game:
+            if self._interactive and read_command(line).verb == "quit" and not for_game:
                 return
         if self._interactive and self._ticket:
             print("\n" + _("Your game is saved."))
@@ -57,11 +57,11 @@ class Repl:
         if for_game and (self._screen.ticket or not self._chosen(line)):
             screen = await self._host.type_line(self._caller, line, self._ticket)
             return replace(screen, happened=())  # which would only repeat the line
-        action = Action.parse(unpunctuated(tidy(in_english(line))))
+        action = read_command(line)
         if (button := self._chosen(line)) and button.action != action:  # a typed hint does not ask first
             return await self._host.press(self._caller, button.action, None if button.action.is_menu else self._ticket)
-        if action.verb == "play" and action.words.partition(" ")[0] in self._host.services.catalog.names:
-            game, _space, mode = action.words.partition(" ")
+        game, _space, mode = action.words.casefold().partition(" ")
+        if action.verb == "play" and game in self._host.services.catalog.names:
             return await self.start(PlayOptions(game=game, mode=mode or None))
         screen = await self._host.type_line(self._caller, action.words if action.verb == "do" else line, self._ticket)
         # Help in mid-game offers no numbered menu, or it would swallow the next numbered move.

@@ -156,3 +156,14 @@ def test_the_language_is_the_flags_or_else_the_environments(lamplighter, monkeyp
     assert "Ausgänge" in lamplighter("play explore", "o\n")[1]
     assert "Salidas" in lamplighter("play explore --language es")[1]
     assert lamplighter("play explore --language tlh")[0] == 1
+
+
+def test_a_story_has_no_picture_to_check(lamplighter):
+    story = Path(__file__).parents[1] / "interpreters/stories/cottage.z5"
+    Path("tale.z5").write_bytes(story.read_bytes())
+    status, printed = lamplighter("check tale.z5 --picture out.png")
+    assert (status, "no map to draw" in printed) == (1, True)
+
+
+def test_a_games_name_is_read_in_any_case(lamplighter):
+    assert "Cave 0" in lamplighter("play explore", "play Wumpus\n")[1]
