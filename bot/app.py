@@ -86,7 +86,7 @@ class Bot(Client):
         self._jobs: list[asyncio.Task[None]] = []
 
     async def setup_hook(self) -> None:
-        await self.load_cogs()
+        await self.prepare_commands()
         await self.register_commands()
         services = self.app.services
         self.every(0, self.scheduler.run)
@@ -96,20 +96,20 @@ class Bot(Client):
         self.every(retention.INTERVAL, self.prune)
         self.every(retention.INTERVAL, partial(library.update_suits, services))
 
-    async def load_cogs(self) -> None:
-        await self.add_cogs()
+    async def prepare_commands(self) -> None:
+        await self.load_cogs()
         self.follow_install_settings()
 
-    async def add_cogs(self) -> None:
+    async def load_cogs(self) -> None:
         for module in pkgutil.iter_modules(resolve_name("cogs").__path__):
             await self.load_extension(f"cogs.{module.name}")
 
-    def every(self, seconds: float, job: Callable[[], Awaitable[object]], *, delay: float = 0) -> None:
+    def every(self, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
         """Repeat a job from when the bot is ready until it closes."""
 
         async def when_ready() -> None:
             await self.wait_until_ready()
-            await repeat(seconds, job, delay=delay)
+            await repeat(seconds, job)
 
         self._jobs.append(asyncio.create_task(when_ready()))
 

@@ -1,7 +1,7 @@
 """All that the bot sends unasked: posts to a channel, reminders, and edits of a shared card."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from http import HTTPStatus
@@ -63,11 +63,12 @@ class DiscordOutbox:
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult:
         """By the message's id, which unlike an interaction's token never expires and is no secret."""
-        if "embed_links" in lacks_to_post(self._client.get_guild(guild_id), channel_id):
+        lacks = lacks_to_post(self._client.get_guild(guild_id), channel_id, ("embed_links", "attach_files"))
+        if "embed_links" in lacks:
             return EditResult.DROPPED  # Discord would take the edit, and strip the card from the message
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         try:
-            await message.edit(**(await self._render(guild_id, screen)).to_edit())
+            await message.edit(**(await self._render(guild_id, screen, "attach_files" not in lacks)).to_edit())
         except discord.HTTPException as error:
             log.warning("Discord did not take the edit of a shared card: %s, code %s", error.status, error.code)
             if error.status in _FINAL:
@@ -78,8 +79,8 @@ class DiscordOutbox:
             return EditResult.FAILED
         return EditResult.DONE
 
-    async def _render(self, guild_id: int, screen: Screen) -> Message:
-        return await message_of(screen, partial(self._workers.run, Owner(guild_id, 0)))
+    async def _render(self, guild_id: int, screen: Screen, can_attach: bool = True) -> Message:
+        return await message_of(screen, partial(self._workers.run, Owner(guild_id, 0)), can_attach=can_attach)
 
     def _shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self._client.shard_count or 1)
@@ -99,7 +100,7 @@ def _as_outbox_faults() -> Iterator[None]:
         raise Delayed(type(error).__name__) from None
 
 
-def lacks_to_post(guild: discord.Guild | None, channel_id: int) -> list[str]:
+def lacks_to_post(guild: discord.Guild | None, channel_id: int, needed: Sequence[str] = _TO_POST) -> list[str]:
     """The permissions that are known to be missing. Of a channel that is not in the cache, nothing is known."""
     channel = guild and guild.get_channel_or_thread(channel_id)
     if not (guild and guild.me and channel):
@@ -108,4 +109,4 @@ def lacks_to_post(guild: discord.Guild | None, channel_id: int) -> list[str]:
         granted = channel.permissions_for(guild.me)
     except discord.ClientException:  # a thread whose channel is not in the cache
         return []
-    return [flag for flag in _TO_POST if not getattr(granted, flag)]
+    return [flag for flag in needed if not getattr(granted, flag)]

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
+import aiohttp
 import discord
 from msgspec.structs import replace
 
@@ -117,6 +118,6 @@ class Reply:
 
     async def _defer(self, hidden: bool) -> None:
         thinking = self._interaction.message is None
-        with suppress(discord.HTTPException, OSError):  # the answer itself will find out, and say so
+        with suppress(discord.HTTPException, aiohttp.ClientError, OSError):  # the answer itself will find out
             await self._interaction.response.defer(ephemeral=hidden, thinking=thinking)
             self._placeholder_hidden = hidden if thinking else None

@@ -9,6 +9,7 @@ from discord.app_commands import TranslationContextLocation as Location
 
 from bot.engine.languages import ENGLISH, Language, find_language, languages
 
+MAX_LENGTH = 100
 TRANSLATED = (
     Location.command_description,
     Location.group_description,
@@ -30,7 +31,8 @@ class CommandTranslator(app_commands.Translator):
         if language not in self._catalogues:
             self._catalogues[language] = language.read("commands")
         translation = self._catalogues[language].gettext(string.message)
-        return None if translation == string.message else translation
+        # Discord would refuse every command for one that is too long, and the bot could not start.
+        return None if translation == string.message or len(translation) > MAX_LENGTH else translation
 
 
 def catalogues_digest() -> str:

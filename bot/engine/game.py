@@ -14,8 +14,7 @@ from bot.engine.dice import Dice
 from bot.engine.i18n import N_, _, ngettext
 from bot.engine.problem import Findings
 from bot.engine.screen import Button, Field, Picture, Prompt, Row, Tone, buttons_in
-from bot.engine.typed import tidy, unpunctuated
-from bot.engine.vocabulary import in_english
+from bot.engine.vocabulary import read_command
 from bot.engine.world import World
 
 S = TypeVar("S")
@@ -200,7 +199,7 @@ class Game(ABC, Generic[S, E]):
 
     def read_line(self, content: Any, state: S, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
         """The first command of a typed line, and what is left of the line. `earlier` ends with the player's last."""
-        action = Action.parse(unpunctuated(tidy(in_english(line))))
+        action = read_command(line)
         if action in (Action("again"), Action("g")) and self.ending(content, state) is None:
             if not earlier:
                 raise Refused(_("There is no command to repeat yet."))

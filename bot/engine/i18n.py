@@ -88,4 +88,5 @@ def with_semicolons(items: Iterable[str]) -> str:
 
 
 def labelled(label: str, value: str) -> str:
-    return _("{label}: {value}").format(label=label, value=value)
+    pattern = N_("{label}: {value}")
+    return _(pattern).format(label=label, value=value)  # a value may be a whole sentence, so it is not isolated

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from bot.engine.action import Action
 from bot.engine.direction import Direction
 from bot.engine.languages import ENGLISH, Language, current_language
 from bot.engine.typed import UNSPACED, loose, tidy, unpunctuated
@@ -14,8 +15,8 @@ from bot.engine.typed import UNSPACED, loose, tidy, unpunctuated
 CONTEXT = "typed"
 VERBS = (
     "go", "go to", "back", "look", "examine", "read", "take", "drop", "use", "open", "close", "give", "push", "pull",
-    "light", "eat", "drink", "talk", "say", "answer", "buy", "listen", "smell", "wait", "inventory", "score",
-    "attack", "fight", "shoot", "rest", "guard", "special", "choose", "again",
+    "light", "extinguish", "eat", "drink", "talk", "say", "answer", "buy", "listen", "smell", "wait", "inventory",
+    "score", "attack", "fight", "shoot", "rest", "guard", "special", "choose", "again",
     "map", "hint", "undo", "cheat", "log", "stats", "rules", "rename", "review", "share", "resume", "quit",
     "help", "menu", "saves", "daily", "profile", "leaderboard", "maps",
 )  # fmt: skip
@@ -153,3 +154,8 @@ def in_english(line: str, is_name: IsName = lambda words: False, language: Langu
     """The line as it is, unless it is a command in the language, which by default is the reader's."""
     language = language or current_language.get()
     return line if language is ENGLISH else vocabulary(language).command(tidy(line), is_name) or line
+
+
+def read_command(line: str) -> Action:
+    """The usual reading of a typed line, with no game's help."""
+    return Action.parse(unpunctuated(tidy(in_english(line))))

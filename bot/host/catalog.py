@@ -46,7 +46,7 @@ class Catalog:
         self.max_bytes = max([MAX_BYTES, *(each.max_bytes for each in self._binary_formats)])  # of any file
         bundled = {each.name: each for game in reversed(self.games) for each in game.bundled_maps}
         self.bundled = dict(sorted(bundled.items(), key=lambda item: (item[1].order, item[0])))
-        self._keepers = {game.content_type: game for game in self.games if game.about.has_secrets}
+        self._games_with_secrets = {game.content_type: game for game in self.games if game.about.has_secrets}
         self.format_names = (*MAP_FORMATS, *sorted(self._formats))
         self.read_bundled = cache(self._read_bundled)
 
@@ -82,9 +82,9 @@ class Catalog:
     def binary_format(self, name: str) -> BinaryFormat | None:
         return next((each for each in self._binary_formats if name in each.names), None)
 
-    def keeper_of(self, content: Content | None) -> AnyGame | None:
+    def game_with_secrets_in(self, content: Content | None) -> AnyGame | None:
         """The game whose secrets this content holds, if it holds any."""
-        return self._keepers.get(type(content)) if content else None
+        return self._games_with_secrets.get(type(content)) if content else None
 
     def suited_games(self, content: Content) -> tuple[str, ...]:
         return tuple(dict.fromkeys(game.about.name for game in self.games if not why_unsuited(game, content)))

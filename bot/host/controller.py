@@ -42,9 +42,7 @@ class Controller:
         request, session = self.request, self.session
         try:
             if tool:
-                if session.playing and request.player.current_save != session.save.id:
-                    # Or a hint's command would go to another game.
-                    await write(request.db, players.put(request.caller.id, "current_save", session.save.id))
+                await self._make_current()
                 return await tool(self, action.words)
             if request.context.repeated:
                 return await self.look()
@@ -61,6 +59,13 @@ class Controller:
         except (LookupError, ValueError):
             _require_showable(session)
             raise
+
+    async def _make_current(self) -> None:
+        """Or a hint's command would go to another game, or to a party."""
+        player, caller, save = self.request.player, self.request.caller, self.session.save
+        if self.session.playing and (player.current_save != save.id or player.party_id):
+            chosen = players.put(caller.id, "current_save", save.id), players.put(caller.id, "party_id", None)
+            await write(self.request.db, *chosen)
 
     def card(self, happened: Sequence[str] = (), *, page: int = 1, rows: tuple[Row, ...] = ()) -> Screen:
         if self.request.caller.scrolls and self.session.game.about.literal:

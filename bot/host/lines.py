@@ -13,10 +13,12 @@ from bot.host.screen import Delivery, Screen, Ticket
 from bot.host.session import START, GameSession
 from bot.host.suggestions import by_label
 from bot.host.workers.fair_queue import Busy
+from bot.host.workers.jobs import JobFailed
 from bot.storage.database import Unavailable
 
 MAX_COMMANDS = 10  # in one line
 REMEMBERED = 4  # of a player's actions, for `again` and `it`
+_AIDS = ("hint", "cheat")  # they unrank the game, so a later card must not take their place
 
 
 class RecentActions:
@@ -57,7 +59,7 @@ async def play_line(
         tool = tool_for(action)
         try:
             answer = await controller.handle(action, None if screen else ticket, tool)
-        except (Conflict, Unavailable, Busy):
+        except (Conflict, Unavailable, Busy, JobFailed):
             if screen is None:
                 raise
             break  # the host must not run again what was played, nor say that nothing was
@@ -66,7 +68,8 @@ async def play_line(
         happened += () if tool and screen else answer.happened
         screen, line = replace(answer, happened=tuple(happened)), rest
         over = not controller.session.playing or screen.delivery is not Delivery.REPLACE
-        if not line or over or screen.notice or screen.is_question or controller.was_stopped:
+        must_be_read = screen.notice or screen.is_question or (tool and action.verb in _AIDS)
+        if not line or over or must_be_read or controller.was_stopped:
             break
     assert screen
     return replace(screen, notice=sentences(screen.notice, _("Not done: {line}", line=line))) if line else screen

@@ -6,6 +6,7 @@ from datetime import date, datetime, tzinfo
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine import N_, Refused, _
 from bot.engine.languages import Language, find_language
@@ -145,6 +146,10 @@ class Request(Struct, frozen=True):
     def manages_maps(self) -> bool:
         role = self.settings.map_role
         return self.caller.is_admin or (role is not None and self.caller.has_role(role))
+
+    def as_plain_member(self) -> "Request":
+        """With no permissions or roles, and so with no sight of drafts and secrets."""
+        return replace(self, caller=Caller(id=self.caller.id, name=self.caller.name, guild=self.caller.guild))
 
     def require_play_channel(self) -> None:
         allowed, caller = self.settings.channels, self.caller

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import MAX_LINE, TYPED, Action, AnyGame, Refused, _, printable
-from bot.engine.typed import plain_letters, tidy, unpunctuated
-from bot.engine.vocabulary import in_english
+from bot.engine.typed import plain_letters
+from bot.engine.vocabulary import read_command
 from bot.host import card, errors, tools
 from bot.host.controller import Controller, ControllerFactory, EndingHook, Tool, open_controller
 from bot.host.lines import RecentActions, play_line
@@ -44,7 +44,7 @@ class Router:
 
     async def typed(self, request: Request, line: str, ticket: Ticket | None) -> Screen:
         _require_short(line)
-        action = Action.parse(printable(unpunctuated(tidy(in_english(line.removeprefix("/"))))))
+        action = read_command(printable(line.removeprefix("/")))
         if (route := self._typed.get(str(action).casefold())) and not _is_for_game(request, line):
             return await route(request, "")
         controller = await self._controller(request, action, ticket)

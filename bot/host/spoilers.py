@@ -11,11 +11,11 @@ from bot.storage.tables.maps import LIBRARY
 
 async def require_fair_play(request: Request, game: AnyGame, content: Any, where: MapChoice) -> None:
     """For any use of a game of one's own, and for opening a party."""
-    keeper = request.catalog.keeper_of(content)
-    if keeper is None:
+    owner = request.catalog.game_with_secrets_in(content)
+    if owner is None:
         return
     if not game.about.has_secrets and await keeps_secrets(request, content, where):
-        raise Refused(_("That game would give away this map’s secrets. Play it as {game}.", game=_(keeper.about.name)))
+        raise Refused(_("That game would give away this map’s secrets. Play it as {game}.", game=_(owner.about.name)))
     if await parties.is_racing_on(request.db, request.caller.id, where.world_hash, where.name):
         raise Refused(_("You are in a race on this map. Finish it or leave it first."))
 
@@ -31,10 +31,10 @@ async def require_cheating_allowed(request: Request, content: Any, where: MapCho
 
 async def keeps_secrets(request: Request, content: Any, where: MapChoice) -> bool:
     """From this caller. A file that was not loaded into a server is one that its player can read anyway."""
-    keeper = request.catalog.keeper_of(content)
-    if keeper is None or (request.manages_maps and _is_from_here(request, where)):
+    owner = request.catalog.game_with_secrets_in(content)
+    if owner is None or (request.manages_maps and _is_from_here(request, where)):
         return False
-    hints_are_off = where.guild_id is not None and not keeper.gives_hints(content)
+    hints_are_off = where.guild_id is not None and not owner.gives_hints(content)
     return hints_are_off or not request.settings.cheating or not await _owner_allows_cheating(request, where)
 
 

@@ -92,7 +92,8 @@ async def hint(controller: Controller, words: str) -> Screen:
     if given.action and given.risk is not None:
         risk = _("{risk} (estimated)", risk=percent(given.risk)) if given.estimated else percent(given.risk)
         fields.insert(1, Field(_("Risk"), risk))
-    controller.session = session.revised(hinted_turn=session.save.turn, played_at=request.now)
+    if not again:
+        controller.session = session.revised(hinted_turn=session.save.turn, played_at=request.now)
     screen = controller.card()
     if not again:
         await request.commit(Change(controller.session.save))

@@ -1,6 +1,6 @@
-"""Time zones by name."""
+"""Time zones by name, and times of day in them."""
 
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 
 
 def find_zone(name: str) -> tzinfo | None:
@@ -23,3 +23,8 @@ def zone_name(typed: str) -> str | None:
     whole = (name for name in names if name.casefold() == wanted)
     cities = (name for name in names if name.casefold().endswith(f"/{wanted}") and not name.startswith("Etc/"))
     return next(whole, None) or next(cities, None)
+
+
+def next_occurrence(at: time, zone: tzinfo, now: float) -> int:
+    todays = datetime.combine(datetime.fromtimestamp(now, zone), at, zone)
+    return int((todays if todays.timestamp() > now else todays + timedelta(days=1)).timestamp())

@@ -79,6 +79,7 @@ async def test_a_past_day_has_that_days_cave_and_no_rank(harness):
     assert (ended.title, ended.ticket.turn) == (then.title, then.ticket.turn)
     assert (fields(ended)["Place"], fields(ended)["Streak"]) == ("Unranked", "0 days")
     assert await board(bob, "daily") == ["#1 ada: 1 win"]
+    assert "unranked" in (await bob.press(ended, "Share")).text
     assert (await bob.press(ended, "Hunt it again")).ticket.turn == 0
 
 
@@ -138,3 +139,8 @@ async def test_closed_direct_messages_end_the_reminders(harness):
     inbox = Inbox(harness, Undeliverable("refused 50007"))
     await reminded(harness)
     assert [await inbox.after(DAY) for _ in range(2)] == [1, 1]
+
+
+async def test_outside_a_server_the_place_is_among_all_the_bots_hunters(harness):
+    await win(harness.player("bob"), "daily")
+    assert fields(await win(harness.player("ada", guild=None), "daily"))["Place"] == "1 of 2"

@@ -119,3 +119,17 @@ def test_no_text_can_leave_an_isolate_open(text):
     for line in printable(isolated(text)).split("\n"):
         marks = "".join(mark for mark in line if mark in "\u2066\u2068\u2069\u202e")
         assert marks == "\u2068\u2069" * (len(marks) // 2)
+
+
+async def test_a_hint_ends_a_chain_so_that_it_is_seen(harness):
+    ada = harness.player()
+    await ada.play("quest", map="tutorial")
+    card = await ada.type("take lantern. hint. n")
+    assert ("Hint" in fields(card), card.notice) == (True, "Not done: n")
+
+
+async def test_a_zombie_can_be_attacked_by_its_name(harness):
+    ada = harness.player()
+    await ada.play("pvz", role="Chomper", seed=1)
+    notices = {(await ada.type(line)).notice for line in ("attack", "attack Buckethead", "attack the zombie")}
+    assert len(notices) == 1

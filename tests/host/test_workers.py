@@ -61,6 +61,7 @@ async def crowd(workers, monkeypatch, *seconds):
     """Jobs of one kind come at once, when it is known to be quick and the one worker has done it before."""
     monkeypatch.setattr(workers.queue, "cost_of", lambda job: 0.001)
     limits = Limits(seconds=0.2, batched=True)
+    await workers.run(ADA, costly.same, 0)  # its imports would count against the short limit
     await workers.run(ADA, costly.echo_after, 0, "first", limits=limits)
     calls = (workers.run(Owner(1, n), costly.echo_after, it, n, limits=limits) for n, it in enumerate(seconds))
     return await asyncio.gather(*calls, return_exceptions=True)

@@ -5,7 +5,9 @@ import json
 
 import discord
 import pytest
+from discord import app_commands
 
+from bot.discord_ui import translator
 from bot.engine import Action
 from bot.engine.languages import find_language, using
 from bot.engine.vocabulary import in_english
@@ -155,3 +157,10 @@ async def test_commands_are_described_in_every_language_under_english_names(serv
     assert not play.name_localizations
     [mode] = [option for option in play.options if option.name == "mode"]
     assert all(choice.name_localizations[discord.Locale.japanese] for choice in mode.choices)
+
+
+async def test_a_description_that_is_too_long_is_left_in_english(monkeypatch):
+    monkeypatch.setattr(translator, "MAX_LENGTH", 5)
+    context = app_commands.TranslationContext(app_commands.TranslationContextLocation.command_description, None)
+    description = app_commands.locale_str("Go through an exit.")
+    assert await translator.CommandTranslator().translate(description, discord.Locale.french, context) is None

@@ -85,7 +85,7 @@ class Channel:
     async def wait(self):
         for _ in range(4):
             await self.scheduler.run_due()
-            await self.scheduler.join()
+            await self.scheduler.wait_until_idle()
 
     async def post(self, guild_id, channel_id, screen, key):
         self.posts.append(screen)

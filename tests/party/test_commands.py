@@ -7,7 +7,7 @@ async def run_scheduler(server):
     scheduler = server.env.bot.scheduler
     for _ in range(3):
         await scheduler.run_due()
-        await scheduler.join()
+        await scheduler.wait_until_idle()
 
 
 def shown(card):

@@ -41,7 +41,10 @@ async def test_a_lobby_starts_by_itself_at_its_time(harness, when, seconds):
     assert (await latest(ada, card)).title.startswith("Race:")
 
 
-@pytest.mark.parametrize("options", [{"start": "soon"}, {"start": "25h"}, {"rounds": 0}, {"rounds": 2, "mode": "vote"}])
+@pytest.mark.parametrize(
+    "options",
+    [{"start": "soon"}, {"start": "25h"}, {"start": "2 Stunden"}, {"rounds": 0}, {"rounds": 2, "mode": "vote"}],
+)
 async def test_a_bad_lobby_is_refused(harness, options):
     assert (await start(harness.player(), "wumpus", **options)).title == "Not possible"
 
@@ -88,6 +91,14 @@ async def test_commands_go_to_the_party_when_there_is_no_solo_game_or_by_choice(
     await bob.press(panel, "Send my commands to my own game")
     assert (await bob.type("n")).ticket.save == solo.ticket.save
     assert "not in this party" in (await do(harness.player(), "n")).text
+
+
+async def test_a_tool_on_a_solo_card_takes_commands_back_from_the_party(harness):
+    card, _, bob = await gather(harness, 2)
+    solo = await bob.play("wumpus")
+    await bob.press(await bob.press(card, "Options"), "Send my commands here")
+    await bob.press(solo, "Rules")
+    assert (await bob.type("s")).ticket.save == solo.ticket.save
 
 
 async def test_an_absent_player_is_skipped_and_after_two_turns_no_longer_waited_for(harness):

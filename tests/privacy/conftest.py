@@ -1,10 +1,10 @@
 import pytest
-from tests.support.quests import QUIZ
 
 from bot.features.party.start import PartyOptions, start_party
 from bot.features.settings import plain
 from tests.support.guilds import win_hunt
 from tests.support.harness import upload
+from tests.support.quests import QUIZ
 from tests.support.stories import COTTAGE
 
 

@@ -56,7 +56,7 @@ class DailyController(Controller):
             Field(_("Streak"), days_in_words((await streaks.find(request.db, request.caller.id)).on(today))),
             Field(_("Next hunt"), "", moment=int(midnight.timestamp())),
         )
-        quit, past = session.save.status is Status.QUIT, session.save.daily != today.isoformat()
+        quit, past = session.save.status is Status.QUIT, (session.save.daily or "") < today.isoformat()
         onward = (
             *card.tool_buttons(resume=quit, share=True),
             *([leaderboard_button(TODAY.key)] if request.caller.guild else []),

@@ -37,7 +37,8 @@ async def play(request: Request, words: str = "") -> Screen:
     if save:
         return await (await open_controller(request, save)).resume()
     text = _("You have had today’s attempt. There is a new cave tomorrow, and /play has others now.")
-    return Screen(title=_("Daily hunt"), text=text, rows=((leaderboard_button("today"), menu_button()),))
+    board = [leaderboard_button("today")] if request.caller.guild else []
+    return Screen(title=_("Daily hunt"), text=text, rows=((*board, menu_button()),))
 
 
 async def play_again(request: Request, words: str) -> Screen:

@@ -11,7 +11,7 @@ from bot.games.wumpus.events import Sensed, Shot
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen
 from bot.host.session import GameSession
-from bot.storage.tables import streaks
+from bot.storage.tables import results, streaks
 from bot.storage.tables.saves import Status
 
 
@@ -37,7 +37,8 @@ async def screen(request: Request, session: GameSession) -> Screen:
         parts = [ngettext("Ended after {count} action", "Ended after {count} actions", save.turn)]
     if session.is_lucky:
         parts.append(_("lucky"))
-    if save.aided:
+    result = await results.find(request.db, save.id)
+    if save.aided or (result and not result.ranked):
         parts.append(_("unranked"))
     if days := (await streaks.find(request.db, request.caller.id)).on(request.today):
         parts.append(_("streak {days}", days=days))

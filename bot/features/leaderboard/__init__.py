@@ -1,1 +1,1 @@
-"""Who leads in a server. Only unaided solo games on the default maps rank."""
+"""Who leads in a server. Only unaided solo games rank."""

@@ -60,7 +60,7 @@ async def show_map(request: Request, name: str) -> Screen:
             rows.append(await _other_versions(request, version))
     if request.caller.is_admin and not (version and version.draft):
         tools.append(Button(_("Feature for a week"), Action("featured.ask", name)))
-    facts = _facts(version) if version else _with_rooms(_("Bundled"), room_count(content))
+    facts = version_in_words(version) if version else _with_rooms(_("Bundled"), room_count(content))
     credits = content.credits() if content else Credits()
     author = (Field(_("Author"), credits.author),) if credits.author else ()
     return Screen(
@@ -98,7 +98,7 @@ async def _other_versions(request: Request, current: Version) -> Menu:
     for each in await maps.versions(request.db, current.guild_id, current.name):
         if each != current:
             day = datetime.fromtimestamp(each.loaded_at, UTC).date()
-            detail = _("{map}, {date}, from {file}", map=_facts(each), date=day, file=each.filename)
+            detail = _("{map}, {date}, from {file}", map=version_in_words(each), date=day, file=each.filename)
             label = _("Version {version}", version=each.version)
             options.append(Button(label, Action("maps.use", f"{each.version} {each.name}"), detail=detail))
     return Menu(_("Go back to a version"), tuple(options))
@@ -106,10 +106,10 @@ async def _other_versions(request: Request, current: Version) -> Menu:
 
 def _credited(it: Version) -> str:
     named = _("{title}, by {author}", title=it.title, author=it.author) if it.title and it.author else it.title
-    return _("{title} ({details})", title=named, details=_facts(it)) if named else _facts(it)
+    return _("{title} ({details})", title=named, details=version_in_words(it)) if named else version_in_words(it)
 
 
-def _facts(it: Version) -> str:
+def version_in_words(it: Version) -> str:
     if it.guild_id == maps.LIBRARY:
         return _with_rooms(_("In the bot’s library"), it.rooms)
     name = _("Draft {version}", version=it.version) if it.draft else _("Version {version}", version=it.version)

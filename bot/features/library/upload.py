@@ -89,7 +89,7 @@ class Uploader:
                 "{map} is a bundled map, which cannot be replaced. Choose another with the name option.", map=name
             )
             raise Refused(taken)
-        await _require_room(request.db, guild, name)
+        await _require_capacity(request.db, guild, name)
         if not self._rate.allows(request.caller.id):
             raise Refused(_("The limit is {most} uploads in 10 minutes. Wait a little.", most=UPLOADS))
 
@@ -130,7 +130,7 @@ async def _store(request: Request, upload: Upload, verdict: Verdict) -> int:
     guild, name = managed_guild(request), upload.map_name
     async with request.db.transaction() as tx:
         await tx.lock(guild)
-        await _require_room(tx, guild, name)
+        await _require_capacity(tx, guild, name)
         if verdict.quota_bytes and await maps.quota_used(tx, guild) + verdict.quota_bytes > QUOTA:
             full = N_("This server’s stories may take {most} MiB, counting old versions. Remove one in /maps first.")
             raise Refused(_(full, most=QUOTA >> 20))
@@ -162,7 +162,7 @@ async def add_version(
     return version.version
 
 
-async def _require_room(db: Connection, guild: int, name: str) -> None:
+async def _require_capacity(db: Connection, guild: int, name: str) -> None:
     names = {version.name for version in await maps.playable(db, guild, drafts=True) if version.guild_id == guild}
     if name not in names and len(names) >= MAX_MAPS:
         raise Refused(_("This server has {most} maps, which is the limit. Remove one in /maps first.", most=MAX_MAPS))

@@ -126,7 +126,7 @@ class Moderation:
             found = next((it for it in await sanctions.of_guild(tx, guild) if str(it.id) == words), None)
             if found:
                 await sanctions.delete(tx, found.id)
-                await _follow(tx, guild)
+                await _apply_sanctions(tx, guild)
         undone = _("Undone: {what}.", what=self._describe(request, found)) if found else _("That was already undone.")
         return replace(await self.show_list(request), notice=undone)
 
@@ -154,11 +154,11 @@ async def _add(request: Request, kind: Kind, **columns: Any) -> Sanction:
         if len(earlier) >= MAX_SANCTIONS:
             raise Refused(_("This server’s list of moderation is full. Undo an old entry in /moderate list first."))
         await sanctions.add(new).run(tx)
-        await _follow(tx, guild)
+        await _apply_sanctions(tx, guild)
     return new
 
 
-async def _follow(tx: Transaction, guild: int) -> None:
+async def _apply_sanctions(tx: Transaction, guild: int) -> None:
     """Bring up to date what depends on a server's sanctions."""
     marks = frozenset(it.subject for it in await sanctions.of_guild(tx, guild) if it.kind is Kind.BAR)
     await guilds.change_settings(tx, guild, lambda old: replace(old, barred=marks))

@@ -67,7 +67,7 @@ class PartyController(Controller):
             return _private(options_panel(self.request, self.state, self.session, is_chosen=is_chosen))
         if action == parts.REPOST.action:
             self.state = await self.parties.current(self.party_id)
-            return self.repost()
+            return self._repost()
         if tool and action.verb not in _SOLO_TOOLS:
             return await self._use_tool(tool, action)
         if self.session.save.id != self.party_id:
@@ -132,8 +132,7 @@ class PartyController(Controller):
         notice = "" if state.party.ended else _("It was already open, and you are in it.")
         return replace(cards.public_card(state), notice=notice, delivery=Delivery.PRIVATE)
 
-    def repost(self) -> Screen:
-        require_public(self.request)
+    def _repost(self) -> Screen:
         caller, screen = self.request.caller, cards.public_card(self.state)
         if self.state.led_by(caller) or self.state.has_member(caller):
             if not self.parties.reposts.allows(self.party_id):

@@ -49,11 +49,15 @@ async def _commanded_party(request: Request, verb: str) -> Save | None:
 
 async def in_channel(parties: Parties, operation: Operation, request: Request, words: str = "") -> Screen:
     """For a command, which names no party."""
-    caller = request.caller
-    party_id = caller.guild and await nearest(request.db, caller.guild, caller.channel, caller.id)
+    party_id = await _party_here(request)
     if not party_id:
         raise Refused(_("There is no party in this channel. Start one with /party start."))
     return await _by_id(parties, operation, request, f"{party_id} {words}")
+
+
+async def _party_here(request: Request) -> int | None:
+    caller = request.caller
+    return await nearest(request.db, caller.guild, caller.channel, caller.id) if caller.guild else None
 
 
 async def press(controller: PartyController, words: str) -> Screen:
@@ -68,8 +72,7 @@ async def type_line(router: Router, controller: PartyController, line: str) -> S
 
 
 async def suggest_line(parties: Parties, typed: str, request: Request) -> list[Suggestion]:
-    caller = request.caller
-    party_id = caller.guild and await nearest(request.db, caller.guild, caller.channel, caller.id)
+    party_id = await _party_here(request)
     if not party_id:
         return []
     state = await parties.current(party_id)

@@ -25,7 +25,7 @@ async def join(request: Request, state: PartyState) -> PartyState:
         return state
     if await _has_scouted(request, state, member):
         member, state = replace(member, unranked=1), state.with_event(member.player_id, LastEvent("scouted"))
-    return await _moved(request, state, replace(member, name=request.caller.name), Presence.IN)
+    return await _with_presence(request, state, replace(member, name=request.caller.name), Presence.IN)
 
 
 async def _has_scouted(request: Request, state: PartyState, member: Member) -> bool:
@@ -36,7 +36,7 @@ async def _has_scouted(request: Request, state: PartyState, member: Member) -> b
 
 
 async def leave(request: Request, state: PartyState) -> PartyState:
-    return await _moved(request, state, state.require_member(request.caller), Presence.OUT)
+    return await _with_presence(request, state, state.require_member(request.caller), Presence.OUT)
 
 
 async def take_out(request: Request, player_id: int, state: PartyState) -> PartyState:
@@ -44,7 +44,7 @@ async def take_out(request: Request, player_id: int, state: PartyState) -> Party
     member = state.member(player_id)
     if member is None:
         return state
-    return await _moved(
+    return await _with_presence(
         request,
         state,
         replace(member, unranked=int(state.racing and bool(member.turns)) or member.unranked),
@@ -62,10 +62,10 @@ async def remove(request: Request, player_id: int, state: PartyState) -> PartySt
         raise Refused(_("To go yourself, press Leave on the party’s card."))
     if player_id == state.party.player_id:
         state = state.with_party(player_id=None)
-    return await _moved(request, state, member, Presence.REMOVED)
+    return await _with_presence(request, state, member, Presence.REMOVED)
 
 
-async def _moved(request: Request, state: PartyState, member: Member, presence: Presence) -> PartyState:
+async def _with_presence(request: Request, state: PartyState, member: Member, presence: Presence) -> PartyState:
     """Whoever goes takes their ballot along and hands on their turn. Those who stay may now be a majority."""
     after = state.with_member(replace(member, presence=presence, ballot=None, missed=0))
     if after.next_to_play is not state.next_to_play or (after.party.mode is Mode.TURNS and not state.party.deadline):

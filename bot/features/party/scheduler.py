@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import Refused, _
-from bot.engine.languages import using
+from bot.engine.languages import find_language, using
 from bot.features.party import cards, race_cards
 from bot.features.party.updates import Parties
 from bot.host.limits import KeyedLock
@@ -94,9 +94,9 @@ class PartyScheduler:
         async with self._db.transaction() as tx:
             await party_cards.move(tx, party_id, message_id)
         if old.message_id and old.editable:
-            moved = Screen(
-                title=_("This party’s card has moved"), text=_("Look further on in the channel, or use /party card.")
-            )
+            with using(language := find_language(old.language)):
+                text = _("Look further on in the channel, or use /party card.")
+                moved = Screen(title=_("This party’s card has moved"), text=text, language=language)
             # Only one such edit queues for the channel at a time, so that a card under way waits for no more.
             async with self._retiring[old.channel_id], self._channels[old.channel_id], self._editing:
                 await self._outbox.edit(old.guild_id, old.channel_id, old.message_id, moved)
@@ -129,7 +129,7 @@ class PartyScheduler:
             async with self._db.transaction() as tx:
                 await parties.forget_channel(tx, guild_id, channel_id)
 
-    async def join(self) -> None:
+    async def wait_until_idle(self) -> None:
         while self._jobs:
             await asyncio.wait(self._jobs.values())
 

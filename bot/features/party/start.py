@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, time
+from datetime import time
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,18 +13,19 @@ from bot.engine.typed import folded
 from bot.features.party import cards, voting
 from bot.features.party.state import PartyState
 from bot.host.maps import default_map, find_map
-from bot.host.request import BARRED, Caller, Conflict, Request
+from bot.host.request import BARRED, Conflict, Request
 from bot.host.screen import Delivery, Screen
 from bot.host.session import load_session
 from bot.host.turn import new_session, secret_dice
+from bot.host.zones import next_occurrence
 from bot.storage.tables import changes, parties
 from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.parties import Member, Mode, Party, Presence
-from bot.storage.tables.streaks import DAY
 
 MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties
 MAX_ROUNDS, MAX_WAIT = 10, 24 * 3600
 MODES = tuple(mode.value for mode in Mode)
+_WAIT = r"(?:in )?(\d{1,5}) ?(?:(s(?!t)|[mh])[a-z]*)?"  # `2 Stunden` is not two seconds
 
 
 class Duration(Struct, frozen=True):
@@ -108,7 +109,7 @@ async def open_party(
 ) -> Screen:
     """On a new deal. `party` has its rules. With no `members`, the caller is its first."""
     caller, guild = request.caller, party.guild_id
-    as_member = replace(request, caller=Caller(id=caller.id, name=caller.name, guild=guild))  # who sees no draft
+    as_member = request.as_plain_member()
     where = await find_map(as_member, map_name or await default_map(as_member, game))
     turn = await new_session(request, game, where, Setup(secret_dice()), name="", player_id=None)
     save = replace(turn.session.save, party_id=turn.session.save.id)
@@ -129,7 +130,7 @@ async def open_party(
         state = state.with_member(replace(state.newcomer(caller), presence=Presence.IN))
     async with request.db.transaction() as tx:
         await tx.lock(guild)
-        _require_room(*await parties.count_open(tx, guild, caller.id))
+        _require_capacity(*await parties.count_open(tx, guild, caller.id))
         if follows and not await parties.revise(
             tx, replace(follows, next_id=party.id, revision=follows.revision + 1), follows.revision
         ):
@@ -149,17 +150,16 @@ async def open_party(
 def _seconds_until(request: Request, typed: str) -> int:
     """A time of day in the server's zone, or a wait: in minutes, unless it says seconds or hours."""
     text, zone = folded(typed), request.services.zone_called(request.zone_name)
-    if wait := re.fullmatch(r"(?:in )?(\d{1,5}) ?(?:([smh])[a-z]*)?", text):
+    if wait := re.fullmatch(_WAIT, text):
         if 0 < (seconds := int(wait[1]) * {"s": 1, "m": 60, "h": 3600}[wait[2] or "m"]) <= MAX_WAIT:
             return seconds
     elif clock := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", text):
-        todays = datetime.combine(request.today, time(int(clock[1]), int(clock[2])), zone)
-        return int((todays if todays.timestamp() > request.now else todays + DAY).timestamp()) - request.now
+        return next_occurrence(time(int(clock[1]), int(clock[2])), zone, request.now) - request.now
     advice = N_("Give the start as a time, such as 20:30 in {zone} time, or as a wait of up to a day, such as 10m.")
     raise Refused(_(advice, zone=zone))
 
 
-def _require_room(in_server: int, of_starter: int) -> None:
+def _require_capacity(in_server: int, of_starter: int) -> None:
     if of_starter >= MAX_OF_STARTER:
         full = N_("You have {most} parties open here, which is the limit. Use /party end on one first.")
         raise Refused(_(full, most=MAX_OF_STARTER))

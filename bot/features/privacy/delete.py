@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from datetime import datetime, time
+from datetime import time
 from functools import partial
 
 from bot.engine import Action, Refused, Tone, _, sentences
@@ -12,11 +12,11 @@ from bot.features.party.updates import Parties
 from bot.host.request import Request, Services
 from bot.host.router import Feature
 from bot.host.screen import Screen, question
+from bot.host.zones import next_occurrence
 from bot.storage.database import CommitUnknown, Unavailable
 from bot.storage.tables import erasures, privacy
 from bot.storage.tables.parties import joined_by
 from bot.storage.tables.saves import DamagedSave
-from bot.storage.tables.streaks import DAY
 
 log = logging.getLogger(__name__)
 
@@ -64,8 +64,7 @@ async def _vacuum(request: Request) -> bool:
 
 
 def _next_quiet_hour(services: Services) -> int:
-    todays = datetime.combine(services.today(), QUIET_HOUR, services.zone)
-    return int((todays if todays.timestamp() > services.clock() else todays + DAY).timestamp())
+    return next_occurrence(QUIET_HOUR, services.zone, services.clock())
 
 
 def feature(parties: Parties) -> Feature:

@@ -7,6 +7,7 @@ from bot.engine import MAX_OPTIONS, N_, About, Action, Button, Field, Menu, Refu
 from bot.engine.i18n import labelled
 from bot.engine.languages import find_language
 from bot.features.daily.post import explain_fault
+from bot.features.library.browse import version_in_words
 from bot.host.paging import Page
 from bot.host.request import Request
 from bot.host.screen import Picker, Screen, tabs
@@ -89,7 +90,7 @@ async def maps_page(
         fields=(Field(_("Default map"), _default_map(about, settings, offered)),),
         footer=str(page),
         rows=(
-            tabs([(name, Action("settings.maps", f"{name} 1")) for name in games], games.index(about.name)),
+            tabs([(_(name), Action("settings.maps", f"{name} 1")) for name in games], games.index(about.name)),
             Menu(_("Choose a map"), tuple(options)),
             *page.rows("settings.maps", about.name),
             (Button(_("Back to settings"), Action("settings.show")),),
@@ -102,7 +103,7 @@ async def suited_maps(request: Request, about: About, own: Sequence[maps.Version
     found = {about.default_map: _("The standard map")}
     for each in own:
         if each.suits_game(about.name):
-            found[each.name] = ngettext("This server’s, {count} room", "This server’s, {count} rooms", each.rooms)
+            found[each.name] = version_in_words(each)
     for name, games in (await request.services.contents.bundled_suits()).items():
         if about.name in games:
             found.setdefault(name, _(request.catalog.bundled[name].blurb))

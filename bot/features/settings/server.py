@@ -122,7 +122,9 @@ async def set_default_map(request: Request, words: str) -> Screen:
     suited = list(await suited_maps(request, about, await maps.playable(request.db, guild, drafts=False)))
     if name not in suited:
         gone = _(
-            "{map} is no longer here, or no longer suits {game}. Choose another.", map=shortened(name), game=about.name
+            "{map} is no longer here, or no longer suits {game}. Choose another.",
+            map=shortened(name),
+            game=_(about.name),
         )
         return await maps_page(request, guild, request.settings, about, 1, gone)
     settings = await _change(
