@@ -36,8 +36,6 @@ def resume(story: StoryFile, snapshot: bytes, given: Input, files: Files) -> Out
 
 def known_words(story: StoryFile, words: Iterable[str]) -> set[str]:
     """Those that are in the story's dictionary. Raises `Fault`."""
-    if story.kind == "ink":
-        return set()
     with _machine(story) as machine:
         return set(filter(machine.knows, words))
 

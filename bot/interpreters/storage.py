@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bot.interpreters.wasm.subset import Fault
 
 MAX_FILES, MAX_BYTES = 40, 2 << 20
+TOO_MUCH_STORED = "it tried to keep too much in its files"
 MAX_SAVES = 10
 _SAVE = "save "
 
@@ -29,7 +30,7 @@ class Files:
         while sum(map(len, self._all.values())) > MAX_BYTES and len(self.saves()) > 1:
             self.delete(self._save_name(min(self.saves())))
         if len(self._all) > MAX_FILES or sum(map(len, self._all.values())) > MAX_BYTES:
-            raise Fault("it tried to keep too much in its files")
+            raise Fault(TOO_MUCH_STORED)
 
     def delete(self, name: str) -> None:
         if self._all.pop(name, None) is not None:

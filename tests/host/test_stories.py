@@ -10,6 +10,8 @@ import pytest
 from bot.engine import Direction, Style, styled, unstyled
 from bot.features.library import upload as uploads
 from bot.features.party import manage
+from bot.games.story.controls import rows_for
+from bot.games.story.state import Position
 from bot.host import suggestions
 from bot.interpreters.zcode import machine
 from maps import FOLDER
@@ -78,6 +80,26 @@ async def test_keys_menus_and_questions_have_buttons(ada):
     assert "> About the well" in menu.text
     assert (await ada.press(menu, "Q")).title == "Kitchen"
     assert "Nobody answers" in (await ada.press(await ada.type("knock"), "Yes")).text
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Are you sure?", {"Yes", "North"}),
+        ("Are you Ann or Bob?", {"North"}),
+        ("Would you like to RESTART, RESTORE a saved game or QUIT?", {"Restart"}),
+        ("(Type RESTART, RESTORE, or QUIT):", {"Restart"}),
+        ("Useful commands: SAVE, RESTORE, RESTART and QUIT.", {"North"}),
+    ],
+)
+def test_a_storys_last_words_choose_its_buttons(text, labels):
+    rows = rows_for(Position(asks="command", text=text))
+    assert {button.label for row in rows for button in row} & {"Yes", "North", "Restart"} == labels
+
+
+def test_links_and_typing_keep_their_buttons_when_rows_are_short():
+    state = Position(asks="command", text="Are you sure?", links={1: "door"}, saves={1: "1 Hall", 2: "2 Hall"})
+    assert {"door", "Type…"} <= {button.label for row in rows_for(state) for button in row}
 
 
 async def test_suggestions_have_only_known_words_that_were_seen(harness, ada):
@@ -166,7 +188,7 @@ async def test_a_party_votes_on_typed_lines_and_has_saves_of_its_own(harness, ad
     async def do(player, line):
         return await party.command(player, lambda *given: manage.type_line(harness.host.router, *given), line)
 
-    assert fields(await do(ada, "n"))["Votes"] == "North: 1 vote"
+    assert fields(await do(ada, "north"))["Votes"] == "North: 1 vote"
     assert (await bob.press(card, "North")).title == "Garden"
     await do(ada, "Echo  it")
     assert "Echo it" in (await do(bob, "echo it")).happened[0]

@@ -15,15 +15,14 @@ def checked(state: Position, action: Action) -> Action:
     verb, words = action.verb, action.words
     if state.asks == "choice":
         return _choice(state, words if verb in ("choose", "move", TYPED) else "")
-    takes_line, takes_key = state.asks in ("command", "line"), state.asks in ("key", "menu")
-    if verb == "move" and takes_line and (direction := Direction.parse(words)):
+    if verb == "move" and state.takes_line and (direction := Direction.parse(words)):
         return Action("move", direction.value)
-    if verb in (TYPED, "move") and (takes_line or takes_key):
+    if verb in (TYPED, "move") and (state.takes_line or state.takes_key):
         return Action(TYPED, words)
     if (
-        (verb == "key" and takes_key and (len(words) == 1 or words in NAMED_KEYS))
+        (verb == "key" and state.takes_key and (len(words) == 1 or words in NAMED_KEYS))
         or (verb == "link" and words in map(str, state.links))
-        or (verb == "restore" and takes_line and words in map(str, state.saves))
+        or (verb == "restore" and state.takes_line and words in map(str, state.saves))
         or (verb == "tick" and state.has_timer)
     ):
         return action
@@ -36,7 +35,7 @@ def checked(state: Position, action: Action) -> Action:
 def _choice(state: Position, words: str) -> Action:
     numbers = {folded(choice): number for number, choice in enumerate(state.choices, 1)}
     found = _NUMBER.fullmatch(words.strip())
-    number = int(found[1]) if found else numbers.get(folded(words), 0)
+    number = int(found[1]) if found and int(found[1]) <= len(state.choices) else numbers.get(folded(words), 0)
     if not 1 <= number <= len(state.choices):
         raise Refused(_("Pick a choice by its number, from 1 to {most}.", most=len(state.choices)))
     return Action("choose", str(number))

@@ -27,13 +27,13 @@ _ROWS = MAX_ROWS - 1  # the host adds one
 _PAD = ("northwest north northeast up in", "west east down out", "southwest south southeast")
 _YES_OR_NO = re.compile(
     r"\by(?:es)? ?(?:/|or) ?no?\b|\bY is affirmative"
-    r"|(?:^|[.!?\"] +)(?:do|did|would|will|are|is|shall|should|have|can|really|sure)\b[^.!?]*\?\W*$",
+    r"|(?:^|[.!?\"] +)(?:do|did|would|will|are|is|shall|should|have|can|really|sure)\b(?:(?! or )[^.!?])*\?\W*$",
     re.IGNORECASE,
 )
-_FINAL_QUESTION = re.compile(r"RESTART\b.*\bQUIT\b", re.DOTALL)
+_FINAL_QUESTION = re.compile(r"RESTART\b[^.]*\bQUIT\b[^.]*\?|[Tt]ype RESTART\b[^.]*\bQUIT\b")
 _KEY_NAMED = re.compile(
-    r"(?<![\w'’])([A-Z0-9]) ?(?:=|\)|\]|(?:to|for) [a-z])"  # N = Next, 1) Begin, R to restore
-    r"|[Pp]ress ['\"]?([A-Z0-9])\b|['\"]([A-Z0-9])['\"]"
+    r"(?<![\w'’])(?!I (?:to|for) )([A-Z0-9]) ?(?:=|\)|\]|(?:to|for) [a-z])"  # N = Next, 1) Begin, R to restore
+    r"|[Pp]ress ['\"]?([A-Z0-9])\b|['\"]([A-Za-z0-9])['\"]"
     r"|\(([a-z])\)[a-z]|: +([A-Z])$",  # (d)eep, Quit: Q
     re.MULTILINE,
 )
@@ -44,11 +44,12 @@ def rows_for(state: Position) -> tuple[Row, ...]:
     if state.asks == "choice":
         return _choices(state.choices)
     rows: tuple[Row, ...] = ()
-    if state.asks in ("command", "line"):
+    if state.takes_line:
         rows = _for_line(state)
-    elif state.asks in ("key", "menu"):
+    elif state.takes_key:
         rows = _for_key(state)
-    return (*rows, *_occasional(state))[:_ROWS]
+    # Where rows are short, leave out what can be typed instead: yes and no, and `restore`.
+    return (*(*rows, *_links(state))[-_ROWS:], *_saves(state))[:_ROWS]
 
 
 def asks_yes_or_no(state: Position) -> bool:
@@ -101,7 +102,7 @@ def _for_key(state: Position) -> tuple[Row, ...]:
         return ((_key(_("Yes"), "y"), _key(_("No"), "n"), _type()),)
     text = f"{state.status} {unstyled(state.text[:1500] if state.asks == 'menu' else state.text[-600:])}"
     named = dict.fromkeys("".join(groups).upper() for groups in _KEY_NAMED.findall(text))
-    letters = [_key(letter, letter.lower()) for letter in named if letter != "I"][: 2 * MAX_BUTTONS - 1]
+    letters = [_key(letter, letter.lower()) for letter in named][: 2 * MAX_BUTTONS - 1]
     if state.asks == "key" and _ANY_KEY.search(_last_line(state)):
         return button_rows([Button(_("Continue"), Action("key", "space"), tone=Tone.LEAD), *letters, _type()])
     space = _key(_("Space") if letters else _("Continue"), "space")
@@ -109,16 +110,19 @@ def _for_key(state: Position) -> tuple[Row, ...]:
     return usual, *button_rows([*letters, _type()])
 
 
-def _occasional(state: Position) -> list[Row]:
-    rows: list[Row] = []
-    if len(state.saves) > 1 and state.asks in ("command", "line"):
-        rows.append(Menu(_("Restore a saved game"), tuple(_save(*each) for each in state.saves.items())))
+def _links(state: Position) -> list[Row]:
     links = [Button(shortened(text, MAX_LABEL) or "…", Action("link", str(key))) for key, text in state.links.items()]
     if state.has_timer:
         links.insert(0, Button(_("Let time pass"), Action("tick")))
-    if links:
-        rows.append(tuple(links) if len(links) <= MAX_BUTTONS else Menu(_("Follow a link"), tuple(links[:MAX_OPTIONS])))
-    return rows
+    if len(links) > MAX_BUTTONS:
+        return [Menu(_("Follow a link"), tuple(links[:MAX_OPTIONS]))]
+    return [tuple(links)] if links else []
+
+
+def _saves(state: Position) -> list[Row]:
+    if len(state.saves) > 1 and state.takes_line:
+        return [Menu(_("Restore a saved game"), tuple(_save(*each) for each in state.saves.items()))]
+    return []
 
 
 def _save(number: int, label: str) -> Button:

@@ -1,4 +1,4 @@
-"""The game that plays a story. The story machines are imported on first use, and only in a worker."""
+"""The game that plays a story. The story machines are imported on first use."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -29,7 +29,7 @@ from maps import FOLDER
 
 Files = Mapping[str, bytes] | None
 
-_SPOKEN_VERBS = ("take", "use", "inventory", "attack", "shoot", "rest")  # slash commands that a story can hear
+_PASSED_VERBS = ("take", "use", "inventory", "attack", "shoot", "rest")  # slash commands that go to the story as a line
 _SCORE = re.compile(r"\bScore: *(\d{1,9})\b", re.IGNORECASE)
 
 
@@ -78,14 +78,14 @@ class StoryGame(Game[Position, StoryEvent]):
 
     def read_line(self, story: Story, state: Position, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
         action = Action.parse(in_english(line) if line.startswith("move ") else line)
-        return Action(TYPED, str(action)) if action.verb in _SPOKEN_VERBS else action, ""
+        return Action(TYPED, str(action)) if action.verb in _PASSED_VERBS else action, ""
 
     def interpret(self, story: Story, state: Position, action: Action) -> Action:
         action = actions.checked(state, action)
         if action.verb != TYPED or state.asks != "command":
             return action
-        if (direction := Direction.parse(action.words)) and not controls.asks_yes_or_no(state):
-            return Action("move", direction.value)
+        if action.words.casefold() in tuple(Direction):  # the button sends the same, so their ballots count as one
+            return Action("move", action.words.casefold())
         return Action(TYPED, " ".join(action.words.split()))
 
     def scene(self, story: Story, state: Position, name: str) -> Scene:
@@ -107,7 +107,7 @@ class StoryGame(Game[Position, StoryEvent]):
     def suggest(self, story: Story, state: Position, typed: str) -> Sequence[str]:
         if state.asks == "choice":
             return [button.label for button in controls.choice_buttons(state.choices)]
-        return words.completions(state.words, typed) if state.asks in ("command", "line") else ()
+        return words.completions(state.words, typed) if state.takes_line else ()
 
     def ending(self, story: Story, state: Position) -> Ending | None:
         """The other machines do not say how a story went: after a win or a death they ask what to do next."""

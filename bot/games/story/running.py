@@ -1,10 +1,10 @@
-"""One turn of a story, in a worker. Only this module runs one."""
+"""One turn of a story, as a rule in a worker."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from bot.engine import N_, TYPED, Action, Dice, NeedsFiles, Refused, Step, _, sentences, unstyled
-from bot.games.story import actions, places, words
+from bot.games.story import actions, controls, places, words
 from bot.games.story.content import Story
 from bot.games.story.layout import lay_out
 from bot.games.story.state import Position, Pressed, Printed, StoryEvent
@@ -30,7 +30,7 @@ def start(story: Story, dice: Dice, stored: Mapping[str, bytes] | None) -> Step[
     output = _run(partial(player.start, story.file, seed, files), _("It cannot begin."))
     if story.file.cover is not None and story.file.cover not in output.pictures:
         output.pictures.insert(0, story.file.cover)
-    return _step(story, Position(turns=-1), words.USUAL, output, files)
+    return _step(story, Position(turns=-1), Line(words.USUAL), output, files)
 
 
 def play(
@@ -38,11 +38,11 @@ def play(
 ) -> Step[Position, StoryEvent]:
     given, shown = _input(before, actions.checked(before, action))
     if action.verb == TYPED and not action.words.isdecimal():
-        shown = ""  # the host shows a typed line, and this one says as much as the choice would
+        shown = ""  # the host already shows the typed label
     files = Files(stored, f"{before.turns + 1} {before.place}", int(action.words) if action.verb == "restore" else 0)
     advice = _("That turn was not played. Try something else, or go back with Undo.")
     output = _run(partial(player.resume, story.file, before.snapshot, given, files), advice)
-    step = _step(story, before, given.text if isinstance(given, Line) else "", output, files)
+    step = _step(story, before, given, output, files)
     return Step(step.state, [Pressed(shown), *step.events], step.files) if shown else step
 
 
@@ -59,7 +59,7 @@ def _input(before: Position, action: Action) -> tuple[Input, str]:
             return Tick(), ""
         case "restore":
             return Line("restore"), "restore"
-    if before.asks in ("key", "menu"):
+    if before.takes_key:
         name = action.words.lower() if action.words.lower() in actions.NAMED_KEYS else action.words[:1] or "enter"
         return Key(_KEYS.get(name, name)), ""
     return Line(action.words), "" if action.verb == TYPED else action.words
@@ -77,20 +77,22 @@ def _run(turn: Callable[[], Output], advice: str) -> Output:
         raise Refused(sentences(_(stopped, cause=str(fault)), advice)) from None
 
 
-def _step(story: Story, before: Position, line: str, output: Output, files: Files) -> Step[Position, StoryEvent]:
+def _step(story: Story, before: Position, given: Input, output: Output, files: Files) -> Step[Position, StoryEvent]:
     layout, atlas = lay_out(output), before.atlas
-    text = unstyled(layout.text)
+    text, line = unstyled(layout.text), given.text if isinstance(given, Line) else ""
     if layout.place and layout.asks in ("command", "line"):
         died = "you have died" in text.lower()  # some stories then put the player somewhere else
-        atlas = places.arrived(atlas, layout.place, output.place_id, None if died else places.direction_of(line))
-    ignored = not text and not output.pictures and layout.asks == before.asks in ("key", "event")
+        walked = None if died or controls.asks_yes_or_no(before) else places.direction_of(line)
+        atlas = places.arrived(atlas, layout.place, output.place_id, walked)
+    still_typing = isinstance(given, Tick) and before.takes_line and layout.asks == "line"
+    ignored = not text and not output.pictures and (still_typing or layout.asks == before.asks in ("key", "event"))
     seen = ""
     if story.format != "ink":
         seen = words.with_seen(before.words, f"{text} {line}", partial(player.known_words, story.file))
     after = Position(
         snapshot=output.snapshot,
         turns=before.turns + 1,
-        asks=layout.asks,
+        asks=before.asks if ignored else layout.asks,
         text=before.text if ignored else layout.text,  # which says what the story is waiting for
         place=layout.place,
         status=layout.status,

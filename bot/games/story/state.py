@@ -24,6 +24,14 @@ class Position(Struct, frozen=True, omit_defaults=True):
     words: str = ""  # those seen that the story knows, the latest first
     atlas: bytes = b""  # see `places`
 
+    @property
+    def takes_line(self) -> bool:
+        return self.asks in ("command", "line")
+
+    @property
+    def takes_key(self) -> bool:
+        return self.asks in ("key", "menu")
+
 
 class Pressed(Event, frozen=True):
     """What a button gave the story. A typed line is no event, so that it can be deleted with its writer."""

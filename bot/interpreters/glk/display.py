@@ -12,7 +12,7 @@ from bot.interpreters.glk.objects import BLOCK_QUOTE, BUFFER, GlkState, Window
 from bot.interpreters.turns import MAX_OUTPUT, TOO_MUCH_TEXT, Grid, Output
 from bot.interpreters.wasm.subset import Fault
 
-MAX_LINKS, MAX_LINK_LENGTH, MAX_PICTURES = 100, 200, 50
+MAX_LINKS, MAX_LINK_LENGTH, MAX_DRAWN = 100, 200, 50
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -50,7 +50,7 @@ class Display:
             self._open_link = None
 
     def draw(self, image: int) -> None:
-        if image not in self._pictures and len(self._pictures) < MAX_PICTURES:
+        if image not in self._pictures and len(self._pictures) < MAX_DRAWN:
             self._pictures.append(image)
 
     def clear(self, window: Window) -> None:

@@ -2,13 +2,12 @@
 
 from bot.interpreters.glk.library import Glk, rock_of
 from bot.interpreters.glk.objects import READ, FileRef, Place, Stream
-from bot.interpreters.storage import MAX_BYTES, MAX_FILES, Files
+from bot.interpreters.storage import MAX_BYTES, MAX_FILES, TOO_MUCH_STORED, Files
 from bot.interpreters.wasm.subset import Fault
 
 _DATA, _SAVED_GAME, _TRANSCRIPT = range(3)
 _TYPE_MASK, _TEXT_MODE = 0x0F, 0x100
 _STORE_COST = 5000  # in instructions
-_TOO_MUCH = "it tried to keep too much in its files"
 
 
 def create_temp(glk: Glk, usage: int, rock: int) -> int:
@@ -78,7 +77,7 @@ def write(glk: Glk, stream: Stream, data: bytes) -> None:
     draft[stream.position : stream.position + len(data)] = data
     stream.position += len(data)
     if sum(map(len, glk.drafts.values())) > MAX_BYTES:
-        raise Fault(_TOO_MUCH)
+        raise Fault(TOO_MUCH_STORED)
 
 
 def store(glk: Glk, stream: Stream) -> None:
@@ -91,7 +90,7 @@ def store(glk: Glk, stream: Stream) -> None:
         files = glk.state.temporary_files
         files[stream.name] = bytes(draft)
         if len(files) > MAX_FILES or sum(map(len, files.values())) > MAX_BYTES:
-            raise Fault(_TOO_MUCH)
+            raise Fault(TOO_MUCH_STORED)
 
 
 def store_all(glk: Glk) -> None:

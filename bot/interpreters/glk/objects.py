@@ -15,7 +15,7 @@ MAX_WINDOWS, MAX_OBJECTS = 100, 1000  # the second is of each other kind
 # Window types.
 PAIR, BLANK, BUFFER, GRID, GRAPHICS = range(1, 6)
 # File modes.
-WRITE, READ, READ_WRITE, APPEND = 1, 2, 3, 5
+WRITE, READ, APPEND = 1, 2, 5  # 3 is both of the first two
 
 # Normal, emphasized, preformatted, header, subheader, alert, note, block quote, input, and the story's own two.
 DEFAULT_STYLES: tuple[int, ...] = (

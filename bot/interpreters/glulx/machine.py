@@ -101,7 +101,7 @@ class GlulxMachine:
         core, memory, glk = self._core, self._memory, self._glk
         while glk.state.is_running:
             core.run()
-            request, core.registers.answer_kind = core.registers.request, CARRY_ON
+            request, core.registers.task = core.registers.request, CARRY_ON
             memory.spend(REQUEST_COST)
             self._flush()
             if request != FLUSH:
@@ -185,7 +185,7 @@ class GlulxMachine:
 
     def _answer(self, value: int, kind: int = STORE) -> None:
         registers = self._core.registers
-        registers.answer, registers.answer_kind = value & MASK, kind
+        registers.answer, registers.task = value & MASK, kind
 
     def _calculate(self, op: Op, operands: list[int]) -> None:
         first, *rest = floats.calculate(op, operands)

@@ -27,7 +27,7 @@ from bot.interpreters.zcode.core import state as layout
 from bot.interpreters.zcode.core.instructions import run
 from bot.interpreters.zcode.core.opcodes import FIRST_IGNORED, Op
 from bot.interpreters.zcode.core.printing import COMMAND, NEWLINE
-from bot.interpreters.zcode.core.state import APPLY_CHANGES, BRANCH, GO_ON, NAME_OBJECT, STORE, R, signed
+from bot.interpreters.zcode.core.state import APPLY_CHANGES, BRANCH, CARRY_ON, NAME_OBJECT, STORE, R, signed
 from bot.interpreters.zcode.frames import Frame, read_frames, write_frames
 from bot.interpreters.zcode.screen import Screen
 from bot.interpreters.zcode.text import KEYS, Text, character, words_in
@@ -117,7 +117,7 @@ class ZMachine:
     def _begin(self, saved: Snapshot, files: Files) -> None:
         self._saved, self._screen, self._files, self._output = saved, saved.screen, files, Output()
         registers = self._registers
-        registers.seed, registers.seed_set_aside = saved.seeds
+        registers.seed, registers.spare_seed = saved.seeds
         registers.fuel, registers.printed, registers.open_tables = MAX_INSTRUCTIONS, 0, len(saved.tables)
         for index, table in enumerate(saved.tables):
             self._tables[index] = table
@@ -150,7 +150,7 @@ class ZMachine:
             wants = self._serve(registers.request, *self._operands[: registers.count].tolist(), *[0] * 4)
         output, saved = self._output, self._saved
         saved.state, saved.undos, saved.wants = self._capture(), saved.undos[:KEPT_UNDOS], wants
-        saved.seeds = registers.seed, registers.seed_set_aside
+        saved.seeds = registers.seed, registers.spare_seed
         saved.tables = self._tables[: registers.open_tables].tolist()
         output.wants, output.panel = wants, [*self._status_line(), *self._screen.upper.rows]
         output.snapshot = snapshots.encode(saved)
@@ -159,7 +159,7 @@ class ZMachine:
     def _run_task(self, task: int) -> None:
         self._registers.task = task
         self._core.run()
-        self._registers.task = GO_ON
+        self._registers.task = CARRY_ON
 
     def _serve(self, number: int, a: int, b: int, c: int, d: int, *_: int) -> Wants | None:  # noqa: C901
         """Carry out one instruction. Returns what the story waits for, if it now does."""

@@ -71,6 +71,7 @@ def branch(condition: bool) -> None:
 
 
 def branch_on(condition: bool) -> None:
+    """`branch`, but not inlined, which keeps the module small."""
     branch(condition)
 
 

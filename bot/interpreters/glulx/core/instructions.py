@@ -32,15 +32,15 @@ from bot.interpreters.wasm.subset import Fault, inline, local_registers
 
 def run() -> None:
     R.request = 0
-    if R.answer_kind == STORE or R.answer_kind == STORE_TWO:
+    if R.task == STORE or R.task == STORE_TWO:
         result(R.answer)
-    if R.answer_kind == STORE_TWO:
+    if R.task == STORE_TWO:
         result(R.second_answer)
-    elif R.answer_kind == BRANCH:
+    elif R.task == BRANCH:
         branch_on(R.answer != 0)
-    elif R.answer_kind == POP_STUB:
+    elif R.task == POP_STUB:
         calls.throw(R.answer, R.sp)
-    elif R.answer_kind == START:
+    elif R.task == START:
         frames.enter(R.answer, 0)
     run_instructions()
 

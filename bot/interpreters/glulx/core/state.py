@@ -34,7 +34,7 @@ class R(Registers):
     frame: int = 0
     locals_at: int = 0
     floor: int = 0  # of this frame's values, just after its locals
-    destination: int = 0  # the address in the stub that was last popped
+    destination: int = 0  # the address of the last store operand or popped stub
     fuel: int = 0  # instructions left
     ram_start: int = 0
     memory_size: int = 0
@@ -46,7 +46,7 @@ class R(Registers):
     text_length: int = 0  # characters in `queued_text`
     call_count: int = 0  # in `queued_calls`
     request: int = 0  # the instruction that the core has left to the machine
-    answer_kind: int = 0
+    task: int = 0
     answer: int = 0
     second_answer: int = 0
 

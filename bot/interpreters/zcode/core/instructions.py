@@ -97,6 +97,7 @@ def result(value: int) -> None:
 
 
 def branch_on(condition: bool) -> None:
+    """`branch`, but not inlined, which keeps the module small."""
     branch(condition)
 
 
@@ -240,7 +241,7 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
             | Op.SOUND_EFFECT
             | Op.SET_TRUE_COLOUR
         ):
-            pass  # they change no word
+            pass  # none affects the text
         case Op.SAVE | Op.QUIT | Op.READ | Op.READ_CHAR | Op.EXT_SAVE | Op.SAVE_UNDO:
             changes.record_changes()  # the machine needs the state
             R.request = number
@@ -285,11 +286,11 @@ def pop_or_catch() -> None:
 def random(most: int) -> int:
     """A linear congruential generator. A number below zero seeds it, and zero makes it unpredictable again."""
     if most < 0:
-        R.seed_set_aside = R.seed_set_aside if R.seed_set_aside else R.seed
+        R.spare_seed = R.spare_seed if R.spare_seed else R.seed
         R.seed = -most
-    elif most == 0 and R.seed_set_aside:
-        R.seed = R.seed_set_aside
-        R.seed_set_aside = 0
+    elif most == 0 and R.spare_seed:
+        R.seed = R.spare_seed
+        R.spare_seed = 0
     if most <= 0:
         return 0
     R.seed = (22_695_477 * R.seed + 1) & 0xFFFFFFFF

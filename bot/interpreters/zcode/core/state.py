@@ -21,7 +21,7 @@ FRAME_BYTES = 20
 DISCARD = 256  # in place of the variable that takes a routine's result
 
 # What `run` is to do: store `R.answer` or branch on it and then go on, or do one job for the machine and stop.
-GO_ON, STORE, BRANCH, NAME_OBJECT, APPLY_CHANGES = range(5)
+CARRY_ON, STORE, BRANCH, NAME_OBJECT, APPLY_CHANGES = range(5)
 
 
 class R(Registers):
@@ -32,7 +32,7 @@ class R(Registers):
     depth: int = 0  # in frames
     count: int = 0  # of the operands
     seed: int = 0
-    seed_set_aside: int = 0  # while the story uses a seed of its own
+    spare_seed: int = 0  # while the story uses a seed of its own
     fuel: int = 0  # instructions left
     printed: int = 0  # bytes of `output`
     changed: int = 0  # bytes of `changes`
