@@ -7,8 +7,9 @@ import pytest
 
 from bot.features.privacy.delete import ask_to_delete
 from bot.features.privacy.export import Exporter
+from tests.party.helpers import gather
 from tests.support.guilds import DAY, count, schema, win_hunt
-from tests.support.harness import fields, words
+from tests.support.harness import fields, upload, words
 
 # A new table goes here only if nothing in it is about a person. Otherwise bot/storage/tables/privacy.py must handle it.
 IMPERSONAL = {"daily_attempts", "daily_posts", "erasures", "guilds", "installation", "map_versions", "maps", "worlds"}
@@ -180,3 +181,19 @@ async def test_both_commands_in_discord(server):
     await server.restart()
     assert "Your data is deleted" in (await zeb.press(asking, "Confirm")).text
     assert "no game open" in (await zeb.slash("look")).text
+
+
+async def test_answers_typed_in_a_party_are_deleted_with_their_writer(harness):
+    quiz = """title = "Quiz"
+start = "desk"
+rooms.desk = { text = "A desk." }
+riddles.pet = { in = "desk", question = "Which pet?", answer = "cat" }
+goal = { needs = "pet" }
+"""
+    await upload(harness.player(is_admin=True), "quiz.toml", quiz)
+    _, _, zeb = await gather(harness, 2, "quest", map="quiz")
+    await zeb.type("answer wombat")
+    stored = "SELECT count(*) FROM turns WHERE action || events LIKE '%wombat%'"
+    assert (await harness.db.query(stored))[0][0] == 1
+    await delete(zeb)
+    assert (await harness.db.query(stored))[0][0] == 0

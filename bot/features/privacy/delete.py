@@ -42,8 +42,9 @@ async def delete(parties: Parties, request: Request, words: str) -> Screen:
         with suppress(Refused, DamagedSave):  # a party that cannot go on must not keep anyone's data
             await parties.apply_if_open(party_id, partial(membership.leave, request))
     replayed_games = sorted({game.about.name for game in request.catalog.games if game.about.reviewed})
+    quoting_games = sorted({game.about.name for game in request.catalog.games if game.implements("answers")})
     async with request.db.transaction() as tx:
-        await privacy.forget(tx, request.caller.id, replayed_games)
+        await privacy.forget(tx, request.caller.id, replayed_games, quoting_games)
         await erasures.schedule(tx, _next_quiet_hour(request.services))
     text = _("Your games, results and names are gone. If you play again, you start afresh.")
     if not await _vacuum(request):

@@ -88,11 +88,17 @@ async def file_records(db: Connection, player_id: int) -> AsyncIterator[Record]:
             yield record
 
 
-async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str]) -> None:
+async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str], quoting_games: Sequence[str]) -> None:
     """A party's game goes on without them: their turns stay in it, as nobody's.
 
-    What they typed goes too, but for the bare moves that a review of one of the `replayed_games` needs.
+    What they typed goes too, but for the bare moves that a review of one of the `replayed_games` needs. The
+    events of the `quoting_games` hold typed answers, so those go as well.
     """
+    await tx.query(
+        f"UPDATE turns SET events = '[]' WHERE actor_id = ? AND save_id IN ({_PARTY_SAVES})"
+        f" AND number > 0 AND (SELECT game FROM saves WHERE id = save_id) IN ({placeholders(quoting_games)})",
+        player_id, player_id, player_id, *quoting_games,
+    )  # fmt: skip
     await tx.query(
         "UPDATE turns SET actor_id = NULL, request = 0, action = CASE WHEN action IN ('start', 'undo')"
         f" OR (SELECT game FROM saves WHERE id = save_id) IN ({placeholders(replayed_games)})"
