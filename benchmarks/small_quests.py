@@ -20,7 +20,7 @@ from bot.engine import Action, Dice, Findings, Refused, Setup, Step
 from bot.games.quest.definition import QuestWorld, Verb
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.game import QuestGame
-from bot.games.quest.play.controls import command_for
+from bot.games.quest.play.intents import command_for
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
 from bot.games.quest.solver.proof import Walkthrough, walkthrough

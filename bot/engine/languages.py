@@ -53,7 +53,10 @@ class Language:
             return gettext.NullTranslations()
         import polib
 
-        return gettext.GNUTranslations(BytesIO(polib.pofile(self.path(domain), encoding="utf-8").to_binary()))
+        entries = polib.pofile(self.path(domain), encoding="utf-8")
+        compiled = entries.to_binary()
+        entries.clear()  # polib's parser is in a reference cycle, and would hold them until the next collection
+        return gettext.GNUTranslations(BytesIO(compiled))
 
 
 ENGLISH = Language("en")

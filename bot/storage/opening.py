@@ -34,7 +34,8 @@ async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Da
             db = await stack.enter_async_context(connected(location, as_bot=exclusive))
             await db.query("SELECT 1")  # a server knows of this bot from its first connection
             if outdated:
-                await migrate.migrate(db, partial(_back_up_before_upgrade, location))
+                async with connected(location, as_bot=False) as once:  # whose caches go when it closes
+                    await migrate.migrate(once, partial(_back_up_before_upgrade, location))
         log.info("Using %s, on %s", location, engine)
         yield db
 

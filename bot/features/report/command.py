@@ -6,7 +6,6 @@ from datetime import tzinfo
 
 from bot.engine import AnyGame, Content, Field, Refused, _, ngettext, sentences
 from bot.features.library.manage import managed_guild
-from bot.features.report import summary
 from bot.features.report.recording import is_reported
 from bot.host.maps import MapChoice, content_of, find_map, name_meant
 from bot.host.request import Request
@@ -61,6 +60,8 @@ async def _require_reported(request: Request, words: str) -> None:
 def _summarise(
     played: Sequence[_Played], answers: Sequence[reports.ReportedAnswer], versions: Mapping[str, int], zone: tzinfo
 ) -> tuple[tuple[Field, ...], bytes]:
+    from bot.features.report import summary  # only a worker needs it, and its statistics module
+
     attempts = []
     for player_id, name, save, game, content in played:
         score, place = 0, ""

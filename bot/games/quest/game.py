@@ -1,4 +1,4 @@
-"""The quest as a `Game`. Its reader and solver are optional parts, imported where an upload or a hint needs them."""
+"""The quest as a `Game`. Its file reader, its solver and its parser of commands are imported on first use."""
 
 import re
 from collections.abc import Sequence
@@ -28,9 +28,7 @@ from bot.engine.game import About, Answer, Aside, Ending, Game, Hint, Scene, Set
 from bot.games.mechanics.walking import discovered_field
 from bot.games.quest.badges import BADGES
 from bot.games.quest.definition import QuestWorld
-from bot.games.quest.play.commands import interpret, play, read_line
 from bot.games.quest.play.controls import ANSWER, everything
-from bot.games.quest.play.foreign import english_line
 from bot.games.quest.play.narration import cause, narrate
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.scene import figures, scene
@@ -122,17 +120,23 @@ class QuestGame(Game[Adventure, QuestEvent]):
     def read_line(
         self, world: QuestWorld, state: Adventure, line: str, earlier: Sequence[Action]
     ) -> tuple[Action, str]:
-        line = english_line(view := View(world, state), line)
+        from bot.games.quest.play import commands, foreign
+
+        line = foreign.english_line(view := View(world, state), line)
         with world.quest.in_its_language():
-            return read_line(view, line, earlier) or super().read_line(world, state, line, earlier)
+            return commands.read_line(view, line, earlier) or super().read_line(world, state, line, earlier)
 
     def interpret(self, world: QuestWorld, state: Adventure, action: Action) -> Action | Aside:
+        from bot.games.quest.play import commands
+
         with world.quest.in_its_language():
-            return interpret(View(world, state), action)
+            return commands.interpret(View(world, state), action)
 
     def play(self, world: QuestWorld, state: Adventure, action: Action) -> Step[Adventure, QuestEvent] | Aside:
+        from bot.games.quest.play import commands
+
         with world.quest.in_its_language():
-            return play(View(world, state), action)
+            return commands.play(View(world, state), action)
 
     def options(self, world: QuestWorld, state: Adventure) -> Sequence[Button]:
         with world.quest.in_its_language():

@@ -6,13 +6,14 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import Dice, Direction, RoomSet, Step
+from bot.engine import N_, Dice, Direction, RoomSet, Step
 from bot.games.mechanics.hazards import sensed
 from bot.games.mechanics.oil import FULL_LAMP, burn_oil
 from bot.games.wumpus import events as saw
 from bot.games.wumpus.cavern import HAZARDS, Cavern
 from bot.games.wumpus.events import Hazard, HuntEvent
 
+FAIR = N_("fair")  # the mode
 FULL_QUIVER = 5
 STAYS_ONE_IN = 4
 

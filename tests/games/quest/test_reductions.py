@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from benchmarks.small_quests import check
 from bot.engine import Action, Dice, Step
-from bot.games.quest.play.controls import command_for
+from bot.games.quest.play.intents import command_for
 from bot.games.quest.play.view import View
 from bot.games.quest.solver.proof import walkthrough
 from tests.games.quest.quest_helpers import GAME, Player, quest

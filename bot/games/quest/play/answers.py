@@ -7,7 +7,6 @@ other scripts count, and numbers are compared as numbers. A riddle that is `exac
 import re
 import unicodedata
 from decimal import Decimal
-from fractions import Fraction
 from itertools import count
 
 from bot.engine.languages import current_language
@@ -53,9 +52,9 @@ def _forms(typed: str) -> set[str]:
 
 
 def _is_near(typed: str, number: str, margin: str) -> bool:
-    wanted, readings = Fraction(number), numbers_in(typed)
-    whole = wanted.denominator == 1 and not Fraction(margin)
-    return any(abs(Fraction(it) - wanted) <= Fraction(margin) for it in (readings[:1] if whole else readings))
+    wanted, readings = Decimal(number), numbers_in(typed)
+    whole = wanted == int(wanted) and not Decimal(margin)
+    return any(abs(it - wanted) <= Decimal(margin) for it in (readings[:1] if whole else readings))
 
 
 def is_same_answer(typed: str, answer: str) -> bool:

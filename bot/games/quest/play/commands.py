@@ -18,7 +18,6 @@ from bot.games.quest.play.rules import QuestStep
 from bot.games.quest.play.verbs import HOST_WORDS, VERBS, suits
 from bot.games.quest.play.view import View
 
-MORE = Action("more")
 # On any other verb, a riddle has first claim.
 _SENT_BY_CONTROLS = frozenset({
     "move", "travel", "take", "examine", "use", "inventory", "talk", "say", "answer", "attack", "fight", "shoot",
@@ -321,7 +320,7 @@ _HANDLERS: dict[str, Callable[[View, str], Meaning]] = {
     "shoot": _shoot,
     "type": lambda view, words: Response((_("Type any command, or the answer to a question."),)),
     controls.ANSWER.action.verb: lambda view, words: Response((_(riddles.HOW_TO_ANSWER),)),
-    MORE.verb: lambda view, words: Response(
+    controls.MORE.verb: lambda view, words: Response(
         (_("What will you do?"),), [*controls.menu_actions(view), controls.INVENTORY.translated()]
     ),
 }

@@ -10,7 +10,6 @@ from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu
 from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.walking import in_order, move_button
 from bot.games.quest.definition import Deed, Kind, Thing, Verb
-from bot.games.quest.play.answers import wrong_answer
 from bot.games.quest.play.matching import direction_called, normalize
 from bot.games.quest.play.view import View
 
@@ -34,6 +33,7 @@ _COMMANDS = {
 
 INVENTORY = Button(N_("Inventory"), Action("inventory"), emoji="🎒")
 TYPE = Button(N_("Type…"), Action("type"), emoji="⌨️")
+MORE = Action("more")
 ANSWER = Button(N_("Answer"), Action("type-answer"), emoji="❓")
 BACK = Button(N_("Back"), Action("look"))
 TRAVEL = Button(N_("Go back to…"), Action("travel"), emoji="🧭", detail=N_("Anywhere that you have been"))
@@ -245,31 +245,3 @@ def everything(view: View) -> list[Button]:
         INVENTORY.translated(),
     ]
     return list({button.action: button for button in buttons}.values())
-
-
-def commands_for(view: View, index: int) -> list[Action]:
-    """To fail a riddle takes each try that is left."""
-    deed = view.quest.deeds[index]
-    return [command_for(view, index)] * (view.tries_left(deed.subject) if deed.verb is Verb.FAIL else 1)
-
-
-def command_for(view: View, index: int) -> Action:
-    """The command that does a deed which is open here. Unlike a control, it may hold a riddle's answer."""
-    deed, things = view.quest.deeds[index], view.quest.things
-    match deed.verb:
-        case Verb.TAKE | Verb.EXAMINE:
-            return Action(deed.verb.value, things[deed.subject].handle)
-        case Verb.USE:
-            return use(things[deed.subject], things.get(deed.target)).action
-        case Verb.UNLOCK:
-            return unlock(things[deed.subject], deed.target).action
-        case Verb.SAY:
-            return topics(view)[index].action
-        case Verb.ANSWER:
-            return Action("answer", view.quest.riddles[deed.subject].answers[0])
-        case Verb.FAIL:
-            return Action("answer", wrong_answer(view.quest.riddles[deed.subject]))
-        case Verb.SHOOT:
-            return Action("shoot", deed.target)
-        case Verb.FIGHT:
-            return FIGHT.action

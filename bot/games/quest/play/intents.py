@@ -6,6 +6,7 @@ from bot.engine import Action, Direction
 from bot.engine.typed import tidy
 from bot.games.quest.definition import Verb
 from bot.games.quest.play import controls
+from bot.games.quest.play.answers import wrong_answer
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.rules import QuestStep, TurnBuilder
 from bot.games.quest.play.view import View
@@ -83,7 +84,7 @@ def action_for(view: View, intent: Intent) -> Action:
     """The command as its control would send it. It does not show whether an answer is right, or a shot hits."""
     match intent:
         case Do(deed):
-            return controls.command_for(view, deed)
+            return command_for(view, deed)
         case Answer(deed, words):
             choices = view.choices(view.quest.deeds[deed].subject)
             return controls.answers(view)[choices.index(words)].action if choices else Action("answer", words)
@@ -99,3 +100,31 @@ def action_for(view: View, intent: Intent) -> Action:
             return controls.FIGHT.action if to_the_end else controls.ATTACK.action
         case Miss(direction=direction):
             return Action("shoot", direction.value)
+
+
+def commands_for(view: View, index: int) -> list[Action]:
+    """To fail a riddle takes each try that is left."""
+    deed = view.quest.deeds[index]
+    return [command_for(view, index)] * (view.tries_left(deed.subject) if deed.verb is Verb.FAIL else 1)
+
+
+def command_for(view: View, index: int) -> Action:
+    """The command that does a deed which is open here. Unlike a control, it may hold a riddle's answer."""
+    deed, things = view.quest.deeds[index], view.quest.things
+    match deed.verb:
+        case Verb.TAKE | Verb.EXAMINE:
+            return Action(deed.verb.value, things[deed.subject].handle)
+        case Verb.USE:
+            return controls.use(things[deed.subject], things.get(deed.target)).action
+        case Verb.UNLOCK:
+            return controls.unlock(things[deed.subject], deed.target).action
+        case Verb.SAY:
+            return controls.topics(view)[index].action
+        case Verb.ANSWER:
+            return Action("answer", view.quest.riddles[deed.subject].answers[0])
+        case Verb.FAIL:
+            return Action("answer", wrong_answer(view.quest.riddles[deed.subject]))
+        case Verb.SHOOT:
+            return Action("shoot", deed.target)
+        case Verb.FIGHT:
+            return controls.FIGHT.action

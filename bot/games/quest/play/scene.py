@@ -23,7 +23,6 @@ from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.mechanics.walking import exits_field, pad
 from bot.games.quest.definition import Illustration, Kind, Verb
 from bot.games.quest.play import controls
-from bot.games.quest.play.commands import MORE
 from bot.games.quest.play.view import View
 from bot.games.quest.texts import with_styles
 
@@ -134,4 +133,4 @@ def _rows(view: View) -> tuple[Row, ...]:
                 [*actions, inventory],
             )
         rows = list(button_rows(buttons))
-    return (*rows, controls.menu(actions, MORE, placeholder=_("Do something…")))
+    return (*rows, controls.menu(actions, controls.MORE, placeholder=_("Do something…")))

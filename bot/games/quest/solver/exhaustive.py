@@ -10,7 +10,8 @@ from bot.engine import Action, Dice
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.quest.conditions import Facts
 from bot.games.quest.definition import Deed, Quest, QuestWorld, Verb
-from bot.games.quest.play.controls import ATTACK, FIGHT, commands_for
+from bot.games.quest.play.controls import ATTACK, FIGHT
+from bot.games.quest.play.intents import commands_for
 from bot.games.quest.play.rules import QuestStep, TurnBuilder, begin, best_attack, is_wasted, outcome_at
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View, ways_open

@@ -3,7 +3,8 @@
 from bot.engine import N_, Action, Direction, Hint, _, sentences
 from bot.engine.i18n import with_commas
 from bot.games.quest.definition import QuestWorld, Verb
-from bot.games.quest.play.controls import ATTACK, as_typed, command_for, opening
+from bot.games.quest.play.controls import ATTACK, as_typed, opening
+from bot.games.quest.play.intents import command_for
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
 from bot.games.quest.solver.model import hardest_blow

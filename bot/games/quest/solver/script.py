@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.engine import Action, Dice, Direction
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.quest.definition import FUELLED, Deed, Verb
-from bot.games.quest.play.controls import commands_for
+from bot.games.quest.play.intents import commands_for
 from bot.games.quest.play.paths import Paths, directions_to, paths_from
 from bot.games.quest.play.rules import TurnBuilder, best_attack
 from bot.games.quest.play.state import Adventure

@@ -12,7 +12,6 @@ from bot.games.wumpus.coach.probabilities import probabilities
 from bot.games.wumpus.events import Sensed
 from bot.games.wumpus.rules import Hunt
 
-MODE = N_("fair")
 MIN_PAR = 6
 MAX_PAR = FULL_LAMP // MOST_BURN
 WEEK_OF_PARS = (range(6, 8), range(8, 10), range(10, 12), range(12, 14), range(14, 16), range(16, 18), range(18, 26))

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Debrief, Grade, Leg, Review, Sight, World, _, listed, ngettext, percent, sentences
 from bot.games.wumpus.cavern import Cavern, cavern_of
-from bot.games.wumpus.coach import charts, fair
+from bot.games.wumpus.coach import charts
 from bot.games.wumpus.coach.advice import Verdict, verdicts
 from bot.games.wumpus.coach.plans import Aim, Plan
 from bot.games.wumpus.events import Eaten, Fell, History, HuntEvent, Shot, Snatched, Startled
-from bot.games.wumpus.rules import Fate, Hunt
+from bot.games.wumpus.rules import FAIR, Fate, Hunt
 
 _BETTER = {
     Aim.KILL: N_("shoot into cave {cave}, where the Wumpus had to be"),
@@ -40,7 +40,7 @@ def debrief(world: World, hunt: Hunt, history: History) -> Debrief:
         return Debrief(_remark_key(hunt, steps), par=hunt.par, grades=tuple(step.grade for step in steps))
     steps = list(verdicts(cavern_of(world), history, since=-1))  # judging is slow, and only the fatal step matters
     key = _remark_key(hunt, steps)
-    return Debrief(key, better_mode=fair.MODE if key == "unlucky" else "")
+    return Debrief(key, better_mode=FAIR if key == "unlucky" else "")
 
 
 def remark(key: str, grades: Sequence[Grade], offers_fair: bool = False) -> str:
