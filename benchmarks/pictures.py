@@ -130,7 +130,7 @@ def largest_worlds() -> Iterator[tuple[str, World]]:
 def main() -> None:
     print(f"{'':<28}{'first':>7}{'warm':>7}{'mean kB':>9}{'most kB':>9}")
     times = [report_play(*played) for played in PLAYED]
-    print(f"The sprite cache holds {sprites.CACHE.bytes / 2**20:.1f} MiB.\n")
+    print(f"The sprite cache holds {sprites.CACHE.currsize / 2**20:.1f} MiB.\n")
     print(f"{'':<28}{'first':>7}{'again':>7}{'words':>7}{'pixels':>12}{'kB':>7}")
     report("cavern, a review", reviewed(bundled_world("cavern")))
     for name in BUNDLED_WORLDS:

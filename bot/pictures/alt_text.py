@@ -3,10 +3,12 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from bot.engine import Chart, Direction, Leg, _, listed, ngettext, printable, shortened
 from bot.engine.graph import distances
 from bot.engine.i18n import with_semicolons
+from bot.engine.languages import Language, current_language
 from bot.pictures.visibility import Visibility
 
 _MAX_ROOMS = 100
@@ -14,6 +16,8 @@ _MAX_CHARACTERS = 12_000
 _MAX_ALT_TEXT = 880  # with the closing lines, within the 1,024 characters that Discord takes
 _MAX_NAME = 60
 _DIRECTIONS = tuple(Direction)
+
+_Way = tuple[Direction, str | None, bool, bool]  # the room's name if known, whether it loops, and whether it is one-way
 
 
 def describe(chart: Chart, unabridged: bool = False) -> str:
@@ -97,19 +101,28 @@ def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str
             heading = _("{room}, visited", room=heading)
     if marks := known.marks(room):
         heading = _("{room}, marked {marks}", room=heading, marks=listed(marks))
-    exits = known.exits(room)
-    ways = [_way(known, names, room, way, target) for way in _DIRECTIONS if (target := exits.get(way)) is not None]
-    if unexplored := [way.adverb for way in _DIRECTIONS if way in exits and exits[way] is None]:
-        ways.append(_("{directions} unexplored", directions=listed(unexplored)))
-    return _("{room}. Exits: {exits}.", room=heading, exits=with_semicolons(ways) or _("none"))
+    ways = tuple(
+        (way, None if to is None else names[to], to == room, to is not None and known.is_one_way(room, to))
+        for way, to in known.exits(room).items()
+    )
+    return _("{room}. Exits: {exits}.", room=heading, exits=_exits(ways, current_language.get()))
 
 
-def _way(known: Visibility, names: _Names, room: int, direction: Direction, target: int) -> str:
-    if target == room:
+@lru_cache(maxsize=512)  # a room's are the same from turn to turn
+def _exits(ways: tuple[_Way, ...], language: Language) -> str:
+    ordered = sorted(ways, key=lambda way: _DIRECTIONS.index(way[0]))
+    parts = [_way(direction, name, loops, one_way) for direction, name, loops, one_way in ordered if name is not None]
+    if unexplored := [direction.adverb for direction, name, *_rest in ordered if name is None]:
+        parts.append(_("{directions} unexplored", directions=listed(unexplored)))
+    return with_semicolons(parts) or _("none")
+
+
+def _way(direction: Direction, name: str, loops: bool, one_way: bool) -> str:
+    if loops:
         return _("{direction} loops back", direction=direction.adverb)
-    if known.is_one_way(room, target):
-        return _("{direction} to {room} (one way)", direction=direction.adverb, room=names[target])
-    return _("{direction} to {room}", direction=direction.adverb, room=names[target])
+    if one_way:
+        return _("{direction} to {room} (one way)", direction=direction.adverb, room=name)
+    return _("{direction} to {room}", direction=direction.adverb, room=name)
 
 
 def _leg_line(names: _Names, leg: Leg) -> str:

@@ -43,16 +43,30 @@ class Edge(NamedTuple):
     tag: str = ""
 
 
-def build_edges(chart: Chart, known: Visibility, view: Viewport) -> tuple[Edge, ...]:
-    exits = tuple((room, tuple(known.exits(room).items())) for room in view.centres)
-    near = {*view.centres, *(target for _room, ways in exits for _way, target in ways if target is not None)}
-    ids = tuple((room, chart.world.rooms[room].id) for room in sorted(near))
-    build = _cached_edges if len(exits) <= _MAX_CACHED_ROOMS else _edges
-    return build(view, exits, ids, bool(chart.world.grid))
+class EdgesKey(NamedTuple):
+    """All that a picture's edges depend on."""
+
+    view: Viewport
+    exits: _Exits
+    ids: tuple[tuple[int, str], ...]
+    is_grid: bool
+
+    @classmethod
+    def of(cls, chart: Chart, known: Visibility, view: Viewport) -> "EdgesKey":
+        exits = tuple((room, tuple(known.exits(room).items())) for room in view.centres)
+        near = {*view.centres, *(target for _room, ways in exits for _way, target in ways if target is not None)}
+        return cls(
+            view, exits, tuple((room, chart.world.rooms[room].id) for room in sorted(near)), bool(chart.world.grid)
+        )
 
 
-def _edges(view: Viewport, exits: _Exits, ids: tuple[tuple[int, str], ...], is_grid: bool) -> tuple[Edge, ...]:
-    return tuple(_EdgeBuilder(view, {room: dict(ways) for room, ways in exits}, dict(ids), is_grid).build())
+def build_edges(key: EdgesKey) -> tuple[Edge, ...]:
+    return _cached_edges(key) if len(key.exits) <= _MAX_CACHED_ROOMS else _edges(key)
+
+
+def _edges(key: EdgesKey) -> tuple[Edge, ...]:
+    exits = {room: dict(ways) for room, ways in key.exits}
+    return tuple(_EdgeBuilder(key.view, exits, dict(key.ids), key.is_grid).build())
 
 
 _cached_edges = lru_cache(maxsize=16)(_edges)  # a cavern's are the same on every turn of every hunt

@@ -7,7 +7,7 @@ from functools import lru_cache
 from bot.engine import Chart, _, number
 from bot.pictures import symbols
 from bot.pictures.canvas import Canvas
-from bot.pictures.edges import Edge, Stub, build_edges
+from bot.pictures.edges import Edge, EdgesKey, Stub, build_edges
 from bot.pictures.fonts import clipped, drawable, fitted, width
 from bot.pictures.geometry import STEPS, Bounds
 from bot.pictures.layout import Layout
@@ -16,7 +16,7 @@ from bot.pictures.ports import Port
 from bot.pictures.review_arrows import arrows, draw_arrow
 from bot.pictures.sprites import Page, SpritePage
 from bot.pictures.symbols import RoomStyle
-from bot.pictures.viewport import Viewport
+from bot.pictures.viewport import Shape, Viewport
 from bot.pictures.visibility import Visibility
 
 _MIN_SIZE = 620 + 240j
@@ -36,7 +36,9 @@ class _Painter:
         self._known = Visibility(chart)
         self._view = Viewport(chart, self._known, layout, poster)
         self._styles = {room: self._style(room) for room in self._view.centres}
-        self._edges = build_edges(chart, self._known, self._view)
+        self._lit = {room for room, style in self._styles.items() if style is not RoomStyle.UNVISITED}
+        self._edges_key = EdgesKey.of(chart, self._known, self._view)
+        self._edges = build_edges(self._edges_key)
         self._arrows = list(arrows(self._known.route(), self._view, self._numbered_stubs())) if chart.route else []
 
     def _numbered_stubs(self) -> dict[tuple[int, int], complex]:
@@ -81,11 +83,15 @@ class _Painter:
         return RoomStyle.VISITED if self._known.unplayed or room in self._known.visited else RoomStyle.UNVISITED
 
     def _draw_map(self, page: Page) -> None:
-        for edge in self._edges:
-            centre, half, offsets = _centred(tuple(edge.path))
-            page.stamp(centre, half + (6 + 6j), symbols.passage, offsets, self._colour(edge))
-        for room in self._view.centres:
-            self._draw_room(page, room)
+        edges, rooms = list(self._edges), self._styles
+        if not isinstance(page, Canvas) and self._chart.whole and self._chart.numbered:
+            page.layer(self._edges_key, self._draw_unvisited)  # a cavern's, which every hunt shares
+            edges = [edge for edge in edges if self._is_lit(edge)]
+            rooms = {room: style for room, style in rooms.items() if room in self._lit}
+        for edge in edges:
+            _draw_line(page, edge, symbols.TRAIL if self._is_lit(edge) else symbols.DUSK)
+        for room, style in rooms.items():
+            self._draw_room(page, room, style)
         for edge in self._edges:
             self._draw_ends(page, edge)
         if isinstance(page, Canvas):
@@ -95,12 +101,18 @@ class _Painter:
         for arrow in self._arrows:
             page.stamp(arrow.middle, symbols.REACH, symbols.step, arrow.grade, arrow.numbers)
 
-    def _colour(self, edge: Edge) -> str:
-        lit = all(self._styles[port.room] is not RoomStyle.UNVISITED for port in edge.ports)
-        return symbols.TRAIL if lit and edge.stub in (None, Stub.JUMP, Stub.WRAPS) else symbols.DUSK
+    def _draw_unvisited(self, page: Page) -> None:
+        for edge in self._edges:
+            _draw_line(page, edge, symbols.DUSK)
+        for room in self._view.centres:
+            self._draw_room(page, room, RoomStyle.UNVISITED)
 
-    def _draw_room(self, page: Page, index: int) -> None:
-        shape, centre, style = self._view.shape, self._view.centres[index], self._styles[index]
+    def _is_lit(self, edge: Edge) -> bool:
+        ends_are = edge.ports[0].room in self._lit and edge.ports[-1].room in self._lit
+        return ends_are and edge.stub in (None, Stub.JUMP, Stub.WRAPS)
+
+    def _draw_room(self, page: Page, index: int, style: RoomStyle) -> None:
+        shape, centre = self._view.shape, self._view.centres[index]
         if shape.round:
             lines, size = fitted(self._id(index), 52 + 0j, (32, 27, 23, 19))
         else:
@@ -125,7 +137,7 @@ class _Painter:
         return drawable(self._chart.world.rooms[index].id) or f"#{index + 1}"
 
     def _draw_ends(self, page: Page, edge: Edge) -> None:
-        colour = symbols.TRAIL if self._colour(edge) == symbols.TRAIL else symbols.MIST
+        colour = symbols.TRAIL if self._is_lit(edge) else symbols.MIST
         prefix = ""
         for port in edge.ports:
             lettered = port.direction if self._is_lettered(port) else None
@@ -162,7 +174,8 @@ class _Painter:
         crowd = [point for arrow in self._arrows for point in (arrow.middle, arrow.path[-1])]
         for room, centre in self._view.centres.items():
             for mark in self._known.marks(room):
-                spot = _least_crowded([centre + spot for spot in self._view.shape.mark_spots()], ports[room], crowd)
+                near = tuple(symbol for symbol in crowd if abs(symbol - centre) < 200)
+                spot = _least_crowded(centre, self._view.shape, tuple(ports[room]), near)
                 crowd = [*crowd[-200:], spot]
                 page.stamp(spot, symbols.REACH, symbols.mark, mark)
 
@@ -185,6 +198,11 @@ class _Painter:
         write_on_panel(page, left + breadth - width(tally, 25), tally, 25, symbols.MIST)
 
 
+def _draw_line(page: Page, edge: Edge, colour: str) -> None:
+    centre, half, offsets = _centred(tuple(edge.path))
+    page.stamp(centre, half + (6 + 6j), symbols.passage, offsets, colour)
+
+
 @lru_cache(maxsize=512)
 def _centred(path: tuple[complex, ...]) -> tuple[complex, complex, tuple[complex, ...]]:
     """A path's centre, half its size, and its points from that centre."""
@@ -193,11 +211,11 @@ def _centred(path: tuple[complex, ...]) -> tuple[complex, complex, tuple[complex
     return centre, high - centre, tuple(point - centre for point in path)
 
 
-def _least_crowded(spots: list[complex], ports: list[complex], used: list[complex]) -> complex:
+@lru_cache(maxsize=2048)
+def _least_crowded(centre: complex, shape: Shape, ports: tuple[complex, ...], near: tuple[complex, ...]) -> complex:
     """Covering a line matters less than covering a symbol."""
-    near = [symbol for symbol in used if abs(symbol - spots[0]) < 200]
 
     def crowding(spot: complex) -> float:
         return sum(weight / (abs(spot - at) + 1) ** 4 for weight, all_at in ((1, ports), (8, near)) for at in all_at)
 
-    return min(spots, key=crowding)
+    return min((centre + spot for spot in shape.mark_spots()), key=crowding)

@@ -4,12 +4,11 @@ Sprites are already in the palette's colours, so the whole picture is never over
 is that a sprite's edge is blended with the colour that is expected behind it, and not with what is really there.
 """
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from threading import Lock
 from typing import NamedTuple
 
+from cachetools import LRUCache
 from PIL import Image
 
 from bot.pictures.canvas import Canvas, Drawing, in_palette
@@ -31,48 +30,50 @@ class _Strip(NamedTuple):
 _Sprite = tuple[_Strip, ...]
 
 
-class SpriteCache:
-    """A least-recently-used cache that is bounded by bytes, since sprites differ a hundredfold in size."""
-
-    def __init__(self, max_bytes: int) -> None:
-        self.bytes = 0
-        self._max_bytes = max_bytes
-        self._sprites: OrderedDict[Hashable, _Sprite] = OrderedDict()
-        self._lock = Lock()
-
-    def get(self, key: Hashable, make: Callable[[], _Sprite]) -> _Sprite:
-        with self._lock:
-            if (sprite := self._sprites.get(key)) is not None:
-                self._sprites.move_to_end(key)
-                return sprite
-            sprite = self._sprites[key] = make()
-            self.bytes += _size(sprite)
-            while self.bytes > self._max_bytes:
-                self.bytes -= _size(self._sprites.popitem(last=False)[1])
-            return sprite
+def _size(sprite: _Sprite) -> int:
+    return _STRIP_OVERHEAD + sum(2 * strip.mask.width * strip.mask.height + _STRIP_OVERHEAD for strip in sprite)
 
 
-CACHE = SpriteCache(MAX_CACHED_BYTES)
+# Bounded by bytes, since sprites differ a hundredfold in size. A worker draws one picture at a time.
+CACHE: LRUCache[Hashable, _Sprite] = LRUCache(MAX_CACHED_BYTES, _size)
 
 
 class SpritePage:
     """It stands in for a `Canvas`, for a painter that only fills and stamps."""
 
     def __init__(self, bounds: Bounds, scale: float, colour: str, palette: bytes) -> None:
-        self._origin, self._scale, self._colour, self._palette = bounds.low, scale, colour, palette
+        self._bounds, self._scale, self._colour, self._palette = bounds, scale, colour, palette
         self._image = Image.new("P", self._pixel(bounds.high), _index(colour, palette))
 
     def fill(self, bounds: Bounds, colour: str) -> None:
         self._image.paste(_index(colour, self._palette), (*self._pixel(bounds.low), *self._pixel(bounds.high)))
 
     def stamp(self, centre: complex, reach: complex, draw: Drawing, *details: Hashable, behind: str = "") -> None:
-        behind, (x, y) = behind or self._colour, self._pixel(centre)
+        behind = behind or self._colour
         key = (draw, details, behind, self._scale, self._palette)
-        for left, top, pixels, mask in CACHE.get(key, lambda: self._sprite(reach, draw, details, behind)):
-            self._image.paste(pixels, (x + left, y + top), mask)
+        self._paste(self._pixel(centre), key, lambda: self._sprite(reach, draw, details, behind))
+
+    def layer(self, key: Hashable, draw: "Callable[[SpritePage], None]") -> None:
+        """Many stamps that are the same in many pictures, as one sprite. `key` stands for all that they show."""
+
+        def merged() -> _Sprite:
+            blank = SpritePage(self._bounds, self._scale, self._colour, self._palette)
+            draw(blank)
+            background = _index(self._colour, self._palette)
+            return _strips(blank._image, blank._image.point([255 * (it != background) for it in range(256)], "1"), 0, 0)
+
+        self._paste((0, 0), (key, self._bounds.low, self._scale, self._palette), merged)
 
     def png(self) -> bytes:
         return encode(self._image, self._palette)
+
+    def _paste(self, at: tuple[int, int], key: Hashable, make: Callable[[], _Sprite]) -> None:
+        try:
+            sprite = CACHE[key]
+        except KeyError:
+            sprite = CACHE[key] = make()
+        for left, top, pixels, mask in sprite:
+            self._image.paste(pixels, (at[0] + left, at[1] + top), mask)
 
     def _sprite(self, reach: complex, draw: Drawing, details: tuple[Hashable, ...], behind: str) -> _Sprite:
         across, down = int(reach.real * self._scale) + 2, int(reach.imag * self._scale) + 2
@@ -82,25 +83,24 @@ class SpritePage:
         drawn = canvas.image()
         blended = Image.new("RGB", drawn.size, behind)
         blended.paste(drawn, mask=drawn)
-        pixels = in_palette(blended, self._palette)
         mask = drawn.getchannel("A").point([0] * 16 + [255] * 240, "1")
-        strips = []
-        for top in range(0, drawn.height, _STRIP):
-            if used := mask.crop((0, top, drawn.width, top + _STRIP)).getbbox():
-                box = used[0], used[1] + top, used[2], used[3] + top
-                strips.append(_Strip(box[0] - across, box[1] - down, pixels.crop(box), mask.crop(box)))
-        return tuple(strips)
+        return _strips(in_palette(blended, self._palette), mask, -across, -down)
 
     def _pixel(self, point: complex) -> tuple[int, int]:
-        pixel = (point - self._origin) * self._scale
+        pixel = (point - self._bounds.low) * self._scale
         return round(pixel.real), round(pixel.imag)
 
 
 Page = Canvas | SpritePage
 
 
-def _size(sprite: _Sprite) -> int:
-    return _STRIP_OVERHEAD + sum(2 * strip.mask.width * strip.mask.height + _STRIP_OVERHEAD for strip in sprite)
+def _strips(pixels: Image.Image, mask: Image.Image, left: int, top: int) -> _Sprite:
+    strips = []
+    for y in range(0, mask.height, _STRIP):
+        if used := mask.crop((0, y, mask.width, y + _STRIP)).getbbox():
+            box = used[0], used[1] + y, used[2], used[3] + y
+            strips.append(_Strip(left + box[0], top + box[1], pixels.crop(box), mask.crop(box)))
+    return tuple(strips)
 
 
 @lru_cache(maxsize=16)

@@ -12,7 +12,7 @@ from bot.pictures.layout import Layout
 from bot.pictures.visibility import Visibility
 
 MAX_PIXELS = 24_000_000
-_CARD_PIXELS = 450_000  # about twice a card's width on a phone, squared; encoding them is half of a picture's time
+_CARD_PIXELS = 450_000  # about twice a card's width on a phone, squared
 LONGEST_SIDE = 16_000
 _MARGIN = 46 + 46j  # around the rooms, for the exits that lead off the picture
 _FRAME = 600 + 600j  # the most that margins, heading and legend add

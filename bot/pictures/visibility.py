@@ -32,7 +32,8 @@ class Visibility:
         return origin not in self.exits(target).values()
 
     def marks(self, room: int) -> list[Mark]:
-        return sorted(self._chart.marks.get(room, ()), key=lambda mark: mark.order)
+        marks = self._chart.marks.get(room)
+        return sorted(marks, key=lambda mark: mark.order) if marks else []
 
     def route(self) -> list[Leg]:
         return [leg for leg in self._chart.route if leg.origin in self.rooms and leg.target in self.rooms]

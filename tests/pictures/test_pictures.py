@@ -5,6 +5,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
+from cachetools import LRUCache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from bot.games.wumpus.coach import charts as wumpus
 from bot.pictures import draw, fonts, render, sprites, symbols
 from bot.pictures.alt_text import describe
 from bot.pictures.canvas import Canvas
-from bot.pictures.edges import Stub, build_edges
+from bot.pictures.edges import EdgesKey, Stub, build_edges
 from bot.pictures.fonts import drawable, fitted, width
 from bot.pictures.geometry import STEPS, Bounds, cross, paced
 from bot.pictures.layout import lay_out
@@ -61,7 +62,7 @@ def whole(world, **more):
 def build(chart, poster=False):
     known = Visibility(chart)
     view = Viewport(chart, known, lay_out(chart.world, chart.numbered), poster)
-    return view, build_edges(chart, known, view)
+    return view, build_edges(EdgesKey.of(chart, known, view))
 
 
 def size_of(png):
@@ -269,9 +270,9 @@ def test_a_card_pasted_from_sprites_looks_as_if_drawn_whole(name, monkeypatch):
 def test_a_full_sprite_cache_stays_bounded_and_changes_no_picture(monkeypatch):
     chart = whole(bundled_world("town"))
     expected = draw(chart)
-    monkeypatch.setattr(sprites, "CACHE", sprites.SpriteCache(200_000))
+    monkeypatch.setattr(sprites, "CACHE", LRUCache(1_000_000, sprites.CACHE.getsizeof))
     assert draw(chart) == draw(chart) == expected
-    assert 0 < sprites.CACHE.bytes <= 200_000
+    assert 0 < sprites.CACHE.currsize <= 1_000_000
 
 
 def test_maps_of_one_shape_do_not_share_their_cave_numbers():
