@@ -68,6 +68,8 @@ def month_name(day: "date") -> str:
 
 
 def format_list(items: list[str], style: Literal["standard", "or"]) -> str:
+    if len(items) < 2:
+        return "".join(items)
     from babel import lists
 
     return lists.format_list(items, style, current_language.get().locale)

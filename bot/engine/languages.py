@@ -4,7 +4,7 @@ import gettext
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Literal
@@ -76,6 +76,7 @@ def installed_language(locale: str) -> Language | None:
     return languages().get(f"{base.lower()}-{country.upper()}") or languages().get(base.lower())
 
 
+@lru_cache(maxsize=128)
 def find_language(locale: str) -> Language:
     return (locale and (languages().get(locale) or installed_language(locale))) or ENGLISH
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from bot.engine import Action, Button, Direction, Field, Refused, Tone, World, _, listed, sentences, shortened
 from bot.engine.i18n import with_commas
+from bot.engine.languages import Language, current_language
 
 _PAD = (
     (Direction.WEST, Direction.NORTH, Direction.SOUTH, Direction.EAST),
@@ -45,6 +46,11 @@ def discovered_field(world: World, visited: Sized) -> Field:
 
 
 def move_button(direction: Direction, label: str = "", enabled: bool = True) -> Button:
+    return _move_button(direction, label, enabled, current_language.get())
+
+
+@lru_cache(maxsize=1024)
+def _move_button(direction: Direction, label: str, enabled: bool, language: Language) -> Button:
     return Button(
         label or direction.label, Action("move", direction.value), enabled, Tone.LEAD if enabled else Tone.PLAIN
     )
