@@ -36,6 +36,7 @@ async def open_database(url: str, *, exclusive: bool = True) -> AsyncIterator[Da
             if outdated:
                 async with connected(location, as_bot=False) as once:  # whose caches go when it closes
                     await migrate.migrate(once, partial(_back_up_before_upgrade, location))
+            await db.tables()  # SQLite shows a file as in use only once it has been read, and a restore relies on that
         log.info("Using %s, on %s", location, engine)
         yield db
 

@@ -177,7 +177,10 @@ async def test_a_killed_bots_log_is_not_replayed_over_a_restore(sqlite_url, lamp
         assert (await contents(f"sqlite:///{kept_in(output)}"))["turns"] == []
 
 
-async def test_a_file_that_another_program_has_open_is_not_replaced(sqlite_url, lamplighter):
+@pytest.mark.parametrize("is_new", [True, False])
+async def test_a_file_that_another_program_has_open_is_not_replaced(sqlite_url, lamplighter, is_new):
+    if not is_new:
+        await fill(sqlite_url)
     async with open_database(sqlite_url, exclusive=False):
         await lamplighter(sqlite_url, "backup", "copy.db")
         code, output = await lamplighter(sqlite_url, "restore", "copy.db")
