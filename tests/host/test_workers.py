@@ -12,6 +12,7 @@ from benchmarks.catalog import bundled_world
 from benchmarks.loopback import ended
 from bot.engine import Refused
 from bot.host.workers import jobs, pool
+from bot.host.workers.child import RETIRE_MIB
 from bot.host.workers.fair_queue import Busy, Owner
 from bot.host.workers.jobs import JobFailed, Limits, TooLarge, TooSlow
 from bot.host.workers.pool import WorkerPool
@@ -31,6 +32,18 @@ async def test_a_worker_starts_on_demand_and_leaves_when_idle(workers, monkeypat
     assert not workers.workers
     pid = await workers.run(ADA, os.getpid)
     assert pid != os.getpid()
+    assert await asyncio.wait_for(ended(pid), 10)
+
+
+async def test_a_worker_is_kept_however_large_the_bot_is(workers):
+    ballast = b"x" * ((RETIRE_MIB + 1) << 20)
+    await workers.run(ADA, abs, len(ballast))
+    assert [worker.usable for worker in workers.workers] == [True]
+
+
+async def test_a_worker_that_a_job_has_grown_is_replaced(workers):
+    pid = await workers.run(ADA, os.getpid)
+    await workers.run(ADA, costly.use_memory, 120)
     assert await asyncio.wait_for(ended(pid), 10)
 
 

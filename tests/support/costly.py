@@ -12,6 +12,10 @@ def spin():
         pass
 
 
+def use_memory(mib):
+    return len(b"x" * (mib << 20))
+
+
 def refuse():
     raise Refused("Not here.")
 

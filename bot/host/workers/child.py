@@ -7,6 +7,7 @@ import signal
 import struct
 import sys
 from enum import IntEnum
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
@@ -23,6 +24,7 @@ HEADER = struct.Struct("!BI")  # of each message: its tag and its length
 MAX_CONTENT_BYTES = 16 << 20  # counted as JSON
 # Python seldom gives memory back. So a worker makes way for a new one if a job grew it so much, or it is so large.
 RETIRE_GROWTH_MIB, RETIRE_MIB = 32, 256
+USUAL_MIB = 64  # with all that jobs import, which is not growth
 
 
 class Tag(IntEnum):
@@ -49,15 +51,17 @@ class Child(logging.Handler):
     def run(self) -> None:
         Thread(target=self._read, daemon=True).start()
         self._send(Tag.READY)
+        peak = 0
         while True:
             limits, payload = pickle.loads(self._inbox.get())
             _impose(limits)
-            most = RETIRE_MIB if limits.caches else min(RETIRE_MIB, _peak_mib() + RETIRE_GROWTH_MIB)
+            most = RETIRE_MIB if limits.caches else min(RETIRE_MIB, max(USUAL_MIB, peak) + RETIRE_GROWTH_MIB)
             try:
                 outcome = jobs.execute(payload, self._content)
             except MemoryError:
                 outcome = b""
-            tag = Tag.DONE_AND_RETIRING if _peak_mib() > most else Tag.DONE
+            peak = _peak_mib()
+            tag = Tag.DONE_AND_RETIRING if peak > most else Tag.DONE
             self._send(tag if outcome else Tag.OUT_OF_MEMORY, outcome)
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -106,4 +110,6 @@ def _impose(limits: jobs.Limits) -> None:
 def _peak_mib() -> int:
     if sys.platform == "win32":
         return 0
+    if sys.platform == "linux":  # where `getrusage` would count the bot's own peak, from before `exec`
+        return int(Path("/proc/self/status").read_bytes().partition(b"VmHWM:")[2].split(maxsplit=1)[0]) >> 10
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
