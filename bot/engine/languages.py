@@ -1,17 +1,19 @@
 """The languages that the bot has, each read from its folder of `.po` files when it is first needed."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, wraps
 from io import BytesIO
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, ParamSpec, TypeVar
 
 FOLDER = Path(__file__).parents[1] / "locales"
 
 Domain = Literal["messages", "maps", "commands"]
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Language:
@@ -88,3 +90,20 @@ def using(language: Language) -> Iterator[None]:
         yield
     finally:
         current_language.reset(token)
+
+
+def cache_per_language(maxsize: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """`lru_cache` for a function that translates: the current language is part of the key."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        @lru_cache(maxsize)
+        def cached(_language: Language, *args: Any, **kwargs: Any) -> T:
+            return function(*args, **kwargs)
+
+        @wraps(function)
+        def wrapper(*args: Any, **kwargs: Any) -> T:
+            return cached(current_language.get(), *args, **kwargs)
+
+        return wrapper
+
+    return decorate

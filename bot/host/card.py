@@ -1,10 +1,9 @@
 """The card of a game: its scene, what just happened, and the buttons of the host's tools."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from bot.engine import N_, About, Action, Badge, Button, Field, Row, Tone, _, ngettext, paged
-from bot.engine.languages import Language, current_language
+from bot.engine.languages import cache_per_language
 from bot.engine.styles import styled_pages
 from bot.host.screen import Screen, menu_button
 from bot.host.session import GameSession
@@ -31,11 +30,11 @@ _LABELS = {
 
 def tool_buttons(**offered: object) -> tuple[Button, ...]:
     """A button for each tool whose value is true, in the order given."""
-    return tuple([_tool_button(verb, current_language.get()) for verb, wanted in offered.items() if wanted])
+    return tuple(_tool_button(verb) for verb, wanted in offered.items() if wanted)
 
 
-@cache
-def _tool_button(verb: str, language: Language) -> Button:
+@cache_per_language(maxsize=512)
+def _tool_button(verb: str) -> Button:
     return Button(_(_LABELS[verb]), Action(verb))
 
 

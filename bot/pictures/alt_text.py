@@ -3,12 +3,12 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from typing import NamedTuple
 
 from bot.engine import Chart, Direction, Leg, _, listed, ngettext, printable, shortened
 from bot.engine.graph import distances
 from bot.engine.i18n import with_semicolons
-from bot.engine.languages import Language, current_language
+from bot.engine.languages import cache_per_language
 from bot.pictures.visibility import Visibility
 
 _MAX_ROOMS = 100
@@ -17,7 +17,12 @@ _MAX_ALT_TEXT = 880  # with the closing lines, within the 1,024 characters that 
 _MAX_NAME = 60
 _DIRECTIONS = tuple(Direction)
 
-_Way = tuple[Direction, str | None, bool, bool]  # the room's name if known, whether it loops, and whether it is one-way
+
+class _Exit(NamedTuple):
+    direction: Direction
+    room: str | None = None  # the name of where it leads, once explored
+    loops: bool = False
+    one_way: bool = False
 
 
 def describe(chart: Chart, unabridged: bool = False) -> str:
@@ -101,28 +106,28 @@ def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str
             heading = _("{room}, visited", room=heading)
     if marks := known.marks(room):
         heading = _("{room}, marked {marks}", room=heading, marks=listed(marks))
-    ways = tuple(
-        (way, None if to is None else names[to], to == room, to is not None and known.is_one_way(room, to))
+    exits = tuple(
+        _Exit(way) if to is None else _Exit(way, names[to], to == room, known.is_one_way(room, to))
         for way, to in known.exits(room).items()
     )
-    return _("{room}. Exits: {exits}.", room=heading, exits=_exits(ways, current_language.get()))
+    return _("{room}. Exits: {exits}.", room=heading, exits=_exits_text(exits))
 
 
-@lru_cache(maxsize=512)  # a room's are the same from turn to turn
-def _exits(ways: tuple[_Way, ...], language: Language) -> str:
-    ordered = sorted(ways, key=lambda way: _DIRECTIONS.index(way[0]))
-    parts = [_way(direction, name, loops, one_way) for direction, name, loops, one_way in ordered if name is not None]
-    if unexplored := [direction.adverb for direction, name, *_rest in ordered if name is None]:
+@cache_per_language(maxsize=512)  # a room's exits seldom change from turn to turn
+def _exits_text(exits: tuple[_Exit, ...]) -> str:
+    ordered = sorted(exits, key=lambda way: _DIRECTIONS.index(way.direction))
+    parts = [_exit_text(way) for way in ordered if way.room is not None]
+    if unexplored := [way.direction.adverb for way in ordered if way.room is None]:
         parts.append(_("{directions} unexplored", directions=listed(unexplored)))
     return with_semicolons(parts) or _("none")
 
 
-def _way(direction: Direction, name: str, loops: bool, one_way: bool) -> str:
-    if loops:
-        return _("{direction} loops back", direction=direction.adverb)
-    if one_way:
-        return _("{direction} to {room} (one way)", direction=direction.adverb, room=name)
-    return _("{direction} to {room}", direction=direction.adverb, room=name)
+def _exit_text(way: _Exit) -> str:
+    if way.loops:
+        return _("{direction} loops back", direction=way.direction.adverb)
+    if way.one_way:
+        return _("{direction} to {room} (one way)", direction=way.direction.adverb, room=way.room)
+    return _("{direction} to {room}", direction=way.direction.adverb, room=way.room)
 
 
 def _leg_line(names: _Names, leg: Leg) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bot.engine import Action, Button, Direction, Field, Refused, Tone, World, _, listed, sentences, shortened
 from bot.engine.i18n import with_commas
-from bot.engine.languages import Language, current_language
+from bot.engine.languages import cache_per_language
 
 _PAD = (
     (Direction.WEST, Direction.NORTH, Direction.SOUTH, Direction.EAST),
@@ -45,12 +45,8 @@ def discovered_field(world: World, visited: Sized) -> Field:
     return Field(_("Discovered"), _("{count} of {total}", count=len(visited), total=len(world.rooms)))
 
 
+@cache_per_language(maxsize=1024)
 def move_button(direction: Direction, label: str = "", enabled: bool = True) -> Button:
-    return _move_button(direction, label, enabled, current_language.get())
-
-
-@lru_cache(maxsize=1024)
-def _move_button(direction: Direction, label: str, enabled: bool, language: Language) -> Button:
     return Button(
         label or direction.label, Action("move", direction.value), enabled, Tone.LEAD if enabled else Tone.PLAIN
     )

@@ -1,7 +1,6 @@
 """A story's buttons. A machine says only that it waits for a line or a key, so the rest is read from its last words."""
 
 import re
-from functools import lru_cache
 
 from bot.engine import (
     MAX_BUTTONS,
@@ -19,7 +18,7 @@ from bot.engine import (
     shortened,
     unstyled,
 )
-from bot.engine.languages import Language, current_language
+from bot.engine.languages import cache_per_language
 from bot.games.story.state import Position
 
 MAX_LABEL = 72
@@ -86,12 +85,12 @@ def _for_line(state: Position) -> tuple[Row, ...]:
     answers = (_line(_("Yes"), "yes"), _line(_("No"), "no")) if asks_yes_or_no(state) else ()
     if answers and state.asks == "line":
         return ((*answers, _type()),)
-    pad = _pad(current_language.get())
+    pad = _pad()
     return (answers, *pad) if answers else pad
 
 
-@lru_cache(maxsize=32)
-def _pad(language: Language) -> tuple[Row, ...]:
+@cache_per_language(maxsize=32)
+def _pad() -> tuple[Row, ...]:
     top, middle, bottom = (tuple(_move(Direction(word)) for word in row.split()) for row in _PAD)
     look, inventory = _line(_("Look"), "look"), _line(_("Inventory"), "inventory")
     return top, (middle[0], look, *middle[1:]), (*bottom, inventory, _type())
