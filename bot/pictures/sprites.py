@@ -6,9 +6,10 @@ is that a sprite's edge is blended with the colour that is expected behind it, a
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cachedmethod
 from PIL import Image
 
 from bot.pictures.canvas import Canvas, Drawing, in_palette
@@ -34,8 +35,9 @@ def _size(sprite: _Sprite) -> int:
     return _STRIP_OVERHEAD + sum(2 * strip.mask.width * strip.mask.height + _STRIP_OVERHEAD for strip in sprite)
 
 
-# Bounded by bytes, since sprites differ a hundredfold in size. A worker draws one picture at a time.
+# Bounded by bytes, since sprites differ a hundredfold in size.
 CACHE: LRUCache[Hashable, _Sprite] = LRUCache(MAX_CACHED_BYTES, _size)
+_CACHE_LOCK = Lock()
 
 
 class SpritePage:
@@ -54,7 +56,7 @@ class SpritePage:
         self._paste(self._pixel(centre), key, lambda: self._sprite(reach, draw, details, behind))
 
     def layer(self, key: Hashable, draw: "Callable[[SpritePage], None]") -> None:
-        """Many stamps that are the same in many pictures, as one sprite. `key` stands for all that they show."""
+        """Paste all that `draw` stamps as one cached sprite. `key` must differ whenever the drawing would."""
 
         def merged() -> _Sprite:
             blank = SpritePage(self._bounds, self._scale, self._colour, self._palette)
@@ -68,12 +70,12 @@ class SpritePage:
         return encode(self._image, self._palette)
 
     def _paste(self, at: tuple[int, int], key: Hashable, make: Callable[[], _Sprite]) -> None:
-        try:
-            sprite = CACHE[key]
-        except KeyError:
-            sprite = CACHE[key] = make()
-        for left, top, pixels, mask in sprite:
+        for left, top, pixels, mask in self._cached(key, make):
             self._image.paste(pixels, (at[0] + left, at[1] + top), mask)
+
+    @cachedmethod(lambda self: CACHE, key=lambda self, key, make: key, lock=lambda self: _CACHE_LOCK)
+    def _cached(self, key: Hashable, make: Callable[[], _Sprite]) -> _Sprite:
+        return make()
 
     def _sprite(self, reach: complex, draw: Drawing, details: tuple[Hashable, ...], behind: str) -> _Sprite:
         across, down = int(reach.real * self._scale) + 2, int(reach.imag * self._scale) + 2

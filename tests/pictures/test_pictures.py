@@ -270,9 +270,9 @@ def test_a_card_pasted_from_sprites_looks_as_if_drawn_whole(name, monkeypatch):
 def test_a_full_sprite_cache_stays_bounded_and_changes_no_picture(monkeypatch):
     chart = whole(bundled_world("town"))
     expected = draw(chart)
-    monkeypatch.setattr(sprites, "CACHE", LRUCache(1_000_000, sprites.CACHE.getsizeof))
+    monkeypatch.setattr(sprites, "CACHE", LRUCache(200_000, sprites.CACHE.getsizeof))
     assert draw(chart) == draw(chart) == expected
-    assert 0 < sprites.CACHE.currsize <= 1_000_000
+    assert 0 < sprites.CACHE.currsize <= 200_000
 
 
 def test_maps_of_one_shape_do_not_share_their_cave_numbers():
