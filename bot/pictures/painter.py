@@ -36,7 +36,7 @@ class _Painter:
         self._known = Visibility(chart)
         self._view = Viewport(chart, self._known, layout, poster)
         self._styles = {room: self._style(room) for room in self._view.centres}
-        self._lit = {room for room, style in self._styles.items() if style is not RoomStyle.UNVISITED}
+        self._visited = {room for room, style in self._styles.items() if style is not RoomStyle.UNVISITED}
         self._edges_key = EdgesKey.of(chart, self._known, self._view)
         self._edges = build_edges(self._edges_key)
         self._arrows = list(arrows(self._known.route(), self._view, self._numbered_stubs())) if chart.route else []
@@ -85,11 +85,11 @@ class _Painter:
     def _draw_map(self, page: Page) -> None:
         edges, rooms = list(self._edges), self._styles
         if not isinstance(page, Canvas) and self._chart.whole and self._chart.numbered:
-            page.layer(self._edges_key, self._draw_unvisited)  # a cavern's, which every hunt shares
-            edges = [edge for edge in edges if self._is_lit(edge)]
-            rooms = {room: style for room, style in rooms.items() if room in self._lit}
+            page.layer(self._edges_key, self._draw_unvisited)  # the same picture in every hunt on this cavern
+            edges = [edge for edge in edges if self._is_visited(edge)]
+            rooms = {room: style for room, style in rooms.items() if room in self._visited}
         for edge in edges:
-            _draw_line(page, edge, symbols.TRAIL if self._is_lit(edge) else symbols.DUSK)
+            _draw_line(page, edge, symbols.TRAIL if self._is_visited(edge) else symbols.DUSK)
         for room, style in rooms.items():
             self._draw_room(page, room, style)
         for edge in self._edges:
@@ -107,9 +107,9 @@ class _Painter:
         for room in self._view.centres:
             self._draw_room(page, room, RoomStyle.UNVISITED)
 
-    def _is_lit(self, edge: Edge) -> bool:
-        ends_are = edge.ports[0].room in self._lit and edge.ports[-1].room in self._lit
-        return ends_are and edge.stub in (None, Stub.JUMP, Stub.WRAPS)
+    def _is_visited(self, edge: Edge) -> bool:
+        both_ends = edge.ports[0].room in self._visited and edge.ports[-1].room in self._visited
+        return both_ends and edge.stub in (None, Stub.JUMP, Stub.WRAPS)
 
     def _draw_room(self, page: Page, index: int, style: RoomStyle) -> None:
         shape, centre = self._view.shape, self._view.centres[index]
@@ -137,7 +137,7 @@ class _Painter:
         return drawable(self._chart.world.rooms[index].id) or f"#{index + 1}"
 
     def _draw_ends(self, page: Page, edge: Edge) -> None:
-        colour = symbols.TRAIL if self._is_lit(edge) else symbols.MIST
+        colour = symbols.TRAIL if self._is_visited(edge) else symbols.MIST
         prefix = ""
         for port in edge.ports:
             lettered = port.direction if self._is_lettered(port) else None

@@ -24,7 +24,7 @@ HEADER = struct.Struct("!BI")  # of each message: its tag and its length
 MAX_CONTENT_BYTES = 16 << 20  # counted as JSON
 # Python seldom gives memory back. So a worker makes way for a new one if a job grew it so much, or it is so large.
 RETIRE_GROWTH_MIB, RETIRE_MIB = 32, 256
-USUAL_MIB = 64  # with all that jobs import, which is not growth
+USUAL_MIB = 64  # growth is counted from at least this size, so that a job's imports do not retire its worker
 
 
 class Tag(IntEnum):
