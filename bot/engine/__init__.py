@@ -24,6 +24,7 @@ from bot.engine.game import (
     Scene,
     Setup,
     Step,
+    StoredFiles,
     Turn,
 )
 from bot.engine.i18n import N_, _, ngettext, number, percent, pgettext, sentences
@@ -53,8 +54,8 @@ __all__ = [
     "TYPED", "About", "Action", "Answer", "AnyGame", "Aside", "Badge", "BinaryFormat", "Board", "BundledMap", "Button",
     "Chart", "Content", "Credits", "Debrief", "Dice", "Direction", "Ending", "Event", "Field", "Findings", "Finish",
     "Game", "Grade", "Grid", "Hint", "Leg", "Mark", "Menu", "NeedsFiles", "Picture", "Problem", "Prompt", "ReadOptions",
-    "Reading", "Refused", "Review", "Room", "RoomSet", "Row", "Scene", "Setup", "Sight", "Step", "Style", "TextFormat",
-    "Tone", "Turn", "World", "_", "bar", "button_rows", "buttons_in", "counted", "isolated", "length", "listed",
-    "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable", "sentences", "shortened", "styled",
-    "unstyled",
+    "Reading", "Refused", "Review", "Room", "RoomSet", "Row", "Scene", "Setup", "Sight", "Step", "StoredFiles", "Style",
+    "TextFormat", "Tone", "Turn", "World", "_", "bar", "button_rows", "buttons_in", "counted", "isolated", "length",
+    "listed", "meter", "ngettext", "number", "paged", "percent", "pgettext", "printable", "sentences", "shortened",
+    "styled", "unstyled",
 ]  # fmt: skip

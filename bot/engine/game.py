@@ -81,6 +81,17 @@ class NeedsFiles(Exception):
     """Raise it from `start` or `play`, to be called again with `files=`: those of this player for this content."""
 
 
+class StoredFiles(dict[str, bytes]):
+    """Holds the files that a game asked for with `NeedsFiles`, by name.
+
+    `turn` is the number that the card will show for the turn being played, for a game that labels its files.
+    """
+
+    def __init__(self, files: Mapping[str, bytes], turn: int) -> None:
+        super().__init__(files)
+        self.turn = turn
+
+
 class Aside(Struct, frozen=True):
     """An answer that costs no turn, such as a look at an item. Its rows, if any, replace the scene's."""
 
@@ -111,7 +122,8 @@ class Scene(Struct, frozen=True, kw_only=True):
 class Ending(Struct, frozen=True):
     won: bool
     cause: str
-    quit: bool = False  # neither won nor lost
+    quit: bool = False  # the player gave up, so it is neither won nor lost
+    judged: bool = True  # False where the game does not say how it went, as most stories do not
 
 
 class Answer(Struct, frozen=True):

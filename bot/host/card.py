@@ -113,7 +113,7 @@ def result_field(session: GameSession) -> Field:
         cause = ending.cause[:1].upper() + ending.cause[1:]
         cause = _("{sentence}.", sentence=cause) if cause[-1:].isalnum() else cause
         outcome = N_("Won: {cause}") if ending.won else N_("Quit: {cause}") if ending.quit else N_("Lost: {cause}")
-        value = _(outcome, cause=cause)
+        value = _(outcome if ending.judged else N_("Ended: {cause}"), cause=cause)
     elif session.save.status is Status.QUIT:
         value = _("Quit: You can resume it from /saves.")
     else:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import Action, AnyGame, Aside, Badge, Dice, NeedsFiles, Refused, Setup, Step, Turn, _
+from bot.engine import Action, AnyGame, Aside, Badge, Dice, NeedsFiles, Refused, Setup, Step, StoredFiles, Turn, _
 from bot.host.catalog import start_game
 from bot.host.maps import MapChoice, content_of
 from bot.host.request import Request
@@ -58,7 +58,7 @@ async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: 
         columns.setdefault("player_id", caller.id), saves.new_id(request.services.clock()), where.world_hash
     )
     opening_turn = partial(start_game, game, content, where.name, setup)
-    step = await _call(request, folder, opening_turn, _turn_limits(game) or USUAL_LIMITS)
+    step = await _call(request, folder, 0, opening_turn, _turn_limits(game) or USUAL_LIMITS)
     save = Save(
         **columns,
         id=folder.save_id,
@@ -85,7 +85,8 @@ async def play_turn(request: Request, session: GameSession, action: Action) -> P
     require_playing(session)
     game, content = session.game, session.content
     folder = Folder(session.save.player_id, session.save.id, session.save.world_hash)
-    step = await _call(request, folder, partial(game.play, content, session.state, action), _turn_limits(game))
+    rules = partial(game.play, content, session.state, action)
+    step = await _call(request, folder, session.save.turn + 1, rules, _turn_limits(game))
     if isinstance(step, Aside):
         return step
     after, row = _next_turn(request, session, action, step)
@@ -134,12 +135,12 @@ def _turn_limits(game: AnyGame) -> Limits | None:
     return Limits(seconds=game.turn_seconds, caches=True, batched=True) if game.turn_seconds else None
 
 
-async def _call(request: Request, folder: Folder, rules: Callable[..., T], limits: Limits | None) -> T:
+async def _call(request: Request, folder: Folder, turn: int, rules: Callable[..., T], limits: Limits | None) -> T:
     """In a worker, if there are limits. Few turns need the player's files, so they are read only on request."""
     try:
         return await request.run(rules, limits=limits) if limits else rules()
     except NeedsFiles:
-        rules = partial(rules, files=await folder.read(request.db.long_reads))
+        rules = partial(rules, files=StoredFiles(await folder.read(request.db.long_reads), turn))
     return await request.run(rules, limits=limits) if limits else rules()
 
 
@@ -179,4 +180,6 @@ def _status(game: AnyGame, content: Any, state: Any) -> Status:
     ending = game.ending(content, state)
     if ending is None:
         return Status.PLAYING
+    if not ending.judged:
+        return Status.ENDED
     return Status.WON if ending.won else Status.CLOSED if ending.quit else Status.LOST

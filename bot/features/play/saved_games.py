@@ -18,6 +18,7 @@ _STATUSES = {
     "closed": N_("quit for good"),
     "won": N_("won"),
     "lost": N_("lost"),
+    "ended": N_("ended"),
     "damaged": N_("damaged"),
 }
 

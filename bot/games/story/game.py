@@ -110,12 +110,8 @@ class StoryGame(Game[Position, StoryEvent]):
         return words.completions(state.words, typed) if state.takes_line else ()
 
     def ending(self, story: Story, state: Position) -> Ending | None:
-        """The other machines do not say how a story went: after a win or a death they ask what to do next."""
-        if state.asks != "nothing":
-            return None
-        if story.format == "ink":
-            return Ending(won=True, cause=_("You reached an ending"))
-        return Ending(won=False, cause=_("The story has ended"), quit=True)
+        """Return an ending once the story asks for nothing more. No format says whether the player won."""
+        return Ending(won=False, cause=_("The story is over"), judged=False) if state.asks == "nothing" else None
 
     def narrate(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
         """What it printed is the scene."""

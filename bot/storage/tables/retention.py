@@ -12,7 +12,7 @@ SAVES_PER_BATCH = 1000
 # CROSS JOIN makes SQLite look at the saves first.
 _OLD_TURNS = (
     "SELECT save_id, number FROM saves CROSS JOIN turns WHERE save_id = saves.id AND saves.id > ? AND saves.id <= ?"
-    " AND status IN ('won', 'lost', 'closed') AND played_at < ?"
+    " AND status IN ('won', 'lost', 'ended', 'closed') AND played_at < ?"
 )
 _UNUSED = (
     "bundled = 0 AND NOT EXISTS (SELECT 1 FROM saves WHERE world_hash = hash)"

@@ -18,6 +18,7 @@ class Status(StrEnum):
     CLOSED = "closed"  # quit for good
     WON = "won"
     LOST = "lost"
+    ENDED = "ended"  # and the game does not say how it went
     DAMAGED = "damaged"
 
 
