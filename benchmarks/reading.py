@@ -10,8 +10,7 @@ from benchmarks.catalog import CATALOG, read_map
 from bot.engine import ReadOptions
 from bot.features.library.check import check_upload
 from bot.formats.limits import MAX_BYTES, MAX_ROOMS
-from bot.host.workers.fair_queue import SHARED
-from bot.host.workers.pool import WorkerPool
+from bot.workers.pool import SHARED, WorkerPool
 
 PROSE = "A low room that smells of wet slate, with a draught from somewhere."
 REPEATS = 3

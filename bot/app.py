@@ -33,10 +33,10 @@ from bot.host.content_cache import ContentCache
 from bot.host.host import FLOOD_BURST, FLOOD_RATE, Host
 from bot.host.periodic import repeat
 from bot.host.request import Services
-from bot.host.workers.pool import WorkerPool
 from bot.storage.batching import WriteBatcher
 from bot.storage.database import Database
 from bot.storage.tables import changes
+from bot.workers.pool import WorkerPool
 
 
 class App:

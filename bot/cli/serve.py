@@ -16,12 +16,12 @@ from bot.cli.common import Failure, with_origin
 from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
 from bot.engine import sentences
 from bot.host.periodic import repeat
-from bot.host.workers.pool import WorkerPool
 from bot.ops.config import Settings, export_picture_font, load_settings, origin_of
 from bot.ops.logs import start_logging
 from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, try_daily_backup
 from bot.storage.database import DATABASE_FAULTS, CannotOpen
 from bot.storage.opening import open_database
+from bot.workers.pool import WorkerPool
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,7 @@ import discord
 from bot.discord_ui.render.message import Message, message_of
 from bot.host.outbox import Delayed, EditResult, Undeliverable, lacking
 from bot.host.screen import Screen
-from bot.host.workers.fair_queue import Owner
-from bot.host.workers.pool import WorkerPool
+from bot.workers.pool import WorkerPool
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +79,7 @@ class DiscordOutbox:
         return EditResult.DONE
 
     async def _render(self, guild_id: int, screen: Screen, can_attach: bool = True) -> Message:
-        return await message_of(screen, partial(self._workers.run, Owner(guild_id, 0)), can_attach=can_attach)
+        return await message_of(screen, partial(self._workers.run, guild_id), can_attach=can_attach)
 
     def _shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self._client.shard_count or 1)

@@ -9,11 +9,10 @@ from bot.engine import Content, World
 from bot.engine.languages import ENGLISH, current_language
 from bot.host.catalog import Catalog
 from bot.host.limits import KeyedLock
-from bot.host.workers.fair_queue import SHARED
-from bot.host.workers.jobs import remember_hash
-from bot.host.workers.pool import WorkerPool
 from bot.storage.database import Database
 from bot.storage.tables import worlds
+from bot.workers.jobs import remember_hash
+from bot.workers.pool import SHARED, WorkerPool
 
 MAX_BYTES = 32 << 20  # counted as stored; in memory it takes a few times more
 

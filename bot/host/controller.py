@@ -17,6 +17,7 @@ from bot.storage.database import write
 from bot.storage.tables import players, results
 from bot.storage.tables.changes import Change
 from bot.storage.tables.saves import DamagedSave, Save, Status
+from bot.workers.jobs import PICTURE_LIMITS, Busy, JobFailed
 
 RECALLED_TURNS = 3
 
@@ -102,8 +103,12 @@ class Controller:
         ]
         return replace(screen, fields=(screen.fields[0], *added, *screen.fields[1:]))
 
-    async def chart(self, sight: Sight) -> Chart:
-        return await self.request.run(await self.session.chart_maker(self.request.db, sight))
+    async def chart(self, sight: Sight) -> Chart | None:
+        """Return the game's map, or None if no worker made it in time, which must not fail the command."""
+        try:
+            return await self.request.run(await self.session.chart_maker(self.request.db, sight), limits=PICTURE_LIMITS)
+        except (Busy, JobFailed):
+            return None
 
     async def _has_finished_one(self) -> bool:
         request, game = self.request, self.session.game

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine import Action, Button, Refused, Tone, _, sentences
 from bot.host.request import WrongChannel
 from bot.host.screen import Screen, menu_button, notice
-from bot.host.workers.jobs import JobFailed, TooLarge, TooSlow
+from bot.workers.jobs import JobFailed, TooLarge, TooSlow
 
 log = logging.getLogger(__name__)
 

@@ -16,11 +16,10 @@ from bot.host.request import Caller, Conflict, Handler, Request, Services
 from bot.host.router import Feature, Router
 from bot.host.screen import Delivery, Screen, Ticket
 from bot.host.suggestions import Suggestion
-from bot.host.workers.fair_queue import Busy
-from bot.host.workers.jobs import JobFailed
 from bot.storage.batching import ReadBatcher
 from bot.storage.database import CommitUnknown, Deadlock, Unavailable
 from bot.storage.tables import contexts, saves
+from bot.workers.jobs import Busy, JobFailed
 
 log = logging.getLogger(__name__)
 

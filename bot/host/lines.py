@@ -12,9 +12,8 @@ from bot.host.request import Conflict
 from bot.host.screen import Delivery, Screen, Ticket
 from bot.host.session import START, GameSession
 from bot.host.suggestions import by_label
-from bot.host.workers.fair_queue import Busy
-from bot.host.workers.jobs import JobFailed
 from bot.storage.database import Unavailable
+from bot.workers.jobs import Busy, JobFailed
 
 MAX_COMMANDS = 10  # in one line
 REMEMBERED = 4  # of a player's actions, for `again` and `it`

@@ -14,9 +14,6 @@ from bot.host.catalog import Catalog
 from bot.host.content_cache import ContentCache
 from bot.host.limits import Deadline
 from bot.host.screen import Screen
-from bot.host.workers.fair_queue import Owner
-from bot.host.workers.jobs import Limits
-from bot.host.workers.pool import USUAL_LIMITS, WorkerPool
 from bot.host.zones import find_zone
 from bot.storage.batching import WriteBatcher
 from bot.storage.database import Database
@@ -25,6 +22,8 @@ from bot.storage.tables.contexts import PlayerContext
 from bot.storage.tables.guilds import GuildSettings
 from bot.storage.tables.players import Player
 from bot.storage.tables.saves import Save
+from bot.workers.jobs import USUAL_LIMITS, Limits
+from bot.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
     from bot.host.controller import ControllerFactory, EndingHook
@@ -52,8 +51,9 @@ class Caller(Struct, frozen=True, kw_only=True):
     in_public: bool = False  # they pressed a message that others see
 
     @property
-    def owner(self) -> Owner:
-        return Owner(self.guild or self.id, self.id)
+    def owner(self) -> int:
+        """The id under which this caller's jobs queue for a worker."""
+        return self.guild or self.id
 
 
 @dataclass(slots=True, eq=False)

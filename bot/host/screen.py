@@ -9,6 +9,7 @@ from msgspec import Struct
 from bot.engine import (
     MAX_BUTTONS,
     MAX_OPTIONS,
+    N_,
     Action,
     Button,
     Chart,
@@ -24,6 +25,7 @@ from bot.engine import (
 from bot.engine.languages import Language
 
 CONFIRMED = "confirm"  # the words of an action that was asked about
+NO_PICTURE = N_("The map could not be drawn just now. Try again in a moment.")
 
 
 class Picker(Struct, frozen=True):

@@ -10,7 +10,7 @@ from bot.host.controller import Controller, Tool
 from bot.host.log import send_transcript, show_log
 from bot.host.maps import MapChoice
 from bot.host.paging import number_in
-from bot.host.screen import CONFIRMED, Delivery, Screen, notice, question
+from bot.host.screen import CONFIRMED, NO_PICTURE, Delivery, Screen, notice, question
 from bot.host.spoilers import require_cheating_allowed
 from bot.host.turn import quit_game, require_playing
 from bot.storage.database import write
@@ -25,7 +25,8 @@ async def show_map(controller: Controller, words: str) -> Screen:
     chart = await controller.chart(controller.sight())
     if controller.keeps_map:
         await _keep_map(controller, is_open=True)
-    return replace(controller.card(), chart=chart)
+    card = controller.card()
+    return replace(card, chart=chart) if chart else replace(card, notice=_(NO_PICTURE), add_extras=None)
 
 
 async def hide_map(controller: Controller, words: str) -> Screen:
@@ -108,9 +109,12 @@ async def cheat(controller: Controller, words: str) -> Screen:
         raise Refused(_("This game has nothing to show a cheat."))
     if asking := await controller.before_aid("cheat", words):
         return asking
-    if session.save.status in (Status.PLAYING, Status.QUIT) and not session.save.cheated:
+    chart = await controller.chart(Sight.REVEALED) if has_map else None
+    if (chart or secrets) and session.save.status in (Status.PLAYING, Status.QUIT) and not session.save.cheated:
         controller.session = session.revised(cheated=1, played_at=request.now)
-    screen, chart = controller.card(), await controller.chart(Sight.REVEALED) if has_map else None
+    screen = controller.card()
+    if has_map and chart is None:
+        screen = replace(screen, notice=_(NO_PICTURE), add_extras=None)
     if controller.session is not session:
         await request.commit(Change(controller.session.save))
     return replace(screen, fields=(*screen.fields, *secrets), chart=chart, poster=True, delivery=Delivery.PRIVATE)

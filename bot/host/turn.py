@@ -14,14 +14,13 @@ from bot.host.maps import MapChoice, content_of
 from bot.host.request import Request
 from bot.host.session import START, UNDO, GameSession, decode_state, encode, with_allowed_name
 from bot.host.spoilers import require_fair_play
-from bot.host.workers.jobs import Limits
-from bot.host.workers.pool import USUAL_LIMITS
 from bot.storage.database import Write
 from bot.storage.tables import saves, turns
 from bot.storage.tables.changes import Change
 from bot.storage.tables.files import Folder
 from bot.storage.tables.saves import Save, Status
 from bot.storage.tables.turns import TurnRow
+from bot.workers.jobs import USUAL_LIMITS, Limits
 
 T = TypeVar("T")
 
@@ -132,7 +131,7 @@ def require_playing(session: GameSession) -> None:
 
 
 def _turn_limits(game: AnyGame) -> Limits | None:
-    return Limits(seconds=game.turn_seconds, caches=True, batched=True) if game.turn_seconds else None
+    return Limits(seconds=game.turn_seconds, caches=True) if game.turn_seconds else None
 
 
 async def _call(request: Request, folder: Folder, turn: int, rules: Callable[..., T], limits: Limits | None) -> T:

@@ -30,7 +30,7 @@ class _HostFigures(Collector):
         pool = self._host.services.workers
         yield CounterMetricFamily("lamplighter_jobs", "Jobs given to a worker.", value=pool.jobs_run)
         yield CounterMetricFamily("lamplighter_busy", "Jobs refused for want of a worker.", value=pool.jobs_refused)
-        yield GaugeMetricFamily("lamplighter_jobs_waiting", "Jobs waiting for a worker.", value=pool.queue.waiting)
+        yield GaugeMetricFamily("lamplighter_jobs_waiting", "Jobs waiting for a worker.", value=pool.lanes.waiting)
         yield GaugeMetricFamily("lamplighter_workers", "Worker processes alive.", value=len(pool.workers))
 
 

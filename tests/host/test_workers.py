@@ -11,14 +11,13 @@ import pytest
 from benchmarks.catalog import bundled_world
 from benchmarks.loopback import ended
 from bot.engine import Refused
-from bot.host.workers import jobs, pool
-from bot.host.workers.child import RETIRE_MIB
-from bot.host.workers.fair_queue import Busy, Owner
-from bot.host.workers.jobs import JobFailed, Limits, TooLarge, TooSlow
-from bot.host.workers.pool import WorkerPool
+from bot.workers import jobs, pool
+from bot.workers.child import RETIRE_MIB
+from bot.workers.jobs import Busy, JobFailed, Limits, TooLarge, TooSlow
+from bot.workers.pool import WorkerPool
 from tests.support import costly
 
-ADA, BOB = Owner(1, 1), Owner(2, 2)
+ADA, BOB = 1, 2
 
 
 @pytest.fixture
@@ -48,7 +47,7 @@ async def test_a_worker_that_a_job_has_grown_is_replaced(workers):
 
 
 async def test_the_same_job_is_done_once(workers):
-    together = await asyncio.gather(*(workers.run(Owner(n, n), os.urandom, 8) for n in range(50)))
+    together = await asyncio.gather(*(workers.run(n, os.urandom, 8) for n in range(50)))
     assert {*together, await workers.run(ADA, os.urandom, 8)} == {together[0]}
     assert workers.jobs_run == 1
 
@@ -68,42 +67,6 @@ async def test_a_job_that_passes_a_limit_or_dies_costs_only_itself(workers, call
     )
     assert (type(failed), other) == (failure, None)
     assert await workers.run(ADA, abs, -1) == 1
-
-
-async def crowd(workers, monkeypatch, *seconds):
-    """Jobs of one kind come at once, when it is known to be quick and the one worker has done it before."""
-    monkeypatch.setattr(workers.queue, "cost_of", lambda job: 0.001)
-    limits = Limits(seconds=0.2, batched=True)
-    await workers.run(ADA, costly.same, 0)  # its imports would count against the short limit
-    await workers.run(ADA, costly.echo_after, 0, "first", limits=limits)
-    calls = (workers.run(Owner(1, n), costly.echo_after, it, n, limits=limits) for n, it in enumerate(seconds))
-    return await asyncio.gather(*calls, return_exceptions=True)
-
-
-async def test_small_jobs_that_wait_together_share_a_call_and_each_gets_its_own_outcome(monkeypatch):
-    sizes, batch = [], jobs.batch
-    monkeypatch.setattr(jobs, "batch", lambda *several: sizes.append(len(several)) or batch(*several))
-    async with aclosing(WorkerPool(1)) as workers:
-        *answers, refusal = await crowd(workers, monkeypatch, *[0] * 20, -1)
-    assert (answers, type(refusal), sorted(sizes)) == (list(range(20)), Refused, [5, 16])
-
-
-async def test_a_job_that_runs_away_fails_none_of_its_batch(monkeypatch):
-    async with aclosing(WorkerPool(1)) as workers:
-        answers = await crowd(workers, monkeypatch, 0, 0, 60, 0)
-    assert type(answers.pop(2)) is TooSlow
-    assert answers == [0, 1, 3]
-
-
-async def test_a_job_is_killed_when_its_last_caller_has_gone(workers):
-    pid = await workers.run(ADA, os.getpid)
-    first, second = (asyncio.create_task(workers.run(owner, costly.spin)) for owner in (ADA, BOB))
-    await asyncio.sleep(0.05)
-    first.cancel()
-    await asyncio.sleep(0.05)
-    assert not second.done()
-    second.cancel()
-    assert await asyncio.wait_for(ended(pid), 10)
 
 
 async def test_stopping_answers_every_caller(workers):

@@ -1,7 +1,5 @@
 """Functions for a worker to run."""
 
-import time
-
 from msgspec.structs import replace
 
 from bot.engine import Refused
@@ -26,12 +24,3 @@ def same(value):
 
 def copied(content):
     return replace(content)
-
-
-def echo_after(seconds, value):
-    if seconds < 0:
-        raise Refused("No.")
-    end = time.process_time() + seconds
-    while time.process_time() < end:
-        pass
-    return value

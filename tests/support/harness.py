@@ -13,8 +13,8 @@ from bot.features.library.upload import Upload
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
 from bot.host.request import Caller
-from bot.host.workers.pool import WorkerPool
 from bot.storage.opening import open_database
+from bot.workers.pool import WorkerPool
 from tests.support.workers import ThreadWorker
 
 GUILD, CHANNEL = 700_000_000_000_000_000, 700_000_000_000_000_001

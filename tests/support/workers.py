@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.discord_ui.render.message import message_of
-from bot.host.workers import jobs
+from bot.workers import jobs
 
 
 class ThreadWorker:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -16,16 +17,14 @@ from bot.discord_ui.render.embeds import MAX_TOTAL, as_text, embed_of
 from bot.discord_ui.render.text import clip
 from bot.engine import Chart, Field, Refused, _, isolated, printable, sentences, shortened
 from bot.engine.languages import ENGLISH, using
-from bot.host.screen import Screen
-from bot.host.workers.fair_queue import Busy
-from bot.host.workers.jobs import JobFailed, Limits
+from bot.host.screen import NO_PICTURE, Screen
+from bot.workers.jobs import PICTURE_LIMITS, Busy, JobFailed
 
 log = logging.getLogger(__name__)
 
 PICTURE = "map.png"
 MAX_ALT_TEXT, MAX_FILE = 1024, 8 << 20
 MAX_BYTES = 9000  # of the embed and the controls together, as JSON: Discord fails near 10,000, and does not say so
-_QUICK = Limits(batched=True)
 
 Runner = Callable[..., Awaitable[Any]]  # runs a function in a worker, for whoever the message is for
 
@@ -53,11 +52,12 @@ async def _message_of(screen: Screen, run: Runner, can_attach: bool) -> Message:
     alt_texts: dict[str, str] = {}  # of the pictures among them
     if chart := screen.chart or screen.make_chart:
         try:
-            drawn = await _render(chart, screen.poster, can_attach and not screen.plain, run)
+            drawn = await _render(
+                chart, screen.poster, can_attach and not screen.plain, partial(run, limits=PICTURE_LIMITS)
+            )
         except (Busy, JobFailed, Refused) as failure:  # the turn stands, so the card goes without
             log.warning("A map was not drawn: %s", failure)
-            missing = _("The map could not be drawn just now. Try again in a moment.")
-            screen = replace(screen, notice=sentences(screen.notice, missing))
+            screen = replace(screen, notice=sentences(screen.notice, _(NO_PICTURE)))
         else:
             files = {PICTURE: drawn.png, "whole-map.txt": drawn.unabridged.encode()[:MAX_FILE]}
             alt_texts = {PICTURE: drawn.words} if drawn.png else {}
@@ -87,7 +87,7 @@ async def _render(
     chart: Chart | Callable[[], Chart], poster: bool, as_picture: bool, run: Runner
 ) -> pictures.Rendering:
     if not isinstance(chart, Chart):
-        made: Chart | pictures.Rendering = await run(pictures.render_if_small, chart, as_picture, limits=_QUICK)
+        made: Chart | pictures.Rendering = await run(pictures.render_if_small, chart, as_picture)
         if isinstance(made, pictures.Rendering):
             return made
         chart = made

@@ -12,8 +12,8 @@ from bot.host.maps import find_map, uploaded_maps
 from bot.host.request import Request, Services
 from bot.host.router import Feature
 from bot.host.screen import Delivery, Download, Screen, question
-from bot.host.workers.fair_queue import SHARED
 from bot.storage.tables import installation, maps, worlds
+from bot.workers.pool import SHARED
 
 
 def managed_guild(request: Request) -> int:

@@ -20,10 +20,9 @@ from bot.host.limits import KeyedLock, RateLimit
 from bot.host.maps import map_key
 from bot.host.request import Caller, Request
 from bot.host.screen import Download, Screen, notice
-from bot.host.workers.fair_queue import Busy
-from bot.host.workers.jobs import JobFailed, Limits, TooLarge, TooSlow
 from bot.storage.database import Connection
 from bot.storage.tables import maps, worlds
+from bot.workers.jobs import Busy, JobFailed, Limits, TooLarge, TooSlow
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ MAX_MAP_NAME = 40  # in UTF-16 units; it is part of a button's id
 RESERVED_NAMES = ("moor", "planetoid", "cavern", "street", "town", "tutorial", "campaign")
 VERSIONS_KEPT = 20
 UPLOADS, UPLOAD_SECONDS = 120, 600  # for each person
-LIMITS = Limits(seconds=60, memory_mib=1024, wait=120, least_cost=2)
+LIMITS = Limits(seconds=60, memory_mib=1024, wait=120, long=True)
 SMALL_FILE = 32 << 10  # bytes: its check need not queue behind the large ones
 TIMEOUT = 600.0  # for all of it, within the 15 minutes in which Discord takes an answer
 SHOWN_REPORT = 1800  # characters; a longer report is attached
@@ -98,7 +97,7 @@ async def _check(request: Request, upload: Upload) -> Verdict | Screen:
     data, options = await upload.fetch(), ReadOptions(upload.width, upload.wrap, upload.format)
     if data is None:
         return notice(_("Not loaded"), _("Discord would not hand over the file. Upload it again."))
-    limits = LIMITS if len(data) > SMALL_FILE else replace(LIMITS, least_cost=0.5)
+    limits = LIMITS if len(data) > SMALL_FILE else replace(LIMITS, long=False)
     try:
         return await request.run(check_upload, request.catalog, data, upload.filename, options, limits=limits)
     except (TooSlow, TooLarge):

@@ -23,12 +23,11 @@ from bot.host.outbox import Delayed, EditResult, Outbox, Undeliverable
 from bot.host.request import Conflict
 from bot.host.screen import Screen, SharedCard
 from bot.host.session import GameUnavailable
-from bot.host.workers.fair_queue import Busy
-from bot.host.workers.jobs import JobFailed
 from bot.storage.database import DATABASE_FAULTS
 from bot.storage.tables import parties, party_cards
 from bot.storage.tables.party_cards import CardMessage
 from bot.storage.tables.saves import DamagedSave
+from bot.workers.jobs import Busy, JobFailed
 
 log = logging.getLogger(__name__)
 

@@ -7,11 +7,10 @@ from bot.features.party.state import IDLE_AFTER, Choice, LastEvent, PartyState
 from bot.host.request import Caller, Request, Services
 from bot.host.session import UNDO
 from bot.host.turn import play_turn, require_playing
-from bot.host.workers.fair_queue import Busy
-from bot.host.workers.jobs import JobFailed
 from bot.storage.tables.contexts import NO_CONTEXT
 from bot.storage.tables.parties import Member, Mode
 from bot.storage.tables.saves import Status
+from bot.workers.jobs import Busy, JobFailed
 
 
 class NoTurn(Exception):

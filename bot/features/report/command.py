@@ -13,6 +13,7 @@ from bot.host.screen import Delivery, Download, Screen
 from bot.host.session import GameUnavailable, decode_state
 from bot.storage.tables import maps, reports
 from bot.storage.tables.saves import DamagedSave, Save
+from bot.workers.jobs import Limits
 
 MAX_GAMES, MAX_ANSWERS = 2000, 200  # the latest games, and the first answers in each
 MAX_FILE = 8 << 20
@@ -36,7 +37,7 @@ async def report(request: Request, words: str) -> Screen:
     answers = await reports.answers(db, guild, name, played[0][2].id, MAX_ANSWERS)
     versions = {it.world_hash: it.version for it in reversed(await maps.versions(db, guild, name))}
     zone = request.services.zone_called(request.zone_name)
-    fields, sheet = await request.run(_summarise, played, answers, versions, zone)
+    fields, sheet = await request.run(_summarise, played, answers, versions, zone, limits=Limits(long=True))
     games = ngettext(
         "{count} game, alone or in a race. The file has all that is cut short here.",
         "{count} games, alone or in a race. The file has all that is cut short here.",

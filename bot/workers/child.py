@@ -15,7 +15,7 @@ import msgspec
 from cachetools import LRUCache
 
 from bot.engine import Content
-from bot.host.workers import jobs
+from bot.workers import jobs
 
 if sys.platform != "win32":
     import resource
@@ -90,7 +90,6 @@ class Child(logging.Handler):
 
 def main() -> None:
     if sys.platform != "win32":
-        os.nice(10)  # the bot's own turns come first
         signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a stopping bot still wants its answers
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)

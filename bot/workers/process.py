@@ -12,14 +12,14 @@ from typing import Protocol
 
 import msgspec
 
-from bot.host.workers.child import HEADER, Tag
-from bot.host.workers.jobs import Job, JobFailed, TooLarge, TooSlow
+from bot.workers.child import HEADER, Tag
+from bot.workers.jobs import Job, JobFailed, TooLarge, TooSlow
 
 START_TIMEOUT = 30.0
 WALL_TIME_FACTOR = 4  # a job that sleeps, or gets little of a core, is stopped at this many times its CPU limit
 
 # `-I` keeps the working folder off the worker's path, which then becomes the one that it is given.
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from bot.host.workers.child import main; main()"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from bot.workers.child import main; main()"
 _SECRETS = ("DISCORD_TOKEN", "DATABASE_URL", "PGPASSWORD")
 
 
@@ -103,6 +103,6 @@ class WorkerProcess:
 
 def _import_path() -> list[str]:
     """This process's own path, less the working folder unless that is where this very code lives."""
-    home, here = Path(__file__).resolve().parents[3], Path.cwd()
+    home, here = Path(__file__).resolve().parents[2], Path.cwd()
     folders = [Path(entry).resolve() for entry in sys.path]
     return [str(folder) for folder in (*folders, home) if folder != here or folder == home]

@@ -1,81 +1,71 @@
-"""A call as bytes, and its outcome as bytes. A job is a pure function, so equal bytes give equal outcomes."""
+"""Turns a call into bytes for a worker, and its outcome into bytes for the bot."""
 
 import pickle
 import traceback
 from collections.abc import Callable
-from functools import partial
 from hashlib import blake2b
 from io import BytesIO
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from bot.engine import Content, NeedsFiles, Refused
 from bot.engine.languages import current_language
 
-BATCH_SECONDS = 0.5  # of CPU: the most that a job which runs away can cost the others in its batch
-
-Payload = bytes | list["Payload"]  # one call, or a batch
-
 
 class Limits(Struct, frozen=True):
+    """Says what a job may use, and how it queues."""
+
     seconds: float = 20  # of CPU
     memory_mib: int = 512  # of the whole worker
-    wait: float = 30  # seconds in the queue
-    least_cost: float = 0  # the seconds to expect of it, however quick the last one was
-    caches: bool = False  # the memory that it takes is kept on purpose, for the next job of its kind
-    batched: bool = False  # it is usually so quick that it may share one call of a worker with others of its kind
+    wait: float = 60  # seconds in the queue
+    long: bool = False  # it starts in the lane for long work
+    optional: bool = False  # the answer can go without it, so its owner's other jobs go first
+    caches: bool = False  # it keeps memory on purpose, for the next job of its kind
+
+
+USUAL_LIMITS = Limits()
+PICTURE_LIMITS = Limits(wait=30, optional=True)
+
+
+class Busy(Exception):
+    """A job could not start in time. Nothing was done."""
 
 
 class JobFailed(Exception):
-    """The job was stopped, or its worker died."""
+    """A job was stopped, or its worker died."""
 
 
 class TooSlow(JobFailed):
-    pass
+    """A job used all of its time."""
 
 
 class TooLarge(JobFailed):
-    pass
+    """A job used all of its memory."""
 
 
 class Job(Struct, frozen=True):
-    payload: Payload
-    contents: dict[str, Content]  # what the payload names by hash
+    """Holds one call of a pure function, ready to send. Equal digests give equal outcomes."""
+
+    payload: bytes
+    contents: dict[str, Content]  # those that the payload names by hash
     digest: bytes
-    kind: tuple[object, ...]  # jobs of one kind are expected to cost about the same
     limits: Limits
 
 
 def remember_hash(content: Content, content_hash: str) -> None:
-    """From now on jobs name this content by its hash, and a worker is sent it only once."""
+    """Make jobs name this content by its hash, so that each worker is sent it only once."""
     vars(content)["_hash"] = content_hash
 
 
 def encode(function: Callable[..., Any], args: tuple[Any, ...], limits: Limits) -> Job:
+    """Return the job that calls `function(*args)` in the current language."""
     payload, contents = _dumps((current_language.get(), function, args))
-    called = function.func if isinstance(function, partial) else function
-    name = type(getattr(called, "__self__", None)), getattr(called, "__qualname__", "")
-    kind = *name, *contents, (len(payload) >> 14).bit_length()
-    return Job(payload, contents, blake2b(payload, digest_size=16).digest(), kind, limits)
+    return Job(payload, contents, blake2b(payload, digest_size=16).digest(), limits)
 
 
-def batch(*several: Job) -> Job:
-    """Jobs of one kind, which name the same contents, as one."""
-    first = several[0]
-    return replace(first, payload=[job.payload for job in several], limits=replace(first.limits, seconds=BATCH_SECONDS))
-
-
-def outcomes_of_batch(outcome: bytes) -> list[bytes]:
-    outcomes: list[bytes] = pickle.loads(outcome)
-    return outcomes
-
-
-def execute(payload: Payload, content_for: Callable[[str], Content]) -> bytes:
-    """Make the call. Whatever it raises, but for `MemoryError`, is part of the outcome."""
-    if isinstance(payload, list):
-        return pickle.dumps([execute(each, content_for) for each in payload])
+def execute(payload: bytes, content_for: Callable[[str], Content]) -> bytes:
+    """Make a job's call, and return its outcome: the result, or any exception but `MemoryError`."""
     try:
         language, function, args = _loads(payload, content_for)
         current_language.set(language)
@@ -93,6 +83,7 @@ def execute(payload: Payload, content_for: Callable[[str], Content]) -> bytes:
 
 
 def result_of(job: Job, outcome: bytes) -> Any:
+    """Return the result in an outcome, or raise its exception."""
     result, error = _loads(outcome, job.contents.__getitem__)
     if error:
         raise error
