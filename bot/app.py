@@ -60,16 +60,17 @@ class App:
         self.leaderboard = Leaderboard(catalog, boards.RANKINGS)
         self.parties = Parties(self.services)
         self.moderation = Moderation(self.leaderboard, self.parties)
+        self.uploader, self.exporter = Uploader(), Exporter(clock)
         features = (
             play.feature(clock),
             party.feature(self.parties),
             self.leaderboard.feature,
             self.moderation.feature,
+            self.uploader.feature,
             *(module.FEATURE for module in (hunt, library, profile, recording, server, plain, language)),
             delete.feature(self.parties),
         )
         self.host = Host(self.services, features, flood_burst, flood_rate)
-        self.uploader, self.exporter = Uploader(self.host), Exporter(clock)
         self.retention = retention.Retention(self.services)
 
     async def aclose(self) -> None:

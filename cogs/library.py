@@ -34,7 +34,7 @@ class LibraryCog(Cog):
 
         Args:
             file: Rooms, caves, a grid, an adjacency list, Trizbort, a quest or its zip, Z-code, Glulx or Ink.
-            name: The file's name, unless you give another. A name used before gets a new version.
+            name: A story's title or the file's name, unless you give another. A used name gets a new version.
             wrap: For a grid: walking off one edge leads to the other.
             width: For a grid that is not square.
             format: Only needed where the file could be read in two ways.
@@ -57,7 +57,7 @@ class LibraryCog(Cog):
             format=format,
             draft=draft,
         )
-        await self.dispatcher.answer(interaction, lambda caller: self.app.uploader.load(caller, upload))
+        await self.dispatcher.answer(interaction, lambda caller: self.app.uploader.load(self.app.host, caller, upload))
 
     @app_commands.command()
     async def maps(self, interaction: discord.Interaction) -> None:

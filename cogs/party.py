@@ -80,8 +80,17 @@ class PartyCog(Cog):
 
     @party.command()
     async def card(self, interaction: discord.Interaction) -> None:
-        """Bring the party's card down to the end of the channel."""
-        await self._manage(interaction, manage.press, parts.REPOST.action.verb)
+        """Post your party's card here, from further up or from another channel."""
+        await self.dispatcher.serve(interaction, partial(manage.bring_card, self.app.parties))
+
+    @party.command()
+    async def rewind(self, interaction: discord.Interaction, turn: int) -> None:
+        """Take the party's game back to an earlier turn. For its starter or an admin.
+
+        Args:
+            turn: The number at the foot of that turn's card, or in the log.
+        """
+        await self._manage(interaction, manage.rewind, str(turn))
 
     @party.command()
     async def options(self, interaction: discord.Interaction) -> None:
@@ -113,14 +122,6 @@ class PartyCog(Cog):
         self.bot.scheduler.card_written(screen.shared, message_id, began, succeeded=succeeded)
         if screen.delivery is Delivery.PUBLIC and succeeded:
             await self.bot.scheduler.posted(screen.shared.id, message_id)
-
-    @commands.Cog.listener()
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.bot.scheduler.channel_deleted(channel.guild.id, channel.id)
-
-    @commands.Cog.listener()
-    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
-        await self.bot.scheduler.channel_deleted(thread.guild_id, thread.thread_id)
 
     async def _manage(self, interaction: discord.Interaction, operation: manage.Operation, words: str = "") -> None:
         await self.dispatcher.serve(

@@ -1,12 +1,14 @@
 """A player's own data, and the servers that the bot joins and leaves."""
 
 import logging
+from contextlib import suppress
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Bot, Cog
+from bot.discord_ui.dispatcher import has_only_commands
 from bot.features.privacy import delete, export
 from bot.storage.database import DATABASE_FAULTS
 
@@ -39,6 +41,13 @@ class PrivacyCog(Cog):
             await self.app.retention.note_presence(guild.id, present=self.bot.get_guild(guild.id) is not None)
         except DATABASE_FAULTS as fault:
             log.warning("Joining or leaving a server will be noted later: %s", fault)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Note each use by a server that has only the commands, since Discord never says when it removes them."""
+        if interaction.guild_id and has_only_commands(interaction):
+            with suppress(*DATABASE_FAULTS):  # its next command is noted instead
+                await self.app.retention.note_use(interaction.guild_id)
 
 
 async def setup(bot: Bot) -> None:

@@ -10,7 +10,8 @@ import click
 from bot.cli.common import PATH, Failure, read_limited, read_options
 from bot.engine import ReadOptions, length, printable
 from bot.features.library.check import check_upload
-from bot.features.library.upload import MAX_MAP_NAME, add_version
+from bot.features.library.naming import MAX_MAP_NAME
+from bot.features.library.upload import add_version
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
 from bot.host.maps import map_key

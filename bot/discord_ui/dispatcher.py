@@ -128,7 +128,7 @@ class Dispatcher:
 def caller_of(interaction: discord.Interaction) -> Caller:
     user, channel = interaction.user, interaction.channel
     # Installed by a user alone, the bot is no part of the server, which has neither maps nor settings for it.
-    user_only = interaction.is_user_integration() and not interaction.is_guild_integration()
+    user_only = _is_user_only(interaction)
     return Caller(
         id=user.id,
         name=printable(user.display_name),
@@ -140,13 +140,20 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         guild_locale=str(interaction.guild_locale or ""),
         is_admin=not user_only and interaction.permissions.manage_guild,
         in_public=interaction.message is not None and not interaction.message.flags.ephemeral,
+        from_modal=interaction.type is discord.InteractionType.modal_submit,
         has_role=lambda role: isinstance(user, discord.Member) and user.get_role(role) is not None,
         bot_lacks=lambda channel_id: lacks_to_post(interaction.guild, channel_id),
-        invite=invite_link(interaction.application_id) if _has_only_commands(interaction) and not user_only else "",
+        invite=invite_link(interaction.application_id) if has_only_commands(interaction) else "",
     )
 
 
-def _has_only_commands(interaction: discord.Interaction) -> bool:
-    """Discord's default link adds an app's commands to a server, and no bot user."""
-    client = interaction.client
-    return interaction.guild_id is not None and client.is_ready() and client.get_guild(interaction.guild_id) is None
+def has_only_commands(interaction: discord.Interaction) -> bool:
+    """Return whether the server has added the bot's commands but no bot user, as Discord's default link does."""
+    client, guild_id = interaction.client, interaction.guild_id
+    if guild_id is None or _is_user_only(interaction):
+        return False
+    return client.is_ready() and client.get_guild(guild_id) is None
+
+
+def _is_user_only(interaction: discord.Interaction) -> bool:
+    return interaction.is_user_integration() and not interaction.is_guild_integration()

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _TO_POST = ("view_channel", "send_messages", "embed_links")
 _FINAL = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+_NO_DIRECT_MESSAGES = (10013, 50007, 50278)  # Discord's codes for a user who is gone, or who cannot be written to
 
 
 class DiscordOutbox:
@@ -44,9 +45,7 @@ class DiscordOutbox:
         guild = self._client.get_guild(guild_id)
         if guild is None or guild.unavailable:
             raise Delayed("the server is away")
-        channel = guild.get_channel_or_thread(channel_id)
-        if not isinstance(channel, discord.abc.Messageable):
-            raise Undeliverable("gone")
+        channel = self._client.get_partial_messageable(channel_id)  # an archived thread is not in the cache
         if fault := lacking(lacks_to_post(guild, channel_id)):
             raise Undeliverable(fault)
         message = await self._render(guild_id, screen)
@@ -54,11 +53,17 @@ class DiscordOutbox:
             # Discord drops a message whose nonce it saw in the last few minutes, so a retry cannot double a post.
             return (await channel.send(embed=message.embed, view=message.view, nonce=key)).id
 
-    async def tell(self, player_id: int, screen: Screen) -> None:
+    async def tell(self, player_id: int, screen: Screen, key: str) -> None:
         message = await self._render(player_id, screen)
-        with _as_outbox_faults():
+        try:
             channel = await self._client.create_dm(discord.Object(player_id))
-            await channel.send(embed=message.embed, view=message.view)
+            await channel.send(embed=message.embed, view=message.view, nonce=key)
+        except discord.HTTPException as error:
+            # Any other refusal passes. Code 40003, for one, comes as a 403 and only means "not so fast".
+            fault = Undeliverable if error.code in _NO_DIRECT_MESSAGES else Delayed
+            raise fault(f"refused {error.code or error.status}") from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise Delayed(type(error).__name__) from None
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult:
         """By the message's id, which unlike an interaction's token never expires and is no secret."""
@@ -108,4 +113,6 @@ def lacks_to_post(guild: discord.Guild | None, channel_id: int, needed: Sequence
         granted = channel.permissions_for(guild.me)
     except discord.ClientException:  # a thread whose channel is not in the cache
         return []
+    if isinstance(channel, discord.Thread):  # where Send Messages does nothing
+        needed = ["send_messages_in_threads" if flag == "send_messages" else flag for flag in needed]
     return [flag for flag in needed if not getattr(granted, flag)]

@@ -132,6 +132,7 @@ class Answer(Struct, frozen=True):
     question: str
     given: str
     correct: bool
+    question_id: str = ""  # it stays the same when the question is reworded
 
 
 class Hint(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Finding a map by what someone called it, among the server's own, the library's and the bundled ones."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 
@@ -47,8 +48,9 @@ async def name_meant(request: Request, words: str) -> str:
 
 
 def _name_meant(words: str, own: Mapping[str, maps.Version], bundled: Iterable[str]) -> str:
-    """The name as it is stored, however its quotes were typed, and from its label too."""
-    spellings = {folded(label_of(version)): name for name, version in own.items()}
+    """Return the name as it is stored. A label will do, and so will the file's name, for a work that has a title."""
+    spellings = {folded(PurePosixPath(version.filename).stem): name for name, version in own.items() if version.title}
+    spellings |= {folded(label_of(version)): name for name, version in own.items()}
     spellings |= {folded(name): name for name in (*bundled, *own)}
     return map_key(words) if map_key(words) in own else spellings.get(folded(words), map_key(words))
 

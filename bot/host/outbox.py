@@ -37,7 +37,7 @@ class Outbox(Protocol):
     async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> int:
         """Return the message's id, or raise `Undeliverable` or `Delayed`. Every try at one post has the same `key`."""
 
-    async def tell(self, player_id: int, screen: Screen) -> None:
+    async def tell(self, player_id: int, screen: Screen, key: str) -> None:
         """Send a direct message, or raise as `post` does."""
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult: ...

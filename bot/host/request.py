@@ -49,6 +49,7 @@ class Caller(Struct, frozen=True, kw_only=True):
     invite: str = ""  # a link that adds the bot, where the server has only its commands
     scrolls: bool = False  # their front end needs no pages
     in_public: bool = False  # they pressed a message that others see
+    from_modal: bool = False  # they typed this into a modal, which may have been open for a while
 
     @property
     def owner(self) -> int:

@@ -8,7 +8,22 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, TYPED, Action, AnyGame, Chart, Debrief, Grade, Refused, Sight, Turn, _, isolated, shortened
+from bot.engine import (
+    N_,
+    TYPED,
+    Action,
+    AnyGame,
+    Chart,
+    Debrief,
+    Grade,
+    Refused,
+    Sight,
+    Turn,
+    _,
+    isolated,
+    ngettext,
+    shortened,
+)
 from bot.host.maps import MapChoice, content_of
 from bot.host.request import Request, Services
 from bot.host.screen import Ticket
@@ -19,6 +34,7 @@ from bot.storage.tables.saves import DamagedSave, Save, Status
 from bot.storage.tables.turns import TurnRow
 
 START, UNDO = Action("start"), Action("undo")
+REWIND = "to"  # a rewind is stored as the action `undo to 12`
 
 
 class GameUnavailable(Refused):
@@ -39,6 +55,11 @@ class GameSession(Struct, frozen=True):
     @property
     def playing(self) -> bool:
         return self.save.status is Status.PLAYING
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether a group plays this one game together. Such a game keeps the state of every turn."""
+        return self.save.party_id == self.save.id
 
     @property
     def name(self) -> str:
@@ -73,8 +94,20 @@ class GameSession(Struct, frozen=True):
 
     def echo(self, row: TurnRow) -> Sequence[str]:
         """What the host says of a turn's action, where the game's events do not."""
-        if row.action == UNDO.verb:
-            return (_("{name} takes back a turn.", name=self.name),)
+        match row.action.split():
+            case [UNDO.verb]:
+                return (_("{name} takes back a turn.", name=self.name),)
+            case [UNDO.verb, count]:
+                return (
+                    ngettext(
+                        "{name} takes back {count} turn.",
+                        "{name} takes back {count} turns.",
+                        int(count),
+                        name=self.name,
+                    ),
+                )
+            case [UNDO.verb, _to, turn]:
+                return (_("{name} goes back to turn {turn}.", name=self.name, turn=turn),)
         return (row.action,) if self.game.about.literal and row.action.startswith(TYPED) else ()
 
     async def recent(self, db: Connection, count: int = 1) -> list[str]:
@@ -99,6 +132,12 @@ class GameSession(Struct, frozen=True):
         if len(rows) <= self.save.turn:
             raise Refused(_("This game ended so long ago that its turns are no longer kept."))
         return rows
+
+
+def undo_count(undo: Action) -> int:
+    """Return how many turns an undo action takes back: 5 for `undo 5`, and otherwise 1."""
+    first_word = undo.words.partition(" ")[0]
+    return max(1, int(first_word)) if first_word.isdecimal() else 1
 
 
 def events_of(game: AnyGame, row: TurnRow) -> Sequence[Any]:

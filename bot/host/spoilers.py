@@ -5,7 +5,8 @@ from typing import Any
 from bot.engine import AnyGame, Refused, _
 from bot.host.maps import MapChoice
 from bot.host.request import Request
-from bot.storage.tables import guilds, parties
+from bot.storage.database import write
+from bot.storage.tables import guilds, race_marks
 from bot.storage.tables.maps import LIBRARY
 
 
@@ -16,8 +17,22 @@ async def require_fair_play(request: Request, game: AnyGame, content: Any, where
         return
     if not game.about.has_secrets and await keeps_secrets(request, content, where):
         raise Refused(_("That game would give away this map’s secrets. Play it as {game}.", game=_(owner.about.name)))
-    if await parties.is_racing_on(request.db, request.caller.id, where.world_hash, where.name):
+    await require_not_racing(request, content, where)
+
+
+async def require_not_racing(request: Request, content: Any, where: MapChoice, own_party: int = 0) -> None:
+    """Refuse someone who is racing on this map. Anyone else may see it, but is then unranked in its open races."""
+    owner, player_id = request.catalog.game_with_secrets_in(content), request.caller.id
+    if owner is None:
+        return
+    races = await race_marks.open_races(
+        request.db, player_id, owner.about.name, where.world_hash, where.name, where.guild_id
+    )
+    races = [race for race in races if race.id != own_party]
+    if any(race.is_racing for race in races):
         raise Refused(_("You are in a race on this map. Finish it or leave it first."))
+    if races and (marks := await race_marks.missing(request.db, [race.id for race in races], player_id)):
+        await write(request.db, *marks)
 
 
 async def require_cheating_allowed(request: Request, content: Any, where: MapChoice) -> None:

@@ -8,11 +8,25 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import Action, AnyGame, Aside, Badge, Dice, NeedsFiles, Refused, Setup, Step, StoredFiles, Turn, _
+from bot.engine import (
+    Action,
+    AnyGame,
+    Aside,
+    Badge,
+    Dice,
+    NeedsFiles,
+    Refused,
+    Setup,
+    Step,
+    StoredFiles,
+    Turn,
+    _,
+    ngettext,
+)
 from bot.host.catalog import start_game
 from bot.host.maps import MapChoice, content_of
 from bot.host.request import Request
-from bot.host.session import START, UNDO, GameSession, decode_state, encode, with_allowed_name
+from bot.host.session import REWIND, START, UNDO, GameSession, decode_state, encode, undo_count, with_allowed_name
 from bot.host.spoilers import require_fair_play
 from bot.storage.database import Write
 from bot.storage.tables import saves, turns
@@ -80,7 +94,7 @@ async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: 
 
 async def play_turn(request: Request, session: GameSession, action: Action) -> PendingTurn | Aside:
     if action.verb == UNDO.verb:
-        return await _undo(request, session)
+        return await _undo(request, session, undo_count(action))
     require_playing(session)
     game, content = session.game, session.content
     folder = Folder(session.save.player_id, session.save.id, session.save.world_hash)
@@ -92,7 +106,7 @@ async def play_turn(request: Request, session: GameSession, action: Action) -> P
     writes = folder.writes(step.files) if step.files else ()
     if session.allows_undo:
         row = replace(row, state_before=session.save.state, state_format=session.save.state_format)
-        if game.undo_depth and row.number % UNDO_SLACK == 0:
+        if game.undo_depth and row.number % UNDO_SLACK == 0 and not session.is_shared:
             writes += (turns.forget_undo(row.save_id, game.undo_depth),)
     if not after.playing and game.about.reviewed:
         history = [*await session.history(request.db), Turn(action, step.events)]
@@ -105,17 +119,39 @@ async def play_turn(request: Request, session: GameSession, action: Action) -> P
 async def quit_game(request: Request, session: GameSession) -> PendingTurn:
     require_playing(session)
     after = session.revised(status=Status.QUIT, played_at=request.now)
-    return await _with_hooks(request, PendingTurn(after, (), Change(after.save)))
+    # One turn stays for Undo, in case the game is resumed. The states of the others would stay for ever.
+    change = Change(after.save, writes=(turns.forget_undo(after.save.id, kept=1),))
+    return await _with_hooks(request, PendingTurn(after, (), change))
 
 
-async def turn_to_undo(request: Request, session: GameSession) -> TurnRow:
-    """The last turn that is not yet taken back."""
+async def turn_to_undo(request: Request, session: GameSession, count: int = 1) -> int:
+    """Return the number of the earliest of the last `count` turns that are not yet taken back."""
+    _require_undo(session)
+    numbers = await turns.undoable(request.db, session.save.id, min(count, session.save.turn))
+    if not numbers:
+        raise Refused(_("There is no turn to take back."))
+    if len(numbers) < count:
+        raise Refused(
+            ngettext("Only {count} turn can be taken back.", "Only {count} turns can be taken back.", len(numbers))
+        )
+    return numbers[-1]
+
+
+async def rewind(request: Request, session: GameSession, number: int) -> PendingTurn:
+    """Return to the state that the card showed on an earlier turn. This is a turn too, which Undo can take back."""
+    _require_undo(session)
+    save = session.save
+    if not 0 <= number < save.turn:
+        raise Refused(_("Give an earlier turn. The card is on turn {turn}, and the first is 0.", turn=save.turn))
+    state = await _state_before(request, session, number + 1)
+    after, row = _next_turn(request, session, Action(UNDO.verb, f"{REWIND} {number}"), Step(state))
+    row = replace(row, state_before=save.state, state_format=save.state_format)
+    return await _with_hooks(request, PendingTurn(after, after.retell(row), Change(after.save, row)))
+
+
+def _require_undo(session: GameSession) -> None:
     if not session.allows_undo:
         raise Refused(_("There is no undo in this game."))
-    last = await turns.last_undoable(request.db, session.save.id)
-    if last is None:
-        raise Refused(_("There is no turn to take back."))
-    return last
 
 
 def require_playing(session: GameSession) -> None:
@@ -143,13 +179,21 @@ async def _call(request: Request, folder: Folder, turn: int, rules: Callable[...
     return await request.run(rules, limits=limits) if limits else rules()
 
 
-async def _undo(request: Request, session: GameSession) -> PendingTurn:
-    last = await turn_to_undo(request, session)
-    state = decode_state(session.save.id, session.game, last.state_before or "", last.state_format)
-    after, row = _next_turn(request, session, UNDO, Step(state))
-    return await _with_hooks(
-        request, PendingTurn(after, after.retell(row), Change(after.save, row, (turns.undone(last),)))
-    )
+async def _undo(request: Request, session: GameSession, count: int) -> PendingTurn:
+    save, first = session.save, await turn_to_undo(request, session, count)
+    action = UNDO if count == 1 else Action(UNDO.verb, str(count))
+    after, row = _next_turn(request, session, action, Step(await _state_before(request, session, first)))
+    if session.is_shared:
+        row = replace(row, state_before=save.state, state_format=save.state_format, undone=1)
+    taken_back = turns.take_back(save.id, first, save.turn, keep_states=session.is_shared)
+    return await _with_hooks(request, PendingTurn(after, after.retell(row), Change(after.save, row, (taken_back,))))
+
+
+async def _state_before(request: Request, session: GameSession, number: int) -> Any:
+    rows = await turns.between(request.db, session.save.id, number, number)
+    if not rows or rows[0].state_before is None:
+        raise Refused(_("That turn is no longer kept. Choose a later one."))
+    return decode_state(session.save.id, session.game, rows[0].state_before, rows[0].state_format)
 
 
 def _next_turn(

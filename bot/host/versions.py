@@ -1,6 +1,6 @@
 """Moving a game under way to a later version of its map, by playing its actions again there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from bot.engine import MAX_ROWS, Action, AnyGame, Button, Field, Refused, Setup, Step, Tone, _, sentences, shortened
 from bot.host.request import Request
 from bot.host.screen import Screen
-from bot.host.session import UNDO, GameSession, encode, events_of
-from bot.storage.tables import maps, saves, turns
+from bot.host.session import UNDO, GameSession, encode, events_of, undo_count
+from bot.storage.database import Write
+from bot.storage.tables import maps, reports, saves, turns
 from bot.storage.tables.changes import Change
 from bot.storage.tables.turns import TurnRow
 
@@ -52,7 +53,19 @@ async def moved(request: Request, session: GameSession) -> tuple[GameSession, Ch
     state, replayed = await request.run(_replay, game, session.content, content, setup, rows)
     after = session.revised(state=encode(state), state_format=game.state_version, world_hash=version.world_hash)
     writes = saves.set_world(save.id, version.world_hash), *map(turns.rewrite, replayed)
-    return replace(after, content=content, state=state), Change(after.save, writes=writes)
+    after = replace(after, content=content, state=state)
+    return after, Change(after.save, writes=(*writes, *_answers_marked_anew(after, rows, replayed)))
+
+
+def _answers_marked_anew(after: GameSession, rows: Sequence[TurnRow], replayed: Sequence[TurnRow]) -> Iterator[Write]:
+    """Yield the writes that make the report agree with the score, on a version that has corrected an answer."""
+    standing = {row.number for row in _standing(rows)}
+    for row in replayed:
+        answers = after.game.answers(after.content, events_of(after.game, row))
+        for answer in answers:
+            yield reports.put_answer(row.save_id, row.number, row.actor_id or 0, answer)
+        if row.number in standing and not answers:
+            yield reports.delete_answer(row.save_id, row.number)
 
 
 async def _later_version(request: Request, session: GameSession) -> maps.Version | None:
@@ -62,15 +75,24 @@ async def _later_version(request: Request, session: GameSession) -> maps.Version
     return version if version and version.suits_game(save.game) else None
 
 
-def _replay(game: AnyGame, old: Any, new: Any, setup: Setup, rows: Sequence[TurnRow]) -> tuple[Any, list[TurnRow]]:
-    """The state, and the history as it is on the new content. Turns that were taken back are left empty."""
+def _standing(rows: Sequence[TurnRow]) -> list[TurnRow]:
+    """Return the turns after the opening that were not taken back."""
     standing: list[TurnRow] = []
     for row in rows[1:]:
-        standing.pop() if row.action == UNDO.verb else standing.append(row)
+        action = Action.parse(row.action)
+        if action.verb == UNDO.verb:
+            del standing[-undo_count(action) :]
+        else:
+            standing.append(row)
+    return standing
+
+
+def _replay(game: AnyGame, old: Any, new: Any, setup: Setup, rows: Sequence[TurnRow]) -> tuple[Any, list[TurnRow]]:
+    """The state, and the history as it is on the new content. Turns that were taken back are left empty."""
     step = game.start(new, setup)
     replayed = {row.number: replace(row, events="[]", state_before=None) for row in rows}
     replayed[0] = replace(rows[0], events=encode(step.events))
-    for row in standing:
+    for row in _standing(rows):
         after = _played(game, new, step.state, Action.parse(row.action))
         if after is None and game.answers(old, events_of(game, row)):
             continue  # the corrected question took an earlier answer

@@ -6,7 +6,7 @@ from pathlib import Path
 import migrations
 from bot.storage.backends.snapshots import Snapshot
 from bot.storage.database import CannotOpen, Database, Transaction
-from bot.storage.tables import streaks, totals
+from bot.storage.tables import installation, streaks, totals
 
 CREATE_MIGRATIONS_TABLE = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
 _APPLIED = "SELECT number FROM migrations ORDER BY number"
@@ -55,6 +55,7 @@ async def migrate(db: Database, back_up: Callable[[int], Awaitable[None]]) -> No
         if done and pending(done):
             await back_up(done[-1])
         await run(tx, pending(done))
+        await installation.make_secret(tx)
         if done and done[-1] < _SUMMARIES:
             await totals.fill(tx)
             await streaks.fill(tx)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.features.daily import hunt, reminders
-from bot.host.outbox import Undeliverable
+from bot.host.outbox import Delayed, Undeliverable
 from bot.storage.tables import installation, saves
 from tests.released.fixtures import FOLDER, opened
 from tests.support.guilds import DAY, board, set_zone, win, win_hunt
@@ -92,7 +92,7 @@ class Inbox:
     def __init__(self, harness, fault=None):
         self.harness, self.fault, self.messages = harness, fault, []
 
-    async def tell(self, player_id, screen):
+    async def tell(self, player_id, screen, key):
         self.messages.append(screen)
         if self.fault:
             raise self.fault
@@ -133,6 +133,20 @@ async def test_a_reminder_has_an_off_button(harness):
     await inbox.after(DAY)
     await ada.press(inbox.messages[0], "Turn reminders off")
     assert await inbox.after(DAY) == 1
+
+
+async def test_a_reminder_that_discord_puts_off_comes_later_and_the_next_days_too(harness):
+    inbox = Inbox(harness, Delayed("refused 40003"))
+    await reminded(harness)
+    assert await inbox.after(DAY) == 1
+    inbox.fault = None
+    assert [await inbox.after(seconds) for seconds in (1, 3600, 60, DAY)] == [1, 2, 2, 3]
+
+
+async def test_reminders_that_were_asked_for_together_are_not_due_together(harness):
+    for _ in range(3):
+        await reminded(harness)
+    assert len(await harness.db.query("SELECT DISTINCT due_at FROM reminders")) == 3
 
 
 async def test_closed_direct_messages_end_the_reminders(harness):

@@ -99,3 +99,26 @@ async def test_deleting_ones_data_takes_one_out_of_it(harness, teacher):
     screen = await ask(teacher)
     assert fields(screen)["Started"] == "1"
     assert b"lyon" not in screen.download.content
+
+
+async def test_a_corrected_and_reworded_question_is_one_question_and_agrees_with_the_score(harness, teacher):
+    await upload(teacher, "quiz.toml", QUIZ.replace('"Paris"', '"Pariz"').replace("Capital of", "Capitol of"))
+    ada, bob = harness.player("ada"), harness.player("bob")
+    await take(ada, "answer Paris")
+    await take(bob, "answer Lyon")
+    await upload(teacher, "quiz.toml", QUIZ)
+    await ada.press(await ada.type("look"), "Move to the new version")
+    screen = await ask(teacher)
+    assert "ada: under way, score 10" in fields(screen)["Players"]
+    assert fields(screen)["Capital of France?"] == "Answered rightly by 1 of 2.\n“lyon”: 1 player"
+    assert "Capitol of France?" not in [*fields(screen), *table(screen)[0]]
+
+
+async def test_a_party_counts_as_one_player(harness, teacher):
+    card, ada, bob = await party.gather(harness, 2, "quest", map="quiz")
+    assert "map managers can see" in words(card)
+    await party.ask(bob, await party.ask(ada, card, "answer Lyon"), "answer Paris")
+    screen = await ask(teacher)
+    assert fields(screen)["Players"] == "The Party: under way, score 10"
+    assert fields(screen)["Capital of France?"].startswith("Answered rightly by 1 of 1.")
+    assert table(screen)[1][:2] == ["The Party", ""]

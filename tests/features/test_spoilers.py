@@ -3,6 +3,7 @@
 import pytest
 
 from bot.features.library import browse
+from bot.features.privacy.delete import ask_to_delete
 from tests.party import helpers as party
 from tests.support.harness import controls, fields, upload, words
 from tests.support.quests import QUIZ
@@ -80,7 +81,45 @@ async def test_whoever_plays_it_alone_and_then_joins_is_unranked(harness, admin)
     assert [line for line in fields(card)["Standings"].splitlines() if "Unranked" in line] == [
         "Unranked: scout: not started"
     ]
-    assert "has played this map alone" in words(card)
+    assert "has seen this map" in words(card)
+
+
+async def delete_the_game(scout, race):
+    await scout.play("quest", map="quiz")
+    await scout.press(await scout.press(await scout.type("saves"), "saves.ask"), "Confirm")
+
+
+async def delete_all_data(scout, race):
+    await scout.play("quest", map="quiz")
+    await scout.press(await scout.run(ask_to_delete), "Confirm")
+
+
+async def leave_and_come_back(scout, race):
+    await scout.press(race, "Join")
+    await scout.press(race, "Leave")
+    await delete_the_game(scout, race)
+
+
+async def cheat_in_an_older_party(scout, race):
+    assert (await party.cheat(scout.elsewhere(channel=1))).chart.whole
+
+
+@pytest.mark.parametrize("trick", [delete_the_game, delete_all_data, leave_and_come_back, cheat_in_an_older_party])
+async def test_no_trick_hides_that_a_racer_has_seen_the_map(harness, admin, trick):
+    await upload(admin, "quiz.toml", QUIZ)
+    scout = harness.player("scout")
+    await party.start(scout.elsewhere(channel=1), "quest", map="quiz")
+    race = await party.start(admin, "quest", map="quiz", mode="race")
+    await trick(scout, race)
+    await scout.press(race, "Join")
+    assert "Unranked: scout" in fields(await party.latest(admin, race))["Standings"]
+
+
+async def test_a_racer_cannot_look_in_a_party_of_their_own(harness, admin):
+    await upload(admin, "quiz.toml", QUIZ)
+    await party.start(admin.elsewhere(channel=1), "quest", map="quiz")
+    await party.start(admin, "quest", map="quiz", mode="race")
+    assert "You are in a race" in words(await party.cheat(admin.elsewhere(channel=1)))
 
 
 @pytest.mark.parametrize(("setting", "first"), [("", "quick"), ('race = "score"', "thorough")])

@@ -125,7 +125,7 @@ async def test_a_server_keeps_the_use_of_a_name_that_was_bundled_later(admin):
 
 
 async def test_maps_and_uploads_have_limits(harness, admin):
-    uploader = uploads.Uploader(harness.host)
+    uploader = uploads.Uploader()
     for number in range(uploads.MAX_MAPS):
         await upload(admin, f"{number:03}.txt", house(), uploader)
     assert "100 maps" in words(await upload(admin, "extra.txt", house(), uploader))

@@ -1,6 +1,13 @@
 """`/party` and its buttons, through a mocked Discord."""
 
+from unittest.mock import Mock, patch
+
 import discord
+import pytest
+
+from bot.discord_ui.outbox import lacks_to_post
+from bot.host.outbox import Delayed, Undeliverable
+from bot.host.screen import Screen
 
 
 async def run_scheduler(server):
@@ -75,7 +82,7 @@ async def test_the_card_is_reposted_and_the_party_run_by_command(server):
     assert (shown(newest)["Party"], shown(newest)["Last"]) == ("ada", "ada ended the party.")
 
 
-async def test_a_party_lives_in_a_thread_and_goes_with_it(server):
+async def test_a_party_lives_in_a_thread_and_outlives_it(server):
     ada = server.member("ada")
     thread = await server.env.bot.get_channel(server.channel.id).create_thread(
         name="tonight", type=discord.ChannelType.public_thread
@@ -85,7 +92,37 @@ async def test_a_party_lives_in_a_thread_and_goes_with_it(server):
     assert (await ada.press(card, "North")).fields["Last"] == "ada chose North."
     await thread.delete()
     await server.env.settle()
-    assert not await server.harness.db.query("SELECT 1 FROM parties")
+    ada.channel = server.channel
+    assert "/party card" in (await ada.slash("party do", text="s")).text
+    moved = await ada.slash("party card")
+    assert (moved.private, moved.fields["Last"]) == (False, "ada chose North.")
+    assert (await ada.slash("party do", text="s")).fields["Last"] == "ada chose South."
+
+
+async def test_the_second_of_two_open_type_boxes_is_played_too(server):
+    ada, bob = server.member("ada"), server.member("bob")
+    card = await ada.slash("party start", game="quest", map="tutorial")
+    await bob.press(card, "Join")
+    boxes = [await member.press(card, "Type") for member in (ada, bob)]
+    await ada.submit(boxes[0], "wait")
+    played = await bob.submit(boxes[1], "wait")
+    assert (played.fields["Last"], played.embed.footer.text[-6:]) == ("bob chose wait.", "turn 2")
+
+
+async def test_in_a_thread_the_outbox_needs_the_permission_for_threads(server):
+    channel = server.env.bot.get_channel(server.channel.id)
+    thread = await channel.create_thread(name="race", type=discord.ChannelType.public_thread)
+    for granted, lacking in (("send_messages_in_threads", []), ("send_messages", ["send_messages_in_threads"])):
+        permissions = discord.Permissions(view_channel=True, embed_links=True, **{granted: True})
+        with patch.object(discord.Thread, "permissions_for", return_value=permissions):
+            assert lacks_to_post(channel.guild, thread.id) == lacking
+
+
+@pytest.mark.parametrize(("code", "fault"), [(40003, Delayed), (50007, Undeliverable), (50278, Undeliverable)])
+async def test_only_a_final_refusal_of_a_direct_message_is_taken_as_final(server, code, fault):
+    refusal = discord.Forbidden(Mock(status=403), {"code": code, "message": ""})
+    with patch.object(server.env.bot, "create_dm", side_effect=refusal), pytest.raises(fault):
+        await server.env.bot.outbox.tell(1, Screen(title="Reminder"), "key")
 
 
 async def test_a_deleted_card_is_tried_once_and_can_be_brought_back(server, caplog):

@@ -4,7 +4,7 @@ import asyncio
 
 from bot.host import errors
 from bot.host.screen import Delivery
-from bot.storage.tables import parties
+from bot.storage.tables import parties, privacy
 from tests.party.helpers import Channel, ask, best_step, cheat, end, gather, latest, start, state, win
 from tests.support.harness import fields, words
 
@@ -90,10 +90,12 @@ async def test_being_forgotten_gives_no_second_ranked_attempt(harness):
     card, _, bob = await fair_race(harness, 2)
     own = await win(bob, await bob.press(card, "Play"))
     async with harness.db.transaction() as tx:
-        await parties.forget(tx, bob.caller.id)
+        await privacy.forget(tx, bob.caller.id, ["wumpus"], ["quest"])
     assert "deleted" in (await ask(bob, own, "look")).title
     await bob.press(card, "Join")
-    assert "Unranked: m1" in fields(await latest(bob, card))["Standings"]
+    await harness.player("newcomer").press(card, "Join")
+    standings = fields(await latest(bob, card))["Standings"]
+    assert ("Unranked: m1" in standings, "Unranked: newcomer" in standings) == (True, False)
 
 
 async def test_a_hundred_racers_play_at_once_and_a_doubled_press_plays_once(harness):

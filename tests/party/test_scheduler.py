@@ -6,9 +6,8 @@ import pytest
 
 from bot.features.party import manage
 from bot.features.party.scheduler import EditResult
-from tests.party.helpers import Channel, ask, command, gather, latest, start
-from tests.support.guilds import clock_is_right
-from tests.support.harness import CHANNEL, GUILD, fields
+from tests.party.helpers import Channel, ask, command, gather
+from tests.support.harness import fields
 
 DAY = 24 * 3600
 
@@ -105,22 +104,6 @@ async def test_the_scheduler_asks_to_be_woken_only_for_a_change_or_a_deadline(ha
     channel.wakes.clear()
     await channel.scheduler.run_due()
     assert channel.wakes == [pytest.approx(60, abs=0.6)]
-
-
-async def test_abandoned_parties_and_those_of_a_deleted_channel_go(harness):
-    ada, scheduler = harness.player(), Channel(harness).scheduler
-    old = await start(ada, mode="race")
-    await ada.press(old, "Play")
-    harness.now += 13 * DAY
-    young = await start(ada)
-    harness.now += 2 * DAY
-    await clock_is_right(harness)
-    await harness.app.retention.prune()
-    assert "deleted" in (await latest(ada, old)).title
-    assert (await latest(ada, young)).ticket == young.ticket
-    await scheduler.channel_deleted(GUILD, CHANNEL)
-    for name in ("saves", "turns", "parties", "party_members"):
-        assert not await harness.db.query(f"SELECT 1 FROM {name}")
 
 
 async def test_a_damaged_save_ends_its_party_and_fails_no_job(harness):

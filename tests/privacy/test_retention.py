@@ -8,6 +8,7 @@ import pytest
 from bot.features.party.start import PartyOptions, start_party
 from bot.features.privacy.retention import Retention
 from bot.storage.tables import guilds
+from tests.party.helpers import end
 from tests.support.guilds import DAY, add_map, clock_is_right, count, panel, pick, schema, win_hunt
 from tests.support.harness import CHANNEL, GUILD, fields, words
 
@@ -129,9 +130,10 @@ async def test_the_mark_of_a_daily_attempt_goes_when_its_day_has_ended_everywher
 
 async def test_a_clock_that_jumps_ahead_deletes_nothing_until_it_has_held_for_a_day(harness, monkeypatch):
     await settle_in(harness, GUILD)
+    await end(harness.player(is_admin=True))
     began, running = harness.now, [1.0]
     monkeypatch.setattr("bot.features.privacy.retention.time", SimpleNamespace(monotonic=lambda: running[0]))
-    for ahead, hours_running, parties in ((15, 0, 1), (15, 23, 1), (0, 1, 1), (15, 23, 1), (15, 2, 0)):
+    for ahead, hours_running, parties in ((31, 0, 1), (31, 23, 1), (0, 1, 1), (31, 23, 1), (31, 2, 0)):
         harness.now = began + ahead * DAY
         running[0] += hours_running * 3600
         await harness.app.retention.prune()
@@ -170,3 +172,14 @@ async def test_the_bot_tells_leaving_from_an_outage_and_from_another_process(ser
         await guilds.set_presence(tx, [(ours, None), (theirs, None)])
     monkeypatch.setattr(env.bot, "shard_count", 2)
     assert await left() == {kicked, while_down, ours}
+
+
+async def test_a_server_with_only_the_commands_expires_after_a_year_without_use(harness):
+    for guild in (GUILD, ELSEWHERE):
+        await settle_in(harness, guild)
+        await harness.app.retention.note_use(guild)
+    await a_round(harness, after=300 * DAY)
+    await harness.app.retention.note_use(ELSEWHERE)
+    await a_round(harness, after=66 * DAY)
+    for table in ("hunters", "reported_games", "maps", "parties"):
+        assert await harness.db.query(f"SELECT DISTINCT guild_id FROM {table}") == [(ELSEWHERE,)]

@@ -160,20 +160,28 @@ async def test_a_refusal_pauses_the_post_until_an_admin_retries(harness, outbox)
     assert outbox.days == ["2026-03-03"]
 
 
-async def test_an_outage_is_tried_three_times_under_one_key_and_then_left_until_tomorrow(harness, outbox):
+async def test_an_outage_is_tried_ever_less_often_under_one_key_until_it_is_over(harness, outbox):
     outbox.fault = Delayed("Discord answered 503")
     await choose(harness, CHANNEL)
-    await outbox.check(harness)
-    await outbox.check(harness, after=30)
-    assert len(outbox.tries) == 1
-    for _ in range(5):
-        await outbox.check(harness, after=60)
-    assert outbox.tries == [outbox.tries[0]] * 3
-    await outbox.check(harness, after=DAY)
+    for _ in range(20):
+        await outbox.check(harness, after=30)
+    assert outbox.tries == [outbox.tries[0]] * 4
     outbox.fault = None
     for _ in range(2):
-        await outbox.check(harness, after=60)
-    assert outbox.days == ["2026-03-03"]
+        await outbox.check(harness, after=3600)
+    assert outbox.days == ["2026-03-02"]
+
+
+async def test_a_post_that_was_cut_off_in_mid_send_is_sent_again_under_the_same_key(harness, outbox):
+    outbox.fault = asyncio.CancelledError()
+    await choose(harness, CHANNEL)
+    with pytest.raises(asyncio.CancelledError):
+        await outbox.check(harness)
+    await harness.restart()
+    outbox.fault = None
+    for _ in range(2):
+        await outbox.check(harness, after=30)
+    assert (outbox.days, outbox.tries) == (["2026-03-02"], [outbox.tries[0]] * 2)
 
 
 async def test_the_panel_warns_if_the_play_button_would_be_refused(harness):

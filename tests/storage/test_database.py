@@ -29,7 +29,12 @@ async def test_a_batch_comes_back_as_it_went(db, size):
 async def test_text_sorts_by_its_bytes(db):
     async with db.transaction() as tx:
         await tx.query("INSERT INTO installation VALUES ('a', ''), ('é', ''), ('B', ''), ('z', '')")
-    assert await db.query("SELECT key FROM installation ORDER BY key") == [("B",), ("a",), ("z",), ("é",)]
+    assert await db.query("SELECT key FROM installation WHERE value = '' ORDER BY key") == [
+        ("B",),
+        ("a",),
+        ("z",),
+        ("é",),
+    ]
 
 
 async def test_a_reader_neither_waits_for_a_writer_nor_sees_its_work(db):

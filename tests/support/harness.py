@@ -107,4 +107,5 @@ async def upload(player, filename, content, uploader=None, **options):
     """`/loadmap`."""
     content = content.encode() if isinstance(content, str) else content
     options = {"size": len(content), "fetch": lambda: asyncio.sleep(0, content)} | options
-    return await (uploader or player.harness.app.uploader).load(player.caller, Upload(filename=filename, **options))
+    uploader = uploader or player.harness.app.uploader
+    return await uploader.load(player.harness.host, player.caller, Upload(filename=filename, **options))

@@ -1,7 +1,5 @@
 """Each date's cave, and who has had their attempt at it."""
 
-import hmac
-import secrets
 from datetime import date
 
 from bot.engine import Dice, Setup
@@ -16,18 +14,9 @@ CAVERNS = ("cavern", "beads", "ribbon", "net", "cavern", "ribbon", "net")  # fro
 async def cave_of(services: Services, day: date) -> tuple[MapChoice, Setup]:
     rotates = day.isoformat() > (await installation.get(services.db, "one_cavern_until") or "")
     name = CAVERNS[day.weekday() if rotates else 0]
-    dice = Dice("daily-" + await _keyed(services, f"cave {day}"))
+    dice = Dice("daily-" + await installation.keyed_hash(services.db, f"cave {day}"))
     return MapChoice(name, await services.contents.bundled(name)), Setup(dice, difficulty=day.weekday())
 
 
 async def attempt_mark(services: Services, day: date, player_id: int) -> str:
-    return await _keyed(services, f"attempt {day} {player_id}")
-
-
-async def _keyed(services: Services, message: str) -> str:
-    """The key is made once for each installation, so that a day's cave cannot be worked out from the source."""
-    secret = await installation.get(services.db, "daily_secret")
-    if not secret:
-        async with services.db.transaction() as tx:
-            secret = await installation.set_default(tx, "daily_secret", secrets.token_hex(32))
-    return hmac.digest(secret.encode(), message.encode(), "sha256").hex()[:32]
+    return await installation.keyed_hash(services.db, f"attempt {day} {player_id}")

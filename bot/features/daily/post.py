@@ -1,6 +1,7 @@
 """Sending the daily post once a day, in the servers that asked for it, and keeping it up to date.
 
-A day is claimed before its post is sent. So a process killed in between loses one post, and none is ever doubled.
+A post stays due until Discord has taken it, so a process that is killed while sending tries again when it is back.
+Every try has the same nonce, by which Discord drops a message that it already has.
 """
 
 import asyncio
@@ -25,8 +26,8 @@ log = logging.getLogger(__name__)
 
 CHECK_INTERVAL = 30
 EDIT_INTERVAL = 10  # seconds between two edits of one post, however many hunt
-TRIES_PER_DAY = 3
-RETRY_DELAY = 60
+CLAIM_SECONDS = 10  # for which no other process tries the same post
+RETRY_DELAY, MAX_RETRY_DELAY = 60, 3600
 _PERMISSIONS = {
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
@@ -90,22 +91,21 @@ async def _post(services: Services, outbox: Outbox, scope: Scope) -> None:
     guild_id, today, now = scope.guild_id, scope.today, int(services.clock())
     screen = await _card(outbox, scope)
     async with services.db.transaction() as tx:
-        claim = await daily_posts.claim(tx, guild_id, today.isoformat(), now)
+        claim = await daily_posts.claim(tx, guild_id, today.isoformat(), now, now + CLAIM_SECONDS)
     if claim is None:
         return
     channel_id, tries = claim
     try:
         message_id = await outbox.post(guild_id, channel_id, screen, f"{guild_id:x}-{today.toordinal():x}")
         async with services.db.transaction() as tx:
+            await daily_posts.mark_sent(tx, guild_id)
             await daily_posts.set_message(tx, guild_id, DailyPost(channel_id, today.isoformat(), message_id=message_id))
         return
     except Undeliverable as refusal:
         log.info("The daily post of server %d is paused: %s", guild_id, refusal)
         retry_at, fault = now, str(refusal)
     except Delayed as delay:
-        log.warning("The daily post of server %d failed, on try %d of %d: %s", guild_id, tries, TRIES_PER_DAY, delay)
-        if tries >= TRIES_PER_DAY:
-            return
-        retry_at, fault = now + RETRY_DELAY, None
+        log.warning("The daily post of server %d failed, on try %d: %s", guild_id, tries, delay)
+        retry_at, fault = now + min(RETRY_DELAY * 2 ** (tries - 1), MAX_RETRY_DELAY), None
     async with services.db.transaction() as tx:
         await daily_posts.release(tx, guild_id, channel_id, retry_at, fault)

@@ -6,11 +6,13 @@ A reminder is claimed before it is sent. So a process killed in between loses on
 import asyncio
 import logging
 
+from msgspec.structs import replace
+
 from bot.engine import Action, Button, Field, Tone, _, sentences
 from bot.engine.languages import find_language, using
 from bot.features.daily import caves
 from bot.features.daily.boards import days_in_words
-from bot.host.outbox import SEND_INTERVAL, Delayed, Outbox, Undeliverable
+from bot.host.outbox import Delayed, Outbox, Undeliverable
 from bot.host.request import Request, Services
 from bot.host.screen import Screen, notice
 from bot.storage.database import write
@@ -21,6 +23,8 @@ from bot.storage.tables.streaks import DAY
 log = logging.getLogger(__name__)
 
 CHECK_INTERVAL = 30
+SEND_INTERVAL = 0.5  # Discord limits how fast a bot may open direct messages
+RETRY_DELAY = 30
 MAX_IGNORED = 3
 _DAY_SECONDS, _HOUR_SECONDS = 86_400, 3600
 
@@ -37,7 +41,8 @@ async def choose(request: Request, words: str) -> Screen:
         return notice(
             _("Reminders are off"), _("I will not write to you again."), _switch(is_on=False), tone=Tone.PLAIN
         )
-    due_at = request.now - request.now % _HOUR_SECONDS + _DAY_SECONDS
+    # Many ask at the same moment, just after the daily post, so each is moved by up to an hour.
+    due_at = request.now + _DAY_SECONDS - request.caller.id % _HOUR_SECONDS
     await write(request.db, reminders.put(Reminder(request.caller.id, due_at)))
     text = _(
         "You get a direct message at about this hour, on days when you have not hunted yet. "
@@ -48,9 +53,14 @@ async def choose(request: Request, words: str) -> Screen:
 
 
 async def send_all(services: Services, outbox: Outbox, interval: float = SEND_INTERVAL) -> None:
+    """Send the reminders that are due. If Discord puts one off, the rest wait for the next run."""
     while due := await reminders.due(services.db, int(services.clock())):
         for reminder in due:
-            await _send(services, outbox, reminder)
+            try:
+                await _send(services, outbox, reminder)
+            except Delayed as delay:
+                log.warning("A reminder is put off: %s", delay)
+                return
             await asyncio.sleep(interval)
 
 
@@ -73,9 +83,12 @@ async def _send(services: Services, outbox: Outbox, old: Reminder) -> None:
     with using(find_language(player.language or player.discord_language)):
         screen = _screen((await streaks.find(db, player_id)).on(today), ignored == MAX_IGNORED)
     try:
-        await outbox.tell(player_id, screen)
-    except Delayed as delay:
-        log.warning("A reminder was not sent: %s", delay)
+        await outbox.tell(player_id, screen, f"{player_id:x}-{today.toordinal():x}")
+    except Delayed:
+        wait = min(max(RETRY_DELAY, now - old.due_at), _HOUR_SECONDS)  # the later it is, the longer the wait
+        async with db.transaction() as tx:
+            await reminders.claim(tx, new, replace(old, retry_at=now + wait))
+        raise
     except Undeliverable:
         async with db.transaction() as tx:
             await reminders.delete(tx, player_id)

@@ -2,24 +2,28 @@
 
 import asyncio
 import logging
+import secrets
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from pathlib import PurePosixPath
 
+from cachetools import TTLCache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, ReadOptions, Refused, Tone, _, length, number, printable, sentences, shortened
+from bot.engine import N_, Action, ReadOptions, Refused, Tone, _, length, number, printable, sentences, shortened
+from bot.features.library import naming
 from bot.features.library.browse import cover_of, play_rows, whole_chart
 from bot.features.library.check import Verdict, check_upload
 from bot.features.library.manage import managed_guild
+from bot.features.library.naming import MAX_MAP_NAME, RESERVED_NAMES
 from bot.formats.limits import MAX_BYTES
 from bot.host.host import Host
 from bot.host.limits import KeyedLock, RateLimit
-from bot.host.maps import map_key
+from bot.host.maps import map_key, uploaded_maps
 from bot.host.request import Caller, Request
-from bot.host.screen import Download, Screen, notice
+from bot.host.router import Feature
+from bot.host.screen import Download, Screen, notice, question
 from bot.storage.database import Connection
 from bot.storage.tables import maps, worlds
 from bot.workers.jobs import Busy, JobFailed, Limits, TooLarge, TooSlow
@@ -28,14 +32,12 @@ log = logging.getLogger(__name__)
 
 MAX_MAPS = 100
 QUOTA = 200 << 20  # bytes of one server's files in a binary format
-MAX_MAP_NAME = 40  # in UTF-16 units; it is part of a button's id
-# Never add to these: a server may already load a map under the name of one that is bundled later.
-RESERVED_NAMES = ("moor", "planetoid", "cavern", "street", "town", "tutorial", "campaign")
 VERSIONS_KEPT = 20
 UPLOADS, UPLOAD_SECONDS = 120, 600  # for each person
 LIMITS = Limits(seconds=60, memory_mib=1024, wait=120, long=True)
 SMALL_FILE = 32 << 10  # bytes: its check need not queue behind the large ones
 TIMEOUT = 600.0  # for all of it, within the 15 minutes in which Discord takes an answer
+MAX_UNCONFIRMED, CONFIRM_SECONDS = 8, 900  # of the uploads that wait for Confirm
 SHOWN_REPORT = 1800  # characters; a longer report is attached
 
 
@@ -49,20 +51,26 @@ class Upload(Struct, frozen=True, kw_only=True):
     format: str | None = None
     draft: bool = False
 
-    @property
-    def map_name(self) -> str:
-        return map_key(self.name or PurePosixPath(self.filename).stem)
+
+class _Checked(Struct, frozen=True):
+    """Holds an upload that has been read, and the name that it will have."""
+
+    name: str
+    filename: str
+    draft: bool
+    verdict: Verdict
 
 
 class Uploader:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self) -> None:
         self._rate = RateLimit(UPLOADS, UPLOADS / UPLOAD_SECONDS, time.monotonic)
         self._servers = KeyedLock()  # so that no server has more than one file in memory
+        self._unconfirmed: TTLCache[tuple[int, str], _Checked] = TTLCache(MAX_UNCONFIRMED, CONFIRM_SECONDS)
+        self.feature = Feature(routes={"maps.replace": self._confirm})
 
-    async def load(self, caller: Caller, upload: Upload) -> Screen:
-        """Out of order, so that it delays none of the admin's own turns."""
-        return await self._host.serve(caller, partial(self._load, upload), in_order=False)
+    async def load(self, host: Host, caller: Caller, upload: Upload) -> Screen:
+        """Answer `/loadmap`. It does not queue with the admin's own turns, so that it delays none of them."""
+        return await host.serve(caller, partial(self._load, upload), in_order=False)
 
     async def _load(self, upload: Upload, request: Request) -> Screen:
         await self._admit(request, upload)
@@ -72,25 +80,52 @@ class Uploader:
                     verdict = await _check(request, upload)
         except TimeoutError:
             raise Busy("that server has too many uploads waiting") from None
-        return verdict if isinstance(verdict, Screen) else await _answer(request, upload, verdict)
+        if isinstance(verdict, Screen):
+            return verdict
+        in_use = await uploaded_maps(request)
+        name = naming.choose_name(upload.name, upload.filename, verdict, in_use)
+        checked = _Checked(name, upload.filename, upload.draft, verdict)
+        if verdict.packed is None or not (verdict.playable or upload.draft):
+            return _not_loaded(checked)
+        _require_usable_name(name)
+        other = naming.other_work(name, verdict, in_use, request.catalog, was_named=bool(upload.name))
+        return self._ask(request, checked, other) if other else await _loaded(request, checked)
+
+    def _ask(self, request: Request, checked: _Checked, other_work: str) -> Screen:
+        """Ask before an upload takes the name of a different work. The file waits in memory for the answer."""
+        token = secrets.token_hex(8)
+        self._unconfirmed[managed_guild(request), token] = checked
+        text = _(
+            "The name {map} belongs to “{other}”, and this file seems to be a different work. "
+            "To keep both, cancel, and load it again with the name option.",
+            map=checked.name, other=other_work,
+        )  # fmt: skip
+        return question(_("Replace it?"), text, Action("maps.replace", token), Action("maps.page", "1"))
+
+    async def _confirm(self, request: Request, token: str) -> Screen:
+        checked = self._unconfirmed.pop((managed_guild(request), token), None)
+        if checked is None:
+            raise Refused(_("That upload is no longer waiting. If /maps does not have it, load it again."))
+        return await _loaded(request, checked)
 
     async def _admit(self, request: Request, upload: Upload) -> None:
-        guild, name = managed_guild(request), upload.map_name
+        managed_guild(request)
         if upload.size > (most := request.catalog.max_bytes):
             large = N_("The file is {size} bytes, and the limit is {map} MiB for a map, or {story} MiB for a story.")
             raise Refused(_(large, size=number(upload.size), map=MAX_BYTES >> 20, story=most >> 20))
-        if not 0 < length(name) <= MAX_MAP_NAME:
-            raise Refused(
-                _("A map's name has 1 to {most} characters. Give one with the name option.", most=MAX_MAP_NAME)
-            )
-        if name in RESERVED_NAMES:
-            taken = _(
-                "{map} is a bundled map, which cannot be replaced. Choose another with the name option.", map=name
-            )
-            raise Refused(taken)
-        await _require_capacity(request.db, guild, name)
+        if upload.name:
+            _require_usable_name(map_key(upload.name))
         if not self._rate.allows(request.caller.id):
             raise Refused(_("The limit is {most} uploads in 10 minutes. Wait a little.", most=UPLOADS))
+
+
+def _require_usable_name(name: str) -> None:
+    if not 0 < length(name) <= MAX_MAP_NAME:
+        raise Refused(_("A map's name has 1 to {most} characters. Give one with the name option.", most=MAX_MAP_NAME))
+    if name in RESERVED_NAMES:
+        raise Refused(
+            _("{map} is a bundled map, which cannot be replaced. Choose another with the name option.", map=name)
+        )
 
 
 async def _check(request: Request, upload: Upload) -> Verdict | Screen:
@@ -107,12 +142,17 @@ async def _check(request: Request, upload: Upload) -> Verdict | Screen:
         return notice(_("Not loaded"), _("The check of the file broke off. Try again in a moment."))
 
 
-async def _answer(request: Request, upload: Upload, verdict: Verdict) -> Screen:
-    packed, name = verdict.packed, upload.map_name
-    if packed is None or not (verdict.playable or upload.draft):
-        said = sentences(_("Nothing has changed."), _("To try it as it is, load it with draft:True.") if packed else "")
-        return _reported(_("{map} was not loaded", map=name), said, verdict, Tone.BAD)
-    version, said = await _store(request, upload, verdict), ""
+def _not_loaded(checked: _Checked) -> Screen:
+    as_draft = _("To try it as it is, load it with draft:True.") if checked.verdict.packed else ""
+    said = sentences(_("Nothing has changed."), as_draft)
+    return _reported(_("{map} was not loaded", map=checked.name), said, checked.verdict, Tone.BAD)
+
+
+async def _loaded(request: Request, upload: _Checked) -> Screen:
+    """Store an upload, and return the report on it."""
+    name, verdict = upload.name, upload.verdict
+    assert verdict.packed
+    version, said = await _store(request, upload), ""
     if upload.draft:
         said = _("This is draft {version}. Only those who manage maps can play it.", version=version)
     elif version > 1:
@@ -120,18 +160,21 @@ async def _answer(request: Request, upload: Upload, verdict: Verdict) -> Screen:
             "This is version {version}. Games under way finish on the version that they began on.", version=version
         )
     screen = _reported(_("Loaded {map}", map=name), said, verdict, Tone.GOOD if verdict.clean else Tone.WARY)
-    content = await request.services.contents.get(packed.hash)
+    content = await request.services.contents.get(verdict.packed.hash)
     rows = play_rows(request.catalog, name, verdict.suits)
     return replace(screen, chart=whole_chart(content), pictures=cover_of(content), rows=rows)
 
 
-async def _store(request: Request, upload: Upload, verdict: Verdict) -> int:
-    guild, name = managed_guild(request), upload.map_name
+async def _store(request: Request, upload: _Checked) -> int:
+    guild, name, verdict = managed_guild(request), upload.name, upload.verdict
     async with request.db.transaction() as tx:
         await tx.lock(guild)
         await _require_capacity(tx, guild, name)
         if verdict.quota_bytes and await maps.quota_used(tx, guild) + verdict.quota_bytes > QUOTA:
-            full = N_("This server’s stories may take {most} MiB, counting old versions. Remove one in /maps first.")
+            full = N_(
+                "This server’s stories may take {most} MiB, counting old versions, and removed ones that someone has a "
+                "game of. Remove one in /maps first."
+            )
             raise Refused(_(full, most=QUOTA >> 20))
         return await add_version(tx, guild, name, upload.filename, verdict, request.now, draft=upload.draft)
 

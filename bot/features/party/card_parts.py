@@ -37,8 +37,9 @@ _EVENTS = {
     "skipped": N_("{name} skipped a player."),
     "absent": N_("{name} was away, and was skipped."),
     "ended": N_("{name} ended the party."),
+    "rewound": N_("{name} rewound the game."),
     "cheated": N_("{name} looked at the secrets."),
-    "scouted": N_("{name} has played this map alone since the race opened, and is unranked."),
+    "scouted": N_("{name} has seen this map since the race opened, and is unranked."),
     "won": N_("{name} won."),
 }
 

@@ -47,7 +47,7 @@ def game_card(
     ended, voting, opening = state.party.ended, state.party.mode is Mode.VOTE, not session.save.turn
     if state.racing and not ended:  # a remark on the ending may say where things were
         session = replace(session, save=replace(session.save, debrief=None))
-    if state.racing and opening and recording.is_reported(session.game):
+    if opening and recording.is_reported(session.game):
         happened = (*happened, _(recording.NOTICE))
     screen, more = scene_screen(session, happened, page, rows, VOTE_PAGE_SIZE if voting else PAGE_SIZE)
     the_map, undo = map_button(session, map_open), session.allows_undo and not ended
@@ -91,6 +91,8 @@ def _vote_fields(state: PartyState) -> list[Field]:
     return [
         *([] if tally else parts.last_fields(state)),
         Field(_("Votes"), "\n".join(parts.capped(lines, VOTE_CHOICES + 1)) or none, wide=True),
-        Field(_("Majority"), _("{count} of {total}", count=state.majority, total=len(state.active))),
+        Field(
+            _("Majority"), _("{count} of {total}", count=state.majority, total=max(len(state.active), state.majority))
+        ),
         *parts.clock_fields(state, _("Vote ends")),
     ]

@@ -15,10 +15,12 @@ from bot.features.party.updates import Parties
 from bot.host import errors
 from bot.host.card import badge_fields
 from bot.host.controller import Controller, Tool
+from bot.host.maps import MapChoice
 from bot.host.paging import number_in
 from bot.host.request import Request
 from bot.host.screen import CONFIRMED, Delivery, Screen, Ticket, question
-from bot.host.session import UNDO, GameSession
+from bot.host.session import UNDO, GameSession, undo_count
+from bot.host.spoilers import require_not_racing
 from bot.host.turn import play_turn, turn_to_undo
 from bot.storage.database import write
 from bot.storage.tables import players
@@ -40,6 +42,8 @@ class PartyController(Controller):
     async def handle(self, action: Action, ticket: Ticket | None, tool: Tool | None) -> Screen:
         """A command has no ticket. Its answer is for the caller alone, and the party's own card follows by itself."""
         require_public(self.request)
+        if action != parts.LEAVE.action:
+            await require_not_racing(self.request, self.session.content, MapChoice.of(self.session.save), self.party_id)
         if ticket:
             return await self._handle(action, ticket, tool)
         await self.open_own_game()
@@ -156,18 +160,19 @@ class PartyController(Controller):
     async def _shared_turn(self, action: Action, ticket: Ticket | None) -> Screen:
         if action == Action("look"):
             return cards.public_card(await self.parties.current(self.party_id))
-        if action.verb not in _MEMBERSHIP and ticket == self.session.ticket:
-            action = await self._interpret(action)
         self.state = await self.parties.apply(self.party_id, partial(self._update, action, ticket))
         if self.state.racing and self.state.party.started and action == parts.JOIN.action:
             self.state, self.session = await race.enter(self.request, self.parties, self.state)
             return _private(await self.look())
         return cards.public_card(self.state)
 
-    async def _interpret(self, action: Action) -> Action:
+    async def _interpret(self, session: GameSession, action: Action) -> Action:
         """Refuse what cannot be done before it becomes a ballot, and answer what costs no turn."""
-        session = self.session
         if action.verb == UNDO.verb:
+            if undo_count(action) > 1:
+                raise Refused(
+                    _("A party takes back one turn at a time. Its starter can go further with /party rewind.")
+                )
             await turn_to_undo(self.request, session)
             return UNDO
         meant = session.game.interpret(session.content, session.state, action) if session.playing else action
@@ -178,6 +183,9 @@ class PartyController(Controller):
     async def _update(self, action: Action, ticket: Ticket | None, state: PartyState) -> PartyState:
         """A press that comes too late changes nothing, and its answer brings the card up to date."""
         request = self.request
+        is_typed = request.caller.from_modal or not self.by_button
+        if is_typed:
+            state.require_open()
         if state.party.ended:
             return state
         if action == parts.JOIN.action:
@@ -189,8 +197,13 @@ class PartyController(Controller):
         late = state.racing or ticket != state.session.ticket
         if action.verb == parts.SKIP.action.verb:
             return state if late else voting.skip(request, state, number_in(action.words, -1))
-        member = state.require_member(request.caller)
-        return state if late else await voting.choose(request, state, member, action)
+        # What someone took the trouble to type is played however many turns have passed meanwhile.
+        if state.racing or (late and not is_typed) or state.has_handled(request.caller):
+            state.require_member(request.caller)
+            return state
+        action = await self._interpret(state.session, action)
+        state = state.with_request(request.caller)
+        return await voting.choose(request, state, state.require_member(request.caller), action)
 
     async def _race_turn(self, action: Action, ticket: Ticket | None) -> Screen:
         """The turn is worked out before it joins the party's batch, so that no racer waits for another's rules."""
@@ -198,7 +211,7 @@ class PartyController(Controller):
         member = self.state.member(self.request.caller.id)
         if member is None or member.save_id != self.session.save.id:
             return errors.not_yours()
-        if action == Action("look"):
+        if action == Action("look") or self.state.has_handled(self.request.caller):
             return _private(await self.look())
         if self.state.party.ended:
             return _private(await self.look(_("The race is over, so no turn was played.")))

@@ -1,23 +1,28 @@
 """Running a party: its members, its end, and its card. These work by command, and from the Options panel."""
 
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from functools import partial
 
 from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, _
 from bot.features.party import card_parts as parts
-from bot.features.party import membership, race, race_cards, rounds
+from bot.features.party import cards, membership, race, race_cards, rounds
 from bot.features.party.controller import PartyController
+from bot.features.party.start import require_public
 from bot.features.party.state import LastEvent, PartyState
 from bot.features.party.updates import Parties
+from bot.host import turn
+from bot.host.maps import MapChoice
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.router import Feature, Router
-from bot.host.screen import CONFIRMED, Screen, question
+from bot.host.screen import CONFIRMED, Delivery, Screen, question
+from bot.host.spoilers import require_not_racing
 from bot.host.suggestions import Suggestion, lines_for
 from bot.host.tools import TOOLS
-from bot.storage.tables.parties import commanded_save, nearest
+from bot.storage.tables.parties import commanded_save, listings, nearest
 from bot.storage.tables.saves import Save, Status
 
 Operation = Callable[[PartyController, str], Awaitable[Screen]]
@@ -27,8 +32,9 @@ _ONLY_SOLO = ("quit", "review", "share", "resume", "rename", "stats")  # which a
 
 def feature(parties: Parties) -> Feature:
     operations = {"party.members": show_members, "party.remove": remove, "party.end": end, "party.next": rounds.play_on}
+    routes = {verb: partial(_by_id, parties, operation) for verb, operation in operations.items()}
     return Feature(
-        routes={verb: partial(_by_id, parties, operation) for verb, operation in operations.items()},
+        routes={**routes, "party.bring": partial(_by_id, parties, _move_here), "party.list": _offer_parties},
         controller=lambda request, session: (
             PartyController(parties, request, session) if session.save.party_id else None
         ),
@@ -43,7 +49,7 @@ async def _commanded_party(request: Request, verb: str) -> Save | None:
     is_busy = own is not None and own.status is Status.PLAYING
     if caller.guild is None or verb in _ONLY_SOLO or (is_busy and not chosen):
         return None
-    save = await commanded_save(request.db, caller.guild, caller.channel, caller.id, chosen)
+    save = await commanded_save(request.db, caller.guild, caller.channel, caller.id, chosen, request.now)
     return save if save and (save.party_id == chosen or not is_busy) else None
 
 
@@ -51,13 +57,84 @@ async def in_channel(parties: Parties, operation: Operation, request: Request, w
     """For a command, which names no party."""
     party_id = await _party_here(request)
     if not party_id:
-        raise Refused(_("There is no party in this channel. Start one with /party start."))
+        raise Refused(
+            _("There is no party in this channel. Start one with /party start, or bring yours with /party card.")
+        )
     return await _by_id(parties, operation, request, f"{party_id} {words}")
 
 
 async def _party_here(request: Request) -> int | None:
     caller = request.caller
     return await nearest(request.db, caller.guild, caller.channel, caller.id) if caller.guild else None
+
+
+async def bring_card(parties: Parties, request: Request) -> Screen:
+    """Post a party's card at the end of this channel. A party from another channel moves here."""
+    caller = request.caller
+    every = await listings(request.db.long_reads, require_public(request), caller.id)
+    theirs = [party for party in every if party.is_theirs]
+    movable = every if caller.is_admin else theirs
+    is_here = any(party.channel_id == caller.channel for party in theirs or every)
+    if is_here or not movable:
+        return await in_channel(parties, press, request, parts.REPOST.action.verb)
+    if len(theirs) == 1 and not await _party_here(request):
+        return await _by_id(parties, _move_here, request, str(theirs[0].id))
+    return await _offer_parties(request)
+
+
+async def _offer_parties(request: Request, words: str = "") -> Screen:
+    """Ask which of the caller's parties should move to this channel."""
+    every = await listings(request.db.long_reads, require_public(request), request.caller.id)
+    movable = [party for party in every if party.is_theirs or request.caller.is_admin]
+    page = Page.of(len(movable), MAX_OPTIONS, number_in(words, 1))
+    options = tuple(
+        Button(
+            _("{game} on {map}", game=_(party.game), map=party.map_name) if party.map_name else _(party.game),
+            Action("party.bring", str(party.id)),
+            detail=f"{_('turn {turn}', turn=party.turn)} · {datetime.fromtimestamp(party.played_at, UTC).date()}",
+        )
+        for party in page.cut(movable)
+    )
+    return Screen(
+        title=_("Which party?"),
+        text=_("It moves to this channel, with its game and its members."),
+        rows=(Menu(_("Which party?"), options), *page.rows("party.list")),
+    )
+
+
+async def _move_here(controller: PartyController, words: str = "") -> Screen:
+    caller = controller.request.caller
+    require_public(controller.request)
+
+    async def moved(state: PartyState) -> PartyState:
+        if not state.led_by(caller):
+            state.require_member(caller)
+        return state.with_party(channel_id=caller.channel)
+
+    await controller.parties.apply_if_open(controller.party_id, moved)
+    return await press(controller, parts.REPOST.action.verb)
+
+
+async def rewind(controller: PartyController, words: str) -> Screen:
+    """Take a shared game back to the card that showed an earlier turn, and open the party again if it had ended."""
+    request, caller = controller.request, controller.request.caller
+    require_public(request)
+    if not controller.state.led_by(caller):
+        raise Refused(_("Only the party’s starter, or someone with Manage Server, can rewind it."))
+    if controller.state.racing:
+        raise Refused(_("A race cannot be rewound."))
+    await require_not_racing(request, controller.session.content, MapChoice.of(controller.session.save))
+
+    async def rewound(state: PartyState) -> PartyState:
+        if any(row.request == caller.request != 0 for row in await state.session.rows(request.db, 1)):
+            return state  # Discord has delivered this command twice
+        pending = await turn.rewind(request, state.session, number_in(words, -1))
+        after = replace(state, session=pending.session).with_change(pending.change).without_ballots()
+        after = after.with_party(ended=0).waiting_on(state.party.next_place, request.now)
+        return after.with_event(caller.id, LastEvent("rewound"))
+
+    state = await controller.parties.apply(controller.party_id, rewound)
+    return replace(cards.public_card(state), delivery=Delivery.PUBLIC)
 
 
 async def press(controller: PartyController, words: str) -> Screen:
@@ -110,7 +187,7 @@ async def end(controller: PartyController, words: str = "") -> Screen:
         raise Refused(_("Only the party’s starter, or someone with Manage Server, can end it."))
     state.require_open()
     if words != CONFIRMED:
-        text = _("It ends for everyone, and cannot be resumed.")
+        text = _("It ends for everyone, and is deleted after 30 days.")
         confirm, cancel = Action("party.end", f"{party_id} {CONFIRMED}"), Action("party.members", str(party_id))
         return replace(question(_("End this party?"), text, confirm, cancel), footer=parts.footer(state))
 

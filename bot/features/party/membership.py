@@ -6,7 +6,7 @@ from bot.engine import N_, Refused, _
 from bot.features.party import voting
 from bot.features.party.state import LastEvent, PartyState
 from bot.host.request import Request
-from bot.storage.tables import saves
+from bot.storage.tables import race_marks
 from bot.storage.tables.parties import Member, Mode, Presence
 from bot.storage.tables.saves import Status
 
@@ -29,10 +29,9 @@ async def join(request: Request, state: PartyState) -> PartyState:
 
 
 async def _has_scouted(request: Request, state: PartyState, member: Member) -> bool:
-    """A racer cannot open a race's map alone, but they could before they joined."""
-    deal = state.session.save
-    at_stake = state.racing and state.session.game.about.has_secrets and member.outcome is Status.PLAYING
-    return at_stake and await saves.played_alone_since(request.db, member.player_id, deal, deal.started_at)
+    """Return whether someone who has yet to finish this race has seen its map since it opened, outside the race."""
+    at_stake = state.racing and member.outcome is Status.PLAYING
+    return at_stake and await race_marks.is_marked(request.db, state.party.id, member.player_id)
 
 
 async def leave(request: Request, state: PartyState) -> PartyState:

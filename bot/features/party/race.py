@@ -62,7 +62,7 @@ async def record(request: Request, turn: PendingTurn, state: PartyState) -> Part
         turns=session.save.turn,
         score=0 if session.game.about.low_score_leads else session.game.score(session.content, session.state),
     )
-    return state.with_member(racer).with_change(turn.change).ended_if_all_are_done()
+    return state.with_member(racer).with_request(request.caller).with_change(turn.change).ended_if_all_are_done()
 
 
 async def _copy_deal(request: Request, opening: TurnRow, state: PartyState) -> PartyState:

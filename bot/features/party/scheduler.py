@@ -24,7 +24,7 @@ from bot.host.request import Conflict
 from bot.host.screen import Screen, SharedCard
 from bot.host.session import GameUnavailable
 from bot.storage.database import DATABASE_FAULTS
-from bot.storage.tables import parties, party_cards
+from bot.storage.tables import party_cards
 from bot.storage.tables.party_cards import CardMessage
 from bot.storage.tables.saves import DamagedSave
 from bot.workers.jobs import Busy, JobFailed
@@ -122,11 +122,6 @@ class PartyScheduler:
                 self._start(self._expire, message.id)
             elif (self._sync_card, message.id) not in self._jobs:
                 self._start(self._check_card, message.id)
-
-    async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
-        if await parties.nearest(self._db, guild_id, channel_id, 0):
-            async with self._db.transaction() as tx:
-                await parties.forget_channel(tx, guild_id, channel_id)
 
     async def wait_until_idle(self) -> None:
         while self._jobs:

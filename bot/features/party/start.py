@@ -12,6 +12,7 @@ from bot.engine.languages import using
 from bot.engine.typed import folded
 from bot.features.party import cards, voting
 from bot.features.party.state import PartyState
+from bot.features.report import recording
 from bot.host.maps import default_map, find_map
 from bot.host.request import BARRED, Conflict, Request
 from bot.host.screen import Delivery, Screen
@@ -22,7 +23,7 @@ from bot.storage.tables import changes, parties
 from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.parties import Member, Mode, Party, Presence
 
-MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties
+MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties that are not idle
 MAX_ROUNDS, MAX_WAIT = 10, 24 * 3600
 MODES = tuple(mode.value for mode in Mode)
 _WAIT = r"(?:in )?(\d{1,5}) ?(?:(s(?!t)|[mh])[a-z]*)?"  # `2 Stunden` is not two seconds
@@ -118,7 +119,6 @@ async def open_party(
         "ended": 0,
         "actor_id": None,
         "deed": "",
-        "scouted": 0,
         "language": request.shared_language.code,
     }
     party = replace(party, id=save.id, waiting_since=request.now, played_at=request.now, **fresh)
@@ -128,9 +128,11 @@ async def open_party(
     state = PartyState(party, carried, session, tuple(filter(None, [turn.change.turn])))
     if not carried:
         state = state.with_member(replace(state.newcomer(caller), presence=Presence.IN))
+    if not state.racing:
+        turn = turn.with_writes(*recording.enrolment(caller, game, save, is_party=True))
     async with request.db.transaction() as tx:
         await tx.lock(guild)
-        _require_capacity(*await parties.count_open(tx, guild, caller.id))
+        _require_capacity(*await parties.count_active(tx, guild, caller.id, request.now))
         if follows and not await parties.revise(
             tx, replace(follows, next_id=party.id, revision=follows.revision + 1), follows.revision
         ):

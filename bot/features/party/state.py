@@ -17,6 +17,7 @@ from bot.storage.tables.saves import Status
 from bot.storage.tables.turns import TurnRow
 
 IDLE_AFTER = 2  # missed turns. One vote that runs out counts as that many
+REMEMBERED_REQUESTS = 10  # of each member
 
 
 class Choice(Struct, frozen=True):
@@ -29,7 +30,7 @@ class Choice(Struct, frozen=True):
 class LastEvent(Struct, frozen=True, omit_defaults=True):
     """What a member last did, as it is stored in `Party.deed`."""
 
-    kind: Literal["chose", "failed", "passed", "skipped", "absent", "ended", "cheated", "scouted", "won"]
+    kind: Literal["chose", "failed", "passed", "skipped", "absent", "ended", "rewound", "cheated", "scouted", "won"]
     action: str = ""
     votes: int = 0
     badges: tuple[str, ...] = ()  # the keys of those that it earned
@@ -77,7 +78,8 @@ class PartyState(Struct, frozen=True):
 
     @property
     def majority(self) -> int:
-        return len(self.active) // 2 + 1
+        """The number of ballots that act at once. One is never enough while the party has another member."""
+        return max(len(self.active) // 2 + 1, min(len(self.present), 2))
 
     @property
     def by_score(self) -> bool:
@@ -149,14 +151,18 @@ class PartyState(Struct, frozen=True):
     def newcomer(self, caller: Caller) -> Member:
         """A row for someone who has none yet, and is not in the party until they join."""
         place = self.members[-1].place + 1 if self.members else 0
-        return Member(
-            party_id=self.party.id,
-            player_id=caller.id,
-            name=caller.name,
-            place=place,
-            presence=Presence.OUT,
-            unranked=self.party.scouted,
-        )
+        return Member(party_id=self.party.id, player_id=caller.id, name=caller.name, place=place, presence=Presence.OUT)
+
+    def has_handled(self, caller: Caller) -> bool:
+        """Return whether this interaction has been acted on already. Discord may deliver one again after a restart."""
+        member = self.member(caller.id)
+        return member is not None and caller.request != 0 and str(caller.request) in member.requests.split()
+
+    def with_request(self, caller: Caller) -> "PartyState":
+        """Return the party with a member's interaction noted, for `has_handled`."""
+        member = self.require_member(caller)
+        requests = [*member.requests.split(), str(caller.request)][-REMEMBERED_REQUESTS:]
+        return self.with_member(replace(member, requests=" ".join(requests)))
 
     def with_party(self, **columns: object) -> "PartyState":
         return replace(self, party=replace(self.party, **columns))

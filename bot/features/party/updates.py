@@ -89,6 +89,8 @@ class Parties:
             writes: list[Write] = []
             if after.party.ended and not before.party.ended:
                 after, writes = await credit.for_ending(db, after)
+            elif before.party.ended and not after.party.ended:
+                writes = credit.for_shared_game(before, sign=-1)
             await self._write(before, after, writes)
             after = await self._read(party_id) if after.party.ended else replace(after, unsaved=())
         return [after if after.racing else replace(after, last_turn=await after.session.rows(db, 1))] * len(batch)

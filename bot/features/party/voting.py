@@ -12,6 +12,8 @@ from bot.storage.tables.parties import Member, Mode
 from bot.storage.tables.saves import Status
 from bot.workers.jobs import Busy, JobFailed
 
+LONE_VOTE_SECONDS = 10  # the longest vote when all the other members are idle: time enough for one to come back
+
 
 class NoTurn(Exception):
     """The game answered with an aside, which is for the caller alone."""
@@ -96,7 +98,10 @@ def _cast(request: Request, state: PartyState, member: Member, action: Action) -
         return state  # a second press keeps the first one's place in a tie
     rivals = {str(choice.action).casefold(): choice.action for choice in state.tally}
     ballot = replace(member, ballot=str(rivals.get(str(action).casefold(), action)), acted=party.revision)
-    deadline = party.deadline or deadline_after(request.services, party.seconds)
+    is_alone = len(state.active) == 1
+    deadline = party.deadline or deadline_after(
+        request.services, min(party.seconds, LONE_VOTE_SECONDS) if is_alone else party.seconds
+    )
     return state.with_member(ballot).with_party(deadline=deadline)
 
 

@@ -91,9 +91,9 @@ async def _start(request: Request, game: AnyGame, options: PlayOptions) -> Scree
     setup = Setup(dice, find_role(game, options.role))
     where = options.map or await default_map(request, game)
     where = where if isinstance(where, MapChoice) else await find_map(request, where)
-    if await saves.count_under_way(request.db, request.caller.id) >= MAX_UNFINISHED:
+    if await saves.count_unfinished(request.db, request.caller.id) >= MAX_UNFINISHED:
         full = _(
-            "You have {most} games under way, which is the limit. Delete one in /saves first.", most=MAX_UNFINISHED
+            "You have {most} unfinished games, which is the limit. Delete one in /saves first.", most=MAX_UNFINISHED
         )
         raise Refused(full)
     seeded, public_in = int(options.seed is not None), _public_in(request, options)

@@ -6,17 +6,21 @@ import time
 from collections.abc import Callable, Sequence, Set
 from datetime import UTC, datetime
 
+from cachetools import LRUCache
+
 from bot.features.privacy.clock import trusted_time
 from bot.host.host import REQUEST_TIMEOUT
 from bot.host.request import Services
-from bot.storage.tables import attempts, erasures, guilds, installation, parties, retention
+from bot.storage.database import write
+from bot.storage.tables import attempts, erasures, guilds, installation, parties, race_marks, retention
 
 log = logging.getLogger(__name__)
 
 INTERVAL = 600
 SERVER_SECONDS = 30 * 86_400  # after the bot has left it
 TURN_SECONDS = 30 * 86_400  # after their game has ended
-PARTY_SECONDS = 14 * 86_400  # after it was last played
+UNUSED_SERVER_SECONDS = 365 * 86_400  # after its last command, where a server has added only the commands
+PARTY_SECONDS = 30 * 86_400  # after it has ended
 ATTEMPT_SECONDS = 2 * 86_400  # after its day, which by then has ended in every time zone
 BATCHES_PER_RUN = 10
 BATCH_PAUSE = 0.02
@@ -28,6 +32,14 @@ class Retention:
         """`grace` is how long a request may go on using a map that has just been removed."""
         self._services, self._db, self._grace = services, services.db, grace
         self._asked_at: float | None = None
+        self._noted_on: LRUCache[int, int] = LRUCache(10_000)  # by server: the day of its last noted use
+
+    async def note_use(self, guild_id: int) -> None:
+        """Record that a server without the bot has used one of its commands. Once a day is enough."""
+        today = self._now // 86_400
+        if self._noted_on.get(guild_id) != today:
+            await write(self._db, guilds.used(guild_id, self._now))
+            self._noted_on[guild_id] = today
 
     async def note_presence(self, guild_id: int, *, present: bool) -> None:
         await self._store_presence([(guild_id, None if present else self._now)])
@@ -47,11 +59,15 @@ class Retention:
                 await self._forget_server(guild, left_by)
 
     async def prune(self) -> None:
-        """All that concerns no one server. Several processes may run it at once."""
+        """Delete all that is past its time, but for the servers that the bot has left. Any process may run it."""
         now = await self._trusted_now()
         async with self._db.transaction() as tx:
             await attempts.forget_before(tx, datetime.fromtimestamp(now - ATTEMPT_SECONDS, UTC).date().isoformat())
             await parties.prune(tx, now - PARTY_SECONDS)
+            await race_marks.prune(tx)
+            unused = await guilds.unused_since(tx, now - UNUSED_SERVER_SECONDS, self._now)
+        for guild_id in unused:
+            await self._forget_server(guild_id, now - UNUSED_SERVER_SECONDS)
         await self._prune_turns(now - TURN_SECONDS)
         await self._drop_unused_worlds()
         if await erasures.overdue(self._db, self._now):
@@ -73,11 +89,11 @@ class Retention:
             async with self._db.transaction() as tx:
                 await guilds.set_presence(tx, left_at[start : start + retention.ROWS_PER_BATCH])
 
-    async def _forget_server(self, guild_id: int, left_by: int) -> None:
+    async def _forget_server(self, guild_id: int, since: int) -> None:
         more = True
         while more:
             async with self._db.transaction() as tx:
-                more = await retention.forget_guild(tx, guild_id, left_by)
+                more = await retention.forget_guild(tx, guild_id, since)
             await asyncio.sleep(BATCH_PAUSE)
 
     async def _prune_turns(self, ended_before: int) -> None:

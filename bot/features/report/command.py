@@ -39,8 +39,8 @@ async def report(request: Request, words: str) -> Screen:
     zone = request.services.zone_called(request.zone_name)
     fields, sheet = await request.run(_summarise, played, answers, versions, zone, limits=Limits(long=True))
     games = ngettext(
-        "{count} game, alone or in a race. The file has all that is cut short here.",
-        "{count} games, alone or in a race. The file has all that is cut short here.",
+        "{count} game, alone or together. The file has all that is cut short here.",
+        "{count} games, alone or together. The file has all that is cut short here.",
         len(played),
     )
     return Screen(
@@ -65,11 +65,12 @@ def _summarise(
 
     attempts = []
     for player_id, name, save, game, content in played:
-        score, place = 0, ""
+        score, place, name = 0, "", name or _("The Party")
         with suppress(DamagedSave, GameUnavailable):
             state = decode_state(save.id, game, save.state, save.state_format)
             score, place = game.score(content, state), game.scene(content, state, name).title
         attempts.append(summary.Attempt(player_id, name, save, versions.get(save.world_hash), score, place))
+    answers = summary.comparable(answers, attempts)
     fields = summary.card_fields(attempts, answers)
     while len(sheet := summary.spreadsheet(attempts, answers, zone)) > MAX_FILE:
         attempts = attempts[len(attempts) // 4 + 1 :]

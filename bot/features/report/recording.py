@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine import N_, AnyGame, _, printable
+from bot.engine import N_, AnyGame, _
 from bot.host.request import Caller, Request
 from bot.host.router import Feature
 from bot.host.turn import PendingTurn
@@ -17,11 +17,12 @@ def is_reported(game: AnyGame) -> bool:
     return game.implements("answers")
 
 
-def enrolment(caller: Caller, game: AnyGame, save: Save) -> tuple[Write, ...]:
-    """For one player's new game. Whoever commits this must show the notice."""
+def enrolment(caller: Caller, game: AnyGame, save: Save, *, is_party: bool = False) -> tuple[Write, ...]:
+    """Return the rows that put a new game into its server's report. Whoever commits them must show `NOTICE`."""
     if caller.guild is None or caller.scrolls or not is_reported(game):
         return ()
-    return (reports.add_game(reports.ReportedGame(save.id, caller.guild, save.map_name, caller.id, caller.name)),)
+    player_id, name = (save.id, "") if is_party else (caller.id, caller.name)
+    return (reports.add_game(reports.ReportedGame(save.id, caller.guild, save.map_name, player_id, name)),)
 
 
 async def _on_turn(request: Request, turn: PendingTurn) -> PendingTurn:
@@ -29,9 +30,7 @@ async def _on_turn(request: Request, turn: PendingTurn) -> PendingTurn:
     if save.revision == 0 and save.player_id and (writes := enrolment(request.caller, game, save)):
         return replace(turn.with_writes(*writes), happened=(*turn.happened, _(NOTICE)))
     for answer in game.answers(turn.session.content, turn.events):
-        question, given = printable(answer.question), printable(answer.given)
-        row = reports.ReportedAnswer(save.id, save.turn, request.caller.id, question, given, int(answer.correct))
-        turn = turn.with_writes(reports.add_answer(row))
+        turn = turn.with_writes(reports.put_answer(save.id, save.turn, request.caller.id, answer))
     return turn
 
 

@@ -9,6 +9,7 @@ from io import StringIO
 from statistics import median
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine import N_, Field, _, isolated, ngettext, number, printable, shortened
 from bot.engine.typed import folded
@@ -38,6 +39,18 @@ class Attempt(Struct, frozen=True):
     @property
     def outcome(self) -> str:
         return _(_OUTCOMES.get(self.save.status, N_("quit")))
+
+
+def comparable(answers: Sequence[ReportedAnswer], attempts: Sequence[Attempt]) -> list[ReportedAnswer]:
+    """Return the answers with one wording for each question, and with a party's answers as those of one player."""
+    players = {attempt.save.id: attempt.player_id for attempt in attempts}
+    newest_last = sorted(attempts, key=lambda attempt: attempt.version or 0)
+    order = {attempt.save.id: place for place, attempt in enumerate(newest_last)}
+    known = [answer for answer in answers if answer.save_id in players]
+    wordings = {it.question_id or it.question: it.question for it in sorted(known, key=lambda it: order[it.save_id])}
+    return [
+        replace(it, player_id=players[it.save_id], question=wordings[it.question_id or it.question]) for it in known
+    ]
 
 
 def card_fields(attempts: Sequence[Attempt], answers: Sequence[ReportedAnswer]) -> tuple[Field, ...]:
@@ -107,7 +120,15 @@ def spreadsheet(attempts: Sequence[Attempt], answers: Sequence[ReportedAnswer], 
         times = (f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}" for at in (it.save.started_at, it.save.played_at))
         helped = it.save.cheated or it.save.hinted_turn is not None
         # A bare id has more digits than a spreadsheet keeps.
-        row = [it.name, f"#{it.player_id}", it.version, it.outcome, it.score, it.save.turn, it.place]
+        row = [
+            it.name,
+            "" if it.player_id == it.save.id else f"#{it.player_id}",
+            it.version,
+            it.outcome,
+            it.score,
+            it.save.turn,
+            it.place,
+        ]
         row += [_("Yes") if helped else _("No"), *times]
         rows.append([*row, *(cell for question in questions for cell in _answer_cells(given[it.save.id, question]))])
     csv.writer(file := StringIO()).writerows(map(_as_text, row) for row in rows)

@@ -194,7 +194,12 @@ class QuestGame(Game[Adventure, QuestEvent]):
 
     def answers(self, world: QuestWorld, events: Sequence[QuestEvent]) -> Sequence[Answer]:
         return [
-            Answer(unstyled(world.quest.riddles[event.riddle].question), event.given, isinstance(event, Answered))
+            Answer(
+                unstyled(world.quest.riddles[event.riddle].question),
+                event.given,
+                isinstance(event, Answered),
+                event.riddle,
+            )
             for event in events
             if isinstance(event, Answered | AnsweredWrongly) and event.given
         ]

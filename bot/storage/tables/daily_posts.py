@@ -55,14 +55,21 @@ async def maybe_due(db: Connection, latest_day: str, now: int) -> Sequence[tuple
     return [(row[0], decode_settings(row[1]), DailyPost(*row[2:])) for row in rows]
 
 
-async def claim(tx: Connection, guild_id: int, day: str, now: int) -> tuple[int, int] | None:
-    """The channel and which try this is, for the one caller who gets to post."""
+async def claim(tx: Connection, guild_id: int, day: str, now: int, until: int) -> tuple[int, int] | None:
+    """Return the channel and the number of this try, to the one caller who gets to post.
+
+    The post is due again at `until`, unless it is marked as sent.
+    """
     rows = await tx.query(
         "UPDATE daily_posts SET tries = CASE WHEN posted_on = ? THEN tries + 1 ELSE 1 END, posted_on = ?,"
-        f" retry_at = NULL, message_id = NULL WHERE guild_id = ? AND {_DUE} RETURNING channel_id, tries",
-        day, day, guild_id, day, day, now,
+        f" retry_at = ?, message_id = NULL WHERE guild_id = ? AND {_DUE} RETURNING channel_id, tries",
+        day, day, until, guild_id, day, day, now,
     )  # fmt: skip
     return (rows[0][0], rows[0][1]) if rows else None
+
+
+async def mark_sent(tx: Connection, guild_id: int) -> None:
+    await tx.query("UPDATE daily_posts SET retry_at = NULL WHERE guild_id = ?", guild_id)
 
 
 async def release(tx: Connection, guild_id: int, channel_id: int, retry_at: int, fault: str | None) -> None:

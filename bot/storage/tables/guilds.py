@@ -8,7 +8,7 @@ from hashlib import sha256
 import msgspec
 from msgspec import Struct
 
-from bot.storage.database import Connection, Transaction, columns
+from bot.storage.database import Connection, Transaction, Write, columns, upsert
 
 
 class PublicCards(StrEnum):
@@ -45,6 +45,7 @@ class GuildSettings(Struct, frozen=True, omit_defaults=True):
 
 _DEFAULTS = GuildSettings()
 _PRESENCE = columns(id=int, left_at=int)
+_USED = upsert("guilds", columns(id=int, used_at=int, joined=int, left_at=int))
 
 
 def bar_mark(guild_id: int, player_id: int) -> str:
@@ -86,3 +87,14 @@ async def set_presence(tx: Connection, left_at: Sequence[tuple[int, int | None]]
         " ON CONFLICT (id) DO UPDATE SET left_at = excluded.left_at, joined = 1",
         _PRESENCE, left_at,
     )  # fmt: skip
+
+
+def used(guild_id: int, now: int) -> Write:
+    """Return the write that notes a command in a server which has the bot's commands but not the bot."""
+    return Write(_USED, (guild_id, now, 0, None))
+
+
+async def unused_since(tx: Connection, since: int, now: int) -> list[int]:
+    """Return the servers without the bot that have used no command since then. Those never timed are timed from now."""
+    await tx.query("UPDATE guilds SET used_at = ? WHERE joined = 0 AND used_at IS NULL", now)
+    return [row[0] for row in await tx.query("SELECT id FROM guilds WHERE joined = 0 AND used_at <= ?", since)]

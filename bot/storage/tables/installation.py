@@ -1,6 +1,11 @@
 """Single facts about this bot, shared by all its processes."""
 
+import hmac
+import secrets
+
 from bot.storage.database import Connection
+
+_SECRET = "daily_secret"
 
 
 async def get(db: Connection, key: str) -> str | None:
@@ -15,7 +20,13 @@ async def put(tx: Connection, key: str, value: str) -> None:
     )  # fmt: skip
 
 
-async def set_default(tx: Connection, key: str, value: str) -> str:
-    """The value that the first caller ever proposed."""
-    await tx.query("INSERT INTO installation (key, value) VALUES (?, ?) ON CONFLICT DO NOTHING", key, value)
-    return await get(tx, key) or value
+async def make_secret(tx: Connection) -> None:
+    """Give this installation its secret key, unless it has one."""
+    sql = "INSERT INTO installation (key, value) VALUES (?, ?) ON CONFLICT DO NOTHING"
+    await tx.query(sql, _SECRET, secrets.token_hex(32))
+
+
+async def keyed_hash(db: Connection, message: str) -> str:
+    """Return a hash of the message that nobody can work out without this installation's secret key."""
+    [(secret,)] = await db.query("SELECT value FROM installation WHERE key = ?", _SECRET)
+    return hmac.digest(secret.encode(), message.encode(), "sha256").hex()[:32]

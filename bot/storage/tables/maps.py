@@ -62,8 +62,14 @@ async def versions(db: Connection, guild_id: int, name: str) -> Sequence[Version
 
 
 async def quota_used(db: Connection, guild_id: int) -> int:
-    [(used,)] = await db.query("SELECT coalesce(sum(quota_bytes), 0) FROM map_versions WHERE guild_id = ?", guild_id)
-    return int(used)
+    """Return the bytes of a server's stories, and of the removed files that are kept because a game needs them."""
+    [(listed,)] = await db.query("SELECT coalesce(sum(quota_bytes), 0) FROM map_versions WHERE guild_id = ?", guild_id)
+    [(removed,)] = await db.query(
+        "SELECT coalesce(sum(length(original)), 0) FROM worlds WHERE hash IN (SELECT world_hash FROM saves"
+        " WHERE map_guild_id = ? EXCEPT SELECT world_hash FROM map_versions WHERE guild_id = ?)",
+        guild_id, guild_id,
+    )  # fmt: skip
+    return int(listed) + int(removed)
 
 
 async def add(tx: Connection, version: Version, kept: int) -> None:

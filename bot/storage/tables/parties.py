@@ -11,6 +11,8 @@ from bot.storage.database import Connection, columns_of, placeholders, upsert
 from bot.storage.tables import saves
 from bot.storage.tables.saves import Save, Status
 
+IDLE_SECONDS = 7 * 86_400  # after which a party does not count toward the limit on open ones
+
 
 class Mode(StrEnum):
     ANYONE = "anyone"
@@ -40,7 +42,6 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     actor_id: int | None = None  # who acted last
     deed: str = ""  # what they did, as JSON that names nobody
     previous_state: str | None = None  # the state in which they chose, for the label of their choice
-    scouted: int = 0  # a racer who had seen the deal deleted their data, and could come back as a newcomer
     played_at: int
     language: str = ""  # of its card: the server's, when it opened
     lobby: int = 0  # a race whose members start together
@@ -66,6 +67,7 @@ class Member(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     unranked: int = 0
     points: int = 0  # from earlier rounds
     missed: int = 0  # turns or votes in a row that ran out without them
+    requests: str = ""  # the ids of their latest interactions, so that one which Discord delivers twice counts once
 
 
 _PARTY, _MEMBER = Party.__struct_fields__, Member.__struct_fields__
@@ -106,15 +108,19 @@ async def nearest(db: Connection, guild_id: int, channel_id: int, player_id: int
 
 
 async def commanded_save(
-    db: Connection, guild_id: int, channel_id: int, player_id: int, chosen: int | None
+    db: Connection, guild_id: int, channel_id: int, player_id: int, chosen: int | None, now: int
 ) -> Save | None:
-    """The game of an open party that someone is in: the chosen one, or else this channel's, or the last played."""
+    """Return the game of an open party that someone is in: the chosen one, this channel's, or the last played.
+
+    An idle party in another channel is left out, since its member has probably forgotten it.
+    """
     rows = await db.query(
         f"SELECT {saves.SELECTED} FROM party_members CROSS JOIN parties CROSS JOIN saves"
         " WHERE party_members.player_id = ? AND presence = 'in' AND parties.id = party_members.party_id AND ended = 0"
         " AND guild_id = ? AND saves.id = coalesce(party_members.save_id, parties.id)"
+        " AND (parties.id = ? OR channel_id = ? OR parties.played_at > ?)"
         " ORDER BY parties.id = ? DESC, channel_id = ? DESC, parties.played_at DESC, parties.id DESC LIMIT 1",
-        player_id, guild_id, chosen or 0, channel_id,
+        player_id, guild_id, chosen or 0, channel_id, now - IDLE_SECONDS, chosen or 0, channel_id,
     )  # fmt: skip
     return saves.from_row(rows[0]) if rows else None
 
@@ -130,21 +136,37 @@ async def joined_by(db: Connection, player_id: int, guild_id: int = 0) -> list[i
     return [party_id for (party_id,) in rows]
 
 
-async def is_racing_on(db: Connection, player_id: int, world_hash: str, map_name: str) -> bool:
-    """Whether someone has yet to finish a race on this map, in any version."""
-    sql = (
-        "SELECT 1 FROM party_members CROSS JOIN parties CROSS JOIN saves WHERE party_members.player_id = ?"
-        " AND presence = 'in' AND outcome = 'playing' AND parties.id = party_members.party_id AND ended = 0"
-        " AND parties.mode = 'race' AND saves.id = parties.id AND (world_hash = ? OR map_name = ?) LIMIT 1"
-    )
-    return bool(await db.query(sql, player_id, world_hash, map_name))
+class Listing(Struct, frozen=True):
+    """Holds enough of an open party to offer it in a menu."""
+
+    id: int
+    channel_id: int
+    game: str
+    map_name: str
+    turn: int
+    played_at: int
+    is_theirs: int  # the player who asked is in it, or started it
 
 
-async def count_open(db: Connection, guild_id: int, starter_id: int) -> tuple[int, int]:
-    """How many parties are open in a server, and how many of them this person started."""
+async def listings(db: Connection, guild_id: int, player_id: int) -> list[Listing]:
+    """Return a server's open parties: this player's first, and then the last played first."""
+    rows = await db.query(
+        "SELECT parties.id, channel_id, game, map_name, turn, parties.played_at, CASE WHEN parties.player_id = ?"
+        " OR EXISTS (SELECT 1 FROM party_members WHERE party_members.party_id = parties.id"
+        " AND party_members.player_id = ? AND presence = 'in') THEN 1 ELSE 0 END"
+        " FROM parties JOIN saves ON saves.id = parties.id WHERE guild_id = ? AND ended = 0"
+        " ORDER BY 7 DESC, 6 DESC, 1 DESC",
+        player_id, player_id, guild_id,
+    )  # fmt: skip
+    return [Listing(*row) for row in rows]
+
+
+async def count_active(db: Connection, guild_id: int, starter_id: int, now: int) -> tuple[int, int]:
+    """Return how many of a server's parties are open and not idle, and how many of those this person started."""
     [(total, theirs)] = await db.query(
-        "SELECT count(*), count(*) FILTER (WHERE player_id = ?) FROM parties WHERE guild_id = ? AND ended = 0",
-        starter_id, guild_id,
+        "SELECT count(*), count(*) FILTER (WHERE player_id = ?) FROM parties"
+        " WHERE guild_id = ? AND ended = 0 AND played_at > ?",
+        starter_id, guild_id, now - IDLE_SECONDS,
     )  # fmt: skip
     return total, theirs
 
@@ -175,12 +197,8 @@ async def mark_damaged(tx: Connection, party_id: int) -> None:
     await tx.query("UPDATE parties SET ended = 1, deadline = NULL, shown = revision WHERE id = ?", party_id)
 
 
-async def prune(tx: Connection, played_before: int) -> None:
-    await _delete(tx, "played_at < ?", played_before)
-
-
-async def forget_channel(tx: Connection, guild_id: int, channel_id: int) -> None:
-    await _delete(tx, "guild_id = ? AND channel_id = ?", guild_id, channel_id)
+async def prune(tx: Connection, ended_before: int) -> None:
+    await _delete(tx, "ended = 1 AND played_at < ?", ended_before)
 
 
 async def forget_guild(tx: Connection, guild_id: int) -> None:
@@ -209,11 +227,10 @@ async def forget(tx: Connection, player_id: int) -> None:
     await tx.query(
         "UPDATE parties SET revision = revision + 1, player_id = nullif(player_id, ?), actor_id = nullif(actor_id, ?),"
         " deed = CASE WHEN actor_id = ? THEN '' ELSE deed END,"
-        f" scouted = CASE WHEN id IN (SELECT party_id {theirs} AND turns + unranked > 0) THEN 1 ELSE scouted END,"
         " deadline = CASE WHEN mode <> 'vote' OR EXISTS (SELECT 1 FROM party_members WHERE party_id = parties.id"
         " AND party_members.player_id <> ? AND ballot IS NOT NULL) THEN deadline END"
         f" WHERE player_id = ? OR actor_id = ? OR id IN (SELECT party_id {theirs})",
-        *[player_id] * 8,
+        *[player_id] * 7,
     )
     await tx.query(f"DELETE FROM saves WHERE id IN (SELECT save_id {theirs})", player_id)
     await tx.query(f"DELETE {theirs}", player_id)

@@ -10,7 +10,7 @@ from bot.storage.database import Connection, columns
 class CardMessage(Struct, frozen=True):
     id: int  # the party's
     guild_id: int
-    channel_id: int
+    channel_id: int  # of the message, which is the party's old channel until a moved party's new card is sent
     message_id: int | None  # None until Discord has said
     editable: int  # 0 once Discord has refused, until there is a new message
     shown: int  # the last revision that the message is known to have shown
@@ -21,7 +21,10 @@ class CardMessage(Struct, frozen=True):
 
 
 _TO_ANNOUNCE = "mode = 'race' AND ended = 1 AND announced = 0"
-_SELECT = f"SELECT {', '.join(CardMessage.__struct_fields__[:-1])}, {_TO_ANNOUNCE} FROM parties"
+_SELECT = (
+    "SELECT id, guild_id, coalesce(card_channel_id, channel_id), message_id, editable, shown, revision, deadline,"
+    f" language, {_TO_ANNOUNCE} FROM parties"
+)
 
 
 async def find(db: Connection, party_id: int) -> CardMessage | None:
@@ -46,7 +49,8 @@ async def next_deadline(db: Connection, now: int) -> int | None:
 async def move(tx: Connection, party_id: int, message_id: int) -> None:
     """Discord's ids rise with time, so the newest message stays the card whatever the order of the calls."""
     await tx.query(
-        "UPDATE parties SET message_id = ?, editable = 1 WHERE id = ? AND coalesce(message_id, 0) < ?",
+        "UPDATE parties SET message_id = ?, card_channel_id = channel_id, editable = 1"
+        " WHERE id = ? AND coalesce(message_id, 0) < ?",
         message_id, party_id, message_id,
     )  # fmt: skip
 

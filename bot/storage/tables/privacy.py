@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from bot.storage.database import Connection, placeholders
-from bot.storage.tables import badges, daily_posts, parties, players, reports, sanctions, saves
+from bot.storage.tables import badges, daily_posts, echoes, parties, players, race_marks, reports, sanctions, saves
 from bot.storage.tables.reminders import Reminder
 from bot.storage.tables.results import Result
 from bot.storage.tables.streaks import Streak
@@ -94,17 +94,20 @@ async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str], 
     What they typed goes too, but for the bare moves that a review of one of the `replayed_games` needs. The
     events of the `quoting_games` hold typed answers, so those go as well.
     """
+    await echoes.forget(tx, player_id)
     await tx.query(
         f"UPDATE turns SET events = '[]' WHERE actor_id = ? AND save_id IN ({_PARTY_SAVES})"
         f" AND number > 0 AND (SELECT game FROM saves WHERE id = save_id) IN ({placeholders(quoting_games)})",
         player_id, player_id, player_id, *quoting_games,
     )  # fmt: skip
     await tx.query(
-        "UPDATE turns SET actor_id = NULL, request = 0, action = CASE WHEN action IN ('start', 'undo')"
+        "UPDATE turns SET actor_id = NULL, request = 0, action = CASE"
+        " WHEN action IN ('start', 'undo') OR action LIKE 'undo %'"
         f" OR (SELECT game FROM saves WHERE id = save_id) IN ({placeholders(replayed_games)})"
         f" THEN action ELSE '' END WHERE actor_id = ? AND save_id IN ({_PARTY_SAVES})",
         *replayed_games, player_id, player_id, player_id,
     )  # fmt: skip
+    await race_marks.mark_attempts(tx, player_id)
     await parties.forget(tx, player_id)
     await sanctions.forget(tx, player_id)
     await daily_posts.stale_for_hunter(player_id).run(tx)

@@ -13,6 +13,7 @@ class Reminder(Struct, frozen=True):
     player_id: int
     due_at: int
     ignored: int = 0  # how many in a row were sent with no hunt after them
+    retry_at: int = 0  # when to try again, after Discord put it off
 
 
 _SELECT = f"SELECT {', '.join(Reminder.__struct_fields__)} FROM reminders"
@@ -28,14 +29,14 @@ async def is_on(db: Connection, player_id: int) -> bool:
 
 
 async def due(db: Connection, now: int) -> Sequence[Reminder]:
-    rows = await db.query(f"{_SELECT} WHERE due_at <= ? ORDER BY due_at LIMIT {_PER_READ}", now)
+    rows = await db.query(f"{_SELECT} WHERE due_at <= ? AND retry_at <= ? ORDER BY due_at LIMIT {_PER_READ}", now, now)
     return [Reminder(*row) for row in rows]
 
 
 async def claim(tx: Connection, old: Reminder, new: Reminder) -> bool:
-    """True for the one caller who gets to send it."""
-    sql = "UPDATE reminders SET due_at = ?, ignored = ? WHERE player_id = ? AND due_at = ? RETURNING 1"
-    return bool(await tx.query(sql, new.due_at, new.ignored, old.player_id, old.due_at))
+    """Replace a reminder's row if it is still `old`. This is true for only one of several callers."""
+    sql = "UPDATE reminders SET due_at = ?, ignored = ?, retry_at = ? WHERE player_id = ? AND due_at = ? RETURNING 1"
+    return bool(await tx.query(sql, new.due_at, new.ignored, new.retry_at, old.player_id, old.due_at))
 
 
 async def delete(tx: Connection, player_id: int) -> None:

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from msgspec import Struct, structs
 
-from bot.storage.database import Connection, Statement, Write, columns_of, insert
+from bot.engine import Answer, printable
+from bot.storage.database import Connection, Statement, Write, columns, columns_of, insert
 from bot.storage.tables import saves
 
 
@@ -15,8 +16,8 @@ class ReportedGame(Struct, frozen=True):
     save_id: int
     guild_id: int  # where it began
     map_name: str
-    player_id: int
-    name: str  # on Discord
+    player_id: int  # for a party's shared game, the save's id
+    name: str  # on Discord, and empty for a party
 
 
 class ReportedAnswer(Struct, frozen=True, gc=False):
@@ -28,14 +29,21 @@ class ReportedAnswer(Struct, frozen=True, gc=False):
     question: str
     given: str
     correct: int
+    question_id: str = ""
 
 
 _ADD_GAME = insert("reported_games", columns_of(ReportedGame))
 _ANSWER = ", ".join(ReportedAnswer.__struct_fields__)
 _ADD_ANSWER = Statement(
     f"INSERT INTO reported_answers ({_ANSWER}) SELECT {_ANSWER} FROM batch"
-    " WHERE EXISTS (SELECT 1 FROM reported_games WHERE reported_games.save_id = batch.save_id) ON CONFLICT DO NOTHING",
+    " WHERE EXISTS (SELECT 1 FROM reported_games WHERE reported_games.save_id = batch.save_id)"
+    " ON CONFLICT (save_id, turn) DO UPDATE"
+    " SET question = excluded.question, correct = excluded.correct, question_id = excluded.question_id",
     columns_of(ReportedAnswer),
+)
+_DELETE_ANSWER = Statement(
+    "DELETE FROM reported_answers WHERE (save_id, turn) IN (SELECT save_id, turn FROM batch)",
+    columns(save_id=int, turn=int),
 )
 _OF_MAP = "reported_games.guild_id = ? AND reported_games.map_name = ?"
 
@@ -44,9 +52,14 @@ def add_game(game: ReportedGame) -> Write:
     return Write(_ADD_GAME, structs.astuple(game))
 
 
-def add_answer(answer: ReportedAnswer) -> Write:
-    """It is kept only if its game is reported."""
-    return Write(_ADD_ANSWER, structs.astuple(answer))
+def put_answer(save_id: int, turn: int, player_id: int, answer: Answer) -> Write:
+    """Return the write that stores a turn's answer, or marks it anew. It is kept only if its game is reported."""
+    question, given = printable(answer.question), printable(answer.given)
+    return Write(_ADD_ANSWER, (save_id, turn, player_id, question, given, int(answer.correct), answer.question_id))
+
+
+def delete_answer(save_id: int, turn: int) -> Write:
+    return Write(_DELETE_ANSWER, (save_id, turn))
 
 
 async def games(db: Connection, guild_id: int, map_name: str, most: int) -> list[tuple[int, str, saves.Save]]:

@@ -13,6 +13,7 @@ SAVES_PER_BATCH = 1000
 _OLD_TURNS = (
     "SELECT save_id, number FROM saves CROSS JOIN turns WHERE save_id = saves.id AND saves.id > ? AND saves.id <= ?"
     " AND status IN ('won', 'lost', 'ended', 'closed') AND played_at < ?"
+    " AND party_id IS NULL"  # a party's turns go with the party
 )
 _UNUSED = (
     "bundled = 0 AND NOT EXISTS (SELECT 1 FROM saves WHERE world_hash = hash)"
@@ -55,10 +56,14 @@ async def drop_if_unused(tx: Connection, world_hash: str) -> None:
     await tx.query(f"DELETE FROM worlds WHERE hash = ? AND {_UNUSED}", world_hash)
 
 
-async def forget_guild(tx: Transaction, guild_id: int, left_by: int) -> bool:
-    """Remove a batch of a server's rows, unless the bot is back in it. Its own row goes last, to mark the work."""
+async def forget_guild(tx: Transaction, guild_id: int, since: int) -> bool:
+    """Remove a batch of a server's rows, and return whether more may be left. Its own row goes last.
+
+    Nothing is removed if the bot has been in the server, or its commands used there, after `since`.
+    """
     await tx.lock(guild_id)
-    if not await tx.query("SELECT 1 FROM guilds WHERE id = ? AND left_at <= ?", guild_id, left_by):
+    last_seen = "CASE WHEN joined = 1 THEN left_at ELSE used_at END"
+    if not await tx.query(f"SELECT 1 FROM guilds WHERE id = ? AND {last_seen} <= ?", guild_id, since):
         return False
     for sql in _GUILD_BATCHES:
         if await tx.query(sql, guild_id):

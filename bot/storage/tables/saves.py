@@ -130,17 +130,14 @@ async def count(db: Connection, player_id: int) -> int:
     return int(total)
 
 
-async def count_under_way(db: Connection, player_id: int) -> int:
-    """Daily hunts are left out, so that those abandoned never stand in the way of another game."""
-    sql = f"SELECT count(*) FROM saves WHERE {_SOLO} AND daily IS NULL AND status = 'playing'"
+async def count_unfinished(db: Connection, player_id: int) -> int:
+    """Return how many of a player's games are under way or can be resumed.
+
+    Daily hunts are left out, so that abandoned ones never stand in the way of another game.
+    """
+    sql = f"SELECT count(*) FROM saves WHERE {_SOLO} AND daily IS NULL AND status IN ('playing', 'quit')"
     [(total,)] = await db.query(sql, player_id)
     return int(total)
-
-
-async def played_alone_since(db: Connection, player_id: int, save: Save, since: int) -> bool:
-    """On the map of this save, in any version."""
-    sql = f"SELECT 1 FROM saves WHERE {_SOLO} AND (world_hash = ? OR map_name = ?) AND played_at >= ? LIMIT 1"
-    return bool(await db.query(sql, player_id, save.world_hash, save.map_name, since))
 
 
 def set_world(save_id: int, world_hash: str) -> Write:

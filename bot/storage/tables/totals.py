@@ -72,14 +72,15 @@ def changes(result: Result, sign: int = 1) -> Iterator[Write]:
         yield Write(_ADD, structs.astuple(total))
 
 
-def party_game(player_id: int, game: str, mode: str, *, won: bool) -> Write:
-    return Write(_ADD, structs.astuple(Total(OWN, game, PARTY, player_id, mode, "", 1, int(won), 0, 0, None, 0)))
+def party_game(player_id: int, game: str, mode: str, *, won: bool, sign: int = 1) -> Write:
+    total = Total(OWN, game, PARTY, player_id, mode, "", sign, sign * won, 0, 0, None, 0)
+    return Write(_ADD, structs.astuple(total))
 
 
 async def of_player(db: Connection, player_id: int, period: str = ALL_TIME) -> dict[tuple[str, str], Total]:
     """Their own record, by game and mode."""
     # The sum keeps SQLite from choosing the primary key, and with it everyone's rows.
-    sql = f"SELECT {_NAMES} FROM totals WHERE player_id = ? AND period = ? AND guild_id + 0 = {OWN}"
+    sql = f"SELECT {_NAMES} FROM totals WHERE player_id = ? AND period = ? AND guild_id + 0 = {OWN} AND played > 0"
     return {(row[1], row[4]): Total(*row) for row in await db.query(sql, player_id, period)}
 
 

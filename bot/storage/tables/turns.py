@@ -14,17 +14,18 @@ class TurnRow(Struct, frozen=True, array_like=True, gc=False):
     request: int
     action: str
     events: str
-    state_before: str | None = None  # only where undo can still return to it
+    state_before: str | None = None  # only while undo or a rewind can return to it
     state_format: int = 1  # of `state_before`
+    undone: int = 0  # Undo passes over it: it was taken back, or is itself an undo
 
 
 _SELECT = f"SELECT {', '.join(TurnRow.__struct_fields__)} FROM turns WHERE save_id = ?"
+_UNDOABLE = "state_before IS NOT NULL AND undone = 0"
 _UNDONE = Statement(
-    "UPDATE turns SET state_before = NULL WHERE (save_id, number) IN (SELECT save_id, number FROM batch)",
-    columns(save_id=int, number=int),
+    "UPDATE turns SET undone = 1, state_before = CASE WHEN batch.keeps_state = 1 THEN state_before END FROM batch"
+    " WHERE turns.save_id = batch.id AND turns.number >= batch.since AND turns.number <= batch.until",
+    columns(id=int, since=int, until=int, keeps_state=int),
 )
-
-
 _REWRITE = upsert("turns", columns_of(TurnRow), keys=2)
 
 
@@ -32,8 +33,9 @@ def rewrite(turn: TurnRow) -> Write:
     return Write(_REWRITE, structs.astuple(turn))
 
 
-def undone(turn: TurnRow) -> Write:
-    return Write(_UNDONE, (turn.save_id, turn.number))
+def take_back(save_id: int, first: int, last: int, *, keep_states: bool) -> Write:
+    """Return the write that marks these turns as taken back."""
+    return Write(_UNDONE, (save_id, first, last, int(keep_states)))
 
 
 def forget_undo(save_id: int, kept: int) -> Write:
@@ -51,6 +53,7 @@ async def between(db: Connection, save_id: int, first: int, last: int) -> Sequen
     return [TurnRow(*row) for row in rows]
 
 
-async def last_undoable(db: Connection, save_id: int) -> TurnRow | None:
-    rows = await db.query(f"{_SELECT} AND state_before IS NOT NULL ORDER BY number DESC LIMIT 1", save_id)
-    return TurnRow(*rows[0]) if rows else None
+async def undoable(db: Connection, save_id: int, most: int) -> list[int]:
+    """Return the numbers of the latest turns that can be taken back, the latest first."""
+    sql = f"SELECT number FROM turns WHERE save_id = ? AND {_UNDOABLE} ORDER BY number DESC LIMIT ?"
+    return [number for (number,) in await db.query(sql, save_id, most)]

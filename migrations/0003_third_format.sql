@@ -1,0 +1,62 @@
+-- Keeps progress that the second format threw away, and lets go of data that it kept for no reason.
+-- The module of each table, in bot/storage/tables/, explains its columns.
+
+-- Undo and rewind
+
+-- A party keeps the state before every turn, so a flag now says which turns Undo passes over.
+ALTER TABLE turns ADD COLUMN undone INTEGER NOT NULL DEFAULT 0;
+
+-- A game that was quit keeps one turn for Undo.
+UPDATE turns SET state_before = NULL
+WHERE state_before IS NOT NULL AND save_id IN (SELECT id FROM saves WHERE status = 'quit') AND number < (
+    SELECT max(number) FROM turns AS later WHERE later.save_id = turns.save_id AND later.state_before IS NOT NULL
+);
+
+-- Stories
+
+-- No story says whether its player won.
+UPDATE saves SET status = 'ended' WHERE game = 'story' AND (status = 'won' OR status = 'closed' AND party_id IS NULL);
+UPDATE results SET outcome = 'ended' WHERE game = 'story' AND outcome IN ('won', 'closed');
+UPDATE totals SET won = 0, lowest_win = NULL WHERE game = 'story';
+
+-- A removed story counts toward its server's quota while a game still needs it.
+CREATE INDEX saves_by_map_guild ON saves (map_guild_id, world_hash) WHERE map_guild_id IS NOT NULL;
+
+-- Parties
+
+-- A party can move to another channel, and its old card must then be edited in the channel that it is in.
+ALTER TABLE parties ADD COLUMN card_channel_id INTEGER;
+UPDATE parties SET card_channel_id = channel_id;
+ALTER TABLE party_members ADD COLUMN requests TEXT NOT NULL DEFAULT '';
+
+-- Who has seen an open race's map outside the race. The mark is a keyed hash of the player's id, so it outlives
+-- `/privacy delete` and names nobody.
+CREATE TABLE race_marks (
+    party_id INTEGER NOT NULL REFERENCES parties (id) ON DELETE CASCADE,
+    mark TEXT NOT NULL,
+    PRIMARY KEY (party_id, mark)
+) WITHOUT ROWID;
+CREATE INDEX open_races ON parties (id) WHERE mode = 'race' AND ended = 0;
+ALTER TABLE parties DROP COLUMN scouted;
+
+-- Reports
+
+ALTER TABLE reported_answers ADD COLUMN question_id TEXT NOT NULL DEFAULT '';
+INSERT INTO reported_games (save_id, guild_id, map_name, player_id, name)
+SELECT saves.id, parties.guild_id, saves.map_name, saves.id, '' FROM parties JOIN saves ON saves.id = parties.id
+WHERE parties.mode <> 'race' AND saves.game = 'quest';
+
+-- Reminders
+
+ALTER TABLE reminders ADD COLUMN retry_at INTEGER NOT NULL DEFAULT 0;
+-- They were all due on the hour, which is more than Discord takes at once.
+UPDATE reminders SET due_at = due_at + player_id % 3600;
+
+-- Servers
+
+-- When a server that has only the bot's commands last used one. Those that have no row yet get one, so that they expire.
+ALTER TABLE guilds ADD COLUMN used_at INTEGER;
+INSERT INTO guilds (id) SELECT guild_id FROM (
+    SELECT guild_id FROM results UNION SELECT guild_id FROM hunters UNION SELECT guild_id FROM reported_games
+    UNION SELECT guild_id FROM parties UNION SELECT guild_id FROM maps UNION SELECT guild_id FROM daily_posts
+) AS seen WHERE guild_id > 0 ON CONFLICT DO NOTHING;
