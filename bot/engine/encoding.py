@@ -2,18 +2,21 @@
 
 import re
 
-import charset_normalizer
+import chardet
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 def decoded(data: bytes) -> str | None:
-    """With LF line ends. None if it is in none of the encodings."""
-    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)
-    if not found:
+    """Return a file's text with LF line ends, or None if it is not in UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    length = len(data.rstrip(b"\0\x1a")) or 1  # the whole file but for padding, which would make it seem binary
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=length, no_match_encoding=None)
+    try:
+        text = data.decode(found["encoding"] or "utf-8")  # chardet names none for ASCII with a few control characters
+    except UnicodeDecodeError:
         return None
     # Joining files leaves byte order marks inside, DOS ended files with Ctrl-Z, and converting twice gives CR CR LF.
-    return re.sub(r"\r\r?\n|\r", "\n", str(found.best()).replace("\ufeff", "").rstrip("\0\x1a"))
+    return re.sub(r"\r\r?\n|\r", "\n", text.replace("\ufeff", "").rstrip("\0\x1a"))
 
 
 def unfenced(text: str) -> str:

@@ -73,9 +73,9 @@ REFUSED = {
     "rich text": b"{\\rtf1" + b"line\n" * 9,
     "declares entities": ENTITIES.encode(),
     "entities or a DTD, which are not allowed": ENTITIES.encode("utf-16"),
-    "binary data": b"one\x00\x01\x02 and the rest of it\n" * 9,
+    "binary data": b"one\x00 and all the rest of it\n" * 9,
     "empty": b"\xef\xbb\xbf \r\n",
-    "not in UTF-8, UTF-16 or Windows-1252": "Тёмный лес\n".encode("cp1251") * 9,
+    "not in UTF-8, UTF-16 or Windows-1252": "暗い森の中です。\n".encode("cp932") * 9,
     "or it is damaged": "Moor\n".encode("utf-16")[:-1],
     "over the limit of 1,000": f"0|{'n' * (MAX_NAME + 1)}|Mud.|-1|-1|-1|-1|".encode(),
 }
