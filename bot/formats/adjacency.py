@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.engine import CARDINALS, Direction, ReadOptions, counted, shortened
+from bot.engine import CARDINALS, Direction, Problem, ReadOptions, counted, sentences, shortened
 from bot.formats import NEIGHBOURS
 from bot.formats.draft import Draft, DraftRoom
 from bot.formats.limits import MAX_DIGITS
@@ -17,6 +17,11 @@ _MINUS_SIGNS = str.maketrans("−－", "--")
 _INTEGER = re.compile(r"(?<!\.)-?\d+")
 _COMMENT = re.compile(r"(?<!\S)#(?!\d).*")
 _COLUMN_HEADINGS = re.compile(r"neighbou?r|^sep=|[,;\t]\w|^\W*+$", re.IGNORECASE)
+_LEGEND_ENTRY = re.compile(
+    r"\W*+\d++(?:\s*+=|\W*+(?:(?:means|is) )?(?:up|down|left|right|north|east|south|west|(?:a )?wall|no \w++)\W*+$)",
+    re.IGNORECASE,
+)
+_MAX_LEGEND = 20  # lines; more text than this suggests another kind of file
 _PREFERRED = (*CARDINALS, *(direction for direction in Direction if direction not in CARDINALS))
 _MOST_IRREGULAR = 0.5  # of its tunnels, for a reading by place to be believed
 _EXAMPLE = "Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”."
@@ -31,7 +36,10 @@ class _CaveLine(NamedTuple):
 
 
 def read_adjacency(text: str, options: ReadOptions, draft: Draft) -> None:
-    rows, has_counts = _numbered(_rows(content_lines(text), draft), options.format, draft)
+    lines = list(content_lines(text))
+    end = _legend_start(lines)
+    rows, has_counts, doubt = _numbered(_rows(lines[:end], draft), options.format)
+    _warn_of_reading(doubt, lines[end:], draft)
     for row in rows:
         neighbours = row.numbers[has_counts:]
         if has_counts and not _count_fits(row):
@@ -52,8 +60,43 @@ def read_adjacency(text: str, options: ReadOptions, draft: Draft) -> None:
         draft.add(DraftRoom(row.line, str(row.cave), name, description, exits[row.cave]))
 
 
-def _numbered(rows: list[_CaveLine], format: str | None, draft: Draft) -> tuple[list[_CaveLine], bool]:
-    """The rows without their walls, and whether each starts with a count.
+def _legend_start(lines: Sequence[Line]) -> int:
+    """Return the index at which a legend or a note follows the last cave, or the number of lines if none does."""
+    end = len(lines)
+    while end and len(lines) - end <= _MAX_LEGEND and not _may_list_neighbours(lines[end - 1].text):
+        end -= 1
+    if not end or end == len(lines) or len(lines) - end > _MAX_LEGEND:
+        return len(lines)
+    starts = [_parse_record(line.text)[0][:1] for line in lines]
+    entries = [
+        at
+        for at in range(end, len(lines))
+        if _LEGEND_ENTRY.match(lines[at].text) or (starts[at] and starts[at] in starts[:end])
+    ]
+    caves = [at for at, start in enumerate(starts) if start and at not in entries]  # some may have no neighbours
+    end = max([end, *(at + 1 for at in caves)])
+    if len(caves) < 2 or caves[-1] - caves[-2] > 1:  # the cave before has a description, so the last one has too
+        return next((at for at in entries if at >= end), len(lines))
+    return end
+
+
+def _may_list_neighbours(text: str) -> bool:
+    """Return whether a line starts with two numbers, or has more numbers than words as a mistyped cave does."""
+    return len(_parse_record(text)[0]) > 1 or len(_INTEGER.findall(text)) > len(re.findall(r"[^\W\d]+", text))
+
+
+def _warn_of_reading(doubt: Problem | None, legend: Sequence[Line], draft: Draft) -> None:
+    """Give one warning for all that was assumed about the file's layout: how it numbers caves, and where they end."""
+    assumed = [doubt] if doubt else []
+    if legend:
+        cause = f"The text from “{shortened(legend[0].text.strip())}” on follows the last cave, and was skipped."
+        assumed.append(Problem(legend[0].number, cause, "Start each line of it with # to make it a comment."))
+    if assumed:
+        draft.warn(assumed[0].line, sentences(*(it.cause for it in assumed)), sentences(*(it.fix for it in assumed)))
+
+
+def _numbered(rows: list[_CaveLine], format: str | None) -> tuple[list[_CaveLine], bool, Problem | None]:
+    """Return the rows without their walls, whether each starts with a count, and any doubt about this reading.
 
     A line starts with its cave's number, or else its place in the file is that number. The reading with more two-way
     tunnels is taken.
@@ -64,19 +107,19 @@ def _numbered(rows: list[_CaveLine], format: str | None, draft: Draft) -> tuple[
     uncounted = [row._replace(numbers=row.numbers[has_counts:]) for row in by_label]
     place_faults, label_faults = _irregular_share(by_place), _irregular_share(uncounted)
     if format == NEIGHBOURS:
-        return by_place, False
+        return by_place, False, None
     in_order = sum(one.cave == other.cave for one, other in zip(rows, by_place, strict=True)) * 2 > len(rows)
     if in_order or place_faults > _MOST_IRREGULAR or not _is_cavern(by_place) or (format and _is_cavern(uncounted)):
-        return by_label, has_counts
+        return by_label, has_counts, None
     if place_faults < label_faults:
         cause = f"Each line was read as neighbours only, and its place as its cave's number, from {by_place[0].cave}."
         other = "If each line starts with its cave's own number, set the format option to adjacency."
-        draft.warn(rows[0].line, cause, other if _is_cavern(uncounted) else "")
-        return by_place, False
+        return by_place, False, Problem(rows[0].line, cause, other if _is_cavern(uncounted) else "")
     if label_faults * 2 >= place_faults:
         fix = f"If each line lists only neighbours, set the format option to {NEIGHBOURS}."
-        draft.warn(rows[0].line, "The file has two readings. Each line's first number was taken as its cave's.", fix)
-    return by_label, has_counts
+        cause = "The file has two readings. Each line's first number was taken as its cave's."
+        return by_label, has_counts, Problem(rows[0].line, cause, fix)
+    return by_label, has_counts, None
 
 
 def _by_place(rows: list[_CaveLine], first: int) -> list[_CaveLine]:

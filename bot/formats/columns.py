@@ -97,14 +97,18 @@ def default_columns(text: str, delimiter: str, draft: Draft) -> Headings:
         if line.is_comment:
             cells = _COMMENT_MARK.sub("", line.text).replace('"', "").split(delimiter)
             if columns := header(cells):
-                while len(columns) > len(STANDARD) and not columns[-1]:  # a note after it
-                    columns = columns[:-1]
+                while len(columns) > len(STANDARD) and not (columns[-1] or _is_short_heading(cells[len(columns) - 1])):
+                    columns = columns[:-1]  # a note after the header
                 found = line.number, cells, columns
             elif might_be_header(cells) and not found:
                 found = line.number, cells, ("",) * len(cells)
         elif any(whole_number(cell.strip('" ')) is not None for cell in line.text.split(delimiter)[:-1]):
             break
     return columns_from_header(*found, draft) if found else STANDARD
+
+
+def _is_short_heading(cell: str) -> bool:
+    return cell.strip()[:1].isalpha() and len(cell.split()) <= 2
 
 
 def _are_notes(cells: Sequence[str], columns: Headings) -> bool:
@@ -119,6 +123,16 @@ def skip_line(line: Line, draft: Draft) -> None:
         draft.error(line.number, cause, "Write it as id|name|description|north|east|south|west|.")
     else:
         draft.skip(line)
+
+
+def fitted(cells: Sequence[str], columns: Headings) -> list[str]:
+    """Return a row with one cell for each column, if its missing or extra cells all lie under skipped last columns."""
+    last = max(at for at, column in enumerate(columns) if column)
+    # Extra cells after a name or a description may be the rest of that text, cut at a separator.
+    may_be_text = len(cells) > len(columns) and columns[last] in ("name", "description")
+    if columns[-1] or len(cells) <= last or may_be_text:
+        return list(cells)
+    return [*cells, *[""] * len(columns)][: len(columns)]
 
 
 def add_row(line: int, cells: Sequence[str], columns: Headings, draft: Draft, miscount_fix: str) -> None:

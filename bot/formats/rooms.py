@@ -10,6 +10,7 @@ from bot.formats.columns import (
     add_row,
     columns_from_header,
     default_columns,
+    fitted,
     header,
     might_be_header,
     not_understood,
@@ -83,7 +84,7 @@ def _read_piped(text: str, draft: Draft) -> None:
             if not cells[-1].strip() and not open_ended:
                 cells.pop()
             for line, row in _side_by_side(record.number, cells, columns):
-                add_row(line, row, columns, draft, _MISCOUNT)
+                add_row(line, fitted(row, columns), columns, draft, _MISCOUNT)
 
 
 def _is_open_ended(rows: Sequence[list[str]], width: int) -> bool:

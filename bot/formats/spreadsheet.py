@@ -11,6 +11,7 @@ from bot.formats.columns import (
     add_row,
     columns_from_header,
     default_columns,
+    fitted,
     header,
     might_be_header,
     not_understood,
@@ -60,7 +61,7 @@ def read_spreadsheet(text: str, delimiter: str, draft: Draft) -> None:
             columns = columns_from_header(line, row[margin:], named, draft)
             continue
         columns = columns or default_columns(text, delimiter, draft)
-        cells = row[margin : max(filled[-1] + 1, margin + len(columns))]
+        cells = fitted(row[margin : max(filled[-1] + 1, margin + len(columns))], columns)
         if leaves_blanks and 3 <= len(cells) < len(columns):
             cause = f"The row ends after {len(cells)} cells, so the rest were taken as empty."
             draft.warn(line, cause, "Check that its exits are in the right columns.")

@@ -84,3 +84,32 @@ def test_every_tunnel_of_any_cavern_gets_a_direction(pairs, with_counts):
     assert tunnels(world) == caves
     for room in world.rooms:
         assert len(room.exits) > 4 or set(room.exits) <= {"north", "east", "south", "west"}
+
+
+LEGENDS = [
+    "\n\n1-UP\n2-RIGHT\n3-DOWN\n4-LEFT\n",
+    "\nKey:\n1 = first tunnel\n0 = no tunnel\n",
+    "1: north\n2: east\n",
+    "\n0 means no exit\n",
+    "\nDrawn by Ada in 1998.\n",
+]
+
+
+@pytest.mark.parametrize("legend", LEGENDS)
+@pytest.mark.parametrize("form", ["{} {} {} {}", "{} 3 {} {} {} Grotto", "{1} {2} 0 {3}"])
+def test_a_legend_after_the_last_cave_is_skipped_with_one_warning(form, legend):
+    reading = read(written(form) + legend)
+    assert (reading.errors, tunnels(reading.content)) == ((), CUBE)
+    (warning,) = reading.warnings
+    assert f"“{legend.strip().splitlines()[0]}” on follows the last cave" in warning.cause
+
+
+def test_a_legend_takes_neither_a_dead_end_nor_a_description():
+    assert tunnels(read("1 2 3\n2 1 3\n\n3 North Pit\n\n1 = up\n").content) == {1: (2, 3), 2: (1, 3), 3: ()}
+    world = read(written("{} {} {} {}\nWet rock.") + "\n1-UP\n").content
+    assert {room.text for room in world.rooms} == {"Wet rock."}
+
+
+def test_a_mistyped_last_cave_is_no_legend():
+    errors = read(SAVED["plain"].replace("8 4 5 7", "B 4 5 7")).errors
+    assert any(error.line == 8 and "does not start with a cave's number" in error.cause for error in errors)

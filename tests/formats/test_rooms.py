@@ -191,3 +191,29 @@ def test_with_no_room_zero_the_lowest_starts_and_the_author_is_told():
 
 def test_grid_options_are_said_to_do_nothing():
     assert "are for grids" in read(CLEAN, wrap=True).warnings[0].cause
+
+
+@pytest.mark.parametrize("mark", ",;\t|")
+@pytest.mark.parametrize("comment", ["", "// "])
+@pytest.mark.parametrize(("columns", "text"), [("id,name,n,s,e,w", ""), ("id,name,description,n,e,s,w", "Dust.,")])
+def test_a_row_may_have_any_number_of_cells_under_skipped_last_columns(columns, text, comment, mark):
+    rows = f"0,Yard,{text}1,-1,-1,-1\n1,Barn,{text}2,-1,-1,0,4,4,9,12\n2,Loft,{text}-1,-1,-1,1,rope\n"
+    reading = read(f"{comment}{columns},gold,traps...\n{rows}".replace(",", mark))
+    assert exits(reading.content) == {"0": {"north": "1"}, "1": {"north": "2", "west": "0"}, "2": {"west": "1"}}
+    assert [warning.cause for warning in reading.warnings] == [
+        "The column “gold” was skipped.",
+        "The column “traps...” was skipped.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name,n,s,description,notes\n0,Yard,-1,-1,Mud, and a hen.,redo\n",
+        "id,name,description,n,s,notes\n0,Yard,Mud, and a hen.,-1,-1,redo\n",
+        "id,name,notes,n,s\n0,Yard,redo,-1,-1,0\n",
+        "id,name,n,s,notes\n0,Yard,-1\n",
+    ],
+)
+def test_a_miscount_that_may_touch_a_column_that_counts_is_an_error(text):
+    assert {error.line for error in read(text).errors} == {2}
