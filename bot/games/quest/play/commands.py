@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from bot.engine import N_, Action, Aside, Direction, Refused, _, ngettext, sentences, shortened
-from bot.engine.spelling import is_slip
 from bot.engine.typed import tidy, unpunctuated
 from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.walking import ways_out
@@ -13,7 +12,7 @@ from bot.games.quest.definition import Deed, Kind, Verb
 from bot.games.quest.play import controls, phrasing, riddles, senses, things, travel
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.intents import Answer, Do, Fight, Intent, Meaning, Miss, action_for, perform
-from bot.games.quest.play.matching import best_matches, is_whole_name, numbered, splits, things_called
+from bot.games.quest.play.matching import best_matches, is_whole_name, mentions, numbered, splits, things_called
 from bot.games.quest.play.rules import QuestStep
 from bot.games.quest.play.verbs import HOST_WORDS, VERBS, suits
 from bot.games.quest.play.view import View
@@ -142,23 +141,37 @@ def _bare(view: View, line: str) -> Meaning:
         return riddles.answer(view, line)
     if view.riddle and view.riddle.is_costly and line:
         return _beside_a_costly_riddle(view, line)
-    if _topics_meant(view, line):
+    verb, _space, rest = line.partition(" ")
+    may_be_slip = bool(phrasing.verbs_near(view, verb)) and not _is_word_in_use(view, verb)
+    if may_be_slip and phrasing.is_mistyped_command(view, line):
+        if meant := phrasing.slipped_verb(view, verb):
+            return _meaning(view, Action.parse(f"{meant} {rest}"))
+        if not things_called(line, view.examinable):
+            raise _no_answer(view, line) if view.riddle and not rest else _no_command(view, line)
+    if (rest or not may_be_slip) and _topics_meant(view, line):
         return _say(view, line)
     if things_called(line, view.examinable):
         return things.examine(view, line)
-    verb, _space, rest = line.partition(" ")
-    if meant := phrasing.slipped_verb(verb):
-        return _meaning(view, Action.parse(f"{meant} {rest}"))
     if view.riddle and line and not _is_a_command_gone_wrong(view, line):
         return riddles.guess(view, line)
-    if view.riddle and not rest:
-        raise _no_answer(line)
+    raise _no_answer(view, line) if view.riddle and not rest else _no_command(view, line)
+
+
+def _is_word_in_use(view: View, word: str) -> bool:
+    """Return whether a word is in a topic or a thing's name here, and so is spelled as it was meant."""
+    names = [name for thing in view.examinable for name in (thing.name, *thing.aliases)]
+    return any(mentions(text, word) for text in (*names, *(it.target for it in view.open_deeds(Verb.SAY).values())))
+
+
+def _no_command(view: View, line: str) -> Refused:
+    verb, _space, rest = line.partition(" ")
+    suggestion = phrasing.suggestion(view, line)
     if len(found := things_called(rest, view.within_reach)) == 1:
         advice = _ADVICE.get(found[0].kind, N_("You can examine or use {thing}."))
         unknown = _("A quest does not know “{verb}”.", verb=shortened(verb))
-        raise Refused(sentences(unknown, _(advice, thing=found[0].the)))
+        return Refused(sentences(unknown, suggestion, _(advice, thing=found[0].the)))
     verbs = _("A quest knows go to, take, examine, use, talk, say, answer, attack and inventory.")
-    raise _refusal(view, _("“{words}” is not a command here.", words=shortened(line)), verbs)
+    return _refusal(view, _("“{words}” is not a command here.", words=shortened(line)), suggestion or verbs)
 
 
 def _beside_a_costly_riddle(view: View, line: str) -> Meaning:
@@ -166,23 +179,29 @@ def _beside_a_costly_riddle(view: View, line: str) -> Meaning:
     if any(deed.target.casefold() == line.casefold() for deed in view.open_deeds(Verb.SAY).values()):
         return _say(view, line)
     if is_whole_name(line, view.examinable) or _is_a_command_gone_wrong(view, line):
-        raise _no_answer(line)
+        raise _no_answer(view, line)
     return riddles.guess(view, line)
 
 
 def _is_a_command_gone_wrong(view: View, line: str) -> bool:
-    verb, _space, rest = line.partition(" ")
-    slipped = phrasing.slipped_verb(verb) or any(is_slip(verb, word) for word in (*HOST_WORDS, "score"))
-    return bool(slipped) or is_whole_name(rest, view.examinable)
+    return phrasing.is_mistyped_command(view, line) or is_whole_name(line.partition(" ")[2], view.examinable)
 
 
-def _no_answer(line: str) -> Refused:
+def _no_answer(view: View, line: str) -> Refused:
     unread = _("“{words}” was not taken as an answer.", words=shortened(line))
-    return Refused(sentences(unread, _(riddles.HOW_TO_ANSWER)))
+    return Refused(sentences(unread, phrasing.suggestion(view, line), _(riddles.HOW_TO_ANSWER)))
 
 
 def _refusal(view: View, *reasons: str) -> Refused:
     return Refused(sentences(*reasons, ways_out(view.exits)))
+
+
+def _move(view: View, words: str) -> Meaning:
+    """Read `go nroth` as `go north`, which would otherwise match a thing such as “north door” and use it."""
+    way = Direction.parse(phrasing.slipped_verb(view, words.casefold()) or "")
+    if way and not _is_word_in_use(view, words) and not any(mentions(room.name, words) for room in view.world.rooms):
+        words = way.value
+    return travel.move(view, words)
 
 
 def _attack(view: View, words: str, to_the_end: bool = False) -> Meaning:
@@ -297,7 +316,7 @@ def _drop(view: View, words: str) -> Meaning:
 
 
 _HANDLERS: dict[str, Callable[[View, str], Meaning]] = {
-    "move": travel.move,
+    "move": _move,
     "climb": travel.climb,
     "travel": travel.travel,
     "back": travel.back,

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from bot.engine import Direction
+from bot.engine.spelling import is_swap
 from bot.engine.typed import UNSPACED, loose, tidy
 from bot.games.quest.definition import Thing
 
@@ -109,7 +110,9 @@ def _resembles(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
 
 
 def _one_typo(one: str, other: str) -> bool:
-    """Whether dropping at most a letter from each makes two words of some length the same."""
+    """Return whether two words of some length are the same but for a swap, or once each loses at most a letter."""
+    if len(one) > 2 and one.isalpha() and is_swap(one, other):
+        return True
     if min(len(one), len(other)) < 4 or abs(len(one) - len(other)) > 1 or one[0] != other[0] or not one.isalpha():
         return False
     first, second = ({word[:at] + word[at + 1 :] for at in range(len(word) + 1)} for word in (one, other))
