@@ -216,3 +216,16 @@ def test_the_manual_names_every_key():
 def test_the_players_name_is_refused_where_it_could_not_be_filled_in(old, new, line):
     (error,) = errors(CLEAN.replace(old, new))
     assert error.startswith(f"Line {line}: The player's name cannot be put in this")
+
+
+@pytest.mark.parametrize(
+    "value", ["3/8", "03/08", "12 apples", "1,000", "50%", "9:30", "1.2.3", "2024-02-30", "true north"]
+)
+def test_a_value_that_only_starts_as_a_number_is_to_be_put_in_quotes(value):
+    (error,) = read_map(CLEAN.replace('"Porch"', f"{value}  # why not").encode(), "quest.toml").errors
+    assert (error.line, error.fix) == (5, f'Put it in quotes: "{value}".')
+
+
+@pytest.mark.parametrize(("value", "fix"), [("[3/8, 1]", "Put text in quotes"), ("3 dark = true", "one key to a line")])
+def test_a_list_or_a_second_key_is_not_to_be_quoted_whole(value, fix):
+    assert fix in errors(CLEAN.replace('"Porch"', value))[0]

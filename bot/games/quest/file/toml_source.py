@@ -29,6 +29,7 @@ _CURLED = re.compile(
     re.DOTALL,
 )
 _STATEMENT = re.compile(r"\s*(\[|#|$|[\w.\"-]+\s*=)")
+_BARE_VALUE = re.compile(r"""\s*+[\w.-]++\s*+=\s*+([^"'\[{#][^"#=]*+)(?:#|$)""")
 _SYNTAX_FIXES = {
     "Invalid value": 'Put text in straight double quotes, as in name = "Yard", and write true and false in lower case.',
     "Illegal character": 'Close the quotes on the same line, or put a text of several lines between """ and """.',
@@ -39,7 +40,8 @@ _SYNTAX_FIXES = {
     "Expected newline": 'Write one key to a line. A quote inside a text is written \\".',
     "Expected ']'": "An id in a heading has only the letters A to Z, digits, - and _, unless it is in quotes.",
     "Unescaped": "Write a backslash twice.",
-    "Unclosed": "Put a comma between entries, and close the bracket. A { table } must stay on one line.",
+    "Unclosed": "Put text in quotes and a comma between entries, and close the bracket. "
+    "A { table } must stay on one line.",
     "Invalid initial": "A { table } must stay on one line, with no comma after its last entry.",
 }
 
@@ -128,8 +130,12 @@ def _syntax_problem(message: str, lines: list[str]) -> Problem:
     fix = next((fix for start, fix in _SYNTAX_FIXES.items() if cause.startswith(start)), "")
     if re.search("=\\s*[“”„‘’«»]|[“”’»]\\s*$", lines[line - 1]):
         fix = 'The line has curly quotes: put straight ones (") around the text.'
-    if number := re.search(r"=\s*\[?\s*(0\d+)\b", lines[line - 1]):
+    if number := re.search(r"=\s*\[?\s*(0\d+)\b(?![/:.-])", lines[line - 1]):
         return Problem(line, "A number cannot start with 0.", f'Put it in quotes: "{shortened(number[1])}".')
+    # The parser stops inside a value that only starts as a number or a date does, such as 3/8 or 12 apples.
+    bare = _BARE_VALUE.match(lines[line - 1]) if cause.startswith(("Expected newline", "Invalid date")) else None
+    if bare and not (value := bare[1].strip()).endswith(","):
+        return Problem(line, f"“{shortened(value)}” is not a number.", f'Put it in quotes: "{shortened(value)}".')
     return Problem(line, f"This is not valid TOML: {shortened(cause[:1].lower() + cause[1:], 100)}.", fix)
 
 
