@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,9 @@ from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
 from bot.host.maps import map_key
 from bot.ops.config import export_picture_font, load_settings
+from bot.storage.backends.connections import explain_errors
+from bot.storage.backends.locations import locate
+from bot.storage.database import Transaction
 from bot.storage.opening import open_database
 from bot.storage.tables import maps
 from bot.storage.tables.maps import LIBRARY
@@ -44,7 +49,7 @@ def add(file: Path, name: str | None, **options: Any) -> None:
         raise Failure(f"{file} was not added.\n{verdict.text}")
 
     async def store() -> int:
-        async with open_database(load_settings().database_url, exclusive=False) as db, db.transaction() as tx:
+        async with _transaction() as tx:
             await tx.lock(LIBRARY)
             return await add_version(tx, LIBRARY, key, file.name, verdict, int(time.time()))
 
@@ -69,9 +74,18 @@ def remove(name: str) -> None:
     """Take one away. Games under way on it can still be finished."""
 
     async def delete() -> bool:
-        async with open_database(load_settings().database_url, exclusive=False) as db, db.transaction() as tx:
+        async with _transaction() as tx:
             return await maps.remove(tx, LIBRARY, map_key(name), int(time.time()))
 
     if not asyncio.run(delete()):
         raise Failure(f"The library has nothing called “{name}”. `lamplighter library list` shows what it has.")
     print(printable(f"Removed {map_key(name)}."))
+
+
+@asynccontextmanager
+async def _transaction() -> AsyncIterator[Transaction]:
+    """Begin a transaction on the bot's database, and tell the operator if it is locked, full or away."""
+    url = load_settings().database_url
+    with explain_errors(locate(url)):
+        async with open_database(url, exclusive=False) as db, db.transaction() as tx:
+            yield tx

@@ -45,6 +45,9 @@ class Transaction(Connection, Protocol):
     async def lock(self, key: int) -> None:
         """Until this transaction ends, block any other, in any process, that asks for the same key."""
 
+    async def lift_timeouts(self) -> None:
+        """Let the rest of this transaction take as long as maintenance needs, whatever limits the server sets."""
+
     async def run_script(self, sql: str) -> None:
         """Run a migration."""
 

@@ -48,17 +48,23 @@ async def migrate(db: Database, back_up: Callable[[int], Awaitable[None]]) -> No
     Of processes that start together, only the first finds anything to do. It calls `back_up` with the old format.
     """
     async with db.transaction() as tx:
+        await tx.lift_timeouts()  # before the wait for another process that is migrating
         await tx.lock(_MIGRATING)
         await tx.run_script(CREATE_MIGRATIONS_TABLE)
         done = [number for (number,) in await tx.query(_APPLIED)]
         _refuse_newer(done)
         if done and pending(done):
             await back_up(done[-1])
-        await run(tx, pending(done))
-        await installation.make_secret(tx)
-        if done and done[-1] < _SUMMARIES:
-            await totals.fill(tx)
-            await streaks.fill(tx)
+        await upgrade(tx, done)
+
+
+async def upgrade(tx: Transaction, done: list[int]) -> None:
+    """Bring a database that has had the migrations in `done` to the latest format."""
+    await run(tx, pending(done))
+    await installation.make_secret(tx)
+    if done and done[-1] < _SUMMARIES:
+        await totals.fill(tx)
+        await streaks.fill(tx)
 
 
 async def run(tx: Transaction, numbers: Iterable[int]) -> None:

@@ -92,7 +92,7 @@ async def test_new_files_are_for_their_owner_alone_and_the_version_is_logged(tmp
     folder = tmp_path / "my data #1 100%"
     async with open_database(f"sqlite:///{folder}/games.db"):
         assert {file.stat().st_mode & 0o777 for file in folder.iterdir()} == {0o600}
-    assert names_in(folder) == ["games.db", "games.db.lock"]
+    assert names_in(folder) == ["games.db", "games.db.lock", "games.db.write-lock"]
     assert f"SQLite {sqlite3.sqlite_version}" in caplog.text
 
 

@@ -9,10 +9,12 @@ import asyncpg
 import pytest
 
 from bot.host.screen import Screen
+from bot.storage import migrate
 from bot.storage.backends import postgres, postgres_pool
 from bot.storage.backends.connections import exclusive_lock
 from bot.storage.backends.locations import locate
 from bot.storage.backends.postgres_url import read_url
+from bot.storage.backends.snapshots import open_snapshot
 from bot.storage.database import CannotOpen, CommitUnknown, Unavailable
 from bot.storage.opening import open_database
 from tests.storage.contents import fill
@@ -149,11 +151,45 @@ async def test_a_turn_is_planned_as_lookups_even_while_the_tables_are_tiny(postg
 
 @pytest.mark.parametrize(
     "options",
-    ["channel_binding=require&connect_timeout=10", "pgbouncer=true&keepalives=1", "options=-c%20work_mem%3D9MB"],
+    [
+        "channel_binding=require&connect_timeout=10",
+        "pgbouncer=true&keepalives=1",
+        "options=-c%20work_mem%3D9MB",
+        "schema=public",
+    ],
 )
 async def test_urls_work_as_managed_hosts_give_them(relay, options):
     async with open_database(f"{relay.url}&{options}") as db:
         assert await db.query("SELECT count(*) FROM saves") == [(0,)]
+
+
+async def test_the_schema_that_a_url_names_holds_the_tables(relay):
+    await execute(relay.url, 'CREATE SCHEMA "My games"')
+    async with open_database(f"{relay.url}&schema=My%20games") as db:
+        assert await db.query("SELECT schemaname FROM pg_tables WHERE tablename = 'saves'") == [("My games",)]
+    await execute(relay.url, 'DROP SCHEMA "My games" CASCADE')
+
+
+async def test_maintenance_lifts_a_hosts_timeouts_and_turns_keep_them(relay, lamplighter, next_release, monkeypatch):
+    url = f"{relay.url}&options=-c%20statement_timeout%3D1min%20-c%20lock_timeout%3D1min"
+    limits = "SELECT current_setting('statement_timeout'), current_setting('lock_timeout')"
+    seen, lock, run = [], postgres.Session.lock, migrate.run
+
+    async def note_limits(original, tx, argument):
+        if isinstance(tx, postgres.Session):
+            seen.extend(await tx.query(limits))
+        await original(tx, argument)
+
+    monkeypatch.setattr(postgres.Session, "lock", lambda tx, key: note_limits(lock, tx, key))
+    monkeypatch.setattr(migrate, "run", partial(note_limits, run))
+    await fill("sqlite:///copy.db")
+    assert (await lamplighter(url, "transfer", "sqlite:///copy.db", url))[0] == 0
+    assert (await lamplighter(url, "restore", "copy.db"))[0] == 0
+    next_release("DELETE FROM turns;")
+    async with open_database(url) as db, db.transaction() as tx, open_snapshot(locate(url)) as backup:
+        seen.extend(await backup.query(limits))
+        assert await tx.query(limits) == [("1min", "1min")]
+    assert seen == [("0", "0")] * 5
 
 
 def test_the_systems_certificates_are_used_with_a_check_of_the_name():

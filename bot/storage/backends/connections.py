@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from os import W_OK, access
 from pathlib import Path
 
-from bot.storage.backends.locations import Location, Server, with_ending
+from bot.storage.backends.file_lock import FileLock
+from bot.storage.backends.locations import WRITE_LOCK, Location, Server, with_ending
 from bot.storage.backends.sqlite import Sqlite
 from bot.storage.database import CannotOpen, CommitUnknown, Database, Unavailable, WrongKindOfServer
 
@@ -88,9 +89,10 @@ async def connected(location: Location, *, as_bot: bool = False) -> AsyncIterato
             create_private(location)
             db = await Sqlite.open(location)
     try:
-        if isinstance(db, Sqlite):
+        if isinstance(db, Sqlite) and isinstance(location, Path):
             with explain_errors(location):
-                await db.prepare()
+                create_private(write_lock := with_ending(location, WRITE_LOCK))
+                await db.prepare(write_lock)
         yield db
     finally:
         await db.close()
@@ -107,21 +109,8 @@ async def exclusive_lock(location: Location) -> AsyncIterator[None]:
 
                 granted = await held.enter_async_context(advisory_lock(location))
             else:
-                granted = held.enter_context(_lock_file(location))
+                create_private(lock_path := with_ending(location, ".lock"))
+                granted = held.enter_context(closing(FileLock(lock_path))).try_acquire()
         if not granted:
             raise CannotOpen(f"Another Lamplighter is already running on {location}. Stop that one first.")
         yield
-
-
-@contextmanager
-def _lock_file(path: Path) -> Iterator[bool]:
-    """An open transaction on an empty database is a file lock that works on every system."""
-    lock_path = with_ending(path, ".lock")
-    create_private(lock_path)
-    with closing(sqlite3.connect(lock_path, timeout=0, isolation_level=None)) as lock:
-        try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise CannotOpen(f"{lock_path} cannot be locked: {error}. If no bot is running, delete it.") from None
-        yield lock.in_transaction

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from bot.storage.database import CannotOpen
 
 SERVER_BACKUPS = Path("data/backups")
+WRITE_LOCK = ".write-lock"  # the ending of a file beside a SQLite database
 _FORMS = "Write it as sqlite:///data/lamplighter.db or postgresql://user:password@host/database."
 
 

@@ -27,6 +27,12 @@ RECONNECT_INTERVAL = 2.0
 # How the SQLSTATE starts for a lost connection, a read-only standby, a deadlock, a full disk, a lock not granted,
 # a shutdown and a failing disk. Any other error is a mistake in our SQL.
 _TRANSIENT = ("08", "25006", "25P03", "40", "53", "55P03", "57", "58")
+# `transaction_timeout` came with PostgreSQL 17, and an older server would refuse a plain SET of it.
+_LIFT_TIMEOUTS = """
+    SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0;
+    SELECT set_config('transaction_timeout', '0', true) WHERE current_setting('transaction_timeout', true) IS NOT NULL;
+    SET LOCAL enable_hashjoin = on
+"""
 _TABLES = """
     SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = quote_ident(current_schema())::regnamespace
     AND NOT EXISTS (SELECT 1 FROM pg_depend WHERE objid = pg_class.oid AND deptype = 'e')
@@ -65,9 +71,9 @@ class Session:
         await self.command(dialect.script(sql))
 
     async def lift_timeouts(self) -> None:
-        """Lift the timeouts that suit a turn, for the rest of this transaction."""
+        """Lift the timeouts that suit a turn, both ours and the server's, for the rest of this transaction."""
         self._timeout = MAINTENANCE_TIMEOUT
-        await self.command("SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL enable_hashjoin = on")
+        await self.command(_LIFT_TIMEOUTS)
 
     async def command(self, sql: str) -> str:
         return await self._send(self._raw.execute, sql, (), self._timeout)

@@ -44,6 +44,8 @@ async def connect(server: Server, *, as_bot: bool) -> Raw:
             if await raw.execute(f"SELECT WHERE pg_backend_pid() = {raw.get_server_pid():d}") == "SELECT 0":
                 await _refuse_transaction_pooling(target)
             await _set_up(raw, as_bot)
+            if target.schema:  # set here, because a pooler refuses it among the options of a connection
+                await raw.execute("SELECT set_config('search_path', quote_ident($1), false)", target.schema)
     except BaseException as error:
         if raw:
             raw.terminate()
@@ -103,6 +105,8 @@ async def advisory_lock(server: Server) -> AsyncIterator[bool]:
     """False if one is connected. It asks again and does not queue, which would turn away that bot's connections."""
     raw = await connect(server, as_bot=False)
     try:
+        with suppress(asyncpg.UndefinedObjectError):  # before PostgreSQL 14
+            await raw.execute("SET idle_session_timeout = 0")  # this connection is idle while it holds the lock
         for _ in range(5):  # the connections of a bot that has just stopped take a moment to go
             if granted := await raw.fetchval("SELECT pg_try_advisory_lock($1, $2)", *IN_USE):
                 break

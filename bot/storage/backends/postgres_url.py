@@ -9,8 +9,8 @@ DEFAULT_CONNECT_TIMEOUT = 5.0
 # Options of libpq and of other drivers, which asyncpg would send on to the server as settings.
 _FOR_OTHER_CLIENTS = {
     "channel_binding", "connect_timeout", "connection_limit", "fallback_application_name", "gssencmode", "keepalives",
-    "keepalives_count", "keepalives_idle", "keepalives_interval", "pgbouncer", "pool_timeout", "ssl", "sslcompression",
-    "sslsni", "supa", "tcp_user_timeout",
+    "keepalives_count", "keepalives_idle", "keepalives_interval", "pgbouncer", "pool_timeout", "schema", "ssl",
+    "sslcompression", "sslsni", "supa", "tcp_user_timeout",
 }  # fmt: skip
 
 
@@ -18,6 +18,7 @@ class Target(NamedTuple):
     arguments: dict[str, Any]  # for `asyncpg.connect`
     timeout: float
     wants_channel_binding: bool  # which asyncpg lacks
+    schema: str | None  # as Prisma's URLs name it
 
 
 def read_url(url: str) -> Target:
@@ -36,4 +37,4 @@ def read_url(url: str) -> Target:
     verified = "ssl" in arguments or options.get("sslmode") == "verify-full"
     timeout = max(0.0, float(given.get("connect_timeout", 0))) or DEFAULT_CONNECT_TIMEOUT
     arguments |= {"dsn": f"{base}?{urlencode(options)}", "timeout": timeout}
-    return Target(arguments, timeout, given.get("channel_binding") == "require" and not verified)
+    return Target(arguments, timeout, given.get("channel_binding") == "require" and not verified, given.get("schema"))

@@ -11,12 +11,14 @@ from pathlib import Path
 import aiosqlite
 import msgspec
 
+from bot.storage.backends.file_lock import FileLock
 from bot.storage.database import Columns, CommitUnknown, Row, Transaction, Unavailable
 
 # Many short waits for another program's lock, so that the thread is never blocked when the bot has to stop.
 BUSY_TIMEOUT = 0.2
 BUSY_RETRIES = 25
 CHECKPOINT_TRIES = 5
+LOCK_POLL_INTERVAL = 0.002
 
 QUICK_VACUUM_BYTES = 32 << 20
 VACUUM_SHARE = 0.1  # of the time, so that deleting over and over cannot stall everyone else
@@ -53,6 +55,9 @@ class _SqliteConnection:
     async def lock(self, key: int) -> None:
         """A SQLite transaction already holds the whole file."""
 
+    async def lift_timeouts(self) -> None:
+        """Do nothing, since SQLite puts no time limit on a statement."""
+
     async def run_script(self, sql: str) -> None:
         for statement in _statements(sql):  # `executescript` would commit first
             await self.query(statement)
@@ -62,6 +67,7 @@ class Sqlite:
     def __init__(self, writer: _SqliteConnection, reader: _SqliteConnection, long_reader: _SqliteConnection) -> None:
         self._writer, self._reader, self.long_reads = writer, reader, long_reader
         self._writing = asyncio.Lock()
+        self._write_lock: FileLock | None = None
         self._rollback: asyncio.Task[None] | None = None
         self._vacuumed_at_change, self._cooldown_until = -1, 0.0
 
@@ -70,7 +76,9 @@ class Sqlite:
         """Connect, changing nothing in the file until `prepare`."""
         return cls(*[await _SqliteConnection.open(path) for _ in range(3)])
 
-    async def prepare(self) -> None:
+    async def prepare(self, write_lock: Path) -> None:
+        """Put the file in WAL mode. From now on, writes and checkpoints hold the lock file `write_lock`."""
+        self._write_lock = FileLock(write_lock)
         for pragma in _PRAGMAS:
             await self._write_with_retries(f"PRAGMA {pragma}")
         for reader in (self._reader, self.long_reads):
@@ -88,26 +96,20 @@ class Sqlite:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        await self._writing.acquire()
-        try:
+        async with self._sole_writer():
             await self._write_with_retries("BEGIN IMMEDIATE")
             yield self._writer
             try:
                 await self._writer.query("COMMIT")
             except asyncio.CancelledError:
                 raise CommitUnknown from None
-        except BaseException:
-            # Not awaited: a caller who timed out on a stuck disk must not have to wait for it again.
-            self._rollback = asyncio.create_task(self._roll_back())
-            raise
-        self._writing.release()
 
     async def vacuum(self) -> None:
         """Rebuild the file without its deleted rows, while all writers wait.
 
         `secure_delete` is not enough: a page that was rebalanced keeps stale copies of rows in its unused space.
         """
-        async with self._writing:
+        async with self._sole_writer():
             raw, began = self._writer.raw, time.monotonic()
             if raw.total_changes != self._vacuumed_at_change:  # those who delete together share one rebuild
                 try:
@@ -128,7 +130,7 @@ class Sqlite:
     async def checkpoint(self) -> None:
         """Move the write-ahead log, which holds old versions of pages, into the file and cut it to nothing."""
         for _ in range(CHECKPOINT_TRIES):
-            async with self._writing:
+            async with self._sole_writer():
                 [(blocked, *_)] = await self._writer.query("PRAGMA wal_checkpoint(TRUNCATE)")
             if not blocked:
                 return
@@ -140,6 +142,37 @@ class Sqlite:
         await self.long_reads.raw.interrupt()
         for connection in (self.long_reads, self._reader, self._writer):
             await connection.raw.close()
+        if self._write_lock:
+            self._write_lock.close()
+
+    @asynccontextmanager
+    async def _sole_writer(self) -> AsyncIterator[None]:
+        """Keep every other task and Lamplighter process from writing or checkpointing, and roll back on an error.
+
+        SQLite before 3.51.3 (or 3.50.7, or 3.44.6) can lose commits if one connection writes as another starts a
+        checkpoint. Its own write lock does not prevent that: a COMMIT releases it, and then checkpoints.
+        """
+        await self._writing.acquire()
+        try:
+            await self._acquire_write_lock()
+            yield
+        except BaseException:
+            # Not awaited: a caller who timed out on a stuck disk must not have to wait for it again.
+            self._rollback = asyncio.create_task(self._roll_back())
+            raise
+        self._release_locks()
+
+    async def _acquire_write_lock(self) -> None:
+        deadline = time.monotonic() + BUSY_TIMEOUT * BUSY_RETRIES
+        while self._write_lock and not self._write_lock.try_acquire():
+            if time.monotonic() > deadline:
+                raise Unavailable("SQLITE_BUSY")
+            await asyncio.sleep(LOCK_POLL_INTERVAL)
+
+    def _release_locks(self) -> None:
+        self._writing.release()
+        if self._write_lock:
+            self._write_lock.release()
 
     async def _write_with_retries(self, sql: str) -> None:
         for retries_left in reversed(range(BUSY_RETRIES)):
@@ -155,7 +188,7 @@ class Sqlite:
             with suppress(sqlite3.Error):
                 await self._writer.raw.rollback()
         finally:
-            self._writing.release()
+            self._release_locks()
 
 
 @cache
