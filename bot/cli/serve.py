@@ -6,7 +6,7 @@ import gc
 import logging
 import signal
 import sys
-from contextlib import AsyncExitStack, aclosing, suppress
+from contextlib import AsyncExitStack, aclosing
 from functools import partial
 
 import click
@@ -93,10 +93,18 @@ def _are_shards(shard_ids: list[int] | None, count: int | None) -> bool:
 
 
 def _stop_signal() -> asyncio.Event:
-    stop = asyncio.Event()
-    with suppress(NotImplementedError):  # Windows, where Ctrl-C still works
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    """Return an event that is set by SIGTERM or Ctrl-C."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def set_stop(*_: object) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(stop.set)
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # on Windows
+            signal.signal(number, set_stop)
     return stop
 
 

@@ -1,6 +1,7 @@
 """Getting the bot onto Discord, and what an operator is told when Discord will not have it."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -57,9 +58,22 @@ def explain_login_errors() -> Iterator[None]:
         raise LoginProblem(f"Discord closed the connection with code {closed.code}. {advice}") from None
     except discord.HTTPException as error:
         raise LoginProblem(_explain_refusal(error)) from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise LoginProblem(_explain_certificate(error.certificate_error)) from None
     except (aiohttp.ClientError, discord.GatewayNotFound, TimeoutError) as error:
         cause = str(error) or "no answer in time"
         raise LoginProblem(f"Discord cannot be reached ({cause}). Check the network, and try again.") from None
+
+
+def _explain_certificate(error: Exception) -> str:
+    if sys.platform == "darwin":  # where Python from python.org comes with no certificates
+        fix = "Run “Install Certificates.command”, in Python's folder under Applications."
+    else:
+        fix = "Install or update the system's root certificates, often a package called ca-certificates."
+    return (
+        f"Discord's certificate cannot be verified ({getattr(error, 'verify_message', error)}). {fix} "
+        "If that does not help, check the clock, or set SSL_CERT_FILE to the certificate of your network's proxy."
+    )
 
 
 def _explain_refusal(error: discord.HTTPException) -> str:

@@ -1,9 +1,11 @@
 """A database as it stood at one moment. Opening one creates nothing, changes nothing and blocks no bot."""
 
+import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Protocol
+from urllib.parse import quote
 
 import aiosqlite
 
@@ -54,7 +56,7 @@ async def open_file_snapshot(path: Path) -> AsyncIterator["FileSnapshot"]:
             raise CannotOpen(f"There is no database at {path}. Check the path.")
         # As it closes, `rw` would checkpoint a killed bot's log, and `ro` would leave a new log file behind.
         mode = "ro" if with_ending(path, "-wal").exists() else "rw"
-        raw = await aiosqlite.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True, isolation_level=None)
+        raw = await aiosqlite.connect(sqlite_uri(path.absolute(), mode), uri=True, isolation_level=None)
     try:
         raw.text_factory = TEXT_FACTORY
         snapshot = FileSnapshot(path, raw)
@@ -64,6 +66,12 @@ async def open_file_snapshot(path: Path) -> AsyncIterator["FileSnapshot"]:
     finally:
         await raw.interrupt()  # a long copy must not keep the bot from stopping
         await raw.close()
+
+
+def sqlite_uri(path: PurePath, mode: str) -> str:
+    """Return the URI by which SQLite opens a file in this mode."""
+    # `Path.as_uri` makes the server of a Windows share the URI's host, and SQLite refuses any host.
+    return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
 
 
 class FileSnapshot:
