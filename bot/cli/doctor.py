@@ -15,7 +15,7 @@ from bot.cli.common import with_origin
 from bot.discord_ui.login import ENDPOINT_SET, LoginProblem, clean_token, explain_login_errors
 from bot.engine import counted, listed, printable, sentences
 from bot.features.library.check import check_file
-from bot.games.registry import installed_games
+from bot.games.registry import load_games
 from bot.host.catalog import Catalog
 from bot.ops.config import BadSetting, Settings, export_picture_font, load_settings, origin_of
 from bot.storage.backends.locations import Location, backup_path, locate
@@ -48,7 +48,7 @@ def doctor() -> int:
 
 async def _report(settings: Settings) -> bool:
     all_well = True
-    for check in (_discord, _database, _zone_and_maps):
+    for check in (_discord, _database, _zone_and_font, _games_and_maps):
         async for finding in check(settings):
             print(printable(f"{'ok' if finding.healthy else 'FAIL':4}  {finding.subject}: {finding.said}"), flush=True)
             all_well &= finding.healthy
@@ -103,7 +103,7 @@ def _disk(location: Location, database_size: int) -> Finding:
     return Finding("Disk", free >= needed, f"{free >> 20:,} MiB free in {folder}.{fix if free < needed else ''}")
 
 
-async def _zone_and_maps(settings: Settings) -> AsyncIterator[Finding]:
+async def _zone_and_font(settings: Settings) -> AsyncIterator[Finding]:
     try:
         yield Finding("Time zone", True, f"A new daily hunt starts at midnight, {settings.zone}.")
     except BadSetting as problem:
@@ -112,7 +112,13 @@ async def _zone_and_maps(settings: Settings) -> AsyncIterator[Finding]:
         export_picture_font()
     except BadSetting as problem:
         yield Finding("Font", False, str(problem))
-    catalog = Catalog(installed_games())
+
+
+async def _games_and_maps(settings: Settings) -> AsyncIterator[Finding]:
+    games, failures = load_games()
+    for plugin, error in failures.items():
+        yield Finding("Plug-in", False, f"{plugin} failed to load, with {error!r}. Upgrade or uninstall its package.")
+    catalog = Catalog(games)
     faults = list(_faults_of_bundled_maps(catalog))
     yield Finding(
         "Maps", not faults, " ".join([*faults, _REINSTALL]) if faults else f"All {len(catalog.bundled)} are playable."

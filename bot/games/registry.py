@@ -37,14 +37,23 @@ _NAME = re.compile(r"[a-z][a-z0-9_-]{0,19}")  # it is part of a button's id
 
 
 def installed_games() -> list[AnyGame]:
-    """A plug-in that fails to load is logged and left out."""
+    """Return the built-in games and the plug-ins. A plug-in that fails to load is logged and left out."""
+    games, failures = load_games()
+    for plugin, error in failures.items():
+        log.error("The game plug-in %s failed to load, and is left out", plugin, exc_info=error)
+    return games
+
+
+def load_games() -> tuple[list[AnyGame], dict[str, BaseException]]:
+    """Return the games that load, and the error of each plug-in that does not, by its name and entry point."""
     games = [game() for game in BUILT_IN]
+    failures: dict[str, BaseException] = {}
     for entry in _entry_points():
         try:
             games.append(_load(entry, games))
-        except (Exception, SystemExit):
-            log.exception("The game plug-in %s (%s) failed to load, and is left out", entry.name, entry.value)
-    return games
+        except (Exception, SystemExit) as error:
+            failures[f"{entry.name} ({entry.value})"] = error
+    return games, failures
 
 
 def _entry_points() -> list["EntryPoint"]:

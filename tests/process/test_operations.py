@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from configparser import ConfigParser
 from contextlib import closing
 from pathlib import Path
 
@@ -47,6 +48,24 @@ async def test_doctor_gives_each_failure_its_fix_and_passes_a_running_bot(discor
     assert status == 1
     assert "out of date at Discord: shoot. Start the bot" in printed
     assert discord.registrations == 1
+
+
+async def test_doctor_fails_and_names_a_broken_plugin(discord):
+    await discord.serve()
+    package = discord.folder / "hook" / "chess-1.dist-info"
+    package.mkdir()
+    (package / "METADATA").write_text("Name: chess\nVersion: 1\n")
+    (package / "entry_points.txt").write_text("[lamplighter.games]\nchess = no_such_module:Chess\n")
+    status, printed = await discord.run("doctor")
+    [failure] = [line for line in printed.splitlines() if line.startswith("FAIL")]
+    assert status == 1
+    assert failure.startswith("FAIL  Plug-in: chess (no_such_module:Chess) failed to load, with ModuleNotFoundError")
+
+
+def test_the_systemd_unit_outlives_a_worker_that_the_kernel_kills():
+    unit = ConfigParser()
+    unit.read("deploy/lamplighter.service")
+    assert unit["Service"]["OOMPolicy"] == "continue"
 
 
 async def test_health_metrics_and_json_logs(discord):
