@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from bot.cli.common import PATH, Failure
+from bot.engine import counted
 from bot.ops.config import load_settings
 from bot.storage.backends.connections import explain_errors
 from bot.storage.backends.locations import Location, locate, with_ending
@@ -31,10 +32,16 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Put a backup in the database's place."""
     location = locate(load_settings().database_url)
-    kept = asyncio.run(restore_backup(file, location, _show_progress))
+    kept, carried = asyncio.run(restore_backup(file, location, _show_progress))
     print(f"Restored {location} from {file}.")
     if kept:
         print(f"What it replaced is kept in {kept}.")
+    if carried.records:
+        print(f"Carried over {counted(len(carried.records), 'deletion')} that people made after the backup.")
+    if carried.gap:
+        print(f"Data that people deleted after the backup may be back: {carried.gap}.")
+    elif not carried.records:
+        print("The replaced database has no record of a deletion after the backup, so none was carried over.")
 
 
 @click.command()

@@ -18,7 +18,7 @@ from bot.engine import sentences
 from bot.host.periodic import repeat
 from bot.ops.config import Settings, export_picture_font, load_settings, origin_of
 from bot.ops.logs import start_logging
-from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, try_daily_backup
+from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, maintain_backups
 from bot.storage.database import DATABASE_FAULTS, CannotOpen
 from bot.storage.opening import open_database
 from bot.workers.pool import WorkerPool
@@ -67,9 +67,8 @@ async def _serve(settings: Settings, token: str, shard_ids: list[int] | None, sh
             from bot.ops.metrics import monitored  # an optional part, with a web server
 
             await stack.enter_async_context(monitored(bot, settings.metrics_host, settings.metrics_port))
-        if settings.backups_kept:
-            backup = partial(try_daily_backup, settings.database_url, settings.backups_kept)
-            stack.callback(asyncio.create_task(repeat(CHECK_INTERVAL, backup, delay=FIRST_CHECK_DELAY)).cancel)
+        backup = partial(maintain_backups, settings.database_url, settings.backups_kept)
+        stack.callback(asyncio.create_task(repeat(CHECK_INTERVAL, backup, delay=FIRST_CHECK_DELAY)).cancel)
         running, stopping = asyncio.create_task(_run(bot, token)), asyncio.create_task(stop.wait())
         stack.callback(running.cancel)
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)

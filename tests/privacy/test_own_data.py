@@ -12,7 +12,10 @@ from tests.support.guilds import DAY, count, schema, win_hunt
 from tests.support.harness import fields, upload, words
 
 # A new table goes here only if nothing in it is about a person. Otherwise bot/storage/tables/privacy.py must handle it.
-IMPERSONAL = {"daily_attempts", "daily_posts", "erasures", "guilds", "installation", "map_versions", "maps", "worlds"}
+IMPERSONAL = {
+    "daily_attempts", "daily_posts", "deletions", "erasures", "guilds", "installation", "map_versions", "maps",
+    "worlds",
+}  # fmt: skip
 NAME = "Zebediah Quillfeather"
 
 

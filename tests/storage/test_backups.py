@@ -219,7 +219,7 @@ async def test_a_full_disk_costs_no_old_backup_and_is_tried_again(harness, full_
 
 async def test_a_failed_daily_backup_is_logged_and_not_raised(sqlite_url, full_disk, caplog):
     await fill(sqlite_url)
-    await daily.try_daily_backup(sqlite_url, 7)
+    await daily.maintain_backups(sqlite_url, 7)
     assert "The daily backup failed" in caplog.text
 
 

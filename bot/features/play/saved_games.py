@@ -8,7 +8,7 @@ from bot.host.controller import open_controller
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen, menu_button, question
-from bot.storage.tables import saves
+from bot.storage.tables import deletions, saves
 from bot.storage.tables.saves import Listing
 
 SAVES_PER_PAGE = 10
@@ -68,6 +68,8 @@ async def ask_to_delete(request: Request, words: str) -> Screen:
 async def delete(request: Request, words: str) -> Screen:
     async with request.db.transaction() as tx:
         deleted = await saves.delete(tx, int(words), request.caller.id)
+        if deleted:
+            await deletions.record_save(tx, int(words), request.services.clock())
     return replace(await list_saves(request), notice=_("Deleted.") if deleted else _("That game was already deleted."))
 
 

@@ -14,7 +14,7 @@ from bot.host.router import Feature
 from bot.host.screen import Screen, question
 from bot.host.zones import next_occurrence
 from bot.storage.database import CommitUnknown, Unavailable
-from bot.storage.tables import erasures, privacy
+from bot.storage.tables import deletions, erasures, privacy
 from bot.storage.tables.parties import joined_by
 from bot.storage.tables.saves import DamagedSave
 
@@ -45,6 +45,7 @@ async def delete(parties: Parties, request: Request, words: str) -> Screen:
     quoting_games = sorted({game.about.name for game in request.catalog.games if game.implements("answers")})
     async with request.db.transaction() as tx:
         await privacy.forget(tx, request.caller.id, replayed_games, quoting_games)
+        await deletions.record_player(tx, request.caller.id, replayed_games, quoting_games, request.services.clock())
         await erasures.schedule(tx, _next_quiet_hour(request.services))
     text = _("Your games, results and names are gone. If you play again, you start afresh.")
     if not await _vacuum(request):

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from bot.storage.backends.connections import create_private, explain_errors
-from bot.storage.backends.locations import Location, with_ending
+from bot.storage.backends.locations import WRITE_LOCK, Location, with_ending
 from bot.storage.backends.snapshots import FileSnapshot, Snapshot, open_file_snapshot, open_snapshot
 from bot.storage.backends.sqlite import Sqlite
 from bot.storage.backup.rows import Progress, copy, format_of, no_progress
@@ -49,7 +49,7 @@ async def staged_copy(source: Snapshot, path: Path, progress: Progress = no_prog
                 raise CannotOpen(f"The copy of {source.location} is damaged, so it was not kept: {damage[0]}.")
         yield staged
     finally:
-        for ending in ("", "-journal"):
+        for ending in ("", "-journal", "-wal", "-shm", WRITE_LOCK):
             with suppress(OSError):
                 with_ending(staged, ending).unlink()
 

@@ -1,7 +1,7 @@
-"""Putting a backup in a database's place, and keeping what was there."""
+"""Put a backup in a database's place, keep what was there, and delete again what people have deleted since."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,14 +9,15 @@ from bot.storage import migrate
 from bot.storage.backends.connections import connected, exclusive_lock, explain_errors
 from bot.storage.backends.locations import Location, Server, backup_path, with_ending
 from bot.storage.backends.snapshots import Snapshot, open_snapshot
-from bot.storage.backup import health
+from bot.storage.backup import carried_deletions, health
+from bot.storage.backup.carried_deletions import Carried, History, read_history
 from bot.storage.backup.files import back_up, copy_file, rename_durably, staged_copy
 from bot.storage.backup.rows import Progress, copy, drop_tables, format_of, no_progress
 from bot.storage.database import CannotOpen
 
 
-async def restore_backup(file: Path, target: Location, progress: Progress = no_progress) -> str | None:
-    """Returns where the replaced data was put, if there was any."""
+async def restore_backup(file: Path, target: Location, progress: Progress = no_progress) -> tuple[str | None, Carried]:
+    """Restore a backup. Return where the replaced data was put, if there was any, and the deletions carried over."""
     if file.resolve() == target:
         raise CannotOpen(f"{file} is the database itself. Give a file that `lamplighter backup` made.")
     async with open_snapshot(file) as backup:
@@ -26,15 +27,31 @@ async def restore_backup(file: Path, target: Location, progress: Progress = no_p
         label = f"replaced-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
         async with exclusive_lock(target):
             with explain_errors(target):
+                carried = carried_deletions.compare(await _history_of(target), await read_history(backup))
                 if isinstance(target, Server):
-                    return await _replace_tables(backup, target, label, progress)
-                return await _replace_file(backup, target, label)
+                    return await _replace_tables(backup, target, label, carried, progress), carried
+                return await _replace_file(backup, target, label, carried), carried
 
 
-async def _replace_file(backup: Snapshot, path: Path, label: str) -> str | None:
-    """The old file is kept byte for byte, because it may be too damaged or too new to read."""
+async def _history_of(target: Location) -> History | None:
+    """Return the records of deletions in the database that is to be replaced, or None if it has none to read."""
+    # A file may be missing or damaged. A server's fault may pass, and is no reason to go on without its deletions.
+    with suppress(CannotOpen) if isinstance(target, Path) else nullcontext():
+        async with open_snapshot(target) as old:
+            return await read_history(old)
+    return None
+
+
+async def _replace_file(backup: Snapshot, path: Path, label: str, carried: Carried) -> str | None:
+    """Replace a SQLite file, and keep the old one byte for byte, because it may be too damaged or too new to read."""
+    applied = await format_of(backup)
     kept = backup_path(path, label) if path.exists() or with_ending(path, "-wal").exists() else None
     async with staged_copy(backup, path) as staged:
+        if carried.changes_backup:
+            async with connected(staged) as db:
+                async with db.transaction() as tx:
+                    await carried_deletions.apply(tx, carried, applied)
+                await db.vacuum()
         if path.exists():
             _checkpoint(path)
         for ending in ("-wal", "-journal", ""):  # the file last, since it is not whole without its log
@@ -56,7 +73,9 @@ def _checkpoint(path: Path) -> None:
                 raise
 
 
-async def _replace_tables(backup: Snapshot, server: Server, label: str, progress: Progress) -> str | None:
+async def _replace_tables(
+    backup: Snapshot, server: Server, label: str, carried: Carried, progress: Progress
+) -> str | None:
     async with open_snapshot(server) as old:
         tables = await old.tables()
         try:
@@ -76,4 +95,6 @@ async def _replace_tables(backup: Snapshot, server: Server, label: str, progress
             moves = [f'ALTER TABLE "{table}" SET SCHEMA {aside};' for table in tables]
             await tx.run_script("\n".join([f"CREATE SCHEMA {aside};", *moves]))
         await copy(backup, tx, progress)
+        if carried.changes_backup:
+            await carried_deletions.apply(tx, carried, await format_of(backup))
     return (str(kept) if kept else None) if readable else f"the schema {aside}"
