@@ -60,3 +60,15 @@ INSERT INTO guilds (id) SELECT guild_id FROM (
     SELECT guild_id FROM results UNION SELECT guild_id FROM hunters UNION SELECT guild_id FROM reported_games
     UNION SELECT guild_id FROM parties UNION SELECT guild_id FROM maps UNION SELECT guild_id FROM daily_posts
 ) AS seen WHERE guild_id > 0 ON CONFLICT DO NOTHING;
+
+-- Restores
+
+-- What people have deleted lately, so that a restore can delete it again. A row names nobody.
+CREATE TABLE deletions (
+    id INTEGER PRIMARY KEY,
+    save_id INTEGER,
+    hash_key TEXT,
+    player_hash TEXT,
+    replayed_games TEXT NOT NULL,
+    quoting_games TEXT NOT NULL
+);

@@ -12,7 +12,7 @@ import click
 from bot.cli.common import PATH, Failure, read_limited, read_options
 from bot.engine import ReadOptions, length, printable
 from bot.features.library.check import check_upload
-from bot.features.library.naming import MAX_MAP_NAME
+from bot.features.library.naming import MAX_MAP_NAME, choose_name, other_work
 from bot.features.library.upload import add_version
 from bot.games.registry import installed_games
 from bot.host.catalog import Catalog
@@ -33,14 +33,14 @@ def library() -> None:
 
 @library.command()
 @click.argument("file", type=PATH)
-@click.option("--name", help="The file's name, unless you give another. A name used before gets a new version.")
+@click.option(
+    "--name", help="A story's title or the file's name, unless you give another. A used name gets a new version."
+)
 @read_options
 def add(file: Path, name: str | None, **options: Any) -> None:
     """Check a file as /loadmap would, and add it."""
     export_picture_font()
-    catalog, key = Catalog(installed_games()), map_key(name or file.stem)
-    if not 0 < length(key) <= MAX_MAP_NAME or key in catalog.bundled:
-        raise Failure(f"A name has 1 to {MAX_MAP_NAME} characters, and is no bundled map's. Give one with --name.")
+    catalog = Catalog(installed_games())
     try:
         verdict = check_upload(catalog, read_limited(file, catalog), file.name, ReadOptions(**options))
     except OSError as error:
@@ -48,12 +48,23 @@ def add(file: Path, name: str | None, **options: Any) -> None:
     if not verdict.playable:
         raise Failure(f"{file} was not added.\n{verdict.text}")
 
-    async def store() -> int:
+    async def store() -> str:
         async with _transaction() as tx:
             await tx.lock(LIBRARY)
-            return await add_version(tx, LIBRARY, key, file.name, verdict, int(time.time()))
+            in_use = {version.name: version for version in await maps.playable(tx, LIBRARY, drafts=False)}
+            key = choose_name(name, file.name, verdict, in_use)
+            if not 0 < length(key) <= MAX_MAP_NAME or key in catalog.bundled:
+                raise Failure(
+                    f"A name has 1 to {MAX_MAP_NAME} characters, and is no bundled map's. Give one with --name."
+                )
+            if not name and (other := other_work(key, verdict, in_use, catalog, was_named=False)):
+                raise Failure(
+                    f"The name {key} belongs to “{other}”. Give another with --name, or that one to replace it."
+                )
+            version = await add_version(tx, LIBRARY, key, file.name, verdict, int(time.time()))
+        return f"Added {key}, version {version}."
 
-    print(printable(f"{verdict.text}\nAdded {key}, version {asyncio.run(store())}."))
+    print(printable(f"{verdict.text}\n{asyncio.run(store())}"))
 
 
 @library.command("list")

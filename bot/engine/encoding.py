@@ -5,6 +5,7 @@ import re
 import chardet
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_OTHER_ALPHABET = re.compile("[À-ÿ]{5}")  # Cyrillic or Greek, when it is read as Windows-1252
 
 
 def decoded(data: bytes) -> str | None:
@@ -14,6 +15,8 @@ def decoded(data: bytes) -> str | None:
     try:
         text = data.decode(found["encoding"] or "utf-8")  # chardet names none for ASCII with a few control characters
     except UnicodeDecodeError:
+        return None
+    if _OTHER_ALPHABET.search(text) and len(text) == len(data):
         return None
     # Joining files leaves byte order marks inside, DOS ended files with Ctrl-Z, and converting twice gives CR CR LF.
     return re.sub(r"\r\r?\n|\r", "\n", text.replace("\ufeff", "").rstrip("\0\x1a"))

@@ -76,6 +76,7 @@ REFUSED = {
     "binary data": b"one\x00 and all the rest of it\n" * 9,
     "empty": b"\xef\xbb\xbf \r\n",
     "not in UTF-8, UTF-16 or Windows-1252": "暗い森の中です。\n".encode("cp932") * 9,
+    "The text is not in UTF-8": "Тёмный лес. Тропа ведёт на север.\n".encode("cp1251") * 9,
     "or it is damaged": "Moor\n".encode("utf-16")[:-1],
     "over the limit of 1,000": f"0|{'n' * (MAX_NAME + 1)}|Mud.|-1|-1|-1|-1|".encode(),
 }

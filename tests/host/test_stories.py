@@ -205,7 +205,7 @@ async def test_a_cover_shows_with_its_title_and_author(admin):
     file = blorb([program(COTTAGE), picture(1)], cover(1), metadata("The Cottage", "Lamplighter"))
     await upload(admin, "cot.zblorb", file)
     assert "The Cottage, by Lamplighter" in (await admin.type("maps")).text
-    page = await admin.press(await admin.type("maps"), "cot")
+    page = await admin.press(await admin.type("maps"), "the cottage")
     assert fields(page)["Author"] == "Lamplighter"
     opening = await admin.press(page, "Play story")
     assert page.pictures == opening.pictures

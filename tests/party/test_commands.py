@@ -8,6 +8,8 @@ import pytest
 from bot.discord_ui.outbox import lacks_to_post
 from bot.host.outbox import Delayed, Undeliverable
 from bot.host.screen import Screen
+from tests.support.harness import upload
+from tests.support.stories import COTTAGE
 
 
 async def run_scheduler(server):
@@ -101,12 +103,12 @@ async def test_a_party_lives_in_a_thread_and_outlives_it(server):
 
 async def test_the_second_of_two_open_type_boxes_is_played_too(server):
     ada, bob = server.member("ada"), server.member("bob")
-    card = await ada.slash("party start", game="quest", map="tutorial")
+    await upload(server.harness.player(is_admin=True, guild=server.guild.id), "cottage.z5", COTTAGE)
+    card = await ada.slash("party start", game="story", map="cottage")
     await bob.press(card, "Join")
     boxes = [await member.press(card, "Type") for member in (ada, bob)]
-    await ada.submit(boxes[0], "wait")
-    played = await bob.submit(boxes[1], "wait")
-    assert (played.fields["Last"], played.embed.footer.text[-6:]) == ("bob chose wait.", "turn 2")
+    await ada.submit(boxes[0], "n")
+    assert (await bob.submit(boxes[1], "e")).embed.title == "Shed"
 
 
 async def test_in_a_thread_the_outbox_needs_the_permission_for_threads(server):

@@ -79,7 +79,7 @@ async def test_the_card_command_moves_a_party_and_asks_which_if_there_are_severa
 async def test_the_starter_can_rewind_past_anything_that_a_member_does_and_take_that_back(club):
     _, ada, bob = club
     good = await do(ada, "n")
-    ruined = await do(bob, "restart", "y", "/undo", "y", *["save"] * 10, *["wait"] * 40)
+    ruined = await do(bob, "restart", "s", "/undo", "n", *["save"] * 10, *["look"] * 40)
     assert "Only the party’s starter" in words(await rewind(bob, 1))
     assert "Give an earlier turn" in words(await rewind(ada, 99))
     rewound = await rewind(ada, 1)
@@ -133,11 +133,11 @@ async def test_a_command_that_is_delivered_again_after_a_restart_plays_once(harn
 
 async def test_what_a_story_echoed_of_a_players_text_goes_with_their_data(harness, club):
     _, ada, bob = club
-    await do(bob, "my secret is plugh42")
+    await do(bob, "echo my secret is plugh42")
     await do(ada, "n", "/undo")
     assert "plugh42" in (await do(ada, "/look")).text
     await bob.press(await bob.run(ask_to_delete), "Confirm")
     shown = [await do(ada, "/look"), await do(ada, "/log"), await rewind(ada, 1)]
     assert not any("plugh42" in words(screen) for screen in shown)
     assert "plugh42" not in str([await harness.db.query(f"SELECT * FROM {it}") for it in ("turns", "saves", "parties")])
-    assert club[0].text.splitlines()[0].strip("\ufdd0\ufdd1") in shown[1].text
+    assert "You typed: …" in shown[1].text

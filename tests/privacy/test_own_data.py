@@ -14,7 +14,7 @@ from tests.support.harness import fields, upload, words
 # A new table goes here only if nothing in it is about a person. Otherwise bot/storage/tables/privacy.py must handle it.
 IMPERSONAL = {
     "daily_attempts", "daily_posts", "deletions", "erasures", "guilds", "installation", "map_versions", "maps",
-    "worlds",
+    "race_marks", "worlds",
 }  # fmt: skip
 NAME = "Zebediah Quillfeather"
 

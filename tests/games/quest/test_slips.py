@@ -76,3 +76,8 @@ def test_a_word_that_is_a_letter_from_a_verb_is_still_an_answer(line, said):
 @pytest.mark.parametrize(("line", "said"), [("tame the pole", "No."), ("what about the door", "Mine.")])
 def test_a_topic_is_not_taken_for_a_slip(line, said):
     assert Player(hall()).type(line).endswith(said)
+
+
+def test_a_thing_in_hand_is_no_slip_for_one_that_lies_here():
+    player = Player(quest(items={"pole": {}, "pile": {"in": "hall"}}, player={"carrying": ["pole"]}))
+    assert "You already have the pole" in player.type("take pole")

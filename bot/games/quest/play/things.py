@@ -75,10 +75,12 @@ def take(view: View, words: str) -> Meaning:
     for deed in view.too_dear(Verb.TAKE).values():
         if [it.id for it in things_called(words, view.present)] == [deed.subject]:
             return cannot_afford(view, deed)
-    if found:
+    # With the pole in hand, `take pole` is no slip for a pile that lies here.
+    is_held = is_whole_name(words, view.carried) and not is_whole_name(words, view.present)
+    if found and not is_held:
         return Do(deeds[found[0].id]) if len(found) == 1 else which([controls.take(it) for it in found])
     stuck = things_called(words, view.present)
-    if not stuck and (held := things_called(words, view.carried)):
+    if (is_held or not stuck) and (held := things_called(words, view.carried)):
         raise Refused(_("You already have {thing}.", thing=held[0].the))
     require_no_foe(view)
     if stuck and words.casefold().startswith(("in ", "into ", "on ")):  # `get in boat`
