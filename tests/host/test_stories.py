@@ -7,7 +7,7 @@ from base64 import b64decode
 
 import pytest
 
-from bot.engine import Direction, Style, styled, unstyled
+from bot.engine import Direction, Style, buttons_in, styled, unstyled
 from bot.features.library import upload as uploads
 from bot.features.party import manage
 from bot.games.story.controls import rows_for
@@ -97,9 +97,9 @@ def test_a_storys_last_words_choose_its_buttons(text, labels):
     assert {button.label for row in rows for button in row} & {"Yes", "North", "Restart"} == labels
 
 
-def test_links_and_typing_keep_their_buttons_when_rows_are_short():
+def test_links_saves_and_typing_keep_their_buttons_when_rows_are_short():
     state = Position(asks="command", text="Are you sure?", links={1: "door"}, saves={1: "1 Hall", 2: "2 Hall"})
-    assert {"door", "Type…"} <= {button.label for row in rows_for(state) for button in row}
+    assert {"door", "Type…", "Save 1, on turn 1"} <= {button.label for button in buttons_in(rows_for(state))}
 
 
 async def test_suggestions_have_only_known_words_that_were_seen(harness, ada):
@@ -141,7 +141,7 @@ async def test_undo_goes_back_twenty_turns_after_death_and_old_states_are_droppe
 
 async def test_a_story_that_quits_has_ended_and_can_be_taken_back(ada):
     card = await ada.type("quit")
-    assert fields(card)["Result"] == "Quit: The story has ended."
+    assert fields(card)["Result"] == "Ended: The story is over."
     assert "Result" not in fields(await ada.type("undo"))
 
 
@@ -239,7 +239,7 @@ async def test_the_bundled_story_plays_to_an_ending_by_button_number_and_label(h
     assert card.happened == ("> 1", f"> {choice}")
     while "Result" not in fields(card):
         card = await ada.press(card, labels(card)[0])
-    assert fields(card)["Result"].startswith("Won")
+    assert fields(card)["Result"] == "Ended: The story is over."
     assert "Result" not in fields(await ada.press(card, "Undo"))
 
 

@@ -82,7 +82,8 @@ def test_restore_fails_without_a_save(player: Player) -> None:
 @pytest.mark.parametrize("chunk", [b"IFhd", b"CMem", b"MAll", b"Stks"])
 def test_restore_fails_on_a_damaged_save(player: Player, chunk: bytes) -> None:
     player.say("allocate", "save")
-    [(name, data)] = player.files.items()
+    [name] = player.files
+    data = Files(player.files).read(name)
     at = data.index(chunk) + 8
     player.files[name] = data[:at] if chunk == b"Stks" else data[:at] + b"\xff" + data[at + 1 :]
     assert player.say("restore") == "failed"

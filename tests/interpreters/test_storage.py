@@ -1,5 +1,7 @@
 """The saved games and other files that a story keeps."""
 
+from random import Random
+
 import pytest
 
 from bot.interpreters.storage import MAX_BYTES, MAX_FILES, MAX_SAVES, Files, FilesNeeded
@@ -26,11 +28,14 @@ def test_changes_are_listed_and_what_was_given_is_left_alone():
     assert given == {"data old": b"1", "data kept": b"2"}
 
 
-def test_the_oldest_save_makes_way():
+def test_a_save_past_the_limit_is_refused_and_none_is_dropped():
     files = Files({}, "In the shed")
-    for _ in range(MAX_SAVES + 2):
+    for _ in range(MAX_SAVES):
         save(files)
-    assert list(files.saves().items()) == [(number, "In the shed") for number in range(MAX_SAVES + 2, 2, -1)]
+    assert (files.new_save(), files.refused_save) == (None, True)
+    assert list(files.saves().items()) == [(number, "In the shed") for number in range(MAX_SAVES, 0, -1)]
+    with pytest.raises(Fault, match="too much"):
+        files.write("save 101 under a name that the story took earlier", b"state")
 
 
 @pytest.mark.parametrize(("chosen", "name"), [(0, "save 10 Shed"), (9, "save 9 Hall"), (77, "save 10 Shed")])
@@ -42,11 +47,18 @@ def test_there_may_be_no_save_to_restore():
     assert Files({"data notes": b""}).save_to_restore() is None
 
 
-def test_large_saves_push_out_older_ones():
-    files = Files({})
-    for _ in range(4):
-        save(files, bytes(MAX_BYTES // 2))
-    assert list(files.saves()) == [4, 3]
+def test_a_hundred_large_saves_fit_beside_all_the_data_files():
+    files, large = Files({}), Random(1).randbytes(300_000)
+    for _ in range(100):
+        save(files, large)
+    for number in range(MAX_FILES):
+        files.write(f"data {number}", bytes(MAX_BYTES // MAX_FILES))
+    assert len(files.saves()) == 100
+    assert Files(files.changes, chosen_save=1).read("save 1 ") == large
+
+
+def test_a_save_that_an_earlier_release_left_uncompressed_is_read():
+    assert Files({"save 1 1 Hall": b"FORM and so on"}).read("save 1 1 Hall") == b"FORM and so on"
 
 
 @pytest.mark.parametrize(("others", "size"), [(MAX_FILES, 1), (0, MAX_BYTES + 1)])

@@ -2,17 +2,20 @@
 
 import re
 
-from bot.engine import TYPED, Action, Direction, Refused, _, shortened
+from bot.engine import TYPED, Action, Aside, Direction, Refused, _, shortened
 from bot.engine.typed import folded
+from bot.games.story import saves
 from bot.games.story.state import Position
 
 NAMED_KEYS = ("space", "enter", "escape", "up", "down", "left", "right", "delete")
 _NUMBER = re.compile(r"(\d{1,4})(?:[.)].*)?", re.ASCII)  # with or without the rest of a choice's label
 
 
-def checked(state: Position, action: Action) -> Action:
-    """Raises `Refused` if the story is not waiting for that."""
+def checked(state: Position, action: Action) -> Action | Aside:
+    """Return the action in its one spelling, or an answer that costs no turn. Raise `Refused` if it cannot be taken."""
     verb, words = action.verb, action.words
+    if saves.is_offered(state, action):
+        return saves.interpret(state, action)
     if state.asks == "choice":
         return _choice(state, words if verb in ("choose", "move", TYPED) else "")
     if verb == "move" and state.takes_line and (direction := Direction.parse(words)):
@@ -22,7 +25,6 @@ def checked(state: Position, action: Action) -> Action:
     if (
         (verb == "key" and state.takes_key and (len(words) == 1 or words in NAMED_KEYS))
         or (verb == "link" and words in map(str, state.links))
-        or (verb == "restore" and state.takes_line and words in map(str, state.saves))
         or (verb == "tick" and state.has_timer)
     ):
         return action

@@ -19,6 +19,7 @@ from bot.engine import (
     unstyled,
 )
 from bot.engine.languages import cache_per_language
+from bot.games.story import saves
 from bot.games.story.state import Position
 
 MAX_LABEL = 72
@@ -47,8 +48,8 @@ def rows_for(state: Position) -> tuple[Row, ...]:
         rows = _for_line(state)
     elif state.takes_key:
         rows = _for_key(state)
-    # Where rows are short, leave out what can be typed instead: yes and no, and `restore`.
-    return (*(*rows, *_links(state))[-_ROWS:], *_saves(state))[:_ROWS]
+    # Where rows are short, leave out what can be typed instead: yes and no, and then directions.
+    return (*rows, *_links(state), *saves.rows(state))[-_ROWS:]
 
 
 def asks_yes_or_no(state: Position) -> bool:
@@ -116,18 +117,6 @@ def _links(state: Position) -> list[Row]:
     if len(links) > MAX_BUTTONS:
         return [Menu(_("Follow a link"), tuple(links[:MAX_OPTIONS]))]
     return [tuple(links)] if links else []
-
-
-def _saves(state: Position) -> list[Row]:
-    if len(state.saves) > 1 and state.takes_line:
-        return [Menu(_("Restore a saved game"), tuple(_save(*each) for each in state.saves.items()))]
-    return []
-
-
-def _save(number: int, label: str) -> Button:
-    turn, _space, place = label.partition(" ")
-    title = _("Save {number}, on turn {turn}", number=number, turn=turn)
-    return Button(title, Action("restore", str(number)), detail=place)
 
 
 def _move(direction: Direction) -> Button:

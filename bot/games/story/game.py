@@ -1,12 +1,13 @@
 """The game that plays a story. The story machines are imported on first use."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from bot.engine import (
     N_,
     TYPED,
     Action,
+    Aside,
     BundledMap,
     Button,
     Chart,
@@ -17,6 +18,7 @@ from bot.engine import (
     Problem,
     Refused,
     Sight,
+    StoredFiles,
     _,
     number,
 )
@@ -24,10 +26,10 @@ from bot.engine.game import About, Ending, Game, Scene, Setup, Step, Turn
 from bot.engine.vocabulary import in_english
 from bot.games.story import actions, controls, places, words
 from bot.games.story.content import FORMAT, Story
-from bot.games.story.state import Position, Pressed, StoryEvent
+from bot.games.story.state import Position, Pressed, Printed, SaveDeleted, SaveRefused, StoryEvent
 from maps import FOLDER
 
-Files = Mapping[str, bytes] | None
+Files = StoredFiles | None
 
 _PASSED_VERBS = ("take", "use", "inventory", "attack", "shoot", "rest")  # slash commands that go to the story as a line
 _SCORE = re.compile(r"\bScore: *(\d{1,9})\b", re.IGNORECASE)
@@ -62,7 +64,9 @@ class StoryGame(Game[Position, StoryEvent]):
 
         return running.start(story, setup.dice, files)
 
-    def play(self, story: Story, state: Position, action: Action, files: Files = None) -> Step[Position, StoryEvent]:
+    def play(
+        self, story: Story, state: Position, action: Action, files: Files = None
+    ) -> Step[Position, StoryEvent] | Aside:
         from bot.games.story import running
 
         return running.play(story, state, action, files)
@@ -71,7 +75,7 @@ class StoryGame(Game[Position, StoryEvent]):
         """Ink is left out, since only a worker's deadline can stop its runtime."""
         try:
             if story.format != "ink":
-                self.start(story, Setup(Dice("1")), {})
+                self.start(story, Setup(Dice("1")), StoredFiles({}, 0))
         except Refused as refusal:
             return Findings(errors=(Problem(0, str(refusal), "The file may be damaged: download it again."),))
         return Findings()
@@ -80,13 +84,13 @@ class StoryGame(Game[Position, StoryEvent]):
         action = Action.parse(in_english(line) if line.startswith("move ") else line)
         return Action(TYPED, str(action)) if action.verb in _PASSED_VERBS else action, ""
 
-    def interpret(self, story: Story, state: Position, action: Action) -> Action:
-        action = actions.checked(state, action)
-        if action.verb != TYPED or state.asks != "command":
-            return action
-        if action.words.casefold() in tuple(Direction):  # the button sends the same, so their ballots count as one
-            return Action("move", action.words.casefold())
-        return Action(TYPED, " ".join(action.words.split()))
+    def interpret(self, story: Story, state: Position, action: Action) -> Action | Aside:
+        meant = actions.checked(state, action)
+        if isinstance(meant, Aside) or meant.verb != TYPED or state.asks != "command":
+            return meant
+        if meant.words.casefold() in tuple(Direction):  # the button sends the same, so their ballots count as one
+            return Action("move", meant.words.casefold())
+        return Action(TYPED, " ".join(meant.words.split()))
 
     def scene(self, story: Story, state: Position, name: str) -> Scene:
         text = state.text
@@ -115,10 +119,10 @@ class StoryGame(Game[Position, StoryEvent]):
 
     def narrate(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
         """What it printed is the scene."""
-        return [f"{TYPED} {event.text}" for event in events if isinstance(event, Pressed)]
+        return [_told(event) for event in events if not isinstance(event, Printed)]
 
     def transcribe(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
-        return [f"{TYPED} {event.text}" if isinstance(event, Pressed) else event.text for event in events]
+        return [_told(event) for event in events]
 
     def stats(self, story: Story, state: Position) -> Sequence[Field]:
         walked = (Field(_("Places"), number(places.count(state.atlas))),) if state.atlas else ()
@@ -140,6 +144,18 @@ class StoryGame(Game[Position, StoryEvent]):
 
     def allows_undo(self, story: Story) -> bool:
         return True
+
+
+def _told(event: StoryEvent) -> str:
+    match event:
+        case Pressed():
+            return f"{TYPED} {event.text}"
+        case Printed():
+            return event.text
+        case SaveRefused():
+            return _("Not saved: there is no room for more saves of this story. Delete one below, and save again.")
+        case SaveDeleted():
+            return _("Save {number} is deleted.", number=event.number)
 
 
 def _status(state: Position) -> tuple[Field, ...]:

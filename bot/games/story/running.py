@@ -1,13 +1,15 @@
 """One turn of a story, as a rule in a worker."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
-from bot.engine import N_, TYPED, Action, Dice, NeedsFiles, Refused, Step, _, sentences, unstyled
-from bot.games.story import actions, controls, places, words
+from msgspec.structs import replace
+
+from bot.engine import N_, TYPED, Action, Aside, Dice, NeedsFiles, Refused, Step, StoredFiles, _, sentences, unstyled
+from bot.games.story import actions, controls, places, saves, words
 from bot.games.story.content import Story
 from bot.games.story.layout import lay_out
-from bot.games.story.state import Position, Pressed, Printed, StoryEvent
+from bot.games.story.state import Position, Pressed, Printed, SaveDeleted, SaveRefused, StoryEvent
 from bot.interpreters import player
 from bot.interpreters.storage import Files, FilesNeeded
 from bot.interpreters.story import Unplayable
@@ -23,7 +25,7 @@ _LIMITS_PASSED = {
 _KEYS = {"space": " ", "enter": "return"}
 
 
-def start(story: Story, dice: Dice, stored: Mapping[str, bytes] | None) -> Step[Position, StoryEvent]:
+def start(story: Story, dice: Dice, stored: StoredFiles | None) -> Step[Position, StoryEvent]:
     """A seed that is a number goes to the machine as it is, so that a game can be compared with another program's."""
     seed = int(dice.seed) % 2**32 if dice.seed.isdecimal() else dice.below(2**31)[0]
     files = Files(stored, "0")
@@ -34,16 +36,37 @@ def start(story: Story, dice: Dice, stored: Mapping[str, bytes] | None) -> Step[
 
 
 def play(
-    story: Story, before: Position, action: Action, stored: Mapping[str, bytes] | None
-) -> Step[Position, StoryEvent]:
-    given, shown = _input(before, actions.checked(before, action))
+    story: Story, before: Position, action: Action, stored: StoredFiles | None
+) -> Step[Position, StoryEvent] | Aside:
+    meant = actions.checked(before, action)
+    if isinstance(meant, Aside):
+        return meant
+    chosen = _chosen_save(before, meant, stored)
+    files = Files(stored, "" if stored is None else f"{stored.turn} {before.place}", chosen)
+    if meant.verb == saves.DELETE:
+        files.delete_save(chosen)
+        after = replace(before, saves=files.saves(), saves_full=before.saves_full and files.is_full())
+        return Step(after, [SaveDeleted(chosen)], files.changes)
+    given, shown = _input(before, meant)
     if action.verb == TYPED and not action.words.isdecimal():
         shown = ""  # the host already shows the typed label
-    files = Files(stored, f"{before.turns + 1} {before.place}", int(action.words) if action.verb == "restore" else 0)
     advice = _("That turn was not played. Try something else, or go back with Undo.")
     output = _run(partial(player.resume, story.file, before.snapshot, given, files), advice)
     step = _step(story, before, given, output, files)
     return Step(step.state, [Pressed(shown), *step.events], step.files) if shown else step
+
+
+def _chosen_save(before: Position, action: Action, stored: StoredFiles | None) -> int:
+    """Return the number of the save that the action restores or deletes, or 0 if it does neither."""
+    if action.verb not in (saves.RESTORE, saves.DELETE):
+        return 0
+    if stored is None:
+        raise NeedsFiles
+    number = saves.number_in(action)
+    # After an undo, or in a second game of the story, the list can be older than the files.
+    if Files(stored).saves().get(number) != before.saves[number]:
+        raise saves.no_such_save()
+    return number
 
 
 def _input(before: Position, action: Action) -> tuple[Input, str]:
@@ -57,7 +80,7 @@ def _input(before: Position, action: Action) -> tuple[Input, str]:
             return Key(_KEYS.get(action.words, action.words)), ""
         case "tick":
             return Tick(), ""
-        case "restore":
+        case saves.RESTORE:
             return Line("restore"), "restore"
     if before.takes_key:
         name = action.words.lower() if action.words.lower() in actions.NAMED_KEYS else action.words[:1] or "enter"
@@ -89,6 +112,7 @@ def _step(story: Story, before: Position, given: Input, output: Output, files: F
     seen = ""
     if story.format != "ink":
         seen = words.with_seen(before.words, f"{text} {line}", partial(player.known_words, story.file))
+    listed = {} if before.takes_line else before.saves  # only a line can restore, so the list outlasts a pause
     after = Position(
         snapshot=output.snapshot,
         turns=before.turns + 1,
@@ -100,9 +124,11 @@ def _step(story: Story, before: Position, given: Input, output: Output, files: F
         choices=tuple(" ".join(unstyled(choice).split()) for choice in output.choices),
         links=output.links,
         has_timer=output.has_timer,
-        saves=files.saves() if files.used_saves else {},
+        saves=files.saves() if files.used_saves else listed,
+        saves_full=files.refused_save and files.is_full(),
         words=seen,
         atlas=atlas,
     )
     logged = text if len(text) <= MAX_LOGGED else text[:MAX_LOGGED] + "…"
-    return Step(after, [Printed(logged)] if text else [], files.changes)
+    events: list[StoryEvent] = [Printed(logged)] if text else []
+    return Step(after, [*events, SaveRefused()] if files.refused_save else events, files.changes)

@@ -21,6 +21,7 @@ class Position(Struct, frozen=True, omit_defaults=True):
     links: dict[int, str] = {}
     has_timer: bool = False
     saves: dict[int, str] = {}  # just after a save or a restore: the turn and the place of each
+    saves_full: bool = False  # a save was just refused, and there is still no room for one
     words: str = ""  # those seen that the story knows, the latest first
     atlas: bytes = b""  # see `places`
 
@@ -43,4 +44,12 @@ class Printed(Event, frozen=True):
     text: str
 
 
-StoryEvent = Pressed | Printed
+class SaveRefused(Event, frozen=True):
+    """Tell the player that there was no room for a save."""
+
+
+class SaveDeleted(Event, frozen=True):
+    number: int
+
+
+StoryEvent = Pressed | Printed | SaveRefused | SaveDeleted

@@ -20,7 +20,7 @@ def create_by_name(glk: Glk, usage: int, name_at: int, rock: int) -> int:
 
 
 def create_by_prompt(glk: Glk, usage: int, mode: int, rock: int) -> int:
-    """Returns 0, as if the player had cancelled, when there is nothing to read."""
+    """Return a new reference, or 0 as if the player had cancelled when there is nothing to read or no room to save."""
     kind = usage & _TYPE_MASK
     if kind == _SAVED_GAME:
         glk.memory.spend(10 * _STORE_COST)

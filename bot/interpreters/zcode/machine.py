@@ -274,9 +274,9 @@ class ZMachine:
     def _save(self, table: int, length: int, name: int) -> None:
         if length:
             self._files.write(self._file_name(name), bytes(self._memory[table : table + length]))
-        else:
-            self._files.write(self._files.new_save(), snapshots.encode(self._capture()))
-        self._answer(1, BRANCH if self._version == 3 else STORE)
+        elif save := self._files.new_save():
+            self._files.write(save, snapshots.encode(self._capture()))
+        self._answer(1 if length or save else 0, BRANCH if self._version == 3 else STORE)
 
     def _restore(self, table: int, length: int, name: int) -> None:
         chosen = self._file_name(name) if length else self._files.save_to_restore()
