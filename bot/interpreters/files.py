@@ -202,18 +202,27 @@ def _read_ink(data: bytes) -> StoryFile:
 
 
 def _global_tags(container: list[Any]) -> list[str]:
-    """The tags before a story's first words. Since format 21 a tag is text between two marks, and not an object."""
+    """Return the tags before a story's first words. Since format 21 a tag is text between two marks, not an object."""
     while container and isinstance(container[0], list):
         container = container[0]
-    tags, in_tag = [], False
+    tags, in_tag, in_code = [], False, False
     for item in container:
         match item:
             case {"#": str(tag)}:
                 tags.append(tag)
-            case "#" | "/#":
-                in_tag = item == "#"
+            case "ev" | "/ev":  # an included file may set variables before the tags
+                in_code = item == "ev"
+            case _ if in_code:
+                pass
+            case "#":
+                tags.append("")
+                in_tag = True
+            case "/#":
+                in_tag = False
             case str() if in_tag:
-                tags.append(item.removeprefix("^"))
-            case _ if item != "\n":
+                tags[-1] += item.removeprefix("^")
+            case "\n" | {"VAR=": _} | {"temp=": _}:
+                pass
+            case _:
                 break
     return tags
