@@ -1,6 +1,8 @@
-"""An Ink story as it runs, by way of bink. A story can loop for ever or abort the process, so run it in a worker."""
+"""Run an Ink story with bink. A damaged one can abort the process, so play it in a worker."""
 
 import re
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,14 +10,21 @@ import msgspec
 from bink.story import Story
 
 from bot.interpreters import snapshots
+from bot.interpreters.markup import from_html
 from bot.interpreters.storage import Files
-from bot.interpreters.story import StoryFile, one_line
-from bot.interpreters.turns import MAX_OUTPUT, NOT_WANTED, TOO_MUCH_TEXT, Choice, Input, Output, Style, Wants
+from bot.interpreters.story import StoryFile, Unplayable, one_line
+from bot.interpreters.turns import MAX_OUTPUT, NOT_WANTED, OUT_OF_FUEL, TOO_MUCH_TEXT, Choice, Input, Output, Wants
 from bot.interpreters.wasm.subset import Fault
 
-_HTML = re.compile(r"<(/?)(b|strong|i|em|br) */?>", re.IGNORECASE)
-_STYLES = {"b": Style.BOLD, "strong": Style.BOLD, "i": Style.ITALIC, "em": Style.ITALIC}
-_NO_ENDING = "ran out of content"  # authors often leave out `-> END`, and the reader should still see the last words
+if sys.platform != "win32":
+    import resource
+
+MAX_SECONDS = 2.0  # of CPU in a turn, since bink counts no instructions
+MAX_GROWTH = 128 << 20  # bytes in a turn. `lamplighter check` has no worker to limit its memory
+_STEP_MILLISECONDS = 5  # between two checks of those limits
+_SEEDS = 2**30  # Ink adds to its seed in 32 signed bits, so the seed is kept well below that
+_EXTERNAL_CALL = re.compile(r'\{"x\(\)":"([^"]*)"')
+_RAN_OUT = re.compile("ran out of content|reached end of content")  # bink gives its errors only as text
 
 
 class Snapshot(msgspec.Struct):
@@ -28,14 +37,14 @@ class InkMachine:
         errors = self._errors  # so that the handler does not keep the machine alive
         with _errors_as_faults():
             self._story = Story(story.code.decode())
+            _require_fallbacks(story.code.decode())
             self._story.set_allow_external_function_fallbacks(True)
             self._story.set_error_handler(lambda message, is_error: errors.append(message) if is_error else None)
             self._first_state = msgspec.json.decode(self._story.save_state())
 
     def start(self, seed: int, files: Files) -> Output:
-        """Ink adds to its seed in 32 signed bits, so the seed is kept well below that."""
         with _errors_as_faults():
-            self._story.load_state(msgspec.json.encode(self._first_state | {"storySeed": seed % 2**30}).decode())
+            self._reset(seed)
             return self._run()
 
     def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
@@ -49,16 +58,42 @@ class InkMachine:
     def knows(self, word: str) -> bool:
         return False
 
+    def _reset(self, seed: int) -> None:
+        self._story.load_state(msgspec.json.encode(self._first_state | {"storySeed": seed % _SEEDS}).decode())
+
+    def _text(self) -> str:
+        """Return what the story prints up to its next choice. The tags CLEAR and RESTART act as in Inky's web page."""
+        lines: list[str] = []
+        length, deadline, most_memory = 0, time.thread_time() + MAX_SECONDS, _peak_memory() + MAX_GROWTH
+        while self._story.can_continue():
+            if time.thread_time() > deadline or _peak_memory() > most_memory:
+                raise Fault(OUT_OF_FUEL)
+            if not self._story.continue_async(_STEP_MILLISECONDS):
+                continue
+            line, tags = self._story.current_text, {tag.strip() for tag in self._story.tags}
+            length += len(line)
+            if length > MAX_OUTPUT:
+                raise Fault(TOO_MUCH_TEXT)
+            if "RESTART" in tags:
+                state = msgspec.json.decode(self._story.save_state())
+                self._reset(state["storySeed"] + state["previousRandom"] + 1)  # so that the dice fall differently
+                self._errors.clear()  # a story need not say where it goes after a restart
+                lines.clear()
+            elif "CLEAR" in tags:
+                lines = [line]
+            else:
+                lines.append(line)
+        return "".join(lines)
+
     def _run(self) -> Output:
-        output, style = Output(), Style.PLAIN
-        for line in self._story:
-            style = _write_html(output, line.replace("\n", "\n\n"), style)  # each line is a paragraph
+        output = from_html(self._text().replace("\n", "\n\n"))  # each line is a paragraph
         for error in self._errors:
-            if _NO_ENDING not in error:
+            if not _RAN_OUT.search(error):
                 raise _fault(error)
+            output.ran_out = True
         self._errors.clear()
         choices = list(self._story.choices)
-        output.choices = [" ".join(_plain(choice).split()) for choice in choices]
+        output.choices = [" ".join(from_html(choice).text.split()) for choice in choices]
         if output.length + sum(len(choice) + 1 for choice in output.choices) > MAX_OUTPUT:
             raise Fault(TOO_MUCH_TEXT)
         output.wants = Wants.CHOICE if output.choices else Wants.NOTHING
@@ -77,24 +112,24 @@ def _without_fallbacks(saved: str, shown: list[str]) -> str:
     return msgspec.json.encode(state).decode()
 
 
-def _write_html(output: Output, text: str, style: Style) -> Style:
-    """Returns the style that is still open at its end. Anything else in angle brackets is text."""
-    at = 0
-    for tag in _HTML.finditer(text):
-        output.write(text[at : tag.start()], style)
-        closing, name, at = tag[1], tag[2].casefold(), tag.end()
-        if name in _STYLES:
-            style = style & ~_STYLES[name] if closing else style | _STYLES[name]
-        else:
-            output.write("\n", style)
-    output.write(text[at:], style)
-    return style
+def _require_fallbacks(code: str) -> None:
+    """Raise `Unplayable` if the story calls an external function and has no Ink function of that name."""
+    if not (called := set(_EXTERNAL_CALL.findall(code))):
+        return
+    knots = msgspec.json.decode(code)["root"][-1]
+    if missing := sorted(called.difference(knots if isinstance(knots, dict) else ())):
+        names = one_line(", ".join(missing), 300)
+        raise Unplayable(
+            f"The story calls external functions that only its own web page or program has: {names}.",
+            "Add an Ink function of the same name for each, as a fallback, and export the story again.",
+        )
 
 
-def _plain(text: str) -> str:
-    output = Output()
-    _write_html(output, text, Style.PLAIN)
-    return output.text
+def _peak_memory() -> int:
+    """Return the most bytes that this process has held, or 0 where the system does not say."""
+    if sys.platform == "win32":
+        return 0
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << (0 if sys.platform == "darwin" else 10)
 
 
 @contextmanager

@@ -3,14 +3,23 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Protocol
 
 from bot.interpreters.storage import Files, FilesNeeded
-from bot.interpreters.story import StoryFile, Unplayable
+from bot.interpreters.story import StoryFile
 from bot.interpreters.turns import Input, Output
 from bot.interpreters.wasm.subset import Fault
 
 _IDLE_MACHINES = 2  # kept for each story
+
+
+class NoRuntime(Exception):
+    """Raise it when the package that runs a kind of story is not installed, or its library does not load."""
+
+    def __init__(self, package: str) -> None:
+        super().__init__(package)
+        self.package = package
 
 
 class Machine(Protocol):
@@ -23,14 +32,14 @@ class Machine(Protocol):
 
 
 def start(story: StoryFile, seed: int, files: Files) -> Output:
-    """Raises `Fault`, `FilesNeeded`, or `Unplayable` if this computer cannot run stories of its kind."""
+    """Play the opening turn, or raise `Fault`, `FilesNeeded`, `NoRuntime` or `Unplayable`."""
     with _machine(story) as machine:
         return machine.start(seed, files)
 
 
 def resume(story: StoryFile, snapshot: bytes, given: Input, files: Files) -> Output:
-    """Raises `Fault` or `FilesNeeded`. `given` must be of the kind that the last turn wanted."""
-    with _unplayable_as_fault(), _machine(story) as machine:
+    """Play a later turn, or raise as `start` does. `given` must be of the kind that the last turn wanted."""
+    with _machine(story) as machine:
         return machine.resume(snapshot, given, files)
 
 
@@ -64,7 +73,11 @@ def _machine(story: StoryFile) -> Iterator[Machine]:
 def _new_machine(story: StoryFile) -> Machine:
     """Each is imported here, so that a process loads only the runtimes that it uses."""
     if story.kind == "ink":
-        return _new_ink_machine(story)
+        _require("bink.story")
+        from bot.interpreters.ink import InkMachine
+
+        return InkMachine(story)
+    _require("wasmtime")
     from bot.interpreters.wasm.runtime import CompiledCore
 
     if story.kind == "zcode":
@@ -76,22 +89,10 @@ def _new_machine(story: StoryFile) -> Machine:
     return GlulxMachine(story, CompiledCore)
 
 
-def _new_ink_machine(story: StoryFile) -> Machine:
+def _require(module: str) -> None:
+    """Import a runtime, or raise `NoRuntime`."""
     try:
-        from bot.interpreters.ink import InkMachine
-    except (ImportError, RuntimeError) as error:  # bink raises the second when its library does not load
-        why = "is not installed" if isinstance(error, ImportError) else "has no library that loads"
-        raise Unplayable(
-            f"The file is an Ink story, and bink, the package that runs those, {why} on this computer.",
-            "Use a story in Z-code or Glulx, or run this on a system that bink supports, such as x86-64 Linux.",
-        ) from error
-    return InkMachine(story)
-
-
-@contextmanager
-def _unplayable_as_fault() -> Iterator[None]:
-    """For a game that was begun on another computer."""
-    try:
-        yield
-    except Unplayable as error:
-        raise Fault("it needs a runtime that this computer does not have") from error
+        import_module(module)
+    # After the first: a platform that it does not know, a library that does not load, and one that lacks a function.
+    except (ImportError, RuntimeError, OSError, AttributeError) as error:
+        raise NoRuntime(module.partition(".")[0]) from error

@@ -64,6 +64,7 @@ class Output(Struct, kw_only=True):
     choices: list[str] = []
     links: dict[int, str] = {}
     has_timer: bool = False
+    ran_out: bool = False  # an Ink story stopped where its author wrote no end
     pictures: list[int] = []
     snapshot: bytes = b""
     length: int = 0

@@ -3,14 +3,12 @@
 import json
 import random
 import re
-import sys
 
 import pytest
 
 from bot.interpreters import player
 from bot.interpreters.files import read_story
 from bot.interpreters.storage import Files
-from bot.interpreters.story import Unplayable
 from bot.interpreters.turns import Choice, Line, Style, Wants
 from bot.interpreters.wasm.subset import Fault
 from maps import FOLDER
@@ -60,8 +58,12 @@ def test_only_an_offered_choice_is_taken(given):
 
 
 def test_simple_html_becomes_styles():
-    output = play(ink("^<B>a<em>b", "\n", "^c</em></b><br/>1 < 2 <u>", "end"))
-    assert output.spans == [(Style.BOLD, "a"), (Style.BOLD | Style.ITALIC, "b\n\nc"), (Style.PLAIN, "\n1 < 2 <u>")]
+    output = play(ink("^<B>a<em>b", "\n", "^c</em></b><br/>1 < 2 <sigh> <b", "end"))
+    assert output.spans == [
+        (Style.BOLD, "a"),
+        (Style.BOLD | Style.ITALIC, "b\n\nc"),
+        (Style.PLAIN, "\n1 < 2 <sigh> <b"),
+    ]
 
 
 def test_the_seed_decides_the_dice_and_the_snapshot_keeps_them():
@@ -78,10 +80,10 @@ def test_an_external_function_uses_its_fallback():
 
 def test_a_story_that_runs_out_of_content_has_ended():
     output = play(ink(*choice("On", "last"), "done", last=["^Last words.", "\n"]), 0)
-    assert (output.text, output.wants) == ("Last words.\n\n", Wants.NOTHING)
+    assert (output.text, output.wants, output.ran_out) == ("Last words.\n\n", Wants.NOTHING, True)
 
 
-@pytest.mark.parametrize("content", [["ev", {"x()": "missing"}, "/ev"], ["no command"], ["ev", "void", "/ev", "->->"]])
+@pytest.mark.parametrize("content", [["no command"], ["ev", "void", "/ev", "->->"]])
 def test_an_error_is_a_fault(content):
     with pytest.raises(Fault, match=r"^it met an error in its Ink"):
         play(ink(*content, "end"))
@@ -90,16 +92,6 @@ def test_an_error_is_a_fault(content):
 def test_endless_text_is_stopped():
     with pytest.raises(Fault, match="printed too much"):
         play(ink({"->": "again"}, again=["^" + "Rhubarb. " * 500, "\n", {"->": "again"}]))
-
-
-def test_without_bink_the_refusal_says_why(monkeypatch):
-    snapshot = play(doors()).snapshot
-    monkeypatch.delitem(sys.modules, "bot.interpreters.ink")
-    monkeypatch.setitem(sys.modules, "bink.story", None)
-    with pytest.raises(Unplayable, match="is not installed"):
-        play(doors())
-    with pytest.raises(Fault, match="needs a runtime"):
-        player.resume(doors(), snapshot, Choice(0), Files(None))
 
 
 def test_the_bundled_story_has_its_names():

@@ -11,11 +11,9 @@ from bot.engine import (
     BundledMap,
     Button,
     Chart,
-    Dice,
     Direction,
     Field,
     Findings,
-    Problem,
     Refused,
     Sight,
     StoredFiles,
@@ -72,13 +70,9 @@ class StoryGame(Game[Position, StoryEvent]):
         return running.play(story, state, action, files)
 
     def prove(self, story: Story) -> Findings:
-        """Ink is left out, since only a worker's deadline can stop its runtime."""
-        try:
-            if story.format != "ink":
-                self.start(story, Setup(Dice("1")), StoredFiles({}, 0))
-        except Refused as refusal:
-            return Findings(errors=(Problem(0, str(refusal), "The file may be damaged: download it again."),))
-        return Findings()
+        from bot.games.story import running
+
+        return running.prove(story)
 
     def read_line(self, story: Story, state: Position, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
         action = Action.parse(in_english(line) if line.startswith("move ") else line)
@@ -115,7 +109,12 @@ class StoryGame(Game[Position, StoryEvent]):
 
     def ending(self, story: Story, state: Position) -> Ending | None:
         """Return an ending once the story asks for nothing more. No format says whether the player won."""
-        return Ending(won=False, cause=_("The story is over"), judged=False) if state.asks == "nothing" else None
+        if state.asks != "nothing":
+            return None
+        cause = _("The story is over")
+        if state.ran_out:
+            cause = _("The story ran out of content here, which is its author’s bug. Undo goes back a turn")
+        return Ending(won=False, cause=cause, judged=False)
 
     def narrate(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
         """What it printed is the scene."""

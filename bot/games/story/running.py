@@ -5,7 +5,22 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import N_, TYPED, Action, Aside, Dice, NeedsFiles, Refused, Step, StoredFiles, _, sentences, unstyled
+from bot.engine import (
+    N_,
+    TYPED,
+    Action,
+    Aside,
+    Dice,
+    Findings,
+    NeedsFiles,
+    Problem,
+    Refused,
+    Step,
+    StoredFiles,
+    _,
+    sentences,
+    unstyled,
+)
 from bot.games.story import actions, controls, places, saves, words
 from bot.games.story.content import Story
 from bot.games.story.layout import lay_out
@@ -56,6 +71,25 @@ def play(
     return Step(step.state, [Pressed(shown), *step.events], step.files) if shown else step
 
 
+def prove(story: Story) -> Findings:
+    """Play the opening, and return what keeps the story from beginning or from going any further."""
+    try:
+        output = player.start(story.file, 1, Files({}))
+    except player.NoRuntime as missing:
+        return Findings(errors=(Problem(0, _no_runtime(missing)),))
+    except Unplayable as refusal:
+        return Findings(errors=(Problem(0, refusal.cause, refusal.fix),))
+    except Fault as fault:
+        fix = "The file may be damaged: download it again."
+        if story.format == "ink":
+            fix = "Play its opening in Inky, correct the loop or the error, and export it again."
+        return Findings(errors=(Problem(0, sentences(_stopped(fault), _("It cannot begin.")), fix),))
+    if output.ran_out:
+        cause = "The story runs out of content before its first choice."
+        return Findings(warnings=(Problem(0, cause, "Add a choice, a divert or “-> END” where it stops."),))
+    return Findings()
+
+
 def _chosen_save(before: Position, action: Action, stored: StoredFiles | None) -> int:
     """Return the number of the save that the action restores or deletes, or 0 if it does neither."""
     if action.verb not in (saves.RESTORE, saves.DELETE):
@@ -93,11 +127,25 @@ def _run(turn: Callable[[], Output], advice: str) -> Output:
         return turn()
     except FilesNeeded:
         raise NeedsFiles from None
+    except player.NoRuntime as missing:
+        raise Refused(_no_runtime(missing)) from None
     except Unplayable as refusal:
         raise Refused(sentences(refusal.cause, refusal.fix)) from None
     except Fault as fault:
-        stopped = _LIMITS_PASSED.get(str(fault), N_("The story was stopped by a fault of its own ({cause})."))
-        raise Refused(sentences(_(stopped, cause=str(fault)), advice)) from None
+        raise Refused(sentences(_stopped(fault), advice)) from None
+
+
+def _stopped(fault: Fault) -> str:
+    stopped = _LIMITS_PASSED.get(str(fault), N_("The story was stopped by a fault of its own ({cause})."))
+    return _(stopped, cause=str(fault))
+
+
+def _no_runtime(missing: player.NoRuntime) -> str:
+    return _(
+        "This kind of story needs the package {package}, which is not installed here or has no build for this "
+        "computer. Whoever runs the bot can install it on a system that it supports, such as x86-64 Linux.",
+        package=missing.package,
+    )
 
 
 def _step(story: Story, before: Position, given: Input, output: Output, files: Files) -> Step[Position, StoryEvent]:
@@ -124,6 +172,7 @@ def _step(story: Story, before: Position, given: Input, output: Output, files: F
         choices=tuple(" ".join(unstyled(choice).split()) for choice in output.choices),
         links=output.links,
         has_timer=output.has_timer,
+        ran_out=output.ran_out,
         saves=files.saves() if files.used_saves else listed,
         saves_full=files.refused_save and files.is_full(),
         words=seen,

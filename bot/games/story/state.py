@@ -20,6 +20,7 @@ class Position(Struct, frozen=True, omit_defaults=True):
     choices: tuple[str, ...] = ()
     links: dict[int, str] = {}
     has_timer: bool = False
+    ran_out: bool = False  # it ended only because its author wrote no more
     saves: dict[int, str] = {}  # just after a save or a restore: the turn and the place of each
     saves_full: bool = False  # a save was just refused, and there is still no room for one
     words: str = ""  # those seen that the story knows, the latest first
