@@ -40,7 +40,8 @@ def _own_words(turns: Sequence[Row], player_id: int, state: str) -> re.Pattern[s
             own.update(set(typed) - seen)
             if len(typed) >= _SENTENCE_WORDS:
                 own.update((line, line.partition(" ")[2]))  # with and without its verb, as in "say …"
-        seen.update(typed, *(_WORD.findall(event["text"].casefold()) for event in msgspec.json.decode(events)))
+        printed = " ".join(event.get("text", "") for event in msgspec.json.decode(events))
+        seen.update(typed, _WORD.findall(printed.casefold()))
     longest_first = sorted(own, key=len, reverse=True)
     return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE) if own else None
 
@@ -48,12 +49,12 @@ def _own_words(turns: Sequence[Row], player_id: int, state: str) -> re.Pattern[s
 async def _remove(tx: Connection, save_id: int, state: str, turns: Sequence[Row], echo: re.Pattern[str]) -> None:
     for number, _actor_id, _action, stored in turns:
         events = msgspec.json.decode(stored)
-        cleaned = [event | {"text": echo.sub(REMOVED, event["text"])} for event in events]
+        cleaned = [_without_echoes(event, echo) for event in events]
         if cleaned != events:
             sql = "UPDATE turns SET events = ? WHERE save_id = ? AND number = ?"
             await tx.query(sql, msgspec.json.encode(cleaned).decode(), save_id, number)
         # States are large, so only those that can hold an echo are read. A turn with no text shows an earlier turn's.
-        if cleaned != events or not events:
+        if cleaned != events or not any(event["type"] == "Printed" for event in events):
             await _clean_state_before(tx, save_id, number + 1, echo)
     await tx.query("UPDATE saves SET state = ?, revision = revision + 1 WHERE id = ?", _cleaned(state, echo), save_id)
     await tx.query("UPDATE parties SET previous_state = NULL WHERE id = ?", save_id)
@@ -66,10 +67,13 @@ async def _clean_state_before(tx: Connection, save_id: int, number: int, echo: r
 
 
 def _cleaned(state: str, echo: re.Pattern[str]) -> str:
-    """Return a story's stored state without the echoes in the parts that its card shows."""
     fields = _decoded(state)
-    shown = {name: echo.sub(REMOVED, fields[name]) for name in ("text", "status") if name in fields}
-    return msgspec.json.encode(fields | shown).decode() if fields else state
+    return msgspec.json.encode(_without_echoes(fields, echo)).decode() if fields else state
+
+
+def _without_echoes(fields: dict[str, str], echo: re.Pattern[str]) -> dict[str, str]:
+    """Return a story's state or event without the echoes in the parts that players see."""
+    return fields | {name: echo.sub(REMOVED, fields[name]) for name in ("text", "status") if name in fields}
 
 
 def _decoded(state: str) -> dict[str, str]:
