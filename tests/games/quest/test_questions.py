@@ -54,7 +54,7 @@ def test_shuffled_choices_differ_between_games_and_are_stored_by_their_words():
 def test_each_answer_is_in_the_log():
     player = asked(answer="14", tries=1)
     events = GAME.play(player.world, player.state, Action("answer", "41")).events
-    assert QuestGame().answers(player.world, events) == [Answer("First?", "41", correct=False)]
+    assert QuestGame().answers(player.world, events) == [Answer("First?", "41", False, "q")]
 
 
 def test_a_history_replays_where_a_new_version_has_things_in_another_order():
