@@ -1,8 +1,8 @@
 """The built-in games, for reading files as the bot would."""
 
+from bot.content.catalog import Catalog
 from bot.engine import Reading, ReadOptions, World
 from bot.games.registry import BUILT_IN
-from bot.host.catalog import Catalog
 
 CATALOG = Catalog(game() for game in BUILT_IN)
 BUNDLED_WORLDS = [name for name in CATALOG.bundled if name != "story"]  # the maps that have rooms

@@ -13,9 +13,10 @@ from bot.app import App
 from bot.engine import Action
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
+from bot.features.privacy.export import export
+from bot.features.privacy.tables import erasures
 from bot.host.request import Caller
 from bot.storage.opening import open_database
-from bot.storage.tables import erasures
 
 PLAYER = Caller(id=10**17, name="player")
 
@@ -31,13 +32,13 @@ async def _measure(path: Path, count: int) -> None:
         host = app.host
         await host.serve(PLAYER, lambda request: start.play(request, PlayOptions(game="wumpus")))
         await fill(db, count)
-        retention, exporter = app.retention, app.exporter
+        retention = app.retention
         servers = set(range(1, 2501))
         await retention.sync_servers(servers, lambda _: False)
         print(f"{count:,} saves, {path.stat().st_size >> 20:,} MiB")
         await _time("Syncing 2,500 servers", retention.sync_servers(servers, lambda _: False))
         await _time("One run of pruning", retention.prune())
-        await _time("An export", host.serve(PLAYER, exporter.export))
+        await _time("An export", host.serve(PLAYER, export))
         await _time("A deletion", host.press(PLAYER, Action("privacy.delete"), None))
         await _time("The VACUUM, if it was put off", erasures.run_pending(db))
 

@@ -24,10 +24,10 @@ from pathlib import Path
 
 from benchmarks.regtest import read_script
 from bot.app import App
+from bot.content.maps import MapChoice
 from bot.engine import TYPED, Action, ReadOptions, unstyled
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
-from bot.host.maps import MapChoice
 from bot.host.request import Caller
 from bot.host.screen import Screen
 from bot.storage.backends.sqlite import FILE_SIZE
@@ -53,7 +53,7 @@ class Player:
     """Someone new, with no saved files, and the last card that they saw."""
 
     def __init__(self, app: App) -> None:
-        self._app, self._caller = app, Caller(id=next(_ids), name="Player", guild=1, scrolls=True)
+        self._app, self._caller = app, Caller(id=next(_ids), name="Player", guild=1, in_terminal=True)
         self.card = Screen(title="")
 
     async def start(self, story: Path) -> bool:
@@ -65,7 +65,7 @@ class Player:
                 await worlds.put(tx, stored)
             options = PlayOptions(game="story", map=MapChoice(story.name, stored.hash), seed=1)
             self.card = await self._app.host.serve(self._caller, lambda request: start.play(request, options))
-        return self.card.ticket is not None
+        return self.card.turn_ref is not None
 
     async def type(self, line: str) -> None:
         self.card = await self._app.host.type_line(self._caller, line)
@@ -74,7 +74,7 @@ class Player:
         if action.verb == TYPED:
             await self.type(action.words)
         else:
-            self.card = await self._app.host.press(self._caller, action, self.card.ticket)
+            self.card = await self._app.host.press(self._caller, action, self.card.turn_ref)
 
 
 def find(folder: Path, pattern: str) -> list[Path]:

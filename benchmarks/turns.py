@@ -17,11 +17,11 @@ from pathlib import Path
 from benchmarks.catalog import read_map
 from benchmarks.large_database import fill, numbers_up_to
 from bot.app import App
+from bot.content.maps import MapChoice
 from bot.engine import ReadOptions
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
 from bot.host.host import Host
-from bot.host.maps import MapChoice
 from bot.host.request import Caller
 from bot.host.screen import Screen
 from bot.storage.opening import open_database
@@ -74,10 +74,10 @@ class Players:
     async def _wander(self, caller: Caller, turns: int) -> None:
         for _ in range(turns):
             card = self._cards[caller]
-            assert card.ticket, card.text
+            assert card.turn_ref, card.text
             pad = card.rows[0]
             assert isinstance(pad, tuple)
-            self._cards[caller] = await self.host.press(caller, self._chance.choice(pad).action, card.ticket)
+            self._cards[caller] = await self.host.press(caller, self._chance.choice(pad).action, card.turn_ref)
 
 
 def _memory_mib() -> float:

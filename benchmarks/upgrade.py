@@ -15,6 +15,7 @@ from contextlib import chdir, closing
 from pathlib import Path
 
 from benchmarks.large_database import numbers_up_to
+from bot.features.privacy.tables import privacy
 from bot.storage import migrate
 from bot.storage.backends.locations import locate
 from bot.storage.backends.snapshots import open_snapshot
@@ -74,7 +75,7 @@ async def summary(url: str) -> tuple[object, ...]:
 
 
 async def reset(url: str, source: Path) -> None:
-    await restore_backup(source, locate(url))
+    await restore_backup(source, locate(url), privacy.forget)
     for folder in (Path("data", "backups"), Path("backups")):
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 
 from discord.ext import commands
 
+from bot.content.catalog import Catalog
 from bot.discord_ui.client import Client
 from bot.discord_ui.outbox import DiscordOutbox
 from bot.engine import AnyGame
@@ -19,24 +20,33 @@ from bot.features.library import manage as library
 from bot.features.library.upload import Uploader
 from bot.features.moderation.actions import Moderation
 from bot.features.party import manage as party
+from bot.features.party import shared
 from bot.features.party.scheduler import PartyScheduler
+from bot.features.party.tables.parties import Mode
 from bot.features.party.updates import Parties
-from bot.features.play import feature as play
+from bot.features.preferences import language, plain
 from bot.features.privacy import delete, retention
-from bot.features.privacy.export import Exporter
-from bot.features.profile import feature as profile
+from bot.features.profile import awards, page, record
+from bot.features.race import rules as race_rules
+from bot.features.race.start import play_on
 from bot.features.report import recording
-from bot.features.settings import language, plain, server
+from bot.features.routing import Router
+from bot.features.settings import server
 from bot.games.registry import installed_games
-from bot.host.catalog import Catalog
-from bot.host.content_cache import ContentCache
 from bot.host.host import FLOOD_BURST, FLOOD_RATE, Host
-from bot.host.periodic import repeat
-from bot.host.request import Services
-from bot.storage.batching import WriteBatcher
+from bot.host.request import Route, Services
 from bot.storage.database import Database
-from bot.storage.tables import changes
+from bot.timing.periodic import repeat
 from bot.workers.pool import WorkerPool
+
+# Each is called for every opening, turn and quit, in this order, and may add rows to its commit.
+TURN_HOOKS = (
+    hunt.refresh_posts,
+    awards.award_in_play,
+    record.store_result,
+    recording.record_turn,
+    language.note_discord_language,
+)
 
 
 class App:
@@ -53,28 +63,32 @@ class App:
         clock: Callable[[], float] = time.time,
         workers: WorkerPool | None = None,
     ) -> None:
-        self.catalog = catalog = Catalog(games or installed_games())
-        workers = workers or WorkerPool()
-        contents = ContentCache(db, catalog, workers)
-        self.services = Services(db, WriteBatcher(db, changes.apply), catalog, contents, workers, clock, zone)
-        self.leaderboard = Leaderboard(catalog, boards.RANKINGS)
-        self.parties = Parties(self.services)
+        self.catalog = Catalog(games or installed_games())
+        self.services = Services(db, self.catalog, workers or WorkerPool(), clock, zone, TURN_HOOKS)
+        self.leaderboard = Leaderboard(self.catalog, boards.RANKINGS)
+        self.parties = Parties(self.services, dict.fromkeys(Mode, shared.RULES) | {Mode.RACE: race_rules.RULES})
         self.moderation = Moderation(self.leaderboard, self.parties)
-        self.uploader, self.exporter = Uploader(), Exporter(clock)
-        features = (
-            play.feature(clock),
-            party.feature(self.parties),
-            self.leaderboard.feature,
-            self.moderation.feature,
-            self.uploader.feature,
-            *(module.FEATURE for module in (hunt, library, profile, recording, server, plain, language)),
-            delete.feature(self.parties),
-        )
-        self.host = Host(self.services, features, flood_burst, flood_rate)
-        self.retention = retention.Retention(self.services)
+        self.uploader, self.retention = Uploader(), retention.Retention(self.services)
+        routes: dict[str, Route] = {
+            **hunt.ROUTES,
+            **library.ROUTES,
+            **page.ROUTES,
+            **server.ROUTES,
+            **plain.ROUTES,
+            **language.ROUTES,
+            **party.routes(self.parties),
+            **self.leaderboard.routes,
+            **self.moderation.routes,
+            "maps.replace": self.uploader.confirm,
+            "party.next": partial(party.by_id, self.parties, play_on),
+            "privacy.delete": partial(delete.delete, self.parties),
+            "privacy.keep": delete.keep,
+        }
+        self.router = Router(routes, self.parties)
+        self.host = Host(self.services, self.router.answer, flood_burst, flood_rate)
 
     async def aclose(self) -> None:
-        await self.host.aclose()
+        await self.services.aclose()
 
 
 class Bot(Client):

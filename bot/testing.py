@@ -15,11 +15,11 @@ from typing import Any
 
 import msgspec
 
+from bot.content.catalog import Catalog, why_unsuited
 from bot.engine import Action, AnyGame, Aside, Dice, Direction, Refused, Setup, Sight, Step, Turn
 from bot.engine.languages import ENGLISH, current_language
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Menu, Row, buttons_in
 from bot.games.registry import BUILT_IN
-from bot.host.catalog import Catalog, why_unsuited
 
 Played = tuple[Any, tuple[Turn[Any], ...]]  # a state, and the turns that led to it
 
@@ -111,7 +111,7 @@ def _check_actions(game: AnyGame, content: Any, state: Any) -> None:
 
 def _check_charts(game: AnyGame, content: Any, state: Any, history: Sequence[Turn[Any]]) -> None:
     for sight in Sight if game.has_map(content) else ():
-        chart = game.chart(content, state, history if game.about.reviewed else (), sight)
+        chart = game.chart(content, state, history if game.needs_history else (), sight)
         assert {chart.here, *chart.visited, *chart.marks} <= set(range(len(chart.world.rooms))), "no such room"
         assert chart.whole or sight is not Sight.REVEALED, "a cheat must see the whole map"
 

@@ -8,8 +8,8 @@ from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices, offer
 from bot.features.library import browse
 from bot.features.library.upload import Upload
+from bot.features.play import suggestions
 from bot.features.report import command
-from bot.host import suggestions
 
 
 class LibraryCog(Cog):

@@ -8,10 +8,14 @@ from discord.ext import commands
 
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices, offer
+from bot.engine import Action
 from bot.features.party import card_parts as parts
-from bot.features.party import manage
-from bot.features.party.start import MODES, PartyOptions, start_party
-from bot.host import suggestions
+from bot.features.party import manage, shared
+from bot.features.party.start import MODES, PartyOptions
+from bot.features.play import suggestions
+from bot.features.routing import start_party
+from bot.host.lines import typed_command
+from bot.host.request import Command
 from bot.host.screen import Delivery, Screen
 
 
@@ -72,7 +76,7 @@ class PartyCog(Cog):
         Args:
             text: Such as n, shoot 7 or take lamp.
         """
-        await self._manage(interaction, partial(manage.type_line, self.app.host.router), text)
+        await self._send(interaction, typed_command(text))
 
     @do.autocomplete("text")
     async def suggest_command(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -90,17 +94,17 @@ class PartyCog(Cog):
         Args:
             turn: The number at the foot of that turn's card, or in the log.
         """
-        await self._manage(interaction, manage.rewind, str(turn))
+        await self._manage(interaction, shared.rewind, str(turn))
 
     @party.command()
     async def options(self, interaction: discord.Interaction) -> None:
         """See the party's map, log, hints and members."""
-        await self._manage(interaction, manage.press, parts.OPTIONS.action.verb)
+        await self._send(interaction, Command(parts.OPTIONS.action))
 
     @party.command()
     async def cheat(self, interaction: discord.Interaction) -> None:
         """See all that the party's game hides, in private. For its starter or an admin."""
-        await self._manage(interaction, manage.press, "cheat")
+        await self._send(interaction, Command(Action("cheat")))
 
     @party.command()
     async def remove(self, interaction: discord.Interaction, member: discord.User) -> None:
@@ -122,6 +126,11 @@ class PartyCog(Cog):
         self.bot.scheduler.card_written(screen.shared, message_id, began, succeeded=succeeded)
         if screen.delivery is Delivery.PUBLIC and succeeded:
             await self.bot.scheduler.posted(screen.shared.id, message_id)
+
+    async def _send(self, interaction: discord.Interaction, command: Command) -> None:
+        await self.dispatcher.serve(
+            interaction, lambda request: self.app.router.answer_in_channel_party(request, command)
+        )
 
     async def _manage(self, interaction: discord.Interaction, operation: manage.Operation, words: str = "") -> None:
         await self.dispatcher.serve(

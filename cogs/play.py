@@ -5,9 +5,8 @@ from discord import app_commands
 
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices, offer
-from bot.features.play import start
+from bot.features.play import start, suggestions
 from bot.features.play.start import PlayOptions
-from bot.host import suggestions
 
 
 class PlayCog(Cog):
@@ -62,7 +61,7 @@ class PlayCog(Cog):
         Args:
             direction: Such as n or north. In wumpus, a cave's number will do.
         """
-        await self.dispatcher.type_line(interaction, f"/move {direction}")
+        await self.dispatcher.run_command(interaction, "move", direction)
 
     @move.autocomplete("direction")
     async def suggest_direction(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -84,42 +83,42 @@ class PlayCog(Cog):
     @app_commands.command()
     async def look(self, interaction: discord.Interaction) -> None:
         """Bring back your card."""
-        await self.dispatcher.type_line(interaction, "/look")
+        await self.dispatcher.run_command(interaction, "look")
 
     @app_commands.command()
     async def map(self, interaction: discord.Interaction) -> None:
         """See what you know of the map."""
-        await self.dispatcher.type_line(interaction, "/map")
+        await self.dispatcher.run_command(interaction, "map")
 
     @app_commands.command()
     async def stats(self, interaction: discord.Interaction) -> None:
         """See this game's figures, and your record over all games."""
-        await self.dispatcher.type_line(interaction, "/stats")
+        await self.dispatcher.run_command(interaction, "stats")
 
     @app_commands.command()
     async def hint(self, interaction: discord.Interaction) -> None:
         """Ask the coach what to do next. The game will not be ranked."""
-        await self.dispatcher.type_line(interaction, "/hint")
+        await self.dispatcher.run_command(interaction, "hint")
 
     @app_commands.command()
     async def cheat(self, interaction: discord.Interaction) -> None:
         """See the whole map and all that it hides. The game will not be ranked."""
-        await self.dispatcher.type_line(interaction, "/cheat")
+        await self.dispatcher.run_command(interaction, "cheat")
 
     @app_commands.command()
     async def quit(self, interaction: discord.Interaction) -> None:
         """Stop this game. You can resume it from /saves."""
-        await self.dispatcher.type_line(interaction, "/quit")
+        await self.dispatcher.run_command(interaction, "quit")
 
     @app_commands.command()
     async def saves(self, interaction: discord.Interaction) -> None:
         """List your games, to resume or delete one."""
-        await self.dispatcher.type_line(interaction, "/saves")
+        await self.dispatcher.run_command(interaction, "saves")
 
     @app_commands.command()
     async def help(self, interaction: discord.Interaction) -> None:
         """Learn how to play, and start a game."""
-        await self.dispatcher.type_line(interaction, "/help")
+        await self.dispatcher.run_command(interaction, "help")
 
 
 async def setup(bot: Bot) -> None:

@@ -25,9 +25,7 @@ class PrivacyCog(Cog):
         Args:
             part: Only if you were told that there is more than one.
         """
-        await self.dispatcher.serve(
-            interaction, lambda request: self.app.exporter.export(request, part), timeout=export.TIMEOUT
-        )
+        await self.dispatcher.serve(interaction, lambda request: export.export(request, part), timeout=export.TIMEOUT)
 
     @group.command(name="delete")
     async def delete_data(self, interaction: discord.Interaction) -> None:

@@ -16,12 +16,12 @@ class PvzCog(Cog):
         Args:
             kind: A special attack hits harder, and you have few.
         """
-        await self.dispatcher.type_line(interaction, f"/attack {kind}")
+        await self.dispatcher.run_command(interaction, "attack", kind)
 
     @app_commands.command()
     async def rest(self, interaction: discord.Interaction) -> None:
         """Regain health and special attacks in a peaceful room."""
-        await self.dispatcher.type_line(interaction, "/rest")
+        await self.dispatcher.run_command(interaction, "rest")
 
 
 async def setup(bot: Bot) -> None:

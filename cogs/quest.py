@@ -5,16 +5,16 @@ from discord import app_commands
 
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices
-from bot.host import suggestions
+from bot.features.play import suggestions
 from bot.host.request import Request
-from bot.host.suggestions import Suggestion
+from bot.host.suggestions import Suggestion, among
 
 
 class QuestCog(Cog):
     @app_commands.command()
     async def inventory(self, interaction: discord.Interaction) -> None:
         """See what you carry."""
-        await self.dispatcher.type_line(interaction, "/inventory")
+        await self.dispatcher.run_command(interaction, "inventory")
 
     @app_commands.command()
     async def take(self, interaction: discord.Interaction, item: str) -> None:
@@ -23,7 +23,7 @@ class QuestCog(Cog):
         Args:
             item: Part of its name will do.
         """
-        await self.dispatcher.type_line(interaction, f"/take {item}")
+        await self.dispatcher.run_command(interaction, "take", item)
 
     @take.autocomplete("item")
     async def suggest_item_here(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -37,7 +37,7 @@ class QuestCog(Cog):
             item: Part of its name will do.
             on: What to use it on.
         """
-        await self.dispatcher.type_line(interaction, f"/use {item} on {on}" if on else f"/use {item}")
+        await self.dispatcher.run_command(interaction, "use", f"{item} on {on}" if on else item)
 
     @use.autocomplete("item")
     async def suggest_item_carried(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -50,11 +50,11 @@ class QuestCog(Cog):
 
 
 async def _items(request: Request, typed: str) -> list[Suggestion]:
-    return suggestions.among((item for item, _ in await _uses(request)), typed)
+    return among((item for item, _ in await _uses(request)), typed)
 
 
 async def _targets(request: Request, item: str, typed: str) -> list[Suggestion]:
-    return suggestions.among((on for used, on in await _uses(request) if item.casefold() in used.casefold()), typed)
+    return among((on for used, on in await _uses(request) if item.casefold() in used.casefold()), typed)
 
 
 async def _uses(request: Request) -> list[tuple[str, str]]:

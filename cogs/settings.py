@@ -8,7 +8,8 @@ from discord import app_commands
 
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices
-from bot.features.settings import language, plain, server
+from bot.features.preferences import language, plain
+from bot.features.settings import server
 
 
 class SettingsCog(Cog):

@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices
-from bot.host import suggestions
+from bot.features.play import suggestions
 
 
 class WumpusCog(Cog):
@@ -16,7 +16,7 @@ class WumpusCog(Cog):
         Args:
             cave: Its number, or the direction of its tunnel.
         """
-        await self.dispatcher.type_line(interaction, f"/shoot {cave}")
+        await self.dispatcher.run_command(interaction, "shoot", cave)
 
     @shoot.autocomplete("cave")
     async def suggest_cave(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -27,7 +27,7 @@ class WumpusCog(Cog):
     @app_commands.command()
     async def review(self, interaction: discord.Interaction) -> None:
         """Go over a finished hunt with the coach."""
-        await self.dispatcher.type_line(interaction, "/review")
+        await self.dispatcher.run_command(interaction, "review")
 
 
 async def setup(bot: Bot) -> None:

@@ -8,6 +8,7 @@ import click
 
 from bot.cli.common import PATH, Failure
 from bot.engine import counted
+from bot.features.privacy.tables import privacy
 from bot.ops.config import load_settings
 from bot.storage.backends.connections import explain_errors
 from bot.storage.backends.locations import Location, locate, with_ending
@@ -32,7 +33,7 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Put a backup in the database's place."""
     location = locate(load_settings().database_url)
-    kept, carried = asyncio.run(restore_backup(file, location, _show_progress))
+    kept, carried = asyncio.run(restore_backup(file, location, privacy.forget, _show_progress))
     print(f"Restored {location} from {file}.")
     if kept:
         print(f"What it replaced is kept in {kept}.")

@@ -14,10 +14,10 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from bot.app import App, Bot
+from bot.content.catalog import Catalog
 from bot.engine import vocabulary
 from bot.engine.languages import ENGLISH, FOLDER, Domain, Language, languages
 from bot.games.registry import BUILT_IN
-from bot.host.catalog import Catalog
 from bot.storage.opening import open_database
 
 _KEYWORDS: Any = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from bot.cli.common import PATH, located, read_limited, read_options
+from bot.content.catalog import Catalog
 from bot.engine import Chart, Content, Credits, Problem, ReadOptions, World, printable
 from bot.features.library.check import Report, check_file, summary_lines
 from bot.formats.errors import UNKNOWN
 from bot.games.registry import installed_games
-from bot.host.catalog import Catalog
 from bot.ops.config import export_picture_font
 from bot.pictures import draw
 

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import click
 
+from bot.content.catalog import Catalog
 from bot.engine import Content, Problem, ReadOptions, sentences
-from bot.host.catalog import Catalog
 from bot.ops.config import origin_of
 
 F = TypeVar("F", bound=Callable[..., object])

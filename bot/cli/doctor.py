@@ -12,11 +12,11 @@ from msgspec import Struct
 
 from bot.app import App, Bot
 from bot.cli.common import with_origin
+from bot.content.catalog import Catalog
 from bot.discord_ui.login import ENDPOINT_SET, LoginProblem, clean_token, explain_login_errors
 from bot.engine import counted, listed, printable, sentences
 from bot.features.library.check import check_file
 from bot.games.registry import load_games
-from bot.host.catalog import Catalog
 from bot.ops.config import BadSetting, Settings, export_picture_font, load_settings, origin_of
 from bot.storage.backends.locations import Location, backup_path, locate
 from bot.storage.backup.health import examine

@@ -10,13 +10,13 @@ from typing import Any
 import click
 
 from bot.cli.common import PATH, Failure, read_limited, read_options
+from bot.content.catalog import Catalog
+from bot.content.maps import map_key
 from bot.engine import ReadOptions, length, printable
 from bot.features.library.check import check_upload
 from bot.features.library.naming import MAX_MAP_NAME, choose_name, other_work
 from bot.features.library.upload import add_version
 from bot.games.registry import installed_games
-from bot.host.catalog import Catalog
-from bot.host.maps import map_key
 from bot.ops.config import export_picture_font, load_settings
 from bot.storage.backends.connections import explain_errors
 from bot.storage.backends.locations import locate

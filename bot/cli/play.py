@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from bot.app import App
 from bot.cli.common import Failure, open_map, read_options
+from bot.content.maps import MapChoice, map_key
 from bot.engine import ReadOptions, listed, printable
 from bot.engine.languages import ENGLISH, Language, find_language, installed_language, languages, using
 from bot.features.play.start import PlayOptions
-from bot.host.maps import MapChoice, map_key
 from bot.ops.config import load_settings
 from bot.storage.opening import open_database
 from bot.storage.tables import worlds

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from bot.cli.common import PATH, Failure, located, open_map
+from bot.content.catalog import Catalog
 from bot.engine import ReadOptions, World, counted, printable
 from bot.games.quest.definition import QuestWorld
 from bot.games.quest.file.starter import starter
 from bot.games.quest.solver.proof import Unsolved, walkthrough
 from bot.games.quest.solver.solve import has_dice, typed
 from bot.games.registry import installed_games
-from bot.host.catalog import Catalog
 
 
 @click.command()

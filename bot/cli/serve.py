@@ -15,12 +15,12 @@ from bot.app import App, Bot
 from bot.cli.common import Failure, with_origin
 from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
 from bot.engine import sentences
-from bot.host.periodic import repeat
 from bot.ops.config import Settings, export_picture_font, load_settings, origin_of
 from bot.ops.logs import start_logging
 from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, maintain_backups
 from bot.storage.database import DATABASE_FAULTS, CannotOpen
 from bot.storage.opening import open_database
+from bot.timing.periodic import repeat
 from bot.workers.pool import WorkerPool
 
 log = logging.getLogger(__name__)

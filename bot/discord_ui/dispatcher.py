@@ -16,14 +16,14 @@ from bot.discord_ui.outbox import lacks_to_post
 from bot.discord_ui.render.controls import read_control
 from bot.discord_ui.render.message import message_of
 from bot.discord_ui.reply import Reply
-from bot.engine import printable
+from bot.engine import Action, printable
 from bot.engine.languages import current_language, find_language
 from bot.host import errors
 from bot.host.host import REQUEST_TIMEOUT, Host
-from bot.host.limits import RateLimit
 from bot.host.request import Caller, Handler, Request
-from bot.host.screen import Screen, Ticket
+from bot.host.screen import Screen, TurnRef
 from bot.host.suggestions import Suggestion
+from bot.timing.limits import RateLimit
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +39,10 @@ class Dispatcher:
         self._under_way = 0
         self._warnings = RateLimit(1, 0.2, time.monotonic)  # or a flood of messages would get a flood of answers
 
+    async def run_command(self, interaction: discord.Interaction, verb: str, words: str = "") -> None:
+        """Answer a slash command that stands for an action in the member's current game."""
+        await self.answer(interaction, lambda caller: self.host.run_command(caller, Action(verb, words)))
+
     async def type_line(self, interaction: discord.Interaction, line: str) -> None:
         await self.answer(interaction, lambda caller: self.host.type_line(caller, line))
 
@@ -48,8 +52,8 @@ class Dispatcher:
         await self.answer(interaction, lambda caller: self.host.serve(caller, handler, timeout=timeout))
 
     async def press(self, interaction: discord.Interaction) -> None:
-        action, ticket = read_control(interaction.data)
-        await self.answer(interaction, lambda caller: self.host.press(caller, action, ticket), ticket)
+        action, turn_ref = read_control(interaction.data)
+        await self.answer(interaction, lambda caller: self.host.press(caller, action, turn_ref), turn_ref)
         interaction.message = None  # an interaction is in a cycle, and would hold this until the next collection
 
     async def read(self, message: discord.Message) -> None:
@@ -79,7 +83,7 @@ class Dispatcher:
         self,
         interaction: discord.Interaction,
         ask: Callable[[Caller], Awaitable[Screen]],
-        pressed: Ticket | None = None,
+        pressed: TurnRef | None = None,
     ) -> None:
         if interaction.id in self._seen:
             return

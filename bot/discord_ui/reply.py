@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from bot.discord_ui.render.controls import modal_of
 from bot.discord_ui.render.message import Message, Runner, message_of
-from bot.host.screen import Delivery, Screen, Ticket
+from bot.host.screen import Delivery, Screen, TurnRef
 
 DEFER_AFTER = 2.0  # of the three seconds that Discord allows
 SLOW_UPLINK = 32_000  # bytes a second, since uploading counts against them
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction, pressed: Ticket | None, run: Runner) -> None:
+    def __init__(self, interaction: discord.Interaction, pressed: TurnRef | None, run: Runner) -> None:
         """`pressed` is the ticket of a game's own control, if one was pressed."""
         self._interaction, self._pressed, self._run = interaction, pressed, run
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring, None)
@@ -34,7 +34,7 @@ class Reply:
         """A box can only be the first response, and never to another box. Otherwise the screen has a button for it."""
         if screen.prompt and not self.late and self._interaction.type is not discord.InteractionType.modal_submit:
             self._timer.cancel()
-            await self._interaction.response.send_modal(modal_of(screen.prompt, screen.ticket))
+            await self._interaction.response.send_modal(modal_of(screen.prompt, screen.turn_ref))
         elif screen.shared and screen.plain:  # the others keep their card, and this member gets their own
             if screen.delivery is Delivery.PUBLIC:
                 await self._send_shared(replace(screen, plain=False))
@@ -59,7 +59,7 @@ class Reply:
     async def _send(self, screen: Screen) -> int | None:
         """The id of the message that now shows the screen."""
         interaction = self._interaction
-        has_pictures = screen.chart or screen.make_chart or screen.pictures
+        has_pictures = screen.chart or screen.pictures
         can_attach = not has_pictures or interaction.guild_id is None or interaction.app_permissions.attach_files
         message = await message_of(screen, self._run, can_attach=can_attach)
         self._timer.cancel()
@@ -105,7 +105,7 @@ class Reply:
             return pressed.flags.ephemeral
         if self._in_dm or pressed.flags.ephemeral:
             return self._in_dm or self._pressed is not None or not screen.public
-        same_game = self._pressed and screen.ticket and self._pressed.save == screen.ticket.save
+        same_game = self._pressed and screen.turn_ref and self._pressed.save == screen.turn_ref.save
         return bool(self._pressed and (screen.public or same_game))
 
     def _hidden(self, screen: Screen) -> bool:

@@ -41,7 +41,7 @@ class About(Struct, frozen=True, kw_only=True):
     default_map: str = ""  # a game with none is played on no content
     roles: tuple[str, ...] = ()  # what `/play class` accepts
     role_aliases: dict[str, str] = {}
-    reviewed: bool = False  # whether `review` and `debrief` have anything to say
+    reviewed: bool = False  # `chart` and `hint` need the history. A game that implements `review` gets it anyway
     low_score_leads: bool = False  # true where the score counts actions taken
     literal: bool = False  # it gets each line as `Action(TYPED, line)`; only one that starts with / is the host's
     featured: bool = False  # of a game's modes, the one that the menu offers
@@ -295,6 +295,11 @@ class Game(ABC, Generic[S, E]):
     def upgrade_state(self, stored: dict[str, Any], version: int) -> dict[str, Any]:
         """A state's JSON as the version after `version` would have stored it."""
         return stored
+
+    @property
+    def needs_history(self) -> bool:
+        """Whether `chart`, `hint`, `review` and `debrief` are given all of the game's turns, and not an empty list."""
+        return self.about.reviewed or self.implements("review") or self.implements("debrief")
 
     def implements(self, method: str) -> bool:
         return getattr(type(self), method) is not getattr(Game, method)

@@ -6,13 +6,12 @@ Text that is defined on import is marked with `N_`, and passed through `_` when 
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+from babel import lists, numbers
 
 from bot.engine.bidi import RIGHT_TO_LEFT, isolated
 from bot.engine.languages import current_language
-
-if TYPE_CHECKING:
-    from datetime import date
 
 _AFTER_WIDE_MARK = re.compile("(?<=[。！？]) ")
 
@@ -47,10 +46,6 @@ def N_(message: str) -> str:  # noqa: N802 (gettext's own name)
 
 
 def number(value: float) -> str:
-    if isinstance(value, int) and abs(value) < 1000:
-        return str(value)  # the same in every language, and much quicker
-    from babel import numbers  # loaded on first use, as its data is
-
     return numbers.format_decimal(value, locale=current_language.get().locale)
 
 
@@ -61,17 +56,7 @@ def percent(chance: float) -> str:
     return _("{number}%", number=number(value))
 
 
-def month_name(day: "date") -> str:
-    from babel import dates
-
-    return dates.format_skeleton("yMMMM", day, locale=current_language.get().locale)
-
-
 def format_list(items: list[str], style: Literal["standard", "or"]) -> str:
-    if len(items) < 2:
-        return "".join(items)
-    from babel import lists
-
     return lists.format_list(items, style, current_language.get().locale)
 
 

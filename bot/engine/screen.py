@@ -39,7 +39,7 @@ def meter(name: str, level: int, full: int) -> Field:
     return Field(name, str(level), level=level, gauge=full)
 
 
-class Button(Struct, frozen=True, cache_hash=True):
+class Button(Struct, frozen=True):
     """An action on offer. `str(action)` is part of a Discord id, so it must fit `MAX_ACTION`."""
 
     label: str

@@ -1,16 +1,18 @@
-"""The card of a game: its scene, what just happened, and the buttons of the host's tools."""
+"""Builds the card of a game: its scene, what has just happened, and the buttons that go with it."""
 
 from collections.abc import Sequence
 
-from bot.engine import N_, About, Action, Badge, Button, Field, Row, Tone, _, ngettext, paged
-from bot.engine.languages import cache_per_language
+from msgspec import Struct
+
+from bot.engine import N_, About, Action, Aside, Badge, Button, Chart, Field, Row, Scene, Tone, _, ngettext, paged
+from bot.engine.languages import Language
 from bot.engine.styles import styled_pages
-from bot.host.screen import Screen, menu_button
-from bot.host.session import GameSession
+from bot.host.request import Request
+from bot.host.screen import Delivery, Screen, SharedCard
+from bot.host.session import GameSession, PendingTurn
 from bot.storage.tables.saves import Status
 
-PAGE_SIZE = 3000  # of a scene's text, which leaves space in an embed for what just happened
-UNPAGED = -1  # in place of a page's number
+PAGE_SIZE = 3000  # of a scene's text, which leaves space in an embed for what has just happened
 HIDE_MAP = Action("hide", "map")
 
 _LABELS = {
@@ -28,14 +30,110 @@ _LABELS = {
 }
 
 
+class Outcome(Struct, frozen=True, kw_only=True):
+    """Holds the result of a command in a game, which the next card shows along with the scene."""
+
+    session: GameSession
+    happened: Sequence[str] = ()
+    notice: str = ""
+    refused: bool = False  # nothing was done, and only the player should see why
+    stops: bool = False  # the player must read this before the rest of their line is played
+    page: int = 1  # of the scene's text
+    rows: tuple[Row, ...] = ()  # controls to show in place of the scene's
+    badges: tuple[Badge, ...] = ()
+    fields: tuple[Field, ...] = ()  # such as a hint
+    chart: Chart | None = None
+    is_cheat: bool = False  # it shows secrets, so it goes in a private message of its own
+    map_open: bool | None = None  # None unless the command opened or hid the map
+
+    @classmethod
+    def of(cls, turn: PendingTurn, notice: str = "") -> "Outcome":
+        """Return the outcome of a turn that has been committed."""
+        return cls(session=turn.session, happened=turn.happened, badges=turn.badges, notice=notice)
+
+    @classmethod
+    def of_aside(cls, session: GameSession, aside: Aside) -> "Outcome":
+        """Return the outcome of an action that cost no turn."""
+        return cls(session=session, happened=aside.lines, rows=aside.rows, stops=aside.stops)
+
+
+class ScenePage(Struct, frozen=True):
+    """Holds one page of a scene's text."""
+
+    scene: Scene
+    text: str
+    is_first: bool = True
+    more: tuple[Button, ...] = ()  # the button for the next page, if there is one
+
+
+async def look(request: Request, session: GameSession, notice: str = "") -> Outcome:
+    """Return the outcome that shows a game as it stands, with what happened in its last turn."""
+    return Outcome(session=session, happened=await session.recent(request.db), notice=notice)
+
+
+def scene_page(outcome: Outcome, size: int | None = PAGE_SIZE) -> ScenePage:
+    """Return the page of the scene that the outcome asks for. With no `size`, that is the whole text."""
+    scene = outcome.session.scene()
+    pages = (styled_pages if scene.styled else paged)(scene.text, size) if size else [scene.text]
+    if len(pages) == 1:
+        return ScenePage(scene, pages[0])
+    number = min(max(outcome.page, 1), len(pages))
+    label = _("More ({page}/{pages})", page=number, pages=len(pages))
+    more = Button(label, Action("page", str(number % len(pages) + 1)))
+    return ScenePage(scene, pages[number - 1], number == 1, (more,))
+
+
+def game_card(
+    outcome: Outcome,
+    page: ScenePage,
+    *,
+    footer: str,
+    rows: Sequence[Row],
+    fields: Sequence[Field] = (),
+    ending_fields: Sequence[Field] = (),
+    chart: Chart | None = None,
+    delivery: Delivery = Delivery.REPLACE,
+    public: bool = False,
+    shared: SharedCard | None = None,
+    language: Language | None = None,
+) -> Screen:
+    """Return the card for an outcome: the scene while the game goes on, and its result and figures once it is over.
+
+    The caller's `rows` go under the scene's own, and its `fields` after the scene's. `ending_fields` follow the result.
+    `chart` is a map that stays open, which gives way to one that the outcome has. The rest are as in `Screen`.
+    """
+    session, scene = outcome.session, page.scene
+    if session.playing:
+        own_fields, own_rows, tone = scene.fields, outcome.rows or scene.rows, scene.tone
+    else:
+        stats = session.game.stats(session.content, session.state)
+        own_fields = (result_field(session), *ending_fields, *stats, *_debrief_fields(session))
+        own_rows, tone = outcome.rows, ending_tone(session)
+    return Screen(
+        title=scene.title,
+        notice=outcome.notice,
+        happened=tuple(outcome.happened),
+        text=page.text,
+        styled=scene.styled,
+        pictures=scene.pictures if page.is_first else (),
+        fields=(*own_fields, *badge_fields(outcome.badges), *outcome.fields, *fields),
+        footer=footer,
+        tone=tone,
+        rows=(*own_rows, *rows),
+        turn_ref=session.turn_ref,
+        literal=session.takes_raw_lines,
+        chart=outcome.chart or chart,
+        poster=outcome.is_cheat,
+        delivery=Delivery.PRIVATE if outcome.is_cheat else delivery,
+        public=public and not outcome.refused,
+        shared=shared,
+        language=language,
+    )
+
+
 def tool_buttons(**offered: object) -> tuple[Button, ...]:
-    """A button for each tool whose value is true, in the order given."""
-    return tuple(_tool_button(verb) for verb, wanted in offered.items() if wanted)
-
-
-@cache_per_language(maxsize=512)
-def _tool_button(verb: str) -> Button:
-    return Button(_(_LABELS[verb]), Action(verb))
+    """Return a button for each tool whose value is true, in the order given, as in `tool_buttons(log=True)`."""
+    return tuple(Button(_(_LABELS[verb]), Action(verb)) for verb, wanted in offered.items() if wanted)
 
 
 def back_button() -> Button:
@@ -46,57 +144,9 @@ def start_action(about: About, map_name: str = "") -> Action:
     return Action("play.start", f"{about.name} {about.mode} {map_name}".strip())
 
 
-def scene_screen(
-    session: GameSession, happened: Sequence[str], page: int, rows: tuple[Row, ...] = (), page_size: int = PAGE_SIZE
-) -> tuple[Screen, tuple[Button, ...]]:
-    """The card without its tools, and the button for the next page if there is one. `rows` replace the scene's."""
-    game, content = session.game, session.content
-    scene = game.scene(content, session.state, session.name)
-    pages = [scene.text] if page == UNPAGED else (styled_pages if scene.styled else paged)(scene.text, page_size)
-    page = min(max(page, 1), len(pages))
-    more: tuple[Button, ...] = ()
-    if len(pages) > 1:
-        label = _("More ({page}/{pages})", page=page, pages=len(pages))
-        more = (Button(label, Action("page", str(page % len(pages) + 1))),)
-    if session.playing:
-        fields, tone, rows = scene.fields, scene.tone, rows or scene.rows
-    else:
-        fields = (result_field(session), *game.stats(content, session.state), *_debrief_fields(session))
-        tone = ending_tone(session)
-    screen = Screen(
-        title=scene.title,
-        happened=tuple(happened),
-        text=pages[page - 1],
-        styled=scene.styled,
-        pictures=scene.pictures if page == 1 else (),
-        fields=fields,
-        tone=tone,
-        rows=rows,
-        ticket=session.ticket,
-        literal=game.about.literal and session.playing,
-    )
-    return screen, more
-
-
 def map_button(session: GameSession, is_open: bool = False) -> tuple[Button, ...]:
     offered = tool_buttons(map=session.game.has_map(session.content))
     return (Button(_("Hide map"), HIDE_MAP),) if offered and is_open else offered
-
-
-def tool_rows(session: GameSession, more: tuple[Button, ...], map_open: bool) -> tuple[Row, ...]:
-    """The tools of one player's own game: only those that the game has."""
-    save, game, undo = session.save, session.game, session.allows_undo
-    the_map = map_button(session, map_open)
-    reading = more or tool_buttons(log=save.turn, rename=not save.turn)
-    if session.playing:
-        aids = tool_buttons(hint=game.gives_hints(session.content), undo=undo and save.turn, rules=not save.turn)
-        return ((*the_map, *aids, *reading, *tool_buttons(stats=len(aids) < 2, quit=True)),)
-    onward = [Button(_("Play again"), Action("again"), tone=Tone.LEAD)]
-    if mode := session.debrief.better_mode:
-        onward.append(Button(_("Play a {mode} game", mode=_(mode)), Action("again", mode), tone=Tone.GOOD))
-    quit = save.status is Status.QUIT
-    onward += tool_buttons(resume=quit, undo=undo and not quit, share=True, review=game.about.reviewed)
-    return tuple(onward), (*the_map, *reading, menu_button())
 
 
 def rules_field(session: GameSession) -> Field:

@@ -1,4 +1,4 @@
-"""The entry point for front ends. Whatever goes wrong behind it, a Screen comes back that says so truly."""
+"""Answers the requests of every front end. Whatever goes wrong, a `Screen` comes back that truly says what happened."""
 
 import asyncio
 import logging
@@ -11,62 +11,68 @@ from msgspec.structs import replace
 from bot.engine import Action, Refused
 from bot.engine.languages import ENGLISH, current_language, find_language, using
 from bot.host import errors
-from bot.host.limits import Deadline, KeyedLock, RateLimit
-from bot.host.request import Caller, Conflict, Handler, Request, Services
-from bot.host.router import Feature, Router
-from bot.host.screen import Delivery, Screen, Ticket
+from bot.host.lines import typed_command
+from bot.host.request import Caller, Command, Conflict, Handler, Request, Services
+from bot.host.screen import Delivery, Screen, TurnRef
 from bot.host.suggestions import Suggestion
-from bot.storage.batching import ReadBatcher
 from bot.storage.database import CommitUnknown, Deadlock, Unavailable
-from bot.storage.tables import contexts, saves
+from bot.storage.tables import saves
+from bot.timing.limits import Deadline, KeyedLock, RateLimit
 from bot.workers.jobs import Busy, JobFailed
 
 log = logging.getLogger(__name__)
 
 REQUEST_TIMEOUT = 8.0  # seconds until a player is told that the database has not answered
-EXTRAS_TIMEOUT = 3.0
 SUGGESTION_TIMEOUT = 2.0  # autocomplete cannot be deferred
 FLOOD_BURST, FLOOD_RATE = 60, 10.0
 
+Router = Callable[[Request, Command], Awaitable[Screen]]  # sends a command to the menu or the game that it is for
+
 
 class Host:
-    def __init__(self, services: Services, features: Sequence[Feature], flood_burst: int, flood_rate: float) -> None:
-        self.services, self.router = services, Router(features)
-        services.controllers += [feature.controller for feature in features if feature.controller]
-        services.turn_hooks += [feature.turn_hook for feature in features if feature.turn_hook]
-        services.ending_hooks += [feature.ending_hook for feature in features if feature.ending_hook]
-        services.save_finders += [feature.save_finder for feature in features if feature.save_finder]
-        self._contexts = ReadBatcher(services.db, contexts.find)
+    """Runs each request within its limits, after the same player's earlier ones, and turns faults into answers."""
+
+    def __init__(self, services: Services, router: Router, flood_burst: int, flood_rate: float) -> None:
+        self.services, self._router = services, router
         self._flood = RateLimit(flood_burst, flood_rate, time.monotonic)
         self._player_locks = KeyedLock()
         self._deadlines: set[Deadline] = set()
         self._stopping = False
 
-    async def type_line(self, caller: Caller, line: str, ticket: Ticket | None = None) -> Screen:
-        """Answer a typed command, in the ticket's game or else the caller's current one."""
-        return await self.serve(caller, lambda request: self.router.typed(request, line, ticket), ticket)
+    async def run_command(self, caller: Caller, action: Action) -> Screen:
+        """Answer a slash command such as `/move n`, in the caller's current game."""
+        # The game still reads the words, which may be a label, an abbreviation or in another language.
+        command = Command(action, line=f"/{action}")
+        return await self.serve(caller, lambda request: self._router(request, command))
 
-    async def press(self, caller: Caller, action: Action, ticket: Ticket | None) -> Screen:
-        """Answer a control of one of our own screens."""
-        return await self.serve(caller, lambda request: self.router.pressed(request, action, ticket), ticket)
+    async def type_line(self, caller: Caller, line: str, turn_ref: TurnRef | None = None) -> Screen:
+        """Answer a typed line, in the game of `turn_ref` or else in the caller's current one."""
+        return await self.serve(caller, lambda request: self._router(request, typed_command(line, turn_ref)), turn_ref)
+
+    async def press(self, caller: Caller, action: Action, turn_ref: TurnRef | None) -> Screen:
+        """Answer a button, a menu or a modal of one of our own screens."""
+        if action.verb == "type" and action.words:
+            return await self.type_line(caller, action.words, turn_ref)
+        command = Command(action, turn_ref=turn_ref)
+        return await self.serve(caller, lambda request: self._router(request, command), turn_ref)
 
     async def serve(
         self,
         caller: Caller,
         handler: Handler,
-        ticket: Ticket | None = None,
+        turn_ref: TurnRef | None = None,
         *,
         timeout: float = REQUEST_TIMEOUT,
         in_order: bool = True,
     ) -> Screen:
         """Run any handler, by default after the caller's earlier ones. It may be run again, so it must write once."""
         with using(find_language(caller.locale)):  # until the player's own choice has been read
-            screen = await self._serve(caller, handler, ticket, timeout, in_order)
+            screen = await self._serve(caller, handler, turn_ref, timeout, in_order)
             language = current_language.get()
         return screen if screen.language or language is ENGLISH else replace(screen, language=language)
 
     async def _serve(
-        self, caller: Caller, handler: Handler, ticket: Ticket | None, timeout: float, in_order: bool
+        self, caller: Caller, handler: Handler, turn_ref: TurnRef | None, timeout: float, in_order: bool
     ) -> Screen:
         if not self._flood.allows(caller.id):
             return errors.slow_down()
@@ -75,7 +81,7 @@ class Host:
         try:
             async with deadline, self._player_locks[caller.id] if in_order else nullcontext():
                 begun = True
-                return await self._run(caller, handler, ticket, deadline)
+                return await self._run(caller, handler, turn_ref, deadline)
         except (Unavailable, TimeoutError, Busy) as fault:
             if self._stopping:
                 return errors.stopping()
@@ -99,7 +105,7 @@ class Host:
             return ()
         try:
             async with asyncio.timeout(SUGGESTION_TIMEOUT):
-                request = Request(self.services, caller, await self._context(caller, None))
+                request = await self.services.new_request(caller)
                 with using(request.language):
                     return await source(request)
         except (Refused, saves.DamagedSave, Unavailable, TimeoutError, Busy, JobFailed):
@@ -112,14 +118,9 @@ class Host:
         for deadline in self._deadlines:
             deadline.shorten(seconds)
 
-    async def aclose(self) -> None:
-        await self.services.workers.aclose()
-        await self._contexts.close()
-        await self.services.changes.close()
-
-    async def _run(self, caller: Caller, handler: Handler, ticket: Ticket | None, deadline: Deadline) -> Screen:
+    async def _run(self, caller: Caller, handler: Handler, turn_ref: TurnRef | None, deadline: Deadline) -> Screen:
         while True:
-            request = Request(self.services, caller, await self._context(caller, ticket), deadline)
+            request = await self.services.new_request(caller, turn_ref, deadline)
             current_language.set(request.language)
             try:
                 screen = await handler(request)
@@ -132,26 +133,6 @@ class Host:
                 async with request.db.transaction() as tx:
                     await saves.mark_damaged(tx, damage.save_id)
                 screen = errors.damaged(damage.save_id)
-            screen = await _with_extras(screen, deadline)
             if screen.delivery is Delivery.REPLACE and caller.in_public and request.is_barred:
                 screen = replace(screen, delivery=Delivery.REPLACE_PRIVATE, public=False, shared=None)
             return replace(screen, plain=True) if request.player.plain else screen
-
-    async def _context(self, caller: Caller, ticket: Ticket | None) -> contexts.PlayerContext:
-        key = contexts.ContextKey(caller.id, caller.guild, ticket.save if ticket else None, caller.request)
-        return await self._contexts.submit(key)
-
-
-async def _with_extras(screen: Screen, deadline: Deadline) -> Screen:
-    """A turn may have been committed, so no fault here may be told as one that changed nothing."""
-    add_extras = screen.add_extras
-    if add_extras is None:
-        return screen
-    screen = replace(screen, add_extras=None)
-    try:
-        with deadline.paused():
-            async with asyncio.timeout(EXTRAS_TIMEOUT):
-                return await add_extras(screen)
-    except (Refused, Unavailable, TimeoutError, Busy, JobFailed) as fault:
-        log.warning("A card goes without its map or its figures: %r", fault)
-        return screen

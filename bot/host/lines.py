@@ -1,93 +1,76 @@
-"""A typed line in a game: from what was typed to the actions that it asks for, played one after another."""
+"""Reads a line that was typed in a game as the action that it asks for."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Iterable
 
-from cachetools import LRUCache
-from msgspec.structs import replace
-
-from bot.engine import Action, Refused, _, sentences
-from bot.engine.typed import folded
-from bot.host.controller import Controller, Tool
-from bot.host.request import Conflict
-from bot.host.screen import Delivery, Screen, Ticket
+from bot.engine import MAX_LINE, TYPED, Action, Button, Refused, _, printable
+from bot.engine.typed import folded, plain_letters
+from bot.engine.vocabulary import read_command
+from bot.host.request import Command, Request
+from bot.host.screen import TurnRef
 from bot.host.session import START, GameSession
-from bot.host.suggestions import by_label
-from bot.storage.database import Unavailable
-from bot.workers.jobs import Busy, JobFailed
 
-MAX_COMMANDS = 10  # in one line
-REMEMBERED = 4  # of a player's actions, for `again` and `it`
-_AIDS = ("hint", "cheat")  # they unrank the game, so a later card must not take their place
+REMEMBERED = 4  # of a player's latest actions, which `again` and `it` refer to
 
 
-class RecentActions:
-    """Those that cost no turn are not stored, so after a restart only the turns are remembered."""
-
-    def __init__(self) -> None:
-        self._cache: LRUCache[tuple[int, int], tuple[Action, ...]] = LRUCache(2000)
-
-    def add(self, controller: Controller, action: Action) -> None:
-        key = controller.request.caller.id, controller.session.save.id
-        self._cache[key] = (*self._cache.get(key, ()), action)[-REMEMBERED:]
-
-    async def get(self, controller: Controller) -> Sequence[Action]:
-        key = controller.request.caller.id, controller.session.save.id
-        if key not in self._cache:
-            rows = await controller.session.rows(controller.request.db, REMEMBERED)
-            self._cache[key] = tuple(Action.parse(row.action) for row in rows if row.action not in ("", START.verb))
-        return self._cache[key]
+def typed_command(line: str, turn_ref: TurnRef | None = None) -> Command:
+    """Return the command for a typed line, with the reading that it has in the reader's language."""
+    return Command(read_command(printable(line.removeprefix("/")[: MAX_LINE + 1])), line, turn_ref)
 
 
-async def play_line(
-    controller: Controller,
-    line: str,
-    ticket: Ticket | None,
-    recent: RecentActions,
-    tool_for: Callable[[Action], Tool | None],
-) -> Screen:
-    """A command that is refused, or answered with a question, stops the rest."""
-    happened: list[str] = []
-    screen = None
-    for _command in range(MAX_COMMANDS):
-        try:
-            action, rest = _first_command(controller.session, line, await recent.get(controller))
-        except Refused as refusal:
-            return replace(screen or await controller.look(), notice=str(refusal), public=False)
-        if rest and not controller.takes_chains:
-            raise Refused(_("In a party, type one command at a time."))
-        tool = tool_for(action)
-        try:
-            answer = await controller.handle(action, None if screen else ticket, tool)
-        except (Conflict, Unavailable, Busy, JobFailed):
-            if screen is None:
-                raise
-            break  # the host must not run again what was played, nor say that nothing was
-        if tool is None and not answer.notice:
-            recent.add(controller, action)
-        happened += () if tool and screen else answer.happened
-        screen, line = replace(answer, happened=tuple(happened)), rest
-        over = not controller.session.playing or screen.delivery is not Delivery.REPLACE
-        must_be_read = screen.notice or screen.is_question or (tool and action.verb in _AIDS)
-        if not line or over or must_be_read or controller.was_stopped:
-            break
-    assert screen
-    return replace(screen, notice=sentences(screen.notice, _("Not done: {line}", line=line))) if line else screen
+def require_short(command: Command) -> None:
+    """Raise `Refused` if the command's line is over the limit."""
+    if command.line and len(command.line.removeprefix("/")) > MAX_LINE:
+        raise Refused(_("A command has at most {most} characters. Say it in fewer.", most=MAX_LINE))
 
 
-def _first_command(session: GameSession, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
+async def read_line(request: Request, session: GameSession, line: str) -> tuple[Action, str]:
+    """Return the first command of a typed line, and what is left of the line.
+
+    A game that takes raw lines gets the whole line as it is, unless it starts with a slash.
+    """
+    line = line.strip()
+    if session.takes_raw_lines and not line.startswith("/"):
+        return Action(TYPED, printable(plain_letters(line).replace("\n", " "))), ""
+    line = printable(" ".join(line.removeprefix("/").split()))
     verb, _space, words = line.partition(" ")
     if verb.casefold() == "rename" and words:
-        return Action("rename", words), ""  # a name keeps its marks
-    return _labelled(session, line) or session.game.read_line(session.content, session.state, line, earlier)
+        return Action("rename", words), ""  # a name keeps its punctuation
+    if option := _option_labelled(session, line):
+        return option.action, ""
+    return session.game.read_line(session.content, session.state, line, await _recent_actions(request, session))
 
 
-def _labelled(session: GameSession, line: str) -> tuple[Action, str] | None:
-    """Discord sometimes sends a suggestion's label in place of its value."""
+def remember_action(request: Request, session: GameSession, action: Action) -> None:
+    """Note an action that the game has accepted, so that a later line can refer to it."""
+    recent, key = request.services.recent_actions, (request.caller.id, session.save.id)
+    recent[key] = (*recent.get(key, ()), action)[-REMEMBERED:]
+
+
+def by_label(options: Iterable[Button]) -> dict[str, Button]:
+    """Return the options by their labels. Labels that are the same get their action's words, to tell them apart."""
+    options = list(options)
+    uses = Counter(folded(option.label) for option in options)
+    return {it.label if uses[folded(it.label)] == 1 else f"{it.label} ({it.action.words})": it for it in options}
+
+
+async def _recent_actions(request: Request, session: GameSession) -> tuple[Action, ...]:
+    """Return the player's latest actions in this game. After a restart, only those that cost a turn are known."""
+    recent, key = request.services.recent_actions, (request.caller.id, session.save.id)
+    if key not in recent:
+        rows = await session.last_turns(request.db, REMEMBERED)
+        recent[key] = tuple(Action.parse(row.action) for row in rows if row.action not in ("", START.verb))
+    return recent[key]
+
+
+def _option_labelled(session: GameSession, line: str) -> Button | None:
+    """Return the option whose label the line is. Discord sometimes sends a suggestion's label in place of its value."""
     if not session.playing or (line.isascii() and line.islower() and line.count(" ") < 2):
-        return None  # it is no label, and options can be many
+        return None  # a short line in lower case is no label, and a game can have many options
     options = session.game.options(session.content, session.state)
     verb, _space, words = line.partition(" ")
-    of_verb = by_label(option for option in options if option.action.verb == verb)
-    option = {folded(label): it for label, it in of_verb.items()}.get(folded(words))
-    option = option or {folded(label): it for label, it in by_label(options).items()}.get(folded(line))
-    return (option.action, "") if option else None
+    with_verb = [option for option in options if option.action.verb == verb]
+    for label, candidates in ((words, with_verb), (line, options)):
+        if option := {folded(text): it for text, it in by_label(candidates).items()}.get(folded(label)):
+            return option
+    return None

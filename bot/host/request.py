@@ -1,40 +1,48 @@
-"""One request from one person, with all that a handler needs to answer it."""
+"""Describes one request from one person, and gives its handler all that it needs to answer."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
+from contextlib import asynccontextmanager
 from datetime import date, datetime, tzinfo
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, Refused, _
+from bot.content.cache import ContentCache
+from bot.content.catalog import Catalog
+from bot.content.maps import MapFinder
+from bot.engine import Action, Refused, _
 from bot.engine.languages import Language, find_language
-from bot.host.catalog import Catalog
-from bot.host.content_cache import ContentCache
-from bot.host.limits import Deadline
-from bot.host.screen import Screen
-from bot.host.zones import find_zone
-from bot.storage.batching import WriteBatcher
-from bot.storage.database import Database
-from bot.storage.tables.changes import Change
-from bot.storage.tables.contexts import PlayerContext
+from bot.host.screen import Screen, TurnRef
+from bot.host.session import PendingTurn
+from bot.storage import commit
+from bot.storage.batching import Batcher, TransactionBatcher
+from bot.storage.database import Database, Unavailable, Write
+from bot.storage.tables import contexts, turns
 from bot.storage.tables.guilds import GuildSettings
 from bot.storage.tables.players import Player
-from bot.storage.tables.saves import Save
+from bot.timing.limits import Deadline, Rate, RateLimit
+from bot.timing.zones import find_zone
 from bot.workers.jobs import USUAL_LIMITS, Limits
 from bot.workers.pool import WorkerPool
 
-if TYPE_CHECKING:
-    from bot.host.controller import ControllerFactory, EndingHook
-    from bot.host.turn import TurnHook
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-BARRED = N_("An admin has barred you from this server’s boards, parties and public cards.")
+BEST_EFFORT_TIMEOUT = 3.0
+
+Handler = Callable[["Request"], Awaitable[Screen]]
+Route = Callable[["Request", str], Awaitable[Screen]]  # answers a menu's control, given the words of its action
+TurnHook = Callable[["Request", PendingTurn], Awaitable[PendingTurn]]  # lets a feature add to every turn's commit
 
 
 class Caller(Struct, frozen=True, kw_only=True):
+    """Says who is asking, and from where. A front end fills it in."""
+
     id: int
     name: str
     request: int = 0  # the interaction's id, if there is one
@@ -47,7 +55,7 @@ class Caller(Struct, frozen=True, kw_only=True):
     has_role: Callable[[int], bool] = lambda role: False
     bot_lacks: Callable[[int], Sequence[str]] = lambda channel: ()  # the permissions to post in a channel here
     invite: str = ""  # a link that adds the bot, where the server has only its commands
-    scrolls: bool = False  # their front end needs no pages
+    in_terminal: bool = False  # earlier cards stay in sight there, and long text needs no pages
     in_public: bool = False  # they pressed a message that others see
     from_modal: bool = False  # they typed this into a modal, which may have been open for a while
 
@@ -57,48 +65,89 @@ class Caller(Struct, frozen=True, kw_only=True):
         return self.guild or self.id
 
 
-@dataclass(slots=True, eq=False)
-class Services:
-    """What every request shares."""
+class Command(Struct, frozen=True):
+    """Holds what a player sent, by slash command, by button or as a typed line."""
 
-    db: Database
-    changes: WriteBatcher[Change, bool]
-    catalog: Catalog
-    contents: ContentCache
-    workers: WorkerPool
-    clock: Callable[[], float]
-    zone: tzinfo  # whose midnight starts a day, where a server has not chosen its own
-    controllers: list["ControllerFactory"] = field(default_factory=list)
-    turn_hooks: list["TurnHook"] = field(default_factory=list)
-    ending_hooks: list["EndingHook"] = field(default_factory=list)
-    save_finders: list["SaveFinder"] = field(default_factory=list)
-    turns_played: int = 0  # by this process
-
-    def count_turns(self, committed: Iterable[Change]) -> None:
-        self.turns_played += sum(1 for change in committed if change.turn and change.turn.number)
-
-    def zone_called(self, name: str) -> tzinfo:
-        return (name and find_zone(name)) or self.zone
-
-    def today(self, zone_name: str = "") -> date:
-        return datetime.fromtimestamp(self.clock(), self.zone_called(zone_name)).date()
+    action: Action  # of a line, only the usual reading: the game that gets it may read it differently
+    line: str | None = None  # None for a button
+    turn_ref: TurnRef | None = None  # the card that it came from. Without one it goes to the player's current game
 
 
 class Conflict(Exception):
-    """Something changed since this request read it. The host runs the request again."""
+    """A row has changed since this request read it. The host runs the request again."""
 
 
 class WrongChannel(Refused):
+    """The server does not allow games in this channel."""
+
     def __init__(self, allowed: tuple[int, ...]) -> None:
         super().__init__(_("Games are not played in this channel. Play in one of these, or in a direct message to me."))
         self.allowed = allowed
 
 
+class Services:
+    """Holds what all requests share: the database, the games, the workers and the clock."""
+
+    def __init__(
+        self,
+        db: Database,
+        catalog: Catalog,
+        workers: WorkerPool,
+        clock: Callable[[], float],
+        zone: tzinfo,
+        turn_hooks: Sequence[TurnHook],
+    ) -> None:
+        self.db, self.catalog, self.workers, self.clock, self.turn_hooks = db, catalog, workers, clock, turn_hooks
+        self.zone = zone  # whose midnight starts a day, where a server has not chosen its own
+        self.contents = ContentCache(db, catalog, workers)
+        self.recent_actions: LRUCache[tuple[int, int], tuple[Action, ...]] = LRUCache(2000)  # by player and save
+        self.turns_played = 0  # by this process
+        self._contexts = Batcher(db, contexts.find)
+        self._commits = TransactionBatcher(db, commit.apply)
+        self._rate_limits: dict[Rate, RateLimit] = {}
+
+    async def new_request(
+        self, caller: Caller, turn_ref: TurnRef | None = None, deadline: Deadline | None = None
+    ) -> "Request":
+        """Read the caller's player, server and save in one query, and return their request."""
+        key = contexts.ContextKey(caller.id, caller.guild, turn_ref.save if turn_ref else None, caller.request)
+        return Request(self, caller, await self._contexts.submit(key), deadline or Deadline(0))
+
+    async def commit(self, *writes: Write) -> None:
+        """Write all of these rows or none of them, and return once they are on disk.
+
+        Commits that come together share one transaction. Raise `Conflict` if a row that they revise has changed.
+        """
+        if not await self._commits.submit(writes):
+            raise Conflict
+        self.turns_played += turns.count_played(writes)
+
+    def allows(self, rate: Rate, key: Hashable) -> bool:
+        """Count one use of a rate limit under this key, and return whether it is within the limit."""
+        if rate not in self._rate_limits:
+            self._rate_limits[rate] = RateLimit(rate.burst, 1 / rate.seconds_each, self.clock)
+        return self._rate_limits[rate].allows(key)
+
+    def zone_called(self, name: str) -> tzinfo:
+        """Return the time zone with this name, or the bot's own if there is none."""
+        return (name and find_zone(name)) or self.zone
+
+    def today(self, zone_name: str = "") -> date:
+        return datetime.fromtimestamp(self.clock(), self.zone_called(zone_name)).date()
+
+    async def aclose(self) -> None:
+        await self.workers.aclose()
+        await self._contexts.close()
+        await self._commits.close()
+
+
 class Request(Struct, frozen=True):
+    """Holds one caller's request, with their rows as they stood when it began."""
+
     services: Services
     caller: Caller
-    context: PlayerContext
-    deadline: Deadline = Deadline(0)  # one that was never entered does nothing
+    context: contexts.PlayerContext
+    deadline: Deadline  # one that was never entered does nothing
 
     @property
     def db(self) -> Database:
@@ -107,6 +156,10 @@ class Request(Struct, frozen=True):
     @property
     def catalog(self) -> Catalog:
         return self.services.catalog
+
+    @property
+    def maps(self) -> MapFinder:
+        return MapFinder(self.services.contents, self.caller.guild, self.manages_maps, self.settings.default_maps)
 
     @property
     def settings(self) -> GuildSettings:
@@ -122,11 +175,12 @@ class Request(Struct, frozen=True):
 
     @property
     def language(self) -> Language:
+        """The language of what only the caller reads."""
         return find_language(self.player.language or self.caller.locale or self.player.discord_language)
 
     @property
     def shared_language(self) -> Language:
-        """Of what everyone in the channel reads."""
+        """The language of what everyone in the channel reads."""
         locale = self.settings.language or self.caller.guild_locale
         return find_language(locale) if self.caller.guild else self.language
 
@@ -140,7 +194,7 @@ class Request(Struct, frozen=True):
 
     @property
     def is_barred(self) -> bool:
-        """From this server's boards, parties and public cards."""
+        """Whether an admin has barred the caller from all that this server shows in public."""
         return self.settings.bars(self.caller.guild, self.caller.id)
 
     @property
@@ -149,41 +203,40 @@ class Request(Struct, frozen=True):
         return self.caller.is_admin or (role is not None and self.caller.has_role(role))
 
     def as_plain_member(self) -> "Request":
-        """With no permissions or roles, and so with no sight of drafts and secrets."""
+        """Return the request without the caller's permissions and roles, so that it sees no drafts or secrets."""
         return replace(self, caller=Caller(id=self.caller.id, name=self.caller.name, guild=self.caller.guild))
 
     def require_play_channel(self) -> None:
+        """Raise `WrongChannel` unless the server allows games in the caller's channel."""
         allowed, caller = self.settings.channels, self.caller
         if allowed and caller.channel not in allowed and caller.parent_channel not in allowed:
             raise WrongChannel(allowed)
 
     def require_admin(self) -> int:
-        """The server. Checked on every press too, since Discord's own permission for a command is only a default."""
+        """Return the server's id, or raise `Refused` unless the caller has Manage Server there.
+
+        Call it for every press too. The permission that Discord has for a command is only a default.
+        """
         if self.caller.guild is None:
             raise Refused(_("That belongs to a server that has added the bot. Use it there."))
         if not self.caller.is_admin:
             raise Refused(_("That needs the Manage Server permission. Ask an admin of this server."))
         return self.caller.guild
 
-    async def commanded_save(self, verb: str = "") -> Save | None:
-        """The game that a command with this verb goes to."""
-        for find in self.services.save_finders:
-            if save := await find(self, verb):
-                return save
-        return self.context.save()
-
     async def run(self, function: Callable[..., T], *args: Any, limits: Limits = USUAL_LIMITS) -> T:
-        """Call a pure function in a worker, on the caller's account."""
+        """Call a pure function in a worker. The time that it takes does not count toward the request's deadline."""
         with self.deadline.paused():
             return await self.services.workers.run(self.caller.owner, function, *args, limits=limits)
 
-    async def commit(self, change: Change) -> None:
-        """Return once the change is on disk."""
-        if not await self.services.changes.submit(change):
-            raise Conflict
-        self.services.count_turns([change])
+    @asynccontextmanager
+    async def best_effort(self) -> AsyncIterator[None]:
+        """Run a block whose reads the answer can go without, and give it up if the database is slow or away.
 
-
-Handler = Callable[[Request], Awaitable[Screen]]
-Route = Callable[[Request, str], Awaitable[Screen]]  # answers a menu's control, given its words
-SaveFinder = Callable[[Request, str], Awaitable[Save | None]]  # where a verb goes, if not to the current solo game
+        Use it after a commit: from then on, nothing may make the host tell the player that their turn was not played.
+        """
+        self.deadline.lift()
+        try:
+            async with asyncio.timeout(BEST_EFFORT_TIMEOUT):
+                yield
+        except (Refused, Unavailable, TimeoutError) as fault:
+            log.warning("A card goes without its map or its figures: %r", fault)

@@ -1,6 +1,6 @@
 """All that a front end needs to draw a card or a menu. Every string is plain text: front ends escape it."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Literal
 
@@ -38,7 +38,7 @@ class Picker(Struct, frozen=True):
     most: int = 1
 
 
-class Ticket(Struct, frozen=True):
+class TurnRef(Struct, frozen=True):
     """The save and turn that a screen's controls belong to."""
 
     save: int
@@ -78,9 +78,8 @@ class Screen(Struct, frozen=True, kw_only=True):
     footer: str = ""
     tone: Tone = Tone.PLAIN
     rows: tuple[Row | Picker, ...] = ()
-    ticket: Ticket | None = None
+    turn_ref: TurnRef | None = None
     chart: Chart | None = None
-    make_chart: Callable[[], Chart] | None = None  # in its place, for the worker that draws it, which saves a job
     poster: bool = False  # draw all of the chart, however large
     pictures: tuple[Picture, ...] = ()
     download: Download | None = None
@@ -92,7 +91,6 @@ class Screen(Struct, frozen=True, kw_only=True):
     literal: bool | None = None  # on a game's card: whether the game now takes lines as they are typed
     language: Language | None = None  # of what a front end adds to it. None is English
     plain: bool = False  # for screen readers: no bars, emoji or pictures
-    add_extras: Callable[["Screen"], Awaitable["Screen"]] | None = None  # the host calls it once all is committed
 
 
 def menu_button() -> Button:
@@ -104,10 +102,22 @@ def notice(title: str, text: str, *buttons: Button, tone: Tone = Tone.WARY) -> S
     return Screen(title=title, text=text, rows=button_rows(buttons), tone=tone, delivery=Delivery.PRIVATE)
 
 
-def question(title: str, text: str, confirm: Action, cancel: Action, ticket: Ticket | None = None) -> Screen:
+def question(title: str, text: str, confirm: Action, cancel: Action, turn_ref: TurnRef | None = None) -> Screen:
     """Ask before something final."""
     buttons = Button(_("Confirm"), confirm, tone=Tone.BAD), Button(_("Cancel"), cancel)
-    return Screen(title=title, text=text, tone=Tone.WARY, rows=(buttons,), ticket=ticket, is_question=True)
+    return Screen(title=title, text=text, tone=Tone.WARY, rows=(buttons,), turn_ref=turn_ref, is_question=True)
+
+
+def prompt_screen(prompt: Prompt, reopen: Action, turn_ref: TurnRef | None = None) -> Screen:
+    """Return a screen that opens a modal. Its text and its button are shown where a modal cannot open at once."""
+    return Screen(
+        title=prompt.title,
+        text=_("Press the button to type."),
+        rows=((Button(prompt.title, reopen, tone=Tone.LEAD),),),
+        prompt=prompt,
+        turn_ref=turn_ref,
+        delivery=Delivery.PRIVATE,
+    )
 
 
 def tabs(choices: Sequence[tuple[str, Action]], current: int) -> Row:

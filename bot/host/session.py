@@ -1,70 +1,56 @@
-"""A save opened for play: its game, its content and its state."""
+"""Loads a save for play: its game, its content, its state and its history."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import (
-    N_,
-    TYPED,
-    Action,
-    AnyGame,
-    Chart,
-    Debrief,
-    Grade,
-    Refused,
-    Sight,
-    Turn,
-    _,
-    isolated,
-    ngettext,
-    shortened,
-)
-from bot.host.maps import MapChoice, content_of
-from bot.host.request import Request, Services
-from bot.host.screen import Ticket
-from bot.storage.database import Connection
+from bot.content.cache import ContentCache
+from bot.content.maps import MapChoice
+from bot.engine import N_, TYPED, Action, AnyGame, Badge, Debrief, Grade, Refused, Scene, Turn, _, isolated, shortened
+from bot.engine.i18n import ngettext
+from bot.host.screen import TurnRef
+from bot.storage.database import Connection, Write
 from bot.storage.tables import turns
-from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.saves import DamagedSave, Save, Status
 from bot.storage.tables.turns import TurnRow
 
 START, UNDO = Action("start"), Action("undo")
-REWIND = "to"  # a rewind is stored as the action `undo to 12`
 
 
 class GameUnavailable(Refused):
-    """The save is sound, and will open once its game, or a newer version of it, is installed."""
+    """The save is sound, but its game, or the version of it that wrote the save, is not installed."""
 
 
 class GameSession(Struct, frozen=True):
+    """Holds one save with everything decoded that its game's methods need. It never changes: a turn makes a new one."""
+
     save: Save
     game: AnyGame
     content: Any
     state: Any
-    alias: str = ""  # shown in place of the save's name
+    alias: str = ""  # a name to show in place of the save's
 
     @property
-    def ticket(self) -> Ticket:
-        return Ticket(self.save.id, self.save.turn)
+    def turn_ref(self) -> TurnRef:
+        return TurnRef(self.save.id, self.save.turn)
 
     @property
     def playing(self) -> bool:
         return self.save.status is Status.PLAYING
 
     @property
-    def is_shared(self) -> bool:
-        """Whether a group plays this one game together. Such a game keeps the state of every turn."""
-        return self.save.party_id == self.save.id
+    def name(self) -> str:
+        """The name that cards call the player."""
+        return isolated(self.alias or self.save.display_name)
 
     @property
-    def name(self) -> str:
-        """A game that a group shares has no player's name."""
-        return isolated(self.alias or self.save.name) or _("The Party")
+    def takes_raw_lines(self) -> bool:
+        """Whether typed lines now go to the game exactly as they were typed."""
+        return self.game.about.literal and self.playing
 
     @property
     def debrief(self) -> Debrief:
@@ -72,7 +58,7 @@ class GameSession(Struct, frozen=True):
 
     @property
     def is_lucky(self) -> bool:
-        """Won with a step that was not proven safe."""
+        """Whether the game was won with a step that was not proven safe."""
         return self.save.status is Status.WON and any(grade is not Grade.SAFE for grade in self.debrief.grades)
 
     @property
@@ -80,110 +66,99 @@ class GameSession(Struct, frozen=True):
         return self.game.allows_undo(self.content)
 
     def revised(self, **columns: object) -> "GameSession":
-        """The next revision of the save, with the same state."""
+        """Return the session with the save's next revision, in which these columns have changed."""
         return replace(self, save=replace(self.save, revision=self.save.revision + 1, **columns))
 
-    def narrate(self, events: Sequence[Any]) -> Sequence[str]:
-        return self.game.narrate(self.content, events, self.name)
+    def scene(self) -> Scene:
+        return self.game.scene(self.content, self.state, self.name)
 
     def retell(self, row: TurnRow) -> Sequence[str]:
-        return (*self.echo(row), *self.narrate(events_of(self.game, row)))
+        """Return a stored turn in words, as its card told it."""
+        return (*self.echo(row), *self.game.narrate(self.content, events_of(self.game, row), self.name))
 
     def transcribe(self, row: TurnRow) -> Sequence[str]:
+        """Return a stored turn in words, for the log."""
         return (*self.echo(row), *self.game.transcribe(self.content, events_of(self.game, row), self.name))
 
     def echo(self, row: TurnRow) -> Sequence[str]:
-        """What the host says of a turn's action, where the game's events do not."""
+        """Return words for an action that the game's events do not tell: an undo, or a line as it was typed."""
         match row.action.split():
             case [UNDO.verb]:
                 return (_("{name} takes back a turn.", name=self.name),)
             case [UNDO.verb, count]:
-                return (
-                    ngettext(
-                        "{name} takes back {count} turn.",
-                        "{name} takes back {count} turns.",
-                        int(count),
-                        name=self.name,
-                    ),
+                told = ngettext(
+                    "{name} takes back {count} turn.", "{name} takes back {count} turns.", int(count), name=self.name
                 )
+                return (told,)
             case [UNDO.verb, _to, turn]:
                 return (_("{name} goes back to turn {turn}.", name=self.name, turn=turn),)
         return (row.action,) if self.game.about.literal and row.action.startswith(TYPED) else ()
 
-    async def recent(self, db: Connection, count: int = 1) -> list[str]:
-        """What happened in the last few turns."""
-        return [line for row in await self.rows(db, count) for line in self.retell(row)]
-
-    async def rows(self, db: Connection, count: int) -> Sequence[TurnRow]:
+    async def last_turns(self, db: Connection, count: int) -> Sequence[TurnRow]:
+        """Return the rows of the last `count` turns, the earliest first."""
         return await turns.between(db, self.save.id, self.save.turn - count + 1, self.save.turn)
 
+    async def recent(self, db: Connection, count: int = 1) -> list[str]:
+        """Return what happened in the last `count` turns, in words."""
+        return [line for row in await self.last_turns(db, count) for line in self.retell(row)]
+
     async def history(self, db: Connection) -> list[Turn[Any]]:
-        """Every turn of a reviewed game, and none of the others."""
-        return _history(self.game, await self._history_rows(db))
-
-    async def chart_maker(self, db: Connection, sight: Sight) -> Callable[[], Chart]:
-        """A call for a worker."""
-        return partial(_chart, self.game, self.content, self.state, await self._history_rows(db), sight)
-
-    async def _history_rows(self, db: Connection) -> Sequence[TurnRow]:
-        if not self.game.about.reviewed:
+        """Return every turn of a game that needs its history, and no turn of any other."""
+        if not self.game.needs_history:
             return []
-        rows = await self.rows(db, self.save.turn + 1)
+        rows = await self.last_turns(db, self.save.turn + 1)
         if len(rows) <= self.save.turn:
             raise Refused(_("This game ended so long ago that its turns are no longer kept."))
-        return rows
+        return [Turn(Action.parse(row.action), events_of(self.game, row)) for row in rows]
 
 
-def undo_count(undo: Action) -> int:
-    """Return how many turns an undo action takes back: 5 for `undo 5`, and otherwise 1."""
-    first_word = undo.words.partition(" ")[0]
-    return max(1, int(first_word)) if first_word.isdecimal() else 1
+class PendingTurn(Struct, frozen=True, kw_only=True):
+    """Holds a turn that has been worked out. It becomes real when its `writes` are committed."""
+
+    session: GameSession  # after the turn
+    writes: tuple[Write, ...]
+    player_ids: Sequence[int]  # who earns what the turn earns
+    happened: Sequence[str] = ()
+    events: Sequence[Any] = ()
+    badges: tuple[Badge, ...] = ()  # newly earned
+
+    def with_writes(self, *writes: Write) -> "PendingTurn":
+        return replace(self, writes=(*self.writes, *writes))
 
 
-def events_of(game: AnyGame, row: TurnRow) -> Sequence[Any]:
-    events: list[Any] = _decode(row.save_id, row.events, list[game.event_type])  # type: ignore[name-defined]
-    return events
-
-
-def _history(game: AnyGame, rows: Sequence[TurnRow]) -> list[Turn[Any]]:
-    return [Turn(Action.parse(row.action), events_of(game, row)) for row in rows]
-
-
-def _chart(game: AnyGame, content: Any, state: Any, rows: Sequence[TurnRow], sight: Sight) -> Chart:
-    return game.chart(content, state, _history(game, rows), sight)
-
-
-async def load_session(services: Services, save: Save) -> GameSession:
+async def load_session(contents: ContentCache, save: Save, alias: str = "") -> GameSession:
+    """Decode a save for play, in the reader's language. Raise `DamagedSave` or `GameUnavailable` if that fails."""
     if save.status is Status.DAMAGED:
         raise DamagedSave(save.id)
-    game = services.catalog.by_key.get((save.game, save.mode))
+    game = contents.catalog.by_key.get((save.game, save.mode))
     if game is None:
         missing = N_("The game “{game}” is not installed here now. Your save is kept, and will open when it is back.")
         raise GameUnavailable(_(missing, game=shortened(save.game)))
     try:
-        content = await content_of(services, MapChoice.of(save))
+        content = await MapChoice.of(save).content(contents)
     except ValueError as error:
         raise DamagedSave(save.id) from error
-    return GameSession(save, game, content, decode_state(save.id, game, save.state, save.state_format))
+    return GameSession(save, game, content, decode_state(save.id, game, save.state, save.state_format), alias)
 
 
-def is_public(request: Request, save: Save) -> bool:
-    """A card is for the player alone, unless they or their server chose otherwise."""
-    policy, asked_in = request.settings.public_cards, save.public_in
-    wanted = policy is PublicCards.DEFAULT if asked_in is None else asked_in == request.caller.channel != 0
-    return wanted and policy is not PublicCards.NEVER and not request.is_barred
+@contextmanager
+def detecting_damage(session: GameSession) -> Iterator[None]:
+    """Turn an error in the block into `DamagedSave`, if the session's own state cannot be shown.
 
-
-def with_allowed_name(request: Request, session: GameSession, *, public: bool = False) -> GameSession:
-    """Where a server keeps custom names off what others see, a solo game shows the player's name on Discord."""
-    if request.settings.custom_names or session.save.player_id is None:
-        return session
-    seen = public or request.caller.in_public or is_public(request, session.save)
-    return replace(session, alias=request.caller.name if seen else "")
+    A state can be well formed and still name a room that its map lacks.
+    """
+    try:
+        yield
+    except (LookupError, ValueError):
+        try:
+            session.scene()
+        except (LookupError, ValueError) as error:
+            raise DamagedSave(session.save.id) from error
+        raise
 
 
 def decode_state(save_id: int, game: AnyGame, stored: str, version: int) -> Any:
-    """A stored state of any version, as the game has it now."""
+    """Return a stored state of any version, upgraded to the version that the game has now."""
     if version > game.state_version:
         newer = N_("This game was saved by a newer version of “{game}”. It is kept, and will open when that is back.")
         raise GameUnavailable(_(newer, game=_(game.about.name)))
@@ -192,15 +167,19 @@ def decode_state(save_id: int, game: AnyGame, stored: str, version: int) -> Any:
     return _decode(save_id, stored, game.state_type)
 
 
+def events_of(game: AnyGame, row: TurnRow) -> Sequence[Any]:
+    """Return the decoded events of a stored turn."""
+    events: list[Any] = _decode(row.save_id, row.events, list[game.event_type])  # type: ignore[name-defined]
+    return events
+
+
 def encode(value: object) -> str:
+    """Return a state, or a list of events, as the JSON that is stored."""
     return msgspec.json.encode(value).decode()
 
 
 def _decode(save_id: int, stored: str, kind: Any) -> Any:
     try:
-        return _decoder(kind).decode(stored)
+        return msgspec.json.decode(stored, type=kind)
     except msgspec.DecodeError as error:
         raise DamagedSave(save_id) from error
-
-
-_decoder = cache(msgspec.json.Decoder)

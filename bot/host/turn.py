@@ -1,36 +1,19 @@
-"""Working out a turn, for one player or for a party. Nothing here writes: the caller commits the result."""
+"""Works out a game's opening, its turns, and quitting it. Nothing here writes: the caller commits the result."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import (
-    Action,
-    AnyGame,
-    Aside,
-    Badge,
-    Dice,
-    NeedsFiles,
-    Refused,
-    Setup,
-    Step,
-    StoredFiles,
-    Turn,
-    _,
-    ngettext,
-)
-from bot.host.catalog import start_game
-from bot.host.maps import MapChoice, content_of
+from bot.content.catalog import why_unsuited
+from bot.content.maps import MapChoice
+from bot.engine import Action, AnyGame, Aside, Dice, NeedsFiles, Refused, Setup, Step, StoredFiles, Turn, _, sentences
+from bot.host import undo
 from bot.host.request import Request
-from bot.host.session import REWIND, START, UNDO, GameSession, decode_state, encode, undo_count, with_allowed_name
-from bot.host.spoilers import require_fair_play
-from bot.storage.database import Write
+from bot.host.session import START, UNDO, GameSession, PendingTurn, encode
 from bot.storage.tables import saves, turns
-from bot.storage.tables.changes import Change
 from bot.storage.tables.files import Folder
 from bot.storage.tables.saves import Save, Status
 from bot.storage.tables.turns import TurnRow
@@ -38,43 +21,72 @@ from bot.workers.jobs import USUAL_LIMITS, Limits
 
 T = TypeVar("T")
 
-UNDO_SLACK = 8  # turns between one clearing of old undo states and the next
 
+async def play_turn(
+    request: Request, before: GameSession, action: Action, player_ids: Sequence[int] = ()
+) -> PendingTurn | Aside:
+    """Play one action in a game, and return the turn that results. Every turn of every game goes through here.
 
-class PendingTurn(Struct, frozen=True):
-    """A turn that is worked out, and real once its change is committed."""
+    An action that costs no turn returns the game's `Aside`, and one that cannot be taken raises `Refused`.
+    `player_ids` are those who share the game, if the caller is not its only player. For example:
 
-    session: GameSession
-    happened: Sequence[str]
-    change: Change
-    events: Sequence[Any] = ()
-    badges: tuple[Badge, ...] = ()  # those that it earns
+        turn = await play_turn(request, session, Action("move", "north"))
+        if isinstance(turn, PendingTurn):
+            await request.services.commit(*turn.writes)
+    """
+    caller, game, content = request.caller, before.game, before.content
+    number = before.save.turn + 1
+    folder = Folder(before.save.player_id, before.save.id, before.save.world_hash)
 
-    def with_writes(self, *writes: Write) -> "PendingTurn":
-        return replace(self, change=replace(self.change, writes=(*self.change.writes, *writes)))
+    # The new state comes from the game's rules, or for an undo from its history.
+    if action.verb == UNDO.verb:
+        undone = await undo.go_back(request.db, before, action)
+        action, step, other_writes = undone.action, Step[Any, Any](undone.state), undone.writes
+    else:
+        require_playing(before)
+        rules = partial(game.play, content, before.state, action)
+        result = await _run_rules(request, rules, _limits_of(game), folder, number)
+        if isinstance(result, Aside):
+            return result
+        step, other_writes = result, folder.writes(result.files)
 
-
-# How a feature hears of every turn, opening and quitting, and adds rows to its commit.
-TurnHook = Callable[[Request, PendingTurn], Awaitable[PendingTurn]]
-
-
-def secret_dice() -> Dice:
-    """Dice that `/play seed` cannot reach, since a chosen seed is a plain number."""
-    return Dice(f"secret-{secrets.token_hex(16)}")
-
-
-async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: Setup, **columns: Any) -> PendingTurn:
-    """Open a new game. `columns` are further fields of its save, such as `name`."""
-    caller, content = request.caller, await content_of(request.services, where)
-    await require_fair_play(request, game, content, where)
-    folder = Folder(
-        columns.setdefault("player_id", caller.id), saves.new_id(request.services.clock()), where.world_hash
+    # The save moves on by one turn. If that ends the game, the game may add a verdict.
+    after = replace(before, state=step.state).revised(
+        turn=number,
+        state=encode(step.state),
+        state_format=game.state_version,
+        status=_status(game, content, step.state),
+        played_at=request.now,
     )
-    opening_turn = partial(start_game, game, content, where.name, setup)
-    step = await _call(request, folder, 0, opening_turn, _turn_limits(game) or USUAL_LIMITS)
+    if not after.playing and game.implements("debrief"):
+        history = [*await before.history(request.db), Turn(action, step.events)]
+        debrief = await request.run(game.debrief, content, step.state, history)
+        after = replace(after, save=replace(after.save, debrief=encode(debrief)))
+
+    # A turn that cannot be shown must not be played, so its scene and its words are made before any commit.
+    row = TurnRow(after.save.id, number, caller.id, caller.request, str(action), encode(step.events))
+    after.scene()
+    happened = (*after.echo(row), *game.narrate(content, step.events, after.name))
+
+    # Features add their own rows, such as a result or a badge, to the same commit.
+    writes = (saves.put(after.save), *undo.history_writes(before, action, row), *other_writes)
+    turn = PendingTurn(
+        session=after, writes=writes, player_ids=player_ids or [caller.id], happened=happened, events=step.events
+    )
+    return await _run_hooks(request, turn)
+
+
+async def start_game(
+    request: Request, game: AnyGame, where: MapChoice, setup: Setup, alias: str = "", **columns: Any
+) -> PendingTurn:
+    """Return the opening of a new game, which is its turn 0. `columns` are further fields of its save."""
+    caller, content = request.caller, await where.content(request.services.contents)
+    columns = {"id": saves.new_id(request.services.clock()), "player_id": caller.id} | columns
+    folder = Folder(columns["player_id"], columns["id"], where.world_hash)
+    rules = partial(_opening, game, content, where.name, setup)
+    step = await _run_rules(request, rules, _limits_of(game) or USUAL_LIMITS, folder, 0)
     save = Save(
         **columns,
-        id=folder.save_id,
         game=game.about.name,
         mode=game.about.mode,
         map_name=where.name,
@@ -86,75 +98,26 @@ async def new_session(request: Request, game: AnyGame, where: MapChoice, setup: 
         state_format=game.state_version,
         status=_status(game, content, step.state),
     )
-    opening = TurnRow(save.id, 0, caller.id, caller.request, str(START), encode(step.events))
-    session = with_allowed_name(request, GameSession(save, game, content, step.state))
-    change = Change(save, opening, folder.writes(step.files))
-    return await _with_hooks(request, PendingTurn(session, session.narrate(step.events), change, step.events))
-
-
-async def play_turn(request: Request, session: GameSession, action: Action) -> PendingTurn | Aside:
-    if action.verb == UNDO.verb:
-        return await _undo(request, session, undo_count(action))
-    require_playing(session)
-    game, content = session.game, session.content
-    folder = Folder(session.save.player_id, session.save.id, session.save.world_hash)
-    rules = partial(game.play, content, session.state, action)
-    step = await _call(request, folder, session.save.turn + 1, rules, _turn_limits(game))
-    if isinstance(step, Aside):
-        return step
-    after, row = _next_turn(request, session, action, step)
-    writes = folder.writes(step.files) if step.files else ()
-    if session.allows_undo:
-        row = replace(row, state_before=session.save.state, state_format=session.save.state_format)
-        if game.undo_depth and row.number % UNDO_SLACK == 0 and not session.is_shared:
-            writes += (turns.forget_undo(row.save_id, game.undo_depth),)
-    if not after.playing and game.about.reviewed:
-        history = [*await session.history(request.db), Turn(action, step.events)]
-        debrief = await request.run(game.debrief, content, step.state, history)
-        after = replace(after, save=replace(after.save, debrief=encode(debrief)))
-    happened = (*after.echo(row), *after.narrate(step.events))
-    return await _with_hooks(request, PendingTurn(after, happened, Change(after.save, row, writes), step.events))
+    session = GameSession(save, game, content, step.state, alias)
+    session.scene()  # a game that cannot be shown must not be saved
+    row = TurnRow(save.id, 0, caller.id, caller.request, str(START), encode(step.events))
+    writes = (saves.put(save), turns.add(row), *folder.writes(step.files))
+    happened = game.narrate(content, step.events, session.name)
+    turn = PendingTurn(session=session, writes=writes, player_ids=[caller.id], happened=happened, events=step.events)
+    return await _run_hooks(request, turn)
 
 
 async def quit_game(request: Request, session: GameSession) -> PendingTurn:
+    """Return the change that stops a game. It can be resumed later."""
     require_playing(session)
     after = session.revised(status=Status.QUIT, played_at=request.now)
-    # One turn stays for Undo, in case the game is resumed. The states of the others would stay for ever.
-    change = Change(after.save, writes=(turns.forget_undo(after.save.id, kept=1),))
-    return await _with_hooks(request, PendingTurn(after, (), change))
-
-
-async def turn_to_undo(request: Request, session: GameSession, count: int = 1) -> int:
-    """Return the number of the earliest of the last `count` turns that are not yet taken back."""
-    _require_undo(session)
-    numbers = await turns.undoable(request.db, session.save.id, min(count, session.save.turn))
-    if not numbers:
-        raise Refused(_("There is no turn to take back."))
-    if len(numbers) < count:
-        raise Refused(
-            ngettext("Only {count} turn can be taken back.", "Only {count} turns can be taken back.", len(numbers))
-        )
-    return numbers[-1]
-
-
-async def rewind(request: Request, session: GameSession, number: int) -> PendingTurn:
-    """Return to the state that the card showed on an earlier turn. This is a turn too, which Undo can take back."""
-    _require_undo(session)
-    save = session.save
-    if not 0 <= number < save.turn:
-        raise Refused(_("Give an earlier turn. The card is on turn {turn}, and the first is 0.", turn=save.turn))
-    state = await _state_before(request, session, number + 1)
-    after, row = _next_turn(request, session, Action(UNDO.verb, f"{REWIND} {number}"), Step(state))
-    row = replace(row, state_before=save.state, state_format=save.state_format)
-    return await _with_hooks(request, PendingTurn(after, after.retell(row), Change(after.save, row)))
-
-
-def _require_undo(session: GameSession) -> None:
-    if not session.allows_undo:
-        raise Refused(_("There is no undo in this game."))
+    # One turn stays for Undo. The states of the others would stay for ever if the game were never resumed.
+    writes = (saves.put(after.save), turns.forget_undo(after.save.id, kept=1))
+    return await _run_hooks(request, PendingTurn(session=after, writes=writes, player_ids=[request.caller.id]))
 
 
 def require_playing(session: GameSession) -> None:
+    """Raise `Refused`, saying what the player can do instead, if the game has ended or was quit."""
     if session.playing:
         return
     if session.save.player_id is None:
@@ -166,12 +129,26 @@ def require_playing(session: GameSession) -> None:
     raise Refused(_("This game is over. Start another with /play."))
 
 
-def _turn_limits(game: AnyGame) -> Limits | None:
+def secret_dice() -> Dice:
+    """Return dice that nobody can predict. `/play seed` cannot reach them, since a chosen seed is a plain number."""
+    return Dice(f"secret-{secrets.token_hex(16)}")
+
+
+def _opening(game: AnyGame, content: Any, map_name: str, setup: Setup, **files: Any) -> Step[Any, Any]:
+    """Start a game, or raise `Refused` if it cannot be played on this content."""
+    if reason := why_unsuited(game, content):
+        problem = _("{game} cannot be played on {map}.", game=_(game.about.title), map=map_name)
+        raise Refused(sentences(problem, reason))
+    return game.start(content, setup, **files)
+
+
+def _limits_of(game: AnyGame) -> Limits | None:
+    """Return the limits under which a game's turns run in a worker, or None if they are quick enough to run here."""
     return Limits(seconds=game.turn_seconds, caches=True) if game.turn_seconds else None
 
 
-async def _call(request: Request, folder: Folder, turn: int, rules: Callable[..., T], limits: Limits | None) -> T:
-    """In a worker, if there are limits. Few turns need the player's files, so they are read only on request."""
+async def _run_rules(request: Request, rules: Callable[..., T], limits: Limits | None, folder: Folder, turn: int) -> T:
+    """Call a game's rules. Few turns need the player's files, so those are read only when the rules ask for them."""
     try:
         return await request.run(rules, limits=limits) if limits else rules()
     except NeedsFiles:
@@ -179,41 +156,7 @@ async def _call(request: Request, folder: Folder, turn: int, rules: Callable[...
     return await request.run(rules, limits=limits) if limits else rules()
 
 
-async def _undo(request: Request, session: GameSession, count: int) -> PendingTurn:
-    save, first = session.save, await turn_to_undo(request, session, count)
-    action = UNDO if count == 1 else Action(UNDO.verb, str(count))
-    after, row = _next_turn(request, session, action, Step(await _state_before(request, session, first)))
-    if session.is_shared:
-        row = replace(row, state_before=save.state, state_format=save.state_format, undone=1)
-    taken_back = turns.take_back(save.id, first, save.turn, keep_states=session.is_shared)
-    return await _with_hooks(request, PendingTurn(after, after.retell(row), Change(after.save, row, (taken_back,))))
-
-
-async def _state_before(request: Request, session: GameSession, number: int) -> Any:
-    rows = await turns.between(request.db, session.save.id, number, number)
-    if not rows or rows[0].state_before is None:
-        raise Refused(_("That turn is no longer kept. Choose a later one."))
-    return decode_state(session.save.id, session.game, rows[0].state_before, rows[0].state_format)
-
-
-def _next_turn(
-    request: Request, session: GameSession, action: Action, step: Step[Any, Any]
-) -> tuple[GameSession, TurnRow]:
-    caller, game, content = request.caller, session.game, session.content
-    save = replace(
-        session.save,
-        revision=session.save.revision + 1,
-        turn=session.save.turn + 1,
-        state=encode(step.state),
-        state_format=game.state_version,
-        status=_status(game, content, step.state),
-        played_at=request.now,
-    )
-    row = TurnRow(save.id, save.turn, caller.id, caller.request, str(action), encode(step.events))
-    return replace(session, save=save, state=step.state), row
-
-
-async def _with_hooks(request: Request, turn: PendingTurn) -> PendingTurn:
+async def _run_hooks(request: Request, turn: PendingTurn) -> PendingTurn:
     for hook in request.services.turn_hooks:
         turn = await hook(request, turn)
     return turn
@@ -225,4 +168,6 @@ def _status(game: AnyGame, content: Any, state: Any) -> Status:
         return Status.PLAYING
     if not ending.judged:
         return Status.ENDED
-    return Status.WON if ending.won else Status.CLOSED if ending.quit else Status.LOST
+    if ending.won:
+        return Status.WON
+    return Status.CLOSED if ending.quit else Status.LOST

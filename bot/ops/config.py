@@ -13,7 +13,7 @@ from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
 from bot.host.host import FLOOD_BURST, FLOOD_RATE
-from bot.host.zones import find_zone
+from bot.timing.zones import find_zone
 from bot.workers.pool import WORKERS
 
 ENV_FILE = Path(".env")

@@ -6,7 +6,6 @@ worker to run, so each imports what it needs.
 """
 
 import pickle
-from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -53,14 +52,6 @@ def render(chart: Chart, poster: bool, as_picture: bool, layout: bytes) -> Rende
     whole = describe(chart, unabridged=True) if poster and not drawn_whole else words
     png, key = _paint(chart, drawn_whole, layout) if as_picture else (b"", {})
     return Rendering(words, png, key, "" if whole == words else whole)
-
-
-def render_if_small(make_chart: Callable[[], Chart], as_picture: bool) -> Rendering | Chart:
-    """A large chart comes back undrawn, so that its layout can be shared."""
-    chart = make_chart()
-    return (
-        chart if as_picture and len(chart.world.rooms) >= SHARED_LAYOUT_ROOMS else render(chart, False, as_picture, b"")
-    )
 
 
 def _paint(chart: Chart, poster: bool, layout: bytes) -> tuple[bytes, dict[str, str]]:

@@ -25,8 +25,11 @@ class _CallerCancelled(Exception):
     """A caller was cancelled before the commit, and was told that nothing was written."""
 
 
-class ReadBatcher(Generic[T, R]):
-    """Calls `work` with all the items that arrived during its last call. It returns their results in order."""
+class Batcher(Generic[T, R]):
+    """Collects the items that arrive while `work` is busy, and calls it with them all.
+
+    `work` returns their results in order. If it returns fewer, the remaining items go first in its next call.
+    """
 
     def __init__(self, db: Database, work: Callable[[Connection, list[T]], Awaitable[Sequence[R]]]) -> None:
         self._db, self._work = db, work
@@ -65,9 +68,10 @@ class ReadBatcher(Generic[T, R]):
                     if not entry.result.done():
                         entry.result.set_exception(error)
             else:
-                for entry, result in zip(batch, results, strict=True):
+                for entry, result in zip(batch, results, strict=False):
                     if not entry.result.done():
                         entry.result.set_result(result)
+                self._waiting[:0] = batch[len(results) :]
 
     async def _run(self, batch: list[_Waiting[T, R]]) -> Sequence[R]:
         batch += self._take()
@@ -79,7 +83,7 @@ class ReadBatcher(Generic[T, R]):
         return [entry for entry in batch if not entry.result.done()]
 
 
-class WriteBatcher(ReadBatcher[T, R]):
+class TransactionBatcher(Batcher[T, R]):
     """The same inside a transaction. A caller who is cancelled has written nothing, or else gets `CommitUnknown`."""
 
     async def _run(self, batch: list[_Waiting[T, R]]) -> Sequence[R]:

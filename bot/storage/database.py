@@ -75,6 +75,8 @@ class Statement(Struct, frozen=True):
 
     sql: str
     columns: Columns
+    stage: int = 2  # in a commit, lower stages run first, so that a row exists before another refers to it
+    required: bool = False  # it returns a row for each that it writes, and the commit fails unless it writes them all
 
 
 class Write(Struct, frozen=True):
@@ -85,13 +87,6 @@ class Write(Struct, frozen=True):
 
     async def run(self, tx: Connection) -> None:
         await tx.query_batch(self.statement.sql, self.statement.columns, [self.row])
-
-
-async def write(db: Database, *writes: Write) -> None:
-    """In a transaction of their own."""
-    async with db.transaction() as tx:
-        for each in writes:
-            await each.run(tx)
 
 
 def insert(table: str, shape: Columns, on_conflict: str = "DO NOTHING") -> Statement:

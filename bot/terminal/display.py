@@ -88,7 +88,7 @@ def _field(field: Field) -> str:
 
 def _offers(screen: Screen) -> Iterator[str]:
     """A menu's controls are picked by number. In a game a number is a move, so there they are typed."""
-    if screen.ticket is None:
+    if screen.turn_ref is None:
         for index, button in enumerate(controls(screen), 1):
             yield click.style(f"  {index:>2} ", bold=True) + printable(button.label)
     elif screen.literal:

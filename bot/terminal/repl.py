@@ -11,14 +11,14 @@ from bot.engine.typed import folded
 from bot.engine.vocabulary import read_command
 from bot.features.play import start
 from bot.features.play.start import PlayOptions
+from bot.features.solo.tools import MAX_NAME
 from bot.host.host import Host
 from bot.host.request import Caller
-from bot.host.screen import Screen, Ticket
-from bot.host.tools import MAX_NAME
+from bot.host.screen import Screen, TurnRef
 from bot.terminal.display import controls, show
 
 # The terminal's database has one player in one server, who has a leaderboard to themselves.
-PLAYER = Caller(id=1, name="Player", guild=1, scrolls=True)
+PLAYER = Caller(id=1, name="Player", guild=1, in_terminal=True)
 
 
 class Repl:
@@ -28,7 +28,7 @@ class Repl:
         self._caller = replace(PLAYER, name=name or _("Player"), locale=locale, guild_locale=locale)
         self._needs_name = interactive and not name
         self._screen = Screen(title="")
-        self._ticket: Ticket | None = None  # so that two terminals can play two games
+        self._ticket: TurnRef | None = None  # so that two terminals can play two games
         self._literal = False
         if interactive:
             with suppress(ImportError):
@@ -54,7 +54,7 @@ class Repl:
     async def _answer(self, line: str, for_game: bool) -> Screen:
         if not self._interactive:
             print(f"\n> {printable(shortened(line, MAX_LINE))}")
-        if for_game and (self._screen.ticket or not self._chosen(line)):
+        if for_game and (self._screen.turn_ref or not self._chosen(line)):
             screen = await self._host.type_line(self._caller, line, self._ticket)
             return replace(screen, happened=())  # which would only repeat the line
         action = read_command(line)
@@ -70,19 +70,19 @@ class Repl:
     def _chosen(self, line: str) -> Button | None:
         for number, button in enumerate(controls(self._screen), 1):
             is_named = folded(button.label) in (folded(line), folded(_(line.capitalize())))  # English always works
-            if is_named or (folded(line) == str(number) and self._screen.ticket is None):
+            if is_named or (folded(line) == str(number) and self._screen.turn_ref is None):
                 return button
         return None
 
     async def _present(self, screen: Screen) -> None:
         if screen.prompt and (words := self._read(f"{screen.prompt.label} ")):
-            screen = await self._host.press(self._caller, Action(screen.prompt.verb, words), screen.ticket)
-        if self._needs_name and screen.ticket and not screen.ticket.turn and not screen.literal:
+            screen = await self._host.press(self._caller, Action(screen.prompt.verb, words), screen.turn_ref)
+        if self._needs_name and screen.turn_ref and not screen.turn_ref.turn and not screen.literal:
             self._needs_name = False
             if name := self._read(_("What is your name? [{name}] ", name=self._caller.name)):
                 self._caller = replace(self._caller, name=shortened(name, MAX_NAME))
-                screen = await self._host.press(self._caller, Action("rename", self._caller.name), screen.ticket)
-        self._screen, self._ticket = screen, screen.ticket or self._ticket
+                screen = await self._host.press(self._caller, Action("rename", self._caller.name), screen.turn_ref)
+        self._screen, self._ticket = screen, screen.turn_ref or self._ticket
         self._literal = self._literal if screen.literal is None else screen.literal
         show(screen)
 

@@ -11,7 +11,7 @@ from bot.discord_ui.render.controls import Controls, read_control
 from bot.discord_ui.render.embeds import embed_of
 from bot.discord_ui.render.text import clip, escape, length
 from bot.engine import Action, Button, Field, Menu, meter, paged, printable
-from bot.host.screen import Screen, Ticket
+from bot.host.screen import Screen, TurnRef
 from tests.support.harness import upload
 from tests.support.workers import rendered
 
@@ -84,13 +84,13 @@ def test_a_gauge_is_a_bar_except_in_plain_mode():
 
 
 async def test_a_buttons_id_says_all_that_it_means_within_the_limit():
-    ticket, action = Ticket(2**63 - 1, 99_999_999), Action("take", "a:" + "x" * 65)
+    turn_ref, action = TurnRef(2**63 - 1, 99_999_999), Action("take", "a:" + "x" * 65)
     twins = (Button("😀" * 80, action), Button("Again", action))
-    first, second = Controls(Screen(title="Hall", rows=(twins,), ticket=ticket)).rows[0]["components"]
+    first, second = Controls(Screen(title="Hall", rows=(twins,), turn_ref=turn_ref)).rows[0]["components"]
     assert first["custom_id"] != second["custom_id"]
     assert len(first["custom_id"]) <= 100
     assert length(first["label"]) <= 80
-    assert read_control({"custom_id": first["custom_id"]}) == (action, ticket)
+    assert read_control({"custom_id": first["custom_id"]}) == (action, turn_ref)
 
 
 async def test_a_button_that_is_not_ours_still_gets_an_answer(harness):

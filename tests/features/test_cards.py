@@ -15,13 +15,13 @@ def labels(screen):
 async def test_an_open_map_stays_through_turns_games_and_restarts_until_it_is_hidden(harness):
     ada = harness.player()
     card = await ada.press(await ada.play("explore"), "Map")
-    assert (await ada.press(card, "North")).make_chart().here != card.chart.here
+    assert (await ada.press(card, "North")).chart.here != card.chart.here
     await harness.restart()
     card = await ada.play("wumpus")
-    assert card.make_chart
-    assert not (await harness.player().play("wumpus")).make_chart
-    assert not (await ada.press(card, "Hide map")).make_chart
-    assert not (await ada.type("s")).make_chart
+    assert card.chart
+    assert not (await harness.player().play("wumpus")).chart
+    assert not (await ada.press(card, "Hide map")).chart
+    assert not (await ada.type("s")).chart
 
 
 async def test_an_open_map_gives_nothing_away(harness):
@@ -29,7 +29,7 @@ async def test_an_open_map_gives_nothing_away(harness):
     await ada.play("wumpus")
     known = (await ada.type("map")).chart
     assert (await ada.type("cheat")).chart != known
-    assert (await ada.type("look")).make_chart() == known
+    assert (await ada.type("look")).chart == known
 
 
 async def test_the_rules_fold_only_for_a_game_that_was_finished(harness):
@@ -66,8 +66,8 @@ async def test_the_hint_button_asks_only_before_it_first_costs_a_rank(harness):
 async def test_an_ending_has_the_players_best_and_place(harness):
     ada, bob = harness.player("ada"), harness.player("bob")
     first, second = await win(ada), await win(ada)
-    assert fields(first)["Your best"] == f"{first.ticket.turn} actions"
-    assert fields(second)["Your best"].startswith(f"{min(first.ticket.turn, second.ticket.turn)} actions")
+    assert fields(first)["Your best"] == f"{first.turn_ref.turn} actions"
+    assert fields(second)["Your best"].startswith(f"{min(first.turn_ref.turn, second.turn_ref.turn)} actions")
     assert fields(await win(bob))["Place"] == "2 of 2 this month: Wumpus wins"
     assert fields(await win(harness.player(), seed=3))["Place"] == "Unranked"
 

@@ -18,7 +18,7 @@ async def day(player, date):
 
 async def cavern(harness):
     card = await harness.player().type("daily")
-    return (await saves.find(harness.db, card.ticket.save)).map_name
+    return (await saves.find(harness.db, card.turn_ref.save)).map_name
 
 
 async def test_the_ending_has_place_streak_and_the_next_hunt(harness):
@@ -62,7 +62,7 @@ async def test_two_time_zones_give_no_second_attempt_at_a_date(harness):
     assert "2026-03-03" in ahead.footer
     assert "2026-03-02" in (await ada.type("daily")).footer
     harness.now += DAY
-    assert (await ada.type("daily")).ticket == ahead.ticket
+    assert (await ada.type("daily")).turn_ref == ahead.turn_ref
     assert [line.split(":")[0] for line in await board(ada, "today")] == ["#1 ada"]
 
 
@@ -76,11 +76,11 @@ async def test_a_past_day_has_that_days_cave_and_no_rank(harness):
     harness.now += DAY
     assert "not ranked" in (await day(bob, "2026-03-02")).notice
     ended = await win_hunt(bob)
-    assert (ended.title, ended.ticket.turn) == (then.title, then.ticket.turn)
+    assert (ended.title, ended.turn_ref.turn) == (then.title, then.turn_ref.turn)
     assert (fields(ended)["Place"], fields(ended)["Streak"]) == ("Unranked", "0 days")
     assert await board(bob, "daily") == ["#1 ada: 1 win"]
     assert "unranked" in (await bob.press(ended, "Share")).text
-    assert (await bob.press(ended, "Hunt it again")).ticket.turn == 0
+    assert (await bob.press(ended, "Hunt it again")).turn_ref.turn == 0
 
 
 @pytest.mark.parametrize("date", ["2026-03-03", "1999-01-01", "yesterday", "2026-02-30"])

@@ -2,7 +2,7 @@
 
 from benchmarks.catalog import CATALOG
 from bot.features.profile import awards, page
-from bot.storage.tables import badges
+from bot.features.profile.tables import badges
 from tests.party import helpers as party
 from tests.support.guilds import DAY, win, win_hunt
 from tests.support.harness import fields, words

@@ -62,9 +62,9 @@ async def test_a_racer_cannot_open_the_quest_alone_until_they_finish(harness, ad
         await party.start(ada, "quest", map="quiz"),
     )
     assert all("in a race" in refused.text for refused in tries)
-    assert (await ada.play("quest", map="tutorial")).ticket
+    assert (await ada.play("quest", map="tutorial")).turn_ref
     await party.ask(ada, await party.ask(ada, await ada.press(card, "Play"), "n"), "n")
-    assert (await ada.play("quest", map="quiz")).ticket == earlier.ticket
+    assert (await ada.play("quest", map="quiz")).turn_ref == earlier.turn_ref
 
 
 async def test_whoever_plays_it_alone_and_then_joins_is_unranked(harness, admin):

@@ -67,11 +67,11 @@ async def test_there_is_no_second_attempt(harness):
     await ada.type("s")
     await ada.type("quit")
     resumed = await ada.type("daily")
-    assert first.ticket.save == second.ticket.save == resumed.ticket.save
-    assert resumed.ticket.turn == 1
-    assert (await ada.play("wumpus")).ticket.save != first.ticket.save
+    assert first.turn_ref.save == second.turn_ref.save == resumed.turn_ref.save
+    assert resumed.turn_ref.turn == 1
+    assert (await ada.play("wumpus")).turn_ref.save != first.turn_ref.save
     await ada.type("daily")
-    await ada.press(await ada.press(await ada.type("saves"), f"saves.ask {first.ticket.save}"), "Confirm")
+    await ada.press(await ada.press(await ada.type("saves"), f"saves.ask {first.turn_ref.save}"), "Confirm")
     assert "had today’s attempt" in words(await ada.type("daily"))
 
 

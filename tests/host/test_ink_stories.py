@@ -103,7 +103,7 @@ async def test_a_later_endless_loop_is_not_played(admin, monkeypatch):
     card = await begin(admin, ink(*choice("Spin", "round"), "done", round=[*tag("CLEAR"), {"->": "round"}]))
     monkeypatch.setattr(runtime, "MAX_SECONDS", 0.05)
     card = await admin.press(card, "1. Spin")
-    assert ("ran for too long" in card.notice, card.ticket.turn) == (True, 0)
+    assert ("ran for too long" in card.notice, card.turn_ref.turn) == (True, 0)
 
 
 async def test_html_is_shown_as_paragraphs_and_styles_and_clear_drops_the_text_before_it(admin):

@@ -34,20 +34,20 @@ class Person:
     def check(self, screen, save):
         walk = self.walks.get(save)
         if walk is None:
-            assert screen.ticket is None
+            assert screen.turn_ref is None
             return
-        assert (screen.ticket.save, screen.ticket.turn) == (save, walk.turn)
+        assert (screen.turn_ref.save, screen.turn_ref.turn) == (save, walk.turn)
         assert screen.text == f"Version {walk.version} of {walk.x},{walk.y}."
         assert ("Result" in fields(screen)) == walk.quit
-        self.tickets.append(screen.ticket)
+        self.tickets.append(screen.turn_ref)
 
-    async def press(self, action, ticket=None):
-        return await self.player.harness.host.press(self.player.caller, Action.parse(action), ticket)
+    async def press(self, action, turn_ref=None):
+        return await self.player.harness.host.press(self.player.caller, Action.parse(action), turn_ref)
 
     async def start(self, version):
         screen = await self.player.play("explore", map="plot", new=True)
-        assert screen.ticket.save not in {ticket.save for ticket in self.tickets}
-        self.current = screen.ticket.save
+        assert screen.turn_ref.save not in {ticket.save for ticket in self.tickets}
+        self.current = screen.turn_ref.save
         self.walks[self.current] = Walk(version)
         self.check(screen, self.current)
 
@@ -58,12 +58,12 @@ class Person:
         self.check(await self.player.type(direction), self.current)
 
     async def press_old_card(self, dice):
-        ticket, direction = dice.choice(self.tickets[-6:]), dice.choice(list(STEPS))
-        walk = self.walks.get(ticket.save)
-        if walk and walk.turn == ticket.turn:
+        turn_ref, direction = dice.choice(self.tickets[-6:]), dice.choice(list(STEPS))
+        walk = self.walks.get(turn_ref.save)
+        if walk and walk.turn == turn_ref.turn:
             walk.move(direction)
-            self.current = ticket.save if walk.turn > ticket.turn else self.current
-        self.check(await self.press(direction, ticket), ticket.save)
+            self.current = turn_ref.save if walk.turn > turn_ref.turn else self.current
+        self.check(await self.press(direction, turn_ref), turn_ref.save)
 
     async def quit(self, dice):
         if walk := self.walks.get(self.current):

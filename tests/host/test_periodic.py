@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.host.periodic import repeat
 from bot.storage.database import CommitUnknown, Unavailable
+from bot.timing.periodic import repeat
 
 
 async def test_a_job_waits_at_first_and_is_repeated_whatever_it_raises(monkeypatch, caplog):

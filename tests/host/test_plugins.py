@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.engine import MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Board, Menu, RoomSet
 from bot.features.library.manage import update_suits
+from bot.features.privacy.export import export
 from bot.games.explore import Explore
 from bot.games.registry import BUILT_IN, installed_games
 from bot.testing import check_game
@@ -95,7 +96,7 @@ async def test_a_game_with_no_rooms_has_only_its_own_abilities(harness, install)
     assert fields(card)["Result"].startswith("Won")
     board = await ada.press(await ada.type("leaderboard"), "Numbers guessed")
     assert board.text == "#1 ada: 1 win"
-    assert (await ada.press(card, "Play again")).ticket.turn == 0
+    assert (await ada.press(card, "Play again")).turn_ref.turn == 0
     assert "not played on a map" in (await ada.play("guess", map="moor")).text
 
 
@@ -120,7 +121,7 @@ async def test_the_first_releases_explore_runs_unchanged_on_maps_loaded_before_i
     assert (await admin.type("map")).chart.visited == {0, 1}
     card, ada, bob, _ = await gather(harness, 3, "stroll", mode="vote")
     await ask(ada, card, "N")
-    assert (await bob.press(card, "North")).ticket.turn == 1
+    assert (await bob.press(card, "North")).turn_ref.turn == 1
 
 
 @pytest.mark.parametrize(
@@ -152,10 +153,10 @@ async def test_saves_wait_for_their_game_to_come_back(harness, install):
     for answer in (await ada.type("look"), await ada.press(card, "8"), await member.press(party, "8")):
         assert "not installed" in answer.text
     assert "guess (not installed): under way" in (await ada.type("saves")).text
-    assert (await ada.run(harness.app.exporter.export)).download
+    assert (await ada.run(export)).download
     install("guess = guess:Guess")
     await harness.restart()
-    assert (await ada.press(card, "8")).ticket.turn == (await member.press(party, "8")).ticket.turn == 1
+    assert (await ada.press(card, "8")).turn_ref.turn == (await member.press(party, "8")).turn_ref.turn == 1
 
 
 async def test_old_states_are_upgraded_for_play_and_for_undo_and_newer_ones_wait(harness):
@@ -189,8 +190,8 @@ async def test_old_states_are_upgraded_for_play_and_for_undo_and_newer_ones_wait
 async def test_a_game_needs_no_classic_mode(harness):
     await harness.restart(games=[variant("walk", "slow"), variant("walk", "fast")])
     ada = harness.player(is_admin=True)
-    assert (await ada.play("walk")).ticket
-    assert (await ada.play("walk", mode="fast")).ticket
+    assert (await ada.play("walk")).turn_ref
+    assert (await ada.play("walk", mode="fast")).turn_ref
     assert "Walk walk" in words(await ada.type("help"))
     assert fields(await panel(ada))["Default maps"] == "walk: moor"
 

@@ -18,7 +18,7 @@ async def test_play_resumes_and_recalls_the_last_turns(harness):
     await ada.play("wumpus")
     await harness.restart()
     resumed = await ada.elsewhere(guild=None).play("explore")
-    assert resumed.ticket.save == first.ticket.save
+    assert resumed.turn_ref.save == first.turn_ref.save
     assert [line.split()[2].strip(",") for line in resumed.happened] == ["east", "south", "west"]
     assert "Location" in fields(await ada.type("look"))
 
@@ -29,8 +29,8 @@ async def test_play_resumes_and_recalls_the_last_turns(harness):
 async def test_these_options_start_another_game_and_keep_the_first(harness, option):
     ada = harness.player()
     first = await ada.play("pvz")
-    assert (await ada.play("pvz", **option)).ticket.save != first.ticket.save
-    assert (await ada.press(first, "Sunflower")).ticket.turn == 1
+    assert (await ada.play("pvz", **option)).turn_ref.save != first.turn_ref.save
+    assert (await ada.press(first, "Sunflower")).turn_ref.turn == 1
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ async def test_a_doubled_start_button_makes_one_game(harness):
     ada = harness.player()
     menu = await ada.play()
     first, second = await asyncio.gather(ada.press(menu, "Explore"), ada.press(menu, "Explore"))
-    assert first.ticket == second.ticket
+    assert first.turn_ref == second.turn_ref
 
 
 async def test_a_chosen_seed_repeats_and_a_secret_one_does_not(harness):
@@ -113,9 +113,9 @@ async def test_nobody_reaches_anothers_save_by_its_id(harness):
     ada, bo = harness.player(), harness.player()
     card = await ada.play("explore")
     listing = await ada.type("saves")
-    assert (await bo.press(listing, "saves.resume")).ticket is None
+    assert (await bo.press(listing, "saves.resume")).turn_ref is None
     await bo.press(await ada.press(listing, "saves.ask"), "Confirm")
-    assert (await ada.press(card, "North")).ticket.turn == 1
+    assert (await ada.press(card, "North")).turn_ref.turn == 1
 
 
 async def test_an_overlong_command_is_refused(harness):
@@ -142,7 +142,7 @@ async def test_a_tool_on_an_older_games_card_makes_it_the_current_one(harness):
     older = await ada.play("wumpus")
     await ada.type("daily")
     hint = await ada.press(await ada.press(older, "Hint"), "Confirm")
-    assert (await ada.type(fields(hint)["Hint"])).ticket.save == older.ticket.save
+    assert (await ada.type(fields(hint)["Hint"])).turn_ref.save == older.turn_ref.save
 
 
 async def test_options_with_no_game_are_not_dropped_in_silence(harness):

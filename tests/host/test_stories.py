@@ -9,10 +9,10 @@ import pytest
 
 from bot.engine import Direction, Style, buttons_in, styled, unstyled
 from bot.features.library import upload as uploads
-from bot.features.party import manage
+from bot.features.play import suggestions
+from bot.features.privacy.export import export
 from bot.games.story.controls import rows_for
 from bot.games.story.state import Position
-from bot.host import suggestions
 from bot.interpreters.zcode import machine
 from maps import FOLDER
 from tests.party import helpers as party
@@ -69,7 +69,7 @@ async def test_styles_are_kept_and_long_text_is_paged(ada):
     second = await ada.press(first, "More (1/")
     assert first.text.startswith("Day 1 ")
     assert "Day 1 " not in second.text
-    assert second.ticket == first.ticket
+    assert second.turn_ref == first.turn_ref
 
 
 async def test_keys_menus_and_questions_have_buttons(ada):
@@ -150,7 +150,7 @@ async def test_a_turn_past_a_limit_is_not_played(ada, monkeypatch, line, cause):
     monkeypatch.setattr(machine, "MAX_INSTRUCTIONS", 3_000_000)
     card = await ada.type(line)
     assert cause in card.notice
-    assert card.ticket.turn == 0
+    assert card.turn_ref.turn == 0
     assert (await ada.type("n")).title == "Garden"
 
 
@@ -177,7 +177,7 @@ async def test_the_transcript_has_every_line_and_answer(ada):
 
 async def test_export_has_the_storys_files(harness, ada):
     await ada.type("save")
-    [file] = json.loads((await ada.run(harness.app.exporter.export)).download.content)["files"]
+    [file] = json.loads((await ada.run(export)).download.content)["files"]
     assert file["name"] == "save 1 1 Kitchen"
     assert b64decode(file["data"])
 
@@ -186,7 +186,7 @@ async def test_a_party_votes_on_typed_lines_and_has_saves_of_its_own(harness, ad
     card, ada, bob, cy = await party.gather(harness, 3, "story", map="cottage", mode="vote")
 
     async def do(player, line):
-        return await party.command(player, lambda *given: manage.type_line(harness.host.router, *given), line)
+        return await party.do(player, line)
 
     assert fields(await do(ada, "north"))["Votes"] == "North: 1 vote"
     assert (await bob.press(card, "North")).title == "Garden"

@@ -3,7 +3,6 @@
 import pytest
 
 from bot.engine import MAX_OPTIONS, Menu
-from bot.features.party import manage
 from bot.interpreters import storage
 from tests.party import helpers as party
 from tests.support.harness import controls, fields, upload, words
@@ -58,7 +57,7 @@ async def test_a_hundred_saves_are_kept_and_each_is_listed_for_restoring_and_del
         for _ in range(4):
             card = await ada.press(card, "More…")
             seen += listed(card)
-        assert (len(set(seen)), menu(card).placeholder, card.ticket) == (100, title, full.ticket)
+        assert (len(set(seen)), menu(card).placeholder, card.turn_ref) == (100, title, full.turn_ref)
     assert (await ada.press(card, "Save 1, on turn 2")).title == "Garden"
 
 
@@ -108,7 +107,7 @@ async def test_a_party_is_told_of_the_limit_and_only_a_confirmed_deletion_is_a_t
     card, ada, bob = await party.gather(harness, 2, "story", map="cottage", mode=mode)
     for turn in ((ada, bob), (bob, ada), (ada, bob)):
         for member in turn if mode == "vote" else turn[:1]:
-            await party.command(member, lambda *given: manage.type_line(harness.host.router, *given), "save")
+            await party.do(member, "save")
     full = await party.latest(ada, card)
     assert NO_ROOM in words(full)
     questions = {member: await member.press(full, "Save 1,") for member in (bob, ada)}

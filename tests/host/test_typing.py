@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.engine import isolated, printable
-from bot.host import suggestions
+from bot.features.play import suggestions
 from tests.party.helpers import ask, gather
 from tests.support.harness import Harness, fields, upload, words
 from tests.support.workers import rendered
@@ -28,7 +28,7 @@ async def test_marks_and_wide_letters_are_forgiven(harness, game, line):
     ada = harness.player()
     await ada.play(game)
     assert not (await ada.type("Look.")).notice
-    assert (await ada.type(line)).ticket.turn == 1
+    assert (await ada.type(line)).turn_ref.turn == 1
 
 
 @pytest.mark.parametrize(("game", "mode"), [("explore", None), ("wumpus", None), ("pvz", "siege"), ("quest", None)])
@@ -78,7 +78,7 @@ async def test_a_chain_is_played_as_several_turns_until_one_fails(harness, line,
     ada = harness.player()
     await ada.play("quest", map="tutorial")
     card = await ada.type(line)
-    assert (card.ticket.turn, (await ada.type("look")).ticket.turn) == (turns, turns)
+    assert (card.turn_ref.turn, (await ada.type("look")).turn_ref.turn) == (turns, turns)
     assert card.notice.endswith(left) if left else not card.notice
     assert ("takes the lantern" in words(card)) == bool(turns)
 
@@ -95,7 +95,7 @@ async def test_again_repeats_the_last_command_even_after_a_restart(harness):
     await ada.press(card, "North")
     assert "goes north" in words(await ada.type("g"))
     await harness.restart()
-    assert (await ada.type("Again.")).ticket.turn == 3
+    assert (await ada.type("Again.")).turn_ref.turn == 3
 
 
 async def test_help_in_a_game_opens_with_that_game(harness):

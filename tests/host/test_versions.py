@@ -31,7 +31,7 @@ async def test_a_player_is_told_and_moves_with_score_log_and_undo(harness, admin
     told = await ada.type("look")
     assert "Coats" in told.text
     moved = await ada.press(told, "Move to the new version")
-    assert (moved.text, fields(moved)["Score"], moved.ticket) == ("Mended.", "10", told.ticket)
+    assert (moved.text, fields(moved)["Score"], moved.turn_ref) == ("Mended.", "10", told.turn_ref)
     await harness.restart()
     assert "New version" not in fields(await ada.type("look"))
     assert "Turn 2: ada goes north" in (await ada.type("log")).text

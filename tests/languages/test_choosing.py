@@ -12,7 +12,8 @@ from bot.engine import Action
 from bot.engine.languages import find_language, using
 from bot.engine.vocabulary import in_english
 from bot.features.daily import post
-from bot.features.settings import language
+from bot.features.preferences import language
+from bot.features.privacy.export import export
 from tests.party import helpers as party
 from tests.settings.test_daily_post import FakeOutbox, choose
 from tests.support.guilds import win
@@ -117,8 +118,8 @@ async def test_reports_on_files_and_exports_stay_english(harness):
     admin = harness.player(locale="es-ES", is_admin=True)
     assert "Suits quest and explore." in (await upload(admin, "net.toml", NET)).text
     await admin.play("wumpus")
-    export = await admin.run(harness.app.exporter.export)
-    assert "Oil" in json.loads(export.download.content)["saves"][0]["figures"]
+    exported = await admin.run(export)
+    assert "Oil" in json.loads(exported.download.content)["saves"][0]["figures"]
 
 
 async def test_a_spanish_quest_speaks_and_hears_spanish_to_an_english_player(harness):

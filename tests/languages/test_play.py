@@ -128,7 +128,7 @@ async def test_the_tutorial_is_won_by_typing_what_it_says(harness, language):
     for line in script:
         line = line or [part for style, part in styled_parts(card.text) if style][-1]
         after = await ada.type(line)
-        assert after.ticket.turn == card.ticket.turn + 1, (line, words(after))
+        assert after.turn_ref.turn == card.turn_ref.turn + 1, (line, words(after))
         card = after
     assert card.tone is Tone.GOOD
 
@@ -143,8 +143,8 @@ async def test_the_tutorial_is_won_by_typing_what_its_hints_say(harness, languag
         command, why = (fields[language.catalogue.gettext(name)] for name in ("Hint", "Why"))
         line = why.removeprefix(before).removesuffix(after) if why.startswith(before) else command.removeprefix("/do")
         assert not (why.startswith(before) and line.startswith(("take ", "use ", "say ", "answer ", "fight"))), line
-        turn, card = card.ticket.turn, await ada.type(line)
-        assert card.ticket.turn == turn + 1, (line, words(card))
+        turn, card = card.turn_ref.turn, await ada.type(line)
+        assert card.turn_ref.turn == turn + 1, (line, words(card))
         if card.tone is Tone.GOOD:
             break
     assert card.tone is Tone.GOOD

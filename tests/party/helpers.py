@@ -1,11 +1,16 @@
 """Starting a party, and a fake outbox for the edits of its card."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from bot.engine import Action
 from bot.features.party import manage
 from bot.features.party.scheduler import EditResult, PartyScheduler
-from bot.features.party.start import PartyOptions, start_party
+from bot.features.party.start import PartyOptions
+from bot.features.routing import start_party
+from bot.host.lines import typed_command
+from bot.host.request import Command
 from bot.host.session import load_session
 from bot.storage.tables import guilds, saves
 from tests.support.harness import GUILD, fields
@@ -29,16 +34,31 @@ async def latest(player, card):
 
 
 async def ask(player, card, line):
-    """Send an action with a card's ticket, whether or not the card offers it."""
-    return await player.harness.host.press(player.caller, Action.parse(line), card.ticket)
+    """Send an action with a card's turn_ref, whether or not the card offers it."""
+    return await player.harness.host.press(player.caller, Action.parse(line), card.turn_ref)
 
 
 async def command(player, operation, words=""):
     return await player.run(lambda request: manage.in_channel(player.harness.app.parties, operation, request, words))
 
 
+async def send(player, command):
+    """As `/party do`, `/party options` and `/party cheat` do."""
+    return await player.run(lambda request: player.harness.app.router.answer_in_channel_party(request, command))
+
+
+async def do(player, *lines):
+    for line in lines:
+        card = await send(player, typed_command(line))
+    return card
+
+
+async def bring_card(player):
+    return await player.run(partial(manage.bring_card, player.harness.app.parties))
+
+
 async def cheat(player):
-    return await command(player, manage.press, "cheat")
+    return await send(player, Command(Action("cheat")))
 
 
 async def end(player):
@@ -51,13 +71,13 @@ async def set_up(harness, **settings):
 
 
 async def state(harness, card):
-    return (await saves.find(harness.db, card.ticket.save)).state
+    return (await saves.find(harness.db, card.turn_ref.save)).state
 
 
 async def best_step(player, card):
     """What the coach would do in this card's game, without the party's Hint button."""
     db = player.harness.db
-    session = await load_session(player.harness.host.services, await saves.find(db, card.ticket.save))
+    session = await load_session(player.harness.host.services.contents, await saves.find(db, card.turn_ref.save))
     return str(session.game.hint(session.content, session.state, await session.history(db), True).action)
 
 

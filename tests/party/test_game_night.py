@@ -1,19 +1,17 @@
 """Lobbies, rounds and rematches; typing into a party; and members who are away."""
 
-from functools import partial
-
 import pytest
 
-from bot.features.party import manage
+from bot.host.lines import typed_command
 from bot.host.screen import Delivery
-from tests.party.helpers import Channel, command, gather, latest, start, win
+from tests.party.helpers import Channel, gather, latest, send, start, win
 from tests.support.harness import fields, words
 
 RACE = {"game": "wumpus", "variant": "fair", "lobby": True}
 
 
 async def do(player, line):
-    return await command(player, partial(manage.type_line, player.harness.host.router), line)
+    return await send(player, typed_command(line))
 
 
 async def finish_in_order(card, *racers):
@@ -62,7 +60,7 @@ async def test_the_end_is_one_new_message_that_names_the_winner_and_offers_a_rem
     assert "First Light" in words(post)
     rematch = await ada.press(post, "Rematch")
     assert (rematch.delivery, rematch.title) == (Delivery.PUBLIC, card.title)
-    assert (await bob.press(post, "Rematch")).ticket == rematch.ticket
+    assert (await bob.press(post, "Rematch")).turn_ref == rematch.turn_ref
     assert fields(await latest(ada, rematch))["Party"] == "m0 and m1"
 
 
@@ -82,14 +80,14 @@ async def test_rounds_keep_a_running_score(harness):
 async def test_commands_go_to_the_party_when_there_is_no_solo_game_or_by_choice(harness):
     card, _, bob = await gather(harness, 2)
     answer = await bob.type("n")
-    assert (answer.ticket.save, answer.ticket.turn, answer.public) == (card.ticket.save, 1, False)
+    assert (answer.turn_ref.save, answer.turn_ref.turn, answer.public) == (card.turn_ref.save, 1, False)
     solo = await bob.play("explore")
-    assert (await bob.type("s")).ticket.save == solo.ticket.save
-    assert (await do(bob, "s")).ticket.turn == 2
+    assert (await bob.type("s")).turn_ref.save == solo.turn_ref.save
+    assert (await do(bob, "s")).turn_ref.turn == 2
     panel = await bob.press(await bob.press(card, "Options"), "Send my commands here")
-    assert (await bob.type("n")).ticket.turn == 3
+    assert (await bob.type("n")).turn_ref.turn == 3
     await bob.press(panel, "Send my commands to my own game")
-    assert (await bob.type("n")).ticket.save == solo.ticket.save
+    assert (await bob.type("n")).turn_ref.save == solo.turn_ref.save
     assert "not in this party" in (await do(harness.player(), "n")).text
 
 
@@ -98,7 +96,7 @@ async def test_a_tool_on_a_solo_card_takes_commands_back_from_the_party(harness)
     solo = await bob.play("wumpus")
     await bob.press(await bob.press(card, "Options"), "Send my commands here")
     await bob.press(solo, "Rules")
-    assert (await bob.type("s")).ticket.save == solo.ticket.save
+    assert (await bob.type("s")).turn_ref.save == solo.turn_ref.save
 
 
 async def test_an_absent_player_is_skipped_and_after_two_turns_no_longer_waited_for(harness):
@@ -121,7 +119,7 @@ async def test_idle_members_do_not_raise_the_majority(harness):
         assert fields(await do(voter, "n"))["Majority"] == "3 of 5"
     harness.now += 31
     assert fields(await do(ada, "s"))["Majority"] == "2 of 2"
-    assert (await do(bob, "s")).ticket.turn == 2
+    assert (await do(bob, "s")).turn_ref.turn == 2
 
 
 async def test_a_vote_card_stays_short_however_many_vote(harness):

@@ -1,12 +1,14 @@
 """A party never loses its game: not to time, to a deleted channel, or to one of its members."""
 
-from functools import partial
+import asyncio
 
 import pytest
 
-from bot.features.party import manage, start
+from bot.features.party import shared, start
 from bot.features.privacy.delete import ask_to_delete
+from bot.host.lines import typed_command
 from tests.party import helpers as party
+from tests.party.helpers import bring_card, do
 from tests.support.guilds import DAY, clock_is_right, count
 from tests.support.harness import CHANNEL, controls, fields, upload, words
 from tests.support.quests import QUIZ
@@ -20,18 +22,8 @@ async def club(harness):
     return await party.gather(harness, 2, "story", map="cottage")
 
 
-async def do(player, *lines):
-    for line in lines:
-        card = await party.command(player, partial(manage.type_line, player.harness.host.router), line)
-    return card
-
-
 async def rewind(player, turn):
-    return await party.command(player, manage.rewind, str(turn))
-
-
-async def bring_card(player):
-    return await player.run(partial(manage.bring_card, player.harness.app.parties))
+    return await party.command(player, shared.rewind, str(turn))
 
 
 async def wait(harness, days):
@@ -108,6 +100,12 @@ async def test_a_game_without_undo_and_a_race_cannot_be_rewound(harness, options
     assert reason in words(await rewind(ada, 0))
 
 
+async def test_commands_that_are_typed_at_the_same_moment_are_all_played(harness):
+    card, *members = await party.gather(harness, 6)
+    await asyncio.gather(*(do(member, line) for member, line in zip(members, "nsnsns", strict=True)))
+    assert (await party.latest(members[0], card)).turn_ref.turn == 6
+
+
 async def test_one_unopposed_ballot_makes_nobody_the_majority(harness):
     card, ada, *_ = await party.gather(harness, 3, mode="vote")
     await ada.press(card, "North")
@@ -123,7 +121,7 @@ async def test_a_command_that_is_delivered_again_after_a_restart_plays_once(harn
     await party.start(ada := harness.player(), mode=mode)
 
     def command(request):
-        return manage.in_channel(harness.app.parties, partial(manage.type_line, harness.host.router), request, "n")
+        return harness.app.router.answer_in_channel_party(request, typed_command("n"))
 
     for _ in range(2):
         card = await harness.host.serve(ada.elsewhere(request=77).caller, command)

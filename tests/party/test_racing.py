@@ -2,9 +2,10 @@
 
 import asyncio
 
+from bot.features.party.tables import parties
+from bot.features.privacy.tables import privacy
 from bot.host import errors
 from bot.host.screen import Delivery
-from bot.storage.tables import parties, privacy
 from tests.party.helpers import Channel, ask, best_step, cheat, end, gather, latest, start, state, win
 from tests.support.harness import fields, words
 
@@ -19,14 +20,14 @@ async def test_racers_get_the_same_deal_and_the_card_keeps_the_standings(harness
     await channel.show(card)
     hers, his = await ada.press(card, "Play"), await bob.press(card, "Play")
     assert hers.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
-    assert hers.ticket != his.ticket
+    assert hers.turn_ref != his.turn_ref
     assert await state(harness, hers) == await state(harness, his)
     await ask(ada, hers, await best_step(ada, hers))
     won = await win(bob, his)
     await channel.wait()
     shown = channel.edits[-1][1]
     assert fields(shown)["Standings"].split("\n") == [
-        f"1. m1: won in {won.ticket.turn} turns",
+        f"1. m1: won in {won.turn_ref.turn} turns",
         "2. m0: playing, 1 turn",
         "m2: not started",
     ]
@@ -42,7 +43,7 @@ async def test_the_deadline_stops_everyone(harness):
     await channel.wait()
     assert channel.edits[-1][1].title == "Race results: Explore"
     late = await ada.press(own, "South")
-    assert (late.ticket.turn, late.notice) == (1, "The race is over, so no turn was played.")
+    assert (late.turn_ref.turn, late.notice) == (1, "The race is over, so no turn was played.")
     assert "over" in (await harness.player().press(card, "Join")).text
 
 
@@ -62,9 +63,9 @@ async def test_the_deal_cannot_be_scouted(harness):
     assert "no hints" in (await ask(bob, own, "hint")).text
     assert "Only the party’s starter" in (await ask(bob, own, "cheat")).text
     assert await ask(ada, own, "look") == errors.not_yours()
-    assert (await ask(bob, card, await best_step(bob, card))).ticket == card.ticket
+    assert (await ask(bob, card, await best_step(bob, card))).turn_ref == card.turn_ref
     await bob.press(card, "Leave")
-    assert (await bob.press(card, "Join")).ticket == own.ticket
+    assert (await bob.press(card, "Join")).turn_ref == own.turn_ref
     own = await win(bob, own)
     assert "Coach" not in fields(own)
     assert "when the party is over" in (await ask(bob, own, "review")).text
@@ -104,5 +105,5 @@ async def test_a_hundred_racers_play_at_once_and_a_doubled_press_plays_once(harn
     own = await asyncio.gather(*(racer.press(card, "Join") for racer in racers))
     pairs = list(zip(racers, own, strict=True)) * 2
     answers = await asyncio.gather(*(racer.press(theirs, "North") for racer, theirs in pairs))
-    assert {answer.ticket.turn for answer in answers} == {1}
+    assert {answer.turn_ref.turn for answer in answers} == {1}
     assert [member.turns for member in await parties.members(harness.db, card.shared.id)] == [1] * 100

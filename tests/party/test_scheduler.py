@@ -4,9 +4,8 @@ import time
 
 import pytest
 
-from bot.features.party import manage
 from bot.features.party.scheduler import EditResult
-from tests.party.helpers import Channel, ask, command, gather
+from tests.party.helpers import Channel, ask, bring_card, gather
 from tests.support.harness import fields
 
 DAY = 24 * 3600
@@ -67,8 +66,8 @@ async def test_a_refused_edit_is_never_repeated_and_the_party_goes_on(harness):
     harness.now += 61
     await later.wait()
     assert (len(channel.edits), later.edits) == (1, [])
-    card = await command(ada, manage.press, "party-repost")
-    assert card.ticket.turn == 1
+    card = await bring_card(ada)
+    assert card.turn_ref.turn == 1
     await later.show(card, 2)
     await ada.press(card, "South")
     await later.wait()
@@ -77,7 +76,7 @@ async def test_a_refused_edit_is_never_repeated_and_the_party_goes_on(harness):
 
 async def test_a_reposted_card_retires_the_old_one(harness):
     channel, _, ada, *_ = await posted_vote(harness)
-    await channel.show(await command(ada, manage.press, "party-repost"), 2)
+    await channel.show(await bring_card(ada), 2)
     assert [(message, shown.title, shown.rows) for message, shown in channel.edits] == [
         (1, "This party’s card has moved", ())
     ]

@@ -11,7 +11,7 @@ from bot.features.party.start import MODES
 from bot.host.screen import Delivery
 from bot.storage.tables import maps, worlds
 from bot.storage.tables.guilds import PublicCards
-from tests.party.helpers import ask, cheat, command, end, gather, latest, set_up, start, win
+from tests.party.helpers import ask, bring_card, cheat, command, end, gather, latest, set_up, start, win
 from tests.support.harness import CHANNEL, GUILD, control, controls, fields, upload, words
 
 
@@ -29,7 +29,7 @@ async def test_the_card_shows_who_is_in_and_who_did_what(harness):
 async def test_of_a_hundred_presses_at_once_the_first_counts(harness):
     card, *members = await gather(harness, 100)
     answers = await asyncio.gather(*(member.press(card, "North") for member in members))
-    assert {answer.ticket.turn for answer in answers} == {1}
+    assert {answer.turn_ref.turn for answer in answers} == {1}
     assert fields(await latest(members[0], card))["Last"] == "m0 chose North."
 
 
@@ -59,9 +59,9 @@ async def test_every_game_is_played_by_its_controls_in_every_mode(harness, about
     assert len(card.rows) <= MAX_ROWS
     assert len(card.rows[-1]) <= MAX_BUTTONS
     for button in controls(card):
-        if button.enabled and (await ada.press(card, button.label)).ticket != card.ticket:
+        if button.enabled and (await ada.press(card, button.label)).turn_ref != card.turn_ref:
             break
-    assert (await latest(ada, card)).ticket.turn == 1
+    assert (await latest(ada, card)).turn_ref.turn == 1
 
 
 async def test_a_quest_keeps_its_menu_box_asides_and_undo(harness):
@@ -70,7 +70,7 @@ async def test_a_quest_keeps_its_menu_box_asides_and_undo(harness):
     assert aside.delivery in (Delivery.REPLACE_PRIVATE, Delivery.PRIVATE)
     assert "lights itself" in words(aside)
     assert (await ada.press(card, "Type")).prompt
-    card = await harness.host.type_line(ada.caller, "take lamp", card.ticket)
+    card = await harness.host.type_line(ada.caller, "take lamp", card.turn_ref)
     assert card.shared
     assert fields(card)["Score"] == "5"
     card = await bob.press(await bob.press(card, "Options"), "Undo")
@@ -142,18 +142,18 @@ async def test_leaders_remove_members_and_end_the_party(harness):
     assert "Only the party’s starter" in (await command(ada, manage.end)).text
     await end(admin)
     card = await cy.press(card, "North")
-    assert (card.ticket.turn, fields(card)["Last"]) == (0, "An admin ended the party.")
+    assert (card.turn_ref.turn, fields(card)["Last"]) == (0, "An admin ended the party.")
     assert fields(card)["Result"].startswith("Quit")
 
 
 async def test_members_repost_the_card_and_others_get_a_way_in(harness):
     _, _, bob = await gather(harness, 2)
-    assert (await command(bob, manage.press, "party-repost")).delivery is Delivery.PUBLIC
+    assert (await bring_card(bob)).delivery is Delivery.PUBLIC
     late = harness.player("late")
-    copy = await command(late, manage.press, "party-repost")
+    copy = await bring_card(late)
     assert copy.delivery is Delivery.PRIVATE
     assert "late" in fields(await late.press(copy, "Join"))["Party"]
-    assert "no party in this channel" in (await command(bob.elsewhere(channel=5), manage.press, "party-repost")).text
+    assert "no party in this channel" in (await bring_card(harness.player(channel=5))).text
 
 
 async def test_a_long_list_of_members_is_paged(harness):

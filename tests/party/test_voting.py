@@ -3,8 +3,8 @@
 import asyncio
 
 from bot.app import App
+from bot.features.party.tables import parties
 from bot.features.privacy.delete import ask_to_delete
-from bot.storage.tables import parties
 from tests.party.helpers import Channel, ask, gather, latest
 from tests.support.harness import control, fields
 
@@ -19,7 +19,7 @@ async def test_a_majority_acts_at_once(harness):
     assert fields(await ada.press(card, "North"))["Votes"] == "North: 1 vote"
     card = await ask(bob, card, "n")
     assert fields(card)["Last"] == "m0 proposed North, which won with 2 votes."
-    assert (card.ticket.turn, fields(card)["Votes"], deadline(card)) == (1, "None yet.", None)
+    assert (card.turn_ref.turn, fields(card)["Votes"], deadline(card)) == (1, "None yet.", None)
 
 
 async def test_a_vote_lasts_a_minute_from_its_first_ballot_and_survives_a_restart(harness):
@@ -60,13 +60,13 @@ async def test_with_no_ballots_nothing_happens(harness):
     assert deadline(await bob.press(card, "Leave")) is None
     harness.now += 3600
     await Channel(harness).wait()
-    assert (await latest(ada, card)).ticket.turn == 0
+    assert (await latest(ada, card)).turn_ref.turn == 0
 
 
 async def test_a_leaver_can_leave_a_majority_behind(harness):
     card, ada, bob = await gather(harness, 2, mode="vote")
     await ada.press(card, "North")
-    assert (await bob.press(card, "Leave")).ticket.turn == 1
+    assert (await bob.press(card, "Leave")).turn_ref.turn == 1
 
 
 async def test_a_hundred_ballots_at_once_count_once_each_and_play_one_turn(harness):
@@ -76,14 +76,14 @@ async def test_a_hundred_ballots_at_once_count_once_each_and_play_one_turn(harne
     assert fields(await latest(members[0], card))["Votes"] == "\n".join(f"{way}: 25 votes" for way in ways)
     await asyncio.gather(*(member.press(card, "North") for member in members))
     card = await latest(members[0], card)
-    assert (card.ticket.turn, fields(card)["Votes"]) == (1, "None yet.")
+    assert (card.turn_ref.turn, fields(card)["Votes"]) == (1, "None yet.")
 
 
 async def test_two_hosts_on_one_database_lose_no_ballot_and_keep_a_deadline_once(harness):
     card, *members = await gather(harness, 10, mode="vote")
     first, second = harness.host, App(harness.db, clock=harness.host.services.clock).host
     votes = [
-        (first, second)[at % 2].type_line(member.caller, "nes"[at % 3], card.ticket)
+        (first, second)[at % 2].type_line(member.caller, "nes"[at % 3], card.turn_ref)
         for at, member in enumerate(members)
     ]
     await asyncio.gather(*votes)
@@ -96,7 +96,7 @@ async def test_two_hosts_on_one_database_lose_no_ballot_and_keep_a_deadline_once
     assert [tuple(row) for row in await harness.db.query("SELECT action FROM turns WHERE number > 0")] == [
         ("move north",)
     ]
-    await second.aclose()
+    await second.services.aclose()
 
 
 async def test_a_forgotten_starter_leaves_no_trace_and_the_vote_goes_on(harness):
@@ -116,7 +116,7 @@ async def test_a_forgotten_starter_leaves_no_trace_and_the_vote_goes_on(harness)
     assert "m0" not in left
     assert deadline(await latest(bob, card)) is None
     await bob.press(card, "South")
-    assert (await cy.press(card, "South")).ticket.turn == 2
+    assert (await cy.press(card, "South")).turn_ref.turn == 2
 
 
 async def test_one_action_is_one_choice_however_it_is_worded(harness):
@@ -140,7 +140,7 @@ async def test_a_member_who_deletes_their_data_leaves_as_by_the_button(harness):
     card, ada, bob = await gather(harness, 2, mode="vote")
     await ada.press(card, "North")
     await bob.press(await bob.run(ask_to_delete), "Confirm")
-    assert (await latest(ada, card)).ticket.turn == 1  # those who stay are a majority
+    assert (await latest(ada, card)).turn_ref.turn == 1  # those who stay are a majority
 
 
 async def test_members_who_all_ask_for_a_hint_share_the_search(harness):

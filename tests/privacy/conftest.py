@@ -1,7 +1,8 @@
 import pytest
 
-from bot.features.party.start import PartyOptions, start_party
-from bot.features.settings import plain
+from bot.features.party.start import PartyOptions
+from bot.features.preferences import plain
+from bot.features.routing import start_party
 from tests.support.guilds import win_hunt
 from tests.support.harness import upload
 from tests.support.quests import QUIZ

@@ -1,12 +1,11 @@
 """Taking a copy of one's data, and deleting it."""
 
-import itertools
 import json
 
 import pytest
 
 from bot.features.privacy.delete import ask_to_delete
-from bot.features.privacy.export import Exporter
+from bot.features.privacy.export import export
 from tests.party.helpers import gather
 from tests.support.guilds import DAY, count, schema, win_hunt
 from tests.support.harness import fields, upload, words
@@ -29,9 +28,9 @@ async def rows_about(harness, player):
     return found
 
 
-async def ask_for_export(player, part=1, exporter=None):
-    exporter = exporter or Exporter(itertools.count(step=60).__next__)
-    return await player.run(lambda request: exporter.export(request, part))
+async def ask_for_export(player, part=1, after=60):
+    player.harness.now += after
+    return await player.run(lambda request: export(request, part))
 
 
 async def exported(player):
@@ -113,30 +112,31 @@ async def test_a_damaged_save_is_exported_and_deleted_like_any_other(harness):
 
 
 async def test_a_large_export_comes_in_parts_that_miss_nothing(harness, monkeypatch):
-    monkeypatch.setattr("bot.storage.tables.privacy.TURNS_PER_PAGE", 7)
-    zeb, exporter = harness.player(NAME), Exporter(itertools.count(step=60).__next__, part_bytes=2000)
+    monkeypatch.setattr("bot.features.privacy.tables.privacy.TURNS_PER_PAGE", 7)
+    monkeypatch.setattr("bot.features.privacy.export.PART_BYTES", 2000)
+    zeb = harness.player(NAME)
     await zeb.play("explore")
     for direction in "ns" * 15:
         await zeb.type(direction)
     parts = []
     while not parts or parts[-1]["more_parts"]:
-        answer = await ask_for_export(zeb, len(parts) + 1, exporter)
+        answer = await ask_for_export(zeb, len(parts) + 1)
         assert len(answer.download.content) < 3000
         parts.append(json.loads(answer.download.content))
         assert (f"part:{len(parts) + 1}" in answer.text) is parts[-1]["more_parts"]
     assert len(parts) > 2
     assert [turn["number"] for part in parts for turn in part.get("turns", ())] == list(range(31))
-    assert f"has {len(parts)} parts" in (await ask_for_export(zeb, 99, exporter)).text
+    assert f"has {len(parts)} parts" in (await ask_for_export(zeb, 99)).text
 
 
 async def test_exports_are_limited_for_each_player(harness):
-    zeb, exporter = harness.player(), Exporter(lambda: harness.now)
-    answers = [await ask_for_export(zeb, 1, exporter) for _ in range(6)]
+    zeb = harness.player()
+    answers = [await ask_for_export(zeb, after=0) for _ in range(6)]
     assert [bool(answer.download) for answer in answers] == [True] * 5 + [False]
     assert "Try again in a minute" in answers[-1].text
-    assert (await ask_for_export(harness.player(), 1, exporter)).download
+    assert (await ask_for_export(harness.player(), after=0)).download
     harness.now += 60
-    assert (await ask_for_export(zeb, 1, exporter)).download
+    assert (await ask_for_export(zeb, after=0)).download
 
 
 async def test_nothing_goes_until_it_is_confirmed(harness):
@@ -157,7 +157,7 @@ async def test_boards_and_parties_go_on_without_someone_who_was_deleted(harness,
     nobodys = await harness.db.query("SELECT action, request FROM turns WHERE actor_id IS NULL ORDER BY number")
     assert [tuple(row) for row in nobodys] == [("start", 0), ("", 0)]
     after = await friend.press(party, "West")
-    assert after.ticket.turn == party.ticket.turn + 1
+    assert after.turn_ref.turn == party.turn_ref.turn + 1
     assert NAME not in words(after)
 
 

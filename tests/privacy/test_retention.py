@@ -5,8 +5,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.features.party.start import PartyOptions, start_party
+from bot.features.party.start import PartyOptions
 from bot.features.privacy.retention import Retention
+from bot.features.routing import start_party
 from bot.storage.tables import guilds
 from tests.party.helpers import end
 from tests.support.guilds import DAY, add_map, clock_is_right, count, panel, pick, schema, win_hunt
@@ -17,7 +18,7 @@ ELSEWHERE = GUILD + 9
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr("bot.storage.tables.retention.SAVES_PER_BATCH", 1)
+    monkeypatch.setattr("bot.features.privacy.tables.retention.SAVES_PER_BATCH", 1)
     monkeypatch.setattr("bot.features.privacy.retention.BATCHES_PER_RUN", 3)
     monkeypatch.setattr("bot.features.privacy.retention.BATCH_PAUSE", 0)
 

@@ -67,7 +67,7 @@ async def test_no_trace_is_left_in_a_busy_file_while_others_play(harness, tmp_pa
     crowd = await crowd_with_churn(harness)
     leaving, staying = crowd[::2], crowd[1::2]
     answers = await asyncio.gather(*map(delete, leaving), *(player.type("n") for player in staying))
-    assert all(answer.ticket for answer in answers[len(leaving) :])
+    assert all(answer.turn_ref for answer in answers[len(leaving) :])
     assert traces(tmp_path, crowd) == [player.caller.name for player in staying]
 
 

@@ -19,7 +19,7 @@ async def play_for_ever(url, shown):
         player = harness.player(id=number + 1)
         card = await player.play("explore", map="planetoid")
         while True:
-            shown[number] = card.ticket.turn
+            shown[number] = card.turn_ref.turn
             card = await player.press(card, "North")
 
     async with Harness(url) as harness:

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from benchmarks.catalog import CATALOG
 from bot.discord_ui.render.controls import Controls, modal_of, read_control
 from bot.engine import Action
+from bot.features.preferences import language
 from bot.features.privacy.delete import ask_to_delete
-from bot.features.settings import language, server
+from bot.features.privacy.tables import erasures
+from bot.features.settings import server
 from bot.storage import migrate
-from bot.storage.tables import erasures
 from tests.party import helpers as party
 from tests.party.helpers import gather
 from tests.released.fixtures import FOLDER, opened, press, turns_stored
@@ -69,7 +70,7 @@ async def server_screens(harness):
         card, starter, *_ = await gather(harness, 3, mode=mode)
         answer = await starter.press(card, "Play" if mode == "race" else "North")
         yield starter, answer
-        yield starter, await harness.host.press(starter.caller, Action("look"), card.ticket)
+        yield starter, await harness.host.press(starter.caller, Action("look"), card.turn_ref)
     async with harness.db.transaction() as tx:
         await erasures.schedule(tx, int(harness.now) + 3600)
 
@@ -103,7 +104,7 @@ def controls_of(player, screen):
     """Each as Discord would send it."""
     if screen.prompt:
         box = [{"components": [{"custom_id": "words", "value": "north"}]}]
-        found = [{"custom_id": modal_of(screen.prompt, screen.ticket).custom_id, "components": box}]
+        found = [{"custom_id": modal_of(screen.prompt, screen.turn_ref).custom_id, "components": box}]
     else:
         found = [
             {"custom_id": item["custom_id"]} | picked
@@ -126,10 +127,10 @@ async def record(database):
     waiting = [each for player, (_, screen) in zip(who, shown, strict=True) for each in controls_of(player, screen)]
     kept = {}
     for control in waiting:  # which grows, as each press shows further controls
-        action, ticket = read_control(control["data"])
+        action, turn_ref = read_control(control["data"])
         variety = action.words.endswith(("confirm", "hut")), "components" in control["data"]
-        kind = action.verb, variety, games.get(ticket.save) if ticket else None
-        if kind not in kept and (ticket is None or ticket.save in games):
+        kind = action.verb, variety, games.get(turn_ref.save) if turn_ref else None
+        if kind not in kept and (turn_ref is None or turn_ref.save in games):
             async with opened(database) as harness:
                 before = await turns_stored(harness)
                 waiting += controls_of(control["player"], await press(harness, control))

@@ -5,8 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from bot.features.party.cards import public_card
-from bot.host.card import scene_screen
+from bot.host.card import Outcome, game_card, scene_page
 from bot.host.session import load_session
 from bot.storage import migrate
 from bot.storage.backends.snapshots import open_snapshot
@@ -38,7 +37,7 @@ async def test_the_latest_fixture_has_every_kind_of_row():
 async def test_every_save_opens_with_all_its_turns(database):
     async with opened(database) as harness:
         for (save_id,) in await harness.db.query("SELECT id FROM saves"):
-            session = await load_session(harness.host.services, await saves.find(harness.db, save_id))
+            session = await load_session(harness.host.services.contents, await saves.find(harness.db, save_id))
             rows = await turns.between(harness.db, save_id, 0, session.save.turn)
             assert len([session.retell(row) for row in rows]) == session.save.turn + 1
             assert session.game.scene(session.content, session.state, session.save.name).title
@@ -59,9 +58,11 @@ async def test_the_english_that_the_first_format_stored_still_shows():
     async with opened(FOLDER / "format-1.db") as harness:
         said = []
         for (party,) in await harness.db.query("SELECT id FROM parties"):
-            said.append(words(public_card(await harness.app.parties.current(party))))
+            state = await harness.app.parties.current(party)
+            said.append(words(state.rules.public_card(state)))
         for (save_id,) in await harness.db.query("SELECT id FROM saves WHERE party_id IS NULL"):
-            session = await load_session(harness.host.services, await saves.find(harness.db, save_id))
-            said += [*await session.recent(harness.db, 500), words(scene_screen(session, (), 1)[0])]
+            session = await load_session(harness.host.services.contents, await saves.find(harness.db, save_id))
+            outcome = Outcome(session=session, happened=await session.recent(harness.db, 500))
+            said.append(words(game_card(outcome, scene_page(outcome), footer="", rows=())))
     for stored in ("m0 chose North.", "North: 1 vote", "Coach: Every step was proven.", "hits with a "):
         assert stored in "\n".join(said)

@@ -27,7 +27,7 @@ async def test_defaults_need_no_set_up(harness, admin):
     assert await count(harness, "guilds") == 0
 
 
-@pytest.mark.parametrize("verb", server.FEATURE.routes)
+@pytest.mark.parametrize("verb", server.ROUTES)
 async def test_every_control_needs_manage_server(harness, verb):
     given = {"settings.public": "never", "settings.maps": "pvz 1", "settings.map": "pvz town"}.get(verb, "1")
     member, outsider = harness.player(has_role=lambda role: True), harness.player(guild=None, is_admin=True)

@@ -45,7 +45,7 @@ async def test_a_backup_made_during_play_is_of_one_moment(harness, tmp_path):
     async def pace(player):
         while not copying.done():
             for way in ("east", "west"):
-                assert (await player.type(way)).ticket
+                assert (await player.type(way)).turn_ref
 
     players = [harness.player() for _ in range(4)]
     for player in players:
@@ -110,7 +110,7 @@ async def test_a_restore_brings_back_old_buttons_and_keeps_what_it_replaces(data
     assert await contents(f"sqlite:///{kept_in(output)}") == replaced
     async with harness:
         again = await player.press(card, "East")
-    assert (again.title, again.ticket) == (moved.title, moved.ticket)
+    assert (again.title, again.turn_ref) == (moved.title, moved.turn_ref)
 
 
 async def test_a_backup_restores_onto_a_new_installation_of_either_kind(database_url, lamplighter, tmp_path):

@@ -107,7 +107,7 @@ async def test_a_second_bot_on_a_file_is_refused_even_through_a_symlink(sqlite_u
             "except migrate.CannotOpen: die()",
             "os._exit(0)",
         )
-        assert (await harness.player().play("explore")).ticket
+        assert (await harness.player().play("explore")).turn_ref
 
 
 async def test_a_newer_database_is_refused(database_url):
@@ -193,7 +193,7 @@ async def test_examining_a_running_bots_database_migrates_nothing(harness, next_
     found = await health.examine(locate(harness.url))
     assert (found.format, found.pending, found.damage) == (FORMAT, [FORMAT + 1], [])
     assert found.size > 0
-    assert (await harness.player().play("explore")).ticket
+    assert (await harness.player().play("explore")).turn_ref
 
 
 async def test_examining_finds_a_missing_table(database_url):

@@ -52,19 +52,19 @@ async def test_players_are_told_of_an_outage_and_play_on_after_it(relay, player)
     relay.cut()
     assert (await player.type("east")).title == "That was not played"
     relay.down = False
-    assert (await player.type("east")).ticket.turn == 1
+    assert (await player.type("east")).turn_ref.turn == 1
 
 
 async def test_a_restart_between_turns_goes_unnoticed(postgres_url, player):
     await execute(postgres_url, END_OTHER_SESSIONS)
     await asyncio.sleep(0.1)
-    assert (await player.type("east")).ticket.turn == 1
+    assert (await player.type("east")).turn_ref.turn == 1
 
 
 async def test_a_connection_lost_before_the_commit_saved_nothing(relay, player):
     relay.cut_after = b"UPDATE saves"
     assert (await player.type("east")).title == "That was not played"
-    assert (await player.type("look")).ticket.turn == 0
+    assert (await player.type("look")).turn_ref.turn == 0
 
 
 async def test_a_connection_lost_during_the_commit_has_an_unknown_result(relay, harness, player):
@@ -94,7 +94,7 @@ async def test_a_connection_that_died_in_silence_is_replaced(relay, monkeypatch,
     with pytest.raises(Unavailable, match="no answer in time"):
         await harness.db.query("SELECT 1")
     relay.silent = False
-    assert (await player.type("east")).ticket.turn == 1
+    assert (await player.type("east")).turn_ref.turn == 1
 
 
 async def test_a_swallowed_error_is_not_taken_for_a_commit(harness):
@@ -203,7 +203,7 @@ async def test_a_pooler_works_in_session_mode_and_is_refused_in_the_other(postgr
     async with pooler(postgres_url, mode) as url:
         with pytest.raises(CannotOpen, match="transaction mode") if mode == "transaction" else nullcontext():
             async with Harness(url) as harness:
-                assert (await harness.player().play("explore")).ticket
+                assert (await harness.player().play("explore")).turn_ref
 
 
 async def test_a_deadlock_is_tried_again(harness):

@@ -9,7 +9,7 @@ import pytest
 from bot.storage.backends import sqlite
 from bot.storage.backends.locations import locate
 from bot.storage.backup.daily import back_up_if_due
-from bot.storage.database import CannotOpen, write
+from bot.storage.database import CannotOpen
 from bot.storage.opening import open_database
 from tests.storage.contents import killed_after
 
@@ -60,3 +60,8 @@ async def test_the_library_and_the_daily_backup_wait_for_the_bot(
 async def test_a_writer_that_is_killed_leaves_no_lock(sqlite_url, lamplighter):
     killed_after(sqlite_url, "async with open_database(url) as db, db.transaction(): die()")
     assert "has nothing called" in (await lamplighter(sqlite_url, "library", "remove", "hut"))[1]
+
+
+async def write(db, row):
+    async with db.transaction() as tx:
+        await row.run(tx)

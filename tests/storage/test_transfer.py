@@ -42,7 +42,7 @@ async def test_old_buttons_work_afterwards(file_url, database_url, transfer):
         harness.url = target
         async with harness:
             card = await player.press(card, "East")
-        assert card.ticket.turn == turn
+        assert card.turn_ref.turn == turn
 
 
 async def test_an_older_source_is_copied_as_it_is_and_upgraded_later(file_url, database_url, transfer, next_release):
@@ -70,7 +70,7 @@ async def test_a_database_in_use_is_refused_at_either_end(file_url, harness, tra
     for ends in [(harness.url, "sqlite:///new.db"), (file_url, harness.url)]:
         code, output = await transfer(*ends)
         assert (code, "already running" in output) == (1, True)
-    assert (await harness.player().play("explore")).ticket
+    assert (await harness.player().play("explore")).turn_ref
 
 
 async def test_a_mistyped_source_makes_no_file(file_url, sqlite_url, transfer, tmp_path):

@@ -48,7 +48,7 @@ async def win_hunt(player):
     """Follow the coach to the end of the current hunt, without the mark that asking for a hint leaves."""
 
     async def best_step(request):
-        session = await load_session(request.services, request.context.save())
+        session = await load_session(request.services.contents, request.context.save())
         hint = session.game.hint(session.content, session.state, await session.history(request.db), False)
         return Screen(title=str(hint.action))
 

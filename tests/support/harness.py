@@ -71,8 +71,8 @@ class Player:
     async def press(self, screen, label):
         button = control(screen, label)
         assert button.enabled, f"{label} is disabled"
-        ticket = None if button.action.is_menu else screen.ticket
-        return await self.harness.host.press(self._next_request(), button.action, ticket)
+        turn_ref = None if button.action.is_menu else screen.turn_ref
+        return await self.harness.host.press(self._next_request(), button.action, turn_ref)
 
     def _next_request(self):
         return replace(self.caller, request=next(_ids))

@@ -11,7 +11,7 @@ from discord import ui
 
 from bot.discord_ui.render.text import one_line
 from bot.engine import Action, Button, Menu, Prompt, Row, Tone
-from bot.host.screen import Picker, Screen, Ticket
+from bot.host.screen import Picker, Screen, TurnRef
 
 Json = dict[str, Any]
 
@@ -19,7 +19,7 @@ Json = dict[str, Any]
 # A list has no action in its id: each option's value is one. This form is on old messages for good.
 _ID = re.compile(r"([0-9a-f]{1,16}):(\d{1,12}):[a-y]:(.*)", re.DOTALL)
 _SLOTS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
-_NO_TICKET = "0:0"
+_NO_TURN = "0:0"
 _SHORTEST_LABEL = 20
 
 _ROW, _BUTTON, _MENU, _ROLES, _CHANNELS = 1, 2, 3, 6, 8  # Discord's component types
@@ -34,7 +34,7 @@ class Controls(ui.View):
     def __init__(self, screen: Screen) -> None:
         super().__init__(timeout=None)
         self.rows: list[Json] = [
-            {"type": _ROW, "components": _components(row, _prefix(screen.ticket), slots, screen.plain)}
+            {"type": _ROW, "components": _components(row, _prefix(screen.turn_ref), slots, screen.plain)}
             for row, slots in zip(_usable_rows(screen), _SLOTS, strict=False)
         ]
         self.stop()  # or discord.py would keep it, and a timer, for every message
@@ -58,15 +58,15 @@ class Controls(ui.View):
         return size
 
 
-def modal_of(prompt: Prompt, ticket: Ticket | None) -> ui.Modal:
-    modal = ui.Modal(title=one_line(prompt.title, 45), custom_id=f"{_prefix(ticket)}:a:{prompt.verb}")
+def modal_of(prompt: Prompt, turn_ref: TurnRef | None) -> ui.Modal:
+    modal = ui.Modal(title=one_line(prompt.title, 45), custom_id=f"{_prefix(turn_ref)}:a:{prompt.verb}")
     box: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="words", max_length=prompt.max_length)
     modal.add_item(ui.Label(text=one_line(prompt.label, 45), component=box))
     modal.stop()
     return modal
 
 
-def read_control(data: Any) -> tuple[Action, Ticket | None]:
+def read_control(data: Any) -> tuple[Action, TurnRef | None]:
     """What a press, a pick or a submitted box asks for. An id that is not ours gives an action that nothing answers."""
     found = _ID.fullmatch(data.get("custom_id", ""))
     if found is None:
@@ -76,7 +76,7 @@ def read_control(data: Any) -> tuple[Action, Ticket | None]:
         line = " ".join((line, *given)).lstrip()
     verb, _space, words = line.partition(" ")
     action = Action(verb, words)
-    return action, Ticket(save, turn) if save and not action.is_menu else None
+    return action, TurnRef(save, turn) if save and not action.is_menu else None
 
 
 def _typed(rows: Any) -> list[str]:
@@ -84,8 +84,8 @@ def _typed(rows: Any) -> list[str]:
     return [box["value"] for box in boxes if "value" in box]
 
 
-def _prefix(ticket: Ticket | None) -> str:
-    return f"{ticket.save:x}:{ticket.turn}" if ticket else _NO_TICKET
+def _prefix(turn_ref: TurnRef | None) -> str:
+    return f"{turn_ref.save:x}:{turn_ref.turn}" if turn_ref else _NO_TURN
 
 
 def _usable_rows(screen: Screen) -> Iterator[Row | Picker]:
@@ -100,7 +100,7 @@ def _usable_rows(screen: Screen) -> Iterator[Row | Picker]:
 
 def _components(row: Row | Picker, prefix: str, slots: str, plain: bool) -> list[Json]:
     if isinstance(row, Picker):
-        return [_picker(row, f"{_NO_TICKET}:{slots[0]}:{row.verb}")]
+        return [_picker(row, f"{_NO_TURN}:{slots[0]}:{row.verb}")]
     if isinstance(row, Menu):
         return [_menu(row, f"{prefix}:{slots[0]}:", plain)]
     return [{**shape, "custom_id": f"{prefix}:{rest}"} for shape, rest in _buttons(row, slots, plain)]
@@ -108,7 +108,7 @@ def _components(row: Row | Picker, prefix: str, slots: str, plain: bool) -> list
 
 @lru_cache(maxsize=256)  # most rows are the same from turn to turn
 def _buttons(row: tuple[Button, ...], slots: str, plain: bool) -> list[tuple[Json, str]]:
-    """Each without its id, and the part of its id that follows the ticket."""
+    """Each without its id, and the part of its id that follows the save and the turn."""
     shapes = ({"type": _BUTTON, "style": _STYLES[it.tone], "disabled": not it.enabled} for it in row)
     return [
         (shape | _label(it, 80, plain), f"{slot}:{it.action}")

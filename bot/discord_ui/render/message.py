@@ -50,7 +50,7 @@ async def message_of(screen: Screen, run: Runner, *, can_attach: bool = True) ->
 async def _message_of(screen: Screen, run: Runner, can_attach: bool) -> Message:
     files: dict[str, bytes] = {}
     alt_texts: dict[str, str] = {}  # of the pictures among them
-    if chart := screen.chart or screen.make_chart:
+    if chart := screen.chart:
         try:
             drawn = await _render(
                 chart, screen.poster, can_attach and not screen.plain, partial(run, limits=PICTURE_LIMITS)
@@ -83,14 +83,7 @@ async def _message_of(screen: Screen, run: Runner, can_attach: bool) -> Message:
     return Message(embed, controls, attached, sum(map(len, files.values())))
 
 
-async def _render(
-    chart: Chart | Callable[[], Chart], poster: bool, as_picture: bool, run: Runner
-) -> pictures.Rendering:
-    if not isinstance(chart, Chart):
-        made: Chart | pictures.Rendering = await run(pictures.render_if_small, chart, as_picture)
-        if isinstance(made, pictures.Rendering):
-            return made
-        chart = made
+async def _render(chart: Chart, poster: bool, as_picture: bool, run: Runner) -> pictures.Rendering:
     layout = b""
     if as_picture and len(chart.world.rooms) >= pictures.SHARED_LAYOUT_ROOMS:
         layout = await run(pictures.packed_layout, chart.world, chart.numbered)

@@ -2,7 +2,8 @@
 
 from bot.engine import N_, Board, _, ngettext
 from bot.features.leaderboard.rankings import Entry, Ranking, Scope, summed
-from bot.storage.tables import standings, totals
+from bot.features.leaderboard.tables import standings
+from bot.storage.tables import totals
 
 
 async def _wins_today(scope: Scope, since: int) -> list[Entry]:

@@ -2,8 +2,8 @@
 
 from datetime import date
 
+from bot.content.maps import MapChoice
 from bot.engine import Dice, Setup
-from bot.host.maps import MapChoice
 from bot.host.request import Services
 from bot.storage.tables import installation
 

@@ -3,21 +3,23 @@
 from contextlib import suppress
 from datetime import date
 
-from msgspec.structs import replace
-
 from bot.engine import MAX_OPTIONS, Refused, _, sentences
 from bot.engine.typed import tidy
 from bot.features.daily import caves, reminders
-from bot.features.daily.controller import DailyController
+from bot.features.daily.tables import attempts, daily_posts
+from bot.features.daily.variant import DAILY
 from bot.features.leaderboard.boards import leaderboard_button
-from bot.host.controller import open_controller
+from bot.features.solo.card import solo_card
+from bot.features.solo.commands import resume_game
+from bot.features.solo.visibility import alias_for
+from bot.host.card import Outcome
 from bot.host.request import Request
-from bot.host.router import Feature
 from bot.host.screen import Screen, menu_button
+from bot.host.session import PendingTurn
 from bot.host.suggestions import Suggestion, among
-from bot.host.turn import PendingTurn, new_session
-from bot.storage.database import Write, write
-from bot.storage.tables import attempts, daily_posts, players, saves
+from bot.host.turn import start_game
+from bot.storage.database import Write
+from bot.storage.tables import players, saves
 from bot.storage.tables.saves import Save, Status
 from bot.storage.tables.streaks import DAY
 
@@ -33,9 +35,9 @@ async def play(request: Request, words: str = "") -> Screen:
     if not save and (day < request.today or not await attempts.taken(request.db, day.isoformat(), mark)):
         return await _enter(request, day, mark)
     if enrolment := _enrolment(request):
-        await write(request.db, *enrolment)
+        await request.services.commit(*enrolment)
     if save:
-        return await (await open_controller(request, save)).resume()
+        return await resume_game(request, save, DAILY)
     text = _("You have had today’s attempt. There is a new cave tomorrow, and /play has others now.")
     board = [leaderboard_button("today")] if request.caller.guild else []
     return Screen(title=_("Daily hunt"), text=text, rows=((*board, menu_button()),))
@@ -81,8 +83,8 @@ async def _enter(request: Request, day: date, mark: str) -> Screen:
     caller, past = request.caller, day < request.today
     where, setup = await caves.cave_of(request.services, day)
     game = request.catalog.find(caves.GAME, caves.MODE)
-    turn = await new_session(request, game, where, setup, name=caller.name, daily=day.isoformat(), seeded=int(past))
-    turn = turn.with_writes(attempts.claim(day.isoformat(), mark), *_enrolment(request))
+    columns = {"name": caller.name, "daily": day.isoformat(), "seeded": int(past)}
+    turn = await start_game(request, game, where, setup, alias_for(request, None), **columns)
     if past:
         notice = _("This is a past day’s cave, so it is not ranked.")
     else:
@@ -90,19 +92,18 @@ async def _enter(request: Request, day: date, mark: str) -> Screen:
         yesterday = await saves.daily(request.db, caller.id, (day - DAY).isoformat())
         if yesterday and yesterday.status is Status.PLAYING:
             notice = sentences(notice, _("You can still finish yesterday’s hunt, from /saves."))
-    return replace(await DailyController(request, turn.session).commit(turn), notice=notice)
+    make_current = players.make_current(caller.id, turn.session.save.id)
+    await request.services.commit(
+        *turn.writes, attempts.claim(day.isoformat(), mark), make_current, *_enrolment(request)
+    )
+    return await solo_card(request, Outcome.of(turn, notice), DAILY)
 
 
-async def _refresh_posts(request: Request, turn: PendingTurn) -> PendingTurn:
+async def refresh_posts(request: Request, turn: PendingTurn) -> PendingTurn:
     save = turn.session.save
     if save.daily and (save.revision == 0 or not turn.session.playing):
         return turn.with_writes(daily_posts.stale_for_hunter(request.caller.id))
     return turn
 
 
-FEATURE = Feature(
-    routes={"daily.play": play, "daily.again": play_again, "daily.remind": reminders.choose},
-    typed={"daily": play},
-    controller=lambda request, session: DailyController(request, session) if session.save.daily else None,
-    turn_hook=_refresh_posts,
-)
+ROUTES = {"daily.play": play, "daily.again": play_again, "daily.remind": reminders.choose}

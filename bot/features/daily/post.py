@@ -13,13 +13,13 @@ from msgspec.structs import replace
 from bot.engine import N_, _, listed, sentences
 from bot.engine.languages import find_language, using
 from bot.features.daily.post_card import post_card
+from bot.features.daily.tables import daily_posts
+from bot.features.daily.tables.daily_posts import DailyPost
 from bot.features.leaderboard.rankings import Scope
 from bot.host.outbox import SEND_INTERVAL, Delayed, EditResult, Outbox, Undeliverable
 from bot.host.request import Services
 from bot.host.screen import Screen
-from bot.storage.database import write
-from bot.storage.tables import daily_posts, guilds
-from bot.storage.tables.daily_posts import DailyPost
+from bot.storage.tables import guilds
 from bot.storage.tables.streaks import DAY
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,7 @@ async def _edit(services: Services, outbox: Outbox, guild_id: int) -> None:
     scope = Scope(db.long_reads, guild_id, await guilds.settings_of(db, guild_id), date.fromisoformat(post.posted_on))
     outcome = await outbox.edit(guild_id, post.channel_id, post.message_id, await _card(outbox, scope))
     if outcome is EditResult.FAILED:
-        await write(db, daily_posts.stale_in(guild_id))
+        await services.commit(daily_posts.stale_in(guild_id))
     elif outcome is EditResult.REFUSED:
         async with db.transaction() as tx:
             await daily_posts.set_message(tx, guild_id, replace(post, message_id=None))

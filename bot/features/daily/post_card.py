@@ -9,8 +9,8 @@ from bot.engine import Action, Button, Field, Tone, _, isolated, listed, number,
 from bot.features.daily.boards import TODAY, days_in_words
 from bot.features.leaderboard.boards import leaderboard_button
 from bot.features.leaderboard.rankings import Entry, Scope
+from bot.features.leaderboard.tables import standings
 from bot.host.screen import Delivery, Screen
-from bot.storage.tables import standings
 from bot.storage.tables.streaks import DAY
 
 MAX_PLACES, MAX_NAMES, MAX_NAME = 5, 15, 24

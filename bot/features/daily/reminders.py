@@ -12,12 +12,12 @@ from bot.engine import Action, Button, Field, Tone, _, sentences
 from bot.engine.languages import find_language, using
 from bot.features.daily import caves
 from bot.features.daily.boards import days_in_words
+from bot.features.daily.tables import attempts, reminders
+from bot.features.daily.tables.reminders import Reminder
 from bot.host.outbox import Delayed, Outbox, Undeliverable
 from bot.host.request import Request, Services
 from bot.host.screen import Screen, notice
-from bot.storage.database import write
-from bot.storage.tables import attempts, players, reminders, streaks
-from bot.storage.tables.reminders import Reminder
+from bot.storage.tables import players, streaks
 from bot.storage.tables.streaks import DAY
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ async def choose(request: Request, words: str) -> Screen:
         )
     # Many ask at the same moment, just after the daily post, so each is moved by up to an hour.
     due_at = request.now + _DAY_SECONDS - request.caller.id % _HOUR_SECONDS
-    await write(request.db, reminders.put(Reminder(request.caller.id, due_at)))
+    await request.services.commit(reminders.put(Reminder(request.caller.id, due_at)))
     text = _(
         "You get a direct message at about this hour, on days when you have not hunted yet. "
         "They stop if you ignore {count} in a row, or if your privacy settings block them.",

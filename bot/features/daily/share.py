@@ -50,6 +50,7 @@ async def screen(request: Request, session: GameSession) -> Screen:
         tone=Tone.GOOD if won else Tone.PLAIN,
         rows=((Button(_("Play"), Action("daily.play"), tone=Tone.GOOD),),),
         delivery=Delivery.PUBLIC,
+        language=request.shared_language,
     )
 
 

@@ -3,19 +3,18 @@
 from collections.abc import Iterable
 from datetime import date
 
+from babel import dates
 from msgspec.structs import replace
 
+from bot.content.catalog import Catalog
 from bot.engine import N_, Action, Button, Field, Refused, _, listed, sentences, shortened
-from bot.engine.i18n import month_name
-from bot.engine.languages import using
-from bot.features.leaderboard import endings, featured, rankings
+from bot.engine.languages import current_language, using
+from bot.features.leaderboard import featured, rankings
 from bot.features.leaderboard.rankings import Ranking, Scope
-from bot.host.catalog import Catalog
+from bot.features.leaderboard.tables import standings
 from bot.host.paging import Page, number_in
-from bot.host.request import Request
-from bot.host.router import Feature
+from bot.host.request import Request, Route
 from bot.host.screen import Delivery, Screen, tabs
-from bot.storage.tables import standings
 from bot.storage.tables.totals import ALL_TIME, month_of
 
 PLACES_PER_PAGE, MONTHS_PER_PAGE, MAX_TIED = 10, 12, 3
@@ -30,11 +29,7 @@ class Leaderboard:
             for ranking in rankings.of_game(catalog, game):
                 self._rankings.setdefault(ranking.key, ranking)
         self.keys = [*self._rankings, featured.KEY]
-        self.feature = Feature(
-            routes={"leaderboard.page": self.pressed, **featured.ROUTES},
-            typed={"leaderboard": self.pressed},
-            ending_hook=endings.best_and_place,
-        )
+        self.routes: dict[str, Route] = {"leaderboard.page": self.pressed, **featured.ROUTES}
 
     def available(self, request: Request) -> dict[str, Ranking]:
         of_map = featured.ranking(request)
@@ -123,4 +118,4 @@ async def _past_winners(request: Request, board: Ranking, period: str, wanted: i
 
 
 def _in_words(month: str) -> str:
-    return month_name(date.fromisoformat(f"{month}-01"))
+    return dates.format_skeleton("yMMMM", date.fromisoformat(f"{month}-01"), locale=current_language.get().locale)

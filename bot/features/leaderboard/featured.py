@@ -4,15 +4,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot.content.catalog import why_unsuited
 from bot.engine import MAX_OPTIONS, N_, Action, AnyGame, Button, Field, Menu, Refused, Tone, _, ngettext, number
 from bot.engine.languages import using
 from bot.features.leaderboard.rankings import Entry, Ranking, Scope, best_games
+from bot.features.spoilers.checks import keeps_secrets
 from bot.host.card import start_action
-from bot.host.catalog import why_unsuited
-from bot.host.maps import find_map
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen, notice
-from bot.host.spoilers import keeps_secrets
 from bot.storage.tables import guilds
 from bot.storage.tables.guilds import Featured
 
@@ -112,7 +111,7 @@ async def _store(request: Request, guild: int, chosen: Featured) -> None:
 
 async def _rankable_games(request: Request, map_name: str) -> list[AnyGame]:
     as_member = request.as_plain_member()
-    where = await find_map(as_member, map_name)
+    where = await as_member.maps.find(map_name)
     content = await request.services.contents.get(where.world_hash)
     games = [game for game in request.catalog.games if game.about.races and not why_unsuited(game, content)]
     if await keeps_secrets(as_member, content, where):

@@ -6,16 +6,17 @@ from typing import Any
 
 from msgspec import Struct
 
+from bot.content.catalog import Catalog
 from bot.engine import AnyGame, Board, _, isolated
-from bot.host.catalog import Catalog
+from bot.features.leaderboard.tables import standings
 from bot.host.request import Request
 from bot.storage.database import Connection
-from bot.storage.tables import sanctions, standings
+from bot.storage.tables import sanctions
 from bot.storage.tables.guilds import GuildSettings
 from bot.storage.tables.totals import ALL_TIME, span_of
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Entry(Struct, frozen=True):
     player_id: int
     name: str
     value: Any  # equal values share a place

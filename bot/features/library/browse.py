@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from bot.content.catalog import Catalog
 from bot.engine import Action, Chart, Content, Credits, Picture, World, _, isolated, listed, ngettext
 from bot.engine.i18n import labelled
 from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
 from bot.features.library.check import room_count
+from bot.features.spoilers.checks import keeps_secrets
 from bot.host.card import start_action
-from bot.host.catalog import Catalog
-from bot.host.maps import content_of, find_map, uploaded_maps
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen
-from bot.host.spoilers import keeps_secrets
 from bot.storage.tables import maps
 from bot.storage.tables.maps import Version
 
@@ -22,7 +21,7 @@ _ROWS_OF_GAMES = 3
 
 
 async def list_maps(request: Request, words: str = "") -> Screen:
-    found = {name: (_credited(it), it.suits.split()) for name, it in (await uploaded_maps(request)).items()}
+    found = {name: (_credited(it), it.suits.split()) for name, it in (await request.maps.uploaded()).items()}
     for name, games in (await request.services.contents.bundled_suits()).items():
         found.setdefault(name, (_(request.catalog.bundled[name].blurb), list(games)))
     page = Page.of(len(found), MAPS_PER_PAGE, number_in(words, 1))
@@ -41,9 +40,9 @@ async def list_maps(request: Request, words: str = "") -> Screen:
 
 async def show_map(request: Request, name: str) -> Screen:
     """Anyone can play from here. Only a manager sees the picture, which would spoil the map."""
-    where = await find_map(request, name)
-    content = await content_of(request.services, where)
-    version = (await uploaded_maps(request)).get(name)
+    where = await request.maps.find(name)
+    content = await where.content(request.services.contents)
+    version = (await request.maps.uploaded()).get(name)
     games = version.suits.split() if version else (await request.services.contents.bundled_suits())[name]
     if await keeps_secrets(request, content, where):
         games = [

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
+from bot.content.catalog import Catalog, why_unsuited
 from bot.engine import AnyGame, Content, Credits, Problem, ReadOptions, World, counted, listed, printable, shortened
 from bot.engine.languages import ENGLISH, using
 from bot.formats.errors import UNKNOWN
-from bot.host.catalog import Catalog, why_unsuited
 from bot.pictures import names_with_no_font
 from bot.storage.tables import worlds
 

@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from bot.engine import Action, Refused, World, _
 from bot.features.library.browse import list_maps, show_map
 from bot.games.quest.game import starter_quest
-from bot.host.maps import find_map, uploaded_maps
 from bot.host.request import Request, Services
-from bot.host.router import Feature
 from bot.host.screen import Delivery, Download, Screen, question
 from bot.storage.tables import installation, maps, worlds
 from bot.workers.pool import SHARED
@@ -27,7 +25,7 @@ def managed_guild(request: Request) -> int:
 
 async def download(request: Request, name: str) -> Screen:
     managed_guild(request)
-    where, version = await find_map(request, name), (await uploaded_maps(request)).get(name)
+    where, version = await request.maps.find(name), (await request.maps.uploaded()).get(name)
     filename = version.filename if version else request.catalog.bundled[name].path.name
     original = await worlds.original(request.db.long_reads, where.world_hash)
     return _file(name, _("The file, exactly as it was loaded."), filename, original)
@@ -38,7 +36,7 @@ async def quest_starter(request: Request, name: str) -> Screen:
     content = None
     if name:
         managed_guild(request)
-        content = await request.services.contents.get((await find_map(request, name)).world_hash)
+        content = await request.services.contents.get((await request.maps.find(name)).world_hash)
     quest = await request.run(starter_quest, content if isinstance(content, World) else None)
     text = _("Edit this in any text editor, and try it with /loadmap draft:True. Its comments explain it.")
     return _file(_("A quest to start from"), text, "my-quest.toml", quest.encode())
@@ -94,15 +92,12 @@ def _file(title: str, text: str, filename: str, content: bytes) -> Screen:
     return Screen(title=title, text=text, download=download, delivery=Delivery.PRIVATE)
 
 
-FEATURE = Feature(
-    routes={
-        "maps.page": list_maps,
-        "maps.show": show_map,
-        "maps.file": download,
-        "maps.starter": quest_starter,
-        "maps.use": go_back,
-        "maps.ask": ask_to_remove,
-        "maps.remove": remove,
-    },
-    typed={"maps": list_maps},
-)
+ROUTES = {
+    "maps.page": list_maps,
+    "maps.show": show_map,
+    "maps.file": download,
+    "maps.starter": quest_starter,
+    "maps.use": go_back,
+    "maps.ask": ask_to_remove,
+    "maps.remove": remove,
+}

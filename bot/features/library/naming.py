@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from textwrap import shorten
 
+from bot.content.catalog import Catalog
+from bot.content.maps import map_key
 from bot.engine import _, length
 from bot.engine.typed import folded
 from bot.features.library.check import Verdict
-from bot.host.catalog import Catalog
-from bot.host.maps import map_key
 from bot.storage.tables.maps import Version
 
 MAX_MAP_NAME = 40  # in UTF-16 units; it is part of a button's id

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import secrets
-import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -11,6 +10,7 @@ from cachetools import TTLCache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.content.maps import map_key
 from bot.engine import N_, Action, ReadOptions, Refused, Tone, _, length, number, printable, sentences, shortened
 from bot.features.library import naming
 from bot.features.library.browse import cover_of, play_rows, whole_chart
@@ -19,13 +19,11 @@ from bot.features.library.manage import managed_guild
 from bot.features.library.naming import MAX_MAP_NAME, RESERVED_NAMES
 from bot.formats.limits import MAX_BYTES
 from bot.host.host import Host
-from bot.host.limits import KeyedLock, RateLimit
-from bot.host.maps import map_key, uploaded_maps
 from bot.host.request import Caller, Request
-from bot.host.router import Feature
 from bot.host.screen import Download, Screen, notice, question
 from bot.storage.database import Connection
 from bot.storage.tables import maps, worlds
+from bot.timing.limits import KeyedLock, Rate
 from bot.workers.jobs import Busy, JobFailed, Limits, TooLarge, TooSlow
 
 log = logging.getLogger(__name__)
@@ -33,7 +31,7 @@ log = logging.getLogger(__name__)
 MAX_MAPS = 100
 QUOTA = 200 << 20  # bytes of one server's files in a binary format
 VERSIONS_KEPT = 20
-UPLOADS, UPLOAD_SECONDS = 120, 600  # for each person
+UPLOADS = Rate("upload", burst=120, seconds_each=5)  # for each person
 LIMITS = Limits(seconds=60, memory_mib=1024, wait=120, long=True)
 SMALL_FILE = 32 << 10  # bytes: its check need not queue behind the large ones
 TIMEOUT = 600.0  # for all of it, within the 15 minutes in which Discord takes an answer
@@ -63,10 +61,8 @@ class _Checked(Struct, frozen=True):
 
 class Uploader:
     def __init__(self) -> None:
-        self._rate = RateLimit(UPLOADS, UPLOADS / UPLOAD_SECONDS, time.monotonic)
         self._servers = KeyedLock()  # so that no server has more than one file in memory
         self._unconfirmed: TTLCache[tuple[int, str], _Checked] = TTLCache(MAX_UNCONFIRMED, CONFIRM_SECONDS)
-        self.feature = Feature(routes={"maps.replace": self._confirm})
 
     async def load(self, host: Host, caller: Caller, upload: Upload) -> Screen:
         """Answer `/loadmap`. It does not queue with the admin's own turns, so that it delays none of them."""
@@ -82,7 +78,7 @@ class Uploader:
             raise Busy("that server has too many uploads waiting") from None
         if isinstance(verdict, Screen):
             return verdict
-        in_use = await uploaded_maps(request)
+        in_use = await request.maps.uploaded()
         name = naming.choose_name(upload.name, upload.filename, verdict, in_use)
         checked = _Checked(name, upload.filename, upload.draft, verdict)
         if verdict.packed is None or not (verdict.playable or upload.draft):
@@ -102,7 +98,7 @@ class Uploader:
         )  # fmt: skip
         return question(_("Replace it?"), text, Action("maps.replace", token), Action("maps.page", "1"))
 
-    async def _confirm(self, request: Request, token: str) -> Screen:
+    async def confirm(self, request: Request, token: str) -> Screen:
         checked = self._unconfirmed.pop((managed_guild(request), token), None)
         if checked is None:
             raise Refused(_("That upload is no longer waiting. If /maps does not have it, load it again."))
@@ -115,8 +111,8 @@ class Uploader:
             raise Refused(_(large, size=number(upload.size), map=MAX_BYTES >> 20, story=most >> 20))
         if upload.name:
             _require_usable_name(map_key(upload.name))
-        if not self._rate.allows(request.caller.id):
-            raise Refused(_("The limit is {most} uploads in 10 minutes. Wait a little.", most=UPLOADS))
+        if not request.services.allows(UPLOADS, request.caller.id):
+            raise Refused(_("The limit is {most} uploads in 10 minutes. Wait a little.", most=UPLOADS.burst))
 
 
 def _require_usable_name(name: str) -> None:

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, Tone, _, isolated, number
 from bot.engine.i18n import pgettext
+from bot.features.daily.tables import daily_posts
 from bot.features.leaderboard.boards import Leaderboard
 from bot.features.party import membership
+from bot.features.party.tables.parties import joined_by
 from bot.features.party.updates import Parties
 from bot.host.paging import Page, number_in
-from bot.host.request import Request
-from bot.host.router import Feature
+from bot.host.request import Request, Route
 from bot.host.screen import Screen, question
 from bot.storage.database import Transaction
-from bot.storage.tables import daily_posts, guilds, results, sanctions, saves
-from bot.storage.tables.parties import joined_by
+from bot.storage.tables import guilds, results, sanctions, saves
 from bot.storage.tables.results import Result
 from bot.storage.tables.sanctions import Kind, Sanction
 from bot.storage.tables.saves import DamagedSave
@@ -31,14 +31,12 @@ SANCTIONS_PER_PAGE = 15
 class Moderation:
     def __init__(self, leaderboard: Leaderboard, parties: Parties) -> None:
         self._leaderboard, self._parties = leaderboard, parties
-        self.feature = Feature(
-            routes={
-                "moderate.strike": self._strike_chosen,
-                "moderate.reset": self._reset,
-                "moderate.list": self.show_list,
-                "moderate.undo": self._undo,
-            }
-        )
+        self.routes: dict[str, Route] = {
+            "moderate.strike": self._strike_chosen,
+            "moderate.reset": self._reset,
+            "moderate.list": self.show_list,
+            "moderate.undo": self._undo,
+        }
 
     async def strike(self, request: Request, player_id: int, name: str) -> Screen:
         """Today's daily result, if there is one. The answer offers their other results."""

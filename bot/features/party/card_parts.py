@@ -7,17 +7,17 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Action, Button, Field, Tone, _, buttons_in, isolated, listed, ngettext, shortened
 from bot.features.party.state import PartyState
+from bot.features.party.tables.parties import Member, Mode
 from bot.features.profile import general
-from bot.host.card import badge_fields
+from bot.features.report import recording
+from bot.host.card import Outcome, badge_fields
 from bot.host.session import UNDO, GameSession, decode_state
-from bot.storage.tables.parties import Member, Mode
 from bot.storage.tables.saves import DamagedSave
 
-# These verbs are sent with a ticket, as a game's are. They are in old messages, so none is ever renamed.
+# These verbs are sent with a `TurnRef`, as a game's are. They are in old messages, so none is ever renamed.
 JOIN = Button(N_("Join"), Action("party-join"), tone=Tone.GOOD)
 LEAVE = Button(N_("Leave"), Action("party-leave"))
 SKIP = Button(N_("Skip"), Action("party-skip"))
-START = Button(N_("Start"), Action("party-start"), tone=Tone.LEAD)
 OPTIONS = Button(N_("Options"), Action("party-options"), emoji="⚙️")
 REPOST = Button(N_("Repost the card"), Action("party-repost"))
 COMMANDS = Action("party-commands")  # with `on` or `off`
@@ -49,9 +49,17 @@ def footer(state: PartyState, session: GameSession | None = None) -> str:
     parts = [_(_MODES[state.party.mode]), _(state.session.game.about.title), isolated(save.map_name)]
     if session:
         parts.append(_("turn {turn}", turn=session.save.turn))
-    if save.aided and not state.racing:
+    if save.aided and not state.is_race:
         parts.append(_("aided"))
     return " · ".join(filter(None, parts))
+
+
+def with_report_notice(outcome: Outcome) -> Outcome:
+    """Add to a game's opening the notice that managers will see it in a report, if they will."""
+    session = outcome.session
+    if session.save.turn or not recording.is_reported(session.game):
+        return outcome
+    return replace(outcome, happened=(*outcome.happened, _(recording.NOTICE)))
 
 
 def members_field(state: PartyState, most: int) -> Field:

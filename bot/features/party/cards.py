@@ -1,19 +1,14 @@
 """What a party looks like: the one public card, and the private views of it."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
-from bot.engine import N_, Field, Row, _, ngettext
+from bot.engine import N_, Field, _, ngettext
 from bot.engine.languages import using
 from bot.features.party import card_parts as parts
-from bot.features.party.race_cards import race_card
 from bot.features.party.state import PartyState
-from bot.features.report import recording
-from bot.host.card import PAGE_SIZE, map_button, rules_field, scene_screen, tool_buttons
-from bot.host.screen import Screen, SharedCard
-from bot.host.session import GameSession
-from bot.storage.tables.parties import Mode
+from bot.features.party.tables.parties import Mode
+from bot.host.card import PAGE_SIZE, Outcome, game_card, map_button, rules_field, scene_page, tool_buttons
+from bot.host.screen import Delivery, Screen
 
 MAX_NAMES = 15
 VOTE_NAMES, VOTE_CHOICES, VOTE_PAGE_SIZE = 4, 3, 700  # a vote is watched as it goes, so its card must fit a phone
@@ -26,42 +21,42 @@ _HOW_IT_CHOOSES = {
 
 
 def public_card(state: PartyState) -> Screen:
+    """Return the card that the channel sees, in the party's language."""
     with using(state.language):
         happened = [line for row in state.last_turn for line in state.session.retell(row)]
-        screen = race_card(state) if state.racing else game_card(state, state.session, happened)
-    return replace(
-        screen, public=True, shared=SharedCard(state.party.id, state.party.revision), language=state.language
+        return _card(state, Outcome(session=state.session, happened=happened), is_public=True)
+
+
+def private_card(state: PartyState, outcome: Outcome) -> Screen:
+    """Return one member's own view of the card, with the answer to a tool or to an action that cost no turn."""
+    card = _card(state, outcome, is_public=False)
+    return replace(card, rows=()) if outcome.is_cheat else card
+
+
+def _card(state: PartyState, outcome: Outcome, *, is_public: bool) -> Screen:
+    session, party = outcome.session, state.party
+    is_vote, is_opening = party.mode is Mode.VOTE, not session.save.turn
+    outcome = parts.with_report_notice(outcome)
+    page = scene_page(outcome, VOTE_PAGE_SIZE if is_vote else PAGE_SIZE)
+    undo = tool_buttons(undo=session.allows_undo and not party.ended and not session.playing)
+    tools = (
+        *parts.membership_buttons(state),
+        *(page.more or map_button(session)),
+        *tool_buttons(rules=is_opening and is_vote),
+        parts.OPTIONS.translated(),
     )
-
-
-def game_card(
-    state: PartyState,
-    session: GameSession,
-    happened: Sequence[str] = (),
-    page: int = 1,
-    rows: tuple[Row, ...] = (),
-    *,
-    map_open: bool = False,
-) -> Screen:
-    """The card of the shared game or of a racer's own, with the party's row in place of a player's tools."""
-    ended, voting, opening = state.party.ended, state.party.mode is Mode.VOTE, not session.save.turn
-    if state.racing and not ended:  # a remark on the ending may say where things were
-        session = replace(session, save=replace(session.save, debrief=None))
-    if opening and recording.is_reported(session.game):
-        happened = (*happened, _(recording.NOTICE))
-    screen, more = scene_screen(session, happened, page, rows, VOTE_PAGE_SIZE if voting else PAGE_SIZE)
-    the_map, undo = map_button(session, map_open), session.allows_undo and not ended
-    if state.racing:
-        reading = more or tool_buttons(rules=opening, log=not opening)
-        tools = [(*the_map, *reading, *tool_buttons(undo=undo and session.playing))]
-        fields = parts.clock_fields(state, _("Race ends"))
-    else:
-        own = (*parts.membership_buttons(state), *(more or the_map), *tool_buttons(rules=opening and voting))
-        tools = [tool_buttons(undo=undo and not session.playing), own]
-        fields = [*([rules_field(session)] if opening and not (voting or ended) else []), *_party_fields(state)]
-    tools[-1] += (parts.OPTIONS.translated(),)
-    every_row = (*screen.rows, *filter(None, tools))
-    return replace(screen, fields=(*screen.fields, *fields), rows=every_row, footer=parts.footer(state, session))
+    rules = [rules_field(session)] if is_opening and not (is_vote or party.ended) else []
+    return game_card(
+        replace(outcome, fields=()),
+        page,
+        footer=parts.footer(state, session),
+        rows=[undo, tools] if undo else [tools],
+        fields=(*rules, *_party_fields(state), *outcome.fields),
+        delivery=Delivery.REPLACE if is_public else Delivery.REPLACE_PRIVATE,
+        public=is_public,
+        shared=state.shared_card if is_public else None,
+        language=state.language if is_public else None,
+    )
 
 
 def _party_fields(state: PartyState) -> list[Field]:

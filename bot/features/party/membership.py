@@ -3,12 +3,9 @@
 from msgspec.structs import replace
 
 from bot.engine import N_, Refused, _
-from bot.features.party import voting
-from bot.features.party.state import LastEvent, PartyState
+from bot.features.party.state import PartyState
+from bot.features.party.tables.parties import Member, Mode, Presence
 from bot.host.request import Request
-from bot.storage.tables import race_marks
-from bot.storage.tables.parties import Member, Mode, Presence
-from bot.storage.tables.saves import Status
 
 MAX_MEMBERS = 250  # counting those who have left, since their places are kept
 
@@ -23,15 +20,7 @@ async def join(request: Request, state: PartyState) -> PartyState:
         raise Refused(_("You were removed from this party. You can start another with /party start."))
     if member.presence is Presence.IN and not member.missed:
         return state
-    if await _has_scouted(request, state, member):
-        member, state = replace(member, unranked=1), state.with_event(member.player_id, LastEvent("scouted"))
     return await _with_presence(request, state, replace(member, name=request.caller.name), Presence.IN)
-
-
-async def _has_scouted(request: Request, state: PartyState, member: Member) -> bool:
-    """Return whether someone who has yet to finish this race has seen its map since it opened, outside the race."""
-    at_stake = state.racing and member.outcome is Status.PLAYING
-    return at_stake and await race_marks.is_marked(request.db, state.party.id, member.player_id)
 
 
 async def leave(request: Request, state: PartyState) -> PartyState:
@@ -44,10 +33,7 @@ async def take_out(request: Request, player_id: int, state: PartyState) -> Party
     if member is None:
         return state
     return await _with_presence(
-        request,
-        state,
-        replace(member, unranked=int(state.racing and bool(member.turns)) or member.unranked),
-        Presence.OUT,
+        request, state, replace(member, unranked=int(bool(member.turns or member.unranked))), Presence.OUT
     )
 
 
@@ -69,6 +55,4 @@ async def _with_presence(request: Request, state: PartyState, member: Member, pr
     after = state.with_member(replace(member, presence=presence, ballot=None, missed=0))
     if after.next_to_play is not state.next_to_play or (after.party.mode is Mode.TURNS and not state.party.deadline):
         after = after.waiting_on(after.party.next_place, request.now)
-    if after.racing:
-        return after.ended_if_all_are_done()
-    return await voting.count(request.services, after) if after.party.mode is Mode.VOTE else after
+    return await after.rules.after_join_or_leave(request.services, after)

@@ -5,21 +5,21 @@ from bot.features.party import card_parts as parts
 from bot.features.party.state import PartyState
 from bot.host.card import back_button, tool_buttons
 from bot.host.request import Request
-from bot.host.screen import Screen
+from bot.host.screen import Delivery, Screen
 from bot.host.session import GameSession
 
 
 def options_panel(request: Request, state: PartyState, session: GameSession, *, is_chosen: bool) -> Screen:
     """`is_chosen` says that the caller's commands come here even while they have a solo game under way."""
     game, party = session.game, state.party
-    has_game = not state.racing or session.save.id != party.id  # a race's deal is not played itself
-    shared_and_open = not state.racing and not party.ended
+    has_game = not state.is_race or session.save.id != party.id  # a race's deal is not played itself
+    shared_and_open = not state.is_race and not party.ended
     tools = tool_buttons(
         map=has_game and game.has_map(session.content),
         log=has_game,
         hint=shared_and_open and game.gives_hints(session.content),
         undo=shared_and_open and session.allows_undo,
-        review=party.ended and game.about.reviewed and has_game,
+        review=party.ended and game.implements("review") and has_game,
         rules=not party.ended,
     )
     members = Button(_("Members"), Action("party.members", str(party.id)))
@@ -42,5 +42,6 @@ def options_panel(request: Request, state: PartyState, session: GameSession, *, 
         fields=tuple(game.stats(session.content, session.state)) if has_game else (),
         footer=parts.footer(state),
         rows=tuple(filter(None, rows)),
-        ticket=session.ticket,
+        turn_ref=session.turn_ref,
+        delivery=Delivery.REPLACE_PRIVATE,
     )

@@ -12,21 +12,19 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from bot.engine import Refused, _
 from bot.engine.languages import find_language, using
-from bot.features.party import cards, race_cards
+from bot.features.party.tables import party_cards
+from bot.features.party.tables.party_cards import CardMessage
 from bot.features.party.updates import Parties
-from bot.host.limits import KeyedLock
 from bot.host.outbox import Delayed, EditResult, Outbox, Undeliverable
 from bot.host.request import Conflict
 from bot.host.screen import Screen, SharedCard
 from bot.host.session import GameUnavailable
 from bot.storage.database import DATABASE_FAULTS
-from bot.storage.tables import party_cards
-from bot.storage.tables.party_cards import CardMessage
 from bot.storage.tables.saves import DamagedSave
+from bot.timing.limits import KeyedLock
 from bot.workers.jobs import Busy, JobFailed
 
 log = logging.getLogger(__name__)
@@ -192,8 +190,8 @@ class PartyScheduler:
     async def _announce(self, message: CardMessage) -> None:
         """Where it cannot be posted, the race's own card has the result and the same button."""
         state = await self._parties.current(message.id)
-        with using(state.language):
-            screen = replace(race_cards.announcement(state), language=state.language)
+        assert state.rules.announcement
+        screen = state.rules.announcement(state)
         with suppress(Undeliverable):
             await self._outbox.post(message.guild_id, message.channel_id, screen, f"{message.id:x}-end")
         async with self._db.transaction() as tx:
@@ -211,7 +209,8 @@ class PartyScheduler:
             latest = await party_cards.find(self._db, message.id)
             if latest is None or latest.message_id != message_id:
                 return  # it was reposted while this waited
-            card = cards.public_card(await self._parties.current(message.id))
+            state = await self._parties.current(message.id)
+            card = state.rules.public_card(state)
             assert card.shared
             began = time.monotonic()
             outcome = await self._outbox.edit(message.guild_id, message.channel_id, message_id, card)

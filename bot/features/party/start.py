@@ -1,32 +1,28 @@
 """`/party start`."""
 
-import re
 from collections.abc import Sequence
-from datetime import time
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import N_, AnyGame, Refused, Setup, _, sentences
 from bot.engine.languages import using
-from bot.engine.typed import folded
-from bot.features.party import cards, voting
-from bot.features.party.state import PartyState
+from bot.features.party import shared
+from bot.features.party.commands import require_public
+from bot.features.party.state import PartyRules, PartyState
+from bot.features.party.tables import parties
+from bot.features.party.tables.parties import Member, Mode, Party, Presence
 from bot.features.report import recording
-from bot.host.maps import default_map, find_map
-from bot.host.request import BARRED, Conflict, Request
+from bot.features.spoilers.checks import require_fair_play
+from bot.host.request import Caller, Request
 from bot.host.screen import Delivery, Screen
-from bot.host.session import load_session
-from bot.host.turn import new_session, secret_dice
-from bot.host.zones import next_occurrence
-from bot.storage.tables import changes, parties
-from bot.storage.tables.guilds import PublicCards
-from bot.storage.tables.parties import Member, Mode, Party, Presence
+from bot.host.session import START, encode
+from bot.host.turn import secret_dice, start_game
+from bot.storage.tables import saves
+from bot.storage.tables.turns import TurnRow
 
 MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties that are not idle
-MAX_ROUNDS, MAX_WAIT = 10, 24 * 3600
 MODES = tuple(mode.value for mode in Mode)
-_WAIT = r"(?:in )?(\d{1,5}) ?(?:(s(?!t)|[mh])[a-z]*)?"  # `2 Stunden` is not two seconds
 
 
 class Duration(Struct, frozen=True):
@@ -56,48 +52,37 @@ class PartyOptions(Struct, frozen=True, kw_only=True):
     start: str | None = None
     rounds: int | None = None
 
+    @property
+    def has_lobby(self) -> bool:
+        return self.lobby or self.start is not None or self.rounds not in (None, 1)
 
-def require_public(request: Request) -> int:
-    """The server, if a party may be played here."""
-    if request.caller.guild is None:
-        raise Refused(_("A party needs a server that has added the bot. Here you can play alone, with /play."))
-    request.require_play_channel()
-    if request.is_barred:
-        raise Refused(_(BARRED))
-    if request.settings.public_cards is PublicCards.NEVER:
-        raise Refused(_("This server keeps games private, and a party’s card is public. Use /play, or ask an admin."))
-    return request.caller.guild
+    @property
+    def chosen_mode(self) -> Mode:
+        """The mode that was named, or else the one that the other options imply."""
+        return Mode(self.mode or (Mode.RACE if self.has_lobby else Mode.ANYONE))
 
 
-async def start_party(request: Request, options: PartyOptions) -> Screen:
-    guild, caller = require_public(request), request.caller
-    lobby = options.lobby or options.start is not None or options.rounds not in (None, 1)
-    mode = Mode(options.mode or (Mode.RACE if lobby else Mode.ANYONE))
-    seconds, game = _seconds(mode, options), request.catalog.find(options.game, options.variant)
-    if mode is Mode.RACE and not game.about.races:
-        raise Refused(_("This game does not say who did best, so it cannot be raced. Choose anyone, turns or vote."))
-    if lobby and mode is not Mode.RACE:
+async def start_shared_game(request: Request, options: PartyOptions) -> Screen:
+    """Open a party that shares one game, and return its card."""
+    party = new_party(request, options)
+    game = request.catalog.find(options.game, options.variant)
+    if options.has_lobby:
         raise Refused(_("Only a race has a lobby, a start and rounds. Leave those out, or choose mode:race."))
-    if options.rounds is not None and not 1 <= options.rounds <= MAX_ROUNDS:
-        raise Refused(_("A race has 1 to {most} rounds. Choose a number between those.", most=MAX_ROUNDS))
-    wait = (
-        _seconds_until(request, options.start) if options.start else seconds if mode is Mode.RACE and not lobby else 0
-    )
-    party = Party(
+    return await open_party(request, game, options.map, party, shared.RULES)
+
+
+def new_party(request: Request, options: PartyOptions) -> Party:
+    """Return the row of a party that the caller starts in this channel. `open_party` gives it its id and its times."""
+    return Party(
         id=0,
-        guild_id=guild,
-        channel_id=caller.channel,
-        mode=mode,
-        seconds=seconds,
-        player_id=caller.id,
-        deadline=voting.deadline_after(request.services, wait) if wait else None,
+        guild_id=require_public(request),
+        channel_id=request.caller.channel,
+        mode=options.chosen_mode,
+        seconds=_seconds(options.chosen_mode, options),
+        player_id=request.caller.id,
         waiting_since=0,
         played_at=0,
-        lobby=int(lobby),
-        started=int(not lobby),
-        rounds=options.rounds or 1,
     )
-    return await open_party(request, game, options.map, party)
 
 
 async def open_party(
@@ -105,60 +90,48 @@ async def open_party(
     game: AnyGame,
     map_name: str | None,
     party: Party,
+    rules: PartyRules,
     members: Sequence[Member] = (),
     follows: Party | None = None,
 ) -> Screen:
-    """On a new deal. `party` has its rules. With no `members`, the caller is its first."""
-    caller, guild = request.caller, party.guild_id
-    as_member = request.as_plain_member()
-    where = await find_map(as_member, map_name or await default_map(as_member, game))
-    turn = await new_session(request, game, where, Setup(secret_dice()), name="", player_id=None)
-    save = replace(turn.session.save, party_id=turn.session.save.id)
-    fresh = {
-        "revision": 0,
-        "ended": 0,
-        "actor_id": None,
-        "deed": "",
-        "language": request.shared_language.code,
-    }
-    party = replace(party, id=save.id, waiting_since=request.now, played_at=request.now, **fresh)
-    carried = tuple(replace(member, party_id=party.id) for member in members)
-    with using(request.shared_language):
-        session = await load_session(request.services, save)
-    state = PartyState(party, carried, session, tuple(filter(None, [turn.change.turn])))
-    if not carried:
+    """Start a party's game with new dice, commit the party, and return its card as a new public message.
+
+    With no `members`, the caller is the first. `follows` is the party whose next round or rematch this is.
+    """
+    caller, services = request.caller, request.services
+    maps = request.as_plain_member().maps
+    where = await maps.find(map_name or await maps.default_for(game))
+    await require_fair_play(request, game, where)
+    _require_capacity(*await parties.count_active(request.db, party.guild_id, caller.id, request.now))
+    party_id, language = saves.new_id(services.clock()), request.shared_language
+    with using(language):
+        turn = await start_game(
+            request, game, where, Setup(secret_dice()), id=party_id, party_id=party_id, player_id=None, name=""
+        )
+    party = replace(party, id=party_id, waiting_since=request.now, played_at=request.now, language=language.code)
+    state = PartyState(party, tuple(replace(member, party_id=party_id) for member in members), turn.session, rules)
+    if not members:
         state = state.with_member(replace(state.newcomer(caller), presence=Presence.IN))
-    if not state.racing:
-        turn = turn.with_writes(*recording.enrolment(caller, game, save, is_party=True))
-    async with request.db.transaction() as tx:
-        await tx.lock(guild)
-        _require_capacity(*await parties.count_active(tx, guild, caller.id, request.now))
-        if follows and not await parties.revise(
-            tx, replace(follows, next_id=party.id, revision=follows.revision + 1), follows.revision
-        ):
-            raise Conflict
-        if not all(await changes.apply(tx, [replace(turn.change, save=save)])):
-            raise Conflict
-        await parties.create(tx, party)
-        await parties.put_members(tx, state.members)
-    screen = replace(cards.public_card(state), delivery=Delivery.PUBLIC)
-    if caller.invite or {"view_channel", "embed_links"} & {*caller.bot_lacks(caller.channel)}:
-        cause = _("This server has my commands but not me, so this card changes only when someone presses it.")
-        lacks = _("I lack View Channel or Embed Links here, so this card changes only when someone presses it.")
-        return replace(screen, notice=cause if caller.invite else lacks, invite=caller.invite)
-    return screen
+    writes = [*turn.writes, parties.create(party), *map(parties.put_member, state.members)]
+    if not state.is_race:
+        writes += recording.enrolment(caller, game, turn.session.save)
+    if follows:
+        writes.append(
+            parties.revise(replace(follows, next_id=party_id, revision=follows.revision + 1), follows.revision)
+        )
+    await services.commit(*writes)
+    opening = TurnRow(party_id, 0, caller.id, caller.request, str(START), encode(turn.events))
+    card = rules.public_card(replace(state, last_turn=[opening]))
+    return replace(card, delivery=Delivery.PUBLIC, notice=_why_card_may_lag(caller), invite=caller.invite)
 
 
-def _seconds_until(request: Request, typed: str) -> int:
-    """A time of day in the server's zone, or a wait: in minutes, unless it says seconds or hours."""
-    text, zone = folded(typed), request.services.zone_called(request.zone_name)
-    if wait := re.fullmatch(_WAIT, text):
-        if 0 < (seconds := int(wait[1]) * {"s": 1, "m": 60, "h": 3600}[wait[2] or "m"]) <= MAX_WAIT:
-            return seconds
-    elif clock := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", text):
-        return next_occurrence(time(int(clock[1]), int(clock[2])), zone, request.now) - request.now
-    advice = N_("Give the start as a time, such as 20:30 in {zone} time, or as a wait of up to a day, such as 10m.")
-    raise Refused(_(advice, zone=zone))
+def _why_card_may_lag(caller: Caller) -> str:
+    """Return a warning if the bot cannot edit a card in this channel by itself, or else ""."""
+    if caller.invite:
+        return _("This server has my commands but not me, so this card changes only when someone presses it.")
+    if {"view_channel", "embed_links"} & set(caller.bot_lacks(caller.channel)):
+        return _("I lack View Channel or Embed Links here, so this card changes only when someone presses it.")
+    return ""
 
 
 def _require_capacity(in_server: int, of_starter: int) -> None:

@@ -1,6 +1,6 @@
 """A party as it stands: its members, its game, and what follows from them. Nothing here waits or writes."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
 
 import msgspec
@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Refused, _
 from bot.engine.languages import Language, find_language
-from bot.host.request import Caller
+from bot.features.party.tables.parties import Member, Mode, Party, Presence
+from bot.host.request import Caller, Services
+from bot.host.screen import Screen, SharedCard
 from bot.host.session import GameSession, encode
-from bot.storage.tables.changes import Change
-from bot.storage.tables.parties import Member, Mode, Party, Presence
-from bot.storage.tables.saves import Status
+from bot.storage.database import Write
 from bot.storage.tables.turns import TurnRow
 
 IDLE_AFTER = 2  # missed turns. One vote that runs out counts as that many
@@ -36,19 +36,35 @@ class LastEvent(Struct, frozen=True, omit_defaults=True):
     badges: tuple[str, ...] = ()  # the keys of those that it earned
 
 
+class PartyRules(Struct, frozen=True, kw_only=True):
+    """Holds what differs between a shared game and a race, for the code that stores parties and edits their cards."""
+
+    public_card: Callable[["PartyState"], Screen]
+    member_lines: Callable[["PartyState"], list[tuple[Member, str]]]  # for the list of members
+    expire: Callable[[Services, "PartyState"], Awaitable["PartyState"]]  # called once its deadline has passed
+    after_join_or_leave: Callable[[Services, "PartyState"], Awaitable["PartyState"]]
+    after_ending: Callable[[Services, "PartyState"], Awaitable["PartyState"]]  # adds the members' records to the commit
+    announcement: Callable[["PartyState"], Screen] | None = None  # a new message for its end
+
+
 class PartyState(Struct, frozen=True):
     party: Party
     members: tuple[Member, ...]  # by place, and with those who have left
-    session: GameSession  # in a race, the deal
+    session: GameSession  # in a race, the opening that each racer's game is a copy of
+    rules: PartyRules
     last_turn: Sequence[TurnRow] = ()  # of the shared game
-    unsaved: tuple[Change, ...] = ()
+    unsaved: tuple[Write, ...] = ()  # to commit with the party's own rows
 
     @property
     def language(self) -> Language:
         return find_language(self.party.language)
 
     @property
-    def racing(self) -> bool:
+    def shared_card(self) -> SharedCard:
+        return SharedCard(self.party.id, self.party.revision)
+
+    @property
+    def is_race(self) -> bool:
         return self.party.mode is Mode.RACE
 
     @property
@@ -82,47 +98,6 @@ class PartyState(Struct, frozen=True):
         return max(len(self.active) // 2 + 1, min(len(self.present), 2))
 
     @property
-    def by_score(self) -> bool:
-        return self.session.game.races_by_score(self.session.content)
-
-    @property
-    def standings(self) -> list[Member]:
-        """Winners by fewest turns, then the rest by score, or else all by score. Whoever got there first wins a tie."""
-        by_score = self.by_score
-
-        def order(racer: Member) -> tuple[int, ...]:
-            won = racer.outcome is Status.WON
-            merit = (-racer.score, not won) if by_score else (not won, 0 if won else -racer.score)
-            return racer.unranked, not racer.turns, *merit, racer.turns, racer.acted
-
-        gone_but_raced = [each for each in self.members if each.presence is Presence.OUT and each.turns + each.unranked]
-        return sorted(self.present + gone_but_raced, key=order)
-
-    @property
-    def placed(self) -> list[Member]:
-        """The ranked racers who won or scored, in order. Merely to have lost soonest earns nothing."""
-        standings = self.standings if self.racing else []
-        return [it for it in standings if it.turns and not it.unranked and (it.outcome is Status.WON or it.score > 0)]
-
-    @property
-    def winner(self) -> Member | None:
-        return next(iter(self.placed), None)
-
-    @property
-    def running_score(self) -> list[tuple[Member, int]]:
-        """The most points first. Once a round has ended, a place in it is worth one, and one for each racer behind."""
-        racers = sum(1 for member in self.members if member.turns)
-        gained = {it.player_id: racers - at for at, it in enumerate(self.placed)} if self.party.ended else {}
-        kept = (member for member in self.members if member.presence is not Presence.REMOVED)
-        totals = ((member, member.points + gained.get(member.player_id, 0)) for member in kept)
-        return sorted((pair for pair in totals if pair[1]), key=lambda pair: -pair[1])
-
-    @property
-    def leaders(self) -> list[Member]:
-        score = self.running_score
-        return [member for member, points in score if points == score[0][1]]
-
-    @property
     def last_event(self) -> LastEvent | None:
         return msgspec.json.decode(self.party.deed, type=LastEvent) if self.party.deed.startswith("{") else None
 
@@ -141,6 +116,10 @@ class PartyState(Struct, frozen=True):
     def require_open(self) -> None:
         if self.party.ended:
             raise Refused(_("This party is over. Start another with /party start."))
+
+    def require_started(self) -> None:
+        if not self.party.started:
+            raise Refused(_("The race has not started yet. Its card will say when it has."))
 
     def require_member(self, caller: Caller) -> Member:
         member = self.member(caller.id)
@@ -174,8 +153,8 @@ class PartyState(Struct, frozen=True):
         others = [each for each in self.members if each.player_id != member.player_id]
         return replace(self, members=tuple(sorted((*others, member), key=lambda each: each.place)))
 
-    def with_change(self, change: Change) -> "PartyState":
-        return replace(self, unsaved=(*self.unsaved, change))
+    def with_writes(self, *writes: Write) -> "PartyState":
+        return replace(self, unsaved=(*self.unsaved, *writes))
 
     def without_ballots(self) -> "PartyState":
         cleared = (replace(each, ballot=None) if each.ballot else each for each in self.members)
@@ -193,12 +172,6 @@ class PartyState(Struct, frozen=True):
         """Give the turn to the first member from this place on. It stays theirs whoever joins later."""
         member = self.with_party(next_place=place).next_to_play
         return self.with_party(next_place=member.place if member else 0, waiting_since=now)
-
-    def ended_if_all_are_done(self) -> "PartyState":
-        """Only a race from a lobby: any other stays open for those who have yet to join."""
-        present = self.present
-        done = self.party.lobby and present and all(racer.outcome is not Status.PLAYING for racer in present)
-        return self.finished() if done else self
 
     def finished(self) -> "PartyState":
         return self.without_ballots().with_party(ended=1)

@@ -1,11 +1,11 @@
-"""Reading and changing a party.
+"""Reads and changes parties.
 
-Updates that arrive together are batched: one read, each update in the order that it came, and one write. So a hundred
-presses cost about what a few do, and each sees those before it. Between processes, optimistic locking decides.
+Updates that arrive together share one read and one commit, and each sees those before it. So a hundred ballots cost
+about what a few do. Between processes, the party's revision decides whose commit stands.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from weakref import WeakValueDictionary
@@ -14,51 +14,51 @@ from msgspec.structs import replace
 
 from bot.engine import Refused, _
 from bot.engine.languages import Language, current_language, find_language, using
-from bot.features.party import credit, voting
-from bot.features.party.state import PartyState
-from bot.host.limits import RateLimit
-from bot.host.request import Conflict, Services
+from bot.features.party.state import PartyRules, PartyState
+from bot.features.party.tables import parties
+from bot.features.party.tables.parties import Mode
+from bot.host.request import Services
 from bot.host.session import load_session
-from bot.storage.batching import ReadBatcher
-from bot.storage.database import CommitUnknown, Connection, Write
-from bot.storage.tables import changes, parties
+from bot.storage.batching import Batcher
+from bot.storage.database import CommitUnknown, Connection
 from bot.storage.tables.saves import DamagedSave
 
-REPOST_BURST, REPOST_SECONDS = 10, 10  # each repost costs an edit, of which a channel has few
-
-Update = Callable[[PartyState], Awaitable[PartyState]]  # it writes nothing; the same object back changes nothing
+# It returns the party as it should be, and commits nothing. To change nothing, it returns the object that it was given.
+Update = Callable[[PartyState], Awaitable[PartyState]]
 
 
 @dataclass(slots=True)
 class _Pending:
     update: Update
     language: Language  # of its refusal
-    taken: bool = False  # into a write that may yet be committed
-    failure: Exception | None = None
+    is_applied: bool = False  # so it is in a commit that may yet take effect
 
 
 class Parties:
-    def __init__(self, services: Services) -> None:
-        self.services = services
+    """Applies the updates of each party one after another, and commits them."""
+
+    def __init__(self, services: Services, rules: Mapping[Mode, PartyRules]) -> None:
+        self.services, self._rules = services, rules
         self.on_change: Callable[[], None] = lambda: None  # called when this process has changed a party
-        self.reposts = RateLimit(REPOST_BURST, 1 / REPOST_SECONDS, services.clock)  # by party
-        self._batchers: WeakValueDictionary[int, ReadBatcher[_Pending, PartyState]] = WeakValueDictionary()
+        self._batchers: WeakValueDictionary[int, Batcher[_Pending, PartyState | Exception]] = WeakValueDictionary()
 
     async def apply(self, party_id: int, update: Update) -> PartyState:
-        """The party once this update, and those batched with it, are on disk."""
-        batcher = self._batchers.setdefault(party_id, ReadBatcher(self.services.db, partial(self._run, party_id)))
+        """Apply an update, and return the party once it is on disk. Raise whatever the update raises."""
+        batcher = self._batchers.setdefault(party_id, Batcher(self.services.db, partial(self._apply_batch, party_id)))
         pending = _Pending(update, current_language.get())
         try:
-            state = await batcher.submit(pending)
+            result = await batcher.submit(pending)
         except asyncio.CancelledError:
-            if pending.taken:
+            if pending.is_applied:
                 raise CommitUnknown from None
             raise
-        if pending.failure:
-            raise pending.failure
-        return state
+        if isinstance(result, Exception):
+            raise result
+        return result
 
     async def apply_if_open(self, party_id: int, update: Update) -> PartyState:
+        """Do as `apply` does, but raise `Refused` if the party has ended."""
+
         async def if_open(state: PartyState) -> PartyState:
             state.require_open()
             return await update(state)
@@ -66,34 +66,37 @@ class Parties:
         return await self.apply(party_id, if_open)
 
     async def current(self, party_id: int) -> PartyState:
+        """Return a party as it stands, once the updates before this call, and any deadline, have taken effect."""
+
         async def unchanged(state: PartyState) -> PartyState:
             return state
 
         return await self.apply(party_id, unchanged)
 
-    async def _run(self, party_id: int, db: Connection, batch: list[_Pending]) -> list[PartyState]:
+    async def _apply_batch(self, party_id: int, db: Connection, batch: list[_Pending]) -> list[PartyState | Exception]:
+        """Apply updates in order, up to the first that plays a shared turn. The rest wait for its commit."""
+        stored = await self._read(party_id)
+        if stored.overdue(self.services.clock()):  # first, so that no press counts after a deadline
+            stored = await self._commit(stored, self._revised(await stored.rules.expire(self.services, stored)))
+        state = stored
+        failures: list[Exception | None] = []
         for pending in batch:
-            pending.taken = True
-        before = after = await self._read(party_id)
-        if before.overdue(self.services.clock()):  # first, so that no press counts after a deadline
-            after = self._revised(await voting.expire(self.services, before))
-        for pending in batch:
+            pending.is_applied = True
             try:
                 with using(pending.language):
-                    updated = await pending.update(after)
+                    updated = await pending.update(state)
             except Exception as error:
-                pending.failure = error
-            else:
-                after = after if updated is after else self._revised(updated)
-        if after is not before:
-            writes: list[Write] = []
-            if after.party.ended and not before.party.ended:
-                after, writes = await credit.for_ending(db, after)
-            elif before.party.ended and not after.party.ended:
-                writes = credit.for_shared_game(before, sign=-1)
-            await self._write(before, after, writes)
-            after = await self._read(party_id) if after.party.ended else replace(after, unsaved=())
-        return [after if after.racing else replace(after, last_turn=await after.session.rows(db, 1))] * len(batch)
+                failures.append(error)
+                continue
+            failures.append(None)
+            state = state if updated is state else self._revised(updated)
+            if state.session is not stored.session:
+                break
+        if state is not stored:
+            state = await self._commit(stored, state)
+        if not state.is_race:
+            state = replace(state, last_turn=await state.session.last_turns(db, 1))
+        return [failure or state for failure in failures]
 
     def _revised(self, state: PartyState) -> PartyState:
         now = int(self.services.clock())
@@ -107,24 +110,24 @@ class Parties:
                 raise Refused(_("That party is gone. Start another with /party start."))
             party, save = found
             with using(find_language(party.language)):
-                return PartyState(party, await parties.members(db, party_id), await load_session(self.services, save))
+                session = await load_session(self.services.contents, save)
         except DamagedSave:
             async with db.transaction() as tx:
                 await parties.mark_damaged(tx, party_id)
             raise
+        return PartyState(party, await parties.members(db, party_id), session, self._rules[party.mode])
 
-    async def _write(self, before: PartyState, after: PartyState, writes: list[Write]) -> None:
-        """All that differs, or nothing if the party or a save has changed since it was read."""
-        party, unchanged = after.party, {id(member) for member in before.members}
-        async with self.services.db.transaction() as tx:
-            if not await parties.revise(tx, party, before.party.revision):
-                raise Conflict
-            if not all(await changes.apply(tx, after.unsaved)):
-                raise Conflict
-            await parties.put_members(tx, [member for member in after.members if id(member) not in unchanged])
-            for write in writes:
-                await write.run(tx)
-            if party.ended:
-                await parties.close_saves(tx, party.id)
-        self.services.count_turns(after.unsaved)
+    async def _commit(self, stored: PartyState, state: PartyState) -> PartyState:
+        """Commit all that differs from the stored party, and return the party as it then is."""
+        party_id, has_ended = state.party.id, state.party.ended and not stored.party.ended
+        if has_ended:
+            state = await state.rules.after_ending(self.services, state)
+            state = state.with_writes(parties.close_saves(party_id))
+        changed_members = set(state.members) - set(stored.members)
+        await self.services.commit(
+            parties.revise(state.party, stored.party.revision),
+            *map(parties.put_member, changed_members),
+            *state.unsaved,
+        )
         self.on_change()
+        return await self._read(party_id) if has_ended else replace(state, unsaved=())

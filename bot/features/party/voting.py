@@ -4,11 +4,10 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Aside, Refused, _, ngettext
 from bot.features.party.state import IDLE_AFTER, Choice, LastEvent, PartyState
+from bot.features.party.tables.parties import Member, Mode
 from bot.host.request import Caller, Request, Services
 from bot.host.session import UNDO
 from bot.host.turn import play_turn, require_playing
-from bot.storage.tables.contexts import NO_CONTEXT
-from bot.storage.tables.parties import Member, Mode
 from bot.storage.tables.saves import Status
 from bot.workers.jobs import Busy, JobFailed
 
@@ -26,8 +25,9 @@ def deadline_after(services: Services, seconds: int) -> int:
     return round(services.clock()) + seconds
 
 
-async def choose(request: Request, state: PartyState, member: Member, action: Action) -> PartyState:
-    """A member asks for an action that costs a turn."""
+async def choose(request: Request, state: PartyState, action: Action) -> PartyState:
+    """Play the action that a member asks for, or count it as their ballot."""
+    member = state.require_member(request.caller)
     if action != UNDO:
         require_playing(state.session)
     awaited, was_idle = state.next_to_play, member.missed >= IDLE_AFTER
@@ -53,8 +53,6 @@ async def count(services: Services, state: PartyState) -> PartyState:
 
 async def expire(services: Services, state: PartyState) -> PartyState:
     """The deadline has passed."""
-    if state.racing:
-        return state.finished() if state.party.started else start_race(services, state)
     if state.party.mode is Mode.TURNS:
         absent = state.next_to_play
         if absent is None:
@@ -67,10 +65,6 @@ async def expire(services: Services, state: PartyState) -> PartyState:
         return state.without_ballots()
     idle = (replace(it, missed=IDLE_AFTER) if not (it.ballot or it.missed) else it for it in state.members)
     return await _play_winner(services, replace(state, members=tuple(idle)), tally[0])
-
-
-def start_race(services: Services, state: PartyState) -> PartyState:
-    return state.with_party(started=1, deadline=deadline_after(services, state.party.seconds))
 
 
 def skip(request: Request, state: PartyState, place: int) -> PartyState:
@@ -108,7 +102,7 @@ def _cast(request: Request, state: PartyState, member: Member, action: Action) -
 async def _play_winner(services: Services, state: PartyState, choice: Choice) -> PartyState:
     """In the name of whoever proposed it."""
     first = choice.voters[0]
-    request = Request(services, Caller(id=first.player_id, name=first.name, guild=state.party.guild_id), NO_CONTEXT)
+    request = await services.new_request(Caller(id=first.player_id, name=first.name, guild=state.party.guild_id))
     try:
         return await _play(request, state, choice.action, len(choice.voters))
     except (Refused, NoTurn, JobFailed, Busy):  # none of which could be told beforehand
@@ -117,11 +111,11 @@ async def _play_winner(services: Services, state: PartyState, choice: Choice) ->
 
 
 async def _play(request: Request, state: PartyState, action: Action, votes: int = 0) -> PartyState:
-    turn = await play_turn(request, state.session, action)
+    turn = await play_turn(request, state.session, action, [member.player_id for member in state.present])
     if isinstance(turn, Aside):
         raise NoTurn(turn)
     session, event = turn.session, LastEvent("chose", str(action), votes, tuple(badge.key for badge in turn.badges))
-    after = replace(state, session=session).with_change(turn.change).without_ballots()
+    after = replace(state, session=session).with_writes(*turn.writes).without_ballots()
     after = after.with_event(request.caller.id, event).with_party(previous_state=state.session.save.state)
     can_go_on = session.playing or (session.save.status is not Status.WON and session.allows_undo)
     return after if can_go_on else after.finished()

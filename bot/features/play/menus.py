@@ -6,8 +6,8 @@ from contextlib import suppress
 from bot.engine import About, Action, AnyGame, Button, Field, Row, Tone, _, button_rows
 from bot.engine.i18n import with_semicolons
 from bot.features.leaderboard import featured
+from bot.features.preferences import plain
 from bot.features.profile.record import profile_button
-from bot.features.settings import plain
 from bot.host.card import start_action
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
@@ -19,10 +19,11 @@ GAMES_PER_PAGE = 9
 _GAMES_PER_ROW = 3  # so that they fit a phone
 
 
-async def main(request: Request, words: str = "") -> Screen:
+async def main(request: Request, words: str = "", notice: str = "") -> Screen:
     games, more = await _page_of_games(request, "menu.main", words)
     return Screen(
         title="Lamplighter",
+        notice=notice,
         text=_("Pick a game. Every turn is saved, so you can leave and come back whenever you like."),
         fields=tuple(Field(_(game.about.title), _(game.about.pitch), wide=True) for game in games),
         tone=Tone.LEAD,

@@ -1,10 +1,9 @@
 """`/saves`: a player's games, to resume or delete."""
 
-from msgspec.structs import replace
-
 from bot.engine import N_, Action, Button, Menu, Refused, _, sentences, shortened
 from bot.engine.i18n import labelled
-from bot.host.controller import open_controller
+from bot.features.daily.variant import variant_of
+from bot.features.solo.commands import resume_game
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen, menu_button, question
@@ -23,13 +22,16 @@ _STATUSES = {
 }
 
 
-async def list_saves(request: Request, words: str = "") -> Screen:
+async def list_saves(request: Request, words: str = "", notice: str = "") -> Screen:
     total = await saves.count(request.db.long_reads, request.caller.id)
     page = Page.of(total, SAVES_PER_PAGE, number_in(words, 1))
     found = await saves.listings(request.db.long_reads, request.caller.id, page.offset, page.size)
     if not found:
         return Screen(
-            title=_("Your games"), text=_("You have none yet. Start one with /play."), rows=((menu_button(),),)
+            title=_("Your games"),
+            notice=notice,
+            text=_("You have none yet. Start one with /play."),
+            rows=((menu_button(),),),
         )
     numbered = [(f"#{page.offset + at} {_title(request, each)}", each) for at, each in enumerate(found, 1)]
 
@@ -40,6 +42,7 @@ async def list_saves(request: Request, words: str = "") -> Screen:
     menus = menu(_("Resume a game"), "saves.resume"), menu(_("Delete a game"), "saves.ask")
     return Screen(
         title=_("Your games"),
+        notice=notice,
         text="\n".join(labelled(label, _detail(each)) for label, each in numbered),
         footer=str(page),
         rows=(*menus, *page.rows("saves.page"), (menu_button(),)),
@@ -51,13 +54,13 @@ async def resume(request: Request, words: str) -> Screen:
     save = await saves.find(request.db, int(words))
     if save is None or save.player_id != request.caller.id:
         raise Refused(_("That game has been deleted. /saves lists the ones that you have."))
-    return await (await open_controller(request, save)).resume()
+    return await resume_game(request, save, variant_of(save))
 
 
 async def ask_to_delete(request: Request, words: str) -> Screen:
     found = await saves.listing(request.db, request.caller.id, int(words))
     if found is None:
-        return replace(await list_saves(request), notice=_("That game was already deleted."))
+        return await list_saves(request, notice=_("That game was already deleted."))
     text = sentences(
         _("{game}: {details}. This cannot be undone.", game=_title(request, found), details=_detail(found)),
         _("It does not give you a second attempt at that daily hunt.") if found.daily else "",
@@ -70,7 +73,7 @@ async def delete(request: Request, words: str) -> Screen:
         deleted = await saves.delete(tx, int(words), request.caller.id)
         if deleted:
             await deletions.record_save(tx, int(words), request.services.clock())
-    return replace(await list_saves(request), notice=_("Deleted.") if deleted else _("That game was already deleted."))
+    return await list_saves(request, notice=_("Deleted.") if deleted else _("That game was already deleted."))
 
 
 def _title(request: Request, listing: Listing) -> str:

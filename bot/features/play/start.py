@@ -3,16 +3,22 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import AnyGame, Dice, Refused, Setup, _, listed
+from bot.content.catalog import find_role, why_unsuited
+from bot.content.maps import MapChoice
+from bot.engine import Action, AnyGame, Dice, Refused, Setup, _, listed
+from bot.features.daily.variant import variant_of
 from bot.features.play import menus
-from bot.host.catalog import find_role, why_unsuited
-from bot.host.controller import Controller, open_controller
-from bot.host.maps import MapChoice, default_map, find_map, name_meant
-from bot.host.request import BARRED, Request
+from bot.features.solo import commands
+from bot.features.solo.card import solo_card
+from bot.features.solo.tools import checked_name
+from bot.features.solo.variant import ORDINARY
+from bot.features.solo.visibility import BARRED, alias_for
+from bot.features.spoilers.checks import require_fair_play
+from bot.host.card import Outcome
+from bot.host.request import Command, Request
 from bot.host.screen import Screen
-from bot.host.tools import checked_name
-from bot.host.turn import new_session, secret_dice
-from bot.storage.tables import saves
+from bot.host.turn import secret_dice, start_game
+from bot.storage.tables import players, saves
 from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.saves import Save
 
@@ -38,13 +44,13 @@ class PlayOptions(Struct, frozen=True, kw_only=True):
 async def play(request: Request, options: PlayOptions) -> Screen:
     request.require_play_channel()
     if request.context.repeated and (current := request.context.save()):
-        return await (await open_controller(request, current)).look()
+        return await _show(request, current)
     game = await _game_for(request, options)
     if game is None:
         unused = _("Those options need a game too, as in /play game:wumpus. The buttons start one without them.")
-        return replace(await menus.main(request), notice="" if replace(options, new=False) == PlayOptions() else unused)
+        return await menus.main(request, notice="" if replace(options, new=False) == PlayOptions() else unused)
     if not options.starts_anew and (save := await _unfinished(request, game, options.map)):
-        return await (await open_controller(request, save)).resume(public_in=_public_in(request, options))
+        return await commands.resume_game(request, save, ORDINARY, public_in=_public_in(request, options))
     return await _start(request, game, options)
 
 
@@ -54,21 +60,19 @@ async def start_pressed(request: Request, words: str) -> Screen:
     return await _start_once(request, PlayOptions(game=game, mode=mode, map=where[0] if where else None))
 
 
-async def play_again(controller: Controller, words: str) -> Screen:
-    request, save = controller.request, controller.session.save
-    if controller.session.playing:
-        raise Refused(_("This game is still under way. For another beside it, use /play with the game and new:True."))
+async def play_again(request: Request, save: Save, mode: str) -> Screen:
+    """Start a game like one that has ended: on the same map, under the same name, and perhaps in another mode."""
     # A map from the terminal's command line has no name to find it by.
     nameless = save.map_guild_id is None and save.map_name not in request.catalog.bundled
     where = MapChoice(save.map_name, save.world_hash) if nameless else save.map_name
     public = None if save.public_in is None else save.public_in == request.caller.channel
-    options = PlayOptions(game=save.game, mode=words or save.mode, map=where, public=public, name=save.name)
+    options = PlayOptions(game=save.game, mode=mode or save.mode, map=where, public=public, name=save.name)
     return await _start_once(request, options)
 
 
 async def _unfinished(request: Request, game: AnyGame, where: str | MapChoice | None) -> Save | None:
-    where = where or await default_map(request, game)
-    name = where.name if isinstance(where, MapChoice) else await name_meant(request, where)
+    where = where or await request.maps.default_for(game)
+    name = where.name if isinstance(where, MapChoice) else await request.maps.stored_name(where)
     save = await saves.unfinished(request.db, request.caller.id, game.about.name, name, request.caller.guild)
     edited_since = save and isinstance(where, MapChoice) and save.world_hash != where.world_hash
     return None if edited_since else save
@@ -81,7 +85,7 @@ async def _start_once(request: Request, options: PlayOptions) -> Screen:
     latest = await _unfinished(request, game, options.map)
     untouched = latest and (latest.revision, latest.mode, latest.seeded) == (0, game.about.mode, 0)
     if latest and untouched and request.now - latest.started_at <= DOUBLE_PRESS_SECONDS:
-        return await (await open_controller(request, latest)).look()
+        return await _show(request, latest)
     return await _start(request, game, options)
 
 
@@ -89,20 +93,30 @@ async def _start(request: Request, game: AnyGame, options: PlayOptions) -> Scree
     name = request.caller.name if options.name is None else checked_name(options.name)
     dice = secret_dice() if options.seed is None else Dice(str(options.seed))
     setup = Setup(dice, find_role(game, options.role))
-    where = options.map or await default_map(request, game)
-    where = where if isinstance(where, MapChoice) else await find_map(request, where)
+    where = options.map or await request.maps.default_for(game)
+    where = where if isinstance(where, MapChoice) else await request.maps.find(where)
     if await saves.count_unfinished(request.db, request.caller.id) >= MAX_UNFINISHED:
         full = _(
             "You have {most} unfinished games, which is the limit. Delete one in /saves first.", most=MAX_UNFINISHED
         )
         raise Refused(full)
-    seeded, public_in = int(options.seed is not None), _public_in(request, options)
-    turn = await new_session(request, game, where, setup, name=name, seeded=seeded, public_in=public_in)
-    screen = await Controller(request, turn.session).commit(turn)
-    if options.public and request.is_barred:
-        return replace(screen, notice=_(BARRED))
-    overruled = options.public and request.settings.public_cards is PublicCards.NEVER
-    return replace(screen, notice=_("This server keeps cards private.")) if overruled else screen
+    await require_fair_play(request, game, where)
+    public_in = _public_in(request, options)
+    columns = {"name": name, "seeded": int(options.seed is not None), "public_in": public_in}
+    turn = await start_game(request, game, where, setup, alias_for(request, public_in), **columns)
+    await request.services.commit(*turn.writes, players.make_current(request.caller.id, turn.session.save.id))
+    return await solo_card(request, Outcome.of(turn, _why_not_public(request) if options.public else ""), ORDINARY)
+
+
+async def _show(request: Request, save: Save) -> Screen:
+    return await commands.answer(request, save, Command(Action("look")), variant_of(save))
+
+
+def _why_not_public(request: Request) -> str:
+    """Return the reason why the caller's cards stay private although they asked otherwise, or "" if there is none."""
+    if request.is_barred:
+        return _(BARRED)
+    return _("This server keeps cards private.") if request.settings.public_cards is PublicCards.NEVER else ""
 
 
 async def _game_for(request: Request, options: PlayOptions) -> AnyGame | None:
@@ -115,7 +129,7 @@ async def _game_for(request: Request, options: PlayOptions) -> AnyGame | None:
     ]
     names = list(dict.fromkeys(game.about.name for game in games))
     if options.map:
-        where = options.map if isinstance(options.map, MapChoice) else await find_map(request, options.map)
+        where = options.map if isinstance(options.map, MapChoice) else await request.maps.find(options.map)
         content = await request.services.contents.get(where.world_hash)
         suited = [name for name in names if not why_unsuited(catalog.find(name), content)]
         names = [name for name in suited if catalog.find(name).about.default_map == where.name] or suited

@@ -8,15 +8,15 @@ from functools import partial
 
 from bot.engine import Action, Refused, Tone, _, sentences
 from bot.features.party import membership
+from bot.features.party.tables.parties import joined_by
 from bot.features.party.updates import Parties
+from bot.features.privacy.tables import erasures, privacy
 from bot.host.request import Request, Services
-from bot.host.router import Feature
 from bot.host.screen import Screen, question
-from bot.host.zones import next_occurrence
 from bot.storage.database import CommitUnknown, Unavailable
-from bot.storage.tables import deletions, erasures, privacy
-from bot.storage.tables.parties import joined_by
+from bot.storage.tables import deletions
 from bot.storage.tables.saves import DamagedSave
+from bot.timing.zones import next_occurrence
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ async def delete(parties: Parties, request: Request, words: str) -> Screen:
     for party_id in await joined_by(request.db, request.caller.id):
         with suppress(Refused, DamagedSave):  # a party that cannot go on must not keep anyone's data
             await parties.apply_if_open(party_id, partial(membership.leave, request))
-    replayed_games = sorted({game.about.name for game in request.catalog.games if game.about.reviewed})
+    replayed_games = sorted({game.about.name for game in request.catalog.games if game.needs_history})
     quoting_games = sorted({game.about.name for game in request.catalog.games if game.implements("answers")})
     async with request.db.transaction() as tx:
         await privacy.forget(tx, request.caller.id, replayed_games, quoting_games)
@@ -67,7 +67,3 @@ async def _vacuum(request: Request) -> bool:
 
 def _next_quiet_hour(services: Services) -> int:
     return next_occurrence(QUIET_HOUR, services.zone, services.clock())
-
-
-def feature(parties: Parties) -> Feature:
-    return Feature(routes={"privacy.delete": partial(delete, parties), "privacy.keep": keep})

@@ -1,7 +1,7 @@
 """`/privacy export`: all that is stored about a player, as JSON, in files that Discord will carry."""
 
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Any
 
@@ -9,16 +9,17 @@ import msgspec
 
 from bot.engine import Refused, _, ngettext, sentences
 from bot.engine.languages import ENGLISH, using
-from bot.host.limits import RateLimit
+from bot.features.privacy.tables import privacy
+from bot.features.privacy.tables.privacy import Record
 from bot.host.request import Request
 from bot.host.screen import Delivery, Download, Screen
 from bot.host.session import GameUnavailable, load_session
-from bot.storage.tables import privacy, saves
-from bot.storage.tables.privacy import Record
+from bot.storage.tables import saves
 from bot.storage.tables.saves import DamagedSave, Status
+from bot.timing.limits import Rate
 
 PART_BYTES = 8 << 20  # of records, which leaves room for the rest within Discord's 10 MiB
-BURST, SECONDS_EACH = 5, 60
+EXPORTS = Rate("export", burst=5, seconds_each=60)
 TIMEOUT = 60.0
 
 _ABOUT = (
@@ -33,48 +34,48 @@ _IDS = ("id", "request", "current_save", "latest", "public_in")  # besides the c
 _JSON_COLUMNS = ("state", "events", "debrief")
 
 
-class Exporter:
-    def __init__(self, clock: Callable[[], float], part_bytes: int = PART_BYTES) -> None:
-        self._limit, self._part_bytes = RateLimit(BURST, 1 / SECONDS_EACH, clock), part_bytes
-
-    async def export(self, request: Request, part: int = 1) -> Screen:
-        if not self._limit.allows(request.caller.id):
-            raise Refused(
-                _("You can have {count} exports at once, and then one a minute. Try again in a minute.", count=BURST)
+async def export(request: Request, part: int = 1) -> Screen:
+    if not request.services.allows(EXPORTS, request.caller.id):
+        raise Refused(
+            _(
+                "You can have {count} exports at once, and then one a minute. Try again in a minute.",
+                count=EXPORTS.burst,
             )
-        with using(ENGLISH):  # programs read it
-            tables, more, parts = await self._gather(request, part)
-        if parts < part:
-            count = ngettext("Your export has {count} part.", "Your export has {count} parts.", parts)
-            raise Refused(sentences(count, _("Leave that option out to get the first.")))
-        heading = {"about": _ABOUT, "player_id": str(request.caller.id), "exported_at": request.now}
-        content = msgspec.json.encode(heading | {"part": part, "more_parts": more} | tables)
-        text = _("The file has all that is stored about you, but for the secrets of games that can still be played.")
-        if more or part > 1:
-            rest = _("For the next, use /privacy export part:{part}.", part=part + 1) if more else _("It is the last.")
-            text = sentences(_("There is too much for one file, and this is part {part}.", part=part), rest)
-        return Screen(
-            title=_("Your data"),
-            text=text if tables else _("Nothing is stored about you."),
-            download=Download(f"lamplighter-export-{part}.json" if part > 1 else "lamplighter-export.json", content),
-            delivery=Delivery.PRIVATE,
         )
+    with using(ENGLISH):  # programs read it
+        tables, more, parts = await _gather(request, part)
+    if parts < part:
+        count = ngettext("Your export has {count} part.", "Your export has {count} parts.", parts)
+        raise Refused(sentences(count, _("Leave that option out to get the first.")))
+    heading = {"about": _ABOUT, "player_id": str(request.caller.id), "exported_at": request.now}
+    content = msgspec.json.encode(heading | {"part": part, "more_parts": more} | tables)
+    text = _("The file has all that is stored about you, but for the secrets of games that can still be played.")
+    if more or part > 1:
+        rest = _("For the next, use /privacy export part:{part}.", part=part + 1) if more else _("It is the last.")
+        text = sentences(_("There is too much for one file, and this is part {part}.", part=part), rest)
+    return Screen(
+        title=_("Your data"),
+        text=text if tables else _("Nothing is stored about you."),
+        download=Download(f"lamplighter-export-{part}.json" if part > 1 else "lamplighter-export.json", content),
+        delivery=Delivery.PRIVATE,
+    )
 
-    async def _gather(self, request: Request, wanted: int) -> tuple[dict[str, list[msgspec.Raw]], bool, int]:
-        """One part's records by table, whether another follows, and the parts counted. Only one is in memory."""
-        tables: dict[str, list[msgspec.Raw]] = defaultdict(list)
-        part, size = 1, 0
-        async with aclosing(_records(request)) as records:
-            async for table, record in records:
-                written = b"\n" + msgspec.json.encode({name: _exported(name, value) for name, value in record.items()})
-                if size and size + len(written) > self._part_bytes:
-                    part, size = part + 1, 0
-                if part > wanted:
-                    return tables, True, part
-                size += len(written) + 1
-                if part == wanted:
-                    tables[table].append(msgspec.Raw(written))
-        return tables, False, part
+
+async def _gather(request: Request, wanted: int) -> tuple[dict[str, list[msgspec.Raw]], bool, int]:
+    """One part's records by table, whether another follows, and the parts counted. Only one is in memory."""
+    tables: dict[str, list[msgspec.Raw]] = defaultdict(list)
+    part, size = 1, 0
+    async with aclosing(_records(request)) as records:
+        async for table, record in records:
+            written = b"\n" + msgspec.json.encode({name: _exported(name, value) for name, value in record.items()})
+            if size and size + len(written) > PART_BYTES:
+                part, size = part + 1, 0
+            if part > wanted:
+                return tables, True, part
+            size += len(written) + 1
+            if part == wanted:
+                tables[table].append(msgspec.Raw(written))
+    return tables, False, part
 
 
 async def _records(request: Request) -> AsyncGenerator[tuple[str, Record]]:
@@ -95,7 +96,7 @@ async def _records(request: Request) -> AsyncGenerator[tuple[str, Record]]:
 
 async def _without_secrets(request: Request, record: Record) -> Record:
     try:
-        session = await load_session(request.services, saves.from_row(tuple(record.values())))
+        session = await load_session(request.services.contents, saves.from_row(tuple(record.values())))
         save, game, world = session.save, session.game, session.content
         figures = {field.name: field.value for field in game.stats(world, session.state)}
     except (DamagedSave, GameUnavailable, LookupError, ValueError):  # it may yet be repaired, and played on

@@ -8,11 +8,14 @@ from datetime import UTC, datetime
 
 from cachetools import LRUCache
 
+from bot.features.daily.tables import attempts
+from bot.features.party.tables import parties
 from bot.features.privacy.clock import trusted_time
+from bot.features.privacy.tables import erasures, retention
+from bot.features.spoilers.tables import race_marks
 from bot.host.host import REQUEST_TIMEOUT
 from bot.host.request import Services
-from bot.storage.database import write
-from bot.storage.tables import attempts, erasures, guilds, installation, parties, race_marks, retention
+from bot.storage.tables import guilds, installation
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +41,7 @@ class Retention:
         """Record that a server without the bot has used one of its commands. Once a day is enough."""
         today = self._now // 86_400
         if self._noted_on.get(guild_id) != today:
-            await write(self._db, guilds.used(guild_id, self._now))
+            await self._services.commit(guilds.used(guild_id, self._now))
             self._noted_on[guild_id] = today
 
     async def note_presence(self, guild_id: int, *, present: bool) -> None:

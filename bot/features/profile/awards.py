@@ -6,15 +6,14 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bot.content.catalog import Catalog
 from bot.engine import AnyGame, Badge, Finish
 from bot.features.profile import general
-from bot.host.catalog import Catalog
+from bot.features.profile.tables import badges
 from bot.host.request import Request, Services
-from bot.host.session import GameSession, GameUnavailable, load_session
-from bot.host.turn import PendingTurn
+from bot.host.session import GameSession, GameUnavailable, PendingTurn, load_session
 from bot.storage.database import Write
-from bot.storage.tables import badges, parties, players, results, saves, streaks
-from bot.storage.tables.parties import Presence
+from bot.storage.tables import players, results, saves, streaks
 from bot.storage.tables.results import Result
 from bot.storage.tables.saves import DamagedSave, Status
 
@@ -33,12 +32,9 @@ async def award_in_play(request: Request, turn: PendingTurn) -> PendingTurn:
     earned = [it for it in session.game.badges if it.event and any(map(it.event, turn.events))]
     if save.party_id and not session.playing:
         earned += _for_finish(session.game, _finish(session, wins=int(save.status is Status.WON)))
-    player_ids = [request.caller.id]
-    if save.party_id == save.id and (earned or save.status is Status.WON):  # all who share a game share its badges
-        members = await parties.members(request.db, save.id)
-        player_ids = [member.player_id for member in members if member.presence is Presence.IN]
-        earned += general.for_party(won=save.status is Status.WON, size=len(player_ids))
-    return await _give(request, turn, player_ids, earned) if earned else turn
+    if save.is_shared:
+        earned += general.for_party(won=save.status is Status.WON, size=len(turn.player_ids))
+    return await _give(request, turn, turn.player_ids, earned) if earned else turn
 
 
 async def award_for_result(request: Request, turn: PendingTurn, result: Result, streak: int) -> PendingTurn:
@@ -103,7 +99,7 @@ async def _old_finish(services: Services, result: Result, wins: int, with_save: 
     with suppress(DamagedSave, GameUnavailable):
         save = await saves.find(services.db.long_reads, result.save_id) if with_save else None
         if save and (save.status, save.turn) == (result.outcome, result.actions):
-            return _finish(await load_session(services, save), wins)
+            return _finish(await load_session(services.contents, save), wins)
     return Finish(
         mode=result.mode,
         won=result.outcome == Status.WON,

@@ -9,11 +9,11 @@ from bot.engine.i18n import with_commas
 from bot.features.leaderboard.endings import best_of, score_in_words
 from bot.features.profile import awards
 from bot.features.profile.record import played_and_won, profile_button
+from bot.features.profile.tables import badges
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen, menu_button
-from bot.storage.database import write
-from bot.storage.tables import badges, players, results, streaks, totals
+from bot.storage.tables import players, results, streaks, totals
 from bot.storage.tables.results import Best
 from bot.storage.tables.totals import Total
 
@@ -32,7 +32,7 @@ async def show(request: Request, player_id: int, name: str) -> Screen:
         raise Refused(_("{name} keeps their profile private.", name=name))
     solo, shared = await totals.of_player(db, player_id), await totals.of_player(db, player_id, totals.PARTY)
     if solo and not player.badges_checked:
-        await write(request.db, *(await awards.from_old_results(request.services, player_id))[1])
+        await request.services.commit(*(await awards.from_old_results(request.services, player_id))[1])
     bests, every = await results.bests(db, player_id), awards.every_badge(request.catalog)
     fields = [await _daily(request, player_id, daily)] if (daily := solo.get((totals.DAILY, ""))) else []
     for key, game in request.catalog.by_key.items():
@@ -70,7 +70,7 @@ async def show_badges(request: Request, words: str) -> Screen:
 
 
 async def hide(request: Request, words: str) -> Screen:
-    await write(request.db, players.put(request.caller.id, "hidden", int(words == "on")))
+    await request.services.commit(players.put(request.caller.id, "hidden", int(words == "on")))
     hidden = _("Others can no longer see your profile. Leaderboards still show your results.")
     return replace(await show_own(request), notice=hidden if words == "on" else _("Others can see your profile."))
 
@@ -107,3 +107,6 @@ def _bests(about: About, bests: Sequence[Best]) -> list[str]:
         if score is not None
     ]
     return lines[:MAX_MAPS]
+
+
+ROUTES = {"profile.show": show_own, "profile.badges": show_badges, "profile.hide": hide}

@@ -4,13 +4,12 @@ from datetime import date
 
 from bot.engine import About, Action, Button, Field, _, ngettext, number
 from bot.engine.i18n import labelled, with_commas
-from bot.features.daily.controller import is_overdue
 from bot.features.profile import awards
+from bot.features.tools.call import ToolCall
 from bot.host.card import back_button, tool_buttons
-from bot.host.controller import Controller
 from bot.host.request import Request
 from bot.host.screen import Screen, menu_button
-from bot.host.turn import PendingTurn
+from bot.host.session import PendingTurn
 from bot.storage.tables import results, streaks, totals
 from bot.storage.tables.maps import LIBRARY
 from bot.storage.tables.saves import Status
@@ -31,7 +30,7 @@ async def store_result(request: Request, turn: PendingTurn) -> PendingTurn:
         outcome=save.status,
         score=session.game.score(session.content, session.state),
         actions=save.turn,
-        ranked=int(bool(on_default_map or save.daily) and not save.aided and not is_overdue(save, request.today)),
+        ranked=int(bool(on_default_map or save.daily) and not save.aided and not save.is_overdue(request.today)),
         daily=save.daily,
         par=session.debrief.par,
         lucky=int(session.is_lucky),
@@ -61,19 +60,19 @@ def profile_button() -> Button:
     return Button(_("Profile"), Action("profile.show"))
 
 
-async def show_stats(controller: Controller, words: str) -> Screen:
-    session = controller.session
+async def show_stats(call: ToolCall) -> Screen:
+    session = call.session
     figures = session.game.stats(session.content, session.state)
     return Screen(
         title=_("Stats for {name}", name=session.name),
-        fields=(Field(_("Name"), session.name), *figures, await _record(controller.request)),
-        footer=controller.footer(),
+        fields=(Field(_("Name"), session.name), *figures, await _record(call.request)),
+        footer=call.footer,
         rows=((back_button(), *tool_buttons(log=True, rename=True, rules=True), profile_button()),),
-        ticket=session.ticket,
+        turn_ref=session.turn_ref,
     )
 
 
-async def show_record(request: Request, words: str) -> Screen:
+async def show_record(request: Request) -> Screen:
     return Screen(
         title=_("Stats for {name}", name=request.caller.name),
         text=_("You have no game open. Start one with /play."),

@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import tzinfo
 
+from bot.content.maps import MapChoice
 from bot.engine import AnyGame, Content, Field, Refused, _, ngettext, sentences
 from bot.features.library.manage import managed_guild
+from bot.features.report import summary
 from bot.features.report.recording import is_reported
-from bot.host.maps import MapChoice, content_of, find_map, name_meant
+from bot.features.report.tables import reports
 from bot.host.request import Request
 from bot.host.screen import Delivery, Download, Screen
 from bot.host.session import GameUnavailable, decode_state
-from bot.storage.tables import maps, reports
+from bot.storage.tables import maps
 from bot.storage.tables.saves import DamagedSave, Save
 from bot.workers.jobs import Limits
 
@@ -24,9 +26,9 @@ _Played = tuple[int, str, Save, AnyGame, Content | None]  # after the player and
 async def report(request: Request, words: str) -> Screen:
     """A map that was removed keeps its report."""
     guild, db = managed_guild(request), request.db.long_reads
-    name = await name_meant(request, words)
+    name = await request.maps.stored_name(words)
     played: list[_Played] = [
-        (player_id, player_name, save, game, await content_of(request.services, MapChoice.of(save)))
+        (player_id, player_name, save, game, await MapChoice.of(save).content(request.services.contents))
         for player_id, player_name, save in await reports.games(db, guild, name, MAX_GAMES)
         if (game := request.catalog.by_key.get((save.game, save.mode)))
     ]
@@ -53,7 +55,7 @@ async def report(request: Request, words: str) -> Screen:
 
 
 async def _require_reported(request: Request, words: str) -> None:
-    content = await request.services.contents.get((await find_map(request, words)).world_hash)
+    content = await request.services.contents.get((await request.maps.find(words)).world_hash)
     if not any(is_reported(game) and isinstance(content, game.content_type) for game in request.catalog.games):
         raise Refused(_("Only a quest has a report. Choose one of those."))
 
@@ -61,8 +63,6 @@ async def _require_reported(request: Request, words: str) -> None:
 def _summarise(
     played: Sequence[_Played], answers: Sequence[reports.ReportedAnswer], versions: Mapping[str, int], zone: tzinfo
 ) -> tuple[tuple[Field, ...], bytes]:
-    from bot.features.report import summary  # only a worker needs it, and its statistics module
-
     attempts = []
     for player_id, name, save, game, content in played:
         score, place, name = 0, "", name or _("The Party")

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Field, _, isolated, ngettext, number, printable, shortened
 from bot.engine.typed import folded
-from bot.storage.tables.reports import ReportedAnswer
+from bot.features.report.tables.reports import ReportedAnswer
 from bot.storage.tables.saves import Save, Status
 
 MAX_PLAYERS, MAX_PLACES, MAX_QUESTIONS, MAX_WRONG = 12, 8, 10, 3  # on the card; the file has all

@@ -7,12 +7,13 @@ from bot.engine import MAX_OPTIONS, N_, About, Action, Button, Field, Menu, Refu
 from bot.engine.i18n import labelled
 from bot.engine.languages import find_language
 from bot.features.daily.post import explain_fault
+from bot.features.daily.tables import daily_posts
+from bot.features.daily.tables.daily_posts import DailyPost
 from bot.features.library.browse import version_in_words
 from bot.host.paging import Page
 from bot.host.request import Request
 from bot.host.screen import Picker, Screen, tabs
-from bot.storage.tables import daily_posts, maps
-from bot.storage.tables.daily_posts import DailyPost
+from bot.storage.tables import maps
 from bot.storage.tables.guilds import GuildSettings, PublicCards
 
 _PUBLIC_CARDS = {

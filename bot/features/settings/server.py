@@ -7,17 +7,17 @@ from msgspec.structs import replace
 from bot.engine import MAX_OPTIONS, N_, Action, Button, Prompt, Refused, _, sentences, shortened
 from bot.engine.typed import tidy
 from bot.features.daily import post
-from bot.features.settings import language
+from bot.features.daily.tables import daily_posts
+from bot.features.preferences import language
 from bot.features.settings.panel import checksum, main_page, maps_page, suited_maps
 from bot.host.outbox import lacking
 from bot.host.paging import number_in
 from bot.host.request import Request
-from bot.host.router import Feature
-from bot.host.screen import Screen, notice
-from bot.host.zones import zone_name
-from bot.storage.tables import daily_posts, guilds, maps
+from bot.host.screen import Screen, prompt_screen
+from bot.storage.tables import guilds, maps
 from bot.storage.tables.guilds import GuildSettings, PublicCards
 from bot.storage.tables.streaks import DAY
+from bot.timing.zones import zone_name
 
 MAX_ZONE = 60
 _NOT_A_CHOICE = N_("That is not one of the choices. Use /settings again.")
@@ -66,8 +66,7 @@ async def set_custom_names(request: Request, words: str) -> Screen:
 async def ask_for_zone(request: Request, words: str) -> Screen:
     request.require_admin()
     prompt = Prompt("settings.zone", _("Time zone"), _("A zone or its city, as in Europe/Paris"), MAX_ZONE)
-    button = Button(prompt.title, Action("settings.ask-zone"))
-    return replace(notice(prompt.title, _("Press the button to type."), button), prompt=prompt)
+    return prompt_screen(prompt, Action("settings.ask-zone"))
 
 
 async def set_zone(request: Request, words: str) -> Screen:
@@ -168,21 +167,19 @@ def _one_id(words: str) -> int | None:
     return next(iter(_ids(words, 1)), None)
 
 
-FEATURE = Feature(
-    routes={
-        "settings.show": show,
-        "settings.channels": set_channels,
-        "settings.daily": set_daily_channel,
-        "settings.retry": retry_daily_post,
-        "settings.role": set_map_role,
-        "settings.public": set_public_cards,
-        "settings.cheating": set_cheating,
-        "settings.names": set_custom_names,
-        "settings.ask-zone": ask_for_zone,
-        "settings.zone": set_zone,
-        "settings.languages": show_languages,
-        "settings.language": set_language,
-        "settings.maps": show_maps,
-        "settings.map": set_default_map,
-    }
-)
+ROUTES = {
+    "settings.show": show,
+    "settings.channels": set_channels,
+    "settings.daily": set_daily_channel,
+    "settings.retry": retry_daily_post,
+    "settings.role": set_map_role,
+    "settings.public": set_public_cards,
+    "settings.cheating": set_cheating,
+    "settings.names": set_custom_names,
+    "settings.ask-zone": ask_for_zone,
+    "settings.zone": set_zone,
+    "settings.languages": show_languages,
+    "settings.language": set_language,
+    "settings.maps": show_maps,
+    "settings.map": set_default_map,
+}

@@ -30,7 +30,6 @@ class Wumpus(Game[Hunt, HuntEvent]):
         commands=(N_("s"), N_("move 8"), N_("shoot 7"), N_("shoot east")),
         slash_verbs=("move", "shoot"),
         default_map="cavern",
-        reviewed=True,
         low_score_leads=True,
     )
     state_type = Hunt

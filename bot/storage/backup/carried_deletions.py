@@ -3,6 +3,8 @@
 A deletion came after the backup if the backup has no record of it, so nothing depends on when the backup was made.
 """
 
+from collections.abc import Awaitable, Callable, Sequence
+
 import msgspec
 from msgspec import Struct
 
@@ -10,8 +12,11 @@ from bot.storage import migrate
 from bot.storage.backends.snapshots import Snapshot
 from bot.storage.backup import schema
 from bot.storage.database import CannotOpen, Connection, Transaction, columns
-from bot.storage.tables import deletions, privacy
+from bot.storage.tables import deletions
 from bot.storage.tables.deletions import Deletion
+
+# It deletes all of one player's data, given their id and the two lists of games that a `Deletion` keeps.
+Forget = Callable[[Connection, int, Sequence[str], Sequence[str]], Awaitable[None]]
 
 
 class History(Struct, frozen=True):
@@ -60,7 +65,7 @@ def compare(replaced: History | None, backup: History | None) -> Carried:
     return Carried(records, replaced.expired_up_to if gap else 0, gap)
 
 
-async def apply(tx: Transaction, carried: Carried, applied: list[int]) -> None:
+async def apply(tx: Transaction, carried: Carried, applied: list[int], forget: Forget) -> None:
     """Make the deletions in a restored database that has the `applied` migrations, and keep their records there."""
     await migrate.upgrade(tx, applied)  # the code that deletes knows only the latest format
     save_ids = [(record.save_id,) for record in carried.records if record.save_id]
@@ -70,7 +75,7 @@ async def apply(tx: Transaction, carried: Carried, applied: list[int]) -> None:
         for player_id in await _player_ids(tx):
             for key in keys:
                 if record := by_hash.get(deletions.hash_player(key, player_id)):
-                    await privacy.forget(tx, player_id, record.replayed_games.split(), record.quoting_games.split())
+                    await forget(tx, player_id, record.replayed_games.split(), record.quoting_games.split())
     await deletions.add(tx, carried.records)
     await deletions.note_expired(tx, carried.expired_up_to)
 

@@ -10,13 +10,15 @@ from bot.storage.backends.connections import connected, exclusive_lock, explain_
 from bot.storage.backends.locations import Location, Server, backup_path, with_ending
 from bot.storage.backends.snapshots import Snapshot, open_snapshot
 from bot.storage.backup import carried_deletions, health
-from bot.storage.backup.carried_deletions import Carried, History, read_history
+from bot.storage.backup.carried_deletions import Carried, Forget, History, read_history
 from bot.storage.backup.files import back_up, copy_file, rename_durably, staged_copy
 from bot.storage.backup.rows import Progress, copy, drop_tables, format_of, no_progress
 from bot.storage.database import CannotOpen
 
 
-async def restore_backup(file: Path, target: Location, progress: Progress = no_progress) -> tuple[str | None, Carried]:
+async def restore_backup(
+    file: Path, target: Location, forget: Forget, progress: Progress = no_progress
+) -> tuple[str | None, Carried]:
     """Restore a backup. Return where the replaced data was put, if there was any, and the deletions carried over."""
     if file.resolve() == target:
         raise CannotOpen(f"{file} is the database itself. Give a file that `lamplighter backup` made.")
@@ -29,8 +31,8 @@ async def restore_backup(file: Path, target: Location, progress: Progress = no_p
             with explain_errors(target):
                 carried = carried_deletions.compare(await _history_of(target), await read_history(backup))
                 if isinstance(target, Server):
-                    return await _replace_tables(backup, target, label, carried, progress), carried
-                return await _replace_file(backup, target, label, carried), carried
+                    return await _replace_tables(backup, target, label, carried, forget, progress), carried
+                return await _replace_file(backup, target, label, carried, forget), carried
 
 
 async def _history_of(target: Location) -> History | None:
@@ -42,7 +44,7 @@ async def _history_of(target: Location) -> History | None:
     return None
 
 
-async def _replace_file(backup: Snapshot, path: Path, label: str, carried: Carried) -> str | None:
+async def _replace_file(backup: Snapshot, path: Path, label: str, carried: Carried, forget: Forget) -> str | None:
     """Replace a SQLite file, and keep the old one byte for byte, because it may be too damaged or too new to read."""
     applied = await format_of(backup)
     kept = backup_path(path, label) if path.exists() or with_ending(path, "-wal").exists() else None
@@ -50,7 +52,7 @@ async def _replace_file(backup: Snapshot, path: Path, label: str, carried: Carri
         if carried.changes_backup:
             async with connected(staged) as db:
                 async with db.transaction() as tx:
-                    await carried_deletions.apply(tx, carried, applied)
+                    await carried_deletions.apply(tx, carried, applied, forget)
                 await db.vacuum()
         if path.exists():
             _checkpoint(path)
@@ -74,7 +76,7 @@ def _checkpoint(path: Path) -> None:
 
 
 async def _replace_tables(
-    backup: Snapshot, server: Server, label: str, carried: Carried, progress: Progress
+    backup: Snapshot, server: Server, label: str, carried: Carried, forget: Forget, progress: Progress
 ) -> str | None:
     async with open_snapshot(server) as old:
         tables = await old.tables()
@@ -96,5 +98,5 @@ async def _replace_tables(
             await tx.run_script("\n".join([f"CREATE SCHEMA {aside};", *moves]))
         await copy(backup, tx, progress)
         if carried.changes_backup:
-            await carried_deletions.apply(tx, carried, await format_of(backup))
+            await carried_deletions.apply(tx, carried, await format_of(backup), forget)
     return (str(kept) if kept else None) if readable else f"the schema {aside}"

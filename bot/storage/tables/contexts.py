@@ -11,7 +11,7 @@ from bot.storage.tables.guilds import GuildSettings, decode_settings
 RECENT_TURNS = 20  # how far back a repeated request is recognised
 
 
-class ContextKey(Struct, frozen=True, gc=False):
+class ContextKey(Struct, frozen=True):
     player_id: int
     guild_id: int | None
     save_id: int | None  # None for the player's current save
@@ -29,7 +29,6 @@ class PlayerContext(Struct, frozen=True):
         return None if self.save_row[0] is None else saves.from_row(self.save_row)
 
 
-NO_CONTEXT = PlayerContext(players.NEW, GuildSettings(), False, (None,))  # for work that nobody asked for
 _KEY = columns(position=int, player_id=int, guild_id=int, save_id=int, request=int)
 _SAVE_AT = 3 + len(players.FIELDS)
 _FIND = f"""

@@ -2,13 +2,15 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import date, timedelta
 from enum import StrEnum
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from bot.storage.database import Connection, Row, Statement, Write, columns
+from bot.engine import _
+from bot.storage.database import Connection, Row, Statement, Write, columns, columns_of, insert
 from bot.storage.tables.maps import LIBRARY
 
 
@@ -22,7 +24,7 @@ class Status(StrEnum):
     DAMAGED = "damaged"
 
 
-class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
+class Save(Struct, frozen=True, kw_only=True, array_like=True):
     id: int
     player_id: int | None
     party_id: int | None = None
@@ -51,6 +53,20 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     def aided(self) -> bool:
         return bool(self.seeded or self.cheated or self.hinted_turn is not None)
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether a party plays this one save together. A racer's save belongs to a party too, but is not shared."""
+        return self.party_id == self.id
+
+    @property
+    def display_name(self) -> str:
+        """The name that the game calls its player. A shared game has no one player."""
+        return self.name or _("The Party")
+
+    def is_overdue(self, today: date) -> bool:
+        """Return whether this is a daily hunt from before yesterday, which is too late to count toward a streak."""
+        return self.daily is not None and self.daily < (today - timedelta(days=1)).isoformat()
+
 
 class DamagedSave(Exception):
     """A save that cannot be read."""
@@ -63,6 +79,24 @@ class DamagedSave(Exception):
 FIELDS = Save.__struct_fields__
 SELECTED = ", ".join(f"saves.{name}" for name in FIELDS)
 _SOLO = "player_id = ? AND party_id IS NULL"
+_COLUMNS, _FIRST_CHANGING = columns_of(Save), FIELDS.index("revision")
+_CREATE = structs.replace(insert("saves", _COLUMNS, "DO NOTHING RETURNING id"), stage=0, required=True)
+_REVISE = Statement(
+    f"UPDATE saves SET {', '.join(f'{name} = batch.{name}' for name in FIELDS[_FIRST_CHANGING:])} FROM batch"
+    " WHERE saves.id = batch.id AND saves.revision = batch.revision - 1 RETURNING saves.id",
+    (_COLUMNS[0], *_COLUMNS[_FIRST_CHANGING:]),
+    stage=0,
+    required=True,
+)
+
+
+def put(save: Save) -> Write:
+    """Return the write that stores a new save, or a save's next revision.
+
+    Its commit fails if the save has been changed or deleted since the previous revision was read.
+    """
+    row = structs.astuple(save)
+    return Write(_REVISE, (save.id, *row[_FIRST_CHANGING:])) if save.revision else Write(_CREATE, row)
 
 
 def new_id(now: float) -> int:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
-from bot.storage.database import Connection, Statement, Write, columns, columns_of, upsert
+from bot.storage.database import Connection, Statement, Write, columns, columns_of, insert, upsert
 
 
-class TurnRow(Struct, frozen=True, array_like=True, gc=False):
+class TurnRow(Struct, frozen=True, array_like=True):
     save_id: int
     number: int
     actor_id: int | None
@@ -26,7 +26,17 @@ _UNDONE = Statement(
     " WHERE turns.save_id = batch.id AND turns.number >= batch.since AND turns.number <= batch.until",
     columns(id=int, since=int, until=int, keeps_state=int),
 )
+_ADD = insert("turns", columns_of(TurnRow))
 _REWRITE = upsert("turns", columns_of(TurnRow), keys=2)
+
+
+def add(turn: TurnRow) -> Write:
+    return Write(_ADD, structs.astuple(turn))
+
+
+def count_played(writes: Sequence[Write]) -> int:
+    """Return how many turns these writes add, not counting openings."""
+    return sum(1 for write in writes if write.statement is _ADD and TurnRow(*write.row).number)
 
 
 def rewrite(turn: TurnRow) -> Write:

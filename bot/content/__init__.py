@@ -1,0 +1,1 @@
+"""Finds, reads and caches what games are played on: maps, quests and stories."""

@@ -1,0 +1,1 @@
+"""Stores a player's own choices: their language, and plain mode."""

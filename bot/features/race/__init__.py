@@ -1,0 +1,1 @@
+"""Runs a race: a party whose members each play a private copy of one game."""

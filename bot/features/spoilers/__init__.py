@@ -1,0 +1,1 @@
+"""Keeps the secrets of a quest from players who could use them unfairly."""
