@@ -1,4 +1,4 @@
-"""The one place that wires games, features, storage and Discord together."""
+"""Wires games, features, storage and Discord together. No other file does."""
 
 import asyncio
 import pkgutil
@@ -50,7 +50,7 @@ TURN_HOOKS = (
 
 
 class App:
-    """The host with every game and feature. Discord and the terminal are its two front ends."""
+    """Builds the host with every game and feature. Discord and the terminal are its two front ends."""
 
     def __init__(
         self,
@@ -92,7 +92,7 @@ class App:
 
 
 class Bot(Client):
-    """The Discord client, with its cogs and its periodic jobs."""
+    """Runs the Discord client, with its cogs and its periodic jobs."""
 
     def __init__(self, app: App, shard_ids: list[int] | None = None, shard_count: int | None = None) -> None:
         super().__init__(app.host, shard_ids, shard_count)

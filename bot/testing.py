@@ -117,7 +117,7 @@ def _check_charts(game: AnyGame, content: Any, state: Any, history: Sequence[Tur
 
 
 def _check_odd_lines(game: AnyGame, content: Any, state: Any) -> None:
-    """Any line is played or refused, and raises nothing else."""
+    """Check that odd lines are played or refused, and raise nothing else."""
     verbs = {"", "move", "frobnicate", *(option.action.verb for option in game.options(content, state))}
     for line in (f"{verb} {words}" for verb in verbs for words in _ODD_WORDS):
         with suppress(Refused):

@@ -1,1 +1,1 @@
-"""The slash commands. Each cog reads a command's options, and hands them to the host through the dispatcher."""
+"""Declares the slash commands. Each cog reads a command's options, and hands them to the host."""

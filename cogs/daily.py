@@ -1,4 +1,4 @@
-"""The daily hunt, the leaderboards and the profile."""
+"""Declares `/daily`, `/leaderboard` and `/profile`."""
 
 from typing import Literal
 

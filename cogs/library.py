@@ -1,4 +1,4 @@
-"""Adding maps to a server, listing them, and reporting on them."""
+"""Declares `/loadmap`, `/maps` and `/report`."""
 
 import aiohttp
 import discord

@@ -1,4 +1,4 @@
-"""`/moderate`. Its members are users, so that one who has left can be named by their id."""
+"""Declares `/moderate`. It takes users and not members, so that someone who has left can be named by their id."""
 
 from collections.abc import Awaitable, Callable
 

@@ -1,4 +1,4 @@
-"""`/party`, and the events that a party's card depends on."""
+"""Declares `/party`, and listens for the writes to a party's card."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The commands that every game shares."""
+"""Declares the commands that every game shares, such as `/play`, `/move` and `/do`."""
 
 import discord
 from discord import app_commands

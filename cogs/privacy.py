@@ -1,4 +1,4 @@
-"""A player's own data, and the servers that the bot joins and leaves."""
+"""Declares `/privacy`, and notes which servers use the bot."""
 
 import logging
 from contextlib import suppress

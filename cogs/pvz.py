@@ -1,4 +1,4 @@
-"""The commands of a fight."""
+"""Declares `/attack` and `/rest`."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""The commands of a quest."""
+"""Declares `/inventory`, `/take` and `/use`."""
 
 import discord
 from discord import app_commands
@@ -58,7 +58,7 @@ async def _targets(request: Request, item: str, typed: str) -> list[Suggestion]:
 
 
 async def _uses(request: Request) -> list[tuple[str, str]]:
-    """Each item that can be used, and what on."""
+    """Return each item that can be used now, with the thing that it can be used on."""
     return [option.action.words.partition(" on ")[::2] for option in await suggestions.options(request, "use")]
 
 

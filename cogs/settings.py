@@ -1,4 +1,4 @@
-"""A server's settings, and a player's language and plain mode."""
+"""Declares `/settings`, `/plain` and `/language`."""
 
 import asyncio
 from typing import Literal

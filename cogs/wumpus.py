@@ -1,4 +1,4 @@
-"""The commands of a hunt."""
+"""Declares `/shoot` and `/review`."""
 
 import discord
 from discord import app_commands

@@ -1,4 +1,4 @@
-"""The bundled maps, as files that any map author could have written."""
+"""Holds the bundled maps, as files that any map author could have written."""
 
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""Numbered SQL files, applied in order at start. A released one is never edited."""
+"""Holds the numbered migrations, which are applied in order at start. A released one is never edited."""

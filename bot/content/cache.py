@@ -1,4 +1,4 @@
-"""Content kept in memory. It never changes, so no copy here can go stale."""
+"""Keeps maps, quests and stories in memory. Stored content never changes, so no copy here can be out of date."""
 
 import asyncio
 
@@ -26,7 +26,7 @@ class ContentCache:
         self._locks = KeyedLock()
 
     async def get(self, world_hash: str) -> Content | None:
-        """Raises `ValueError` if it is missing or cannot be decoded."""
+        """Return the content with this hash. Raise `ValueError` if it is missing or cannot be decoded."""
         if world_hash not in self._cache:
             async with self._locks[world_hash]:
                 if world_hash not in self._cache:
@@ -39,7 +39,7 @@ class ContentCache:
         return self._cache[world_hash][0]
 
     async def translated(self, world_hash: str, bundled_name: str = "") -> Content | None:
-        """For the reader: a bundled map's prose, and the names that were given to nameless rooms."""
+        """Return content in the reader's language. Only bundled prose and default room names have translations."""
         content, language = await self.get(world_hash), current_language.get()
         if language is ENGLISH or not isinstance(content, World):
             return content
@@ -54,7 +54,7 @@ class ContentCache:
         return self._cache[key][0]
 
     async def bundled(self, name: str) -> str:
-        """The hash of a bundled map, or with no name of no content. It is stored, so that games survive a release."""
+        """Store a bundled map, so that games on it outlast a release, and return its hash. No name means no content."""
         if name not in self._bundled_hashes:
             async with self._locks["bundled", name]:
                 if name not in self._bundled_hashes:
@@ -65,7 +65,10 @@ class ContentCache:
         return self._bundled_hashes[name]
 
     async def bundled_suits(self) -> dict[str, tuple[str, ...]]:
-        """The work goes on if the caller gives up, as autocomplete soon does."""
+        """Return the games that each bundled map suits.
+
+        The work goes on if the caller gives up, as autocomplete does.
+        """
         task = self._bundled_suits
         if task is None or (task.done() and (task.cancelled() or task.exception())):
             task = self._bundled_suits = asyncio.create_task(self._workers.run(SHARED, self.catalog.bundled_suits))

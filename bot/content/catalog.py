@@ -1,4 +1,4 @@
-"""The installed games, with the file formats and the maps that they bring."""
+"""Lists the installed games, with the file formats and the bundled maps that they bring."""
 
 import logging
 import re
@@ -51,7 +51,10 @@ class Catalog:
         return Catalog, (self.games,)  # for a worker
 
     def find(self, name: str, mode: str | None = None) -> AnyGame:
-        """With no mode: the classic one, or else the game's first."""
+        """Return the game with this name and mode, or raise `Refused`.
+
+        With no mode, it is the classic one or the first.
+        """
         name = folded(name)
         modes = [each for game, each in self.by_key if game == name]
         if not modes:
@@ -80,14 +83,14 @@ class Catalog:
         return next((each for each in self._binary_formats if name in each.names), None)
 
     def game_with_secrets_in(self, content: Content | None) -> AnyGame | None:
-        """The game whose secrets this content holds, if it holds any."""
+        """Return the game whose secrets this content holds, if it holds any."""
         return self._games_with_secrets.get(type(content)) if content else None
 
     def suited_games(self, content: Content) -> tuple[str, ...]:
         return tuple(dict.fromkeys(game.about.name for game in self.games if not why_unsuited(game, content)))
 
     def bundled_suits(self) -> dict[str, tuple[str, ...]]:
-        """The games that each bundled map suits. A map that cannot be read is logged and left out."""
+        """Return the games that each bundled map suits. A map that cannot be read is logged and left out."""
         suits = {}
         for name in self.bundled:
             try:
@@ -97,7 +100,7 @@ class Catalog:
         return suits
 
     def pack_bundled(self, name: str) -> worlds.StoredContent:
-        """With no name, the content of a game that has none."""
+        """Return a bundled map as it is stored. With no name, return the empty content of a game that has no map."""
         if not name:
             return worlds.pack(None, b"")
         return worlds.pack(self.read_bundled(name), self.bundled[name].path.read_bytes())
@@ -111,6 +114,7 @@ class Catalog:
 
 
 def why_unsuited(game: AnyGame, content: Content | None) -> str | None:
+    """Return why a game cannot be played on this content, or None if it can."""
     if not game.about.default_map:
         return None if content is None else _("It is not played on a map.")
     return game.unsuited(content) if isinstance(content, game.content_type) else _(game.wrong_content)

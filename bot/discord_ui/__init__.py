@@ -1,1 +1,1 @@
-"""The Discord front end: interactions in, and screens out as messages."""
+"""Connects the host to Discord. It turns interactions into commands, and screens into messages."""

@@ -1,4 +1,4 @@
-"""What a slash command's option offers."""
+"""Gives the options of slash commands their choices and suggestions."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""The connection to Discord: its cogs, its commands, and a clean stop."""
+"""Connects to Discord, registers the slash commands, and stops cleanly."""
 
 import asyncio
 import logging
@@ -56,13 +56,13 @@ class Client(commands.AutoShardedBot):
         await self.dispatcher.finish(3.5)
 
     async def unregistered_commands(self) -> list[str]:
-        """The names of the commands that Discord lacks, has in another form, or has and should not."""
+        """Return the names of the commands that Discord lacks, has in another form, or has and should not."""
         ours = {_outline(command) for command in self.declared_commands()}
         theirs = {_outline(command.to_dict()) for command in await self.tree.fetch_commands()}
         return sorted({name for name, _ in ours ^ theirs})
 
     def follow_install_settings(self) -> None:
-        """Discord refuses a command that names a kind of install which the application has turned off."""
+        """Declare only the kinds of install that the application allows, since Discord refuses any other."""
         application = self.application
         assert application
         by_user = application.user_integration_config is not None
@@ -79,7 +79,7 @@ class Client(commands.AutoShardedBot):
         return [command.to_dict(self.tree) for command in self.tree.get_commands()]
 
     async def register_commands(self) -> None:
-        """Only when they changed, here or at Discord, and by one process only."""
+        """Send the commands to Discord if they have changed, here or there. Only one process does so."""
         if self.application and self.application.interactions_endpoint_url:
             log.error(ENDPOINT_SET)
         log.info("To add the bot to a server, open %s", invite_link(self.application_id or 0))
@@ -105,10 +105,10 @@ class Client(commands.AutoShardedBot):
         log.info("Registered %d commands", len(ours))
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        """For what fails before a cog is reached, such as a command that an older release registered."""
+        """Answer a command that fails before it reaches a cog, such as one that an older release registered."""
         await self.dispatcher.answer(interaction, lambda _: asyncio.sleep(0, errors.report_error(error)))
 
 
 def _outline(command: Mapping[str, Any]) -> tuple[str, object]:
-    """What Discord is sure to give back as it was sent."""
+    """Return the names of a command and its options, which Discord is sure to give back as they were sent."""
     return command["name"], tuple(_outline(option) for option in command.get("options") or ())

@@ -1,4 +1,4 @@
-"""Where every interaction comes in: each is handled once, and gets one answer whatever happens."""
+"""Receives every interaction. Each is handled once, and gets one answer whatever happens."""
 
 import asyncio
 import logging
@@ -57,7 +57,7 @@ class Dispatcher:
         interaction.message = None  # an interaction is in a cycle, and would hold this until the next collection
 
     async def read(self, message: discord.Message) -> None:
-        """A direct message is a typed line."""
+        """Answer a direct message as a typed line."""
         if message.id in self._seen:
             return
         self._seen[message.id] = None
@@ -85,6 +85,7 @@ class Dispatcher:
         ask: Callable[[Caller], Awaitable[Screen]],
         pressed: TurnRef | None = None,
     ) -> None:
+        """Ask for an interaction's screen and send it, unless the interaction has been seen before."""
         if interaction.id in self._seen:
             return
         self._seen[interaction.id] = None
@@ -117,7 +118,7 @@ class Dispatcher:
                 return
 
     async def _deliver(self, reply: Reply, screen: Screen) -> None:
-        """If Discord fails, the turn stands and `/look` shows it. A message that it refuses is our own mistake."""
+        """Send a screen. If Discord fails, the turn stands and `/look` shows it. A malformed message is our own bug."""
         try:
             await reply.send(screen)
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:

@@ -1,4 +1,4 @@
-"""Getting the bot onto Discord, and what an operator is told when Discord will not have it."""
+"""Helps the bot log in to Discord, and tells the operator what to do when that fails."""
 
 import re
 import sys
@@ -24,7 +24,7 @@ ENDPOINT_SET = (
 
 
 class LoginProblem(Exception):
-    """The message says what to do, and never holds the token."""
+    """Signals that the bot cannot log in. Its message says what to do, and never contains the token."""
 
 
 class BadToken(LoginProblem):
@@ -36,7 +36,7 @@ def invite_link(application_id: int) -> str:
 
 
 def clean_token(pasted: str) -> str:
-    """Without what people paste along with a token."""
+    """Return a token without the quotes and prefixes that people paste along with it."""
     token = pasted.strip().removeprefix("DISCORD_TOKEN=").strip("\"' ").removeprefix("Bot ")
     if not token:
         raise LoginProblem("There is no DISCORD_TOKEN. Run `lamplighter setup`, or put your bot's token in .env.")

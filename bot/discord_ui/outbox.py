@@ -1,4 +1,4 @@
-"""All that the bot sends unasked: posts to a channel, reminders, and edits of a shared card."""
+"""Sends all that the bot sends unasked: posts to a channel, reminders, and edits of a shared card."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,10 @@ class DiscordOutbox:
         return str(guild.preferred_locale) if guild else ""
 
     def has_left(self, guild_id: int) -> bool:
-        """Only a shard that is ours and connected can tell. A server in an outage stays in the cache."""
+        """Return whether the bot has surely left a server.
+
+        Only one of our own shards can tell, while it is connected.
+        """
         shard = self._client.get_shard(self._shard_of(guild_id))
         return shard is not None and not shard.is_closed() and self._client.get_guild(guild_id) is None
 
@@ -66,7 +69,7 @@ class DiscordOutbox:
             raise Delayed(type(error).__name__) from None
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult:
-        """By the message's id, which unlike an interaction's token never expires and is no secret."""
+        """Edit a message by its id, which unlike an interaction's token never expires and is no secret."""
         lacks = lacks_to_post(self._client.get_guild(guild_id), channel_id, ("embed_links", "attach_files"))
         if "embed_links" in lacks:
             return EditResult.DROPPED  # Discord would take the edit, and strip the card from the message
@@ -105,7 +108,7 @@ def _as_outbox_faults() -> Iterator[None]:
 
 
 def lacks_to_post(guild: discord.Guild | None, channel_id: int, needed: Sequence[str] = _TO_POST) -> list[str]:
-    """The permissions that are known to be missing. Of a channel that is not in the cache, nothing is known."""
+    """Return the permissions that the bot is known to lack in a channel. Of an uncached channel nothing is known."""
     channel = guild and guild.get_channel_or_thread(channel_id)
     if not (guild and guild.me and channel):
         return []

@@ -1,4 +1,4 @@
-"""Answering one interaction in one request, or in two where it must first be acknowledged."""
+"""Answers one interaction, in one request to Discord, or in two if it must first be acknowledged."""
 
 import asyncio
 import time
@@ -18,7 +18,7 @@ SLOW_UPLINK = 32_000  # bytes a second, since uploading counts against them
 
 class Reply:
     def __init__(self, interaction: discord.Interaction, pressed: TurnRef | None, run: Runner) -> None:
-        """`pressed` is the ticket of a game's own control, if one was pressed."""
+        """Start the timer that defers a slow answer. `pressed` names the game whose control was pressed, if one was."""
         self._interaction, self._pressed, self._run = interaction, pressed, run
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring, None)
         self._deferring: asyncio.Task[None] | None = None
@@ -31,7 +31,10 @@ class Reply:
         return self._deferring is not None
 
     async def send(self, screen: Screen) -> None:
-        """A box can only be the first response, and never to another box. Otherwise the screen has a button for it."""
+        """Send a screen.
+
+        A modal can only be a first response, and never to a modal, so otherwise its button is sent.
+        """
         if screen.prompt and not self.late and self._interaction.type is not discord.InteractionType.modal_submit:
             self._timer.cancel()
             await self._interaction.response.send_modal(modal_of(screen.prompt, screen.turn_ref))
@@ -46,7 +49,7 @@ class Reply:
             await self._send(screen)
 
     async def _send_shared(self, card: Screen) -> None:
-        """Many people write to this one message, so an event tells how each write to it went."""
+        """Send a card that many people write to, and dispatch an event that tells how the write went."""
         pressed, began, made = self._interaction.message, time.monotonic(), None
         replaced = pressed if self._replaces(card) else None
         private = replaced.flags.ephemeral if replaced else self._hidden(card)
@@ -57,7 +60,7 @@ class Reply:
                 self._interaction.client.dispatch("shared_card", card, message_id, began, made is not None)
 
     async def _send(self, screen: Screen) -> int | None:
-        """The id of the message that now shows the screen."""
+        """Send a screen, and return the id of the message that now shows it."""
         interaction = self._interaction
         has_pictures = screen.chart or screen.pictures
         can_attach = not has_pictures or interaction.guild_id is None or interaction.app_permissions.attach_files
@@ -92,12 +95,18 @@ class Reply:
         )
 
     async def _clear_pick(self) -> None:
-        """Until its message is updated, a list keeps its pick, and picking the same again sends nothing."""
+        """Reset the menu that was used.
+
+        Otherwise it would keep its pick, and picking the same again would send nothing.
+        """
         response = self._interaction.response
         await (self._interaction.edit_original_response() if response.is_done() else response.edit_message())
 
     def _replaces(self, screen: Screen) -> bool:
-        """A public card gives way only to a public screen or one of its own game, since others look at it too."""
+        """Return whether the screen replaces the pressed message.
+
+        Others look at a public card too, so only a public screen or one of the same game replaces that.
+        """
         pressed = self._interaction.message
         if pressed is None or screen.delivery in (Delivery.PRIVATE, Delivery.PUBLIC):
             return False

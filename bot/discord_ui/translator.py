@@ -1,4 +1,4 @@
-"""The descriptions and choices of slash commands, in each language. Names stay English."""
+"""Translates the descriptions and choices of slash commands. Their names stay in English."""
 
 import gettext
 from hashlib import sha256
@@ -36,6 +36,6 @@ class CommandTranslator(app_commands.Translator):
 
 
 def catalogues_digest() -> str:
-    """It changes when a translation does, which can be told without reading any."""
+    """Return a hash of the commands' translations, which tells whether they have changed without parsing them."""
     paths = (language.path("commands") for language in languages().values())
     return sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()

@@ -1,4 +1,4 @@
-"""What a game is written against. These names are public, from here or from their own modules."""
+"""Provides all that a game is written against. These names are public, from here or from their own modules."""
 
 from bot.engine.action import MAX_LINE, TYPED, Action, Refused
 from bot.engine.badge import Badge, Finish

@@ -1,4 +1,4 @@
-"""What a player asks for, whether by slash command, button or typed line."""
+"""Defines what a player asks for, whether by slash command, button or typed line."""
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ TYPED = ">"  # the verb of a line that goes to a `literal` game as it was typed
 
 
 class Action(Struct, frozen=True):
-    """A verb and its words, which each game interprets."""
+    """Holds a verb and its words, such as `Action("move", "north")`. Each game decides what they mean."""
 
     verb: str
     words: str = ""
@@ -19,11 +19,11 @@ class Action(Struct, frozen=True):
 
     @property
     def is_menu(self) -> bool:
-        """A dotted verb, such as `saves.page`, belongs to the host's menus and to no one game."""
+        """Return whether the verb has a dot, as `saves.page` has. Such a verb belongs to a menu and not to a game."""
         return "." in self.verb
 
     def spelled_out(self) -> "Action":
-        """In lower case, and with `n` as `north`."""
+        """Return the action with its words in lower case, and with a direction such as `n` written as `north`."""
         return Action(self.verb, str(Direction.parse(self.words) or self.words.casefold()))
 
     @staticmethod
@@ -38,4 +38,4 @@ class Action(Struct, frozen=True):
 
 
 class Refused(Exception):
-    """Something that cannot be done. The message tells the player what can, and nothing has changed."""
+    """Signals that something cannot be done, and that nothing has changed. Its message tells the player what can be."""

@@ -1,4 +1,7 @@
-"""Badges: things worth doing, which a profile keeps. A game with a hint, a cheat or a chosen seed earns none."""
+"""Defines badges, which a profile keeps for things worth doing.
+
+A game with a hint, a cheat or a chosen seed earns none.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +10,7 @@ from msgspec import Struct
 
 
 class Finish(Struct, frozen=True, kw_only=True):
-    """How a game ended, or was quit."""
+    """Describes how a game ended or was quit, for a badge's test."""
 
     mode: str
     won: bool
@@ -21,7 +24,10 @@ class Finish(Struct, frozen=True, kw_only=True):
 
 
 class Badge(Struct, frozen=True, kw_only=True):
-    """It is earned when either test holds. Its key is stored, so it never changes, and starts with its game's name."""
+    """Describes a badge, which is earned when either of its two tests holds.
+
+    Its key is stored, so it must never change. Start the key with the game's name, as in `wumpus.first_win`.
+    """
 
     key: str
     title: str

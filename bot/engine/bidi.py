@@ -1,4 +1,4 @@
-"""Keeping a right-to-left name from reordering the line that it is in."""
+"""Keeps a right-to-left name from reordering the line that it is in."""
 
 import re
 
@@ -10,6 +10,7 @@ _ISOLATED = re.compile(ISOLATED)
 
 
 def isolated(name: str) -> str:
+    """Return a name wrapped in Unicode's isolation marks if it has right-to-left letters, and otherwise unchanged."""
     if name.isascii() or not RIGHT_TO_LEFT.search(name) or "\u2068" in name:
         return name
     wrapped = f"\u2068{name}\u2069"

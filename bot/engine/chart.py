@@ -1,4 +1,4 @@
-"""What a map picture shows. A game decides what the player may know, and `bot.pictures` only draws it."""
+"""Describes what a map picture shows. A game decides what the player may know, and `bot.pictures` only draws it."""
 
 from enum import Enum, StrEnum, auto
 from typing import ClassVar, Literal
@@ -11,13 +11,15 @@ from bot.engine.world import World
 
 
 class Sight(Enum):
+    """Says how much of the map a player may see."""
+
     KNOWN = auto()  # what the player has met
     COACHED = auto()  # that, and what follows from it
     REVEALED = auto()  # everything: the answer to a cheat
 
 
 class Mark(Struct, frozen=True):
-    """A symbol on a room. Marks should differ in shape or letter, and not in colour alone."""
+    """Describes a symbol that is drawn on a room. Marks should differ in shape or letter, and not in colour alone."""
 
     label: str  # for the legend and for screen readers
     colour: Literal["red", "blue", "violet", "green", "orange"]
@@ -41,6 +43,8 @@ Mark.DANGER = Mark(N_("danger"), "orange", "triangle", "!", order=102)
 
 
 class Grade(StrEnum):
+    """Says how risky one action of a reviewed game was."""
+
     SAFE = "safe"
     GAMBLE = "gamble"
     NEEDLESS = "needless"
@@ -59,7 +63,7 @@ _GRADES = {Grade.SAFE: N_("safe"), Grade.GAMBLE: N_("a forced gamble"), Grade.NE
 
 
 class Leg(Struct, frozen=True):
-    """One action of a reviewed game, numbered from 1."""
+    """Describes one action of a reviewed game, as an arrow on the map. Actions are numbered from 1."""
 
     number: int
     origin: int
@@ -69,7 +73,10 @@ class Leg(Struct, frozen=True):
 
 
 class Chart(Struct, frozen=True, kw_only=True):
-    """Unless `whole`, only visited rooms and their exits appear, and an exit's far end stays nameless."""
+    """Describes a map to draw.
+
+    Unless it is `whole`, only visited rooms and their exits appear, and the room at the far end of an exit has no name.
+    """
 
     world: World
     here: int

@@ -1,4 +1,4 @@
-"""What a game is played on, and how a game declares its own file formats and bundled files."""
+"""Defines what a game is played on, and how a game declares its own file formats and bundled files."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +11,7 @@ from bot.engine.screen import Picture
 
 
 class Credits(Struct, frozen=True):
-    """What `/maps` shows of a file."""
+    """Holds the title, author and cover that `/maps` shows for a file."""
 
     title: str = ""
     author: str = ""
@@ -19,12 +19,12 @@ class Credits(Struct, frozen=True):
 
 
 class Content(Struct, frozen=True, dict=True, omit_defaults=True):
-    """What was read from a file. It is stored as JSON, and never changes."""
+    """Holds what was read from a file, such as a map or a story. It is stored as JSON, and never changes."""
 
     format: str
 
     def summary(self) -> list[str]:
-        """Lines for the report on the file."""
+        """Return the lines that describe this content in the report on an uploaded file."""
         return [f"Read as the {self.format} format."]
 
     def credits(self) -> Credits:
@@ -32,13 +32,18 @@ class Content(Struct, frozen=True, dict=True, omit_defaults=True):
 
 
 class ReadOptions(Struct, frozen=True):
+    """Holds the options that an uploader can give for reading a file."""
+
     width: int | None = None  # of a grid, which is otherwise square
     wrap: bool = False  # whether a grid's edges lead to the other side
     format: str | None = None  # where the file itself does not settle it
 
 
 class Reading(Struct, frozen=True):
-    """There is `content` unless errors kept the file from being read. With neither, it is not in this format."""
+    """Holds the result of reading a file: its content, or the errors that kept it from being read.
+
+    A reading with neither says that the file is not in this format.
+    """
 
     format: str
     content: Content | None = None
@@ -47,7 +52,10 @@ class Reading(Struct, frozen=True):
 
 
 class TextFormat(Struct, frozen=True, kw_only=True):
-    """A file is read in the format that most of its lines match or, if none does, by its extension."""
+    """Describes a game's own format of text file.
+
+    A file is read in the format that most of its lines match or, if no format does, in the one that has its extension.
+    """
 
     name: str
     content_type: type[Content]
@@ -57,7 +65,10 @@ class TextFormat(Struct, frozen=True, kw_only=True):
 
 
 class BinaryFormat(Struct, frozen=True, kw_only=True):
-    """Files that are told by their bytes and their name, before any is read as text. They count toward a quota."""
+    """Describes a game's own format that is recognised by a file's bytes and name, before any is read as text.
+
+    Files in such a format count toward their server's quota.
+    """
 
     names: tuple[str, ...]  # what `Content.format` can be
     content_type: type[Content]
@@ -67,7 +78,7 @@ class BinaryFormat(Struct, frozen=True, kw_only=True):
 
 
 class BundledMap(Struct, frozen=True):
-    """A file that ships with a game. Every game that it suits can be played on it."""
+    """Describes a file that is installed with a game. Every game that it suits can be played on it."""
 
     name: str
     path: Path

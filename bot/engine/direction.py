@@ -1,4 +1,4 @@
-"""The twelve ways out of a room."""
+"""Defines the twelve directions in which a room can have an exit."""
 
 from enum import StrEnum
 
@@ -21,12 +21,12 @@ class Direction(StrEnum):
 
     @property
     def label(self) -> str:
-        """On its own, as on a button."""
+        """Return the direction's name as it stands alone, as on a button."""
         return _(_WORDS[self][0])
 
     @property
     def adverb(self) -> str:
-        """In a sentence, as in "You can go north"."""
+        """Return the direction's name as it stands in a sentence, as in "You can go north"."""
         return _(_WORDS[self][1])
 
     @property

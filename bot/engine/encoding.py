@@ -1,4 +1,4 @@
-"""Bytes to text, in the encodings that people save files in."""
+"""Turns bytes into text, in the encodings that people save files in."""
 
 import re
 
@@ -23,7 +23,7 @@ def decoded(data: bytes) -> str | None:
 
 
 def unfenced(text: str) -> str:
-    """Without the ``` lines around a map that was copied out of a chat. The other lines keep their numbers."""
+    """Return a map that was copied out of a chat without the ``` lines around it. The others keep their numbers."""
     opening = re.match(r"\s*+(```\w*+) *+\n", text)
     if not opening or not text.rstrip().endswith("\n```"):
         return text

@@ -1,4 +1,4 @@
-"""The base class of every game. Games are pure: no Discord, no SQL, no clock."""
+"""Defines the base class of every game, and the values that its methods take and return."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -24,11 +24,11 @@ CLASSIC = "classic"
 
 
 class Event(Struct, frozen=True, tag=True, omit_defaults=True):
-    """Something that the player saw happen. Events are stored and exported, so they hold no secret."""
+    """Records something that the player saw happen. Events are stored and exported, so they must hold no secret."""
 
 
 class About(Struct, frozen=True, kw_only=True):
-    """What menus and help say of a game. Each mode of a game is a `Game` of its own."""
+    """Describes a game, for menus, for help and for the host. Each mode of a game is a `Game` of its own."""
 
     name: str
     mode: str = CLASSIC
@@ -54,7 +54,7 @@ def _wins(count: int) -> str:
 
 
 class Board(Struct, frozen=True, kw_only=True):
-    """A leaderboard of a game's ranked results."""
+    """Describes a leaderboard of a game's ranked results."""
 
     key: str
     title: str
@@ -64,13 +64,15 @@ class Board(Struct, frozen=True, kw_only=True):
 
 
 class Setup(Struct, frozen=True):
+    """Holds what a new game is started with."""
+
     dice: Dice
     role: str = ""  # one of `About.roles`, or empty to have the game ask
     difficulty: int | None = None  # 0 to 6, where a feature asks for one
 
 
 class Step(Struct, Generic[S, E], frozen=True):
-    """The result of a turn."""
+    """Holds the result of a turn: the new state, and what the player saw happen."""
 
     state: S
     events: Sequence[E] = ()
@@ -78,7 +80,7 @@ class Step(Struct, Generic[S, E], frozen=True):
 
 
 class NeedsFiles(Exception):
-    """Raise it from `start` or `play`, to be called again with `files=`: those of this player for this content."""
+    """Asks the host for the player's files. Raise it from `start` or `play`, which is then called with `files=`."""
 
 
 class StoredFiles(dict[str, bytes]):
@@ -93,7 +95,7 @@ class StoredFiles(dict[str, bytes]):
 
 
 class Aside(Struct, frozen=True):
-    """An answer that costs no turn, such as a look at an item. Its rows, if any, replace the scene's."""
+    """Holds an answer that costs no turn, such as a look at an item. Its rows, if it has any, replace the scene's."""
 
     lines: tuple[str, ...]
     rows: tuple[Row, ...] = ()
@@ -101,14 +103,14 @@ class Aside(Struct, frozen=True):
 
 
 class Turn(Struct, Generic[E], frozen=True):
-    """One entry of a game's history. The first is the opening, whose verb is `start`."""
+    """Holds one entry of a game's history. The first is the opening, whose verb is `start`."""
 
     action: Action
     events: Sequence[E]
 
 
 class Scene(Struct, frozen=True, kw_only=True):
-    """What the card shows of a game. The host adds one row of its own tools, so at most four rows."""
+    """Describes what a game's card shows. It has at most four rows of controls, because the host adds one."""
 
     title: str
     text: str
@@ -120,6 +122,8 @@ class Scene(Struct, frozen=True, kw_only=True):
 
 
 class Ending(Struct, frozen=True):
+    """Says how a game has ended. `cause` is shown after "Won", "Lost", "Quit" or "Ended"."""
+
     won: bool
     cause: str
     quit: bool = False  # the player gave up, so it is neither won nor lost
@@ -127,7 +131,7 @@ class Ending(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
-    """What a player gave for a question."""
+    """Records the answer that a player gave to a question, for a report."""
 
     question: str
     given: str
@@ -136,6 +140,8 @@ class Answer(Struct, frozen=True):
 
 
 class Hint(Struct, frozen=True):
+    """Holds the advice that `/hint` shows."""
+
     reason: str
     action: Action | None = None  # None for a nudge, or when nothing can help
     risk: float | None = None  # exactly 0 only when proven
@@ -143,13 +149,15 @@ class Hint(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True):
+    """Holds what `/review` shows of a game that has ended."""
+
     summary: str
     steps: tuple[str, ...]
     chart: Chart | None = None
 
 
 class Debrief(Struct, frozen=True, omit_defaults=True):
-    """What a game adds to its ending. It is stored, and `Game.remark` puts it into words."""
+    """Holds what a game adds to its ending. It is stored, and `Game.remark` puts it into words."""
 
     remark: str = ""
     better_mode: str = ""  # a mode to offer next
@@ -158,11 +166,16 @@ class Debrief(Struct, frozen=True, omit_defaults=True):
 
 
 class Game(ABC, Generic[S, E]):
-    """State `S` and events `E` are frozen msgspec structs. Only the abstract methods are required.
+    """Defines a game's rules, as pure methods that know nothing of Discord, SQL or the clock.
 
-    `content` is of `content_type`, or None for a game with no `default_map`.
-    `start`, `prove`, `chart`, `hint`, `review` and `debrief` run in a worker process, and may take a moment.
-    The rest run on every turn, and their cost must not grow with the content or the length of the game.
+    Only `start`, `play` and `scene` are required. A game gains each other ability by overriding its method: `hint`
+    gives it a Hint button, and `chart` a map. docs/plugins.md has a whole example.
+
+    The state `S` and the events `E` are frozen msgspec structs. `content` is an instance of `content_type`, or None for
+    a game with no `default_map`.
+
+    `start`, `prove`, `chart`, `hint`, `review` and `debrief` run in a worker process, and may take a moment. The rest
+    run on every turn, and their cost must not grow with the content or with the length of the game.
     """
 
     about: About
@@ -181,37 +194,45 @@ class Game(ABC, Generic[S, E]):
 
     @abstractmethod
     def start(self, content: Any, setup: Setup) -> Step[S, E]:
-        """Begin a game, or raise `Refused` with the reason."""
+        """Return the state in which a new game begins, or raise `Refused` with the reason why it cannot."""
 
     @abstractmethod
     def play(self, content: Any, state: S, action: Action) -> Step[S, E] | Aside:
-        """Play one turn of an unfinished game, or raise `Refused` saying what is possible."""
+        """Play one turn of an unfinished game, and return the new state with the events that the player saw.
+
+        Return an `Aside` for an action that costs no turn. For one that cannot be taken, raise `Refused` and say what
+        is possible, as in `raise Refused("You can go north or east.")`.
+        """
 
     @abstractmethod
     def scene(self, content: Any, state: S, name: str) -> Scene:
-        """What the player called `name` sees, in an ended game too."""
+        """Return what the player, who is called `name`, sees now. It is also called for a game that has ended."""
 
     def ending(self, content: Any, state: S) -> Ending | None:
+        """Return how the game has ended, or None while it goes on."""
         return None
 
     def narrate(self, content: Any, events: Sequence[E], name: str) -> Sequence[str]:
-        """One turn's events as sentences."""
+        """Return one turn's events as sentences, which the card shows above the scene."""
         return ()
 
     def transcribe(self, content: Any, events: Sequence[E], name: str) -> Sequence[str]:
-        """The same for the log, where there is no scene beside it."""
+        """Return one turn's events as sentences for the log, where there is no scene beside them."""
         return self.narrate(content, events, name)
 
     def options(self, content: Any, state: S) -> Sequence[Button]:
-        """The actions to suggest. `play` must accept each of them now."""
+        """Return the actions to suggest. `play` must accept each of them now."""
         return [button for button in buttons_in(self.scene(content, state, "").rows) if button.enabled]
 
     def suggest(self, content: Any, state: S, typed: str) -> Sequence[str]:
-        """Whole lines for `/do`. The host keeps those that hold what is typed so far."""
+        """Return whole lines for `/do` to suggest. The host keeps those that contain what is typed so far."""
         return [str(option.action) for option in self.options(content, state)]
 
     def read_line(self, content: Any, state: S, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
-        """The first command of a typed line, and what is left of the line. `earlier` ends with the player's last."""
+        """Return the first command of a typed line, and the rest of the line.
+
+        `earlier` has the player's latest actions, the last one last, for a command such as `again`.
+        """
         action = read_command(line)
         if action in (Action("again"), Action("g")) and self.ending(content, state) is None:
             if not earlier:
@@ -220,9 +241,10 @@ class Game(ABC, Generic[S, E]):
         return action, ""
 
     def interpret(self, content: Any, state: S, action: Action) -> Action | Aside:
-        """What a typed action means, without playing it, so that a party counts `n` and North as one choice.
+        """Return what an action means without playing it, so that a party counts `n` and North as one choice.
 
-        Return one spelling for all that mean the same, or answer or raise `Refused` as `play` would.
+        Return one spelling for all actions that mean the same. Return an `Aside`, or raise `Refused`, where `play`
+        would.
         """
         typed = action.spelled_out()
         return next(
@@ -230,31 +252,34 @@ class Game(ABC, Generic[S, E]):
         )
 
     def prompts(self) -> Mapping[str, Prompt]:
-        """Boxes to type in, by the verb of the button that opens each."""
+        """Return the game's modals for typing, by the verb of the button that opens each."""
         return {}
 
     def stats(self, content: Any, state: S) -> Sequence[Field]:
-        """The figures for `/stats` and for an ending."""
+        """Return the figures that `/stats` and the last card show."""
         return ()
 
     def score(self, content: Any, state: S) -> int:
-        """The one number that a player's record keeps."""
+        """Return the one number that a player's record keeps of this game."""
         return 0
 
     def answers(self, content: Any, events: Sequence[E]) -> Sequence[Answer]:
-        """Those among one turn's events. A game that implements this has a `/report`."""
+        """Return the answers that were given in one turn's events. A game that overrides this has a `/report`."""
         return ()
 
     def setup_of(self, state: S) -> Setup:
-        """What it began with. A game that implements this can be played again on a later version of its content."""
+        """Return the setup that a game began with.
+
+        A game that overrides this can move to a later version of its map.
+        """
         raise NotImplementedError
 
     def races_by_score(self, content: Any) -> bool:
-        """If so, a race goes to the highest score, and not to the win in the fewest turns."""
+        """Return whether a race goes to the highest score, and not to the win in the fewest turns."""
         return False
 
     def unsuited(self, content: Any) -> str | None:
-        """Why the game cannot be played on this content, if it cannot. Quick even on the largest."""
+        """Return why the game cannot be played on this content, or None if it can. It must be quick on any content."""
         return None
 
     def prove(self, content: Any) -> Findings:
@@ -262,46 +287,52 @@ class Game(ABC, Generic[S, E]):
         return Findings()
 
     def has_map(self, content: Any) -> bool:
+        """Return whether the game has a map on this content. Override it only where some content has none."""
         return self.implements("chart")
 
     def chart(self, content: Any, state: S, history: Sequence[Turn[E]], sight: Sight) -> Chart:
-        """The map. `history` is whole only for a `reviewed` game, and empty for the others."""
+        """Return as much of the map as `sight` allows. `history` is empty unless the game `needs_history`."""
         raise Refused(_("This game has no map."))
 
     def secrets(self, content: Any, state: S) -> Sequence[Field]:
-        """What cheating tells besides the map."""
+        """Return what `/cheat` shows besides the map."""
         return ()
 
     def allows_undo(self, content: Any) -> bool:
-        """If so, the host answers `undo` by bringing back the state before the last turn."""
+        """Return whether the host answers `undo` on this content, by bringing back the state before the last turn."""
         return False
 
     def gives_hints(self, content: Any) -> bool:
+        """Return whether the game gives hints on this content. Override it only where some content has none."""
         return self.implements("hint")
 
     def hint(self, content: Any, state: S, history: Sequence[Turn[E]], again: bool) -> Hint:
-        """The best next step. `again` says that a hint was already given on this turn."""
+        """Return the best next step. `again` says that a hint was already given on this turn."""
         raise Refused(_("This game has no hints."))
 
     def review(self, content: Any, state: S, history: Sequence[Turn[E]]) -> Review:
+        """Return a commentary on a game that has ended."""
         raise Refused(_("This game has no review."))
 
     def debrief(self, content: Any, state: S, history: Sequence[Turn[E]]) -> Debrief:
+        """Return what the game adds to its ending, such as its par. It is called once, on the last turn."""
         return Debrief()
 
     def remark(self, debrief: Debrief) -> str:
+        """Return a debrief's remark in the reader's language."""
         return _(debrief.remark)
 
     def upgrade_state(self, stored: dict[str, Any], version: int) -> dict[str, Any]:
-        """A state's JSON as the version after `version` would have stored it."""
+        """Return a state that was stored in `version`, as JSON, as the next version would have stored it."""
         return stored
 
     @property
     def needs_history(self) -> bool:
-        """Whether `chart`, `hint`, `review` and `debrief` are given all of the game's turns, and not an empty list."""
+        """Return whether `chart`, `hint`, `review` and `debrief` are given all the game's turns."""
         return self.about.reviewed or self.implements("review") or self.implements("debrief")
 
     def implements(self, method: str) -> bool:
+        """Return whether the game overrides the method of this name, and so has that ability."""
         return getattr(type(self), method) is not getattr(Game, method)
 
 

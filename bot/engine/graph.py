@@ -1,11 +1,11 @@
-"""Breadth-first search, over any graph of rooms."""
+"""Searches a graph of rooms, breadth first."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 
 def distances(origin: int, neighbours: Callable[[int], Iterable[int]]) -> dict[int, int]:
-    """The fewest steps from `origin` to each room that it can reach, nearest first."""
+    """Return the fewest steps from `origin` to each room that it can reach, the nearest first."""
     found, frontier = {origin: 0}, [origin]
     for room in frontier:
         for neighbour in neighbours(room):
@@ -16,7 +16,7 @@ def distances(origin: int, neighbours: Callable[[int], Iterable[int]]) -> dict[i
 
 
 def entrances(rooms: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> defaultdict[int, list[int]]:
-    """The graph reversed: for each room, those of `rooms` that lead into it."""
+    """Return, for each room, those of `rooms` that have an exit into it."""
     found = defaultdict(list)
     for room in rooms:
         for neighbour in neighbours(room):

@@ -1,4 +1,4 @@
-"""The languages that the bot has, each read from its folder of `.po` files when it is first needed."""
+"""Provides the bot's languages. Each is read from its folder of `.po` files when it is first needed."""
 
 import gettext
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class Language:
-    """There is one object for each, from `find_language`."""
+    """Holds one language's translations. Get one from `find_language`, so that each exists only once."""
 
     def __init__(self, code: str) -> None:
         self.code = code  # as Discord spells it, with no country unless the folder has one
@@ -35,12 +35,12 @@ class Language:
 
     @cached_property
     def prose(self) -> gettext.NullTranslations:
-        """Of the bundled maps."""
+        """Return the translations of the bundled maps."""
         return self.read("maps")
 
     @cached_property
     def name(self) -> str:
-        """As its own speakers call it."""
+        """Return the language's name as its own speakers write it."""
         from babel import Locale
 
         name = Locale.parse(self.code, sep="-").display_name or self.code
@@ -50,7 +50,7 @@ class Language:
         return FOLDER / self.locale / f"{domain}.po"
 
     def read(self, domain: Domain) -> gettext.NullTranslations:
-        """What is missing, or marked fuzzy, stays English."""
+        """Read one `.po` file. A message that is missing there, or is marked fuzzy, stays in English."""
         if not self.path(domain).exists():
             return gettext.NullTranslations()
         import polib
@@ -67,24 +67,26 @@ current_language = ContextVar("current_language", default=ENGLISH)
 
 @cache
 def languages() -> dict[str, Language]:
-    """By code, with English first."""
+    """Return the installed languages by their codes, with English first."""
     codes = sorted(file.parent.name.replace("_", "-") for file in FOLDER.glob("*/messages.po"))
     return {"en": ENGLISH} | {code: Language(code) for code in codes}
 
 
 def installed_language(locale: str) -> Language | None:
-    """For `pt-BR`, `es-419` or `de_AT.UTF-8`."""
+    """Return the language for a locale such as `pt-BR`, `es-419` or `de_AT.UTF-8`, if it is installed."""
     base, _, country = locale.partition(".")[0].partition("@")[0].replace("_", "-").partition("-")
     return languages().get(f"{base.lower()}-{country.upper()}") or languages().get(base.lower())
 
 
 @lru_cache(maxsize=128)
 def find_language(locale: str) -> Language:
+    """Return the language for a locale, or English if it is not installed."""
     return (locale and (languages().get(locale) or installed_language(locale))) or ENGLISH
 
 
 @contextmanager
 def using(language: Language) -> Iterator[None]:
+    """Make a language the reader's for the length of the block."""
     token = current_language.set(language)
     try:
         yield

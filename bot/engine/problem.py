@@ -1,10 +1,13 @@
-"""What readers and games have to say about a map file."""
+"""Defines what file readers and games can report about a map file."""
 
 from msgspec import Struct
 
 
 class Problem(Struct, frozen=True):
-    """`cause` and `fix` are whole sentences. `line` counts from 1, and is 0 for the file as a whole."""
+    """Describes one fault in a file.
+
+    `cause` and `fix` are whole sentences. `line` counts from 1, and is 0 for the file as a whole.
+    """
 
     line: int
     cause: str
@@ -19,7 +22,10 @@ class Problem(Struct, frozen=True):
 
 
 class Findings(Struct, frozen=True):
-    """Errors block a map, warnings do not, and notes say what was shown to be right."""
+    """Holds the result of checking a map.
+
+    Errors block it, warnings do not, and notes say what was shown to be right.
+    """
 
     errors: tuple[Problem, ...] = ()
     warnings: tuple[Problem, ...] = ()

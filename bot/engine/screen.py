@@ -1,4 +1,4 @@
-"""The fields and controls of a card. Every string is plain text: front ends escape it."""
+"""Defines the fields and the controls of a card. Every string is plain text, which front ends escape."""
 
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -15,7 +15,7 @@ MAX_OPTIONS = 25
 
 
 class Tone(Enum):
-    """The mood of a card or a button, which front ends show as colour."""
+    """Names the mood of a card or a button, which front ends show as a colour."""
 
     PLAIN = auto()
     LEAD = auto()
@@ -25,7 +25,7 @@ class Tone(Enum):
 
 
 class Field(Struct, frozen=True):
-    """A named figure. `gauge` is the full value of a bar, whose present value is `level`."""
+    """Holds a named figure on a card. If `gauge` is set, a bar shows `level` out of that."""
 
     name: str
     value: str
@@ -36,11 +36,12 @@ class Field(Struct, frozen=True):
 
 
 def meter(name: str, level: int, full: int) -> Field:
+    """Return a field that shows a number and a bar, as for health."""
     return Field(name, str(level), level=level, gauge=full)
 
 
 class Button(Struct, frozen=True):
-    """An action on offer. `str(action)` is part of a Discord id, so it must fit `MAX_ACTION`."""
+    """Offers an action on a card. `str(action)` becomes part of a Discord id, so it must fit in `MAX_ACTION`."""
 
     label: str
     action: Action
@@ -50,12 +51,12 @@ class Button(Struct, frozen=True):
     detail: str = ""  # a second line, shown in a menu
 
     def translated(self) -> "Button":
-        """For a button that is defined on import, with its text marked by `N_`."""
+        """Return the button in the reader's language. Use it for one whose text was marked with `N_` on import."""
         return Button(_(self.label), self.action, self.enabled, self.tone, self.emoji, _(self.detail))
 
 
 class Menu(Struct, frozen=True):
-    """A list to pick one from, which takes a whole row. With no options it is left out."""
+    """Offers a list to pick one action from. It takes a whole row, and is left out if it has no options."""
 
     placeholder: str
     options: tuple[Button, ...]
@@ -65,7 +66,7 @@ Row = tuple[Button, ...] | Menu
 
 
 class Prompt(Struct, frozen=True):
-    """A box to type in. What is typed becomes the words of an action with this verb."""
+    """Describes a modal to type in. What is typed becomes the words of an action with this verb."""
 
     verb: str
     title: str
@@ -74,16 +75,19 @@ class Prompt(Struct, frozen=True):
 
 
 class Picture(Struct, frozen=True):
+    """Holds an image file for a card, and a description for those who cannot see it."""
+
     extension: str  # png, jpg, gif or webp
     data: bytes
     alt_text: str
 
 
 def buttons_in(rows: Iterable[Row]) -> list[Button]:
-    """Every button, and every option of a menu."""
+    """Return every button in these rows, and every option of a menu."""
     return [button for row in rows for button in (row.options if isinstance(row, Menu) else row)]
 
 
 def button_rows(buttons: Iterable[Button], width: int = MAX_BUTTONS) -> tuple[tuple[Button, ...], ...]:
+    """Return the buttons in rows of `width`."""
     every = tuple(buttons)
     return tuple(every[at : at + width] for at in range(0, len(every), width))

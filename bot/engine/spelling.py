@@ -1,4 +1,4 @@
-"""Slips of the finger."""
+"""Recognises typing mistakes."""
 
 import re
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ def is_slip(typed: str, meant: str) -> bool:
 
 
 def probably_meant(typed: str, known: Iterable[str]) -> str | None:
-    """The one name that differs only in its case or spacing, by a slip, or by having further words."""
+    """Return the one known name that differs from what was typed only in case, spacing, a slip or further words."""
     wanted, names = _words(typed), {name: _words(name) for name in known}
     found = (
         [name for name, words in names.items() if "".join(words) == "".join(wanted)]

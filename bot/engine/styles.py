@@ -1,7 +1,7 @@
-"""Text with bold, italic and fixed-width parts. Each part starts with a mark, which is one of Unicode's noncharacters.
+"""Encodes text that has bold, italic and fixed-width parts.
 
-Marks count only in the text of a scene that says it is `styled` and in a `StyledLine`, so nothing that a player
-types can use them.
+Each part starts with a mark, which is one of Unicode's noncharacters. Marks count only in a `StyledLine` and in the
+text of a scene that says it is `styled`, so nothing that a player types can use them.
 """
 
 import re
@@ -22,11 +22,11 @@ class Style(IntFlag):
 
 
 class StyledLine(str):
-    """A line of narration or of an aside that was made by `styled`, and holds nothing else that a player typed."""
+    """Marks a line of narration or of an aside as made by `styled`. It must hold nothing else that a player typed."""
 
 
 def styled(parts: Iterable[tuple[int, str]]) -> str:
-    """One string from pairs of a style and a text. It ends in the plain style."""
+    """Return one string for pairs of a style and a text, as in `styled([(Style.BOLD, "Hall")])`."""
     pieces, current = [], 0
     for style, text in parts:
         if text := unstyled(text):
@@ -36,6 +36,7 @@ def styled(parts: Iterable[tuple[int, str]]) -> str:
 
 
 def unstyled(text: str) -> str:
+    """Return text without its styles."""
     return text if text.isascii() else _MARK.sub("", text)
 
 
@@ -45,7 +46,7 @@ def styled_parts(text: str) -> Iterator[tuple[Style, str]]:
 
 
 def styled_pages(text: str, size: int) -> list[str]:
-    """Each page starts in the style that the last one ended in."""
+    """Split styled text into pages. Each page starts in the style that the last one ended in."""
     pages, mark = [], ""
     for page in paged(text, size):
         pages.append(styled(styled_parts(mark + page)))

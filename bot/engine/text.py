@@ -1,4 +1,4 @@
-"""Plain-text helpers that every front end and narrator shares."""
+"""Provides the helpers for plain text that every front end and every game shares."""
 
 import re
 from collections.abc import Iterable
@@ -12,17 +12,17 @@ _UNPRINTABLE = re.compile(f"({ISOLATED})|[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u20
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that would control a display instead of appearing on it."""
+    """Return text in which characters that would control a display are spelled out, as in ‹U+001B›."""
     return _UNPRINTABLE.sub(lambda it: it[1] or (" " if it[0] == "\t" else f"‹U+{ord(it[0]):04X}›"), text)
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the stricter reading of Discord's "characters"."""
+    """Return the length of a text in UTF-16 units, which is the stricter reading of Discord's "characters"."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """`a`, `a and b`, `a, b and c`. With `and` or `or`, the list is in the reader's language."""
+    """Return items as `a`, `a and b` or `a, b and c`. With `and` or `or`, the list is in the reader's language."""
     words = [isolated(str(item)) for item in items]
     if last in ("and", "or") or len(words) < 2:
         return i18n.format_list(words, "or" if last == "or" else "standard")
@@ -30,18 +30,18 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """For text that stays English, such as a report on a file. What players read uses `ngettext`."""
+    """Return a number with an English noun, as in `3 rooms`. What players read uses `ngettext` instead."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def shortened(text: str, most: int = 40) -> str:
-    """One line of at most `most` characters, for quoting input back in a message."""
+    """Return text as one line of at most `most` characters, for quoting input in a message."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1].replace("\u2068", "").replace("\u2069", "") + "…"
 
 
 def paged(text: str, size: int) -> list[str]:
-    """Pages broken between words. A mark counts double, as it may be escaped, and so does a three-byte letter."""
+    """Split text into pages between words. Punctuation counts double, since it may be escaped, as do wide letters."""
     if len(text) * 2 <= size:
         return [text]
     pages, start, weight, gap = [], 0, 0, 0
@@ -56,6 +56,6 @@ def paged(text: str, size: int) -> list[str]:
 
 
 def bar(level: int, full: int, cells: int = 8) -> str:
-    """A gauge that is empty only at nothing. Three of eight cells fit across a phone."""
+    """Return a bar for a level, which is empty only at 0. Three bars of eight cells fit across a phone."""
     filled = min(cells, -(-level * cells // full))
     return "▰" * filled + "▱" * (cells - filled)

@@ -1,4 +1,4 @@
-"""Tidying what players type. Phones and input methods change letters and add marks that nobody meant."""
+"""Tidies what players type. Phones and input methods change letters, and add marks that nobody meant."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ UNSPACED = re.compile("[\u3040-\u9fff]")  # Japanese, where no space marks a wor
 
 
 def tidy(text: str) -> str:
-    """With plain letters, straight quotes and single spaces."""
+    """Return text with plain letters, straight quotes and single spaces."""
     return " ".join(plain_letters(text).split())
 
 
@@ -28,22 +28,22 @@ def plain_letters(text: str) -> str:
 
 
 def unpunctuated(text: str) -> str:
-    """Without the marks that open or close a sentence, unless that would leave nothing."""
+    """Return text without the marks that open or close a sentence, unless that would leave nothing."""
     return text.lstrip("¿¡").rstrip(" .!?,;…。、") or text
 
 
 def without_accents(text: str) -> str:
-    """Of Latin letters only. In other scripts a mark makes another letter."""
+    """Return text without the accents of Latin letters. In other scripts a mark makes another letter, and stays."""
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text)))
 
 
 def loose(text: str) -> str:
-    """For matching a command or a name: without case or accents, with ё as е, and with katakana as hiragana."""
+    """Return the form in which commands and names are matched: no case or accents, ё as е, katakana as hiragana."""
     return without_accents(text.casefold()).translate(_SAME_LETTERS)
 
 
 def folded(text: str) -> str:
-    """For telling whether what was typed is a name or a label that was shown."""
+    """Return the form in which typed text is compared with a name or a label that was shown."""
     return unpunctuated(tidy(text)).casefold()

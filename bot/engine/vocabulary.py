@@ -1,4 +1,4 @@
-"""Reading a command that was typed in another language as the English one. Games and saves know only English.
+"""Reads a command in another language as the English one. Games and saves know only English.
 
 A catalogue gives each word below a list of spellings, with commas between. English always keeps its meaning.
 """
@@ -38,6 +38,8 @@ def _key(text: str) -> str:
 
 
 class Vocabulary:
+    """Holds the ways to type each command word in one language."""
+
     def __init__(self, language: Language) -> None:
         listed = {word: language.catalogue.pgettext(CONTEXT, word) for word in WORDS}
         self.written = {word: [it.strip() for it in re.split("[,、]", text)] for word, text in listed.items()}
@@ -48,12 +50,12 @@ class Vocabulary:
         self._joiners, self._articles = self.spellings[JOINER], self.spellings[ARTICLE]
 
     def _by_spelling(self, *words: str) -> dict[str, str]:
-        """The longest first."""
+        """Return these words by each of their spellings, the longest spelling first."""
         found = {it: word for word in reversed(words) for it in self.spellings[word] if it}
         return {it: found[it] for it in sorted(found, key=len, reverse=True) if it == found[it] or not is_english(it)}
 
     def command(self, line: str, is_name: IsName) -> str | None:
-        """None if it is no command in this language."""
+        """Return a line as an English command, or None if it is no command in this language."""
         first, _, rest = line.partition(" ")
         if _key(line) in self._verbs:
             return self._verbs[_key(line)]
@@ -69,7 +71,7 @@ class Vocabulary:
         return f"{verb} {self.objects(words, is_name)}".strip()
 
     def commands(self, line: str) -> list[str]:
-        """The parts of a line that may be a chain."""
+        """Split a line into the parts that may each be a command."""
         for then in filter(None, (*self.written[THEN], *self.spellings[THEN])):
             spaced = f"、?{re.escape(then)}" if UNSPACED.match(then) else f",? {re.escape(then)} "
             line = re.sub(spaced, ". ", line, flags=re.IGNORECASE)
@@ -80,7 +82,10 @@ class Vocabulary:
         return rest.strip() if rest and _key(first) in self._articles else words
 
     def _split(self, line: str) -> tuple[str | None, str]:
-        """The verb and the rest. It comes first, or last, or in German both: `schließ die Tür auf`."""
+        """Return a line's verb and the rest.
+
+        The verb comes first, or last, or in German both: `schließ die Tür auf`.
+        """
         words = line.split()
         if len(words) > 2 and (verb := self._verbs.get(_key(f"{words[0]} {words[-1]}"))):
             return verb, " ".join(words[1:-1])
@@ -96,7 +101,7 @@ class Vocabulary:
         return (self._verbs[last], text[: -len(last)].strip()) if last else (None, "")
 
     def _keyword(self, words: str) -> str | None:
-        """A direction, a cave's number or the like, with the small words that may stand around it."""
+        """Return the direction, cave number or other keyword that the words name, ignoring small words around it."""
         for attempt in (words, self._bare(words)):
             key = _key(attempt)
             if found := self._keywords.get(key) or self._keywords.get(key.replace("-", "").replace(" ", "")):
@@ -108,7 +113,7 @@ class Vocabulary:
         return None
 
     def objects(self, words: str, is_name: IsName) -> str:
-        """One thing, or two with `on` between."""
+        """Return the names of one thing, or of two with `on` between them."""
         if is_name(words):
             return words
         pairs = ((self._bare(one), self._bare(other)) for one, other in self._pairs(words))
@@ -127,7 +132,7 @@ class Vocabulary:
                 yield words[:at], words[at + 1 :]
 
     def _bare(self, words: str) -> str:
-        """Without a joiner at either end, and without an article."""
+        """Return the words without a joining word at either end, and without an article."""
         parts = unpunctuated(words).split()
         for end in (0, -1):
             if len(parts) > 1 and _key(parts[end]) in self._joiners:
@@ -146,16 +151,16 @@ def vocabulary(language: Language) -> Vocabulary:
 
 
 def usual_spelling(word: str) -> str:
-    """Of an English verb or direction, in the reader's language if that has it."""
+    """Return an English verb or direction as it is usually typed in the reader's language."""
     return vocabulary(current_language.get()).written.get(word, [word])[0]
 
 
 def in_english(line: str, is_name: IsName = lambda words: False, language: Language | None = None) -> str:
-    """The line as it is, unless it is a command in the language, which by default is the reader's."""
+    """Return a line in English if it is a command in the language, by default the reader's, and otherwise as it is."""
     language = language or current_language.get()
     return line if language is ENGLISH else vocabulary(language).command(tidy(line), is_name) or line
 
 
 def read_command(line: str) -> Action:
-    """The usual reading of a typed line, with no game's help."""
+    """Return the usual reading of a typed line, without any game's help."""
     return Action.parse(unpunctuated(tidy(in_english(line))))

@@ -1,4 +1,4 @@
-"""A checked map. Rules name a room by its index in `World.rooms`; people name it by its `id`."""
+"""Defines a checked map of rooms. Rules name a room by its index in `World.rooms`, and people by its `id`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -26,7 +26,7 @@ class Room(Struct, frozen=True):
 
 
 class Grid(Struct, frozen=True):
-    """The shape of a world whose rooms lie row by row. Its wrapping is already in the rooms' exits."""
+    """Describes a map whose rooms lie row by row. Any wrapping at its edges is already in the rooms' exits."""
 
     width: int
     height: int
@@ -37,6 +37,8 @@ class Grid(Struct, frozen=True):
 
 
 class World(Content, frozen=True):
+    """Holds a map's rooms, and says where play starts."""
+
     rooms: tuple[Room, ...]
     start: int
     title: str = ""
@@ -49,11 +51,11 @@ class World(Content, frozen=True):
 
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
-        """Where each room's exits lead. Hashable, so it also serves as a cache key for the world's shape."""
+        """Return where each room's exits lead. It is hashable, so it also serves as a cache key for the map's shape."""
         return tuple(tuple(room.exits.values()) for room in self.rooms)
 
     def distances(self, origin: int) -> dict[int, int]:
-        """The fewest moves from `origin` to each room that it can reach, nearest first."""
+        """Return the fewest moves from `origin` to each room that it can reach, the nearest first."""
         return distances(origin, self.neighbours.__getitem__)
 
     def credits(self) -> Credits:
@@ -67,7 +69,7 @@ class World(Content, frozen=True):
         return replace(self, rooms=tuple(map(translated_room, self.rooms)), title=self.title and translate(self.title))
 
     def with_default_names_translated(self) -> Self:
-        """Those that a reader gave to rooms that had none."""
+        """Return the map with names such as "Cave 7", which a reader gave, in the reader's language."""
         rooms = tuple(
             replace(room, name=_(_DEFAULT_NAMES[found[1]], cave=found[2], room=found[2], area=found[2]))
             if (found := _DEFAULT_NAME.fullmatch(room.name))
@@ -88,7 +90,7 @@ class World(Content, frozen=True):
 
 
 class RoomSet(Struct, frozen=True, array_like=True):
-    """Rooms as one bit each, so that a save's size is bounded by its map and not by its length."""
+    """Holds a set of rooms as one bit each, so that a save grows with its map and not with its length."""
 
     bits: bytes = b""
 

@@ -1,1 +1,1 @@
-"""What players and admins can do beyond a turn. Each folder is one feature, with its routes and screens."""
+"""Holds all that players and admins can do. Each folder is one feature, with its screens and its SQL."""

@@ -1,4 +1,4 @@
-"""What the host says when it cannot do as it was asked."""
+"""Builds the screens that the host answers with when it cannot do as it was asked."""
 
 import logging
 import secrets

@@ -74,6 +74,7 @@ class Host:
     async def _serve(
         self, caller: Caller, handler: Handler, turn_ref: TurnRef | None, timeout: float, in_order: bool
     ) -> Screen:
+        """Run a handler within the flood limit and the deadline, and turn any fault into a screen."""
         if not self._flood.allows(caller.id):
             return errors.slow_down()
         deadline, begun = Deadline(timeout), False
@@ -100,7 +101,7 @@ class Host:
     async def suggest(
         self, caller: Caller, source: Callable[[Request], Awaitable[Sequence[Suggestion]]]
     ) -> Sequence[Suggestion]:
-        """What to offer while someone types. Any trouble is left for the command itself to explain."""
+        """Return what autocomplete should offer, or nothing if anything goes wrong. The command itself will explain."""
         if not self._flood.allows(("typing", caller.id)):
             return ()
         try:
@@ -119,6 +120,7 @@ class Host:
             deadline.shorten(seconds)
 
     async def _run(self, caller: Caller, handler: Handler, turn_ref: TurnRef | None, deadline: Deadline) -> Screen:
+        """Run a handler, and run it again for as long as its commit meets a change that another request made first."""
         while True:
             request = await self.services.new_request(caller, turn_ref, deadline)
             current_language.set(request.language)

@@ -1,4 +1,4 @@
-"""What features need of a front end, to send a message that nobody asked for."""
+"""Defines what features need of a front end, to send a message that nobody asked for."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -10,11 +10,11 @@ SEND_INTERVAL = 0.1  # seconds between two of a kind: a fifth of the 50 requests
 
 
 class Undeliverable(Exception):
-    """Trying again will not help. The message is `gone`, `lacks PERMISSION,…` or `refused CODE`."""
+    """Signals that trying again will not help. Its message is `gone`, `lacks PERMISSION,…` or `refused CODE`."""
 
 
 class Delayed(Exception):
-    """Discord or the network failed, and may soon work again."""
+    """Signals that Discord or the network has failed, and may soon work again."""
 
 
 class EditResult(Enum):
@@ -26,13 +26,13 @@ class EditResult(Enum):
 
 class Outbox(Protocol):
     def serves(self, guild_id: int) -> bool:
-        """Whether the server is on this process's shards."""
+        """Return whether the server is on this process's shards."""
 
     def reaches(self, guild_id: int) -> bool:
-        """Whether this process is connected to the server now."""
+        """Return whether this process is connected to the server now."""
 
     def locale_of(self, guild_id: int) -> str:
-        """The server's language on Discord."""
+        """Return the server's language on Discord."""
 
     async def post(self, guild_id: int, channel_id: int, screen: Screen, key: str) -> int:
         """Return the message's id, or raise `Undeliverable` or `Delayed`. Every try at one post has the same `key`."""
@@ -44,5 +44,5 @@ class Outbox(Protocol):
 
 
 def lacking(permissions: Sequence[str]) -> str | None:
-    """The fault of a channel where the bot is without these permissions."""
+    """Return the message of `Undeliverable` for a channel where the bot lacks these permissions, if it lacks any."""
     return f"lacks {','.join(permissions)}" if permissions else None

@@ -1,4 +1,4 @@
-"""Long lists, a page at a time."""
+"""Shows long lists a page at a time."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -17,7 +17,7 @@ class Page(Struct, frozen=True):
 
     @classmethod
     def of(cls, items: int, size: int, wanted: int) -> "Page":
-        """The page wanted, or the nearest that there is."""
+        """Return the page that is wanted of a list of so many items, or the nearest page that there is."""
         count = max(1, -(-items // size))
         return cls(min(max(wanted, 1), count), count, size)
 
@@ -32,7 +32,7 @@ class Page(Struct, frozen=True):
         return items[self.offset : self.offset + self.size]
 
     def buttons(self, verb: str, before: str = "") -> tuple[Button, ...]:
-        """Each button's words are `before`, and then a page number."""
+        """Return the buttons that turn the page. The words of each are `before`, and then a page number."""
         labels = (
             pgettext("page", "First"),
             pgettext("page", "Previous"),
@@ -45,7 +45,7 @@ class Page(Struct, frozen=True):
         )
 
     def rows(self, verb: str, before: str = "") -> tuple[Row, ...]:
-        """The row of buttons, if there is more than one page."""
+        """Return the row of buttons that turn the page, or no row if there is only one page."""
         return (self.buttons(verb, before),) if self.count > 1 else ()
 
 

@@ -61,7 +61,7 @@ class Caller(Struct, frozen=True, kw_only=True):
 
     @property
     def owner(self) -> int:
-        """The id under which this caller's jobs queue for a worker."""
+        """Return the id under which this caller's jobs queue for a worker."""
         return self.guild or self.id
 
 
@@ -74,11 +74,11 @@ class Command(Struct, frozen=True):
 
 
 class Conflict(Exception):
-    """A row has changed since this request read it. The host runs the request again."""
+    """Signals that a row has changed since this request read it. The host runs the request again."""
 
 
 class WrongChannel(Refused):
-    """The server does not allow games in this channel."""
+    """Signals that the server does not allow games in this channel."""
 
     def __init__(self, allowed: tuple[int, ...]) -> None:
         super().__init__(_("Games are not played in this channel. Play in one of these, or in a direct message to me."))
@@ -175,12 +175,12 @@ class Request(Struct, frozen=True):
 
     @property
     def language(self) -> Language:
-        """The language of what only the caller reads."""
+        """Return the language of what only the caller reads."""
         return find_language(self.player.language or self.caller.locale or self.player.discord_language)
 
     @property
     def shared_language(self) -> Language:
-        """The language of what everyone in the channel reads."""
+        """Return the language of what everyone in the channel reads."""
         locale = self.settings.language or self.caller.guild_locale
         return find_language(locale) if self.caller.guild else self.language
 
@@ -194,7 +194,7 @@ class Request(Struct, frozen=True):
 
     @property
     def is_barred(self) -> bool:
-        """Whether an admin has barred the caller from all that this server shows in public."""
+        """Return whether an admin has barred the caller from all that this server shows in public."""
         return self.settings.bars(self.caller.guild, self.caller.id)
 
     @property

@@ -1,4 +1,4 @@
-"""All that a front end needs to draw a card or a menu. Every string is plain text: front ends escape it."""
+"""Defines `Screen`, which holds all that a front end needs to draw a card or a menu."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -29,7 +29,7 @@ NO_PICTURE = N_("The map could not be drawn just now. Try again in a moment.")
 
 
 class Picker(Struct, frozen=True):
-    """A list of the server's channels or roles. The ids picked become the words of an action with this verb."""
+    """Offers a list of the server's channels or roles. The ids picked become the words of an action with this verb."""
 
     kind: Literal["channels", "roles"]
     placeholder: str
@@ -39,7 +39,7 @@ class Picker(Struct, frozen=True):
 
 
 class TurnRef(Struct, frozen=True):
-    """The save and turn that a screen's controls belong to."""
+    """Identifies the save and the turn that a screen's controls belong to."""
 
     save: int
     turn: int
@@ -51,7 +51,7 @@ class Download(Struct, frozen=True):
 
 
 class Delivery(Enum):
-    """Where a screen goes. A command has no message to replace, so there it always gets a new one."""
+    """Says where a screen goes. A slash command has no message to replace, so it always gets a new one."""
 
     REPLACE = auto()  # the message that was pressed; a new one is private unless the screen is public
     REPLACE_PRIVATE = auto()  # the same, but a public message is left as it is
@@ -60,13 +60,15 @@ class Delivery(Enum):
 
 
 class SharedCard(Struct, frozen=True):
-    """What a message that many people press is showing, so that one which has fallen behind can be found."""
+    """Says what a message that many people press is showing, so that one which is out of date can be found."""
 
     id: int
     revision: int
 
 
 class Screen(Struct, frozen=True, kw_only=True):
+    """Describes one answer as plain data. Every string is plain text, which the front end escapes."""
+
     title: str
     notice: str = ""  # why nothing happened, or what the host did
     happened: tuple[str, ...] = ()
@@ -98,12 +100,12 @@ def menu_button() -> Button:
 
 
 def notice(title: str, text: str, *buttons: Button, tone: Tone = Tone.WARY) -> Screen:
-    """A private message, which leaves the pressed card as it was."""
+    """Return a private message, which leaves the pressed card as it was."""
     return Screen(title=title, text=text, rows=button_rows(buttons), tone=tone, delivery=Delivery.PRIVATE)
 
 
 def question(title: str, text: str, confirm: Action, cancel: Action, turn_ref: TurnRef | None = None) -> Screen:
-    """Ask before something final."""
+    """Return a screen that asks for Confirm or Cancel before something final."""
     buttons = Button(_("Confirm"), confirm, tone=Tone.BAD), Button(_("Cancel"), cancel)
     return Screen(title=title, text=text, tone=Tone.WARY, rows=(buttons,), turn_ref=turn_ref, is_question=True)
 
@@ -121,7 +123,7 @@ def prompt_screen(prompt: Prompt, reopen: Action, turn_ref: TurnRef | None = Non
 
 
 def tabs(choices: Sequence[tuple[str, Action]], current: int) -> Row:
-    """One row for any number of labelled choices: buttons, or else a menu with the page that holds `current`."""
+    """Return one row for any number of choices: buttons, or else a menu with the page that holds `current`."""
     buttons = tuple(
         Button(label, action, tone=Tone.LEAD if index == current else Tone.PLAIN)
         for index, (label, action) in enumerate(choices)

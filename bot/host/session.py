@@ -22,7 +22,7 @@ START, UNDO = Action("start"), Action("undo")
 
 
 class GameUnavailable(Refused):
-    """The save is sound, but its game, or the version of it that wrote the save, is not installed."""
+    """Signals that a save is sound, but that its game, or the version that wrote it, is not installed."""
 
 
 class GameSession(Struct, frozen=True):
@@ -44,12 +44,12 @@ class GameSession(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """The name that cards call the player."""
+        """Return the name that cards call the player."""
         return isolated(self.alias or self.save.display_name)
 
     @property
     def takes_raw_lines(self) -> bool:
-        """Whether typed lines now go to the game exactly as they were typed."""
+        """Return whether typed lines now go to the game exactly as they were typed."""
         return self.game.about.literal and self.playing
 
     @property
@@ -58,7 +58,7 @@ class GameSession(Struct, frozen=True):
 
     @property
     def is_lucky(self) -> bool:
-        """Whether the game was won with a step that was not proven safe."""
+        """Return whether the game was won with a step that was not proven safe."""
         return self.save.status is Status.WON and any(grade is not Grade.SAFE for grade in self.debrief.grades)
 
     @property

@@ -23,7 +23,7 @@ def among(values: Iterable[str], typed: str) -> list[Suggestion]:
 
 
 def matching(suggestions: Iterable[Suggestion], typed: str) -> list[Suggestion]:
-    """Those that hold what was typed, the ones that start with it first."""
+    """Return the suggestions that contain what was typed, with those that start with it first."""
     typed = folded(typed)
     found = {
         each.value: each

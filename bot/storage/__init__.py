@@ -1,1 +1,1 @@
-"""All SQL and transactions, on SQLite or PostgreSQL."""
+"""Connects to SQLite or PostgreSQL, commits, migrates and backs up, and holds the tables that features share."""

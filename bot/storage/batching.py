@@ -1,4 +1,4 @@
-"""Batching and group commit: requests that arrive together share one query, or one sync to disk."""
+"""Lets requests that arrive together share one query, or one transaction and so one sync to disk."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -22,7 +22,7 @@ class _Waiting(Generic[T, R]):
 
 
 class _CallerCancelled(Exception):
-    """A caller was cancelled before the commit, and was told that nothing was written."""
+    """Signals that a caller was cancelled before the commit, and has been told that nothing was written."""
 
 
 class Batcher(Generic[T, R]):
@@ -84,7 +84,7 @@ class Batcher(Generic[T, R]):
 
 
 class TransactionBatcher(Batcher[T, R]):
-    """The same inside a transaction. A caller who is cancelled has written nothing, or else gets `CommitUnknown`."""
+    """Runs each batch in a transaction. A caller who is cancelled has written nothing, or gets `CommitUnknown`."""
 
     async def _run(self, batch: list[_Waiting[T, R]]) -> Sequence[R]:
         async with self._db.transaction() as tx:

@@ -1,4 +1,4 @@
-"""What SQLite and PostgreSQL both offer, so that a query is written once, with `?` for its values."""
+"""Defines what SQLite and PostgreSQL both offer, so that a query is written once, with `?` for its values."""
 
 from collections.abc import Sequence, Sized
 from contextlib import AbstractAsyncContextManager
@@ -11,23 +11,23 @@ Columns = tuple[tuple[str, type], ...]  # each a name, and int or str
 
 
 class CannotOpen(Exception):
-    """The message tells the operator why the database cannot be used, and what to do."""
+    """Signals that the database cannot be used. Its message tells the operator why, and what to do."""
 
 
 class Unavailable(Exception):
-    """The database is locked, full or away. Nothing was written."""
+    """Signals that the database is locked, full or away. Nothing was written."""
 
 
 class Deadlock(Unavailable):
-    """The server undid this transaction to let another through. It can be tried again at once."""
+    """Signals that the server undid this transaction to let another through. It can be tried again at once."""
 
 
 class WrongKindOfServer(Unavailable):
-    """The message says what to use in its place."""
+    """Signals that the server is of a kind that the bot cannot use. Its message says what to use instead."""
 
 
 class CommitUnknown(Exception):
-    """A commit was under way when we stopped waiting, so it may yet take effect."""
+    """Signals that a commit was under way when we stopped waiting, so it may yet take effect."""
 
 
 DATABASE_FAULTS = (Unavailable, CommitUnknown)  # the transient ones
@@ -43,7 +43,7 @@ class Connection(Protocol):
 
 class Transaction(Connection, Protocol):
     async def lock(self, key: int) -> None:
-        """Until this transaction ends, block any other, in any process, that asks for the same key."""
+        """Block every other transaction that locks the same key, in any process, until this one ends."""
 
     async def lift_timeouts(self) -> None:
         """Let the rest of this transaction take as long as maintenance needs, whatever limits the server sets."""
@@ -53,14 +53,17 @@ class Transaction(Connection, Protocol):
 
 
 class Database(Connection, Protocol):
-    """Its own queries may only read. They see what was last committed, and never wait for a writer."""
+    """Runs queries and transactions. Its own queries only read: they see the last commit, and wait for no writer."""
 
     @property
     def long_reads(self) -> Connection:
-        """For a query that reads many rows or large ones, so that no turn waits behind it."""
+        """Return the connection for a query that reads many rows or large ones, so that no turn waits behind it."""
 
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
-        """On disk when the block ends, or undone if it raises. Do nothing slow inside: on SQLite, all others wait."""
+        """Begin a transaction, which is on disk when the block ends, or is undone if the block raises.
+
+        Do nothing slow inside it: on SQLite, all other writers wait.
+        """
 
     async def tables(self) -> list[str]: ...
 
@@ -71,7 +74,7 @@ class Database(Connection, Protocol):
 
 
 class Statement(Struct, frozen=True):
-    """SQL that reads its rows from the table `batch`."""
+    """Holds SQL that reads its rows from the table `batch`, and says how a commit runs it."""
 
     sql: str
     columns: Columns
@@ -80,7 +83,7 @@ class Statement(Struct, frozen=True):
 
 
 class Write(Struct, frozen=True):
-    """One row for a statement. Rows that are committed together share one run of it."""
+    """Holds one row for a statement. Rows that are committed together share one run of it."""
 
     statement: Statement
     row: Row
@@ -97,7 +100,10 @@ def insert(table: str, shape: Columns, on_conflict: str = "DO NOTHING") -> State
 
 
 def upsert(table: str, shape: Columns, keys: int = 1) -> Statement:
-    """The first `keys` columns are the table's key."""
+    """Return a statement that inserts rows, or updates those that exist.
+
+    The first `keys` columns are the table's key.
+    """
     key = ", ".join(name for name, _ in shape[:keys])
     changed = ", ".join(f"{name} = excluded.{name}" for name, _ in shape[keys:])
     return insert(table, shape, f"({key}) DO UPDATE SET {changed}")

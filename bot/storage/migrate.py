@@ -1,4 +1,4 @@
-"""Bringing a database up to date from the numbered files in `migrations/`."""
+"""Brings a database up to date from the numbered files in `migrations/`."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
@@ -15,7 +15,7 @@ _SUMMARIES = 2  # the migration whose tables are worked out from the results bef
 
 
 class NewerSchema(CannotOpen):
-    """A later release has migrated the database."""
+    """Signals that a later release has migrated the database."""
 
 
 def scripts() -> dict[int, str]:
@@ -24,7 +24,10 @@ def scripts() -> dict[int, str]:
 
 
 async def applied(db: Snapshot) -> list[int]:
-    """The migrations that have run: none in an empty database. One that this release cannot use is refused."""
+    """Return the numbers of the migrations that have run.
+
+    Raise `CannotOpen` if this release cannot use the database.
+    """
     tables = await db.tables()
     if not tables:
         return []
@@ -75,7 +78,7 @@ async def run(tx: Transaction, numbers: Iterable[int]) -> None:
 
 
 async def _has_our_migrations_table(db: Snapshot) -> bool:
-    """Many programs have a table of this name."""
+    """Return whether the table `migrations` is ours, since many programs have one of that name."""
     rows = await db.query("SELECT * FROM migrations LIMIT 1")
     return bool(rows) and [type(value) for value in rows[0]] == [int]
 

@@ -1,4 +1,4 @@
-"""From a `DATABASE_URL` to a database that is ready for use."""
+"""Opens the database that a `DATABASE_URL` names, and makes it ready for use."""
 
 import logging
 from collections.abc import AsyncIterator

@@ -1,1 +1,1 @@
-"""The terminal front end, on the same host as Discord."""
+"""Plays the games in a terminal, on the same host that Discord uses."""

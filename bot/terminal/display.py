@@ -1,4 +1,4 @@
-"""A Screen as coloured text."""
+"""Prints a `Screen` as coloured text."""
 
 import os
 import shutil
@@ -29,7 +29,7 @@ _COLOURS: dict[Tone, str | int] = {
 
 
 def controls(screen: Screen) -> list[Button]:
-    """Every control that can be used now. A menu's option is labelled with what the menu is for, unless it is a tab."""
+    """Return every control that can be used now. A menu's options get its placeholder too, unless they are tabs."""
     found: list[Button] = []
     for row in screen.rows:
         if isinstance(row, Menu) and any(option.label == row.placeholder for option in row.options):
@@ -64,7 +64,7 @@ def _lines(screen: Screen) -> Iterator[str]:
 
 
 def _wrapped(text: str) -> str:
-    """Piped output is for programs too, which are better served by whole lines."""
+    """Return text wrapped to the terminal's width. Piped output keeps whole lines, which suit programs better."""
     if not sys.stdout.isatty():
         return printable(text)
     width = min(shutil.get_terminal_size().columns, MAX_WIDTH)
@@ -87,7 +87,7 @@ def _field(field: Field) -> str:
 
 
 def _offers(screen: Screen) -> Iterator[str]:
-    """A menu's controls are picked by number. In a game a number is a move, so there they are typed."""
+    """Yield the lines that list a screen's controls: by number in a menu, and as words in a game, where a number moves."""
     if screen.turn_ref is None:
         for index, button in enumerate(controls(screen), 1):
             yield click.style(f"  {index:>2} ", bold=True) + printable(button.label)
@@ -109,7 +109,7 @@ def _enabled(screen: Screen) -> list[Button]:
 
 
 def _as_typed(button: Button) -> str:
-    """An action's words are English. In another language its label can be typed in their place."""
+    """Return what to type for a button. Its action is in English, so in another language that is its label."""
     if current_language.get() is ENGLISH:
         return str(button.action)
     return button.label if button.action.words else usual_spelling(button.action.verb)

@@ -1,4 +1,4 @@
-"""Reading lines and answering them, from a person or from a pipe."""
+"""Reads lines from a person or from a pipe, and answers them."""
 
 import sys
 from contextlib import suppress
@@ -38,7 +38,7 @@ class Repl:
         return await self._host.serve(self._caller, lambda request: start.play(request, options))
 
     async def run(self, screen: Screen) -> None:
-        """From this screen until the input ends. A person can also leave with `quit` or `exit`."""
+        """Show a screen, and answer lines until the input ends. A person can also leave with `quit` or `exit`."""
         await self._present(screen)
         while (line := self._read("> ")) is not None:
             for_game = self._literal and not line.startswith("/")
@@ -87,7 +87,7 @@ class Repl:
         show(screen)
 
     def _read(self, prompt: str) -> str | None:
-        """It blocks the event loop, which has nothing else to do."""
+        """Return the next line, or None at the end. This blocks the event loop, which has nothing else to do."""
         if self._interactive:
             try:
                 return input(prompt).strip()

@@ -1,4 +1,4 @@
-"""Deadlines, and rate limits and locks by key. Nothing is kept for a key that is no longer in use."""
+"""Provides deadlines, and rate limits and locks by key. Nothing is kept for a key that is no longer in use."""
 
 import asyncio
 from collections import OrderedDict
@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 
 class Deadline:
-    """`asyncio.timeout` with a clock that can be paused, for waits that have limits of their own."""
+    """Works as `asyncio.timeout` does, with a clock that can be paused for waits that have limits of their own."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds, self._latest = seconds, inf
@@ -37,7 +37,7 @@ class Deadline:
             self._reschedule(now() + left)
 
     def lift(self) -> None:
-        """Never expire from now on."""
+        """Stop the deadline from ever expiring."""
         self._latest = inf
         self._reschedule(inf)
         self._is_lifted = True
@@ -65,7 +65,7 @@ class Rate(NamedTuple):
 
 
 class RateLimit:
-    """A burst, and then a steady rate, for each key (the generic cell rate algorithm). A rate of 0 lifts the limit."""
+    """Allows each key a burst, and then a steady rate (the generic cell rate algorithm). A rate of 0 allows all."""
 
     def __init__(self, burst: int, per_second: float, clock: Callable[[], float]) -> None:
         self._cost = 1 / per_second if per_second else 0.0
@@ -86,7 +86,7 @@ class RateLimit:
 
 
 class KeyedLock:
-    """`async with locks[key]:` lets those with one key through one at a time, in the order that they came."""
+    """Lets tasks with the same key through `async with locks[key]:` one at a time, in the order that they came."""
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()

@@ -1,4 +1,4 @@
-"""Work that nobody asked for, repeated for as long as the bot runs."""
+"""Repeats a job for as long as the bot runs."""
 
 import asyncio
 import logging
@@ -23,6 +23,9 @@ async def repeat(seconds: float, job: Callable[[], Awaitable[object]], *, delay:
 
 
 def is_cancelled() -> bool:
-    """A task that is cancelled during a commit gets `CommitUnknown` in place of `CancelledError`."""
+    """Return whether this task has been cancelled.
+
+    During a commit that raises `CommitUnknown`, which a job may catch.
+    """
     task = asyncio.current_task()
     return bool(task and task.cancelling())

@@ -1,4 +1,4 @@
-"""Time zones by name, and times of day in them."""
+"""Finds time zones by name, and times of day in them."""
 
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -14,7 +14,7 @@ def find_zone(name: str) -> tzinfo | None:
 
 
 def zone_name(typed: str) -> str | None:
-    """The zone meant by its name or its city, in any case. It lists every zone's file, so call it in a worker."""
+    """Return the zone that a name or a city means, in any case. It lists every zone's file, so call it in a worker."""
     wanted = "_".join(typed.casefold().split())
     names = sorted(available_timezones(), key=lambda name: ("/" not in name or name.startswith("Etc/"), name))
     whole = (name for name in names if name.casefold() == wanted)

@@ -1,4 +1,7 @@
-"""The program of a worker process: read a job from standard input, run it within its limits, and write the outcome."""
+"""Runs inside a worker process.
+
+It reads a job from standard input, runs it within its limits, and writes the outcome.
+"""
 
 import logging
 import os
@@ -39,7 +42,7 @@ class Tag(IntEnum):
 
 
 class Child(logging.Handler):
-    """It is a log handler so that a job's records reach the bot's own log."""
+    """Runs the jobs that the bot sends. It is also a log handler, so that a job's records reach the bot's own log."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,7 +71,7 @@ class Child(logging.Handler):
         self._send(Tag.LOG, pickle.dumps((record.name, record.levelno, self.format(record))))
 
     def _read(self) -> None:
-        """The pipe closes when the bot ends, however it ends. This thread sees that even in the middle of a job."""
+        """Pass messages from the bot to the main thread, and exit when the bot ends, even in the middle of a job."""
         source = sys.stdin.buffer
         while len(header := source.read(HEADER.size)) == HEADER.size:
             self._inbox.put(source.read(HEADER.unpack(header)[1]))

@@ -29,19 +29,19 @@ PICTURE_LIMITS = Limits(wait=30, optional=True)
 
 
 class Busy(Exception):
-    """A job could not start in time. Nothing was done."""
+    """Signals that a job could not start in time. Nothing was done."""
 
 
 class JobFailed(Exception):
-    """A job was stopped, or its worker died."""
+    """Signals that a job was stopped, or that its worker died."""
 
 
 class TooSlow(JobFailed):
-    """A job used all of its time."""
+    """Signals that a job used all of its time."""
 
 
 class TooLarge(JobFailed):
-    """A job used all of its memory."""
+    """Signals that a job used all of its memory."""
 
 
 class Job(Struct, frozen=True):

@@ -66,7 +66,7 @@ class Lanes:
 
     @property
     def waiting(self) -> int:
-        """The number of jobs that have no slot yet."""
+        """Return the number of jobs that have no slot yet."""
         return sum(len(entries) for lane in (self._short, self._long) for entries in lane.waiting.values())
 
     @asynccontextmanager

@@ -1,4 +1,4 @@
-"""The bot's handle on one worker process."""
+"""Starts one worker process, sends it jobs, and kills it."""
 
 import asyncio
 import logging
@@ -30,7 +30,7 @@ class Worker(Protocol):
     async def start(self) -> None: ...
 
     async def call(self, job: Job) -> bytes:
-        """The job's outcome, or `JobFailed`."""
+        """Run a job and return its outcome, or raise `JobFailed`."""
 
     async def kill(self) -> None: ...
 
@@ -102,7 +102,7 @@ class WorkerProcess:
 
 
 def _import_path() -> list[str]:
-    """This process's own path, less the working folder unless that is where this very code lives."""
+    """Return this process's import path without the working folder, unless that is where this code lives."""
     home, here = Path(__file__).resolve().parents[2], Path.cwd()
     folders = [Path(entry).resolve() for entry in sys.path]
     return [str(folder) for folder in (*folders, home) if folder != here or folder == home]

@@ -62,6 +62,6 @@ async def test_a_writer_that_is_killed_leaves_no_lock(sqlite_url, lamplighter):
     assert "has nothing called" in (await lamplighter(sqlite_url, "library", "remove", "hut"))[1]
 
 
-async def write(db, row):
+async def write(db):
     async with db.transaction() as tx:
-        await row.run(tx)
+        await tx.query("SELECT 1")

@@ -1,1 +1,1 @@
-"""A Screen as the parts of a Discord message."""
+"""Turns a `Screen` into the parts of a Discord message."""

@@ -1,4 +1,7 @@
-"""Buttons, menus and boxes. Each one's id says all that it means, so it works after any restart, on any process."""
+"""Builds buttons, menus and modals.
+
+Each one's id says all that it means, so it works after a restart, in any process.
+"""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +32,7 @@ _PLAY_CHANNELS = [*_TEXT_CHANNELS, discord.ChannelType.forum.value, discord.Chan
 
 
 class Controls(ui.View):
-    """A screen's rows, as the JSON that Discord takes. A `ui.Button` for each would cost more than the turn."""
+    """Holds a screen's rows as the JSON that Discord takes. A `ui.Button` for each would cost more than the turn."""
 
     def __init__(self, screen: Screen) -> None:
         super().__init__(timeout=None)
@@ -67,7 +70,7 @@ def modal_of(prompt: Prompt, turn_ref: TurnRef | None) -> ui.Modal:
 
 
 def read_control(data: Any) -> tuple[Action, TurnRef | None]:
-    """What a press, a pick or a submitted box asks for. An id that is not ours gives an action that nothing answers."""
+    """Return the action and the turn that a control names. An id that is not ours gives an unknown action."""
     found = _ID.fullmatch(data.get("custom_id", ""))
     if found is None:
         return Action("menu.unknown"), None
@@ -89,7 +92,7 @@ def _prefix(turn_ref: TurnRef | None) -> str:
 
 
 def _usable_rows(screen: Screen) -> Iterator[Row | Picker]:
-    """A dead button keeps its neighbours in their places. That helps neither in a row of them, nor a screen reader."""
+    """Yield the rows that have a control which works. For a screen reader, leave out disabled buttons too."""
     for row in screen.rows:
         if isinstance(row, tuple):
             if live := tuple(button for button in row if button.enabled):

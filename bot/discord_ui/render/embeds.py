@@ -1,4 +1,4 @@
-"""The words of a Screen as an embed, within Discord's limits."""
+"""Puts the words of a `Screen` into an embed, within Discord's limits."""
 
 import discord
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ _COLOURS = {
 
 
 def embed_of(screen: Screen, characters: int = MAX_TOTAL) -> tuple[discord.Embed, bool]:
-    """The embed, and whether everything fitted in it."""
+    """Return a screen's embed, and whether everything fitted in it."""
     space = _Space(characters)
     embed = discord.Embed(
         title=space.fit(escape(screen.title).replace("\n", " "), MAX_TITLE), colour=_COLOURS[screen.tone]
@@ -47,14 +47,14 @@ def without_styles(screen: Screen) -> Screen:
 
 
 def as_text(screen: Screen) -> str:
-    """All the words of a screen, for a file when they do not fit in an embed."""
+    """Return all the words of a screen, for a file when they do not fit in an embed."""
     screen = without_styles(screen)
     fields = "\n".join(f"{field.name}: {field.value}" for field in screen.fields)
     return "\n\n".join(filter(None, (screen.title, screen.notice, "\n".join(screen.happened), screen.text, fields)))
 
 
 class _Space:
-    """What is left of the characters that the parts of an embed share."""
+    """Counts how many are left of the characters that the parts of an embed share."""
 
     def __init__(self, characters: int) -> None:
         self.left = characters - 2 * MAX_FIELDS - 1  # held back for the ellipsis of each part that finds none left

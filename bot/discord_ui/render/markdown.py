@@ -1,4 +1,4 @@
-"""Styled text as Discord's markdown. The styles are the only formatting: the text itself stays text."""
+"""Turns styled text into Discord's markdown. Only the styles become formatting: the text itself stays text."""
 
 from itertools import groupby
 from textwrap import dedent
@@ -14,7 +14,7 @@ _APART = "\u200b"  # between two sets of marks, which Discord would read as one
 
 
 def markdown(text: str) -> str:
-    """Whole lines of fixed width become a code block."""
+    """Return styled text as markdown. Whole lines of fixed width become a code block."""
     lines: list[Line] = [[]]
     for style, part in styled_parts(text):
         first, *others = part.split("\n")
@@ -51,5 +51,5 @@ def _line(line: Line) -> str:
 
 
 def _code(text: str) -> str:
-    """Nothing can be escaped in code, so a backtick gives way to a letter that looks like one."""
+    """Return text for a code span. Nothing can be escaped there, so a backtick becomes a letter that looks like one."""
     return printable(text).replace("`", "ˋ")

@@ -1,4 +1,4 @@
-"""A Screen as the parts of a message, with its picture drawn."""
+"""Turns a `Screen` into a whole message, with its map drawn and its files attached."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -92,7 +92,7 @@ async def _render(chart: Chart, poster: bool, as_picture: bool, run: Runner) -> 
 
 
 def _with_words(screen: Screen, drawn: pictures.Rendering) -> Screen:
-    """What the picture could not say."""
+    """Add to a screen what its map's picture could not show: names without a font, or with no picture the map."""
     if not drawn.png:
         return replace(screen, text=f"{screen.text}\n\n{drawn.words}".strip())
     key = "\n".join(f"{label}: {isolated(shortened(name))}" for label, name in drawn.key.items())
@@ -100,7 +100,7 @@ def _with_words(screen: Screen, drawn: pictures.Rendering) -> Screen:
 
 
 def _fitted(screen: Screen) -> tuple[discord.Embed, Controls, bool]:
-    """Within the limit in bytes too. Each part may have half, or what the other leaves."""
+    """Return the embed and the controls within the limit in bytes. Each may have half, or what the other leaves."""
     (embed, whole), controls, characters = embed_of(screen), Controls(screen), MAX_TOTAL
     embed_bytes = _size(embed.to_dict())
     controls_bytes = controls.shrink_to(max(MAX_BYTES // 2, MAX_BYTES - embed_bytes))

@@ -1,4 +1,4 @@
-"""Escaping and fitting text. All that reaches Discord passes through here."""
+"""Escapes text and cuts it to fit. All text that reaches Discord passes through here."""
 
 import re
 from functools import lru_cache
@@ -19,12 +19,12 @@ _LINE_MARKER = re.compile(r"^( *)(?:([>#+-])|(\d+)([.)]))", re.MULTILINE)  # quo
 
 @lru_cache(maxsize=512)  # most of what a card says, another has just said
 def escape(text: str) -> str:
-    """Text that Discord shows as it was typed."""
+    """Return text that Discord will show exactly as it is, with no formatting, link or mention."""
     return _LINE_MARKER.sub(_escape_marker, _MARKUP.sub(r"\\\g<0>", printable(text)))
 
 
 def clip(text: str, most: int) -> str:
-    """Never between the halves of an emoji, or between a backslash and what it escapes."""
+    """Cut text to a length, never between the halves of an emoji or between a backslash and what it escapes."""
     if len(text) * 2 <= most or length(text) <= most:
         return text
     kept = text.encode("utf-16-le")[: (most - 1) * 2].decode("utf-16-le", "ignore")
@@ -33,7 +33,7 @@ def clip(text: str, most: int) -> str:
 
 
 def one_line(text: str, most: int) -> str:
-    """For the places where Discord formats nothing: labels, footers and suggestions."""
+    """Return text as one short line, for the places where Discord formats nothing: labels, footers and suggestions."""
     return clip(printable(text).replace("\n", " "), most).strip() or "…"
 
 

@@ -1,1 +1,1 @@
-"""The daily hunt: one fair cave a day for everyone, and one attempt each."""
+"""Runs the daily hunt: one fair cave a day for everyone, with one attempt each."""

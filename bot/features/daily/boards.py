@@ -1,4 +1,4 @@
-"""The daily hunt's leaderboards."""
+"""Defines the daily hunt's leaderboards."""
 
 from bot.engine import N_, Board, _, ngettext
 from bot.features.leaderboard.rankings import Entry, Ranking, Scope, summed

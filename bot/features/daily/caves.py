@@ -1,4 +1,4 @@
-"""Each date's cave, and who has had their attempt at it."""
+"""Chooses each date's cave, and names each player's attempt at it."""
 
 from datetime import date
 
@@ -12,6 +12,10 @@ CAVERNS = ("cavern", "beads", "ribbon", "net", "cavern", "ribbon", "net")  # fro
 
 
 async def cave_of(services: Services, day: date) -> tuple[MapChoice, Setup]:
+    """Return the map and the setup of a day's hunt.
+
+    Its dice are keyed, so they cannot be worked out from the source.
+    """
     rotates = day.isoformat() > (await installation.get(services.db, "one_cavern_until") or "")
     name = CAVERNS[day.weekday() if rotates else 0]
     dice = Dice("daily-" + await installation.keyed_hash(services.db, f"cave {day}"))
@@ -19,4 +23,5 @@ async def cave_of(services: Services, day: date) -> tuple[MapChoice, Setup]:
 
 
 async def attempt_mark(services: Services, day: date, player_id: int) -> str:
+    """Return the keyed hash that stands for one player's attempt on one day."""
     return await installation.keyed_hash(services.db, f"attempt {day} {player_id}")

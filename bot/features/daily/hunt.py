@@ -1,4 +1,4 @@
-"""Entering a day's hunt: today's for a rank, or a past day's without one."""
+"""Enters a player in a day's hunt: today's for a rank, or a past day's without one."""
 
 from contextlib import suppress
 from datetime import date
@@ -27,7 +27,7 @@ FIRST_DAY = date(2020, 1, 1)
 
 
 async def play(request: Request, words: str = "") -> Screen:
-    """A day's hunt, by default today's, wherever the player has got to in it."""
+    """Start or resume a day's hunt, by default today's."""
     request.require_play_channel()
     day = _day(request, words)
     save = await saves.daily(request.db, request.caller.id, day.isoformat())
@@ -44,7 +44,7 @@ async def play(request: Request, words: str = "") -> Screen:
 
 
 async def play_again(request: Request, words: str) -> Screen:
-    """A past day's finished hunt makes way for a new one. Its result stays."""
+    """Replace a past day's finished hunt with a new one. Its result stays."""
     day = _day(request, words)
     save = await saves.daily(request.db, request.caller.id, day.isoformat())
     if save and _is_over(save) and day < request.today:
@@ -79,7 +79,7 @@ def _enrolment(request: Request) -> list[Write]:
 
 
 async def _enter(request: Request, day: date, mark: str) -> Screen:
-    """A past day uses up that date's attempt too, since it may still be today in another server."""
+    """Start a day's hunt. A past day uses up that date's attempt too, since it may still be today in another server."""
     caller, past = request.caller, day < request.today
     where, setup = await caves.cave_of(request.services, day)
     game = request.catalog.find(caves.GAME, caves.MODE)
@@ -100,6 +100,7 @@ async def _enter(request: Request, day: date, mark: str) -> Screen:
 
 
 async def refresh_posts(request: Request, turn: PendingTurn) -> PendingTurn:
+    """Have the daily posts of a player's servers drawn again when their hunt begins or ends."""
     save = turn.session.save
     if save.daily and (save.revision == 0 or not turn.session.playing):
         return turn.with_writes(daily_posts.stale_for_hunter(request.caller.id))

@@ -1,4 +1,4 @@
-"""Sending the daily post once a day, in the servers that asked for it, and keeping it up to date.
+"""Sends the daily post to the servers that asked for it, and keeps it up to date.
 
 A post stays due until Discord has taken it, so a process that is killed while sending tries again when it is back.
 Every try has the same nonce, by which Discord drops a message that it already has.
@@ -36,7 +36,7 @@ _PERMISSIONS = {
 
 
 def explain_fault(fault: str) -> str:
-    """What to tell an admin of a fault that `Undeliverable` gave."""
+    """Return words for an admin about a fault that `Undeliverable` gave."""
     match fault.partition(" "):
         case ("gone", _, _):
             return _("That channel no longer exists.")

@@ -1,4 +1,4 @@
-"""What the daily post says."""
+"""Builds the card of the daily post."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -47,7 +47,7 @@ def _first_places(wins: Sequence[Entry]) -> str:
 
 
 async def _server_streak(scope: Scope) -> int:
-    """Days in a row on which a member won. Today does not break it until it is over."""
+    """Return on how many days in a row a member has won. Today does not break the streak until it is over."""
     length, latest = 0, scope.today
     while True:
         days: list[date] = [latest - back * DAY for back in range(_DAYS_PER_READ)]

@@ -1,4 +1,4 @@
-"""A direct message on each day that a player has not yet hunted, for those who ask.
+"""Sends a direct message on each day that a player has not yet hunted, to those who ask.
 
 A reminder is claimed before it is sent. So a process killed in between loses one, and none is ever doubled.
 """
@@ -34,7 +34,7 @@ async def button(request: Request) -> Button:
 
 
 async def choose(request: Request, words: str) -> Screen:
-    """It comes at the hour at which it was asked for, which is likely one that suits the player."""
+    """Turn a player's reminder on or off. It comes at about the hour when it was asked for, which likely suits them."""
     if words == "off":
         async with request.db.transaction() as tx:
             await reminders.delete(tx, request.caller.id)

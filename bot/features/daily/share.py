@@ -1,4 +1,4 @@
-"""A hunt as a story for the channel. It names no cave, direction or kind of hazard, so it spoils nothing."""
+"""Tells a hunt as a row of squares for the channel. It names no cave, direction or hazard, so it spoils nothing."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from bot.storage.tables.saves import Status
 
 
 class Step(Enum):
-    """Its symbol, and what that means."""
+    """Names a kind of step in a hunt. Its value is its symbol and what that means."""
 
     QUIET = "🟩", N_("a quiet cave")
     WARNED = "🟦", N_("a warning")

@@ -1,1 +1,1 @@
-"""Who leads in a server. Only unaided solo games rank."""
+"""Shows who leads in a server. Only solo games without a hint, a cheat or a chosen seed are ranked."""

@@ -1,4 +1,4 @@
-"""`/leaderboard`, over the boards that games and other features declare."""
+"""Answers `/leaderboard`, with the boards that games and other features declare."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -44,13 +44,13 @@ class Leaderboard:
         raise Refused(sentences(unknown, _("Choose {choices}.", choices=listed(self.keys, "or"))))
 
     async def pressed(self, request: Request, words: str = "") -> Screen:
-        """`words` are a board's key, perhaps a period, and perhaps a page."""
+        """Show the board that a button names. Its words are the board's key, and perhaps a period and a page."""
         key, *rest = words.split() or [""]
         period = next((word for word in rest if word in _PERIODS), ALL_TIME)
         return await self.show(request, key, period, number_in(rest[-1] if rest else "", 1))
 
     async def show(self, request: Request, key: str | None, period: str = ALL_TIME, wanted: int = 1) -> Screen:
-        """With no key: the first board that has this period."""
+        """Show a page of a board. With no key, it is the first board that has this period."""
         if request.caller.guild is None:
             text = _("Leaderboards belong to servers that have added the bot. Your own record is in /profile.")
             return Screen(title=_("Leaderboard"), text=text)
@@ -70,7 +70,7 @@ class Leaderboard:
         return replace(screen, rows=(*rows, *screen.rows))
 
     async def post(self, request: Request, key: str | None, period: str) -> Screen:
-        """For the whole channel. A press on it opens the board in private."""
+        """Show a board to the whole channel. A press on it opens the board in private."""
         request.require_admin()
         self.find(request, key or self.keys[0])  # a refusal is for the admin alone
         with using(request.shared_language):

@@ -1,4 +1,4 @@
-"""What an ending says of the player's best and their place."""
+"""Adds the player's best result and their place to a game's last card."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,7 @@ def score_in_words(about: About, score: int) -> str:
 
 
 def _best(about: About, result: Result, bests: Sequence[Best]) -> str:
-    """Among games of the same kind: on this map, or else daily hunts."""
+    """Return the player's best score in words, among their games on this map or else among their daily hunts."""
     alike = [it for it in bests if (it.game, it.mode, it.daily) == (result.game, result.mode, bool(result.daily))]
     old = best_of(about, [it for it in alike if it.daily or it.map_name == result.map_name])
     counts = not result.aided and (result.outcome == "won" or not about.low_score_leads)
@@ -48,7 +48,7 @@ def _best(about: About, result: Result, bests: Sequence[Best]) -> str:
 
 
 async def _place(request: Request, session: GameSession, result: Result) -> str:
-    """On the board that this game counts for, or else among this month's best games on its map."""
+    """Return the player's place in words: on the board that this game counts for, or else on its map this month."""
     game, chosen, scope = session.game, request.settings.featured, Scope.of(request, month_of(request.now))
     board = featured.ranking(request)
     is_featured = chosen and (chosen.game, chosen.mode, chosen.map_name) == (result.game, result.mode, result.map_name)

@@ -1,4 +1,4 @@
-"""A map that an admin has featured for a week, and its board."""
+"""Lets an admin feature a map for a week, with a board of its own."""
 
 from functools import partial
 
@@ -20,7 +20,7 @@ SECONDS = 7 * 86_400
 
 
 def ranking(request: Request) -> Ranking | None:
-    """The board stays after its week, until another map is featured."""
+    """Return the featured map's board, if there is one. It stays after its week, until another map is featured."""
     chosen = request.settings.featured
     game = request.catalog.by_key.get((chosen.game, chosen.mode)) if chosen else None
     if not (chosen and game):
@@ -33,7 +33,7 @@ def ranking(request: Request) -> Ranking | None:
 
 
 def play_buttons(request: Request) -> tuple[Button, ...]:
-    """One while a map is featured, and otherwise none."""
+    """Return a button that plays the featured map, or no button if none is featured now."""
     chosen = request.settings.featured
     game = request.catalog.by_key.get((chosen.game, chosen.mode)) if chosen else None
     if not (chosen and game and request.now < chosen.until):

@@ -1,4 +1,4 @@
-"""Boards as lists of players in order, with a server's strikes, resets and bars applied."""
+"""Reads boards as lists of players in order, with a server's strikes, resets and bars applied."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import date
@@ -23,7 +23,7 @@ class Entry(Struct, frozen=True):
 
 
 class Scope(Struct, frozen=True):
-    """Whose board, and of when."""
+    """Says which server's board is wanted, and for which period."""
 
     db: Connection
     guild_id: int
@@ -78,14 +78,14 @@ def summed(board: Board, what: standings.Summed) -> Ranking:
 
 
 def of_game(catalog: Catalog, game: AnyGame) -> list[Ranking]:
-    """The boards that this mode of a game declares."""
+    """Return the boards that this mode of a game declares."""
     name = game.about.name
     modes = [mode for each, mode in catalog.by_key if each == name]
     return [summed(it, standings.Summed(name, it.modes or modes, not it.sums_scores)) for it in game.boards]
 
 
 async def best_games(scope: Scope, game: AnyGame, map_name: str, span: tuple[int, int]) -> list[Entry]:
-    """Each player's best on one map. A value is whether it was won, its score and its actions."""
+    """Return each player's best game on one map. An entry's value is whether it was won, its score and its turns."""
     where, low = (game.about.name, game.about.mode, map_name), game.about.low_score_leads
     rows = await standings.bests(scope.db, scope.guild_id, where, span, low_score_leads=low)
     return scope.without_barred(Entry(row[0], row[1], (row[2] == "won", row[3], row[4])) for row in rows)

@@ -1,1 +1,1 @@
-"""A server's maps: checking, uploading, listing and managing them."""
+"""Checks, uploads, lists and manages a server's maps."""

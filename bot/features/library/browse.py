@@ -1,4 +1,4 @@
-"""`/maps`: the list, and one map's page."""
+"""Answers `/maps`, with the list of maps and a page for each."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -39,7 +39,7 @@ async def list_maps(request: Request, words: str = "") -> Screen:
 
 
 async def show_map(request: Request, name: str) -> Screen:
-    """Anyone can play from here. Only a manager sees the picture, which would spoil the map."""
+    """Show a map's page. Anyone can play from it, but only a manager sees the picture, which would spoil the map."""
     where = await request.maps.find(name)
     content = await where.content(request.services.contents)
     version = (await request.maps.uploaded()).get(name)
@@ -73,7 +73,7 @@ async def show_map(request: Request, name: str) -> Screen:
 
 
 def play_rows(catalog: Catalog, name: str, names: Iterable[str]) -> tuple[Row, ...]:
-    """A game that has its own kind of content comes first, since the file was made for it."""
+    """Return a Play button for each game. One with its own kind of content is first: the file was made for it."""
     games = sorted((catalog.find(it) for it in names if it in catalog.names), key=lambda it: it.content_type is World)
     buttons = [
         Button(_("Play {game}", game=_(it.about.name)), start_action(it.about, name), tone=Tone.LEAD) for it in games

@@ -1,4 +1,4 @@
-"""All that `/loadmap` and `lamplighter check` say of a file: how it reads, and which games can play it."""
+"""Checks a file for `/loadmap` and `lamplighter check`: how it reads, and which games can play it."""
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ MAX_CREDIT = 80  # characters of a title or an author, in a list of maps
 
 
 class Report(Struct, frozen=True):
-    """A file that reads but fails its proof has both `content` and `errors`."""
+    """Holds all that was found in a file. One that can be read but fails its proof has both `content` and `errors`."""
 
     format: str
     content: Content | None = None
@@ -29,7 +29,7 @@ class Report(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
-    """A report as a worker returns it, ready to show and to store."""
+    """Holds a report as a worker returns it, ready to show and to store."""
 
     text: str
     packed: worlds.StoredContent | None
@@ -83,7 +83,7 @@ def _font_warnings(content: Content) -> list[Problem]:
 
 
 def _is_related(game: AnyGame, content: Content) -> bool:
-    """Whether anyone might expect the game to play this kind of content."""
+    """Return whether anyone might expect the game to play this kind of content."""
     related = isinstance(content, game.content_type) or issubclass(game.content_type, type(content))
     return related and bool(game.about.default_map)
 
@@ -111,7 +111,7 @@ def room_count(content: Content | None) -> int:
 
 
 def summary_lines(report: Report) -> list[str]:
-    """What was read and what it suits, as plain text. It quotes the map, so a front end must escape it."""
+    """Return lines that say what was read and which games it suits. They quote the map, so escape them."""
     if report.content is None:
         opening = "Not read as any format" if report.format == UNKNOWN else f"Read as the {report.format} format"
         return [f"{opening}: {counted(len(report.errors), 'error')}."]
@@ -121,7 +121,7 @@ def summary_lines(report: Report) -> list[str]:
 
 
 def report_lines(report: Report) -> list[str]:
-    """The whole report: the summary, then every error and warning."""
+    """Return the whole report as lines: the summary, and then every error and warning."""
     lines = summary_lines(report)
     for noun, problems in (("error", report.errors), ("warning", report.warnings)):
         if problems:

@@ -1,4 +1,4 @@
-"""What a manager can do with a map: take its file, go back a version, remove it."""
+"""Lets a manager download a map, go back to an earlier version of it, or remove it."""
 
 import re
 from contextlib import suppress
@@ -15,7 +15,7 @@ from bot.workers.pool import SHARED
 
 
 def managed_guild(request: Request) -> int:
-    """Checked on every press too, since Discord's own permission for a command is only a default."""
+    """Return the server's id, or raise `Refused` unless the caller manages its maps. Call it for every press too."""
     if request.caller.guild is None:
         raise Refused(_("Maps belong to servers. Use this in a server that has added the bot."))
     if not request.manages_maps:
@@ -32,7 +32,7 @@ async def download(request: Request, name: str) -> Screen:
 
 
 async def quest_starter(request: Request, name: str) -> Screen:
-    """With a map's name, it starts from that map's rooms."""
+    """Send a quest file to start writing from. Given a map's name, it has that map's rooms."""
     content = None
     if name:
         managed_guild(request)

@@ -1,4 +1,4 @@
-"""`/loadmap`: check the upload's limits, read it in a worker, then store it and report."""
+"""Answers `/loadmap`. It checks the upload's limits, reads it in a worker, stores it and reports on it."""
 
 import asyncio
 import logging
@@ -178,7 +178,7 @@ async def _store(request: Request, upload: _Checked) -> int:
 async def add_version(
     tx: Connection, guild: int, name: str, filename: str, verdict: Verdict, now: int, *, draft: bool = False
 ) -> int:
-    """Returns its number."""
+    """Store a checked file as a map's next version, and return the version's number."""
     assert verdict.packed
     version = maps.Version(
         guild_id=guild,

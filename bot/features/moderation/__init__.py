@@ -1,1 +1,1 @@
-"""What an admin can do about a cheat or a nuisance, and how to undo it."""
+"""Lets an admin deal with a cheat or a nuisance, and undo that."""

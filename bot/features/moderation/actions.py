@@ -1,4 +1,4 @@
-"""`/moderate`: striking a result, resetting a board and barring a member. Each is a row, undone by deleting it."""
+"""Answers `/moderate`. A strike, a reset or a bar is one row, and deleting the row undoes it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -39,7 +39,7 @@ class Moderation:
         }
 
     async def strike(self, request: Request, player_id: int, name: str) -> Screen:
-        """Today's daily result, if there is one. The answer offers their other results."""
+        """Strike a member's daily result of today, if they have one. The answer offers their other results."""
         found = await results.on_boards(request.db.long_reads, request.require_admin(), player_id, MAX_OPTIONS)
         if todays := next((it for it in found if it.daily == request.today.isoformat()), None):
             return await self._strike(request, todays)
@@ -139,7 +139,7 @@ class Moderation:
 
 
 async def _add(request: Request, kind: Kind, **columns: Any) -> Sanction:
-    """Of two alike, as from a double press, the first stands."""
+    """Store a sanction and return it. If the same one is there already, as after a double press, return that."""
     guild, sanction_id = request.require_admin(), saves.new_id(request.services.clock())
     new = Sanction(id=sanction_id, guild_id=guild, kind=kind, made_at=request.now, **columns)
     async with request.db.transaction() as tx:

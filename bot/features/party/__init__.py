@@ -1,1 +1,1 @@
-"""Party play: ways for a group to choose a game's next action. No game knows of it."""
+"""Lets a group choose a game's next action together. No game knows of this."""

@@ -1,4 +1,4 @@
-"""The buttons, fields and footer that a party's cards share."""
+"""Builds the buttons, the fields and the footer that a party's cards share."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -89,7 +89,7 @@ def last_fields(state: PartyState) -> list[Field]:
 
 
 def labels_of(session: GameSession, actions: Sequence[Action]) -> list[str]:
-    """What each action's control says, or else the words that were typed."""
+    """Return the label of each action's control, or else the words that were typed."""
     game, content, state = session.game, session.content, session.state
     labels = {UNDO: _("Undo")} | {it.action: it.label for it in buttons_in(game.scene(content, state, "").rows)}
     if not labels.keys() >= set(actions):

@@ -1,4 +1,4 @@
-"""What a party looks like: the one public card, and the private views of it."""
+"""Builds the card of a shared game: the public one, and a member's private view of it."""
 
 from msgspec.structs import replace
 
@@ -76,7 +76,7 @@ def _party_fields(state: PartyState) -> list[Field]:
 
 
 def _vote_fields(state: PartyState) -> list[Field]:
-    """The last vote's outcome, until the next has a ballot."""
+    """Return the fields of the vote under way. Until it has a ballot, they also show how the last one went."""
     tally = state.tally
     lines = [
         ngettext("{choice}: {count} vote", "{choice}: {count} votes", len(choice.voters), choice=label)

@@ -1,4 +1,4 @@
-"""Joining a party, leaving it, and being removed. Each function returns the party as it would then be."""
+"""Lets members join, leave and be removed. Each function returns the party as it would then be."""
 
 from msgspec.structs import replace
 
@@ -28,7 +28,7 @@ async def leave(request: Request, state: PartyState) -> PartyState:
 
 
 async def take_out(request: Request, player_id: int, state: PartyState) -> PartyState:
-    """For someone who is barred from the server's parties. They may join again if that is lifted."""
+    """Take out someone who is barred from the server's parties. They may join again if the bar is lifted."""
     member = state.member(player_id)
     if member is None:
         return state
@@ -51,7 +51,7 @@ async def remove(request: Request, player_id: int, state: PartyState) -> PartySt
 
 
 async def _with_presence(request: Request, state: PartyState, member: Member, presence: Presence) -> PartyState:
-    """Whoever goes takes their ballot along and hands on their turn. Those who stay may now be a majority."""
+    """Bring a member in or take them out. Whoever goes loses their ballot, and their turn passes on."""
     after = state.with_member(replace(member, presence=presence, ballot=None, missed=0))
     if after.next_to_play is not state.next_to_play or (after.party.mode is Mode.TURNS and not state.party.deadline):
         after = after.waiting_on(after.party.next_place, request.now)

@@ -1,4 +1,4 @@
-"""The private panel behind a party's Options button."""
+"""Builds the private panel behind a party's Options button."""
 
 from bot.engine import Action, Button, Tone, _, sentences
 from bot.features.party import card_parts as parts
@@ -10,7 +10,7 @@ from bot.host.session import GameSession
 
 
 def options_panel(request: Request, state: PartyState, session: GameSession, *, is_chosen: bool) -> Screen:
-    """`is_chosen` says that the caller's commands come here even while they have a solo game under way."""
+    """Return the panel. `is_chosen` says that the caller's commands come here even while they have a solo game."""
     game, party = session.game, state.party
     has_game = not state.is_race or session.save.id != party.id  # a race's deal is not played itself
     shared_and_open = not state.is_race and not party.ended

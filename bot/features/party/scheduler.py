@@ -1,4 +1,4 @@
-"""What a party needs when nobody presses: its deadlines, edits of its card, and the message that ends a race.
+"""Does what a party needs when nobody presses: it keeps deadlines, edits the card, and announces a race's end.
 
 Answers can reach Discord in any order, so a card is trusted only if its last write was sent after every other had
 finished, and showed the party's present revision. Any other card is edited. The revision that is known to be shown is
@@ -41,7 +41,7 @@ _Job = Callable[[int], Awaitable[None]]  # on the party with this id
 
 
 class _CardWrite(Struct, frozen=True):
-    """The last write to a party's card."""
+    """Records the last write to a party's card."""
 
     message_id: int
     revision: int | None  # None if it may have failed or been overtaken
@@ -76,7 +76,7 @@ class PartyScheduler:
             self._sleep.reschedule(self._wake_at)
 
     def card_written(self, card: SharedCard, message_id: int, began: float, *, succeeded: bool = True) -> None:
-        """A public message was given this card, by a request that was sent at `began` on the monotonic clock."""
+        """Note that a public message was given this card, by a request sent at `began` on the monotonic clock."""
         self._wake_soon()
         last = self._writes.get(card.id)
         alone = last is None or last.at <= began
@@ -84,7 +84,7 @@ class PartyScheduler:
         self._writes[card.id] = _CardWrite(message_id, revision, time.monotonic())
 
     async def posted(self, party_id: int, message_id: int) -> None:
-        """This message is now the party's card, unless a newer one is. The one before loses its controls."""
+        """Make this message the party's card, unless a newer one is. The card before it loses its controls."""
         old = await party_cards.find(self._db, party_id)
         if old is None or message_id <= (old.message_id or 0):
             return
@@ -126,7 +126,7 @@ class PartyScheduler:
             await asyncio.wait(self._jobs.values())
 
     async def aclose(self) -> None:
-        """Whatever was cut short is still due in the database."""
+        """Cancel the jobs under way. Whatever they had not finished is still due in the database."""
         jobs = list(self._jobs.values())
         for job in jobs:
             job.cancel()
@@ -136,7 +136,7 @@ class PartyScheduler:
         self.wake_within(DEBOUNCE)
 
     def _start(self, work: _Job, party_id: int) -> None:
-        """One job of a kind for a party, so that a slow edit delays no deadline and no other party."""
+        """Start a job, unless the party has one of that kind. So a slow edit delays no deadline and no other party."""
         key = work, party_id
         if key not in self._jobs:
             self._jobs[key] = job = asyncio.create_task(self._guarded(work, party_id))
@@ -188,7 +188,7 @@ class PartyScheduler:
             await self._mark_shown(party_id, message.revision, write)
 
     async def _announce(self, message: CardMessage) -> None:
-        """Where it cannot be posted, the race's own card has the result and the same button."""
+        """Post the message that ends a race. If that is refused, the race's own card still has the result."""
         state = await self._parties.current(message.id)
         assert state.rules.announcement
         screen = state.rules.announcement(state)
@@ -198,7 +198,7 @@ class PartyScheduler:
             await party_cards.mark_announced(tx, message.id)
 
     async def _mark_shown(self, party_id: int, revision: int, write: _CardWrite | None) -> None:
-        """This revision needs no more edits."""
+        """Record that the card needs no more edits for this revision."""
         async with self._db.transaction() as tx:
             await party_cards.mark_shown(tx, party_id, revision)
         if write and self._writes.get(party_id) is write:

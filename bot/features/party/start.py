@@ -1,4 +1,4 @@
-"""`/party start`."""
+"""Opens a party, for `/party start`."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ MODES = tuple(mode.value for mode in Mode)
 
 
 class Duration(Struct, frozen=True):
-    """In seconds."""
+    """Holds the shortest, the usual and the longest wait of one mode, in seconds."""
 
     least: int
     usual: int
@@ -58,7 +58,7 @@ class PartyOptions(Struct, frozen=True, kw_only=True):
 
     @property
     def chosen_mode(self) -> Mode:
-        """The mode that was named, or else the one that the other options imply."""
+        """Return the mode that was named, or else the one that the other options imply."""
         return Mode(self.mode or (Mode.RACE if self.has_lobby else Mode.ANYONE))
 
 

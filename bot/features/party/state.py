@@ -1,4 +1,4 @@
-"""A party as it stands: its members, its game, and what follows from them. Nothing here waits or writes."""
+"""Describes a party as it stands: its members, its game, and what follows from them. Nothing here waits or writes."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
@@ -21,14 +21,14 @@ REMEMBERED_REQUESTS = 10  # of each member
 
 
 class Choice(Struct, frozen=True):
-    """An action with ballots for it."""
+    """Holds an action and the members who have voted for it."""
 
     action: Action
     voters: tuple[Member, ...]  # the earliest first
 
 
 class LastEvent(Struct, frozen=True, omit_defaults=True):
-    """What a member last did, as it is stored in `Party.deed`."""
+    """Records what a member last did. It is stored in `Party.deed`."""
 
     kind: Literal["chose", "failed", "passed", "skipped", "absent", "ended", "rewound", "cheated", "scouted", "won"]
     action: str = ""
@@ -48,6 +48,8 @@ class PartyRules(Struct, frozen=True, kw_only=True):
 
 
 class PartyState(Struct, frozen=True):
+    """Holds a party's rows and its game. Its `with_` methods return a changed copy."""
+
     party: Party
     members: tuple[Member, ...]  # by place, and with those who have left
     session: GameSession  # in a race, the opening that each racer's game is a copy of
@@ -73,7 +75,7 @@ class PartyState(Struct, frozen=True):
 
     @property
     def active(self) -> list[Member]:
-        """Those whom the party waits for. An idle member is one again with their next press."""
+        """Return the members whom the party waits for. An idle member is active again with their next press."""
         present = self.present
         return [member for member in present if member.missed < IDLE_AFTER] or present
 
@@ -84,7 +86,7 @@ class PartyState(Struct, frozen=True):
 
     @property
     def tally(self) -> list[Choice]:
-        """The leading choice first. Of two that tie, the one with the earliest ballot leads."""
+        """Return the choices that have ballots, the leading one first. The earliest ballot breaks a tie."""
         voters: dict[str, list[Member]] = {}
         for member in sorted(self.present, key=lambda each: each.acted):
             if member.ballot:
@@ -94,7 +96,7 @@ class PartyState(Struct, frozen=True):
 
     @property
     def majority(self) -> int:
-        """The number of ballots that act at once. One is never enough while the party has another member."""
+        """Return how many ballots act at once. One is never enough while the party has another member."""
         return max(len(self.active) // 2 + 1, min(len(self.present), 2))
 
     @property
@@ -128,7 +130,7 @@ class PartyState(Struct, frozen=True):
         return member
 
     def newcomer(self, caller: Caller) -> Member:
-        """A row for someone who has none yet, and is not in the party until they join."""
+        """Return a row for someone who has none yet. They are not in the party until they join."""
         place = self.members[-1].place + 1 if self.members else 0
         return Member(party_id=self.party.id, player_id=caller.id, name=caller.name, place=place, presence=Presence.OUT)
 
@@ -161,7 +163,7 @@ class PartyState(Struct, frozen=True):
         return replace(self.with_party(deadline=None), members=tuple(cleared))
 
     def with_turn_deadline(self) -> "PartyState":
-        """A turn is timed only while someone else could take it, so a party that all have left comes to rest."""
+        """Return the party with its turn timed, but only while someone else could take that turn."""
         awaited, party = self.next_to_play, self.party
         if party.mode is not Mode.TURNS or party.ended:
             return self

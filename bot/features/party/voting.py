@@ -1,4 +1,4 @@
-"""How a party picks the next action of the game that it shares. Each function returns the party as it would be."""
+"""Picks the next action of a shared game. Each function returns the party as it would then be."""
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ LONE_VOTE_SECONDS = 10  # the longest vote when all the other members are idle: 
 
 
 class NoTurn(Exception):
-    """The game answered with an aside, which is for the caller alone."""
+    """Signals that the game answered with an aside, which is for the caller alone."""
 
     def __init__(self, aside: Aside) -> None:
         self.aside = aside
@@ -44,7 +44,7 @@ async def choose(request: Request, state: PartyState, action: Action) -> PartySt
 
 
 async def count(services: Services, state: PartyState) -> PartyState:
-    """Act on a majority, and call off a vote that has no ballots left."""
+    """Play the leading choice if it has a majority, and call off a vote that has no ballots left."""
     tally = state.tally
     if not tally:
         return state.without_ballots()
@@ -52,7 +52,7 @@ async def count(services: Services, state: PartyState) -> PartyState:
 
 
 async def expire(services: Services, state: PartyState) -> PartyState:
-    """The deadline has passed."""
+    """Skip the absent player, or play the leading choice, now that the deadline has passed."""
     if state.party.mode is Mode.TURNS:
         absent = state.next_to_play
         if absent is None:
@@ -100,7 +100,7 @@ def _cast(request: Request, state: PartyState, member: Member, action: Action) -
 
 
 async def _play_winner(services: Services, state: PartyState, choice: Choice) -> PartyState:
-    """In the name of whoever proposed it."""
+    """Play the choice that won a vote, in the name of the member who proposed it."""
     first = choice.voters[0]
     request = await services.new_request(Caller(id=first.player_id, name=first.name, guild=state.party.guild_id))
     try:

@@ -1,1 +1,1 @@
-"""Starting, resuming and sharing games, and the main menu."""
+"""Starts and resumes solo games, and shows the main menu."""

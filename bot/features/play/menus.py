@@ -1,4 +1,4 @@
-"""The main menu and help. Both start a game, or go back to the last one, in one press."""
+"""Shows the main menu and help. Both start a game, or go back to the last one, in one press."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -64,7 +64,10 @@ async def help_menu(request: Request, words: str = "") -> Screen:
 
 
 async def _page_of_games(request: Request, verb: str, words: str) -> tuple[Sequence[AnyGame], list[Button]]:
-    """One mode of each game: the last that the player finished, or else the featured one. And a button for more."""
+    """Return one page of games, and a button for the next.
+
+    Each game is in the mode that the player last finished, or else in its featured one.
+    """
     catalog, played = request.catalog, await totals.of_player(request.db, request.caller.id)
 
     def preference(game: AnyGame) -> tuple[int, bool]:

@@ -1,4 +1,4 @@
-"""`/saves`: a player's games, to resume or delete."""
+"""Answers `/saves`, which lists a player's games to resume or delete."""
 
 from bot.engine import N_, Action, Button, Menu, Refused, _, sentences, shortened
 from bot.engine.i18n import labelled

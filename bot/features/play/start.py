@@ -1,4 +1,4 @@
-"""`/play`: resuming a game, or starting one beside the others."""
+"""Answers `/play`, which resumes a game or starts one beside the others."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -55,7 +55,7 @@ async def play(request: Request, options: PlayOptions) -> Screen:
 
 
 async def start_pressed(request: Request, words: str) -> Screen:
-    """A button that starts a game. Its words are the game, the mode and perhaps a map."""
+    """Start the game that a button names. Its words are the game, the mode and perhaps a map."""
     game, mode, *where = words.split(" ", 2)
     return await _start_once(request, PlayOptions(game=game, mode=mode, map=where[0] if where else None))
 
@@ -120,7 +120,7 @@ def _why_not_public(request: Request) -> str:
 
 
 async def _game_for(request: Request, options: PlayOptions) -> AnyGame | None:
-    """The game named, or else the one that the other options point to."""
+    """Return the game that was named, or else the one that the other options point to, if only one does."""
     catalog = request.catalog
     if options.game:
         return catalog.find(options.game, options.mode)

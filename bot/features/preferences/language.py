@@ -1,4 +1,4 @@
-"""`/language`: a player's choice of language, and what is known of the one that their Discord has."""
+"""Answers `/language`, and remembers the language of each player's Discord."""
 
 from bot.engine import Action, Button, Menu, Refused, _, listed, sentences, shortened
 from bot.engine.languages import Language, find_language, installed_language, languages, using
@@ -25,7 +25,7 @@ def suggestions(typed: str) -> list[Suggestion]:
 
 
 def read_choice(words: str) -> Language | None:
-    """By its code or its name. None stands for Discord's."""
+    """Return the language with this code or name, or None for "as in Discord"."""
     if folded(words) in (AUTO, folded(_("As in Discord"))):
         return None
     named = (it for it in languages().values() if folded(words) in (folded(it.name), folded(it.name).split()[0]))
@@ -36,7 +36,7 @@ def read_choice(words: str) -> Language | None:
 
 
 async def choose(request: Request, words: str) -> Screen:
-    """With no words, it shows the choice as it stands."""
+    """Store a player's choice of language and show it. With no words, only show it."""
     chosen = request.player.language
     if words.strip():
         chosen = language.code if (language := read_choice(words)) else ""
@@ -53,7 +53,10 @@ async def choose(request: Request, words: str) -> Screen:
 
 
 def _discord_language(request: Request) -> list[Write]:
-    """A direct message does not say what language its writer's Discord has, and a reminder answers nothing."""
+    """Return the write that stores the language of the caller's Discord, if it has changed.
+
+    Direct messages and reminders need it, because Discord gives no language with those.
+    """
     if not request.caller.locale:
         return []
     language = find_language(request.caller.locale)

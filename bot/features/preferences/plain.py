@@ -1,4 +1,4 @@
-"""`/plain`: a player's choice of cards for a screen reader."""
+"""Answers `/plain`, which gives a player cards that suit a screen reader."""
 
 from bot.engine import Action, Button, _, sentences
 from bot.host.request import Request
@@ -7,7 +7,7 @@ from bot.storage.tables import players
 
 
 def switch(plain: bool) -> Button:
-    """The button that changes the mode from what it is."""
+    """Return the button that turns plain mode off if it is on, and otherwise on."""
     if plain:
         return Button(_("Turn plain mode off"), Action("plain.set", "off"))
     return Button(_("Turn plain mode on"), Action("plain.set", "on"))

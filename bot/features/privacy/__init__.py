@@ -1,1 +1,1 @@
-"""A player's own data: exporting it, deleting it, and not keeping it longer than needed."""
+"""Exports and deletes a player's own data, and keeps no data longer than it is needed."""

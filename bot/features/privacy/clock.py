@@ -1,4 +1,4 @@
-"""The time that deletions go by. A clock can be wrong for a while, and what is deleted cannot be brought back."""
+"""Provides the time that deletions go by. A clock can be wrong for a while, and what is deleted cannot come back."""
 
 import logging
 
@@ -13,7 +13,7 @@ _KEY = "trusted_time"
 
 
 async def trusted_time(tx: Transaction, now: int, running_for: int) -> int:
-    """`now`, unless the clock has jumped ahead: that is believed only once the bot has run with it for a day.
+    """Return `now`, unless the clock has jumped ahead. A jump is believed once the bot has run with it for a day.
 
     `running_for` is the seconds since this process last asked, by a clock that cannot be set.
     """

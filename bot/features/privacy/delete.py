@@ -1,4 +1,4 @@
-"""`/privacy delete`."""
+"""Answers `/privacy delete`."""
 
 import asyncio
 import logging
@@ -54,7 +54,10 @@ async def delete(parties: Parties, request: Request, words: str) -> Screen:
 
 
 async def _vacuum(request: Request) -> bool:
-    """The deletion stands whatever happens here, so no fault may reach the host, which would say that it had not."""
+    """Erase the deleted rows from disk if that is quick, and return whether it was done.
+
+    The deletion stands whatever happens here. So no fault may reach the host, which would say that nothing had changed.
+    """
     try:
         async with asyncio.timeout(VACUUM_TIMEOUT):
             return await erasures.run_pending_if_quick(request.db)

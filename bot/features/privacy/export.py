@@ -1,4 +1,4 @@
-"""`/privacy export`: all that is stored about a player, as JSON, in files that Discord will carry."""
+"""Answers `/privacy export` with all that is stored about a player, as JSON, in files that Discord will carry."""
 
 from collections import defaultdict
 from collections.abc import AsyncGenerator
@@ -62,7 +62,7 @@ async def export(request: Request, part: int = 1) -> Screen:
 
 
 async def _gather(request: Request, wanted: int) -> tuple[dict[str, list[msgspec.Raw]], bool, int]:
-    """One part's records by table, whether another follows, and the parts counted. Only one is in memory."""
+    """Return one part's records by table, whether another part follows, and the number of parts counted so far."""
     tables: dict[str, list[msgspec.Raw]] = defaultdict(list)
     part, size = 1, 0
     async with aclosing(_records(request)) as records:

@@ -1,4 +1,4 @@
-"""Deleting what is past its time, in batches with a pause after each, so that no turn waits for more than one."""
+"""Deletes what is past its time. It works in batches with a pause after each, so no turn waits for more than one."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ _PRUNED_TO = "turns_swept_to"
 
 class Retention:
     def __init__(self, services: Services, grace: float = REQUEST_TIMEOUT) -> None:
-        """`grace` is how long a request may go on using a map that has just been removed."""
+        """Take `grace`, the seconds for which a request may go on using a map that has just been removed."""
         self._services, self._db, self._grace = services, services.db, grace
         self._asked_at: float | None = None
         self._noted_on: LRUCache[int, int] = LRUCache(10_000)  # by server: the day of its last noted use

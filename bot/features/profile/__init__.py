@@ -1,1 +1,1 @@
-"""A player's results over all their games."""
+"""Keeps and shows a player's results and badges over all their games."""

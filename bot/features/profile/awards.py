@@ -1,4 +1,4 @@
-"""Earning badges, each in the commit of the turn that earns it."""
+"""Gives badges, each in the commit of the turn that earns it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ def every_badge(catalog: Catalog) -> dict[str, Badge]:
 
 
 async def award_in_play(request: Request, turn: PendingTurn) -> PendingTurn:
-    """For what happens in any turn, and for the end of a party's game."""
+    """Add the badges that a turn's events earn, and those for the end of a party's game."""
     session, save = turn.session, turn.session.save
     if save.aided or (save.party_id and not save.turn):
         return turn
@@ -38,7 +38,7 @@ async def award_in_play(request: Request, turn: PendingTurn) -> PendingTurn:
 
 
 async def award_for_result(request: Request, turn: PendingTurn, result: Result, streak: int) -> PendingTurn:
-    """For the end of a solo game. `streak` is the player's longest, with this game."""
+    """Add the badges that the end of a solo game earns. `streak` is the player's longest, with this game."""
     if result.aided:
         return turn
     wins = Counter[tuple[str, str]]()
@@ -54,7 +54,7 @@ async def award_for_result(request: Request, turn: PendingTurn, result: Result, 
 
 
 async def from_old_results(services: Services, player_id: int) -> tuple[set[str], list[Write]]:
-    """The badges that stored results earn, and the rows that say so. Each player needs this once."""
+    """Return the badges that results from before there were badges earn, and the writes that give them."""
     db, earned_at, wins = services.db.long_reads, dict[str, int](), Counter[tuple[str, str]]()
     stored, streak = await results.unaided(db, player_id), (await streaks.find(db, player_id)).longest
     for age, result in zip(range(len(stored), 0, -1), stored, strict=True):

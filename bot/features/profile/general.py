@@ -1,4 +1,4 @@
-"""The badges that belong to no one game."""
+"""Defines the badges that belong to no one game."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -27,7 +27,7 @@ BADGES = (FIRST_DAILY, SUNDAY, WEEK, MONTH, VARIETY, PARTY, LARGE_PARTY, RACE)
 
 
 def for_result(result: Result, wins: Mapping[tuple[str, str], int], longest_streak: int) -> Iterator[Badge]:
-    """`wins` are the player's, by game and mode."""
+    """Yield the general badges that a result earns. `wins` are the player's, by game and mode."""
     if result.daily and result.ranked and result.outcome == "won":
         yield FIRST_DAILY
         if date.fromisoformat(result.daily).weekday() == _SUNDAY and not result.lucky:

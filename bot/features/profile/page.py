@@ -1,4 +1,4 @@
-"""`/profile`: a player's record over all games, their bests and their badges."""
+"""Answers `/profile` with a player's record over all games, their best results and their badges."""
 
 from collections.abc import Sequence
 
@@ -98,7 +98,7 @@ def _counts(solo: Total | None, shared: Total | None) -> list[str]:
 
 
 def _bests(about: About, bests: Sequence[Best]) -> list[str]:
-    """The default map comes first."""
+    """Return a line for the player's best result on each of a few maps, the default map first."""
     names = sorted({it.map_name for it in bests if it.map_name}, key=lambda name: (name != about.default_map, name))
     scores = {name: best_of(about, [it for it in bests if it.map_name == name]) for name in names}
     lines = [

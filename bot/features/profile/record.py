@@ -1,4 +1,4 @@
-"""Storing each solo game's result, and showing a player their record."""
+"""Stores each solo game's result, and shows a player their record."""
 
 from datetime import date
 
@@ -16,6 +16,7 @@ from bot.storage.tables.saves import Status
 
 
 async def store_result(request: Request, turn: PendingTurn) -> PendingTurn:
+    """Add a solo game's result to the commit that ends it, with the totals, streak and badges that follow."""
     session, save = turn.session, turn.session.save
     if session.playing or save.player_id is None:
         return turn

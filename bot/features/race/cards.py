@@ -1,4 +1,4 @@
-"""What everyone sees of a race: its lobby, its standings, and the message that ends it."""
+"""Builds a race's cards: its lobby, its standings, the message that ends it, and each racer's own card."""
 
 from msgspec.structs import replace
 
@@ -160,7 +160,7 @@ def _onward(state: PartyState) -> Button:
 
 
 def _progress(state: PartyState, racer: Member) -> str:
-    """It never says how anyone lost, which would tell the others something of the deal."""
+    """Return how far a racer has got. It never says how they lost, which would tell the others of a hazard."""
     won = racer.outcome is Status.WON
     if won and not standings.is_by_score(state):
         return ngettext("won in {count} turn", "won in {count} turns", racer.turns)

@@ -1,1 +1,1 @@
-"""`/report`: how a server's members fared in a quest."""
+"""Reports to a quest's managers how their server's members fared in it."""

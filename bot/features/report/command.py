@@ -1,4 +1,4 @@
-"""Gathering a map's report."""
+"""Answers `/report`."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -24,7 +24,7 @@ _Played = tuple[int, str, Save, AnyGame, Content | None]  # after the player and
 
 
 async def report(request: Request, words: str) -> Screen:
-    """A map that was removed keeps its report."""
+    """Show the report on a map, with a spreadsheet. A map that was removed keeps its report."""
     guild, db = managed_guild(request), request.db.long_reads
     name = await request.maps.stored_name(words)
     played: list[_Played] = [

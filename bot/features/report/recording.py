@@ -1,4 +1,4 @@
-"""Noting, in each turn's own commit, what a report will need."""
+"""Records what a report will need, in each turn's own commit."""
 
 from msgspec.structs import replace
 
@@ -25,6 +25,7 @@ def enrolment(caller: Caller, game: AnyGame, save: Save) -> tuple[Write, ...]:
 
 
 async def record_turn(request: Request, turn: PendingTurn) -> PendingTurn:
+    """Add a new solo game to its server's report, and add each answer that a turn gives."""
     game, save = turn.session.game, turn.session.save
     if save.revision == 0 and save.player_id and (writes := enrolment(request.caller, game, save)):
         return replace(turn.with_writes(*writes), happened=(*turn.happened, _(NOTICE)))

@@ -1,4 +1,4 @@
-"""A report's games and answers, as a card and as a spreadsheet."""
+"""Sums up a report's games and answers, as a card and as a spreadsheet."""
 
 import csv
 import re
@@ -23,7 +23,7 @@ _FORMULA = re.compile(r"""(^|;)(?=[\s"']*[=+\-@＝＋－＠])""")
 
 
 class Attempt(Struct, frozen=True):
-    """One reported game."""
+    """Describes one game in a report."""
 
     player_id: int
     name: str
@@ -54,7 +54,7 @@ def comparable(answers: Sequence[ReportedAnswer], attempts: Sequence[Attempt]) -
 
 
 def card_fields(attempts: Sequence[Attempt], answers: Sequence[ReportedAnswer]) -> tuple[Field, ...]:
-    """Each player counts once, by their best game."""
+    """Return the report's fields, in which each player counts once, by their best game."""
     ranked = sorted(attempts, key=lambda it: (it.save.status is Status.WON, it.finished, it.score, it.save.id))
     best = list({attempt.player_id: attempt for attempt in ranked}.values())
     best.sort(key=lambda it: (not it.finished, -it.score, it.name.casefold()))
@@ -80,7 +80,7 @@ def card_fields(attempts: Sequence[Attempt], answers: Sequence[ReportedAnswer]) 
 
 
 def _question_fields(answers: Sequence[ReportedAnswer]) -> Iterator[Field]:
-    """The questions that most players got wrong. A wrong answer counts once for each player who gave it."""
+    """Yield a field for each of the questions that most players got wrong, with the commonest wrong answers."""
     by_question = defaultdict(list)
     for answer in answers:
         by_question[answer.question].append(answer)
@@ -106,7 +106,10 @@ def _capped(lines: list[str], most: int) -> str:
 
 
 def spreadsheet(attempts: Sequence[Attempt], answers: Sequence[ReportedAnswer], zone: tzinfo) -> bytes:
-    """A row for each game, and two columns for each question. The byte order mark tells Excel that it is UTF-8."""
+    """Return a CSV file with a row for each game and two columns for each question.
+
+    It starts with a byte order mark, which tells Excel that it is UTF-8.
+    """
     questions = list(dict.fromkeys(answer.question for answer in answers))
     given = defaultdict(list)
     for answer in answers:
@@ -136,7 +139,7 @@ def spreadsheet(attempts: Sequence[Attempt], answers: Sequence[ReportedAnswer], 
 
 
 def _answer_cells(given: Sequence[ReportedAnswer]) -> tuple[str, str]:
-    """The quotation marks keep an answer such as 1/2 from becoming a date."""
+    """Return one game's two cells for one question. Quotation marks keep an answer such as 1/2 from being a date."""
     outcome = "" if not given else _("right") if any(it.correct for it in given) else _("wrong")
     return outcome, " ".join(f"“{it.given}”" for it in given if not it.correct)
 

@@ -1,1 +1,1 @@
-"""What a server's admins choose for it, and what players choose for themselves."""
+"""Lets a server's admins choose its settings."""

@@ -1,4 +1,4 @@
-"""How `/settings` looks. Each control carries the value that it sets, so a double press does no harm."""
+"""Builds the pages of `/settings`. Each control carries the value that it sets, so a double press does no harm."""
 
 from collections.abc import Sequence
 from zlib import crc32
@@ -24,7 +24,7 @@ _PUBLIC_CARDS = {
 
 
 def checksum(channels: Sequence[int]) -> str:
-    """Sent with the list of channels, to tell whether the admin saw it as it is now."""
+    """Return a checksum of the play channels, which tells whether an admin saw the list as it is now."""
     return f"v{crc32(repr(sorted(channels)).encode()):x}"
 
 
@@ -100,7 +100,7 @@ async def maps_page(
 
 
 async def suited_maps(request: Request, about: About, own: Sequence[maps.Version]) -> dict[str, str]:
-    """A line on each map that every member could play this game on, by name. The game's own comes first."""
+    """Return a description of each map that every member could play this game on, by name, the game's own first."""
     found = {about.default_map: _("The standard map")}
     for each in own:
         if each.suits_game(about.name):

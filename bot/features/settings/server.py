@@ -1,4 +1,4 @@
-"""`/settings`: what each control of the panel does. Every one checks for Manage Server anew."""
+"""Answers the controls of `/settings`. Each one checks again for Manage Server."""
 
 from collections.abc import Callable
 
@@ -28,7 +28,7 @@ async def show(request: Request, words: str = "") -> Screen:
 
 
 async def set_channels(request: Request, words: str) -> Screen:
-    """`words` are the checksum of the list that the admin saw, and then the channels that they picked."""
+    """Store the play channels. The words are the checksum of the list that the admin saw, and then their picks."""
     guild = request.require_admin()
     seen, _space, rest = words.partition(" ")
     picked = _ids(rest, MAX_OPTIONS)
@@ -107,14 +107,14 @@ async def retry_daily_post(request: Request, words: str) -> Screen:
 
 
 async def show_maps(request: Request, words: str) -> Screen:
-    """`words` are a game and a page."""
+    """Show the maps that could be a game's default. The words are the game and a page."""
     guild = request.require_admin()
     game, _space, page = words.partition(" ")
     return await maps_page(request, guild, request.settings, request.catalog.find(game).about, number_in(page, 1))
 
 
 async def set_default_map(request: Request, words: str) -> Screen:
-    """`words` are a game and a map."""
+    """Store a game's default map. The words are the game and the map."""
     guild = request.require_admin()
     game, _space, name = words.partition(" ")
     about = request.catalog.find(game).about

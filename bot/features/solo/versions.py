@@ -1,4 +1,4 @@
-"""Moving a game under way to a later version of its map, by playing its actions again there."""
+"""Moves a game under way to a later version of its map, by playing its actions again there."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -97,7 +97,7 @@ def _standing(rows: Sequence[TurnRow]) -> list[TurnRow]:
 
 
 def _replay(game: AnyGame, old: Any, new: Any, setup: Setup, rows: Sequence[TurnRow]) -> tuple[Any, list[TurnRow]]:
-    """The state, and the history as it is on the new content. Turns that were taken back are left empty."""
+    """Return the state and the history that the turns give on the new content. Turns taken back are left empty."""
     step = game.start(new, setup)
     replayed = {row.number: replace(row, events="[]", state_before=None) for row in rows}
     replayed[0] = replace(rows[0], events=encode(step.events))

@@ -1,4 +1,4 @@
-"""Keeping the secrets of content that has the same ones in every game, such as a quest's."""
+"""Refuses whatever would show a player the secrets of a map that has the same ones in every game."""
 
 from typing import Any
 
@@ -37,6 +37,7 @@ async def require_not_racing(request: Request, content: Any, where: MapChoice, o
 
 
 async def require_cheating_allowed(request: Request, content: Any, where: MapChoice) -> None:
+    """Raise `Refused` unless this server, the map's own server and the map's author all allow a cheat."""
     if not request.settings.cheating:
         raise Refused(_("Cheating is turned off in this server."))
     if not await _owner_allows_cheating(request, where):
@@ -46,7 +47,7 @@ async def require_cheating_allowed(request: Request, content: Any, where: MapCho
 
 
 async def keeps_secrets(request: Request, content: Any, where: MapChoice) -> bool:
-    """From this caller. A file that was not loaded into a server is one that its player can read anyway."""
+    """Return whether a map's secrets are kept from this caller. Those of a bundled file are there for all to read."""
     owner = request.catalog.game_with_secrets_in(content)
     if owner is None or (request.manages_maps and _is_from_here(request, where)):
         return False

@@ -1,4 +1,4 @@
-"""A game's history as words: a page at a time, or whole in a file."""
+"""Shows a game's history in words, a page at a time or whole in a file."""
 
 from bot.engine import Action, Button, Refused, _, printable, sentences
 from bot.features.tools.call import ToolCall
@@ -13,7 +13,7 @@ _TURNS_PER_READ = 50
 
 
 async def show_log(call: ToolCall) -> Screen:
-    """The last page, unless another is asked for."""
+    """Show a page of the log, by default the last."""
     session = call.session
     count = session.save.turn + 1
     page = Page.of(count, TURNS_PER_PAGE, number_in(call.words, count))

@@ -1,1 +1,1 @@
-"""Other people's stories, in Z-code, Glulx and Ink. `bot.interpreters` runs them."""
+"""Plays other people's stories, in Z-code, Glulx and Ink. `bot.interpreters` runs them."""

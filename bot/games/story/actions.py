@@ -1,4 +1,4 @@
-"""Which actions a story can take now, each in one spelling."""
+"""Decides which actions a story can take now, and gives each one spelling."""
 
 import re
 

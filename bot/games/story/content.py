@@ -1,4 +1,4 @@
-"""A story as the library holds it."""
+"""Defines a story as the library holds it, and its file format."""
 
 from bot.engine import BinaryFormat, Content, Credits, Picture, Problem, Reading, _
 from bot.interpreters.story import StoryFile, Unplayable

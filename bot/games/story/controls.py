@@ -1,4 +1,7 @@
-"""A story's buttons. A machine says only that it waits for a line or a key, so the rest is read from its last words."""
+"""Chooses a story's buttons.
+
+A machine says only that it waits for a line or a key, so the rest is read from its text.
+"""
 
 import re
 
@@ -72,7 +75,7 @@ def _last_line(state: Position) -> str:
 
 
 def _choices(choices: tuple[str, ...]) -> tuple[Row, ...]:
-    """As few to a row as will fit, since labels are long."""
+    """Return rows for a story's choices, with as few in each row as will fit, since their labels are long."""
     buttons = choice_buttons(choices)
     if len(buttons) <= _ROWS * MAX_BUTTONS:
         return button_rows(buttons, -(-len(buttons) // _ROWS))

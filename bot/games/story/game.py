@@ -1,4 +1,4 @@
-"""The game that plays a story. The story machines are imported on first use."""
+"""Defines the game that plays a story."""
 
 import re
 from collections.abc import Sequence
@@ -117,7 +117,7 @@ class StoryGame(Game[Position, StoryEvent]):
         return Ending(won=False, cause=cause, judged=False)
 
     def narrate(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
-        """What it printed is the scene."""
+        """Tell what was pressed, and what became of a save. The story's own reply is shown by `scene`."""
         return [_told(event) for event in events if not isinstance(event, Printed)]
 
     def transcribe(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:

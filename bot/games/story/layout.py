@@ -1,4 +1,4 @@
-"""From what a machine printed, on a screen of 80 columns, to the parts of a card."""
+"""Turns what a machine printed on a screen of 80 columns into the parts of a card."""
 
 import re
 from textwrap import dedent
@@ -36,7 +36,10 @@ class Layout(Struct, frozen=True):
 
 
 def lay_out(output: Output) -> Layout:
-    """A few rows above the text are a status line. More are a menu or a drawing, and are shown as they are."""
+    """Return a turn's text, place and status.
+
+    A few rows above the text are a status line. More rows are a menu or a drawing, and are shown as they are.
+    """
     asks, spans = _ASKS[output.wants], _trimmed(output.spans)
     if asks == "line" and spans and _PROMPT.search(spans[-1][1][-10:]):
         asks, spans = "command", _trimmed([*spans[:-1], (spans[-1][0], spans[-1][1].rstrip("> "))])
@@ -50,7 +53,7 @@ def lay_out(output: Output) -> Layout:
 
 
 def _place_and_status(rows: list[str]) -> tuple[str, str]:
-    """The place is the part that is labelled so, or else the first that is no figure, such as a time or a score."""
+    """Split a status line into the place and the rest. The place is labelled, or is the first part not a figure."""
     parts = [part for row in rows for part in _GAP.split(_LABEL_GAP.sub(": ", row.strip()))]
     parts = [part for part in parts if _LETTER_OR_DIGIT.search(part)]  # the rest is drawing
     names = [*filter(_PLACE_LABEL.match, parts), *(part for part in parts if not _FIGURE.match(part)), ""]
@@ -59,7 +62,7 @@ def _place_and_status(rows: list[str]) -> tuple[str, str]:
 
 
 def _trimmed(spans: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Without blank lines at either end."""
+    """Return the spans without blank lines at either end."""
     visible = [index for index, (_style, text) in enumerate(spans) if text.strip()]
     if not visible:
         return []

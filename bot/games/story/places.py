@@ -1,4 +1,4 @@
-"""The map that a player has walked, worked out from the status line and their moves."""
+"""Works out the map that a player has walked, from the status line and their moves."""
 
 import re
 
@@ -19,7 +19,7 @@ class Place(Struct, array_like=True):
 
 
 class Atlas(Struct, array_like=True):
-    """It is kept packed, since only a change of place or a look at the map needs it."""
+    """Holds the places visited. It is stored packed, since only a change of place or a look at the map needs it."""
 
     here: int = 0
     places: list[Place] = []

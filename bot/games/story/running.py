@@ -1,4 +1,4 @@
-"""One turn of a story, as a rule in a worker."""
+"""Runs one turn of a story, in a worker."""
 
 from collections.abc import Callable
 from functools import partial
@@ -41,7 +41,10 @@ _KEYS = {"space": " ", "enter": "return"}
 
 
 def start(story: Story, dice: Dice, stored: StoredFiles | None) -> Step[Position, StoryEvent]:
-    """A seed that is a number goes to the machine as it is, so that a game can be compared with another program's."""
+    """Run a story's opening.
+
+    A numeric seed goes to the machine as it is, to allow comparing with other interpreters.
+    """
     seed = int(dice.seed) % 2**32 if dice.seed.isdecimal() else dice.below(2**31)[0]
     files = Files(stored, "0")
     output = _run(partial(player.start, story.file, seed, files), _("It cannot begin."))
@@ -104,7 +107,7 @@ def _chosen_save(before: Position, action: Action, stored: StoredFiles | None) -
 
 
 def _input(before: Position, action: Action) -> tuple[Input, str]:
-    """What the machine is given, and how the card shows that, unless it was typed."""
+    """Return the input for the machine, and how the card shows it if the player did not type it."""
     match action.verb:
         case "choose":
             return Choice(int(action.words) - 1), before.choices[int(action.words) - 1]

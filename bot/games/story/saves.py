@@ -1,4 +1,4 @@
-"""List a player's saves of a story for restoring and deleting. `Position.saves` has them, so no file is read."""
+"""Lists a player's saves of a story, to restore or delete. `Position.saves` has them, so no file is read."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A story between two turns: the machine, and all that its card needs, so that showing it runs nothing."""
+"""Defines a story between two turns: the machine's snapshot and all that its card needs, so showing it runs nothing."""
 
 from typing import Literal
 
@@ -36,7 +36,7 @@ class Position(Struct, frozen=True, omit_defaults=True):
 
 
 class Pressed(Event, frozen=True):
-    """What a button gave the story. A typed line is no event, so that it can be deleted with its writer."""
+    """Records what a button gave the story. A typed line is no event, so that it can be deleted with its writer."""
 
     text: str
 
@@ -46,7 +46,7 @@ class Printed(Event, frozen=True):
 
 
 class SaveRefused(Event, frozen=True):
-    """Tell the player that there was no room for a save."""
+    """Records that there was no room for a save."""
 
 
 class SaveDeleted(Event, frozen=True):

@@ -1,4 +1,4 @@
-"""Suggestions that spoil nothing: only words that the story knows and that the player has seen or typed."""
+"""Suggests words that spoil nothing: only those that the story knows and that the player has seen or typed."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -16,7 +16,10 @@ _SAMPLE = 5000  # characters of a turn
 
 
 def with_seen(words: str, text: str, known: Callable[[Iterable[str]], set[str]]) -> str:
-    """The words of `text` come first. `known` picks out those that the story knows."""
+    """Return the words to suggest, with the new ones from `text` first.
+
+    `known` picks out those that the story knows.
+    """
     old = words.split()
     new = [word for word in dict.fromkeys(_WORD.findall(text[-_SAMPLE:].lower())) if word not in _COMMON]
     accepted = known(set(new).difference(old)).union(old)
@@ -24,7 +27,7 @@ def with_seen(words: str, text: str, known: Callable[[Iterable[str]], set[str]])
 
 
 def completions(words: str, typed: str) -> list[str]:
-    """Whole lines, with the last word finished. Verbs lead for a line's first word, and come last after it."""
+    """Return whole lines, each with its last word finished. Verbs come first for a line's first word, and then last."""
     before, _space, begun = typed.lstrip().rpartition(" ")
     begun, verbs = begun.lower(), USUAL.split()
     found = [word for word in words.split() if word.startswith(begun)]

@@ -1,1 +1,1 @@
-"""The queries. Each module owns a table or two, as functions that take a connection."""
+"""Holds the SQL that the host or several features use. Each module has a table or two, and functions on them."""

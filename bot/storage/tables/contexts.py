@@ -1,4 +1,4 @@
-"""The one read that starts every request: the player, the server and the save, together."""
+"""Reads the player, the server and the save together, in the one query that starts every request."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ class PlayerContext(Struct, frozen=True):
     save_row: Row
 
     def save(self) -> saves.Save | None:
-        """Read apart from the query, so that a damaged save fails its own request and no other."""
+        """Return the save. It is decoded here, so that a damaged one fails its own request and not its batch."""
         return None if self.save_row[0] is None else saves.from_row(self.save_row)
 
 

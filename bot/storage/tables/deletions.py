@@ -1,4 +1,4 @@
-"""Record what people delete, so that a restore can delete it from an older backup too. No record names anybody."""
+"""Records what people delete, so that a restore can delete it from an older backup too. No record names anybody."""
 
 import hmac
 import secrets
@@ -13,7 +13,7 @@ EXPIRED_UP_TO = "deletions_expired_up_to"  # a key in `installation`: the id of 
 
 
 class Deletion(Struct, frozen=True, array_like=True):
-    """Describe the deletion of one game, or else of all of one person's data."""
+    """Describes the deletion of one game, or else of all of one person's data."""
 
     id: int  # the time and then random bits, as for a save
     save_id: int | None = None

@@ -1,4 +1,4 @@
-"""The files that a game keeps for a player from one game to the next, such as a story's own saves."""
+"""Stores the files that a game keeps for a player from one game to the next, such as a story's own saves."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ _DELETE = Statement(
 
 
 class Folder(Struct, frozen=True):
-    """One player's files for one world. A party's belong to its save, and go with it."""
+    """Identifies one player's files for one map. A party's files belong to its save, and are deleted with it."""
 
     player_id: int | None
     save_id: int

@@ -1,4 +1,4 @@
-"""What a server has chosen, and whether the bot is still in it."""
+"""Stores each server's settings, and whether the bot is still in it."""
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
@@ -18,7 +18,7 @@ class PublicCards(StrEnum):
 
 
 class Featured(Struct, frozen=True):
-    """A map with a board of its own, for the games that end between two times."""
+    """Describes a featured map, which has a board for the games that end between two times."""
 
     game: str
     mode: str
@@ -49,7 +49,7 @@ _USED = upsert("guilds", columns(id=int, used_at=int, joined=int, left_at=int))
 
 
 def bar_mark(guild_id: int, player_id: int) -> str:
-    """It stands for a barred member, and outlives the deletion of their data."""
+    """Return the hash that stands for a barred member. It stays when they delete their data."""
     return sha256(f"{guild_id} {player_id}".encode()).hexdigest()[:16]
 
 
@@ -77,7 +77,7 @@ async def change_settings(
 
 
 async def presence(db: Connection) -> dict[int, int | None]:
-    """When the bot left each server that it ever joined, or None if it has not."""
+    """Return when the bot left each server that it ever joined, or None for one that it is still in."""
     return {row[0]: row[1] for row in await db.query("SELECT id, left_at FROM guilds WHERE joined = 1")}
 
 

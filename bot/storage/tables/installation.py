@@ -1,4 +1,4 @@
-"""Single facts about this bot, shared by all its processes."""
+"""Stores single facts about this installation, which all its processes share."""
 
 import hmac
 import secrets

@@ -1,4 +1,4 @@
-"""The maps that servers have loaded, and their versions."""
+"""Stores the maps that servers have loaded, and their versions."""
 
 from collections.abc import Sequence
 
@@ -32,13 +32,13 @@ _SELECTED = ", ".join(f"v.{name}" for name in Version.__struct_fields__)
 
 
 async def playable(db: Connection, guild_id: int, *, drafts: bool) -> Sequence[Version]:
-    """The version of each map that a new game would use, by name. Of two with one name, the library's is first."""
+    """Return the version of each map that a new game would use. Of two with one name, the library's comes first."""
     sql = f"{_in_use(drafts)} WHERE maps.guild_id IN (?, {LIBRARY}) ORDER BY maps.name, maps.guild_id"
     return [Version(*row) for row in await db.query(sql, guild_id)]
 
 
 async def successor(db: Connection, guild_id: int, name: str, world_hash: str, *, drafts: bool) -> Version | None:
-    """The version that a new game would use, if it is later than the one with this content."""
+    """Return the version that a new game would use, if it is later than the one with this content."""
     rows = await db.query(
         f"{_in_use(drafts)} WHERE maps.guild_id = ? AND maps.name = ? AND NOT EXISTS (SELECT 1 FROM map_versions AS old"
         " WHERE old.guild_id = v.guild_id AND old.name = v.name AND old.world_hash = ? AND old.version >= v.version)",
@@ -56,7 +56,7 @@ def _in_use(drafts: bool) -> str:
 
 
 async def versions(db: Connection, guild_id: int, name: str) -> Sequence[Version]:
-    """The newest first."""
+    """Return all the versions of a map that are kept, the newest first."""
     sql = f"SELECT {_SELECTED} FROM map_versions AS v WHERE guild_id = ? AND name = ? ORDER BY version DESC"
     return [Version(*row) for row in await db.query(sql, guild_id, name)]
 
@@ -90,7 +90,10 @@ async def add(tx: Connection, version: Version, kept: int) -> None:
 
 
 async def use(tx: Connection, version: Version) -> None:
-    """A draft stands beside the live version. Any other takes the place of both."""
+    """Make a version the one that new games use.
+
+    A draft stands beside the live version, and any other replaces both.
+    """
     chosen = "draft_version = ?" if version.draft else "live_version = ?, draft_version = NULL"
     sql = f"UPDATE maps SET {chosen} WHERE guild_id = ? AND name = ?"
     await tx.query(sql, version.version, version.guild_id, version.name)

@@ -1,4 +1,4 @@
-"""What a player has chosen for themselves."""
+"""Stores what each player has chosen for themselves."""
 
 import msgspec
 from msgspec import Struct

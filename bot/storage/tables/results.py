@@ -1,4 +1,4 @@
-"""How games ended."""
+"""Stores how each solo game ended."""
 
 from collections.abc import Sequence
 
@@ -42,12 +42,12 @@ async def find(db: Connection, save_id: int) -> Result | None:
 
 
 async def unaided(db: Connection, player_id: int) -> Sequence[Result]:
-    """The earliest first."""
+    """Return a player's results without a hint, a cheat or a chosen seed, the earliest first."""
     return await _where(db, "player_id = ? AND aided = 0 ORDER BY save_id", player_id)
 
 
 async def on_boards(db: Connection, guild_id: int, player_id: int, most: int) -> Sequence[Result]:
-    """A player's latest results that may be on a board of this server."""
+    """Return a player's latest results that may be on a board of this server."""
     counts = f"(guild_id = ? AND aided = 0 AND daily IS NULL OR {DAILY_WIN})"
     sql = f"player_id = ? AND {counts} AND {NOT_STRUCK} ORDER BY save_id DESC LIMIT ?"
     return await _where(db, sql, player_id, guild_id, guild_id, most)
@@ -59,7 +59,7 @@ async def has_any(db: Connection, player_id: int, game: str, mode: str, *, finis
 
 
 class Best(Struct, frozen=True):
-    """Of a player's unaided games of one kind."""
+    """Sums up a player's unaided games of one kind on one map."""
 
     game: str
     mode: str
@@ -71,7 +71,7 @@ class Best(Struct, frozen=True):
 
 
 async def bests(db: Connection, player_id: int, but_for: int = 0) -> Sequence[Best]:
-    """`but_for` is a save to leave out."""
+    """Return the sums of a player's unaided games, leaving out the save `but_for`."""
     rows = await db.query(
         "SELECT game, mode, map_name, CASE WHEN daily IS NULL THEN 0 ELSE 1 END,"
         " count(*) FILTER (WHERE outcome = 'won'), max(score), min(score) FILTER (WHERE outcome = 'won')"
@@ -88,7 +88,7 @@ async def days_won(db: Connection, player_id: int) -> list[str]:
 
 
 async def daily_place(db: Connection, win: Result) -> tuple[int, int]:
-    """The place of a ranked daily win among those of all the bot's players, and how many there are."""
+    """Return the place of a ranked daily win among those of all the bot's players, and how many there are."""
     [(ahead, count)] = await db.query(
         "SELECT count(*) FILTER (WHERE (lucky, actions) < (?, ?)), count(*) FROM results"
         f" WHERE daily = ? AND {DAILY_WIN}",

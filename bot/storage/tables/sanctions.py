@@ -1,4 +1,4 @@
-"""What a server's admins have struck, reset or barred. No result is changed, so deleting a row undoes it."""
+"""Stores what a server's admins have struck, reset or barred. No result is changed, so deleting a row undoes it."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -36,13 +36,13 @@ def add(sanction: Sanction) -> Write:
 
 
 async def of_guild(db: Connection, guild_id: int) -> Sequence[Sanction]:
-    """The latest first."""
+    """Return a server's sanctions, the latest first."""
     sql = f"SELECT {', '.join(Sanction.__struct_fields__)} FROM sanctions WHERE guild_id = ? ORDER BY id DESC"
     return msgspec.convert([tuple(row) for row in await db.query(sql, guild_id)], list[Sanction])
 
 
 async def last_reset(db: Connection, guild_id: int, board: str, before: int) -> int:
-    """The first second whose results count, which is 0 if the board was never reset."""
+    """Return the first second whose results count on a board, which is 0 if it was never reset."""
     sql = "SELECT max(made_at) FROM sanctions WHERE guild_id = ? AND kind = 'reset' AND subject = ? AND made_at < ?"
     [(made_at,)] = await db.query(sql, guild_id, board, before)
     return 0 if made_at is None else int(made_at) + 1
@@ -53,6 +53,6 @@ async def delete(tx: Connection, sanction_id: int) -> None:
 
 
 async def forget(tx: Connection, player_id: int) -> None:
-    """A bar stays, under its mark alone, or anyone could lift their own."""
+    """Delete a person's sanctions. A bar stays under its hash alone, or anyone could lift their own."""
     await tx.query("UPDATE sanctions SET player_id = NULL, name = '' WHERE player_id = ? AND kind = 'bar'", player_id)
     await tx.query("DELETE FROM sanctions WHERE player_id = ?", player_id)

@@ -1,4 +1,4 @@
-"""Saved games: a snapshot that does not grow, beside columns that say whose it is and how it stands."""
+"""Stores saved games. Each is a state that does not grow, with columns that say whose it is and how it stands."""
 
 import secrets
 from collections.abc import Sequence
@@ -55,12 +55,12 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True):
 
     @property
     def is_shared(self) -> bool:
-        """Whether a party plays this one save together. A racer's save belongs to a party too, but is not shared."""
+        """Return whether a party plays this one save together. A racer's save belongs to a party, but is not shared."""
         return self.party_id == self.id
 
     @property
     def display_name(self) -> str:
-        """The name that the game calls its player. A shared game has no one player."""
+        """Return the name that the game calls its player. A shared game has no one player."""
         return self.name or _("The Party")
 
     def is_overdue(self, today: date) -> bool:
@@ -69,7 +69,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True):
 
 
 class DamagedSave(Exception):
-    """A save that cannot be read."""
+    """Signals that a save cannot be read."""
 
     def __init__(self, save_id: int) -> None:
         super().__init__(save_id)
@@ -100,7 +100,10 @@ def put(save: Save) -> Write:
 
 
 def new_id(now: float) -> int:
-    """The time and then random bits. No id comes twice, even after a restore, so no old button drives a new game."""
+    """Return a new id, made of the time and random bits.
+
+    No id comes twice, even after a restore, so a button on an old message can never reach a new game.
+    """
     return int(now * 1000) << 20 | secrets.randbits(20)
 
 
@@ -117,7 +120,7 @@ async def find(db: Connection, save_id: int) -> Save | None:
 
 
 async def unfinished(db: Connection, player_id: int, game: str, map_name: str, guild_id: int | None) -> Save | None:
-    """The player's latest game under way on a map of this name: bundled, in the library or this server's."""
+    """Return the player's latest game under way on a map of this name: bundled, in the library or this server's."""
     rows = await db.query(
         f"SELECT {SELECTED} FROM saves WHERE {_SOLO} AND game = ? AND map_name = ? AND status = 'playing'"
         f" AND daily IS NULL AND (map_guild_id IS NULL OR map_guild_id IN (?, {LIBRARY}))"
@@ -129,7 +132,7 @@ async def unfinished(db: Connection, player_id: int, game: str, map_name: str, g
 
 
 class Listing(Struct, frozen=True):
-    """Enough of a save to list it, even a damaged one."""
+    """Holds enough of a save to list it, even a damaged one."""
 
     id: int
     game: str
@@ -151,7 +154,7 @@ async def listing(db: Connection, player_id: int, save_id: int) -> Listing | Non
 
 
 async def listings(db: Connection, player_id: int, offset: int, limit: int) -> Sequence[Listing]:
-    """Games under way first, then those quit, then the rest; the latest first in each."""
+    """Return a page of a player's games: those under way, then those quit, then the rest, the latest first."""
     rows = await db.query(
         f"{_LISTED} ORDER BY status = 'playing' DESC, status = 'quit' DESC, played_at DESC, id DESC LIMIT ? OFFSET ?",
         player_id, limit, offset,

@@ -1,4 +1,4 @@
-"""Runs of daily hunts won. A row is brought up to date by each ranked win, so no board need read the wins."""
+"""Stores runs of daily hunts won. Each ranked win updates its player's row, so that no board need read the wins."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
@@ -15,7 +15,7 @@ _WINS_PER_PAGE = 20_000
 
 
 class Streak(Struct, frozen=True, array_like=True):
-    """One missed day in any seven is forgiven, and a day is not missed until it is over."""
+    """Holds one player's streak. One missed day in any seven is forgiven, and a day is not missed until it is over."""
 
     player_id: int
     length: int = 0
@@ -29,7 +29,7 @@ class Streak(Struct, frozen=True, array_like=True):
         return self.length if today <= self.stands_until else 0
 
     def after_win(self, day: date) -> "Streak":
-        """`day` must be later than the last win."""
+        """Return the streak after a win on `day`, which must be later than the last win."""
         length, since, forgiven = 1, day, date.min
         if self.on(day):
             length, since = self.length + 1, self.since

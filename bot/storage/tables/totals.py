@@ -1,4 +1,4 @@
-"""Running sums of results, kept in each result's own commit, so that a board costs the same in its tenth year."""
+"""Stores running sums of results. Each result's own commit updates them, so a board is as quick in its tenth year."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -51,7 +51,7 @@ def month_of(moment: float) -> str:
 
 
 def span_of(period: str) -> tuple[int, int]:
-    """Its first second, and the first after it."""
+    """Return the first second of a period, and the first second after it."""
     if period == ALL_TIME:
         return 0, 1 << 62
     start = datetime.strptime(period, "%Y-%m").replace(tzinfo=UTC)
@@ -59,7 +59,7 @@ def span_of(period: str) -> tuple[int, int]:
 
 
 def changes(result: Result, sign: int = 1) -> Iterator[Write]:
-    """What adds a result to its totals, or with a `sign` of -1 takes it out again. A best stays."""
+    """Yield the writes that add a result to its totals, or with a `sign` of -1 take it out. A best score stays."""
     won, game, mode = result.outcome == "won", result.game, result.mode
     keys = [(OWN, game, ALL_TIME, mode)]
     if result.ranked and result.guild_id:
@@ -78,7 +78,7 @@ def party_game(player_id: int, game: str, mode: str, *, won: bool, sign: int = 1
 
 
 async def of_player(db: Connection, player_id: int, period: str = ALL_TIME) -> dict[tuple[str, str], Total]:
-    """Their own record, by game and mode."""
+    """Return a player's own totals, by game and mode."""
     # The sum keeps SQLite from choosing the primary key, and with it everyone's rows.
     sql = f"SELECT {_NAMES} FROM totals WHERE player_id = ? AND period = ? AND guild_id + 0 = {OWN} AND played > 0"
     return {(row[1], row[4]): Total(*row) for row in await db.query(sql, player_id, period)}

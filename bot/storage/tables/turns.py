@@ -1,4 +1,4 @@
-"""A game's history, a row a turn. Row 0 is the opening."""
+"""Stores each game's history, with a row for each turn. Row 0 is the opening."""
 
 from collections.abc import Sequence
 
@@ -49,7 +49,7 @@ def take_back(save_id: int, first: int, last: int, *, keep_states: bool) -> Writ
 
 
 def forget_undo(save_id: int, kept: int) -> Write:
-    """Of all but the latest `kept` turns that can be taken back."""
+    """Return the write that deletes the states of all but the latest `kept` turns that can be taken back."""
     undoable = "save_id = batch.id AND state_before IS NOT NULL"
     oldest_kept = f"SELECT number FROM turns WHERE {undoable} ORDER BY number DESC LIMIT 1 OFFSET {kept - 1:d}"
     older = f"SELECT save_id, number FROM batch CROSS JOIN turns WHERE {undoable} AND number < ({oldest_kept})"

@@ -1,4 +1,4 @@
-"""Files as they were read, each under a hash of its content."""
+"""Stores the content of maps, quests and stories, each under its hash, with the file that it was read from."""
 
 from hashlib import sha256
 

@@ -1,4 +1,4 @@
-"""Who has entered the daily hunt."""
+"""Stores who has entered the daily hunt."""
 
 from bot.storage.database import Connection, Write, columns, insert, upsert
 
@@ -7,7 +7,7 @@ _ENROL = upsert("hunters", columns(guild_id=int, player_id=int, name=str), keys=
 
 
 def claim(day: str, mark: str) -> Write:
-    """Of two claims at once, only one save is made, since a player has one save for each day."""
+    """Return the write that uses up an attempt. Of two at once only one commits, as a player has one save a day."""
     return Write(_CLAIM, (day, mark))
 
 

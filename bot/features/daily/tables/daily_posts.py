@@ -1,4 +1,4 @@
-"""Where each server wants the daily post, and which day it last had."""
+"""Stores where each server wants the daily post, and which day's it last had."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ async def choose(tx: Connection, guild_id: int, channel_id: int | None, fault: s
 
 
 async def maybe_due(db: Connection, latest_day: str, now: int) -> Sequence[tuple[int, GuildSettings, DailyPost]]:
-    """Those that may be due, if it is no later than `latest_day` in any server."""
+    """Return the posts that may be due, given that no server's date is later than `latest_day`."""
     rows = await db.query(
         f"SELECT guild_id, settings, {_NAMES} FROM daily_posts LEFT JOIN guilds ON id = guild_id WHERE {_DUE}"
         " ORDER BY guild_id",
@@ -82,13 +82,13 @@ async def release(tx: Connection, guild_id: int, channel_id: int, retry_at: int,
 
 
 async def set_message(tx: Connection, guild_id: int, post: DailyPost) -> None:
-    """Unless the channel or the day has changed meanwhile."""
+    """Store the id of a post's message, unless the channel or the day has changed meanwhile."""
     sql = "UPDATE daily_posts SET message_id = ? WHERE guild_id = ? AND channel_id = ? AND posted_on = ?"
     await tx.query(sql, post.message_id, guild_id, post.channel_id, post.posted_on)
 
 
 def stale_for_hunter(player_id: int) -> Write:
-    """Have the post drawn again in each server where this player hunts."""
+    """Return the write that has the post drawn again in each server where this player hunts."""
     return Write(_HUNTED, (player_id,))
 
 

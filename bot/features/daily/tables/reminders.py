@@ -1,4 +1,4 @@
-"""Who has asked to be told of each day's hunt."""
+"""Stores who has asked to be reminded of the daily hunt."""
 
 from collections.abc import Sequence
 

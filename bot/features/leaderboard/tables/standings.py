@@ -1,4 +1,4 @@
-"""What a server's boards read. Each leaves out the results that were struck there, or that ended before `since`."""
+"""Reads a server's boards. Each query leaves out the results that were struck there, or that ended before `since`."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -15,7 +15,7 @@ _STRUCK = "sanctions CROSS JOIN results WHERE sanctions.guild_id = ? AND results
 
 
 class Summed(Struct, frozen=True):
-    """What a board adds up."""
+    """Says what a board adds up."""
 
     game: str  # or `totals.DAILY`
     modes: Sequence[str] = ("",)
@@ -23,7 +23,10 @@ class Summed(Struct, frozen=True):
 
 
 async def sums(db: Connection, guild_id: int, what: Summed, period: str, since: int) -> list[tuple[int, str, int]]:
-    """Player, name and sum, the highest first. Results are read only for the month in which the board was reset."""
+    """Return each player's id, name and sum, the highest first.
+
+    It reads the running totals, and single results only for the month in which the board was reset.
+    """
     start, end = span_of(period)
     if since <= start:
         rows = [*await _totals(db, guild_id, what, "period = ?", period)]
@@ -42,7 +45,7 @@ async def sums(db: Connection, guild_id: int, what: Summed, period: str, since: 
 
 
 async def months(db: Connection, guild_id: int, what: Summed) -> list[str]:
-    """Those with a result, the latest first."""
+    """Return the months that have a result, the latest first."""
     source, values = _totals_of(guild_id, what)
     sql = f"SELECT DISTINCT period FROM {source} AND period < '{ALL_TIME}' ORDER BY period DESC"
     return [month for (month,) in await db.query(sql, *values)]
@@ -82,7 +85,7 @@ async def _results(db: Connection, guild_id: int, what: Summed, start: int, end:
 async def bests(
     db: Connection, guild_id: int, where: tuple[str, str, str], span: tuple[int, int], *, low_score_leads: bool
 ) -> Sequence[Row]:
-    """Player, name, outcome, score and actions of each player's best unaided game, the best first.
+    """Return the player, name, outcome, score and turns of each player's best unaided game, the best first.
 
     `where` is a game, a mode and a map. Where a low score leads, only wins count.
     """
@@ -98,7 +101,7 @@ async def bests(
 
 
 async def daily_wins(db: Connection, guild_id: int, day: date, since: int) -> Sequence[Row]:
-    """Player, name, luck, actions and par. Best first: clean before lucky, then by actions, then the earliest.
+    """Return the player, name, luck, turns and par of a day's wins: lucky ones last, then by turns and by time.
 
     A hunt is on the board of each server where its player has used /daily.
     """
@@ -110,7 +113,7 @@ async def daily_wins(db: Connection, guild_id: int, day: date, since: int) -> Se
 
 
 async def hunters_on(db: Connection, guild_id: int, day: date) -> Sequence[Row]:
-    """Player and name of each who has entered that day's hunt, whether or not they have finished it."""
+    """Return the id and name of everyone who has entered that day's hunt, whether or not they have finished it."""
     theirs = "player_id = hunters.player_id AND daily = ?"
     return await db.query(
         f"SELECT player_id, name FROM hunters WHERE guild_id = ? AND (EXISTS (SELECT 1 FROM saves WHERE {theirs})"
@@ -120,7 +123,7 @@ async def hunters_on(db: Connection, guild_id: int, day: date) -> Sequence[Row]:
 
 
 async def days_won(db: Connection, guild_id: int, days: Sequence[date]) -> set[date]:
-    """Those of these days whose hunt a member of the server won."""
+    """Return those of these days on which a member of the server won the hunt."""
     sql = (
         "SELECT day FROM batch WHERE EXISTS (SELECT 1 FROM hunters CROSS JOIN results"
         " WHERE hunters.guild_id = batch.guild_id AND results.player_id = hunters.player_id AND daily = day"
@@ -132,7 +135,7 @@ async def days_won(db: Connection, guild_id: int, days: Sequence[date]) -> set[d
 
 
 async def streaks(db: Connection, guild_id: int, today: date, since: int) -> list[tuple[int, str, int]]:
-    """Player, name and length of each streak of a server's hunters, the longest first."""
+    """Return the id, name and streak of each of a server's hunters, the longest streak first."""
     of_streak = f"results.player_id = hunters.player_id AND daily >= streaks.since AND {DAILY_WIN}"
     before_reset = f"(SELECT count(*) FROM results WHERE {of_streak} AND ended_at < {since:d})" if since else "0"
     rows = await db.query(

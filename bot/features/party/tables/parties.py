@@ -1,4 +1,4 @@
-"""Parties and their members. Writes use optimistic locking on the party's revision."""
+"""Stores parties and their members. A write succeeds only if the party's revision is still the one that was read."""
 
 from enum import StrEnum
 from typing import Any
@@ -106,7 +106,7 @@ async def members(db: Connection, party_id: int) -> tuple[Member, ...]:
 
 
 async def nearest(db: Connection, guild_id: int, channel_id: int, player_id: int) -> int | None:
-    """The party in a channel that someone most likely means: open, with them in it, and played last."""
+    """Return the party in a channel that someone most likely means: open, with them in it, and played last."""
     rows = await db.query(
         "SELECT id FROM parties WHERE guild_id = ? AND channel_id = ? ORDER BY ended, NOT EXISTS ("
         "SELECT 1 FROM party_members WHERE party_id = parties.id AND party_members.player_id = ? AND presence = 'in'"
@@ -135,7 +135,7 @@ async def commanded_save(
 
 
 async def joined_by(db: Connection, player_id: int, guild_id: int = 0) -> list[int]:
-    """The open parties that someone is in: in one server, or in all."""
+    """Return the open parties that someone is in, in one server or in all."""
     rows = await db.query(
         "SELECT id FROM party_members JOIN parties ON id = party_id"
         " WHERE party_members.player_id = ? AND presence = 'in' AND ended = 0"
@@ -212,7 +212,7 @@ async def forget_guild(tx: Connection, guild_id: int) -> None:
 
 
 async def export(db: Connection, player_id: int) -> dict[str, list[dict[str, Any]]]:
-    """What is stored of one person, by table. It names nobody else, and holds no game's state."""
+    """Return what is stored of one person, by table. It names nobody else, and holds no game's state."""
     joined = await db.query(f"SELECT {_MEMBER_NAMES} FROM party_members WHERE player_id = ?", player_id)
     involved = await db.query(
         "SELECT id, guild_id, channel_id, mode, CASE WHEN player_id = ? THEN player_id END,"
@@ -243,5 +243,5 @@ async def forget(tx: Connection, player_id: int) -> None:
 
 
 async def _delete(tx: Connection, where: str, *values: int) -> None:
-    """A party's other rows cascade from its saves."""
+    """Delete parties by deleting their saves, from which all their other rows cascade."""
     await tx.query(f"DELETE FROM saves WHERE party_id IN (SELECT id FROM parties WHERE {where})", *values)

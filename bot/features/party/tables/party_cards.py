@@ -1,4 +1,4 @@
-"""Where each party's public card is, and whether it is up to date. None of this raises the party's revision."""
+"""Stores where each party's public card is, and whether it is up to date. None of this raises the party's revision."""
 
 from collections.abc import Collection
 
@@ -33,7 +33,7 @@ async def find(db: Connection, party_id: int) -> CardMessage | None:
 
 
 async def due(db: Connection, now: int, also: Collection[int]) -> list[CardMessage]:
-    """Those whose time is up or whose card may be out of date, and those asked for. Each part reads an index."""
+    """Return the cards whose deadline has passed or that may be out of date, and those of the parties in `also`."""
     rows = [
         *await db.query(f"{_SELECT} WHERE deadline <= ? UNION {_SELECT} WHERE shown < revision", now),
         *await db.query_batch(f"{_SELECT} WHERE id IN (SELECT id FROM batch)", columns(id=int), list(zip(also))),
@@ -47,7 +47,7 @@ async def next_deadline(db: Connection, now: int) -> int | None:
 
 
 async def move(tx: Connection, party_id: int, message_id: int) -> None:
-    """Discord's ids rise with time, so the newest message stays the card whatever the order of the calls."""
+    """Make a message the party's card, unless a newer one is. Discord's ids rise with time."""
     await tx.query(
         "UPDATE parties SET message_id = ?, card_channel_id = channel_id, editable = 1"
         " WHERE id = ? AND coalesce(message_id, 0) < ?",

@@ -1,4 +1,4 @@
-"""Removing deleted rows from the database's files, with VACUUM."""
+"""Removes deleted rows from the database's files, with VACUUM."""
 
 import secrets
 
@@ -25,7 +25,7 @@ async def run_pending(db: Database) -> None:
 
 
 async def run_pending_if_quick(db: Database) -> bool:
-    """Whether all is erased. If not, the cheap part is done, and the rest waits until it is due."""
+    """Erase deleted rows now if that is quick, and return whether it was. Otherwise do only the cheap part."""
     if isinstance(db, Sqlite) and not await db.vacuum_is_quick():
         await db.checkpoint()
         return False

@@ -1,4 +1,4 @@
-"""Everything that is stored about one person: reading it out, and deleting it."""
+"""Reads out and deletes everything that is stored about one person."""
 
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
@@ -44,7 +44,7 @@ _TURN = tuple(name for name in TurnRow.__struct_fields__ if not name.startswith(
 
 
 async def simple_records(db: Connection, player_id: int) -> dict[str, list[Record]]:
-    """By table, all but saves and turns."""
+    """Return a person's rows by table, from every table but those of saves, turns and files."""
     found = {
         table: await _records(db, names, f"{table} WHERE {owner} = ? ORDER BY 1", player_id)
         for table, (owner, names) in _SIMPLE.items()
@@ -53,23 +53,23 @@ async def simple_records(db: Connection, player_id: int) -> dict[str, list[Recor
 
 
 async def own_save_ids(db: Connection, player_id: int) -> list[int]:
-    """Their solo games, and their own copies of races."""
+    """Return the ids of a person's solo games, and of their own games in races."""
     return sorted(save_id for (save_id,) in await db.query(_OWN_SAVES, player_id, player_id) if save_id)
 
 
 async def party_save_ids(db: Connection, player_id: int) -> list[int]:
-    """The games of their parties in which they played a turn."""
+    """Return the ids of the party games in which a person has played a turn."""
     sql = f"{_PARTY_SAVES} AND EXISTS (SELECT 1 FROM turns WHERE save_id = saves.id AND actor_id = ?) ORDER BY id"
     return [save_id for (save_id,) in await db.query(sql, player_id, player_id, player_id)]
 
 
 async def save_record(db: Connection, save_id: int) -> Record | None:
-    """The row as it is, even if it is damaged."""
+    """Return a save's row as it is, even if it is damaged."""
     return next(iter(await _records(db, saves.FIELDS, "saves WHERE id = ?", save_id)), None)
 
 
 async def turn_records(db: Connection, save_id: int, actor_id: int) -> AsyncIterator[Record]:
-    """Without the states kept for undo, which hold a game's secrets."""
+    """Yield a person's turns in one game, without the states kept for undo, which hold the game's secrets."""
     source, after = (
         f"turns WHERE save_id = ? AND actor_id = ? AND number > ? ORDER BY number LIMIT {TURNS_PER_PAGE}",
         -1,
@@ -84,7 +84,7 @@ async def turn_records(db: Connection, save_id: int, actor_id: int) -> AsyncIter
 
 
 async def file_records(db: Connection, player_id: int) -> AsyncIterator[Record]:
-    """One at a time, since they can be large."""
+    """Yield a person's files one at a time, since they can be large."""
     sql = "SELECT world_hash, name FROM files WHERE owner_id = ? ORDER BY world_hash, name"
     for key in await db.query(sql, player_id):
         source = "files WHERE owner_id = ? AND world_hash = ? AND name = ?"
@@ -95,7 +95,7 @@ async def file_records(db: Connection, player_id: int) -> AsyncIterator[Record]:
 
 
 async def forget(tx: Connection, player_id: int, replayed_games: Sequence[str], quoting_games: Sequence[str]) -> None:
-    """A party's game goes on without them: their turns stay in it, as nobody's.
+    """Delete all of a person's data. A party's game goes on, with their turns in it as nobody's.
 
     What they typed goes too, but for the bare moves that a review of one of the `replayed_games` needs. The
     events of the `quoting_games` hold typed answers, so those go as well.

@@ -1,4 +1,4 @@
-"""Deleting what is no longer needed. Whatever could meet many rows takes a batch at a time."""
+"""Deletes rows that are no longer needed. A statement that could meet many rows takes one batch at a time."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ _GUILD_BATCHES = (
 
 
 async def end_of_batch(db: Connection, after: int) -> int | None:
-    """The last id of the next batch of saves, if there are any."""
+    """Return the last id of the next batch of saves, or None if there are no more."""
     sql = f"SELECT max(id) FROM (SELECT id FROM saves WHERE id > ? ORDER BY id LIMIT {SAVES_PER_BATCH}) AS batch"
     [(last,)] = await db.query(sql, after)
     return None if last is None else int(last)

@@ -1,4 +1,4 @@
-"""The badges that players have earned."""
+"""Stores the badges that players have earned."""
 
 from collections import defaultdict
 from collections.abc import Iterable

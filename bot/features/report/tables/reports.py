@@ -1,4 +1,4 @@
-"""The games that a server's map managers may see, and the answers given in them."""
+"""Stores the games that a server's map managers may see, and the answers given in them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ from bot.storage.tables import saves
 
 
 class ReportedGame(Struct, frozen=True):
-    """A game whose player was told so when it began."""
+    """Records a game whose player was told, when it began, that managers would see it."""
 
     save_id: int
     guild_id: int  # where it began
@@ -21,7 +21,7 @@ class ReportedGame(Struct, frozen=True):
 
 
 class ReportedAnswer(Struct, frozen=True):
-    """It stays if its turn is taken back."""
+    """Records one answer. It stays if its turn is taken back."""
 
     save_id: int
     turn: int
@@ -63,7 +63,7 @@ def delete_answer(save_id: int, turn: int) -> Write:
 
 
 async def games(db: Connection, guild_id: int, map_name: str, most: int) -> list[tuple[int, str, saves.Save]]:
-    """Player, name and save of the latest so many, the earliest first."""
+    """Return the player, name and save of the latest `most` games on a map, the earliest first."""
     rows = await db.query(
         f"SELECT reported_games.player_id, reported_games.name, {saves.SELECTED}"
         f" FROM reported_games JOIN saves ON saves.id = save_id WHERE {_OF_MAP} ORDER BY save_id DESC LIMIT ?",
@@ -79,7 +79,7 @@ async def games(db: Connection, guild_id: int, map_name: str, most: int) -> list
 async def answers(
     db: Connection, guild_id: int, map_name: str, from_save: int, per_game: int
 ) -> Sequence[ReportedAnswer]:
-    """The first so many of each game, in the order given."""
+    """Return the first `per_game` answers of each game on a map, in the order that they were given."""
     rows = await db.query(
         f"SELECT {_ANSWER} FROM (SELECT reported_answers.*,"
         " row_number() OVER (PARTITION BY reported_answers.save_id ORDER BY turn) AS nth"
