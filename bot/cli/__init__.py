@@ -1,4 +1,4 @@
-"""The `lamplighter` command."""
+"""Defines the `lamplighter` command."""
 
 import io
 import sys
@@ -49,7 +49,7 @@ def _load_command(name: str) -> click.Command:
 )
 @click.pass_context
 def lamplighter(context: click.Context) -> None:
-    """A Discord bot that hosts text adventures."""
+    """Host text adventures on Discord, or play them in this terminal."""
     if context.invoked_subcommand:
         return
     token = load_settings().discord_token

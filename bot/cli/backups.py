@@ -1,4 +1,4 @@
-"""`lamplighter backup`, `restore` and `transfer`."""
+"""Defines `lamplighter backup`, `restore` and `transfer`."""
 
 import asyncio
 import sys
@@ -59,7 +59,7 @@ def transfer(from_url: str, to_url: str) -> None:
 
 
 def _show_progress(stage: str, done: int, total: int) -> None:
-    """One line for each stage, which a terminal shows counting up."""
+    """Print one line for each stage of a copy, which in a terminal counts up."""
     if done == total or sys.stderr.isatty():
         print(
             f"{stage}: {done:,} of {total:,} rows ({done / total:.0%})",

@@ -1,4 +1,4 @@
-"""Bringing the `.po` files up to date with the source: `python -m bot.cli.catalogues [NEW_LANGUAGE]`."""
+"""Brings the `.po` files up to date with the source: `python -m bot.cli.catalogues [NEW_LANGUAGE]`."""
 
 import asyncio
 import sys
@@ -25,7 +25,7 @@ _TYPED = "Every way to type this, with commas between, the usual one first. It m
 
 
 def templates() -> dict[Domain, Template]:
-    """All that can be translated."""
+    """Return every message that can be translated, by its domain."""
     catalog = Catalog(game() for game in BUILT_IN)
     return {"messages": _messages(), "maps": _maps(catalog), "commands": asyncio.run(_commands(catalog))}
 

@@ -1,4 +1,4 @@
-"""`lamplighter check`: read a map or a quest as `/loadmap` would, and say what is wrong with it."""
+"""Defines `lamplighter check`, which reads a file as `/loadmap` would and says what is wrong with it."""
 
 import json
 import sys

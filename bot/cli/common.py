@@ -1,4 +1,4 @@
-"""What several commands share: failing, and opening a map that is named on the command line."""
+"""Holds what several commands share: failing, and opening a map that is named on the command line."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,11 +16,11 @@ PATH = click.Path(readable=False, path_type=Path)  # each command says in its ow
 
 
 class Failure(Exception):
-    """The message says what went wrong and what to do. It is printed with no traceback."""
+    """Signals that a command has failed. Its message says what to do, and is printed with no traceback."""
 
 
 def read_options(command: F) -> F:
-    """The fields of `ReadOptions`."""
+    """Add an option to a command for each field of `ReadOptions`."""
     width = click.option("--width", type=int, help="Of a grid that is not square.")
     wrap = click.option("--wrap", is_flag=True, help="Join a grid's edges.")
     format = click.option("--format", help="Read it as this format, where it could be more than one.")
@@ -28,12 +28,15 @@ def read_options(command: F) -> F:
 
 
 def located(path: Path | str, problem: Problem, kind: str = "") -> str:
-    """Editors and scripts expect a line, so a problem with the whole file is put on the first."""
+    """Return a problem as `file:line: cause`.
+
+    Editors expect a line, so one about the whole file is put on the first.
+    """
     return f"{path}:{problem.line or 1}: {kind}{problem.advice}"
 
 
 def with_origin(error: Exception) -> str:
-    """The message, and where the setting that is at fault came from."""
+    """Return an error's message, and where the setting that is at fault came from."""
     setting = getattr(error, "setting", None)
     return sentences(str(error), origin_of(setting) if setting else "")
 
@@ -44,7 +47,7 @@ def read_limited(path: Path, catalog: Catalog) -> bytes:
 
 
 def open_map(catalog: Catalog, path: Path, options: ReadOptions) -> tuple[Content, bytes]:
-    """The content and the file's bytes, or a `Failure` that lists what is wrong."""
+    """Return a file's content and its bytes, or raise a `Failure` that lists what is wrong with it."""
     try:
         original = read_limited(path, catalog)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""`lamplighter doctor`: check an installation, changing nothing. It is safe while the bot runs."""
+"""Defines `lamplighter doctor`, which checks an installation. It changes nothing, and is safe while the bot runs."""
 
 import asyncio
 import os
@@ -34,7 +34,7 @@ class Finding(Struct, frozen=True):
 
 
 class _ReadOnlyBot(Bot):
-    """It knows the bot's commands, and registers none."""
+    """Knows the bot's commands, and registers none of them."""
 
     async def setup_hook(self) -> None:
         await self.prepare_commands()

@@ -1,4 +1,4 @@
-"""`lamplighter library`: maps and stories for every server of this bot, and for direct messages."""
+"""Defines `lamplighter library`, which gives maps and stories to every server and to direct messages."""
 
 import asyncio
 import time

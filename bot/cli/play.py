@@ -1,4 +1,4 @@
-"""`lamplighter play`: the games in a terminal, saved in a file of their own."""
+"""Defines `lamplighter play`, which plays in a terminal and saves in a file of its own."""
 
 import asyncio
 import io

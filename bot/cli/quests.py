@@ -1,4 +1,4 @@
-"""`lamplighter solve` and `lamplighter new quest`."""
+"""Defines `lamplighter solve` and `lamplighter new quest`."""
 
 import sys
 from pathlib import Path
@@ -65,7 +65,7 @@ def _find_world(name_or_file: str) -> World:
 
 
 def _write(text: str) -> None:
-    """In UTF-8 whatever the terminal's encoding, since the output is meant for a file or a pipe."""
+    """Print text in UTF-8 whatever the terminal's encoding, since the output is meant for a file or a pipe."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()

@@ -1,4 +1,4 @@
-"""`lamplighter serve`: run the bot until it is told to stop."""
+"""Defines `lamplighter serve`, which runs the bot until it is told to stop."""
 
 import asyncio
 import ctypes

@@ -1,4 +1,4 @@
-"""`lamplighter setup`: from no application to an invite link."""
+"""Defines `lamplighter setup`, which leads an operator from no application to an invite link."""
 
 import asyncio
 import os

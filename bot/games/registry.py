@@ -1,4 +1,4 @@
-"""The games that are installed: the built-in ones, and plug-ins from other packages."""
+"""Finds the installed games: the built-in ones, and plug-ins from other packages."""
 
 import logging
 import pickle

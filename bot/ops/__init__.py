@@ -1,1 +1,1 @@
-"""What an operator sees: configuration, logs and metrics."""
+"""Holds what an operator sees of the bot: its configuration, its logs and its metrics."""

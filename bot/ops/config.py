@@ -1,4 +1,4 @@
-"""The operator's settings, read once from the environment and `.env`. `.env.example` explains each."""
+"""Reads the operator's settings, once, from the environment and `.env`. `.env.example` explains each."""
 
 import json
 import os
@@ -20,7 +20,7 @@ ENV_FILE = Path(".env")
 
 
 class BadSetting(Exception):
-    """The message names the setting, and says what it takes."""
+    """Signals that a setting has a wrong value. Its message names the setting, and says what it takes."""
 
 
 class Settings(Struct, frozen=True, rename="upper"):
@@ -50,7 +50,7 @@ class Settings(Struct, frozen=True, rename="upper"):
 
 
 def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Settings:
-    """The environment wins over the file. A setting left empty takes its default."""
+    """Read the settings. The environment wins over the file, and a setting left empty takes its default."""
     given = {
         name: text
         for source in (_values_in(env_file), environment)
@@ -66,7 +66,7 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
 
 
 def export_picture_font() -> None:
-    """Pictures read this one setting from the environment, which their workers inherit."""
+    """Put `PICTURE_FONT` into the environment, where the workers that draw pictures read it."""
     if path := _unquoted(os.environ.get("PICTURE_FONT") or _values_in(ENV_FILE).get("PICTURE_FONT") or ""):
         if not Path(path).is_file():
             raise BadSetting(f"PICTURE_FONT is {path!r}, which is no file. {origin_of('PICTURE_FONT')}")
@@ -74,7 +74,7 @@ def export_picture_font() -> None:
 
 
 def origin_of(name: str, environment: Mapping[str, str] = os.environ) -> str:
-    """A sentence that says where a setting's value came from."""
+    """Return a sentence that says where a setting's value came from."""
     if _unquoted(environment.get(name, "")):
         return f"{name} comes from the environment, which wins over {ENV_FILE}."
     return f"{name} comes from {ENV_FILE.absolute()}." if _values_in(ENV_FILE).get(name) else ""
@@ -85,7 +85,7 @@ def _values_in(env_file: Path) -> dict[str, str | None]:
 
 
 def _unquoted(value: str) -> str:
-    """Docker's `--env-file` and Windows' `set` keep the quotes that a shell would remove."""
+    """Return a value without its quotes, which Docker's `--env-file` and Windows' `set` keep."""
     value = value.strip()
     return value[1:-1].strip() if len(value) > 1 and value[0] + value[-1] in ('""', "''", "“”", "‘’") else value
 

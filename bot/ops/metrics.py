@@ -1,4 +1,4 @@
-"""`/healthz` and `/metrics`, served when `METRICS_PORT` is set."""
+"""Serves `/healthz` and `/metrics`, when `METRICS_PORT` is set."""
 
 import asyncio
 import logging
@@ -35,7 +35,7 @@ class _HostFigures(Collector):
 
 
 class Monitor(logging.Handler):
-    """It is a log handler because an error is whatever is logged as one."""
+    """Collects the metrics. It is also a log handler, because whatever is logged as an error counts as one."""
 
     def __init__(self, bot: Client) -> None:
         super().__init__(logging.ERROR)

@@ -87,7 +87,7 @@ def _field(field: Field) -> str:
 
 
 def _offers(screen: Screen) -> Iterator[str]:
-    """Yield the lines that list a screen's controls: by number in a menu, and as words in a game, where a number moves."""
+    """Yield the lines that list a screen's controls: by number in a menu, and as words to type in a game."""
     if screen.turn_ref is None:
         for index, button in enumerate(controls(screen), 1):
             yield click.style(f"  {index:>2} ", bold=True) + printable(button.label)

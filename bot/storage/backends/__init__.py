@@ -1,1 +1,1 @@
-"""Reaching SQLite or PostgreSQL: all that differs between the two."""
+"""Holds all that differs between SQLite and PostgreSQL."""

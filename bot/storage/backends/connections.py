@@ -1,4 +1,4 @@
-"""Connecting to a database without migrating it, locking others out, and explaining why either fails."""
+"""Connects to a database without migrating it, locks other processes out, and explains why either fails."""
 
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
@@ -78,7 +78,7 @@ def create_private(path: Path) -> None:
 
 @asynccontextmanager
 async def connected(location: Location, *, as_bot: bool = False) -> AsyncIterator[Database]:
-    """The database, whatever its format. On a server, nobody can have `exclusive_lock` while a bot is connected."""
+    """Connect to a database of any format. On a server, nobody can get `exclusive_lock` while a bot is connected."""
     db: Database
     if isinstance(location, Server):
         from bot.storage.backends.postgres import Postgres

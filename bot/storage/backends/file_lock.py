@@ -1,4 +1,4 @@
-"""Lock a file against other processes, and against other users of it in this process."""
+"""Locks a file against other processes, and against other users of it in this process."""
 
 import sqlite3
 from pathlib import Path
@@ -7,7 +7,7 @@ from bot.storage.database import CannotOpen
 
 
 class FileLock:
-    """Hold a lock as a transaction on an empty database, which works on every system and ends with the process."""
+    """Holds a lock as a transaction on an empty database, which works on every system and ends with the process."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -1,4 +1,4 @@
-"""Where a `DATABASE_URL` points. Either kind of location can be printed, and shows no password."""
+"""Says where a `DATABASE_URL` points. Either kind of location can be printed, and shows no password."""
 
 import re
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ _FORMS = "Write it as sqlite:///data/lamplighter.db or postgresql://user:passwor
 
 @dataclass(frozen=True)
 class Server:
-    """A PostgreSQL database."""
+    """Identifies a PostgreSQL database."""
 
     url: str = field(repr=False)
     host: str
@@ -28,7 +28,7 @@ Location = Path | Server
 
 
 def locate(url: str) -> Location:
-    """No refusal quotes the URL: in a mistyped one, the password could be anywhere."""
+    """Return the file or the server that a URL names. No refusal quotes the URL, since a password could be anywhere."""
     scheme, _, rest = url.partition("://")
     match scheme.lower().partition("+")[0]:  # SQLAlchemy's URLs name a driver too
         case "sqlite":
@@ -39,7 +39,7 @@ def locate(url: str) -> Location:
 
 
 def backup_path(location: Location, label: str) -> Path:
-    """Where a backup goes that nobody asked for by name."""
+    """Return the path of a backup that the bot makes by itself."""
     if isinstance(location, Server):
         return SERVER_BACKUPS / f"postgresql-{re.sub(r'[^A-Za-z0-9_]', '_', location.database)}-{label}.db"
     return location.parent / "backups" / f"{location.stem}-{label}.db"

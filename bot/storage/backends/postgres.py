@@ -1,4 +1,4 @@
-"""PostgreSQL, which several processes can share."""
+"""Runs queries and transactions on PostgreSQL, which several processes can share."""
 
 import asyncio
 import logging
@@ -40,7 +40,7 @@ _TABLES = """
 
 
 class Session:
-    """One connection, for one task at a time."""
+    """Runs queries on one connection, for one task at a time."""
 
     def __init__(self, raw: "Raw | PoolConnectionProxy[asyncpg.Record]") -> None:
         self._raw = raw
@@ -171,7 +171,7 @@ class Postgres(_Readers):
             yield tx
 
     async def vacuum(self) -> None:
-        """The server's autovacuum reclaims deleted rows, in its own time."""
+        """Do nothing, since the server's autovacuum reclaims deleted rows in its own time."""
 
     async def close(self) -> None:
         if self._reconnecting:
@@ -181,7 +181,7 @@ class Postgres(_Readers):
             pool.terminate()
 
     async def _stay_connected(self) -> None:
-        """A connection is how a restore knows that a bot runs, so even an idle bot comes back after an outage."""
+        """Reconnect after an outage even when idle, because a restore knows by a connection that a bot is running."""
         while True:
             await asyncio.sleep(RECONNECT_INTERVAL)
             with suppress(Unavailable):

@@ -1,4 +1,4 @@
-"""Our SQL is spelled for SQLite. These are the few changes that PostgreSQL needs."""
+"""Makes the few changes that PostgreSQL needs in our SQL, which is written for SQLite."""
 
 import itertools
 import re
@@ -31,7 +31,7 @@ def statement(sql: str) -> str:
 
 @lru_cache(512)
 def with_batch(sql: str, columns: Columns) -> str:
-    """Its values are an array for each column, and then their length.
+    """Return a statement with the table `batch` defined, from an array for each column and then their length.
 
     The LIMIT cuts nothing. It makes the planner expect one row, and so start from the batch and look each row up.
     """

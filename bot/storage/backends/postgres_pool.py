@@ -1,4 +1,4 @@
-"""Opening connections to PostgreSQL, one at a time or in a pool."""
+"""Opens connections to PostgreSQL, one at a time or in a pool."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -68,9 +68,9 @@ async def _connect(target: Target, statement_cache_size: int) -> Raw:
 
 
 async def _refuse_transaction_pooling(target: Target) -> None:
-    """The bot's locks, settings and prepared statements belong to a session, which such a pooler does not keep.
+    """Refuse a pooler in transaction mode, which would lose the locks and settings of our sessions.
 
-    One client asks who serves it, before and while a second holds a transaction open.
+    To detect one, a client asks which backend serves it, before and while a second client holds a transaction open.
     """
     async with AsyncExitStack() as stack:
         clients = []
@@ -102,7 +102,10 @@ async def _set_up(raw: Raw, as_bot: bool) -> None:
 
 @asynccontextmanager
 async def advisory_lock(server: Server) -> AsyncIterator[bool]:
-    """False if one is connected. It asks again and does not queue, which would turn away that bot's connections."""
+    """Take the lock that keeps bots out, and yield whether it was granted, which it is not while one is connected.
+
+    It asks several times and does not queue, because queueing would turn away the running bot's new connections.
+    """
     raw = await connect(server, as_bot=False)
     try:
         with suppress(asyncpg.UndefinedObjectError):  # before PostgreSQL 14
@@ -118,7 +121,7 @@ async def advisory_lock(server: Server) -> AsyncIterator[bool]:
 
 
 def describe(error: BaseException) -> str:
-    """Without the server's detail, which can quote a player's row."""
+    """Return an error in words, without the server's detail, which can quote a player's row."""
     if isinstance(error, TimeoutError):
         return "no answer in time"
     said = str(error).partition("\n")[0].rstrip(".")
@@ -126,13 +129,16 @@ def describe(error: BaseException) -> str:
 
 
 async def create_pool(server: Server, size: int, *, as_bot: bool) -> Pool:
-    """It connects only when a connection is needed."""
+    """Return a pool that connects only when a connection is needed."""
 
     async def open_connection(*_: object, **__: object) -> Raw:
         return await connect(server, as_bot=as_bot)
 
     async def keep_session(_: Raw) -> None:
-        """The default reset costs a round trip, and would release the lock that shows a bot is running."""
+        """Leave a returned connection as it is.
+
+        The default reset would release the lock that shows a bot is running.
+        """
 
     return await asyncpg.create_pool(
         min_size=0, max_size=size, max_inactive_connection_lifetime=0, connect=open_connection, reset=keep_session

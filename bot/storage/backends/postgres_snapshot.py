@@ -1,4 +1,4 @@
-"""A snapshot of a PostgreSQL database."""
+"""Reads a PostgreSQL database as it stood at one moment."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -49,7 +49,7 @@ class ServerSnapshot:
         return int(size or 0)
 
     async def damage(self) -> list[str]:
-        """All that an ordinary user can ask. A check of every page takes a superuser, and pg_amcheck."""
+        """Return the damage that an ordinary user can find. A check of every page needs a superuser and pg_amcheck."""
         rows = await self.query(
             f"SELECT relname FROM pg_index JOIN pg_class ON oid = indexrelid WHERE NOT indisvalid AND {_OURS}"
         )

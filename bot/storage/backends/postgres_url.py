@@ -1,4 +1,4 @@
-"""A PostgreSQL URL as managed hosts give it, turned into what asyncpg takes."""
+"""Turns a PostgreSQL URL, as managed hosts give it, into the arguments that asyncpg takes."""
 
 import ssl
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ class Target(NamedTuple):
 
 
 def read_url(url: str) -> Target:
-    """Raises `ValueError` for an option that is not valid."""
+    """Return what is needed to connect to a URL. Raise `ValueError` for an option that is not valid."""
     base, _, query = url.partition("?")
     given = dict(parse_qsl(query))
     options = {name: value for name, value in given.items() if name not in _FOR_OTHER_CLIENTS}

@@ -1,4 +1,4 @@
-"""A database as it stood at one moment. Opening one creates nothing, changes nothing and blocks no bot."""
+"""Reads a database as it stood at one moment. Opening a snapshot creates nothing, changes nothing and blocks no bot."""
 
 import os
 from collections.abc import AsyncIterator, Sequence
@@ -16,7 +16,7 @@ from bot.storage.database import CannotOpen, Row
 
 
 class Snapshot(Protocol):
-    """Any fault is raised as `CannotOpen`."""
+    """Reads one database at one moment, and raises any fault as `CannotOpen`."""
 
     @property
     def location(self) -> Location: ...
@@ -26,13 +26,13 @@ class Snapshot(Protocol):
     async def tables(self) -> list[str]: ...
 
     async def engine(self) -> str:
-        """Such as `SQLite 3.40.1`."""
+        """Return the database's name and version, such as `SQLite 3.40.1`."""
 
     async def size(self) -> int:
-        """In bytes."""
+        """Return the database's size in bytes."""
 
     async def damage(self) -> list[str]:
-        """What the database's own check finds wrong."""
+        """Return what the database's own check finds wrong."""
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""SQLite: one connection that writes, one that reads while a commit waits for the disk, and one for long reads."""
+"""Runs SQLite with three connections: one writes, one reads while a commit waits for the disk, and one reads much."""
 
 import asyncio
 import sqlite3
@@ -53,7 +53,7 @@ class _SqliteConnection:
         return await self.query(_with_batch(sql, columns), msgspec.json.encode(rows).decode())
 
     async def lock(self, key: int) -> None:
-        """A SQLite transaction already holds the whole file."""
+        """Do nothing, since a SQLite transaction already holds the whole file."""
 
     async def lift_timeouts(self) -> None:
         """Do nothing, since SQLite puts no time limit on a statement."""
@@ -123,7 +123,7 @@ class Sqlite:
         await self.checkpoint()
 
     async def vacuum_is_quick(self) -> bool:
-        """Whether players would hardly notice `vacuum` now: the file is small, and seldom rebuilt."""
+        """Return whether players would hardly notice `vacuum` now, because the file is small and seldom rebuilt."""
         [(size,)] = await self.query(FILE_SIZE)
         return bool(size <= QUICK_VACUUM_BYTES) and self._cooldown_until < time.monotonic() + MAX_VACUUM_BACKLOG
 

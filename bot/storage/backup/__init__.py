@@ -1,1 +1,1 @@
-"""Whole databases: checking, backing up, restoring and transferring them."""
+"""Checks, backs up, restores and transfers whole databases."""

@@ -1,4 +1,4 @@
-"""Carry people's deletions over from a database that is being replaced to the backup that replaces it.
+"""Carries people's deletions over from a database that is being replaced to the backup that replaces it.
 
 A deletion came after the backup if the backup has no record of it, so nothing depends on when the backup was made.
 """
@@ -20,14 +20,14 @@ Forget = Callable[[Connection, int, Sequence[str], Sequence[str]], Awaitable[Non
 
 
 class History(Struct, frozen=True):
-    """Hold what one database knows of past deletions."""
+    """Holds what one database knows of past deletions."""
 
     records: frozenset[Deletion] = frozenset()
     expired_up_to: int = 0
 
 
 class Carried(Struct, frozen=True):
-    """Hold the deletions that a backup lacks, and what is known of any others."""
+    """Holds the deletions that a backup lacks, and what is known of any others."""
 
     records: list[Deletion] = []
     expired_up_to: int = 0  # set if records that the backup lacks have expired, so that a second restore knows too

@@ -1,4 +1,4 @@
-"""Make one backup a day, however many processes run and however often they restart, and remove what has expired."""
+"""Makes one backup a day, however many processes run and however often they restart, and removes expired ones."""
 
 import asyncio
 import logging
@@ -94,7 +94,7 @@ def _daily_pattern(location: Location) -> str:
 
 
 async def _claim(db: Database, now: datetime) -> bool:
-    """A due time more than a day ahead was written by a wrong clock, and is not waited for."""
+    """Take today's backup for this process, if it is due. A due time over a day ahead came from a wrong clock."""
     async with db.transaction() as tx:
         return bool(
             await tx.query(

@@ -1,4 +1,4 @@
-"""Writing a backup. Whatever the database, it is one SQLite file, which appears whole or not at all."""
+"""Writes a backup. Whatever the database, that is one SQLite file, which appears whole or not at all."""
 
 import asyncio
 import glob
@@ -36,7 +36,7 @@ async def back_up(location: Location, path: Path, progress: Progress = no_progre
 
 @asynccontextmanager
 async def staged_copy(source: Snapshot, path: Path, progress: Progress = no_progress) -> AsyncIterator[Path]:
-    """A checked copy beside `path`. It is deleted unless it is put in place."""
+    """Make a checked copy beside `path` and yield its name. It is deleted afterwards unless it has been moved."""
     staged = _staging_name(path)
     try:
         with explain_errors(path):
@@ -55,7 +55,7 @@ async def staged_copy(source: Snapshot, path: Path, progress: Progress = no_prog
 
 
 async def copy_file(source: Path, path: Path) -> None:
-    """Byte for byte, and under its final name only once it is whole."""
+    """Copy a file byte for byte, and give the copy its final name only once it is whole."""
     clear_abandoned(path.parent, "*")
     create_private(staged := _staging_name(path))
     try:

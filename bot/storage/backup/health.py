@@ -1,4 +1,4 @@
-"""How a database stands, found without creating, migrating or locking it."""
+"""Finds out how a database stands, without creating, migrating or locking it."""
 
 from msgspec import Struct
 
@@ -17,7 +17,7 @@ class Health(Struct, frozen=True):
 
 
 async def examine(location: Location) -> Health:
-    """Safe while a bot runs. Raises `CannotOpen` if the database is missing, unreadable, newer or not ours."""
+    """Return a database's state, even while a bot runs. Raise `CannotOpen` if it is missing, unreadable or not ours."""
     async with open_snapshot(location) as db:
         applied = await migrate.applied(db)
         return Health(

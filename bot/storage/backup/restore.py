@@ -1,4 +1,4 @@
-"""Put a backup in a database's place, keep what was there, and delete again what people have deleted since."""
+"""Puts a backup in a database's place, keeps what was there, and deletes again what people have deleted since."""
 
 import sqlite3
 from contextlib import closing, nullcontext, suppress
@@ -66,7 +66,7 @@ async def _replace_file(backup: Snapshot, path: Path, label: str, carried: Carri
 
 
 def _checkpoint(path: Path) -> None:
-    """A killed bot's last turns are in its log. SQLite gives up the log only when nobody else has the file open."""
+    """Move a killed bot's last turns from the log into the file. This fails while anyone else has the file open."""
     with closing(sqlite3.connect(path, timeout=1)) as old:
         try:
             old.execute("PRAGMA journal_mode = DELETE")

@@ -1,4 +1,4 @@
-"""Every row from one database into another of either kind, a page at a time, and then read back and compared."""
+"""Copies every row from one database to another of either kind, a page at a time, and then compares the two."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ def no_progress(doing: str, done: int, total: int) -> None:
 
 @dataclass
 class _Digest:
-    """Of some rows, in whatever order they come."""
+    """Hashes some rows, to the same result in whatever order they come."""
 
     rows: int = 0
     sum: int = 0
@@ -35,7 +35,7 @@ class _Digest:
 
 
 async def format_of(source: Snapshot) -> list[int]:
-    """The migrations of a database that is to be copied."""
+    """Return the migrations that a database has had, or raise `CannotOpen` if it cannot be copied."""
     if not (applied := await migrate.applied(source)):
         raise CannotOpen(
             f"{source.location} is empty: Lamplighter has never run on it. Check that it is the right one."
@@ -78,7 +78,10 @@ async def copy(source: Snapshot, tx: Transaction, progress: Progress = no_progre
 
 
 async def _pages(db: Snapshot | Connection, table: Table) -> AsyncIterator[Sequence[Row]]:
-    """Each page starts after the last one's key, so the millionth row costs what the first does."""
+    """Yield a table's rows in pages.
+
+    Each starts after the last one's key, so a late page costs no more than the first.
+    """
     key, places = ", ".join(table.key), [list(table.columns).index(name) for name in table.key]
     size = PAGE_ROWS_WITH_FILES if bytes in table.columns.values() else PAGE_ROWS
     select, limit = f"SELECT {', '.join(table.columns)} FROM {table.name}", f"ORDER BY {key} LIMIT {size}"
@@ -90,7 +93,7 @@ async def _pages(db: Snapshot | Connection, table: Table) -> AsyncIterator[Seque
 
 
 def _require_valid(source: Snapshot, table: Table, page: Sequence[Row]) -> None:
-    """SQLite lets any column hold anything. PostgreSQL does not, and has no NUL in its text."""
+    """Refuse rows that PostgreSQL could not hold. SQLite allows any type in any column, and NUL in text."""
     for row in page:
         for (column, kind), value in zip(table.columns.items(), row, strict=True):
             if value is not None and (type(value) is not kind or (isinstance(value, str) and "\0" in value)):

@@ -1,4 +1,4 @@
-"""The tables of a format, learned by running its migrations, so that no list of them has to be kept."""
+"""Learns the tables of a format by running its migrations, so that no list of them has to be kept."""
 
 import sqlite3
 from contextlib import closing
@@ -19,7 +19,7 @@ class Table(Struct, frozen=True):
 
 
 def tables(applied: list[int]) -> list[Table]:
-    """Each comes after those that it points to. The table `migrations` is not among them."""
+    """Return a format's tables, each after those that it refers to. The table `migrations` is left out."""
     scripts = migrate.scripts()
     with closing(sqlite3.connect(":memory:")) as model:
         for number in applied:

@@ -1,4 +1,4 @@
-"""Moving everything to an empty database, of the other kind or the same."""
+"""Moves everything to an empty database, of the other kind or the same."""
 
 from bot.storage import migrate
 from bot.storage.backends.connections import connected, exclusive_lock, explain_errors
@@ -12,7 +12,7 @@ _IGNORED_TABLE = "installation"  # a bot that was started only to try the connec
 
 
 async def transfer_all(source: Location, target: Location, progress: Progress = no_progress) -> dict[str, int]:
-    """The source is only read, and the target gets all or nothing. Returns the count of rows in each table."""
+    """Copy all rows, and return how many each table has. The source is only read, and the target gets all or none."""
     if source == target:
         raise CannotOpen("The source and the target are the same database. Give two different URLs.")
     async with open_snapshot(source) as snapshot:  # before any lock or file is made for a mistyped URL
