@@ -165,9 +165,9 @@ def _after(world: QuestWorld, state: Adventure, action: Action) -> Iterator[Adve
 
 def _actions(view: View) -> list[Action]:
     actions = [] if view.state.wounds else [Action("move", way.value) for way in view.exits]
-    for index, deed in view.nearby_deeds.items():
-        if deed.when.holds(view.state.facts):
-            actions.append(Action("attack") if deed.verb is Verb.FIGHT else command_for(view, index))
+    for index, effect in view.nearby_effects.items():
+        if effect.when.holds(view.state.facts):
+            actions.append(Action("attack") if effect.verb is Verb.FIGHT else command_for(view, index))
     return actions
 
 

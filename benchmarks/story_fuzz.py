@@ -75,7 +75,7 @@ def run_case(path: Path, kind: str, seed: str) -> str:
     data = (mutate_ink if kind == "ink" and chance.random() < 0.9 else mutate_binary)(path.read_bytes(), chance)
     if chance.random() < 0.05:
         data = data[: chance.choice((chance.randrange(100), chance.randrange(len(data))))]
-    is_story(data, path.name)
+    is_story(data)
     try:
         story, files = read_story(data, path.name), Files({})
         output = player.start(story, chance.getrandbits(63), files)

@@ -1,11 +1,14 @@
-"""The conformance test of a game: what the host relies on, checked by random play.
+"""Checks by random play that a game keeps the promises that the host relies on.
 
-from bot.testing import check_game
+Call it from one test of your own:
 
-def test_my_game():
-    check_game(MyGame())
+    from bot.testing import check_game
+
+    def test_my_game():
+        check_game(MyGame())
 """
 
+import inspect
 import pickle
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +19,7 @@ from typing import Any
 import msgspec
 
 from bot.content.catalog import Catalog, why_unsuited
-from bot.engine import Action, AnyGame, Aside, Dice, Direction, Refused, Setup, Sight, Step, Turn
+from bot.engine import Action, AnyGame, Aside, Dice, Direction, Game, Refused, Setup, Sight, Step, Turn
 from bot.engine.languages import ENGLISH, current_language
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Menu, Row, buttons_in
 from bot.games.registry import BUILT_IN
@@ -29,7 +32,8 @@ _ODD_WORDS = ("", "n", "0", "-1", "²", "٣", "9" * 150, "on", "the", "all", "@e
 
 
 def check_game(game: AnyGame, *, games: int = 6, turns: int = 80) -> None:
-    """Play so many seeded games of at most so many turns. Raises `AssertionError` at the first fault."""
+    """Play so many seeded games of at most so many turns, and raise `AssertionError` at the first fault."""
+    _check_signatures(game)
     catalog = Catalog([game, *(built_in() for built_in in BUILT_IN)])
     content = catalog.read_bundled(game.about.default_map) if game.about.default_map else None
     assert why_unsuited(game, content) is None, "the default map must suit the game"
@@ -61,6 +65,17 @@ def random_play(game: AnyGame, content: Any, seed: int, turns: int) -> Iterator[
             yield state, tuple(history)
 
 
+def _check_signatures(game: AnyGame) -> None:
+    """Check that the host can call each method that the game overrides, since random play does not call them all."""
+    for name, method in inspect.getmembers(Game, inspect.isfunction):
+        if not name.startswith("_") and game.implements(name):
+            _self, *wanted = inspect.signature(method).parameters
+            try:
+                inspect.signature(getattr(game, name)).bind(*wanted)
+            except TypeError:
+                raise AssertionError(f"{name} must be a method that takes ({', '.join(['self', *wanted])})") from None
+
+
 def _check_storage(game: AnyGame, state: Any, events: Sequence[Any]) -> None:
     assert pickle.loads(pickle.dumps((game, state)))[1] == state, "a game and its state must be fit to send to a worker"
     for value, kind in ((state, game.state_type), *((event, game.event_type) for event in events)):
@@ -81,9 +96,12 @@ def _check_card(game: AnyGame, content: Any, state: Any, events: Sequence[Any]) 
 
 
 def _check_rows(rows: Sequence[Row]) -> None:
-    assert len(rows) < MAX_ROWS, "the host needs a row of its own"
+    assert len(rows) < MAX_ROWS, f"a scene has at most {MAX_ROWS - 1} rows of controls, and this has {len(rows)}"
     for row in rows:
-        assert len(row.options) <= MAX_OPTIONS if isinstance(row, Menu) else 1 <= len(row) <= MAX_BUTTONS, row
+        if isinstance(row, Menu):
+            assert len(row.options) <= MAX_OPTIONS, f"a menu has at most {MAX_OPTIONS} options: {row.placeholder}"
+        else:
+            assert 1 <= len(row) <= MAX_BUTTONS, f"a row has 1 to {MAX_BUTTONS} buttons, and this has {len(row)}"
     buttons = buttons_in(rows)
     assert len({button.action for button in buttons}) == len(buttons), "two controls share an action"
     for button in buttons:

@@ -3,11 +3,18 @@
 import io
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 import click
 
+from bot.cli.backups import backup, restore, transfer
+from bot.cli.check import check
 from bot.cli.common import Failure
+from bot.cli.doctor import doctor
+from bot.cli.library import library
+from bot.cli.play import play
+from bot.cli.quests import new, solve
+from bot.cli.serve import serve
+from bot.cli.setup import setup
 from bot.engine import printable
 from bot.ops.config import BadSetting, load_settings
 from bot.storage.database import CannotOpen
@@ -19,30 +26,8 @@ Or make an application at https://discord.com/developers/applications and put it
 """
 
 
-_MODULES = {
-    **{name: name for name in ("serve", "play", "check", "library", "setup", "doctor")},
-    **dict.fromkeys(("solve", "new"), "quests"),
-    **dict.fromkeys(("backup", "restore", "transfer"), "backups"),
-}
-
-
-class LazyGroup(click.Group):
-    """Imports only the command that runs, so that `check` does not wait for discord.py, nor `serve` hold the rest."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _load_command(cmd_name) if cmd_name in _MODULES else None
-
-
-def _load_command(name: str) -> click.Command:
-    command: click.Command = getattr(import_module(f"bot.cli.{_MODULES[name]}"), name)
-    return command
-
-
 @click.group(
-    cls=LazyGroup,
+    commands=[serve, play, check, library, setup, doctor, solve, new, backup, restore, transfer],
     invoke_without_command=True,
     epilog="With no command: serve if there is a token, and otherwise play.",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -55,7 +40,7 @@ def lamplighter(context: click.Context) -> None:
     token = load_settings().discord_token
     if not token:
         print(HOW_TO_CONNECT)
-    context.invoke(_load_command("serve" if token else "play"))
+    context.invoke(serve if token else play)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

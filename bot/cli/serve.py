@@ -1,11 +1,8 @@
 """Defines `lamplighter serve`, which runs the bot until it is told to stop."""
 
 import asyncio
-import ctypes
-import gc
 import logging
 import signal
-import sys
 from contextlib import AsyncExitStack, aclosing
 from functools import partial
 
@@ -69,19 +66,13 @@ async def _serve(settings: Settings, token: str, shard_ids: list[int] | None, sh
             await stack.enter_async_context(monitored(bot, settings.metrics_host, settings.metrics_port))
         backup = partial(maintain_backups, settings.database_url, settings.backups_kept)
         stack.callback(asyncio.create_task(repeat(CHECK_INTERVAL, backup, delay=FIRST_CHECK_DELAY)).cancel)
-        running, stopping = asyncio.create_task(_run(bot, token)), asyncio.create_task(stop.wait())
+        running, stopping = asyncio.create_task(bot.start(token)), asyncio.create_task(stop.wait())
         stack.callback(running.cancel)
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
         log.info("Stopping")
         await bot.finish_turns()
-
-
-async def _run(bot: Bot, token: str) -> None:
-    await bot.login(token)  # which loads the cogs and registers the commands
-    _tune_python()
-    await bot.connect()
 
 
 def _are_shards(shard_ids: list[int] | None, count: int | None) -> bool:
@@ -105,13 +96,3 @@ def _stop_signal() -> asyncio.Event:
         except NotImplementedError:  # on Windows
             signal.signal(number, set_stop)
     return stop
-
-
-def _tune_python() -> None:
-    gc.collect()
-    gc.freeze()  # what starting made lives for good, so no collection need look at it
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)  # glibc keeps what starting freed, until asked
-    # A turn's objects die young, so look seldom. Then look at all ages, or those caught in mid-turn would pile up.
-    gc.set_threshold(30_000, 0, 0)
-    sys.setswitchinterval(0.001)  # the database's thread needs the interpreter for an instant between rows

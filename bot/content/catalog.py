@@ -24,6 +24,7 @@ from bot.engine.typed import folded
 from bot.formats import MAP_FORMATS
 from bot.formats.errors import UNKNOWN
 from bot.formats.limits import MAX_BYTES
+from bot.formats.reader import read_file
 from bot.storage.tables import worlds
 
 log = logging.getLogger(__name__)
@@ -67,13 +68,19 @@ class Catalog:
         return self.by_key[name, mode]
 
     def read(self, data: bytes, filename: str, options: ReadOptions) -> Reading:
-        from bot.formats.reader import read_file  # 4 MiB that a running bot does without
-
+        """Read a file in whichever format recognises it. What is wrong with it is in the result."""
         for each in self._binary_formats:
             if each.recognises(data, filename):
                 large = Problem(0, f"The file is larger than the limit of {each.max_bytes >> 20} MiB.", _SMALLER)
                 return each.read(data, filename) if len(data) <= each.max_bytes else Reading(UNKNOWN, errors=(large,))
-        return read_file(data, filename, options, list(self._formats.values()))
+        reading = read_file(data, filename, options, list(self._formats.values()))
+        # Almost any text can be read as a grid, so that is no sign that the file is ours.
+        if reading.format in self._formats or (reading.content and (reading.format != "grid" or options.format)):
+            return reading
+        for each in self._binary_formats:
+            if each.explain and (problem := each.explain(data, filename)):
+                return Reading(UNKNOWN, errors=(problem,))
+        return reading
 
     def content_type(self, format: str) -> type[Content]:
         found = self._formats.get(format) or self.binary_format(format)

@@ -53,11 +53,6 @@ class Grade(StrEnum):
     def label(self) -> str:
         return _(_GRADES[self])
 
-    @classmethod
-    def _missing_(cls, value: object) -> "Grade | None":
-        """The first format stored the label."""
-        return next((grade for grade, label in _GRADES.items() if label == value), None)
-
 
 _GRADES = {Grade.SAFE: N_("safe"), Grade.GAMBLE: N_("a forced gamble"), Grade.NEEDLESS: N_("a needless risk")}
 

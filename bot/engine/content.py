@@ -75,6 +75,7 @@ class BinaryFormat(Struct, frozen=True, kw_only=True):
     recognises: Callable[[bytes, str], bool]
     read: Callable[[bytes, str], Reading]
     max_bytes: int
+    explain: Callable[[bytes, str], Problem | None] | None = None  # says what a file is, if no format could read it
 
 
 class BundledMap(Struct, frozen=True):

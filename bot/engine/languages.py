@@ -1,19 +1,20 @@
 """Provides the bot's languages. Each is read from its folder of `.po` files when it is first needed."""
 
 import gettext
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, cached_property, lru_cache, wraps
+from functools import cache, cached_property
 from io import BytesIO
 from pathlib import Path
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Literal
+
+import polib
+from babel import Locale
 
 FOLDER = Path(__file__).parents[1] / "locales"
 
 Domain = Literal["messages", "maps", "commands"]
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class Language:
@@ -41,8 +42,6 @@ class Language:
     @cached_property
     def name(self) -> str:
         """Return the language's name as its own speakers write it."""
-        from babel import Locale
-
         name = Locale.parse(self.code, sep="-").display_name or self.code
         return name[0].upper() + name[1:]
 
@@ -53,12 +52,7 @@ class Language:
         """Read one `.po` file. A message that is missing there, or is marked fuzzy, stays in English."""
         if not self.path(domain).exists():
             return gettext.NullTranslations()
-        import polib
-
-        entries = polib.pofile(self.path(domain), encoding="utf-8")
-        compiled = entries.to_binary()
-        entries.clear()  # polib's parser is in a reference cycle, and would hold them until the next collection
-        return gettext.GNUTranslations(BytesIO(compiled))
+        return gettext.GNUTranslations(BytesIO(polib.pofile(self.path(domain), encoding="utf-8").to_binary()))
 
 
 ENGLISH = Language("en")
@@ -78,7 +72,6 @@ def installed_language(locale: str) -> Language | None:
     return languages().get(f"{base.lower()}-{country.upper()}") or languages().get(base.lower())
 
 
-@lru_cache(maxsize=128)
 def find_language(locale: str) -> Language:
     """Return the language for a locale, or English if it is not installed."""
     return (locale and (languages().get(locale) or installed_language(locale))) or ENGLISH
@@ -92,20 +85,3 @@ def using(language: Language) -> Iterator[None]:
         yield
     finally:
         current_language.reset(token)
-
-
-def cache_per_language(maxsize: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """`lru_cache` for a function that translates: the current language is part of the key."""
-
-    def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        @lru_cache(maxsize)
-        def cached(_language: Language, *args: Any, **kwargs: Any) -> T:
-            return function(*args, **kwargs)
-
-        @wraps(function)
-        def wrapper(*args: Any, **kwargs: Any) -> T:
-            return cached(current_language.get(), *args, **kwargs)
-
-        return wrapper
-
-    return decorate

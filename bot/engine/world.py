@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,7 +43,6 @@ class World(Content, frozen=True):
     start: int
     title: str = ""
     grid: Grid | None = None
-    quest: ClassVar[Any] = None  # games written for the first release test this, which only a subclass stores
 
     @cached_property
     def directions(self) -> frozenset[Direction]:

@@ -1,4 +1,4 @@
-"""A plain adjacency list: a cave a line, as its number, perhaps a count, its neighbours, and perhaps a name."""
+"""Reads a plain adjacency list. A line has a cave's number, perhaps a count, its neighbours, and perhaps a name."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -129,7 +129,7 @@ def _by_place(rows: list[_CaveLine], first: int) -> list[_CaveLine]:
 
 
 def _without_walls(rows: list[_CaveLine]) -> list[_CaveLine]:
-    """A wall is a number with a minus sign, or 0 where there is no cave 0."""
+    """Return the rows without walls. A wall is a negative number, or 0 where there is no cave 0."""
     least = 0 if any(row.cave == 0 for row in rows) else 1
     return [row._replace(numbers=[number for number in row.numbers if number >= least]) for row in rows]
 
@@ -140,7 +140,7 @@ def _is_cavern(rows: list[_CaveLine]) -> bool:
 
 
 def _irregular_share(rows: list[_CaveLine]) -> float:
-    """Of all the tunnels. Those of a cave that is listed again count as irregular."""
+    """Return the share of all tunnels that are irregular. Those of a cave that is listed twice count too."""
     tunnels = {row.cave: row.numbers for row in rows}
     sound, listed = sum(map(len, tunnels.values())) - _irregular_tunnels(tunnels), sum(len(it.numbers) for it in rows)
     return 1 - sound / listed if listed else 1.0
@@ -178,7 +178,7 @@ def _parse_record(text: str) -> tuple[list[int], str]:
 
 
 def _is_heading(first: _CaveLine, rest: Sequence[_CaveLine]) -> bool:
-    """Whether the first line, such as `20`, `20 3` or `20 caves`, counts the caves and is not one of them."""
+    """Return whether the first line, such as `20`, `20 3` or `20 caves`, counts the caves and is not one."""
     if first.cave == len(rest) and not first.numbers and len({row.cave for row in rest}) < len(rest):
         return True  # above lines that cannot start with their own numbers
     if first.cave == len(rest) and len(first.numbers) <= 1 and any(row.cave == first.cave for row in rest):
@@ -187,7 +187,7 @@ def _is_heading(first: _CaveLine, rest: Sequence[_CaveLine]) -> bool:
 
 
 def _is_mistyped(name: str) -> bool:
-    """`1O 12` or `x 8` after the neighbours is more of them, gone wrong. `B2` and `Level 2` are names."""
+    """Return whether a name is really more neighbours, mistyped, as `1O 12` is. `B2` and `Level 2` are names."""
     return not re.search(r"[^\W\d]{2}|^[^\W\d]\d*$", name) and bool(re.search(r"\d", name))
 
 
@@ -196,7 +196,7 @@ def _count_fits(row: _CaveLine) -> bool:
 
 
 def _has_counts(rows: Sequence[_CaveLine]) -> bool:
-    """Whether each list starts with its length. Taken wrongly, that number leaves tunnels with no way back."""
+    """Return whether each list starts with its length. Read as a neighbour, that would be a one-way tunnel."""
     fitting = sum(map(_count_fits, rows))
     if fitting * 2 < len(rows):
         return False
@@ -208,7 +208,7 @@ def _has_counts(rows: Sequence[_CaveLine]) -> bool:
 
 
 def _irregular_tunnels(tunnels: dict[int, list[int]]) -> int:
-    """How many tunnels are one-way, doubled, or lead to their own cave."""
+    """Count the tunnels that are one-way, doubled, or lead to their own cave."""
     sound = sum(
         target != cave and cave in tunnels.get(target, ())
         for cave, targets in tunnels.items()

@@ -1,9 +1,8 @@
-"""The caves format: `[n] description a b c DIRS`, where the k-th letter leads to the k-th number."""
+"""Reads the caves format: `[n] description a b c DIRS`, where the k-th letter leads to the k-th number."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice
 
 from msgspec import Struct
@@ -27,7 +26,7 @@ _EXAMPLE = "End each cave with its tunnels and a direction for each, as in “8 
 
 
 class _Cave(Struct):
-    """A record in parts. The first of `numbers` may yet turn out to end the description."""
+    """Holds a record in parts. The first of `numbers` may yet turn out to end the description."""
 
     line: int
     id: str
@@ -53,7 +52,7 @@ def read_caves(text: str, options: ReadOptions, draft: Draft) -> None:
 
 
 def _records(lines: Iterable[Line], draft: Draft) -> Iterator[tuple[int, str, str]]:
-    """Each cave's line, id and everything after its marker."""
+    """Yield each cave's line, its id, and everything after its marker."""
     # A wrapped description may start a line with `#1`, so only `#` before a non-digit is a comment here.
     kept = [line for line in lines if not line.is_comment or line.text.lstrip()[1:2].isdigit()]
     text = "\n".join(line.text for line in kept)
@@ -95,7 +94,7 @@ def _words(text: str) -> list[str]:
 
 
 def _directions(cave: _Cave, draft: Draft) -> list[Direction] | None:
-    """`SEW`, `s e w` or `south east west`. None after an error."""
+    """Return the directions in `SEW`, `s e w` or `south east west`, or report an error and return None."""
     called = f"Cave {cave.id}"
     if not cave.numbers:
         draft.error(cave.line, f"{called} ends in “{shortened(cave.prose[-30:])}”, not in tunnels.", _EXAMPLE)
@@ -116,7 +115,6 @@ def _directions(cave: _Cave, draft: Draft) -> list[Direction] | None:
     return directions
 
 
-@lru_cache(maxsize=256)
 def _spelled(word: str, apart: bool) -> tuple[Direction, ...]:
     whole = Direction.parse(word)
     if whole and (apart or word.casefold() == whole or len(word) > 2):
@@ -126,7 +124,7 @@ def _spelled(word: str, apart: bool) -> tuple[Direction, ...]:
 
 
 def _divide(cave: _Cave, slots: int, known: set[str], draft: Draft) -> tuple[str, list[int]]:
-    """The description and the tunnels, even if the first ends in a number, as in `Room 101 8 2 5 SEW`."""
+    """Return the description and the tunnels, even if the first ends in a number, as in `Room 101 8 2 5 SEW`."""
     numbers = [int(number) for number in cave.numbers]
     if len(numbers) <= slots:
         return cave.prose, numbers
@@ -145,14 +143,14 @@ def _divide(cave: _Cave, slots: int, known: set[str], draft: Draft) -> tuple[str
 
 
 def _rejoined(cave: _Cave, slots: int, known: set[str]) -> list[str]:
-    """The numbers, if there is one too many only because a line break fell inside one."""
+    """Return the mended numbers, if there is one too many only because a line break fell inside one."""
     text, breaks = re.subn(r"(?<=\d)\n(?=\d)", "", cave.written)
     numbers = _words(text)
     return numbers if breaks == 1 and len(numbers) == slots and known.issuperset(numbers) else []
 
 
 def _description(cave: _Cave, prose: str, draft: Draft) -> str:
-    """The end of another record inside a description means that a marker is missing or mistyped."""
+    """Return a cave's description. Report one that holds another record's end, since a marker is then missing."""
     endings = (found[0] for found in TUNNELS.finditer(prose, 0, MAX_TEXT))
     if lost := next((ending for ending in endings if len(_words(ending)) > _USUAL_SLOTS or ending.isupper()), ""):
         cause = f"Cave {cave.id} has tunnels, “{shortened(lost)}”, in the middle of its description."
@@ -161,7 +159,7 @@ def _description(cave: _Cave, prose: str, draft: Draft) -> str:
 
 
 def _exits(cave: _Cave, directions: list[Direction], numbers: list[int], draft: Draft) -> dict[Direction, str]:
-    """A zero that has a letter leads to cave 0, but from cave 0 itself it can only be padding."""
+    """Pair directions with tunnels. A zero with a letter leads to cave 0, but in cave 0 itself it is padding."""
     while len(numbers) > len(directions) and numbers[-1] <= 0:
         numbers.pop()
     tunnels = [number for number in numbers if number > 0 or (number == 0 and cave.id != "0")]

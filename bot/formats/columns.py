@@ -1,4 +1,4 @@
-"""The columns of the rooms format, and how a row of cells becomes a room, whatever separated them."""
+"""Reads the columns of the rooms format, and turns a row of cells into a room, whatever separated them."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ _NOTES = re.compile(r"note|comment|remark|item|object|monster|enem|treasure|dark
 
 
 def header(cells: Sequence[str]) -> Headings | None:
-    """The columns that a header row names, in its order; None if the row is no header."""
+    """Return the columns that a header row names, in its order, or None if the row is no header."""
     if (
         not 3 <= len(cells) <= _MAX_COLUMNS
         or cells[0].isdecimal()
@@ -58,7 +58,7 @@ def header(cells: Sequence[str]) -> Headings | None:
 
 
 def columns_from_header(line: int, cells: Sequence[str], columns: Headings, draft: Draft) -> Headings:
-    """The columns to read the rows below a header by."""
+    """Return the columns by which to read the rows below a header."""
     if columns[3:] == STANDARD[3:] and all(it in ("", usual) for it, usual in zip(columns, STANDARD, strict=True)):
         return STANDARD
     known = [column for column in columns if column]
@@ -83,7 +83,7 @@ def not_understood(line: int, cells: Sequence[str]) -> Unreadable:
 
 
 def might_be_header(cells: Sequence[str]) -> bool:
-    """Whether a row above the records has a short heading for each of a record's columns."""
+    """Return whether a row above the records has a short heading for each of a record's columns."""
     filled = [cell.strip() for cell in cells if cell.strip()]
     return len(filled) >= len(STANDARD) - 1 and all(
         len(cell) <= _MAX_HEADING and len(cell.split()) <= 3 and whole_number(cell) is None for cell in filled
@@ -91,7 +91,7 @@ def might_be_header(cells: Sequence[str]) -> bool:
 
 
 def default_columns(text: str, delimiter: str, draft: Draft) -> Headings:
-    """Those of the last header in a comment above the records, or else the standard ones."""
+    """Return the columns of the last header in a comment above the records, or else the standard ones."""
     found = None
     for line in islice(split_lines(text), _MAX_PREAMBLE):
         if line.is_comment:
@@ -112,12 +112,12 @@ def _is_short_heading(cell: str) -> bool:
 
 
 def _are_notes(cells: Sequence[str], columns: Headings) -> bool:
-    """Whether the unknown columns are plainly no exits."""
+    """Return whether the unknown columns are plainly not exits."""
     return all(column or _NOTES.search(cell) for cell, column in zip(cells, columns, strict=False))
 
 
 def skip_line(line: Line, draft: Draft) -> None:
-    """A line with no fields is a title or a note, unless it is a record that has lost its separators."""
+    """Skip a line with no fields as a title or a note. Report it if it is a record that has lost its separators."""
     if line.text.lstrip()[:1].isdigit() and EXITS.search(line.text[-100:]):
         cause = f"“{shortened(line.text)}” looks like a room, but is not divided into fields as the format asks."
         draft.error(line.number, cause, "Write it as id|name|description|north|east|south|west|.")

@@ -1,4 +1,4 @@
-"""Bytes to text, and the refusal of what is no map at all."""
+"""Turns bytes into text, and refuses a file that is no map at all."""
 
 import re
 
@@ -15,7 +15,7 @@ _DOCUMENTS = {"pdf": "a PDF", "rtf": "rich text (RTF)"}  # which can look like t
 
 
 def read_text(data: bytes) -> str:
-    """A map file's text, with LF line ends. Raises `Unreadable`."""
+    """Return a map file's text with LF line ends, or raise `Unreadable`."""
     if len(data) > MAX_BYTES:
         raise Unreadable(
             0, f"The file is larger than the limit of {MAX_BYTES >> 20} MiB.", "Split it into smaller maps."

@@ -1,21 +1,20 @@
-"""A map while it is being read. Readers add rooms and problems; `finish` checks the whole and links it."""
+"""Collects a map while it is being read. Readers add rooms and problems, and `finish` checks and links the whole."""
 
 from collections.abc import Iterable
 
 from msgspec import Struct
 
 from bot.engine import Direction, Grid, Problem, Reading, Room, World, shortened
-from bot.formats.errors import Unreadable
+from bot.formats.errors import MissingRoom, Unreadable
 from bot.formats.limits import MAX_ERRORS, MAX_NAME, MAX_ROOMS, MAX_TEXT
 from bot.formats.lines import Line, one_line
 from bot.formats.lint import abridged, lint
 
-MISSING = "which does not exist."  # ends the error of a record that is otherwise well formed
 NO_DESCRIPTION = "The map says nothing more about this place."
 
 
 class DraftRoom(Struct):
-    """A room as its file gives it: exits name their targets by id."""
+    """Holds a room as its file gives it, where exits name their targets by id."""
 
     line: int
     id: str
@@ -25,7 +24,7 @@ class DraftRoom(Struct):
 
 
 class Draft:
-    """`noun` is what the format calls a room."""
+    """Collects rooms and problems. `noun` is what the format calls a room."""
 
     def __init__(self, format: str, noun: str = "room") -> None:
         self.format = format
@@ -38,10 +37,10 @@ class Draft:
         self.warnings: list[Problem] = []
         self._repeats: list[DraftRoom] = []
 
-    def error(self, line: int, cause: str, fix: str) -> None:
+    def error(self, line: int, cause: str, fix: str, kind: type[Problem] = Problem) -> None:
         if len(self.errors) == MAX_ERRORS:
             raise Unreadable(0, f"Reading stopped after {MAX_ERRORS:,} errors.", "Mend these, and check again.")
-        self.errors.append(Problem(line, cause, fix))
+        self.errors.append(kind(line, cause, fix))
 
     def warn(self, line: int, cause: str, fix: str = "") -> None:
         self.warnings.append(Problem(line, cause, fix))
@@ -84,7 +83,7 @@ class Draft:
             self.warn(self.records[self.start].line, cause, f"Number the starting {self.noun} 0.")
 
     def finish(self) -> Reading:
-        """The world and its warnings, or every error. Raises `Unreadable` if there are too many."""
+        """Return the world and its warnings, or every error. Raise `Unreadable` if there are too many."""
         if not self.records and not self.errors:
             self.error(0, f"The file has no {self.noun}s.", f"Add some, in the {self.format} format.")
         self._check_exits([*self.records.values(), *self._repeats])
@@ -121,9 +120,9 @@ class Draft:
 
     def _missing(self, record: DraftRoom, direction: Direction, target: str) -> None:
         way = "a tunnel" if self.format == "adjacency" else f"an exit {direction}"  # its author chose no direction
-        cause = f"{self._called(record.id)} has {way} to {self.noun} {target}, {MISSING}"
+        cause = f"{self._called(record.id)} has {way} to {self.noun} {target}, which does not exist."
         no_exit = "write -1 for no exit" if self.format == "rooms" else "remove the tunnel"
-        self.error(record.line, cause, f"Add {self.noun} {target}, correct the number, or {no_exit}.")
+        self.error(record.line, cause, f"Add {self.noun} {target}, correct the number, or {no_exit}.", MissingRoom)
 
     def _called(self, id: str) -> str:
         return f"{self.noun.capitalize()} {shortened(id)}"

@@ -1,4 +1,4 @@
-"""The grid format: one area a line, row by row, as `description` or `Name :: description`."""
+"""Reads the grid format: one area a line, row by row, as `description` or `Name :: description`."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -40,7 +40,7 @@ def _exits(grid: Grid, index: int) -> dict[Direction, str]:
 
 
 def _width(areas: Sequence[Line], chosen: int | None) -> int:
-    """The width that makes the areas a rectangle. Raises `Unreadable` with the ways to get one."""
+    """Return the width that makes the areas a rectangle, or raise `Unreadable` with the ways to get one."""
     count, last = len(areas), areas[-1].number
     has = f"The grid has {counted(count, 'area')}"
     if count < SMALLEST_SIDE**2:

@@ -1,4 +1,4 @@
-"""How much one map file may hold. `docs/maps.md` states these for authors."""
+"""Sets how much one map file may hold. `docs/maps.md` states these limits for authors."""
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_ROOMS = 10_000

@@ -1,4 +1,4 @@
-"""What the text formats share: numbered lines, comments, room numbers, and prose freed of its line breaks."""
+"""Handles what the text formats share: numbered lines, comments, room numbers and wrapped prose."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 
 def split_lines(text: str) -> Iterator[Line]:
-    """The lines, with each that ends in a backslash joined to the next and numbered by its first part."""
+    """Yield a text's lines. One that ends in a backslash is joined to the next, and keeps its own number."""
     parts: list[str] = []
     first = 0
     for number, line in enumerate(text.split("\n"), 1):
@@ -48,12 +48,12 @@ def split_lines(text: str) -> Iterator[Line]:
 
 
 def content_lines(text: str) -> Iterator[Line]:
-    """The lines that are neither blank nor comments."""
+    """Return the lines that are neither blank nor comments."""
     return (line for line in split_lines(text) if line.is_content)
 
 
 def whole_number(text: str) -> int | None:
-    """The number that `text` spells, even if a line break fell inside it."""
+    """Return the number that a text spells, even if a line break fell inside it, or None."""
     if text.isdecimal() and len(text) <= MAX_DIGITS:
         return int(text)
     found = _NUMBER.fullmatch("".join(map(str.strip, text.split("\n"))))

@@ -1,4 +1,4 @@
-"""Warnings about a map that can be played, but perhaps not as its author meant."""
+"""Warns about a map that can be played, but perhaps not as its author meant."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,7 +8,7 @@ from bot.formats.limits import MAX_WARNINGS
 
 
 def lint(world: World, lines: Sequence[int], noun: str) -> tuple[Problem, ...]:
-    """`lines` has the line on which each room is defined, and `noun` is what the format calls a room."""
+    """Return a map's warnings. `lines` has the line of each room, and `noun` is what the format calls a room."""
     return (
         *abridged(_unreachable(world, lines, noun)),
         *abridged(_traps(world, lines, noun)),
@@ -17,7 +17,7 @@ def lint(world: World, lines: Sequence[int], noun: str) -> tuple[Problem, ...]:
 
 
 def abridged(warnings: Iterable[Problem]) -> tuple[Problem, ...]:
-    """The first so many, and a count of the rest."""
+    """Return the first `MAX_WARNINGS` warnings, and a count of the rest."""
     remaining = iter(warnings)
     shown = tuple(islice(remaining, MAX_WARNINGS))
     rest = sum(1 for _ in remaining)

@@ -1,4 +1,4 @@
-"""Text that is in none of our formats: telling it from a grid, and naming it where that is plain."""
+"""Recognises text that is in none of our formats, so that it is named and not mistaken for a grid."""
 
 import re
 from collections import Counter
@@ -43,7 +43,7 @@ _SENTENCE_END = tuple(".!?…\"”'’):。")
 
 
 def kind_of(text: str, filename: str) -> str | None:
-    """What the text plainly is, such as “a Twine story”."""
+    """Return what the text plainly is, such as “a Twine story”, or None."""
     sample, extension = text[:_SAMPLE], filename.rpartition(".")[2].casefold()
     sample = "\n".join(line[:300].rstrip() for line in sample.split("\n"))
     for kind, pattern, needed, extensions in _KINDS:
@@ -60,7 +60,7 @@ def refusal(kind: str | None, formats: Sequence[str], doubt: str = "") -> Proble
 
 
 def unlike_places(lines: Sequence[str], blocks: Sequence[Sequence[str]]) -> str | None:
-    """Why these lines are no list of places, if they have the structure of something else.
+    """Return why these lines are no list of places, if they have the structure of something else.
 
     `blocks` are the same lines, as blank ones divide them.
     """

@@ -1,4 +1,4 @@
-"""Bytes to checked content: decode, recognise the format, and read it."""
+"""Turns bytes into checked content: it decodes them, recognises the format, and reads it."""
 
 import logging
 import re
@@ -12,8 +12,8 @@ from bot.formats import MAP_FORMATS, NEIGHBOURS
 from bot.formats.adjacency import read_adjacency
 from bot.formats.caves import read_caves
 from bot.formats.decoding import read_text
-from bot.formats.draft import MISSING, Draft
-from bot.formats.errors import UNKNOWN, Unreadable
+from bot.formats.draft import Draft
+from bot.formats.errors import UNKNOWN, MissingRoom, Unreadable
 from bot.formats.grid import read_grid
 from bot.formats.lines import split_lines
 from bot.formats.other_kinds import kind_of, refusal, unlike_places
@@ -85,9 +85,9 @@ def _why_no_grid(text: str, filename: str) -> str | None:
 
 
 def _with_true_cause(reading: Reading, guess: Guess, text: str, filename: str, names: Sequence[str]) -> Reading:
-    """A file that failed in the format that was guessed may be in another, or in none of ours."""
+    """Return better errors for a file that failed in the guessed format, and may be in another or in none."""
     # Any table of numbers is a well-formed adjacency list, so there a missing cave counts against the format too.
-    telling = [it for it in reading.errors if guess.format == "adjacency" or not it.cause.endswith(MISSING)]
+    telling = [it for it in reading.errors if guess.format == "adjacency" or not isinstance(it, MissingRoom)]
     signs, faulty = len(guess.signs), len({error.line for error in telling})
     mostly_wrong = faulty * 2 > signs or not signs
     if not reading.errors or (kind_of(text, filename) and not _is_nearly_right(guess, faulty)):

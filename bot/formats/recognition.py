@@ -1,4 +1,4 @@
-"""Telling the formats apart by content. What points to none may be a grid: `other_kinds` decides."""
+"""Tells the formats apart by content. What points to none may be a grid, which `other_kinds` decides."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -35,7 +35,7 @@ class Guess(NamedTuple):
 
 
 def recognise(text: str, filename: str, formats: Collection[TextFormat]) -> Guess:
-    """The format that most lines point to. The file's name counts only when no line points to any."""
+    """Return the format that most lines point to. The file's name counts only when no line points to any."""
     if _DOCUMENT.match(text):
         return Guess("trizbort")
     lines = list(islice(content_lines(text), _SAMPLE))
@@ -58,7 +58,7 @@ def recognise(text: str, filename: str, formats: Collection[TextFormat]) -> Gues
 
 
 def _sign(text: str, formats: Collection[TextFormat]) -> str | None:
-    """The format that one line points to."""
+    """Return the format that one line points to, or None."""
     start, end = text[:_LINE_END], text[-_LINE_END:]
     has_tunnels = any(not end[found.end() :].strip() or MARKER.search(end) for found in TUNNELS.finditer(end))
     if own := next((each for each in formats if each.matches_line(start)), None):
@@ -79,7 +79,7 @@ def _sign(text: str, formats: Collection[TextFormat]) -> str | None:
 
 
 def _are_coordinates(lines: Sequence[Line]) -> bool:
-    """Whether the lines start `0,0`, `1,0`, `2,0` and so on: two numbers each, both of which recur."""
+    """Return whether the lines start `0,0`, `1,0`, `2,0` and so on: two numbers, both of which recur."""
     pairs = [found.groups() for line in lines if (found := _COORDINATES.match(line.text))]
     xs, ys = {x for x, _ in pairs}, {y for _, y in pairs}
     return len(set(pairs)) == len(lines) > max(len(xs) * (len(ys) - 1), len(xs), len(ys))

@@ -1,4 +1,4 @@
-"""The rooms format: `id|name|description|north|east|south|west|`, wrapped over any number of lines."""
+"""Reads the rooms format: `id|name|description|north|east|south|west|`, wrapped over any number of lines."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -49,7 +49,7 @@ def read_rooms(text: str, options: ReadOptions, draft: Draft) -> None:
 
 
 def explain_layout(text: str) -> Problem | None:
-    """One error for a table of rooms that is laid out in another way than ours."""
+    """Return one error for a table of rooms that is laid out in another way than ours, or None."""
     lines = list(islice(content_lines(text), _SAMPLE))
     for pattern, cause, fix in _OTHER_LAYOUTS:
         found = [line for line in lines if pattern.search(line.text[:2000])]
@@ -88,7 +88,7 @@ def _read_piped(text: str, draft: Draft) -> None:
 
 
 def _is_open_ended(rows: Sequence[list[str]], width: int) -> bool:
-    """Whether a last | starts an empty field, as in a file that never writes -1 and never closes a record."""
+    """Return whether a last | starts an empty field, as in a file that never writes -1 or closes a record."""
     return (
         all(len(cells) == width for cells in rows)
         and not any(cell.strip() == "-1" for cells in rows for cell in cells[3:])
@@ -97,14 +97,14 @@ def _is_open_ended(rows: Sequence[list[str]], width: int) -> bool:
 
 
 def _without_borders(lines: list[Line]) -> list[Line]:
-    """A table drawn as in Markdown has a | before each row, and a rule under its header."""
+    """Return the lines without the | before each row and the rule under the header that Markdown has."""
     if not all(line.text.lstrip().startswith(("|", "#")) for line in lines if "|" in line.text):
         return lines
     return [Line(number, text.lstrip().removeprefix("|")) for number, text in lines if text.strip("|:=+- \t")]
 
 
 def _preamble(lines: Sequence[Line], draft: Draft) -> tuple[Headings | None, int]:
-    """Read any title and header. Returns the columns that it names, and where the records start."""
+    """Read any title and header. Return the columns that the header names, and where the records start."""
     for position, line in enumerate(lines):
         cells = line.text.split("|")
         if line.is_comment and cells[0].strip() != "#":
@@ -146,12 +146,12 @@ def _records(lines: Sequence[Line], width: int) -> Iterator[Line]:
 
 
 def _says_something(text: str, pipes: int, width: int) -> bool:
-    """False for a rule, or an empty row of a table."""
+    """Return False for a rule or an empty row of a table, and True for any other line."""
     return bool(text.strip("|:=+_- \t")) or (pipes < width - 1 and "--" not in text and "==" not in text)
 
 
 def _continues(text: str, pipes: int, more: int, width: int) -> bool:
-    """Whether a line with `more` pipes belongs to the record that so far has `pipes`."""
+    """Return whether a line with `more` pipes belongs to the record that so far has `pipes`."""
     if not pipes or pipes >= width:
         return False
     if pipes >= 3:  # among the exits
@@ -160,7 +160,7 @@ def _continues(text: str, pipes: int, more: int, width: int) -> bool:
 
 
 def _cells(text: str, width: int) -> list[str]:
-    """A record's fields, less a comment after them and any spare pipes."""
+    """Return a record's fields, without a comment after them or any spare pipes."""
     cells = text.split("|")
     if len(cells) > width:
         cells[-1] = cells[-1].partition("#")[0]
@@ -170,7 +170,7 @@ def _cells(text: str, width: int) -> list[str]:
 
 
 def _side_by_side(line: int, cells: list[str], columns: Headings) -> Iterator[tuple[int, list[str]]]:
-    """The rows in `cells`: several, if whole records share a line."""
+    """Yield the rows in `cells`. There are several if whole records share a line."""
     width, id_at = len(columns), columns.index("id")
     several = len(cells) > width and len(cells) % width == 0
     if not several or any(whole_number(cell.strip()) is None for cell in cells[id_at::width]):

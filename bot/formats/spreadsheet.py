@@ -1,4 +1,4 @@
-"""The rooms format as a spreadsheet saves it: commas, semicolons or tabs, and quoted cells."""
+"""Reads the rooms format as a spreadsheet saves it: with commas, semicolons or tabs, and quoted cells."""
 
 import csv
 import re
@@ -30,14 +30,14 @@ _MISCOUNT = "Give each column one cell, and put double quotes around text that c
 
 
 def delimiter_of(text: str) -> str | None:
-    """What separates the cells, or None for the plain form with pipes."""
+    """Return what separates the cells, or None for the plain form with pipes."""
     lines = [line.text for line in islice(content_lines(text), _SAMPLE)]
     best = max(_DELIMITERS, key=lambda delimiter: sum(_votes(line, delimiter) for line in lines))
     return None if best == "|" and not ('"' in text and _QUOTED_PIPES.search(text)) else best
 
 
 def _votes(line: str, delimiter: str) -> int:
-    """How many cells would be numbers or headings. Prose has commas too, but seldom around a bare number."""
+    """Count the cells that would be numbers or headings. Prose has commas too, but seldom around a bare number."""
     cells = [cell.strip().strip('"') for cell in line.split(delimiter, _MAX_CELLS)]
     if len(cells) == 1:
         return 0
@@ -70,7 +70,7 @@ def read_spreadsheet(text: str, delimiter: str, draft: Draft) -> None:
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is neither empty nor a comment, with the line that it starts on."""
+    """Yield each row that is neither empty nor a comment, with the line that it starts on."""
     reader, line = csv.reader(StringIO(_requoted(text, delimiter)), delimiter=delimiter), 1
     try:
         for row in reader:
@@ -83,7 +83,10 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _requoted(text: str, delimiter: str) -> str:
-    """As strict CSV with no comments. `csv` alone drops the quotes of `"Halt!" he says`, and reads past a stray one."""
+    """Return the text as strict CSV with no comments.
+
+    Without this, `csv` drops the quotes of `"Halt!" he says`, and reads on past a stray one.
+    """
     mark = re.escape(delimiter)
     comment = rf'^[ {mark}]*+(?:#(?!\s*{mark}\s*name).*+|//.*+|"?sep=."?[ {mark}]*+)$'
     cell = rf'(?<![^{mark}\n])(?: *+("(?:[^"]++|"")*") *+(?={mark}|\n|\Z)|((?:[^{mark}\n\\]++|\\ *+\n?)+))'

@@ -1,4 +1,4 @@
-"""A walk over any map, with nothing to win or lose."""
+"""Defines `explore`, a walk over any map with nothing to win or lose."""
 
 from collections.abc import Sequence
 

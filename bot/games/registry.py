@@ -3,9 +3,7 @@
 import logging
 import pickle
 import re
-import sys
-from pathlib import Path
-from typing import TYPE_CHECKING
+from importlib.metadata import EntryPoint, entry_points
 
 import msgspec
 from msgspec.structs import replace
@@ -17,9 +15,6 @@ from bot.games.pvz.siege.game import Siege
 from bot.games.quest.game import QuestGame
 from bot.games.story.game import StoryGame
 from bot.games.wumpus.game import FairWumpus, Wumpus
-
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +43,7 @@ def load_games() -> tuple[list[AnyGame], dict[str, BaseException]]:
     """Return the games that load, and the error of each plug-in that does not, by its name and entry point."""
     games = [game() for game in BUILT_IN]
     failures: dict[str, BaseException] = {}
-    for entry in _entry_points():
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
         try:
             games.append(_load(entry, games))
         except (Exception, SystemExit) as error:
@@ -56,16 +51,7 @@ def load_games() -> tuple[list[AnyGame], dict[str, BaseException]]:
     return games, failures
 
 
-def _entry_points() -> list["EntryPoint"]:
-    declared = (file for folder in sys.path for file in Path(folder).glob("*-info/entry_points.txt"))
-    if not any(ENTRY_POINT_GROUP.encode() in file.read_bytes() for file in declared):
-        return []
-    from importlib.metadata import entry_points  # 1 MiB that a bot with no plug-in does without
-
-    return sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)
-
-
-def _load(entry: "EntryPoint", loaded: list[AnyGame]) -> AnyGame:
+def _load(entry: EntryPoint, loaded: list[AnyGame]) -> AnyGame:
     game = entry.load()()
     if not isinstance(game, Game):
         raise TypeError("it is not a subclass of bot.engine.Game")

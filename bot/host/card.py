@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from bot.engine import N_, About, Action, Aside, Badge, Button, Chart, Field, Row, Scene, Tone, _, ngettext, paged
 from bot.engine.languages import Language
+from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Menu, button_rows, buttons_in
 from bot.engine.styles import styled_pages
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen, SharedCard
@@ -119,7 +120,7 @@ def game_card(
         fields=(*own_fields, *badge_fields(outcome.badges), *outcome.fields, *fields),
         footer=footer,
         tone=tone,
-        rows=(*own_rows, *rows),
+        rows=(*fitted_rows(own_rows, MAX_ROWS - len(rows)), *rows),
         turn_ref=session.turn_ref,
         literal=session.takes_raw_lines,
         chart=outcome.chart or chart,
@@ -129,6 +130,24 @@ def game_card(
         shared=shared,
         language=language,
     )
+
+
+def fitted_rows(rows: Sequence[Row], most: int) -> Sequence[Row]:
+    """Return a game's controls in at most so many rows. If they do not fit as they are, the last ones go into menus.
+
+    Raise `ValueError` if there are too many even for that, since a control must never be left out unnoticed.
+    """
+    rows = [row for row in rows if not isinstance(row, Menu) or row.options]
+    for kept in range(len(rows), -1, -1):
+        rest = button_rows([it for it in buttons_in(rows[kept:]) if it.enabled], MAX_OPTIONS)
+        fitted = [*rows[:kept], *(Menu(_("More…"), options) for options in rest)]
+        if len(fitted) <= most and all(map(_fits, fitted)):
+            return fitted
+    raise ValueError(f"a card has room for {most} rows of a game's controls, each a menu of at most {MAX_OPTIONS}")
+
+
+def _fits(row: Row) -> bool:
+    return len(row.options) <= MAX_OPTIONS if isinstance(row, Menu) else len(row) <= MAX_BUTTONS
 
 
 def tool_buttons(**offered: object) -> tuple[Button, ...]:

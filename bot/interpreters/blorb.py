@@ -1,4 +1,7 @@
-"""Blorb, the archive that holds a story with its pictures, its data and a record of its title and author."""
+"""Reads Blorb, the archive that holds a story with its pictures, its data and its title.
+
+See these parts of the specification: Overall Structure, the Resource Index Chunk, and Metadata.
+"""
 
 import struct
 from collections.abc import Iterator
@@ -6,7 +9,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from bot.interpreters.story import MAX_DESCRIPTION, Image, Kind, Resource, StoryFile, damaged, one_line
+from bot.interpreters.story import MAX_DESCRIPTION, Image, Resource, StoryFile, damaged, one_line
 
 _MAX_METADATA = 1 << 18  # bytes
 _MAX_REPEATED = 1 << 22  # bytes: an index may name one chunk many times
@@ -19,7 +22,7 @@ class Chunk(NamedTuple):
 
 
 class Blorb:
-    """Raises `Unplayable` if its structure is damaged. Damaged metadata and pictures are only left out."""
+    """Reads one archive, and raises `Unplayable` if it is damaged. Damaged metadata and pictures are only left out."""
 
     def __init__(self, data: bytes) -> None:
         self._data = memoryview(data)
@@ -33,7 +36,7 @@ class Blorb:
             raise damaged("a Blorb")
         self.program = self._resources.get((b"Exec", 0))
 
-    def story(self, kind: Kind, code: bytes) -> StoryFile:
+    def story(self, kind: str, code: bytes) -> StoryFile:
         record = _parse_xml(self._chunks.get(b"IFmd", b""))
 
         def recorded(path: str) -> str:
@@ -65,7 +68,7 @@ class Blorb:
             at += 8 + length + length % 2
 
     def _chunk_at(self, at: int) -> Chunk:
-        """A nested FORM is a file of its own, so it keeps its header."""
+        """Return the chunk at an offset. A nested FORM is a file of its own, so it keeps its header."""
         kind, end = bytes(self._data[at : at + 4]), at + 8 + int.from_bytes(self._data[at + 4 : at + 8])
         if end > len(self._data) or not any(kind):
             raise damaged("a Blorb")
@@ -101,7 +104,7 @@ def is_blorb(data: bytes) -> bool:
 
 
 def _parse_xml(data: bytes | memoryview) -> Element:
-    """Empty if it is damaged or has a document type, which is the only place where entities can be defined."""
+    """Parse metadata. Return an empty record if it is damaged, or has a document type that could define entities."""
 
     def refuse(*_: object) -> None:
         raise expat.ExpatError("a document type")

@@ -1,4 +1,4 @@
-"""Telling what kind of story a file is, and checking it. Nothing here runs a story or loads an interpreter."""
+"""Lists the formats of story, and reads and checks a file in each. Nothing here runs a story."""
 
 import re
 import struct
@@ -8,40 +8,29 @@ from typing import Any
 import msgspec
 
 from bot.interpreters.blorb import Blorb, is_blorb
+from bot.interpreters.other_systems import BOM, PLAYABLE, other_program, why_unplayable
 from bot.interpreters.story import StoryFile, Unplayable, damaged, one_line
 from bot.interpreters.turns import MAX_MEMORY
 
-_SAMPLE = 60_000  # bytes
 _INK_VERSIONS = range(18, 22)  # of the JSON that bink reads
 _GLULX_VERSIONS = range(0x2_00_00, 0x3_02_00)
 _MAX_ZCODE = 1 << 20  # no address reaches further
-_PLAYABLE = "Z-code, Glulx or compiled Ink"
 
-_BOM = rb"(?:\xef\xbb\xbf)?"
-_JSON_START = re.compile(rb"%s\s*+(?:(?:var|let|const) storyContent\s*=\s*+%s)?(?=\{)" % (_BOM, _BOM))
+_JSON_START = re.compile(rb"%s\s*+(?:(?:var|let|const) storyContent\s*=\s*+%s)?(?=\{)" % (BOM, BOM))
 _INK_VERSION = re.compile(rb'"inkVersion"\s*:')
-_EXTENSIONS = {"z1", "z2", "z3", "z4", "z5", "z6", "z7", "z8", "ulx", "blb", "zlb", "glb", "blorb", "zblorb", "gblorb"}
 
-# Other systems: how their files start, and their names in a Blorb.
-_SIGNATURES = {
-    "TADS 2": rb"TADS2 bin\n\r\x1a",
-    "TADS 3": rb"T3-image\r\n\x1a",
-    "Hugo": rb"[\x14-\x1f]..\d\d-\d\d-\d\d.{0,52}\0",
-    "ADRIFT": rb"<B\?\xc9j\x87\xc2\xcf",
-}
-_CHUNKS = {
-    b"TAD2": "TADS 2", b"TAD3": "TADS 3", b"HUGO": "Hugo", b"ADRI": "ADRIFT", b"ALAN": "Alan", b"LEVE": "Level 9",
-    b"AGT ": "AGT", b"MAGS": "Magnetic Scrolls", b"ADVS": "AdvSys",
-}  # fmt: skip
 
-# A published Twine story is a web page with one of these in it, and its source has one of these passages.
-_TWINE_PAGE = re.compile(rb'<tw-storydata\b|<div id="(?:storeArea|store-area)"')
-_TWEE_LINES = (rb":: *(?:StoryData|StoryTitle|Start)\b",)
+class StoryFormat(msgspec.Struct, frozen=True, kw_only=True):
+    """Describes one format of story. To add a format, write its machine and give it a row in `FORMATS`."""
 
-# Source code is known by its extension, or by having lines of every one of these shapes.
-_INK_LINES = (rb"={2,} *\w+ *=*\r?$", rb"[ \t]*[*+][ \t\[]", rb".*-> *(?:END|DONE)\r?$")
-_INFORM_6_LINES = (rb"(?i:\[ *(?:Main|Initialise)\b[\w ]*;)", rb".*\];")
-_INFORM_7_LINES = (rb'\A%s"[^"\n]+" by \S' % _BOM, rb".* is a room\b")
+    label: str
+    recognises: Callable[[bytes], bool]
+    read: Callable[[bytes], StoryFile]
+    machine: str  # the class that runs it, as `module:name`, which is imported only when a story needs it
+    runtime: str  # the module that the machine needs, which some computers lack
+    blorb_chunk: bytes = b""  # the name of its program in a Blorb
+    has_parser: bool = True  # it takes typed commands, and so has words to suggest and places to map
+    advice: str = "The file may be damaged: download it again."  # for a story that cannot begin
 
 
 class _Ink(msgspec.Struct, rename={"version": "inkVersion", "lists": "listDefs"}):
@@ -50,67 +39,19 @@ class _Ink(msgspec.Struct, rename={"version": "inkVersion", "lists": "listDefs"}
     lists: dict[str, dict[str, int]] = {}
 
 
-def is_story(data: bytes, filename: str) -> bool:
-    """Whether there is evidence that it is a story of any kind, even one that `read_story` refuses."""
-    return _reader(data) is not None or _refusal(data, filename) is not None
+def is_story(data: bytes) -> bool:
+    """Return whether a file starts as a story in one of `FORMATS`, or as a Blorb. It may still be damaged."""
+    return is_blorb(data) or any(each.recognises(data) for each in FORMATS.values())
 
 
 def read_story(data: bytes, filename: str = "") -> StoryFile:
-    """Raises `Unplayable`."""
-    if read := _reader(data):
-        return read(data)
-    raise _refusal(data, filename) or Unplayable("The file is not a story.", f"Use a story in {_PLAYABLE}.")
-
-
-def _reader(data: bytes) -> Callable[[bytes], StoryFile] | None:
+    """Return the story in a file, or raise `Unplayable` with what the file is instead."""
     if is_blorb(data):
-        return _read_blorb
-    if data.startswith(b"Glul\0"):
-        return _read_glulx
-    if _has_zcode_header(data):
-        return _read_zcode
-    if _JSON_START.match(data) and _INK_VERSION.search(data):
-        return _read_ink
-    return None
-
-
-def _refusal(data: bytes, filename: str) -> Unplayable | None:
-    """For a file in none of our formats, if it is plain what it is instead."""
-    extension = filename.rpartition(".")[2].casefold() if "." in filename else ""
-    for system, signature in _SIGNATURES.items():
-        if re.match(signature, data, re.DOTALL):
-            return _other_system(system)
-    if data.startswith(b"FORM") and data[8:12] == b"IFZS":
-        return Unplayable("The file is a saved game from another interpreter.", "Use the story's own file instead.")
-    if extension in ("twee", "tw") or _has_lines(data, _TWEE_LINES) or _TWINE_PAGE.search(data):
-        return Unplayable(
-            "The file is a Twine story, which needs a web browser.",
-            f"Play it in a browser, or use a story in {_PLAYABLE}. Ink is the most like Twine.",
-        )
-    if extension == "ink" or _has_lines(data, _INK_LINES):
-        return Unplayable(
-            "The file is the source of an Ink story, which must be compiled before it can be played.",
-            "Open it in Inky, choose “Export to JSON” from the File menu, and use that file.",
-        )
-    if extension in ("inf", "ni", "i7") or _has_lines(data, _INFORM_6_LINES) or _has_lines(data, _INFORM_7_LINES):
-        return Unplayable(
-            "The file is Inform source, which must be compiled before it can be played.",
-            "Compile it with Inform, and use the .z5, .z8, .ulx, .zblorb or .gblorb file that it makes.",
-        )
-    if extension in _EXTENSIONS and (b"\0" in data or not data):
-        return damaged("named as a story")
-    return None
-
-
-def _has_lines(data: bytes, shapes: tuple[bytes, ...]) -> bool:
-    return all(re.search(b"^" + shape, data[:_SAMPLE], re.MULTILINE) for shape in shapes)
-
-
-def _other_system(system: str) -> Unplayable:
-    return Unplayable(
-        f"The file is a story made with {system}, which cannot be played here.",
-        f"Play it in an interpreter for {system}, or use a story in {_PLAYABLE}.",
-    )
+        return _read_blorb(data)
+    for each in FORMATS.values():
+        if each.recognises(data):
+            return each.read(data)
+    raise why_unplayable(data, filename) or Unplayable("The file is not a story.", f"Use a story in {PLAYABLE}.")
 
 
 def _read_blorb(data: bytes) -> StoryFile:
@@ -120,17 +61,18 @@ def _read_blorb(data: bytes) -> StoryFile:
             "The file is a Blorb with pictures or sounds for a story, but no story in it.",
             "Use the story's own file, whose name ends in something like .z5, .z8 or .ulx.",
         )
-    kind, code = blorb.program
-    if kind in _CHUNKS:
-        raise _other_system(_CHUNKS[kind])
-    if kind not in (b"ZCOD", b"GLUL"):
-        raise Unplayable("The file is a Blorb with a program of an unknown kind in it.", f"Use a story in {_PLAYABLE}.")
-    story = (_read_zcode if kind == b"ZCOD" else _read_glulx)(bytes(code))
-    return blorb.story(story.kind, story.code)
+    chunk, code = blorb.program
+    for name, each in FORMATS.items():
+        if each.blorb_chunk == chunk:
+            return blorb.story(name, each.read(bytes(code)).code)
+    raise other_program(chunk)
 
 
 def _has_zcode_header(data: bytes) -> bool:
-    """Z-code has no signature. But its tables lie in a fixed order, and part of its header is blank, as no text is."""
+    """Return whether a file starts as Z-code does (Standard §11).
+
+    Z-code has no signature. But its tables lie in a fixed order, and part of its header is zeros, which no text has.
+    """
     if len(data) < 64 or not 1 <= data[0] <= 8 or bytes(4) not in data[:64]:
         return False
     objects, variables, static = (int.from_bytes(data[at : at + 2]) for at in (0x0A, 0x0C, 0x0E))
@@ -175,6 +117,10 @@ def _read_glulx(data: bytes) -> StoryFile:
             "Play it in an interpreter on your own computer.",
         )
     return StoryFile(kind="glulx", code=data[:length])
+
+
+def _is_ink(data: bytes) -> bool:
+    return bool(_JSON_START.match(data) and _INK_VERSION.search(data))
 
 
 def _read_ink(data: bytes) -> StoryFile:
@@ -226,3 +172,32 @@ def _global_tags(container: list[Any]) -> list[str]:
             case _:
                 break
     return tags
+
+
+FORMATS = {
+    "zcode": StoryFormat(
+        label="Z-code",
+        recognises=_has_zcode_header,
+        read=_read_zcode,
+        machine="bot.interpreters.zcode.machine:ZMachine",
+        runtime="wasmtime",
+        blorb_chunk=b"ZCOD",
+    ),
+    "glulx": StoryFormat(
+        label="Glulx",
+        recognises=lambda data: data.startswith(b"Glul\0"),
+        read=_read_glulx,
+        machine="bot.interpreters.glulx.machine:GlulxMachine",
+        runtime="wasmtime",
+        blorb_chunk=b"GLUL",
+    ),
+    "ink": StoryFormat(
+        label="Ink",
+        recognises=_is_ink,
+        read=_read_ink,
+        machine="bot.interpreters.ink:InkMachine",
+        runtime="bink.story",
+        has_parser=False,
+        advice="Play its opening in Inky, correct the loop or the error, and export it again.",
+    ),
+}

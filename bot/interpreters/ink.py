@@ -1,4 +1,4 @@
-"""Run an Ink story with bink. A damaged one can abort the process, so play it in a worker."""
+"""Runs an Ink story with bink. A damaged one can abort the process, so play it in a worker."""
 
 import re
 import sys
@@ -13,7 +13,7 @@ from bot.interpreters import snapshots
 from bot.interpreters.markup import from_html
 from bot.interpreters.storage import Files
 from bot.interpreters.story import StoryFile, Unplayable, one_line
-from bot.interpreters.turns import MAX_OUTPUT, NOT_WANTED, OUT_OF_FUEL, TOO_MUCH_TEXT, Choice, Input, Output, Wants
+from bot.interpreters.turns import MAX_OUTPUT, NOT_WANTED, Choice, Input, OutOfFuel, Output, TooMuchText, Wants
 from bot.interpreters.wasm.subset import Fault
 
 if sys.platform != "win32":
@@ -67,13 +67,13 @@ class InkMachine:
         length, deadline, most_memory = 0, time.thread_time() + MAX_SECONDS, _peak_memory() + MAX_GROWTH
         while self._story.can_continue():
             if time.thread_time() > deadline or _peak_memory() > most_memory:
-                raise Fault(OUT_OF_FUEL)
+                raise OutOfFuel
             if not self._story.continue_async(_STEP_MILLISECONDS):
                 continue
             line, tags = self._story.current_text, {tag.strip() for tag in self._story.tags}
             length += len(line)
             if length > MAX_OUTPUT:
-                raise Fault(TOO_MUCH_TEXT)
+                raise TooMuchText
             if "RESTART" in tags:
                 state = msgspec.json.decode(self._story.save_state())
                 self._reset(state["storySeed"] + state["previousRandom"] + 1)  # so that the dice fall differently
@@ -95,14 +95,14 @@ class InkMachine:
         choices = list(self._story.choices)
         output.choices = [" ".join(from_html(choice).text.split()) for choice in choices]
         if output.length + sum(len(choice) + 1 for choice in output.choices) > MAX_OUTPUT:
-            raise Fault(TOO_MUCH_TEXT)
+            raise TooMuchText
         output.wants = Wants.CHOICE if output.choices else Wants.NOTHING
         output.snapshot = snapshots.encode(Snapshot(_without_fallbacks(self._story.save_state(), choices)))
         return output
 
 
 def _without_fallbacks(saved: str, shown: list[str]) -> str:
-    """bink saves a hidden fallback choice like any other, so once loaded it would take a shown choice's number."""
+    """Remove hidden fallback choices from a saved state. bink would load one under a shown choice's number."""
     state = msgspec.json.decode(saved)
     flow = state["flows"][state["currentFlowName"]]
     if len(flow["currentChoices"]) == len(shown):

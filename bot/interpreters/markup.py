@@ -1,4 +1,4 @@
-"""Turn the HTML that Ink authors write for a web page into styled text."""
+"""Turns the HTML that Ink authors write for a web page into styled text."""
 
 import re
 from html.parser import HTMLParser

@@ -1,11 +1,13 @@
-"""Playing one turn of a story of any kind. Between turns a game is only its snapshot, so machines are reused."""
+"""Plays one turn of a story of any kind. Between turns a game is only its snapshot, so machines are reused."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from pkgutil import resolve_name
 from typing import Protocol
 
+from bot.interpreters.files import FORMATS
 from bot.interpreters.storage import Files, FilesNeeded
 from bot.interpreters.story import StoryFile
 from bot.interpreters.turns import Input, Output
@@ -15,7 +17,7 @@ _IDLE_MACHINES = 2  # kept for each story
 
 
 class NoRuntime(Exception):
-    """Raise it when the package that runs a kind of story is not installed, or its library does not load."""
+    """Signals that the package that runs a kind of story is not installed, or that its library does not load."""
 
     def __init__(self, package: str) -> None:
         super().__init__(package)
@@ -23,10 +25,12 @@ class NoRuntime(Exception):
 
 
 class Machine(Protocol):
+    """Runs one story. `files.FORMATS` names the class for each format."""
+
     def start(self, seed: int, files: Files) -> Output: ...
 
     def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
-        """Raises `ValueError` if the snapshot, or a save that the story restores, cannot be read."""
+        """Play a turn, or raise `ValueError` if the snapshot or a save that the story restores cannot be read."""
 
     def knows(self, word: str) -> bool: ...
 
@@ -44,14 +48,14 @@ def resume(story: StoryFile, snapshot: bytes, given: Input, files: Files) -> Out
 
 
 def known_words(story: StoryFile, words: Iterable[str]) -> set[str]:
-    """Those that are in the story's dictionary. Raises `Fault`."""
+    """Return those of the words that are in the story's dictionary, or raise `Fault`."""
     with _machine(story) as machine:
         return set(filter(machine.knows, words))
 
 
 @contextmanager
 def _machine(story: StoryFile) -> Iterator[Machine]:
-    """A machine that no other thread has. The idle ones are kept on the story, so that they are freed with it.
+    """Yield a machine that no other thread has. Idle ones are kept on the story, so that they are freed with it.
 
     One that has raised a `Fault` is not used again, since it may have stopped anywhere.
     """
@@ -71,28 +75,12 @@ def _machine(story: StoryFile) -> Iterator[Machine]:
 
 
 def _new_machine(story: StoryFile) -> Machine:
-    """Each is imported here, so that a process loads only the runtimes that it uses."""
-    if story.kind == "ink":
-        _require("bink.story")
-        from bot.interpreters.ink import InkMachine
-
-        return InkMachine(story)
-    _require("wasmtime")
-    from bot.interpreters.wasm.runtime import CompiledCore
-
-    if story.kind == "zcode":
-        from bot.interpreters.zcode.machine import ZMachine
-
-        return ZMachine(story, CompiledCore)
-    from bot.interpreters.glulx.machine import GlulxMachine
-
-    return GlulxMachine(story, CompiledCore)
-
-
-def _require(module: str) -> None:
-    """Import a runtime, or raise `NoRuntime`."""
+    """Import the story's runtime and its machine, or raise `NoRuntime`. A process loads only those that it uses."""
+    format = FORMATS[story.kind]
     try:
-        import_module(module)
+        import_module(format.runtime)
     # After the first: a platform that it does not know, a library that does not load, and one that lacks a function.
     except (ImportError, RuntimeError, OSError, AttributeError) as error:
-        raise NoRuntime(module.partition(".")[0]) from error
+        raise NoRuntime(format.runtime.partition(".")[0]) from error
+    machine: Machine = resolve_name(format.machine)(story)
+    return machine

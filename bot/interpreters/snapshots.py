@@ -1,4 +1,4 @@
-"""A machine between two turns, as bytes: a version, and then compressed MessagePack."""
+"""Stores a machine between two turns as bytes: a version, and then compressed MessagePack."""
 
 import zlib
 from typing import TypeVar
@@ -23,7 +23,7 @@ def encode(snapshot: object) -> bytes:
 
 
 def decode(data: bytes, kind: type[T]) -> T:
-    """Raises `ValueError` if it is no snapshot."""
+    """Return what a snapshot holds, or raise `ValueError` if it is no snapshot."""
     if not data.startswith(VERSION):
         raise ValueError("not a snapshot of this version")
     try:

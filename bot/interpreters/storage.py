@@ -1,4 +1,4 @@
-"""The files that a story keeps for its player: saved games, and data under names of its own. None is a real file."""
+"""Holds the files that a story keeps for its player: saved games and data. None is a real file."""
 
 import zlib
 from collections.abc import Mapping
@@ -9,16 +9,18 @@ MAX_FILES, MAX_BYTES = 40, 2 << 20  # of data files. No one save is larger eithe
 MAX_SAVES, MAX_SAVE_BYTES = 100, 32 << 20  # compressed. The save that passes the second is still kept
 TOO_MUCH_STORED = "it tried to keep too much in its files"
 _SAVE = "save "
-_GZIP_START, _GZIP_FORMAT = b"\x1f\x8b\x08", 31
+_GZIP_FORMAT = 31
 
 
 class FilesNeeded(Exception):
-    """The turn uses files, and must be played again with them."""
+    """Signals that the turn uses files, and must be played again with them."""
 
 
 class Files:
+    """Gives one turn the player's files, and collects its `changes` to them."""
+
     def __init__(self, given: Mapping[str, bytes] | None, label: str = "", chosen_save: int = 0) -> None:
-        """`label` describes a save that this turn makes. A restore takes `chosen_save`, or else the newest."""
+        """Start from the `given` files. `label` describes a new save. A restore takes `chosen_save`, or the newest."""
         self._files = None if given is None else dict(given)
         self._label, self._chosen = label, chosen_save
         self.changes: dict[str, bytes | None] = {}
@@ -27,8 +29,8 @@ class Files:
 
     def read(self, name: str) -> bytes | None:
         data = self._all.get(name)
-        if data is None or not (name.startswith(_SAVE) and data.startswith(_GZIP_START)):
-            return data  # earlier releases did not compress saves
+        if data is None or not name.startswith(_SAVE):
+            return data
         if name not in self._plain_saves:
             self._plain_saves = {name: _decompressed(data)}
         return self._plain_saves[name]
@@ -48,7 +50,7 @@ class Files:
             self.changes[name] = None
 
     def saves(self) -> dict[int, str]:
-        """The label of each, by its number. The newest is first."""
+        """Return the label of each save by its number, the newest first."""
         found = (name.removeprefix(_SAVE).partition(" ") for name in self._all if name.startswith(_SAVE))
         return dict(sorted(((int(number), label) for number, _, label in found), reverse=True))
 

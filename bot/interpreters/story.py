@@ -1,10 +1,6 @@
-"""A story that has been read from its file."""
-
-from typing import Literal
+"""Defines a story that has been read from its file."""
 
 from msgspec import Struct
-
-Kind = Literal["zcode", "glulx", "ink"]
 
 MAX_NAME, MAX_DESCRIPTION = 100, 1000  # characters
 
@@ -23,7 +19,7 @@ class Resource(Struct, frozen=True):
 
 
 class StoryFile(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
-    kind: Kind
+    kind: str  # a key of `files.FORMATS`
     code: bytes
     title: str = ""
     author: str = ""
@@ -33,7 +29,7 @@ class StoryFile(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True
 
 
 class Unplayable(Exception):
-    """`cause` says what the file is, and `fix` what to do."""
+    """Signals that a file cannot be played. `cause` says what the file is, and `fix` what to do."""
 
     def __init__(self, cause: str, fix: str) -> None:
         super().__init__(cause, fix)
@@ -41,11 +37,11 @@ class Unplayable(Exception):
 
 
 def damaged(what: str) -> Unplayable:
-    """`what` names the kind of file, as in "a Glulx story"."""
+    """Return the refusal of a damaged file. `what` names its kind, as in "a Glulx story"."""
     return Unplayable(f"The file is {what}, but it is cut short or damaged.", "Download or export it again.")
 
 
 def one_line(text: str, most: int = MAX_NAME) -> str:
-    """Text from a story's metadata, with nothing unprintable in it and at most this many characters."""
+    """Return text from a story's metadata as one printable line of at most this many characters."""
     line = "".join(filter(str.isprintable, " ".join(text[: 10 * most].split())))
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"

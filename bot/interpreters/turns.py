@@ -1,4 +1,4 @@
-"""What goes into a turn and what comes out of it, whatever the machine."""
+"""Defines what goes into a turn and what comes out of it, whatever the machine."""
 
 from enum import IntFlag, StrEnum, auto
 
@@ -13,9 +13,15 @@ MAX_SNAPSHOT = 1 << 20
 REQUEST_COST = 2000  # in instructions: about what it costs to leave a core and come back
 WIDTH, HEIGHT = 80, 40  # of the screen that a story is told it has
 
-OUT_OF_FUEL = "it ran for too long without asking for input"
-TOO_MUCH_TEXT = "it printed too much in one turn"
 NOT_WANTED = "it was not waiting for input of that kind"
+
+
+class OutOfFuel(Fault):
+    """Signals that a story ran for too long without asking for input."""
+
+
+class TooMuchText(Fault):
+    """Signals that a story printed more in one turn than `MAX_OUTPUT`."""
 
 
 class Style(IntFlag):
@@ -50,7 +56,7 @@ class Link(Struct, frozen=True):
 
 
 class Tick(Struct, frozen=True):
-    """The story's timer."""
+    """Stands for the story's timer running out."""
 
 
 Input = Line | Key | Choice | Link | Tick
@@ -72,14 +78,14 @@ class Output(Struct, kw_only=True):
     def write(self, text: str, style: int = Style.PLAIN) -> None:
         self.length += len(text)
         if self.length > MAX_OUTPUT:
-            raise Fault(TOO_MUCH_TEXT)
+            raise TooMuchText
         if self.spans and self.spans[-1][0] == style:
             self.spans[-1] = style, self.spans[-1][1] + text
         elif text:
             self.spans.append((style, text))
 
     def write_box(self, rows: list[str]) -> None:
-        """Rows that a story showed for a moment over its text, as it does a quotation."""
+        """Add rows that a story showed for a moment over its text, as it does a quotation."""
         if box := "\n".join(rows).strip("\n"):
             self.write("\n")
             self.write(box, Style.FIXED)
@@ -91,7 +97,7 @@ class Output(Struct, kw_only=True):
 
 
 class Grid(Struct):
-    """A window of fixed characters, with a cursor."""
+    """Holds a window of fixed characters, with a cursor."""
 
     rows: list[str] = []
     x: int = 0
@@ -107,7 +113,7 @@ class Grid(Struct):
             self.x += len(line)
 
     def resize(self, height: int) -> list[str]:
-        """Returns the rows that were cut off."""
+        """Change the number of rows, and return those that were cut off."""
         rows = self.rows + [""] * min(height, HEIGHT * 2)
         height = min(height, HEIGHT * 2)
         self.rows, cut = rows[:height], self.rows[height:]

@@ -1,4 +1,4 @@
-"""The map in words, for the terminal, for screen readers and as a picture's alt text."""
+"""Puts a map into words, for the terminal, for screen readers and as a picture's alt text."""
 
 import sys
 from collections import Counter
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from bot.engine import Chart, Direction, Leg, _, listed, ngettext, printable, shortened
 from bot.engine.graph import distances
 from bot.engine.i18n import with_semicolons
-from bot.engine.languages import cache_per_language
 from bot.pictures.visibility import Visibility
 
 _MAX_ROOMS = 100
@@ -26,12 +25,12 @@ class _Exit(NamedTuple):
 
 
 def describe(chart: Chart, unabridged: bool = False) -> str:
-    """A line a room: where the player stands, then the rooms with marks, then the rest from near to far."""
+    """Return a line for each room: the player's, then those with marks, then the rest from near to far."""
     return _describe(chart, *((sys.maxsize, sys.maxsize) if unabridged else (_MAX_ROOMS, _MAX_CHARACTERS)))
 
 
 def alt_text(chart: Chart) -> str:
-    """As much of the description as can go with a picture."""
+    """Return as much of the description as can go with a picture."""
     return _describe(chart, _MAX_ROOMS, _MAX_ALT_TEXT)
 
 
@@ -53,7 +52,7 @@ def _describe(chart: Chart, most_rooms: int, most_characters: int) -> str:
 
 
 def _within(most: int, lines: Iterable[str]) -> list[str]:
-    """The first line, and as many more as fit in `most` characters."""
+    """Return the first line, and as many more as fit in `most` characters."""
     kept: list[str] = []
     for line in map(printable, lines):
         most -= len(line) + 1
@@ -64,7 +63,7 @@ def _within(most: int, lines: Iterable[str]) -> list[str]:
 
 
 class _Names(dict[int, str]):
-    """What to call each room. Known rooms that share a name are told apart by location or id."""
+    """Gives the name to use for each room. Known rooms that share a name are told apart by location or id."""
 
     def __init__(self, chart: Chart, known: Visibility) -> None:
         self._chart = chart
@@ -91,7 +90,7 @@ def _by_importance(chart: Chart, known: Visibility, most: int) -> list[int]:
 
 
 def _outward(here: int, known: Visibility) -> list[int]:
-    """Known rooms by their distance along known exits, and then those that no known exit leads to."""
+    """Return the known rooms by their distance along known exits, and then those that no known exit leads to."""
     found = distances(here, lambda room: (target for target in known.exits(room).values() if target is not None))
     return [*found, *sorted(room for room in known.rooms if room not in found)]
 
@@ -113,7 +112,6 @@ def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str
     return _("{room}. Exits: {exits}.", room=heading, exits=_exits_text(exits))
 
 
-@cache_per_language(maxsize=512)  # a room's exits seldom change from turn to turn
 def _exits_text(exits: tuple[_Exit, ...]) -> str:
     ordered = sorted(exits, key=lambda way: _DIRECTIONS.index(way.direction))
     parts = [_exit_text(way) for way in ordered if way.room is not None]

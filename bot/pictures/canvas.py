@@ -1,12 +1,12 @@
-"""Smooth shapes and text on a Pillow image, placed in the picture's own coordinates."""
+"""Draws smooth shapes and text on a Pillow image, in the picture's own coordinates."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from io import BytesIO
 
 from PIL import Image, ImageColor, ImageDraw
 
 from bot.pictures.fonts import text_mask
 from bot.pictures.geometry import Bounds, paced, unit
-from bot.pictures.png import encode
 
 _MAX_SMOOTHED = 5_000_000  # pixels
 
@@ -14,7 +14,7 @@ Drawing = Callable[..., object]  # called with a canvas, a centre and its own de
 
 
 def blends(pairs: Iterable[tuple[str, str]], steps: int) -> bytes:
-    """A palette of colours that meet, with the shades that smooth the edges between them."""
+    """Return a palette with each pair of colours that meet, and the shades that smooth the edge between them."""
     return bytes(
         round(one + (other - one) * step / (steps - 1))
         for first, last in pairs
@@ -24,15 +24,21 @@ def blends(pairs: Iterable[tuple[str, str]], steps: int) -> bytes:
 
 
 def in_palette(image: Image.Image, palette: bytes) -> Image.Image:
-    """A byte a pixel is far quicker to compress than three."""
+    """Return an image in a palette's colours. One byte a pixel is far quicker to compress than three."""
     swatch = Image.new("P", (1, 1))
     swatch.putpalette(palette)
     return image.quantize(palette=swatch, dither=Image.Dither.NONE)
 
 
+def as_png(image: Image.Image) -> bytes:
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=1)  # higher levels take several times as long
+    return file.getvalue()
+
+
 class Canvas:
     def __init__(self, bounds: Bounds, scale: float, colour: str | None, palette: bytes) -> None:
-        """With no `colour` it is transparent."""
+        """Start a blank canvas, which is transparent if it has no `colour`."""
         width, height = round(bounds.size.real * scale), round(bounds.size.imag * scale)
         # Pillow does not smooth edges, so draw at twice the size and then shrink.
         self._oversize = 2 if width * height <= _MAX_SMOOTHED else 1
@@ -79,7 +85,7 @@ class Canvas:
         self._pen.ellipse(self._box(centre, complex(radius, radius)), colour)
 
     def rounded_box(self, centre: complex, half: complex, radius: float, colour: str) -> None:
-        """A rectangle with rounded corners."""
+        """Draw a rectangle with rounded corners."""
         if half.real == half.imag <= radius:
             self.disc(centre, half.real, colour)
         else:
@@ -99,7 +105,7 @@ class Canvas:
         return self._image.reduce(self._oversize) if self._oversize > 1 else self._image
 
     def png(self) -> bytes:
-        return encode(in_palette(self.image(), self._palette), self._palette)
+        return as_png(in_palette(self.image(), self._palette))
 
     def _pixel(self, point: complex) -> tuple[int, int]:
         pixel = (point - self._origin) * self._scale

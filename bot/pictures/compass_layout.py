@@ -1,4 +1,4 @@
-"""Lay rooms on a lattice so that exits point the way that they say.
+"""Lays rooms on a lattice so that exits point the way that they say.
 
 Rooms joined by compass exits form a component. Its corridors stretch until its loops close and no rooms overlap.
 Components are then placed whole, each beside the one that leads to it.
@@ -22,7 +22,7 @@ _MAX_UNTANGLED = 300  # rooms in a component
 
 
 def by_compass(exits: Exits, start: int, heed_directions: bool = True) -> list[complex]:
-    """A cell of its own for every room. Without `heed_directions`, neighbours are only kept close."""
+    """Return a cell of its own for every room. Without `heed_directions`, neighbours are only kept close."""
     steps: Steps = _compass_steps(exits) if heed_directions else [{} for _ in exits]
     across, down = _Axis(), _Axis()
     lattice = _Lattice(len(exits))
@@ -43,7 +43,7 @@ def by_compass(exits: Exits, start: int, heed_directions: bool = True) -> list[c
 
 
 def _compass_steps(exits: Exits) -> Steps:
-    """The steps that compass exits imply. A bent one, out by the east and in by the north, goes south-east."""
+    """Return the steps that compass exits imply. One that leaves east and enters from the north goes south-east."""
     found: Steps = [{} for _ in exits]
     implied = (
         (*_implied(direction, [way for way, to in exits[target].items() if to == room]), room, target)
@@ -58,7 +58,7 @@ def _compass_steps(exits: Exits) -> Steps:
 
 
 def _implied(direction: Direction, backs: list[Direction]) -> tuple[int, complex]:
-    """How doubtful the step that an exit implies is, and the step."""
+    """Return how doubtful the step that an exit implies is, and the step."""
     if direction.opposite in backs:
         return 0, STEPS[direction]
     if not backs or backs[0] not in STEPS:
@@ -68,7 +68,7 @@ def _implied(direction: Direction, backs: list[Direction]) -> tuple[int, complex
 
 
 class _Axis:
-    """Positions along one axis, under rules of the form: this room is at least so far beyond that one."""
+    """Keeps positions along one axis, under rules of the form “this room is at least so far beyond that one”."""
 
     def __init__(self) -> None:
         self.at: dict[int, float] = {}
@@ -76,7 +76,7 @@ class _Axis:
         self.steps_left = _MAX_STEPS
 
     def pushes(self, near: int, far: int, gap: float) -> dict[int, float] | None:
-        """The moves that a new rule would force, or None if it contradicts the others."""
+        """Return the moves that a new rule would force, or None if it contradicts the others."""
         moves: dict[int, float] = {}
         waiting = deque([(far, self.at[near] + gap)])
         while waiting:
@@ -102,7 +102,7 @@ class _Axis:
 
 
 def _component(first: int, steps: Steps, across: _Axis, down: _Axis) -> Cells:
-    """The cells of the rooms that compass exits join to `first`, relative to it. Rarely, two share a cell."""
+    """Return the cells of the rooms that compass exits join to `first`, relative to it. Rarely, two share a cell."""
     rooms, done = [first], set()
     across.at[first] = down.at[first] = 0
     for room in rooms:
@@ -128,7 +128,7 @@ def _component(first: int, steps: Steps, across: _Axis, down: _Axis) -> Cells:
 
 
 def _corridors(cells: Cells, steps: Steps) -> dict[complex, int]:
-    """The cells that stretched exits pass through, each with a room at the end of its exit."""
+    """Return the cells that stretched exits pass through, each with a room at the end of its exit."""
     passed = {}
     for room, cell in cells.items():
         for target, step in steps[room].items():
@@ -139,7 +139,7 @@ def _corridors(cells: Cells, steps: Steps) -> dict[complex, int]:
 
 
 def _clashes(cells: Cells, steps: Steps) -> Iterator[tuple[int, int]]:
-    """Pairs of rooms of which one stands on the other, or in its corridor."""
+    """Yield the pairs of rooms of which one stands on the other, or in its corridor."""
     holders = _corridors(cells, steps)
     for room, cell in cells.items():
         if holders.setdefault(cell, room) != room:
@@ -162,7 +162,7 @@ def _separate(one: int, other: int, across: _Axis, down: _Axis) -> bool:
 
 
 class _Lattice:
-    """The lattice, as it fills with components."""
+    """Tracks which cells are taken, as components are placed."""
 
     def __init__(self, rooms: int) -> None:
         self.cells: Cells = {}
@@ -194,7 +194,7 @@ class _Lattice:
         return next(cell - corner for cell in self._spare_cells if fits(cell - corner))
 
     def _cells_below(self, least_width: int) -> Iterator[complex]:
-        """Rows of cells below the map, for what has no place beside a neighbour."""
+        """Yield rows of cells below the map, for components that have no place beside a neighbour."""
         low, high = Bounds.around(self._taken)
         width = max(least_width, int(high.real - low.real))
         yield from (complex(low.real + x, high.imag + y) for y in count(1) for x in range(width))

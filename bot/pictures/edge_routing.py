@@ -1,4 +1,4 @@
-"""Orthogonal edge routing through the gaps between rooms. Lines may cross, but never merge."""
+"""Routes lines at right angles through the gaps between rooms. Lines may cross, but never merge."""
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -16,7 +16,7 @@ _MAX_TRIES, _MAX_TOTAL_TRIES = 1_500, 40_000
 
 
 class EdgeRouter:
-    """Each cell has five tracks each way: three in line with its room's ports, and two in the gap after it."""
+    """Routes lines on tracks. A cell has five each way: three in line with its room's ports, two in the gap."""
 
     def __init__(self, view: Viewport) -> None:
         half, pitch = view.shape.half, view.shape.pitch
@@ -38,7 +38,7 @@ class EdgeRouter:
             self._crossed.update(dict.fromkeys(product(range(left, right + 1), range(top, bottom + 1)), top == bottom))
 
     def connect(self, start: complex, leaving: complex, end: complex, entering: complex) -> list[complex] | None:
-        """A rounded line between two ports, each with its outward heading. None if there is no way nearby."""
+        """Return a rounded line between two ports, each with its outward heading, or None if there is no way nearby."""
         nodes = self._search(self._node_outside(start, leaving), self._node_outside(end, entering))
         if not nodes:
             return None
@@ -53,7 +53,7 @@ class EdgeRouter:
         return _rounded([start, *map(self._point, dict.fromkeys(corners)), end])
 
     def _search(self, start: Node, goal: Node) -> list[Node]:
-        """A*, over nodes and the heading that each is reached with."""
+        """Find a path by A*, over nodes and the heading that each is reached with."""
         if not all(self._is_open(end) and end not in self._crossed for end in (start, goal)):
             return []
         aim, order = self._point(goal), count()

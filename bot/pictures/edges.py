@@ -1,4 +1,4 @@
-"""The lines that stand for exits.
+"""Builds the lines that stand for exits.
 
 An exit and its way back share one line, which leaves each room on the side that its exit names. Where no line can
 be drawn, an exit is a stub that ends in a tag.
@@ -25,7 +25,7 @@ _Exits = tuple[tuple[int, tuple[tuple[Direction, int | None], ...]], ...]
 
 
 class Stub(Enum):
-    """Why a stub stops short. The value is how the legend says it."""
+    """Says why a line stops short. The value is how the legend says it."""
 
     UNEXPLORED = N_("unexplored")
     BEYOND = N_("the map goes on")
@@ -44,7 +44,7 @@ class Edge(NamedTuple):
 
 
 class EdgesKey(NamedTuple):
-    """All that a picture's edges depend on."""
+    """Holds all that a picture's edges depend on."""
 
     view: Viewport
     exits: _Exits
@@ -102,7 +102,7 @@ class _EdgeBuilder:
                 yield from self._jump(near, far)
 
     def _pairs(self) -> Iterator[tuple[int, Direction, int | None, Direction | None]]:
-        """Each exit once, with its way back if it has one. Opposite directions pair off first."""
+        """Yield each exit once, with its way back if it has one. Opposite directions pair off first."""
         left = {room: dict(ways) for room, ways in self._exits.items()}
         for opposites_only in (True, False):
             for room, ways in left.items():
@@ -125,7 +125,7 @@ class _EdgeBuilder:
         return direction in STEPS and ((centres[target] - centres[room]) / STEPS[direction]).real <= 0
 
     def _lone(self, port: Port, target: int | None) -> Edge:
-        """An exit with no other room in the picture to be joined to."""
+        """Return the edge for an exit that has no other room in the picture to be joined to."""
         if target is None:
             return self._stub(port, Stub.UNEXPLORED)
         if target == port.room:
@@ -137,7 +137,7 @@ class _EdgeBuilder:
         return self._stub(port, Stub.BEYOND)
 
     def _direct(self, near: Port, far: Port) -> list[complex] | None:
-        """A straight line or a gentle curve, if the two ports face each other well enough."""
+        """Return a straight line or a gentle curve, if the two ports face each other well enough."""
         span = far.point - near.point
         if abs(span) > self._view.longest_line:
             return None
@@ -155,7 +155,7 @@ class _EdgeBuilder:
         return curve(near.point, near.point + near.heading * reach, far.point + far.heading * reach, far.point)
 
     def _is_clear(self, path: list[complex], *ends: int) -> bool:
-        """Whether a line stays off every room but its own two."""
+        """Return whether a line stays off every room but its own two."""
         if abs(path[-1] - path[0]) < 80:
             return True
         return all(room in ends for point in paced(path, 20) for room in self._view.rooms_at(point, 10))
@@ -175,7 +175,10 @@ class _EdgeBuilder:
         return router
 
     def _jump(self, near: Port, far: Port) -> Iterator[Edge]:
-        """In place of a line: the number of the room at the other end, or for named rooms a pair of letters."""
+        """Yield two stubs in place of a line.
+
+        Each has the number of the other room, or for named rooms the same letter.
+        """
         if self._view.simplified:
             for port in (near, far):
                 if port.direction:

@@ -1,4 +1,4 @@
-"""Finding a font for a text, and fitting the text to a space.
+"""Finds a font for a text, and fits the text to a space.
 
 The packaged font has Latin, Greek and Cyrillic. For other scripts the font that `PICTURE_FONT` names comes next, then
 a packaged Japanese one, and then the system's.
@@ -27,7 +27,7 @@ _WORD = re.compile(r"[\u2e80-\ud7ff]|[^ /\u2e80-\ud7ff-]*[/-]+ ?|[^ /\u2e80-\ud7
 
 @lru_cache(maxsize=4096)
 def drawable(text: str) -> str:
-    """Text without the symbols that its font lacks, or nothing if no font has its letters."""
+    """Return a text without the symbols that its font lacks, or an empty string if no font has its letters."""
     text = " ".join(unicodedata.normalize("NFC", text[:_LONGEST]).split())
     font = _font_for(_letters(text))
     return " ".join("".join(c for c in text if c == " " or _has(font, c)).split()) if font else ""
@@ -51,7 +51,7 @@ def clipped(text: str, size: float, most: float) -> str:
 
 @lru_cache(maxsize=1024)
 def fitted(text: str, space: complex, sizes: tuple[int, ...]) -> tuple[tuple[str, ...], int]:
-    """Lines that fit a space, at the first of `sizes` that cuts no word, or else cut to fit at the last."""
+    """Return lines that fit a space, and their size: the first of `sizes` that cuts no word, or else the last."""
     words = _WORD.findall(text)
     for size in sizes:
         lines = _wrapped(words, size, space.real)
@@ -64,7 +64,7 @@ def fitted(text: str, space: complex, sizes: tuple[int, ...]) -> tuple[tuple[str
 
 @lru_cache(maxsize=256)  # at most some 30 kB each, but for the few headings
 def text_mask(text: str, size: int) -> Image.Image:
-    """A line of text as a mask, with its capitals centred from top to bottom."""
+    """Return a line of text as a mask, with its capitals centred from top to bottom."""
     font = _font(_font_for(_letters(text)) or _PACKAGED, size)
     mask = Image.new("L", (int(font.getlength(text)) + 4, int(size * 1.5) + 2))
     ImageDraw.Draw(mask).text((2, mask.height / 2 + size * 0.33), text, fill=255, font=font, anchor="ls")
@@ -91,7 +91,7 @@ def _letters(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _font_for(letters: frozenset[str]) -> str | None:
-    """The first font that has all of these."""
+    """Return the path of the first font that has all of these letters."""
     if not features.check("raqm") and any(map(_NEEDS_SHAPING.match, letters)):
         return None  # they would be drawn apart, or backwards
     return next((path for path in _candidates(letters) if all(_has(path, c) for c in letters)), None)

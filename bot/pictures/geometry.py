@@ -1,4 +1,4 @@
-"""Plane geometry. A point is a complex number: x is its real part, and y, which grows southward, its imaginary."""
+"""Provides plane geometry. A point is a complex number: x is its real part, and y, which grows southward, the rest."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -40,14 +40,14 @@ def stretched(point: complex, by: complex) -> complex:
 
 
 def nearest_on(start: complex, end: complex, point: complex) -> complex:
-    """The point of a segment that is nearest to `point`."""
+    """Return the point of a segment that is nearest to `point`."""
     if start == end:
         return start
     return start + (end - start) * min(1, max(0, ((point - start) / (end - start)).real))
 
 
 def cross(a: complex, b: complex, c: complex, d: complex) -> bool:
-    """Whether the segments ab and cd cross. Sharing an end is not crossing."""
+    """Return whether the segments ab and cd cross. Sharing an end is not crossing."""
 
     def apart(start: complex, end: complex, one: complex, other: complex) -> bool:
         along = (end - start).conjugate()
@@ -57,13 +57,13 @@ def cross(a: complex, b: complex, c: complex, d: complex) -> bool:
 
 
 def curve(a: complex, b: complex, c: complex, d: complex, pieces: int = 20) -> list[complex]:
-    """The cubic Bézier curve from a to d."""
+    """Return points along the cubic Bézier curve from a to d."""
     shares = (piece / pieces for piece in range(pieces + 1))
     return [(1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t**2 * c + t**3 * d for t in shares]
 
 
 def paced(path: Sequence[complex], pace: float) -> Iterator[complex]:
-    """Points along a path, `pace` apart."""
+    """Yield points along a path, `pace` apart."""
     ahead = 0.0
     for start, end in pairwise(path):
         length, heading = abs(end - start), unit(end - start)

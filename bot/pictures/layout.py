@@ -1,4 +1,4 @@
-"""Each room's place. It depends on the world alone, so a room stays put as the map around it fills in."""
+"""Gives each room its place. That depends on the world alone, so a room stays put as the map around it fills in."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -43,7 +43,7 @@ def _lay_out(shape: bytes, start: int, may_be_cavern: bool) -> Layout:
 
 
 def _consistent_share(exits: Exits, cells: Sequence[complex]) -> float:
-    """The share of compass exits that lead roughly the way that they say."""
+    """Return the share of compass exits that lead roughly the way that they say."""
     consistent = [
         (unit(cells[target] - cells[room]) / unit(STEPS[direction])).real > 0.9
         for room, ways in enumerate(exits)

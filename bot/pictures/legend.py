@@ -1,4 +1,4 @@
-"""The key under a picture. It explains only the symbols that the picture uses."""
+"""Draws the legend under a picture. It explains only the symbols that the picture uses."""
 
 from collections.abc import Collection, Iterator
 from enum import Enum

@@ -1,4 +1,4 @@
-"""Draw a chart: a heading, the map and its legend."""
+"""Draws a chart: a heading, the map and its legend."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _HEADING, _INSET = 64, 24
 
 
 def paint(chart: Chart, layout: Layout, poster: bool) -> tuple[bytes, dict[str, str]]:
-    """A PNG, and the names that no font could write in it, by what stands in their place."""
+    """Return a PNG, and the names that no font could write in it, by the labels that stand in their place."""
     painter = _Painter(chart, layout, poster)
     return painter.paint(), painter.key
 
@@ -120,7 +120,7 @@ class _Painter:
         page.stamp(centre, shape.half + (6 + 6j), symbols.room, shape.half, style, lines, size)
 
     def _name(self, index: int) -> str:
-        """What to write for a room. One whose name the font cannot spell goes by its location or id."""
+        """Return what to write for a room. One whose name no font can write goes by its location or id."""
         world = self._chart.world
         if name := drawable(world.rooms[index].name):
             return name
@@ -151,7 +151,7 @@ class _Painter:
             page.stamp(edge.path[-1], symbols.REACH, symbols.stub, edge.ports[0].heading, edge.stub, edge.tag, prefix)
 
     def _is_lettered(self, port: Port) -> bool:
-        """Where lines do not follow the compass, say which is which: in a hunt, only for the choice at hand."""
+        """Return whether a port needs its direction's initials. In a hunt, only those of the current cave get them."""
         if self._view.by_compass:
             return port.direction not in STEPS
         if self._chart.numbered and not self._known.unplayed:
@@ -199,21 +199,15 @@ class _Painter:
 
 
 def _draw_line(page: Page, edge: Edge, colour: str) -> None:
-    centre, half, offsets = _centred(tuple(edge.path))
-    page.stamp(centre, half + (6 + 6j), symbols.passage, offsets, colour)
-
-
-@lru_cache(maxsize=512)
-def _centred(path: tuple[complex, ...]) -> tuple[complex, complex, tuple[complex, ...]]:
-    """A path's centre, half its size, and its points from that centre."""
-    low, high = Bounds.around(path)
+    low, high = Bounds.around(edge.path)
     centre = (low + high) / 2
-    return centre, high - centre, tuple(point - centre for point in path)
+    offsets = tuple(point - centre for point in edge.path)
+    page.stamp(centre, high - centre + (6 + 6j), symbols.passage, offsets, colour)
 
 
 @lru_cache(maxsize=2048)
 def _least_crowded(centre: complex, shape: Shape, ports: tuple[complex, ...], near: tuple[complex, ...]) -> complex:
-    """Covering a line matters less than covering a symbol."""
+    """Return the spot on a room's rim with most space. Covering a line matters less than covering a symbol."""
 
     def crowding(spot: complex) -> float:
         return sum(weight / (abs(spot - at) + 1) ** 4 for weight, all_at in ((1, ports), (8, near)) for at in all_at)

@@ -1,4 +1,4 @@
-"""Ports: the points where exits meet the outlines of their rooms."""
+"""Chooses the ports, which are the points where exits meet the outlines of their rooms."""
 
 from cmath import rect
 from math import tau
@@ -36,7 +36,7 @@ class PortAllocator:
                         self._used[target].append(-unit(span))
 
     def allocate(self, room: int, direction: Direction | None, towards: int | None = None) -> Port:
-        """The port for an exit, or with no direction for an arrival, whose line runs to the room `towards`."""
+        """Return the port for an exit, or with no direction for an arrival, whose line runs to the room `towards`."""
         view = self._view
         wanted = _SIDES[direction] if direction else 1
         if towards is not None:

@@ -1,4 +1,4 @@
-"""A reviewed game's steps, as numbered arrows beside the tunnels."""
+"""Draws the steps of a reviewed game as numbered arrows beside the tunnels."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,7 +23,7 @@ class Arrow(NamedTuple):
 
 
 def arrows(route: Iterable[Leg], view: Viewport, stubs: Mapping[tuple[int, int], complex]) -> Iterator[Arrow]:
-    """Each bows to its right, so that there and back lie apart. Steps that are alike share an arrow.
+    """Yield an arrow for each step, bowed to its right so that there and back lie apart. Equal steps share one.
 
     `stubs` has the heading of each tunnel that is shown by a number. Its arrow is short too, and lies beside it.
     """

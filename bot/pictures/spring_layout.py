@@ -1,4 +1,4 @@
-"""Lay out a map whose exits bend too much for their directions to mean anything on paper.
+"""Lays out a map whose exits bend too much for their directions to mean anything on paper.
 
 A Tutte embedding pins one ring of rooms to a circle, and puts each other room at the average of its neighbours. If the
 ring is a face of a well-connected planar graph, no edges cross. Any other graph then gets a force-directed pass.
@@ -21,7 +21,7 @@ _TUNNEL_CLEARANCE = 0.5  # how near a cave may be to another's tunnel, where 1 i
 
 
 def by_springs(exits: Exits, start: int) -> list[complex] | None:
-    """Places at least 1 apart and clear of tunnels, or None if the cavern is too large or too dense for that."""
+    """Return places at least 1 apart and clear of tunnels, or None if the cavern is too large or too dense."""
     if len(exits) > _MAX_CAVES or sum(map(len, exits)) > _MAX_EXITS:
         return None
     joined: list[set[int]] = [set() for _ in exits]
@@ -53,7 +53,7 @@ def _prune(tunnels: Graph) -> tuple[Graph, list[int]]:
 
 
 def _rings(core: Graph, top: int) -> Iterator[list[int]]:
-    """The shortest ring through each bend of each cave, from `top` on. Most of these are faces."""
+    """Yield the shortest ring through each bend of each cave, from `top` on. Most of these are faces."""
     seen = set()
     for cave in sorted(core, key=lambda cave: cave != top):
         for first, last in combinations(core[cave], 2):
@@ -83,7 +83,7 @@ def _best_tutte(core: Graph, top: int) -> Places:
 
 
 def _faces(places: Places, core: Graph) -> Iterator[list[int]]:
-    """The rings that a flat drawing divides into, found by always taking the next tunnel clockwise."""
+    """Yield the rings that a flat drawing divides into, by always taking the next tunnel clockwise."""
     clockwise = {cave: sorted(core[cave], key=lambda other: phase(places[other] - places[cave])) for cave in core}
     walked = set()
     for behind, cave in ((a, b) for a in core for b in core[a]):
@@ -100,7 +100,7 @@ def _tutte(core: Graph, ring: list[int]) -> Places:
 
 
 def _tutte_iterations(core: Graph, ring: list[int]) -> Iterator[Places]:
-    """Tutte's drawing, and then ever more even ones: stiffening the long springs opens up the crowded middle."""
+    """Yield Tutte's drawing, and then ever more even ones. Stiffening long springs opens up the middle."""
     places = dict.fromkeys(core, 0j) | {cave: rect(1, tau * n / len(ring) - pi / 2) for n, cave in enumerate(ring)}
     springs = {cave: dict.fromkeys(core[cave], 1.0) for cave in core if cave not in ring}
     while True:
@@ -114,7 +114,7 @@ def _tutte_iterations(core: Graph, ring: list[int]) -> Iterator[Places]:
 
 
 def _place_dead_end(cave: int, places: Places, tunnels: Graph) -> complex:
-    """A spot for a dead end, next to its only neighbour."""
+    """Return a spot for a dead end, next to its only neighbour."""
     parent = next((places[other] for other in tunnels[cave] if other in places), None)
     if parent is None:
         return complex(max(place.real for place in places.values()) + 0.4, 0)
@@ -122,7 +122,7 @@ def _place_dead_end(cave: int, places: Places, tunnels: Graph) -> complex:
     segments = _segments(places, tunnels)
 
     def score(spot: complex) -> tuple[int, float, float]:
-        """Cross nothing, stand clear, and then make the picture no larger than need be."""
+        """Rank a spot: it should cross nothing, stand clear, and then keep the picture small."""
         gaps = [abs(spot - place) for place in places.values()]
         gaps += (abs(spot - nearest_on(*segment, spot)) / _TUNNEL_CLEARANCE for segment in segments)
         crossings = sum(cross(parent, spot, *segment) for segment in segments)
@@ -132,7 +132,7 @@ def _place_dead_end(cave: int, places: Places, tunnels: Graph) -> complex:
 
 
 def _force_directed(start: Places, tunnels: Graph, rounds: int = 60) -> Places:
-    """Tunnels pull; caves push each other, and are pushed by tunnels that pass too close."""
+    """Move caves by forces: tunnels pull, caves push each other, and tunnels push caves that are too close."""
     length = 1.6 / sqrt(len(tunnels))
     places = {cave: place + rect(0.01, cave) for cave, place in start.items()}  # so that no two coincide
     for done in range(rounds):
@@ -158,7 +158,7 @@ def _crossings(places: Places, tunnels: Graph) -> int:
 
 
 def _clearance(places: Places, tunnels: Graph) -> float:
-    """How much space the most cramped cave has."""
+    """Return how much space the most cramped cave has."""
     gaps = [abs(one - other) for one, other in combinations(places.values(), 2)]
     gaps += (
         abs(place - nearest_on(*segment, place)) / _TUNNEL_CLEARANCE

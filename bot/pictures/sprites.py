@@ -1,7 +1,8 @@
-"""A quick way to draw a card's picture: each symbol is drawn smooth once, cached, and then only pasted.
+"""Draws a card's picture quickly: each symbol is drawn smooth once, cached, and from then on only pasted.
 
-Sprites are already in the palette's colours, so the whole picture is never oversized, shrunk or quantized. The price
-is that a sprite's edge is blended with the colour that is expected behind it, and not with what is really there.
+A player with the map open gets a picture on every turn, and drawing each afresh takes about ten times as long. Sprites
+are already in the palette's colours, so the whole picture is never oversized, shrunk or quantized. The price is that a
+sprite's edge is blended with the colour that is expected behind it, and not with what is really there.
 """
 
 from collections.abc import Callable, Hashable
@@ -12,9 +13,8 @@ from typing import NamedTuple
 from cachetools import LRUCache, cachedmethod
 from PIL import Image
 
-from bot.pictures.canvas import Canvas, Drawing, in_palette
+from bot.pictures.canvas import Canvas, Drawing, as_png, in_palette
 from bot.pictures.geometry import Bounds
-from bot.pictures.png import encode
 
 MAX_CACHED_BYTES = 8 << 20
 _STRIP = 96  # pixels high. Cut into strips, a slanting line does not keep the empty corners around it
@@ -41,7 +41,7 @@ _CACHE_LOCK = Lock()
 
 
 class SpritePage:
-    """It stands in for a `Canvas`, for a painter that only fills and stamps."""
+    """Stands in for a `Canvas`, for a painter that only fills and stamps."""
 
     def __init__(self, bounds: Bounds, scale: float, colour: str, palette: bytes) -> None:
         self._bounds, self._scale, self._colour, self._palette = bounds, scale, colour, palette
@@ -67,7 +67,8 @@ class SpritePage:
         self._paste((0, 0), (key, self._bounds.low, self._scale, self._palette), merged)
 
     def png(self) -> bytes:
-        return encode(self._image, self._palette)
+        self._image.putpalette(self._palette)
+        return as_png(self._image)
 
     def _paste(self, at: tuple[int, int], key: Hashable, make: Callable[[], _Sprite]) -> None:
         for left, top, pixels, mask in self._cached(key, make):

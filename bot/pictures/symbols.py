@@ -1,4 +1,4 @@
-"""The colours and the small symbols. Every symbol differs from the others in shape or letter, not in colour alone."""
+"""Draws the small symbols. Each differs from the others in shape or letter, and not in colour alone."""
 
 from cmath import rect
 from enum import Enum
@@ -98,7 +98,7 @@ def mark(canvas: Canvas, centre: complex, noted: Mark) -> None:
 
 
 def step(canvas: Canvas, centre: complex, grade: Grade, numbers: str) -> None:
-    """A step of a route: round if it was safe, a diamond for a gamble, and square for a needless risk."""
+    """Draw a step of a route: round if it was safe, a diamond for a gamble, and square for a needless risk."""
     reach = max(14, width(numbers, 20) / 2 + 4)
     for grown, colour in ((2, NIGHT), (0, GRADE_COLOURS[grade])):
         half = complex(reach + grown, 14 + grown)
@@ -124,7 +124,7 @@ def initials(direction: Direction) -> str:
 
 
 def bearing(canvas: Canvas, centre: complex, letters: str, colour: str) -> None:
-    """The initials of an exit whose direction cannot be told from its line."""
+    """Draw the initials of an exit whose direction cannot be told from its line."""
     _pill(canvas, centre, letters, colour, NIGHT, PARCHMENT)
 
 

@@ -1,4 +1,4 @@
-"""Which rooms a picture shows, where, and how large. Lengths are in the pixels of a picture drawn at full size."""
+"""Decides which rooms a picture shows, where, and how large. Lengths are in pixels of a picture at full size."""
 
 from cmath import rect
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class Shape(NamedTuple):
         return self.half.real == self.half.imag
 
     def rim(self, side: complex) -> complex:
-        """From a room's centre to its edge, for a `side` such as 1j (south) or 1 - 1j (north-east)."""
+        """Return the offset from a room's centre to its edge, for a `side` such as 1j, which is south."""
         if self.round:
             return unit(side) * self.half.real
         return stretched(side, self.half - (4 + 4j if abs(side) > 1.4 else 0))  # corners are rounded
@@ -88,14 +88,14 @@ class Viewport:
         return by_cell
 
     def scale_for(self, size: complex) -> float:
-        """How far a whole picture of this size must shrink to keep within its limits."""
+        """Return how far a whole picture of this size must shrink to keep within its limits."""
         card = _scale_for(size, _CARD_PIXELS)
         if self._poster:
             return min(max(card, _POSTER_SCALE), _scale_for(size, MAX_PIXELS))
         return next((step for step in _CARD_SCALES if step <= card), card)
 
     def rooms_at(self, point: complex, margin: float) -> Iterator[int]:
-        """The rooms that cover a point, or come within `margin` of it."""
+        """Yield the rooms that cover a point, or come within `margin` of it."""
         half = self.shape.half + complex(margin, margin)
         for room in self._by_cell.get(self._cell(point), ()):
             gap = point - self.centres[room]
@@ -121,7 +121,7 @@ def _scale_for(size: complex, pixels: int) -> float:
 
 
 def _in_file_order(rooms: list[int]) -> dict[int, complex]:
-    """Rooms in their file's order, to and fro across a square."""
+    """Place rooms in their file's order, to and fro across a square."""
     width = isqrt(len(rooms)) + 1
     rows_and_columns = (divmod(n, width) for n in range(len(rooms)))
     return {
@@ -139,7 +139,7 @@ def _recentred(places: dict[int, complex], here: int, grid: Grid | None, shape: 
 
 
 def _around(here: int, places: dict[int, complex], window: complex) -> dict[int, complex]:
-    """The places in a window that is centred on the player, except where that would waste it beyond the map."""
+    """Return the places in a window that is centred on the player, or shifted so that it stays on the map."""
     low, high = Bounds.around(places.values())
     wanted = places[here] - window / 2
     corner = complex(

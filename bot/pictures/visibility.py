@@ -1,4 +1,4 @@
-"""What a chart lets the player know. Pictures and words both ask here, so neither can tell more than the other."""
+"""Says what a chart lets the player know. Pictures and words both ask here, so neither tells more than the other."""
 
 from collections.abc import Collection
 
@@ -19,7 +19,7 @@ class Visibility:
         return ngettext("{count} room", "{count} rooms", count)
 
     def exits(self, room: int) -> dict[Direction, int | None]:
-        """The exits seen from a known room. One that leads to no known room leads to None."""
+        """Return the exits that are seen from a known room. One that leads to no known room leads to None."""
         if room not in self._exits:
             self._exits[room] = {
                 direction: target if target in self.rooms else None

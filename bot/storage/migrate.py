@@ -7,11 +7,13 @@ import migrations
 from bot.storage.backends.snapshots import Snapshot
 from bot.storage.database import CannotOpen, Database, Transaction
 from bot.storage.tables import installation, streaks, totals
+from migrations import third_format
 
 CREATE_MIGRATIONS_TABLE = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY);"
 _APPLIED = "SELECT number FROM migrations ORDER BY number"
 _MIGRATING = 1  # a lock key
 _SUMMARIES = 2  # the migration whose tables are worked out from the results before it
+_KEYS_FOR_WORDS = 3  # the migration that has a part in Python
 
 
 class NewerSchema(CannotOpen):
@@ -68,6 +70,8 @@ async def upgrade(tx: Transaction, done: list[int]) -> None:
     if done and done[-1] < _SUMMARIES:
         await totals.fill(tx)
         await streaks.fill(tx)
+    if done and done[-1] < _KEYS_FOR_WORDS:
+        await third_format.rewrite_rows(tx)
 
 
 async def run(tx: Transaction, numbers: Iterable[int]) -> None:

@@ -1,7 +1,11 @@
 """The subset compiler: each small core must do the same thing compiled as it does in Python."""
 
+import zlib
+
 import pytest
 import wasmtime
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from bot.interpreters.wasm.compiler import Module, NotInSubset
 from bot.interpreters.wasm.runtime import CompiledCore, PythonCore
@@ -92,16 +96,59 @@ def faults():
     R.result = data.u8(R.a)
 
 
-def builds_a_list():
-    R.result = [R.a]
+def bump():
+    R.b += 1
+    return R.b
 
 
-def divides_exactly():
-    R.result = R.a / 2
+def compiled_from(folder, *lines):
+    """Return a core whose body is these lines, in a file of its own, since the compiler reads a function's source."""
+    body = "".join(f"    {line}\n" for line in lines)
+    path = folder / f"core_{zlib.crc32(body.encode())}.py"
+    path.write_text(f"def entry():\n{body}")
+    names = dict(globals())
+    exec(compile(path.read_text(), str(path), "exec"), names)
+    return names["entry"]
 
 
-def unpacks():
-    R.a, R.b = R.b, R.a
+def combined(operands):
+    """Results are cut to 21 bits, since compiled integers have 64 and Python's have no limit."""
+    operators = st.sampled_from(["+", "-", "*", "&", "|", "^", "and", "or", "<", "==", ">="])
+    return st.one_of(
+        st.builds("((({} {} {}) + 1048576 & 2097151) - 1048576)".format, operands, operators, operands),
+        st.builds("({} {} ({} or 3))".format, operands, st.sampled_from(["//", "%"]), operands),
+        st.builds("({} >> ({} & 127))".format, operands, operands),
+        st.builds("({} << ({} & 127) & 65535)".format, operands, operands),
+        st.builds("({} < {} <= {})".format, operands, operands, operands),
+        st.builds("({} {} (0, 2, LIMIT))".format, operands, st.sampled_from(["in", "not in"])),
+        st.builds("({} if {} else {})".format, operands, operands, operands),
+        st.builds("({} {})".format, st.sampled_from(["-", "~", "not"]), operands),
+    )
+
+
+expressions = st.recursive(st.sampled_from(["R.a", "R.b", "bump()", "0", "2", "7", "(-7)"]), combined, max_leaves=8)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(expressions, st.integers(-9, 9), st.integers(-9, 9))
+@example("0 or 7", 0, 0)
+@example("-7 // 2 * 10 + -7 % 2 + 7 % -2", 0, 0)
+@example("(0 < bump() < 2) + 2 * (bump() in (9, 2))", 0, 0)
+def test_any_expression_means_what_it_does_in_python(tmp_path_factory, expression, a, b):
+    entry = compiled_from(tmp_path_factory.getbasetemp(), f"R.result = {expression}", "R.result += 1000 * R.b")
+    assert run(CompiledCore, entry, a, b) == run(PythonCore, entry, a, b)
+
+
+@pytest.mark.parametrize("a", [1, 2, 3, -1, 2**32 + 1])
+def test_a_match_takes_the_first_case_that_fits(tmp_path, a):
+    entry = compiled_from(tmp_path, "match R.a:", " case 1 | 2: R.result = 10", " case 2 | 3: R.result = 20")
+    assert run(CompiledCore, entry, a) == run(PythonCore, entry, a)
+
+
+@either_core
+def test_an_index_past_a_table_is_a_fault(new_core, tmp_path):
+    with pytest.raises(Fault):
+        run(new_core, compiled_from(tmp_path, "R.result = SQUARES[R.a]"), 4)
 
 
 @pytest.mark.parametrize("entry", [arithmetic, conditions, loops, matching, calls, memory])
@@ -137,10 +184,32 @@ def test_memory_can_grow(new_core):
     assert core.registers.result == 77
 
 
-@pytest.mark.parametrize("entry", [builds_a_list, divides_exactly, unpacks])
-def test_other_python_is_refused(entry):
-    with pytest.raises(NotInSubset):
-        Module(entry, R)
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["R.result = [R.a]"],
+        ["R.result = R.a / 2"],
+        ["R.result **= 2"],
+        ["R.a, R.b = R.b, R.a"],
+        ["R.result = min(R.a, R.b)"],
+        ["R.result = R.a is R.b"],
+        ["R.result = R.a in (R.b, 1)"],
+        ["R.result = 0.5"],
+        ["R.result = 18446744073709551616"],
+        ["R.result = unknown"],
+        ["R.result = data.a"],
+        ["R.result = fibonacci()"],
+        ["R.result = data.u8(1, 2)"],
+        ["raise ValueError('no')"],
+        ["for _ in range(0, 5, 0): pass"],
+        ["match R.a:", " case 1 if R.b: pass"],
+        ["match R.a:", " case -1: pass"],
+    ],
+    ids="".join,
+)
+def test_other_python_is_refused_with_its_file_and_line(tmp_path, lines):
+    with pytest.raises(NotInSubset, match=rf"core_\d+\.py:{len(lines) + 1}: a core cannot use"):
+        Module(compiled_from(tmp_path, *lines), R)
 
 
 def test_a_module_imports_nothing():

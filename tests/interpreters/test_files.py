@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks.fuzz import SEEDS
 from bot.interpreters.files import is_story, read_story
+from bot.interpreters.other_systems import why_unplayable
 from bot.interpreters.story import MAX_NAME, Resource, Unplayable
 from maps import FOLDER
 from tests.support.blorbs import blorb, chunk, cover, descriptions, metadata, picture, program
@@ -30,7 +31,7 @@ def ink(*content, version=21):
 @pytest.mark.parametrize("version", [3, 4, 5, 7, 8])
 def test_zcode_is_known_without_a_name(version):
     data = (STORIES / f"versions.z{version}").read_bytes()
-    assert is_story(data, "")
+    assert is_story(data)
     assert (read_story(data).kind, read_story(data).code) == ("zcode", data)
 
 
@@ -133,7 +134,7 @@ REFUSED = {
 @pytest.mark.parametrize("case", REFUSED)
 def test_a_refusal_says_what_the_file_is_and_what_to_do(case):
     data, name, cause, fix = REFUSED[case]
-    assert is_story(data, name)
+    assert is_story(data) or why_unplayable(data, name)
     with pytest.raises(Unplayable) as refusal:
         read_story(data, name)
     assert cause in refusal.value.cause
@@ -144,7 +145,8 @@ def test_a_refusal_says_what_the_file_is_and_what_to_do(case):
 def test_no_map_is_taken_for_a_story(encoding):
     bundled = [path.read_text("utf-8") for path in FOLDER.iterdir() if path.suffix in (".txt", ".toml")]
     others = ["=== Farm ===\n* Yard -> Shed\n", "Кухня\n" * 20, '{"rooms": [{"name": "inkVersion"}]}', ""]
-    assert [text for text in [*SEEDS.values(), *bundled, *others] if is_story(text.encode(encoding), "map.txt")] == []
+    files = [text.encode(encoding) for text in [*SEEDS.values(), *bundled, *others]]
+    assert [data for data in files if is_story(data) or why_unplayable(data, "map.txt")] == []
 
 
 def test_reading_a_story_loads_no_runtime():

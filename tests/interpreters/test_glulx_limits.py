@@ -11,7 +11,7 @@ from bot.interpreters.glk import characters, display, filerefs, objects
 from bot.interpreters.glulx import heap, machine, quetzal
 from bot.interpreters.glulx.machine import GlulxMachine
 from bot.interpreters.story import StoryFile
-from bot.interpreters.turns import OUT_OF_FUEL, TOO_MUCH_TEXT
+from bot.interpreters.turns import OutOfFuel, TooMuchText
 from bot.interpreters.wasm.runtime import CompiledCore
 from bot.interpreters.wasm.subset import Fault
 from tests.interpreters.glulx_player import STORIES, Player, load
@@ -48,13 +48,13 @@ def test_a_wrong_program_is_stopped(line: str, message: str) -> None:
 @pytest.mark.parametrize("line", ["spin", "copying", "seeking", "asking", "undoing"])
 def test_every_kind_of_work_uses_up_the_turn(line: str, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(machine, "MAX_INSTRUCTIONS", 1_000_000)
-    with pytest.raises(Fault, match=OUT_OF_FUEL):
+    with pytest.raises(OutOfFuel):
         Player(load("glulx_machine")).say(line)
 
 
 def test_output_is_capped(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(display, "MAX_OUTPUT", 1000)
-    with pytest.raises(Fault, match=TOO_MUCH_TEXT):
+    with pytest.raises(TooMuchText):
         Player(load("glulx_machine")).say("chatter")
 
 

@@ -5,7 +5,6 @@ Each one's id says all that it means, so it works after a restart, in any proces
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 import discord
@@ -37,8 +36,8 @@ class Controls(ui.View):
     def __init__(self, screen: Screen) -> None:
         super().__init__(timeout=None)
         self.rows: list[Json] = [
-            {"type": _ROW, "components": _components(row, _prefix(screen.turn_ref), slots, screen.plain)}
-            for row, slots in zip(_usable_rows(screen), _SLOTS, strict=False)
+            {"type": _ROW, "components": _components(row, _prefix(screen.turn_ref), _SLOTS[index], screen.plain)}
+            for index, row in enumerate(_usable_rows(screen))
         ]
         self.stop()  # or discord.py would keep it, and a timer, for every message
 
@@ -63,8 +62,8 @@ class Controls(ui.View):
 
 def modal_of(prompt: Prompt, turn_ref: TurnRef | None) -> ui.Modal:
     modal = ui.Modal(title=one_line(prompt.title, 45), custom_id=f"{_prefix(turn_ref)}:a:{prompt.verb}")
-    box: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="words", max_length=prompt.max_length)
-    modal.add_item(ui.Label(text=one_line(prompt.label, 45), component=box))
+    field: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="words", max_length=prompt.max_length)
+    modal.add_item(ui.Label(text=one_line(prompt.label, 45), component=field))
     modal.stop()
     return modal
 
@@ -83,8 +82,8 @@ def read_control(data: Any) -> tuple[Action, TurnRef | None]:
 
 
 def _typed(rows: Any) -> list[str]:
-    boxes = [box for row in rows for box in row.get("components") or [row.get("component", {})]]
-    return [box["value"] for box in boxes if "value" in box]
+    fields = [field for row in rows for field in row.get("components") or [row.get("component", {})]]
+    return [field["value"] for field in fields if "value" in field]
 
 
 def _prefix(turn_ref: TurnRef | None) -> str:
@@ -106,17 +105,12 @@ def _components(row: Row | Picker, prefix: str, slots: str, plain: bool) -> list
         return [_picker(row, f"{_NO_TURN}:{slots[0]}:{row.verb}")]
     if isinstance(row, Menu):
         return [_menu(row, f"{prefix}:{slots[0]}:", plain)]
-    return [{**shape, "custom_id": f"{prefix}:{rest}"} for shape, rest in _buttons(row, slots, plain)]
+    return [_button(it, f"{prefix}:{slots[index]}:{it.action}", plain) for index, it in enumerate(row)]
 
 
-@lru_cache(maxsize=256)  # most rows are the same from turn to turn
-def _buttons(row: tuple[Button, ...], slots: str, plain: bool) -> list[tuple[Json, str]]:
-    """Each without its id, and the part of its id that follows the save and the turn."""
-    shapes = ({"type": _BUTTON, "style": _STYLES[it.tone], "disabled": not it.enabled} for it in row)
-    return [
-        (shape | _label(it, 80, plain), f"{slot}:{it.action}")
-        for shape, it, slot in zip(shapes, row, slots, strict=False)
-    ]
+def _button(button: Button, custom_id: str, plain: bool) -> Json:
+    shape = {"type": _BUTTON, "style": _STYLES[button.tone], "disabled": not button.enabled}
+    return shape | _label(button, 80, plain) | {"custom_id": custom_id}
 
 
 def _label(button: Button, most: int, plain: bool) -> Json:

@@ -37,16 +37,14 @@ _PERMISSIONS = {
 
 def explain_fault(fault: str) -> str:
     """Return words for an admin about a fault that `Undeliverable` gave."""
-    match fault.partition(" "):
-        case ("gone", _, _):
-            return _("That channel no longer exists.")
-        case ("lacks", _, flags):
-            names = listed(_(_PERMISSIONS.get(flag, flag)) for flag in flags.split(","))
-            return _("I lack {permissions} in that channel.", permissions=names)
-        case ("refused", _, code):
-            needs = _("I need View Channel, Send Messages and Embed Links in that channel.")
-            return sentences(_("Discord refused it, with error {code}.", code=code), needs)
-    return fault  # the first format stored the sentence itself
+    kind, _space, detail = fault.partition(" ")
+    if kind == "lacks":
+        names = listed(_(_PERMISSIONS.get(flag, flag)) for flag in detail.split(","))
+        return _("I lack {permissions} in that channel.", permissions=names)
+    if kind == "refused":
+        needs = _("I need View Channel, Send Messages and Embed Links in that channel.")
+        return sentences(_("Discord refused it, with error {code}.", code=detail), needs)
+    return _("That channel no longer exists.")
 
 
 async def post_all(services: Services, outbox: Outbox, interval: float = SEND_INTERVAL) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Refused, World, _
 from bot.features.library.browse import list_maps, show_map
-from bot.games.quest.game import starter_quest
+from bot.games.quest.file.starter import starter
 from bot.host.request import Request, Services
 from bot.host.screen import Delivery, Download, Screen, question
 from bot.storage.tables import installation, maps, worlds
@@ -37,7 +37,7 @@ async def quest_starter(request: Request, name: str) -> Screen:
     if name:
         managed_guild(request)
         content = await request.services.contents.get((await request.maps.find(name)).world_hash)
-    quest = await request.run(starter_quest, content if isinstance(content, World) else None)
+    quest = await request.run(starter, content if isinstance(content, World) else None)
     text = _("Edit this in any text editor, and try it with /loadmap draft:True. Its comments explain it.")
     return _file(_("A quest to start from"), text, "my-quest.toml", quest.encode())
 

@@ -70,8 +70,8 @@ def members_field(state: PartyState, most: int) -> Field:
 def last_fields(state: PartyState) -> list[Field]:
     party, event, actor = state.party, state.last_event, state.member(state.party.actor_id)
     name = name_of(actor) if actor else _("An admin")
-    if event is None:  # the first format stored the rest of the sentence
-        return [Field(_("Last"), f"{name} {party.deed}.", wide=True)] if party.deed else []
+    if event is None:
+        return []
     label, session = event.action, state.session
     with suppress(DamagedSave):  # the game's state has changed its version since
         if event.action and party.previous_state:

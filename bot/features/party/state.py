@@ -101,7 +101,7 @@ class PartyState(Struct, frozen=True):
 
     @property
     def last_event(self) -> LastEvent | None:
-        return msgspec.json.decode(self.party.deed, type=LastEvent) if self.party.deed.startswith("{") else None
+        return msgspec.json.decode(self.party.deed, type=LastEvent) if self.party.deed else None
 
     def overdue(self, now: float) -> bool:
         return self.party.deadline is not None and self.party.deadline <= now

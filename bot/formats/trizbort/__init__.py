@@ -1,4 +1,4 @@
-"""Maps drawn in Trizbort (XML) or Trizbort.io (JSON). Both become a `Drawing`, which becomes rooms."""
+"""Reads maps drawn in Trizbort (XML) or Trizbort.io (JSON). Both become a `Drawing`, which becomes rooms."""
 
 from bot.engine import ReadOptions
 from bot.formats.draft import Draft

@@ -1,7 +1,6 @@
-"""What both kinds of Trizbort file hold: boxes, and the connectors between their ports."""
+"""Describes what both kinds of Trizbort file hold: boxes, and the connectors between their ports."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -76,7 +75,7 @@ class Drawing(Struct):
 
 
 def _default_description(box: Box) -> str:
-    """Few boxes have a description, so make one of whatever else is written in them."""
+    """Make a description from whatever else is written in a box, since few boxes have one."""
     if not (box.subtitle or box.dark or box.objects):
         return ""
     subtitle = one_line(box.subtitle)
@@ -107,9 +106,8 @@ def _exits(connector: Connector, draft: Draft) -> Iterator[_Exit]:
             draft.error(line, cause, "Join it to a side or a corner of the room.")
 
 
-@lru_cache(maxsize=256)
 def _direction(port: str, label: str) -> tuple[Direction | None, bool]:
-    """The way that an end leaves its room, and whether its port was folded to get that."""
+    """Return the direction in which an end leaves its room, and whether its port was rounded to get that."""
     if (labelled := Direction.parse(label.strip())) in _LABELLED:
         return labelled, False
     port = port.strip().casefold()

@@ -1,4 +1,4 @@
-"""The JSON files of Trizbort.io."""
+"""Reads the JSON files of Trizbort.io."""
 
 import re
 from collections.abc import Iterator
@@ -82,7 +82,7 @@ def _located(elements: list[Raw], data: bytes) -> Iterator[tuple[int, Raw]]:
 
 
 def _plain(fields: dict[str, Any]) -> dict[str, Any]:
-    """Without nulls, and without the underscore that some versions put before each key."""
+    """Return the fields without nulls, and without the underscore that some versions put before each key."""
     return {key.removeprefix("_"): value for key, value in fields.items() if value is not None}
 
 

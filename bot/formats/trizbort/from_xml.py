@@ -1,4 +1,4 @@
-"""The `.trizbort` files of the desktop Trizbort, read with expat because it knows each element's line."""
+"""Reads the `.trizbort` files of the desktop Trizbort. It uses expat, which knows each element's line."""
 
 import re
 from xml.parsers import expat
@@ -30,7 +30,7 @@ def parse(text: str, draft: Draft) -> Drawing:
 
 
 class _Reader:
-    """Goes by each element's whole path, since `<settings>` has `room` and `line` elements too."""
+    """Reads each element by its whole path, since `<settings>` has `room` and `line` elements too."""
 
     def __init__(self, lines_before: int, draft: Draft) -> None:
         self.lines_before, self.draft = lines_before, draft
@@ -50,7 +50,7 @@ class _Reader:
         return self.parser.CurrentLineNumber + self.lines_before
 
     def _doctype(self, root: str, system_id: str | None, public_id: str | None, has_declarations: int) -> None:
-        """Only a DOCTYPE can declare entities or name other files, so with these refused nothing expands."""
+        """Refuse a DOCTYPE that declares entities or names other files, so that nothing can expand."""
         self._check_root(root)
         if has_declarations or system_id:
             raise Unreadable(

@@ -1,1 +1,1 @@
-"""Rules that more than one game uses. Like `bot.engine`, they are public."""
+"""Holds rules that more than one game uses. Like `bot.engine`, they are public."""

@@ -1,4 +1,4 @@
-"""A lamp that burns a little on every step."""
+"""Burns a little of a lamp's oil on every step."""
 
 from bot.engine import Dice
 
@@ -7,6 +7,6 @@ LEAST_BURN, MOST_BURN = 2, 4
 
 
 def burn_oil(oil: int, dice: Dice) -> tuple[int, Dice]:
-    """The oil left after one step."""
+    """Return the oil that is left after one step."""
     burned, dice = dice.between(LEAST_BURN, MOST_BURN)
     return max(0, oil - burned), dice

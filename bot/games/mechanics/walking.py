@@ -1,11 +1,9 @@
-"""Leaving a room: reading a direction, listing the exits, and the pad of buttons."""
+"""Helps a player to leave a room: it reads a direction, lists the exits, and builds the direction buttons."""
 
 from collections.abc import Collection, Mapping, Sized
-from functools import lru_cache
 
 from bot.engine import Action, Button, Direction, Field, Refused, Tone, World, _, listed, sentences, shortened
 from bot.engine.i18n import with_commas
-from bot.engine.languages import cache_per_language
 
 _PAD = (
     (Direction.WEST, Direction.NORTH, Direction.SOUTH, Direction.EAST),
@@ -16,17 +14,19 @@ _ORDER = tuple(Direction)
 
 
 def in_order(exits: Collection[Direction]) -> list[Direction]:
+    """Return exits in the order in which cards list them."""
     return [direction for direction in _ORDER if direction in exits]
 
 
 def ways_out(exits: Collection[Direction]) -> str:
+    """Return a sentence that lists the exits."""
     if not exits:
         return _("There is no way out of here.")
     return _("You can go {directions}.", directions=listed((way.adverb for way in in_order(exits)), "or"))
 
 
 def choose_exit(exits: Collection[Direction], words: str) -> Direction:
-    """The exit that `words` name, or a refusal that lists the real ones."""
+    """Return the exit that `words` name, or raise `Refused` with a list of the real ones."""
     direction = Direction.parse(words)
     if direction is None:
         problem = _("“{words}” is not a direction.", words=shortened(words)) if words else _("Which way?")
@@ -45,7 +45,6 @@ def discovered_field(world: World, visited: Sized) -> Field:
     return Field(_("Discovered"), _("{count} of {total}", count=len(visited), total=len(world.rooms)))
 
 
-@cache_per_language(maxsize=1024)
 def move_button(direction: Direction, label: str = "", enabled: bool = True) -> Button:
     return Button(
         label or direction.label, Action("move", direction.value), enabled, Tone.LEAD if enabled else Tone.PLAIN
@@ -53,21 +52,17 @@ def move_button(direction: Direction, label: str = "", enabled: bool = True) -> 
 
 
 def pad_layout(world: World) -> tuple[tuple[Direction, ...], ...]:
-    """Up to three rows with a place for each direction that the world uses, so that no button ever shifts."""
-    return _layout(world.directions)
+    """Return up to three rows with a place for each direction that the world uses, so that no button ever shifts."""
+    rows = (tuple(direction for direction in row if direction in world.directions) for row in _PAD)
+    return tuple(row for row in rows if row)
 
 
 def pad(
     world: World, open_exits: Collection[Direction], labels: Mapping[Direction, str] | None = None
 ) -> tuple[tuple[Button, ...], ...]:
+    """Return the rows of direction buttons. Those that are not in `open_exits` are disabled."""
     labels = labels or {}
     return tuple(
         tuple(move_button(direction, labels.get(direction, ""), direction in open_exits) for direction in row)
         for row in pad_layout(world)
     )
-
-
-@lru_cache(maxsize=256)
-def _layout(used: frozenset[Direction]) -> tuple[tuple[Direction, ...], ...]:
-    rows = (tuple(direction for direction in row if direction in used) for row in _PAD)
-    return tuple(row for row in rows if row)

@@ -1,1 +1,1 @@
-"""Plants against zombies: the classic game, which cannot be won, and the siege, which can."""
+"""Defines plants against zombies: the classic game, which cannot be won, and the siege, which can."""

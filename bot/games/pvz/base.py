@@ -1,4 +1,4 @@
-"""What the two modes have in common: picking a class, reading commands, what is allowed when, and the card."""
+"""Holds what the two modes share: picking a class, reading commands, what is allowed when, and the card."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -26,47 +26,55 @@ REST = Button(N_("Rest"), Action("rest"), tone=Tone.GOOD, emoji="💤")
 
 
 class Battle(Game[S, E]):
-    """A mode supplies its plants, its buttons and the abstract methods, which are only called with legal actions."""
+    """Plays a battle.
+
+    A mode supplies its plants, its buttons and the abstract methods, which get only legal actions.
+    """
 
     plants: Mapping[str, Entity]
-    deeds: tuple[Button, ...]  # all that a plant does besides walking
+    commands: tuple[Button, ...]  # all that a plant does besides walking
 
     @abstractmethod
-    def deal(self, world: World, setup: Setup) -> S:
-        """The state before a class is picked."""
+    def initial_state(self, world: World, setup: Setup) -> S:
+        """Return the state before a class is picked."""
 
     @abstractmethod
     def begin(self, world: World, state: S) -> Step[S, E]:
         """Put a plant that has just got its class into the first room."""
 
     @abstractmethod
-    def walk(self, world: World, state: S, direction: Direction) -> Step[S, E]: ...
+    def walk(self, world: World, state: S, direction: Direction) -> Step[S, E]:
+        """Move the plant through an exit, and play what happens in the next room."""
 
     @abstractmethod
-    def perform(self, state: S, deed: Button) -> Step[S, E]: ...
+    def perform(self, state: S, command: Button) -> Step[S, E]:
+        """Play one of `commands`, such as an attack or a rest."""
 
     @abstractmethod
-    def level(self, state: S) -> int: ...
+    def level(self, state: S) -> int:
+        """Return the level that the plant has reached."""
 
     def start(self, world: World, setup: Setup) -> Step[S, E]:
         if reason := self.unsuited(world):
             raise Refused(reason)
-        state = self.deal(world, setup)
+        state = self.initial_state(world, setup)
         return self.play(world, state, Action("pick", setup.role)) if setup.role else Step(state)
 
     def interpret(self, world: World, state: S, action: Action) -> Action:
         if not state.plant.kind:
             return Action("pick", read_pick(action).casefold())
-        deed = self._read_deed(action)
-        if deed is None and action.verb != "move":
+        command = self._read_command(action)
+        if command is None and action.verb != "move":
             problem = _(
                 "There is no “{words}” in this game.", words=shortened(f"{usual_spelling(action.verb)} {action.words}")
             )
-        elif reason := self.forbids(state, deed):
+        elif reason := self.forbids(state, command):
             problem = reason
         else:
             return (
-                deed.action if deed else Action("move", choose_exit(world.rooms[state.room].exits, action.words).value)
+                command.action
+                if command
+                else Action("move", choose_exit(world.rooms[state.room].exits, action.words).value)
             )
         raise Refused(sentences(problem, self._possible(world, state)))
 
@@ -74,33 +82,36 @@ class Battle(Game[S, E]):
         action = self.interpret(world, state, action)
         if action.verb == "pick":
             return self.begin(world, replace(state, plant=_new_plant(self.plants[read_pick(action)])))
-        deed = self._read_deed(action)
-        if deed and state.zombie:
+        command = self._read_command(action)
+        if command and state.zombie:
             state = replace(state, zombie=replace(state.zombie, fought=True))
-        return self.perform(state, deed) if deed else self.walk(world, state, Direction(action.words))
+        return self.perform(state, command) if command else self.walk(world, state, Direction(action.words))
 
-    def forbids(self, state: S, deed: Button | None) -> str | None:
-        """Why a deed, or with None walking, is not possible now. Refusals and buttons both come from this."""
+    def forbids(self, state: S, command: Button | None) -> str | None:
+        """Return why a command is not possible now, or None if it is. With no command, the question is about walking.
+
+        Both the refusals and the disabled buttons come from this.
+        """
         plant, zombie = state.plant, state.zombie
-        if deed is None:
+        if command is None:
             if zombie and zombie.engaged:
                 return _("There is no leaving until you or the {zombie} falls.", zombie=_(zombie.kind))
             return None
-        if deed is REST:
+        if command is REST:
             if zombie:
                 return _("You cannot rest with the {zombie} here.", zombie=_(zombie.kind))
             return None if plant.rests else _("You have no rests left.")
         if zombie is None:
             return _("There is no zombie here to fight.")
-        if deed is SPECIAL and self.plants[plant.kind].special is None:
+        if command is SPECIAL and self.plants[plant.kind].special is None:
             return _("{kind} has no special attack.", kind=_(plant.kind))
-        return _("You have no specials left.") if deed is SPECIAL and not plant.specials else None
+        return _("You have no specials left.") if command is SPECIAL and not plant.specials else None
 
     def options(self, world: World, state: S) -> Sequence[Button]:
         if not state.plant.kind:
             return super().options(world, state)
         moves = [move_button(direction) for direction in self._open_exits(world, state)]
-        return moves + [deed.translated() for deed in self.deeds if self._allows(state, deed)]
+        return moves + [command.translated() for command in self.commands if self._allows(state, command)]
 
     def scene(self, world: World, state: S, name: str) -> Scene:
         if not state.plant.kind:
@@ -124,12 +135,14 @@ class Battle(Game[S, E]):
         )
 
     def buttons(self, state: S) -> tuple[Button, ...]:
-        """The row under the direction pad."""
-        deeds = [it if self._allows(state, it) else replace(it, enabled=False, tone=Tone.PLAIN) for it in self.deeds]
-        return tuple(deed.translated() for deed in deeds)
+        """Return the row of buttons under the directions."""
+        commands = [
+            it if self._allows(state, it) else replace(it, enabled=False, tone=Tone.PLAIN) for it in self.commands
+        ]
+        return tuple(command.translated() for command in commands)
 
     def notes(self, world: World, state: S) -> Sequence[Field]:
-        """What a mode adds to the card."""
+        """Return the fields that a mode adds to the card."""
         return ()
 
     def stats(self, world: World, state: S) -> Sequence[Field]:
@@ -159,23 +172,25 @@ class Battle(Game[S, E]):
     def ending(self, world: World, state: S) -> Ending | None:
         return Ending(False, _("Felled by the {zombie}.", zombie=_(state.felled_by))) if state.felled_by else None
 
-    def _read_deed(self, action: Action) -> Button | None:
+    def _read_command(self, action: Action) -> Button | None:
         if action.verb == "special":
             action = Action("attack", f"special {action.words}".strip())
         if action.verb in ("attack", "fight") and (not action.words or _names_a_zombie(action.words)):
             return ATTACK
         meant = Action(action.verb, action.words.casefold())
-        return next((deed for deed in self.deeds if deed.action == meant), None)
+        return next((command for command in self.commands if command.action == meant), None)
 
-    def _allows(self, state: S, deed: Button | None) -> bool:
-        return not state.over and self.forbids(state, deed) is None
+    def _allows(self, state: S, command: Button | None) -> bool:
+        return not state.over and self.forbids(state, command) is None
 
     def _open_exits(self, world: World, state: S) -> list[Direction]:
         return in_order(world.rooms[state.room].exits) if self._allows(state, None) else []
 
     def _possible(self, world: World, state: S) -> str:
         exits = self._open_exits(world, state)
-        choices = [_(str(deed.action).removesuffix(" normal")) for deed in self.deeds if self._allows(state, deed)]
+        choices = [
+            _(str(command.action).removesuffix(" normal")) for command in self.commands if self._allows(state, command)
+        ]
         if exits:
             choices.append(_("go {directions}", directions=listed((way.adverb for way in exits), "or")))
         if not choices:

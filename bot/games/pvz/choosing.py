@@ -1,4 +1,4 @@
-"""Choosing from a short list: a class, when a game was started without one, or a perk."""
+"""Lets a player choose from a short list: a class, when the game was started without one, or a perk."""
 
 from collections.abc import Iterable, Mapping
 
@@ -11,7 +11,7 @@ _CHOOSING = ("pick", "choose", "class", "perk", "move")  # a bare number is pars
 
 
 def read_choice(action: Action, names: Iterable[str]) -> str | None:
-    """The name meant by `pick chomper`, a bare `chomper`, or its number in the list."""
+    """Return the name that is meant by `pick chomper`, by a bare `chomper`, or by its number in the list."""
     meant = _squashed(action.words if action.verb in _CHOOSING else str(action))
     return next(
         (name for number, name in enumerate(names, 1) if meant in (_squashed(name), _squashed(_(name)), str(number))),

@@ -1,4 +1,4 @@
-"""The classic game: every room rolls a zombie or peace, and the score is how many fall before the plant does."""
+"""Defines the classic game. Each room rolls a zombie or peace, and the score is how many fall before the plant does."""
 
 from collections.abc import Sequence
 
@@ -92,9 +92,9 @@ class Pvz(Battle[Patrol, PatrolEvent]):
         ),
     )
     plants = _PLANTS
-    deeds = (ATTACK, SPECIAL, REST)
+    commands = (ATTACK, SPECIAL, REST)
 
-    def deal(self, world: World, setup: Setup) -> Patrol:
+    def initial_state(self, world: World, setup: Setup) -> Patrol:
         return Patrol(dice=setup.dice, room=world.start, visited=RoomSet().plus(world.start))
 
     def begin(self, world: World, state: Patrol) -> Step[Patrol, PatrolEvent]:
@@ -104,8 +104,8 @@ class Pvz(Battle[Patrol, PatrolEvent]):
         room = world.rooms[state.room].exits[direction]
         return _enter(state, room, Moved(direction, room, state.zombie.kind if state.zombie else ""))
 
-    def perform(self, state: Patrol, deed: Button) -> Step[Patrol, PatrolEvent]:
-        return _fight(state, state.zombie, special=deed is SPECIAL) if state.zombie else _rest(state)
+    def perform(self, state: Patrol, command: Button) -> Step[Patrol, PatrolEvent]:
+        return _fight(state, state.zombie, special=command is SPECIAL) if state.zombie else _rest(state)
 
     def level(self, state: Patrol) -> int:
         return _level(state.plant.defeated)

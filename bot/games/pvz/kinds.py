@@ -1,4 +1,7 @@
-"""The kinds of plant and zombie. Saves and events hold a kind's name and an attack's key, so neither is changed."""
+"""Lists the kinds of plant and zombie.
+
+Saves and events hold a kind's name and an attack's key, so never change those.
+"""
 
 from msgspec import Struct
 
@@ -69,4 +72,4 @@ _ATTACKS = {
 
 
 def attack_name(key: str) -> str:
-    return _(_ATTACKS.get(key, key))  # the first format stored the name itself
+    return _(_ATTACKS[key]) if key else ""

@@ -1,4 +1,4 @@
-"""The events that both modes share, as sentences."""
+"""Puts the events that both modes share into sentences."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from bot.games.pvz.state import Defeated, FoundPeace, Levelled, Met, Moved, Rest
 
 
 def named(blow: Blow) -> Blow:
-    """With its attack's name in place of the key."""
+    """Return a blow with its attack's name in place of the key."""
     return replace(blow, attack=attack_name(blow.attack))
 
 

@@ -1,4 +1,4 @@
-"""What both modes keep in a save, and the events that both tell."""
+"""Defines the state and the events that both modes share."""
 
 from msgspec import Struct
 

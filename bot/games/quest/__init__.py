@@ -1,1 +1,1 @@
-"""Quests: adventures written as data, and proven winnable before anyone plays them."""
+"""Defines quests: adventures that are written as data, and proven winnable before anyone plays them."""

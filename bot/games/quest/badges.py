@@ -1,8 +1,8 @@
-"""Badges for the bundled quests. An uploaded quest earns none, since its author could make it one move long."""
+"""Lists the badges for the bundled quests. An uploaded quest earns none, since it could be one move long."""
 
 from bot.engine import N_, Badge, Finish
 
-FULL_SCORE = 597  # of the campaign: every deed with points, the kinder of each pair, and the best ending
+FULL_SCORE = 597  # of the campaign: every effect with points, the kinder of each pair, and the best ending
 
 
 def _won(finish: Finish, quest: str) -> bool:

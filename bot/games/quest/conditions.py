@@ -1,4 +1,4 @@
-"""Conditions on a set of facts, and how a counter is kept among those facts.
+"""Defines conditions on a set of facts, and how a counter is kept among those facts.
 
 A counter's value is one fact, such as `#coins = 4`. Each bound that the quest compares it with is another, such as
 `#coins >= 3`, which is true just while the value reaches it. So a comparison is a condition like any other.
@@ -33,7 +33,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
 
     @property
     def helped_by(self) -> tuple[str, ...]:
-        """Every fact that can make it hold."""
+        """Return every fact that can make the condition hold."""
         return (*self.needs, *(fact for option in self._options() for fact in option.helped_by))
 
     @property
@@ -44,7 +44,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
         return (option for group in self.any_of for option in group)
 
     def is_impossible(self) -> bool:
-        """True only where that is plain: it does not try each combination of its groups."""
+        """Return whether the condition plainly can never hold. It does not try each combination of its groups."""
         least = dict(sorted(filter(None, map(bound_in, self.needs))))
         too_high = any(least.get(counter, 0) >= bound for counter, bound in filter(None, map(bound_in, self.unless)))
         if too_high or not set(self.needs).isdisjoint(self.unless):
@@ -77,7 +77,7 @@ def bound_fact(counter: str, bound: int) -> str:
 
 
 def bound_in(fact: str) -> tuple[str, int] | None:
-    """The counter and the bound that a fact stands for, if it is of that kind."""
+    """Return the counter and the bound that a fact stands for, or None if it is another kind of fact."""
     words = fact.split(" ")
     is_bound = len(words) == 3 and fact[0] == "#" and words[1] == ">=" and words[2].isdecimal()
     return (words[0][1:], int(words[2])) if is_bound else None

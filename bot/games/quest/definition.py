@@ -1,8 +1,8 @@
-"""A quest as it is stored and played.
+"""Defines a quest as it is stored and played.
 
 All progress is a set of facts. A fact is a name: an item that is carried, a flag that is set, or a riddle, monster or
-hazard that is dealt with. Names that start with `#` are the game's own. Whatever changes the facts is a `Deed`, so the
-rules, the menus and the proof all read one list.
+hazard that is dealt with. Names that start with `#` are the game's own. Whatever changes the facts is an `Effect`, so
+the rules, the menus and the proof all read one list.
 """
 
 from collections import defaultdict
@@ -11,7 +11,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bot.engine import Direction, World, _
 from bot.engine.languages import ENGLISH, current_language, find_language, using
@@ -36,8 +36,11 @@ class Verb(StrEnum):
     SHOOT = "shoot"
 
 
-class Deed(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Something that the player can do. A deed that can be done only once adds `mark`, which its `when` rules out."""
+class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Describes one thing that the player can do, when they can, and what it changes.
+
+    An effect that can happen only once adds the fact `mark`, which its `when` rules out.
+    """
 
     verb: Verb
     subject: str  # the id of a thing, riddle or hazard
@@ -65,7 +68,7 @@ class Deed(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return bool(self.removes) or any(amount < 0 for _counter, amount in self.amounts)
 
     def applied(self, facts: Facts) -> Facts:
-        """Without its `amounts`, which `Quest.after` adds."""
+        """Return the facts after the effect, but for its counters. `Quest.after` changes those too."""
         return (facts.difference(self.removes) if self.removes else facts).union(self.adds)
 
 
@@ -88,7 +91,7 @@ class Image(Struct, frozen=True):
 
 
 def in_a_sentence(name: str, is_english: bool = True, is_person: bool = False) -> str:
-    """“the lamp”, but “Maud”, “Maud's note” and “a coin”.
+    """Return a name as it stands in a sentence: “the lamp”, but “Maud”, “Maud's note” and “a coin”.
 
     Where the name or the sentence is not English, the name is quoted instead, and so needs no article, case or gender.
     """
@@ -102,7 +105,7 @@ def in_a_sentence(name: str, is_english: bool = True, is_person: bool = False) -
 
 
 class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Whatever has a name that the player can type. It is in `room` while `when` holds."""
+    """Describes anything with a name that the player can type. It is in `room` while `when` holds."""
 
     id: str
     kind: Kind
@@ -126,7 +129,7 @@ class Thing(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Lock(Struct, frozen=True, omit_defaults=True):
-    """An exit is shut until `when` holds. `opener` indexes the deed that opens it for good."""
+    """Keeps an exit shut until `when` holds. `opener` is the index of the effect that opens it for good."""
 
     when: Condition
     refusal: str = ""
@@ -142,7 +145,7 @@ class Detail(Struct, frozen=True):
 
 
 class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What a quest adds to the room with the same index."""
+    """Holds what a quest adds to the room with the same index."""
 
     text: str = ""  # as the author wrote it, where the room has it without styles or counters
     dark: bool = False
@@ -169,12 +172,12 @@ class Riddle(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def is_costly(self) -> bool:
-        """Whether a wrong answer costs the player anything."""
+        """Return whether a wrong answer costs the player anything."""
         return bool(self.penalty or self.tries)
 
 
 class Hazard(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """It strikes on arrival while `when` holds, and kills unless it carries the player `to` another room."""
+    """Describes a danger that strikes on arrival while `when` holds. It kills, or carries the player `to` a room."""
 
     name: str
     rooms: tuple[int, ...]
@@ -187,7 +190,7 @@ class Hazard(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """An ending. With no `when`, only a deed brings it about."""
+    """Describes an ending. If it has no `when`, only an effect brings it about."""
 
     id: str
     name: str
@@ -221,7 +224,7 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     things: dict[str, Thing] = {}
     riddles: dict[str, Riddle] = {}
     hazards: dict[str, Hazard] = {}
-    deeds: tuple[Deed, ...] = ()
+    effects: tuple[Effect, ...] = field(default=(), name="deeds")  # the name that stored quests have
     outcomes: tuple[Outcome, ...] = ()  # the first that is reached ends the game, and defeats come first
     images: dict[str, Image] = {}
 
@@ -230,13 +233,13 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
         return self.language in (None, "en")
 
     def in_its_language(self) -> AbstractContextManager[None]:
-        """For stock sentences, which stand among the author's. With none stated, they are in the player's."""
+        """Return a context in which our sentences are in the quest's language, if it states one."""
         return using(find_language(self.language)) if self.language else nullcontext()
 
-    def after(self, deed: Deed, facts: Facts) -> Facts:
-        for counter, amount in deed.amounts:
+    def after(self, effect: Effect, facts: Facts) -> Facts:
+        for counter, amount in effect.amounts:
             facts = self.counters[counter].changed(facts, amount)
-        return deed.applied(facts)
+        return effect.applied(facts)
 
     @cached_property
     def first_facts(self) -> Facts:
@@ -258,14 +261,14 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     @cached_property
     def has_score(self) -> bool:
         penalties = any(riddle.penalty for riddle in self.riddles.values())
-        return penalties or any(it.points for it in self.deeds) or any(it.points for it in self.outcomes)
+        return penalties or any(it.points for it in self.effects) or any(it.points for it in self.outcomes)
 
     @cached_property
-    def deeds_at(self) -> dict[int | str, list[int]]:
-        """Indices of deeds by their room or, if they have none, by the item that they use."""
+    def effects_at(self) -> dict[int | str, list[int]]:
+        """Return the indices of the effects by their room or, if they have none, by the item that they use."""
         found = defaultdict(list)
-        for index, deed in enumerate(self.deeds):
-            found[deed.subject if deed.room is None else deed.room].append(index)
+        for index, effect in enumerate(self.effects):
+            found[effect.subject if effect.room is None else effect.room].append(index)
         return dict(found)
 
     @cached_property
@@ -285,4 +288,4 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
 
 
 class QuestWorld(World, frozen=True, kw_only=True):
-    quest: Quest  # type: ignore[misc]
+    quest: Quest

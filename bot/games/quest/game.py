@@ -1,4 +1,4 @@
-"""The quest as a `Game`. Its file reader, its solver and its parser of commands are imported on first use."""
+"""Defines the quest as a `Game`."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,6 @@ from bot.engine import (
     Findings,
     Mark,
     Prompt,
-    Reading,
     Refused,
     Sight,
     TextFormat,
@@ -28,16 +27,21 @@ from bot.engine.game import About, Answer, Aside, Ending, Game, Hint, Scene, Set
 from bot.games.mechanics.walking import discovered_field
 from bot.games.quest.badges import BADGES
 from bot.games.quest.definition import QuestWorld
+from bot.games.quest.file.archive import ZIP_FORMAT, is_quest_zip, read_quest_zip
+from bot.games.quest.file.reader import read_quest
+from bot.games.quest.play import commands, foreign
 from bot.games.quest.play.controls import ANSWER, everything
 from bot.games.quest.play.narration import cause, narrate
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.scene import figures, scene
 from bot.games.quest.play.state import Adventure, Answered, AnsweredWrongly, QuestEvent
 from bot.games.quest.play.view import View, is_hidden
+from bot.games.quest.solver.hints import hint
+from bot.games.quest.solver.proof import prove
 from bot.games.quest.translation import translated_quest
 from maps import FOLDER
 
-_ZIP, MAX_ZIP = "quest-zip", 10 << 20
+MAX_ZIP = 10 << 20
 _LINE = re.compile(
     r"""\[++\s*+["'“‘]?(?:rooms?|items?|goal)\b["'”’]?\s*+(?:\.|\]++\s*+(?:#|$)|$)"""
     r"""|\[++[a-z_]++\.[\w."'“”-]++\]++\s*+(?:#|$)"""
@@ -45,32 +49,6 @@ _LINE = re.compile(
     r"""|(?:title|start|name|text|exits\.\w++)\s*+=""",
     re.I,
 )
-
-
-def _read(text: str) -> Reading:
-    from bot.games.quest.file.reader import read_quest
-
-    return read_quest(text)
-
-
-def _is_zip(data: bytes, filename: str) -> bool:
-    if not data.startswith(b"PK\x03\x04"):
-        return False
-    from bot.games.quest.file.archive import is_quest_zip
-
-    return is_quest_zip(data, filename)
-
-
-def _read_zip(data: bytes, filename: str) -> Reading:
-    from bot.games.quest.file.archive import read_quest_zip
-
-    return read_quest_zip(data, _ZIP)
-
-
-def starter_quest(world: World | None) -> str:
-    from bot.games.quest.file.starter import starter
-
-    return starter(world)
 
 
 class QuestGame(Game[Adventure, QuestEvent]):
@@ -97,10 +75,16 @@ class QuestGame(Game[Adventure, QuestEvent]):
     content_type = QuestWorld
     wrong_content = N_("This map has no quest.")
     formats = (
-        TextFormat(name="quest", content_type=QuestWorld, read=_read, matches_line=_LINE.match, extension="toml"),
+        TextFormat(name="quest", content_type=QuestWorld, read=read_quest, matches_line=_LINE.match, extension="toml"),
     )
     binary_formats = (
-        BinaryFormat(names=(_ZIP,), content_type=QuestWorld, recognises=_is_zip, read=_read_zip, max_bytes=MAX_ZIP),
+        BinaryFormat(
+            names=(ZIP_FORMAT,),
+            content_type=QuestWorld,
+            recognises=is_quest_zip,
+            read=read_quest_zip,
+            max_bytes=MAX_ZIP,
+        ),
     )
     bundled_maps = (
         BundledMap(
@@ -120,21 +104,15 @@ class QuestGame(Game[Adventure, QuestEvent]):
     def read_line(
         self, world: QuestWorld, state: Adventure, line: str, earlier: Sequence[Action]
     ) -> tuple[Action, str]:
-        from bot.games.quest.play import commands, foreign
-
         line = foreign.english_line(view := View(world, state), line)
         with world.quest.in_its_language():
             return commands.read_line(view, line, earlier) or super().read_line(world, state, line, earlier)
 
     def interpret(self, world: QuestWorld, state: Adventure, action: Action) -> Action | Aside:
-        from bot.games.quest.play import commands
-
         with world.quest.in_its_language():
             return commands.interpret(View(world, state), action)
 
     def play(self, world: QuestWorld, state: Adventure, action: Action) -> Step[Adventure, QuestEvent] | Aside:
-        from bot.games.quest.play import commands
-
         with world.quest.in_its_language():
             return commands.play(View(world, state), action)
 
@@ -143,7 +121,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
             return () if state.ending else everything(View(world, state))
 
     def prompts(self) -> dict[str, Prompt]:
-        """What is typed here is an answer even if it is `map` or `north`."""
+        """Return the modal for an answer. What is typed there is an answer even if it is `map` or `north`."""
         return {
             ANSWER.action.verb: Prompt("answer", _("Your answer"), _("What do you say?"), MAX_LINE - len("answer "))
         }
@@ -214,14 +192,10 @@ class QuestGame(Game[Adventure, QuestEvent]):
         return world.quest.hints
 
     def hint(self, world: QuestWorld, state: Adventure, history: Sequence[Turn[QuestEvent]], again: bool) -> Hint:
-        from bot.games.quest.solver.hints import hint
-
         if not self.gives_hints(world):
             raise Refused(_("This quest's author has turned hints off."))
         with world.quest.in_its_language():
             return hint(world, state, again)
 
     def prove(self, world: QuestWorld) -> Findings:
-        from bot.games.quest.solver.proof import prove
-
         return prove(world)

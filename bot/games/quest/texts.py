@@ -1,4 +1,4 @@
-"""An author's text as a player reads it: with its values filled in and, if the quest asks, its bold and italic."""
+"""Prepares an author's text for a player, with its values filled in and, if the quest asks, its bold and italic."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,19 +15,19 @@ _STYLES = {"*": Style.ITALIC, "**": Style.BOLD, "***": Style.BOLD | Style.ITALIC
 
 
 def with_styles(quest: Quest, text: str, values: Mapping[str, object]) -> str:
-    """Values go in last, so that a player's name is never read as stars or as a counter."""
+    """Return a text with its styles and values. Values go in last, so that a name is never read as markup."""
     if not quest.styles:
         return _filled(text, values)
     return styled((style, _filled(part, values)) for style, part in _parts(text))
 
 
 def as_line(quest: Quest, text: str) -> str:
-    """For narration or an aside, from text that `with_styles` gave."""
+    """Return a text from `with_styles` as a line of narration or of an aside."""
     return StyledLine(text) if quest.styles else text
 
 
 def capitalized(sentence: str) -> str:
-    """For one that may begin with a thing's name, perhaps in quotes."""
+    """Return a sentence with its first letter in upper case, even if a quotation mark comes before it."""
     return re.sub(r"^\W*\w", lambda start: start[0].upper(), sentence)
 
 
@@ -61,5 +61,5 @@ def _paired_stars(text: str) -> Iterator[re.Match[str]]:
 
 
 def _is_in_word(character: str) -> bool:
-    """Scripts from Thai on have no spaces for a star to stand beside."""
+    """Return whether a character is part of a word. Scripts from Thai on never count, since they have no spaces."""
     return character.isalnum() and character < "\u0e00"

@@ -1,4 +1,4 @@
-"""A bundled quest in another language. Controls keep their English words, so a save and its cards have no language."""
+"""Translates a bundled quest. Controls keep their English words, so that a save and its cards have no language."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.languages import current_language
-from bot.games.quest.definition import Deed, Place, Quest, QuestWorld, Riddle, Thing, Verb
+from bot.games.quest.definition import Effect, Place, Quest, QuestWorld, Riddle, Thing, Verb
 
 S = TypeVar("S", bound=Struct)
 
@@ -31,7 +31,7 @@ class _Translator:
             things={key: self._thing(it) for key, it in quest.things.items()},
             riddles={key: self._riddle(it) for key, it in quest.riddles.items()},
             hazards={key: self._texts(it, "name", "warning", "text", "missed") for key, it in quest.hazards.items()},
-            deeds=tuple(map(self._deed, quest.deeds)),
+            effects=tuple(map(self._effect, quest.effects)),
             outcomes=tuple(self._texts(it, "name", "text") for it in quest.outcomes),
         )
 
@@ -49,16 +49,16 @@ class _Translator:
         return replace(self._texts(thing, "name", "text", "special"), aliases=aliases, is_english=False)
 
     def _riddle(self, riddle: Riddle) -> Riddle:
-        """One with choices keeps them, since its controls carry their words."""
+        """Translate a riddle. One with choices keeps them in English, since its controls carry their words."""
         answers = riddle.answers if riddle.choices else (*self._list(riddle.answers), *riddle.answers)
         return replace(self._texts(riddle, "question", "wrong"), answers=answers)
 
-    def _deed(self, deed: Deed) -> Deed:
-        deed = self._texts(deed, "text", "otherwise", "nudge")
-        return replace(self._texts(deed, "target"), original=deed.target) if deed.verb is Verb.SAY else deed
+    def _effect(self, effect: Effect) -> Effect:
+        effect = self._texts(effect, "text", "otherwise", "nudge")
+        return replace(self._texts(effect, "target"), original=effect.target) if effect.verb is Verb.SAY else effect
 
     def _list(self, words: tuple[str, ...]) -> list[str]:
-        """One message, so that a translation can have any number."""
+        """Translate a list of words as one message, so that a translation can have any number of them."""
         return [it.strip() for it in self._translate(", ".join(words) + ",").split(",") if it.strip()] if words else []
 
     def _texts(self, part: S, *names: str) -> S:

@@ -1,18 +1,26 @@
 """Defines a story as the library holds it, and its file format."""
 
 from bot.engine import BinaryFormat, Content, Credits, Picture, Problem, Reading, _
+from bot.interpreters.files import FORMATS, is_story, read_story
+from bot.interpreters.other_systems import why_unplayable
 from bot.interpreters.story import StoryFile, Unplayable
 
 MAX_BYTES = 10 << 20
-_FORMATS = {"zcode": "Z-code", "glulx": "Glulx", "ink": "Ink"}
 
 
 class Story(Content, frozen=True):
     file: StoryFile
 
+    @property
+    def has_parser(self) -> bool:
+        return FORMATS[self.format].has_parser
+
     def summary(self) -> list[str]:
         named = {"Title": self.file.title, "Author": self.file.author}
-        return [f"Read as a story in {_FORMATS[self.format]}.", *(f"{key}: {it}" for key, it in named.items() if it)]
+        return [
+            f"Read as a story in {FORMATS[self.format].label}.",
+            *(f"{key}: {it}" for key, it in named.items() if it),
+        ]
 
     def credits(self) -> Credits:
         cover = self.file.cover
@@ -28,15 +36,7 @@ class Story(Content, frozen=True):
         return Picture(image.extension, image.data, image.description or stock)
 
 
-def _recognises(data: bytes, filename: str) -> bool:
-    from bot.interpreters.files import is_story
-
-    return is_story(data, filename)
-
-
 def _read(data: bytes, filename: str) -> Reading:
-    from bot.interpreters.files import read_story
-
     try:
         file = read_story(data, filename)
     except Unplayable as refusal:
@@ -44,6 +44,16 @@ def _read(data: bytes, filename: str) -> Reading:
     return Reading(file.kind, Story(file.kind, file))
 
 
+def _explain(data: bytes, filename: str) -> Problem | None:
+    refusal = why_unplayable(data, filename)
+    return Problem(0, refusal.cause, refusal.fix) if refusal else None
+
+
 FORMAT = BinaryFormat(
-    names=tuple(_FORMATS), content_type=Story, recognises=_recognises, read=_read, max_bytes=MAX_BYTES
+    names=tuple(FORMATS),
+    content_type=Story,
+    recognises=lambda data, filename: is_story(data),
+    read=_read,
+    max_bytes=MAX_BYTES,
+    explain=_explain,
 )

@@ -21,7 +21,6 @@ from bot.engine import (
     shortened,
     unstyled,
 )
-from bot.engine.languages import cache_per_language
 from bot.games.story import saves
 from bot.games.story.state import Position
 
@@ -52,7 +51,8 @@ def rows_for(state: Position) -> tuple[Row, ...]:
     elif state.takes_key:
         rows = _for_key(state)
     # Where rows are short, leave out what can be typed instead: yes and no, and then directions.
-    return (*rows, *_links(state), *saves.rows(state))[-_ROWS:]
+    rows += (*_links(state), *saves.rows(state))
+    return rows[-_ROWS:]
 
 
 def asks_yes_or_no(state: Position) -> bool:
@@ -93,7 +93,6 @@ def _for_line(state: Position) -> tuple[Row, ...]:
     return (answers, *pad) if answers else pad
 
 
-@cache_per_language(maxsize=32)
 def _pad() -> tuple[Row, ...]:
     top, middle, bottom = (tuple(_move(Direction(word)) for word in row.split()) for row in _PAD)
     look, inventory = _line(_("Look"), "look"), _line(_("Inventory"), "inventory")

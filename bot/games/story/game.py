@@ -22,7 +22,7 @@ from bot.engine import (
 )
 from bot.engine.game import About, Ending, Game, Scene, Setup, Step, Turn
 from bot.engine.vocabulary import in_english
-from bot.games.story import actions, controls, places, words
+from bot.games.story import actions, controls, places, running, words
 from bot.games.story.content import FORMAT, Story
 from bot.games.story.state import Position, Pressed, Printed, SaveDeleted, SaveRefused, StoryEvent
 from maps import FOLDER
@@ -58,20 +58,14 @@ class StoryGame(Game[Position, StoryEvent]):
     undo_depth = 25
 
     def start(self, story: Story, setup: Setup, files: Files = None) -> Step[Position, StoryEvent]:
-        from bot.games.story import running
-
         return running.start(story, setup.dice, files)
 
     def play(
         self, story: Story, state: Position, action: Action, files: Files = None
     ) -> Step[Position, StoryEvent] | Aside:
-        from bot.games.story import running
-
         return running.play(story, state, action, files)
 
     def prove(self, story: Story) -> Findings:
-        from bot.games.story import running
-
         return running.prove(story)
 
     def read_line(self, story: Story, state: Position, line: str, earlier: Sequence[Action]) -> tuple[Action, str]:
@@ -132,7 +126,7 @@ class StoryGame(Game[Position, StoryEvent]):
         return int(found[1]) if found else 0
 
     def has_map(self, story: Story) -> bool:
-        return story.format != "ink"
+        return story.has_parser
 
     def chart(self, story: Story, state: Position, history: Sequence[Turn[StoryEvent]], sight: Sight) -> Chart:
         if not self.has_map(story):

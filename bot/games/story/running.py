@@ -6,7 +6,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.engine import (
-    N_,
     TYPED,
     Action,
     Aside,
@@ -26,17 +25,14 @@ from bot.games.story.content import Story
 from bot.games.story.layout import lay_out
 from bot.games.story.state import Position, Pressed, Printed, SaveDeleted, SaveRefused, StoryEvent
 from bot.interpreters import player
+from bot.interpreters.files import FORMATS
 from bot.interpreters.storage import Files, FilesNeeded
 from bot.interpreters.story import Unplayable
-from bot.interpreters.turns import OUT_OF_FUEL, TOO_MUCH_TEXT, Choice, Input, Key, Line, Link, Output, Tick
+from bot.interpreters.turns import Choice, Input, Key, Line, Link, OutOfFuel, Output, Tick, TooMuchText
 from bot.interpreters.wasm.subset import Fault
 
 MAX_PICTURES = 4  # on one card
 MAX_LOGGED = 50_000  # characters of one turn
-_LIMITS_PASSED = {
-    OUT_OF_FUEL: N_("The story was stopped, because it ran for too long without asking for input."),
-    TOO_MUCH_TEXT: N_("The story was stopped, because it printed too much in one turn."),
-}
 _KEYS = {"space": " ", "enter": "return"}
 
 
@@ -83,9 +79,7 @@ def prove(story: Story) -> Findings:
     except Unplayable as refusal:
         return Findings(errors=(Problem(0, refusal.cause, refusal.fix),))
     except Fault as fault:
-        fix = "The file may be damaged: download it again."
-        if story.format == "ink":
-            fix = "Play its opening in Inky, correct the loop or the error, and export it again."
+        fix = FORMATS[story.format].advice
         return Findings(errors=(Problem(0, sentences(_stopped(fault), _("It cannot begin.")), fix),))
     if output.ran_out:
         cause = "The story runs out of content before its first choice."
@@ -139,8 +133,11 @@ def _run(turn: Callable[[], Output], advice: str) -> Output:
 
 
 def _stopped(fault: Fault) -> str:
-    stopped = _LIMITS_PASSED.get(str(fault), N_("The story was stopped by a fault of its own ({cause})."))
-    return _(stopped, cause=str(fault))
+    if isinstance(fault, OutOfFuel):
+        return _("The story was stopped, because it ran for too long without asking for input.")
+    if isinstance(fault, TooMuchText):
+        return _("The story was stopped, because it printed too much in one turn.")
+    return _("The story was stopped by a fault of its own ({cause}).", cause=str(fault))
 
 
 def _no_runtime(missing: player.NoRuntime) -> str:
@@ -161,7 +158,7 @@ def _step(story: Story, before: Position, given: Input, output: Output, files: F
     still_typing = isinstance(given, Tick) and before.takes_line and layout.asks == "line"
     ignored = not text and not output.pictures and (still_typing or layout.asks == before.asks in ("key", "event"))
     seen = ""
-    if story.format != "ink":
+    if story.has_parser:
         seen = words.with_seen(before.words, f"{text} {line}", partial(player.known_words, story.file))
     listed = {} if before.takes_line else before.saves  # only a line can restore, so the list outlasts a pause
     after = Position(

@@ -1,4 +1,7 @@
-"""Badges for hunts. All but the first need a bundled map, since an author could shape a cavern to make them easy."""
+"""Lists the badges for hunts.
+
+All but the first need a bundled map, since an author could shape one to make them easy.
+"""
 
 from bot.engine import CLASSIC, N_, Badge, Finish
 
@@ -10,7 +13,7 @@ def _won(finish: Finish) -> bool:
 
 
 def _proven_par(finish: Finish) -> int:
-    """The par of a fair hunt that was won with no guess, or else 0."""
+    """Return the par of a fair hunt that was won with no guess, and otherwise 0."""
     return finish.par if finish.par and _won(finish) and not finish.lucky else 0
 
 

@@ -1,4 +1,4 @@
-"""A world as a hunter sees it: numbered caves, their tunnels, and where hazards may start."""
+"""Presents a world as a hunter sees it: numbered caves, their tunnels, and the caves where hazards may start."""
 
 from functools import cached_property
 
@@ -12,7 +12,7 @@ _MAX_DIGITS = 6
 
 
 class Cavern:
-    """Caves are indexes into `World.rooms`. Rooms that the entrance does not lead to play no part."""
+    """Describes the caves of a hunt, as indexes into `World.rooms`. Rooms that cannot be reached play no part."""
 
     def __init__(self, world: World) -> None:
         self.entrance = world.start
@@ -24,12 +24,12 @@ class Cavern:
 
     @cached_property
     def approaches(self) -> dict[int, list[int]]:
-        """The caves that have a tunnel into each cave."""
+        """Return, for each cave, the caves that have a tunnel into it."""
         return entrances(self.caves, self.tunnels.__getitem__)
 
     @property
     def problem(self) -> str | None:
-        """Why no hunt can be held here, if none can."""
+        """Return why no hunt can be held here, or None if one can."""
         if len(self.lairs) < HAZARDS:
             return ngettext(
                 "The Wumpus, the pits and the bats need 5 caves at least two tunnels from the entrance, "
@@ -46,7 +46,10 @@ class Cavern:
 
     @cached_property
     def _trap(self) -> tuple[int, int] | None:
-        """A cave, and a lair that cannot be reached from it. If one lair links both ways with all, there is none."""
+        """Return a cave and a lair that cannot be reached from it, or None if there is no such pair.
+
+        It is enough to check that one lair links both ways with all the rest.
+        """
         hub = self.lairs[0]
         onward, back = distances(hub, self.tunnels.__getitem__), distances(hub, self.approaches.__getitem__)
         traps = [(cave, hub) for cave in self.caves if cave not in back]
@@ -55,14 +58,14 @@ class Cavern:
 
 
 def cavern_of(world: World) -> Cavern:
-    """Kept on the world, as its cached properties are, so that a turn costs the same on any size of map."""
+    """Return a world's cavern. It is cached on the world, so that a turn costs the same on any size of map."""
     kept = vars(world)
     cavern: Cavern = kept.get("cavern") or kept.setdefault("cavern", Cavern(world))
     return cavern
 
 
 def renumbered(world: World) -> World:
-    """The world with each room's id set to the number that players know it by."""
+    """Return the world with each room's id set to the number that players know it by."""
     rooms = list(zip(world.rooms, cavern_of(world).numbers, strict=True))
     if all(room.id == number for room, number in rooms):
         return world
@@ -70,12 +73,12 @@ def renumbered(world: World) -> World:
 
 
 def as_number(words: str) -> str | None:
-    """`7`, `07` and `cave 7` all give `7`."""
+    """Return the cave number in some words, or None. `7`, `07` and `cave 7` all give `7`."""
     digits = words.casefold().removeprefix("cave").strip().removeprefix("#")
     return str(int(digits)) if digits.isdecimal() and len(digits) <= _MAX_DIGITS else None
 
 
 def _numbers(world: World) -> tuple[str, ...]:
-    """The map's own ids if they are all different numbers, or else each room's place in the file."""
+    """Return the map's own ids if they are all different numbers, and otherwise each room's place in the file."""
     own = tuple(number for room in world.rooms if (number := as_number(room.id)))
     return own if len(set(own)) == len(world.rooms) else tuple(map(str, range(len(world.rooms))))

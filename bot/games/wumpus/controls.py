@@ -1,4 +1,4 @@
-"""What a hunter can do from a cave: reading a typed tunnel, and the buttons that say the same."""
+"""Reads the tunnel that a hunter typed, and builds the buttons for the same moves and shots."""
 
 from collections.abc import Mapping
 
@@ -26,7 +26,7 @@ _BOW = "🏹"
 
 
 def choose_tunnel(world: World, hunt: Hunt, action: Action) -> Direction:
-    """The tunnel that a move or a shot names, by direction or by cave number."""
+    """Return the tunnel that a move or a shot names, by direction or by cave number."""
     ahead = _ahead(world, hunt)
     direction, cave = Direction.parse(action.words), as_number(action.words)
     if action.verb not in ("move", "shoot"):
@@ -49,7 +49,7 @@ def choose_tunnel(world: World, hunt: Hunt, action: Action) -> Direction:
 
 
 def exit_labels(world: World, hunt: Hunt) -> dict[Direction, str]:
-    """Such as `South → 8 (back)`. Tunnels bend, so the way back is worth pointing out."""
+    """Return a label for each exit, such as `South → 8 (back)`. Tunnels bend, so the way back is pointed out."""
     exits = world.rooms[hunt.cave].exits
     return {tunnel: _noted(label, hunt, exits[tunnel]) for tunnel, label in _signs(world, hunt).items()}
 
@@ -62,7 +62,10 @@ def options(world: World, hunt: Hunt) -> list[Button]:
 
 
 def rows(world: World, hunt: Hunt) -> tuple[Row, ...]:
-    """The pad, and under it a matching pad of shots. Where two pads would not fit, the shots are a menu."""
+    """Return the direction buttons, and under them the matching shots.
+
+    Where both would not fit, the shots are a menu.
+    """
     ahead = {} if hunt.fate else _ahead(world, hunt)
     moves, layout = pad(world, ahead, _signs(world, hunt)), pad_layout(world)
     if 2 * len(layout) > _SCENE_ROWS:

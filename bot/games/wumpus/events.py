@@ -1,4 +1,4 @@
-"""What a hunter sees happen. None of it says where an unmet hazard is, so the coach cannot peek."""
+"""Defines what a hunter sees happen. No event says where an unmet hazard is, so the coach cannot cheat."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -19,7 +19,7 @@ class Walked(Event, frozen=True):
 
 
 class Shot(Event, frozen=True):
-    """A miss wakes the Wumpus. Whether it then moves is not seen."""
+    """Records a shot. A miss wakes the Wumpus, but the hunter does not see whether it moves."""
 
     cave: int
     hit: bool
@@ -27,7 +27,7 @@ class Shot(Event, frozen=True):
 
 
 class Startled(Event, frozen=True):
-    """The hunter walked in on the Wumpus, and it left by a tunnel that was not seen."""
+    """Records that the hunter walked in on the Wumpus, and that it left by a tunnel that was not seen."""
 
     cave: int
 
@@ -38,7 +38,7 @@ class Snatched(Event, frozen=True):
 
 
 class Sensed(Event, frozen=True):
-    """The hunter stands unharmed in a cave, with these warnings."""
+    """Records that the hunter stands unharmed in a cave, with these warnings."""
 
     cave: int
     warnings: tuple[Hazard, ...] = ()

@@ -1,4 +1,4 @@
-"""The hunt as a `Game`, in each of its modes. The coach is imported on first use."""
+"""Defines the hunt as a `Game`, in each of its modes."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from bot.engine.i18n import with_commas
 from bot.games.wumpus import controls, narration, rules
 from bot.games.wumpus.badges import BADGES
 from bot.games.wumpus.cavern import cavern_of
+from bot.games.wumpus.coach import charts, fair, hints, reviews
 from bot.games.wumpus.events import History, HuntEvent
 from bot.games.wumpus.rules import Fate, Hunt, HuntStep
 from maps import FOLDER
@@ -101,7 +102,7 @@ class Wumpus(Game[Hunt, HuntEvent]):
         )
 
     def score(self, world: World, state: Hunt) -> int:
-        """Actions taken, so fewer is better."""
+        """Return the number of actions taken, so fewer is better."""
         return state.actions
 
     def secrets(self, world: World, state: Hunt) -> Sequence[Field]:
@@ -112,30 +113,20 @@ class Wumpus(Game[Hunt, HuntEvent]):
         ]
 
     def chart(self, world: World, state: Hunt, history: History, sight: Sight) -> Chart:
-        from bot.games.wumpus.coach import charts
-
         return charts.chart(world, state, history, sight)
 
     def hint(self, world: World, state: Hunt, history: History, again: bool) -> Hint:
-        from bot.games.wumpus.coach import hints
-
         if state.fate:
             return Hint(_("This hunt is over."))
         return hints.hint(world, history)
 
     def review(self, world: World, state: Hunt, history: History) -> Review:
-        from bot.games.wumpus.coach import reviews
-
         return reviews.review(world, state, history)
 
     def debrief(self, world: World, state: Hunt, history: History) -> Debrief:
-        from bot.games.wumpus.coach import reviews
-
         return reviews.debrief(world, state, history)
 
     def remark(self, debrief: Debrief) -> str:
-        from bot.games.wumpus.coach import reviews
-
         return reviews.remark(debrief.remark, debrief.grades, offers_fair=bool(debrief.better_mode))
 
 
@@ -155,11 +146,7 @@ class FairWumpus(Wumpus):
     )
 
     def unsuited(self, world: World) -> str | None:
-        from bot.games.wumpus.coach import fair
-
         return super().unsuited(world) or fair.unsuited(cavern_of(world))
 
     def _deal(self, world: World, setup: Setup) -> Hunt:
-        from bot.games.wumpus.coach import fair
-
         return fair.deal(world, setup.dice, setup.difficulty)

@@ -1,4 +1,4 @@
-"""The hunt in words: the cave's card, each turn's story, and the ending."""
+"""Puts the hunt into words: the cave's card, each turn's events, and the ending."""
 
 from bot.engine import N_, Field, Scene, Tone, World, _, listed, meter, sentences
 from bot.games.mechanics.hazards import warnings_field
@@ -47,7 +47,7 @@ def supplies(hunt: Hunt) -> tuple[Field, ...]:
 
 
 def tell(cavern: Cavern, event: HuntEvent, name: str) -> str:  # noqa: C901 (one case for each event)
-    """An event as a sentence, or nothing if there is nothing to say."""
+    """Return an event as a sentence, or an empty string if there is nothing to say."""
 
     def say(message: str, cave: int, **values: str) -> str:
         return _(message, name=name, cave=cavern.numbers[cave], **values)

@@ -1,4 +1,4 @@
-"""The rules of the hunt: dealing, walking, shooting, and what lives in the dark."""
+"""Holds the rules of the hunt: dealing, walking, shooting and meeting hazards."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -50,7 +50,7 @@ HuntStep = Step[Hunt, HuntEvent]
 
 
 def deal(cavern: Cavern, lairs: Sequence[int], dice: Dice) -> Hunt:
-    """Hide the hazards in five of `lairs`."""
+    """Start a hunt with the hazards hidden in five of `lairs`."""
     (wumpus, *others), dice = dice.sample(lairs, HAZARDS)
     return Hunt(
         cave=cavern.entrance,

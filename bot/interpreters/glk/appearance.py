@@ -1,4 +1,4 @@
-"""Styles, hyperlinks and pictures. Of all the hints for a style, only weight, slant and pitch can be shown."""
+"""Handles styles, pictures and hyperlinks (Glk §5.5, §7 and §9). Only weight, slant and pitch can be shown."""
 
 from collections.abc import Iterator
 
@@ -59,7 +59,7 @@ def get_image_info(glk: Glk, number: int, width_at: int, height_at: int) -> bool
 
 
 def draw_image(glk: Glk, window: int, number: int) -> bool:
-    """A picture is shown whole, so its alignment and scale are not needed."""
+    """Show a picture whole, whatever alignment and scale the story asks for."""
     can_draw = number in glk.story.images and windows.find(glk, window).kind == BUFFER
     if can_draw:
         glk.display.draw(number)

@@ -1,4 +1,4 @@
-"""Arrays of character codes, and the forms that they take in memory, in files and as text.
+"""Converts arrays of character codes to and from their forms in memory, in files and as text (Glk §2).
 
 A code is any 32-bit number, which a `str` cannot hold: a story may use a stream for data.
 """
@@ -23,7 +23,7 @@ def to_text(codes: Codes) -> str:
 
 
 def from_bytes(data: bytes, width: int) -> Codes:
-    """From Latin-1, or from big-endian words."""
+    """Return the codes in Latin-1 bytes, or with a `width` of 4 in big-endian words."""
     if len(data) > MAX_AT_ONCE:
         raise Fault("it passed too much text in one call")
     if width == 1:
@@ -34,7 +34,7 @@ def from_bytes(data: bytes, width: int) -> Codes:
 
 
 def to_bytes(codes: Codes, width: int) -> bytes:
-    """In Latin-1, a character that does not fit is a question mark."""
+    """Return codes as Latin-1 or as big-endian words. In Latin-1, a character that does not fit is a question mark."""
     if width == 1:
         return to_text(codes).encode("latin-1", "replace")
     words = codes[:]

@@ -1,4 +1,4 @@
-"""The date and time. A player's time zone is not known, so local time is UTC."""
+"""Gives the date and time (Glk §10). A player's time zone is not known, so local time is UTC."""
 
 import time
 from datetime import date
@@ -52,7 +52,7 @@ def _put_date(glk: Glk, at: int, microseconds: int) -> None:
 
 
 def _get_date(glk: Glk, at: int) -> int:
-    """In microseconds. Any field may be outside its usual range."""
+    """Return the date at an address, in microseconds since 1970. Any field may be outside its usual range."""
     year, month, day, _weekday, hour, minute, second, microsecond = map(signed, glk.memory.get(at, 8))
     year, month = divmod(12 * year + month - 1, 12)
     cycles, year = divmod(year - 1, _CYCLE_YEARS)

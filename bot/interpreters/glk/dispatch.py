@@ -1,5 +1,6 @@
-"""Glk's calls by their selectors. The machine itself serves those that print to the current stream or change the case
-of one character, and `glk_tick`.
+"""Finds Glk's calls by their selectors (Glk §12.1.6).
+
+The machine itself serves `glk_tick`, and the calls that print to the current stream or change one character's case.
 """
 
 import inspect
@@ -15,14 +16,14 @@ Call = Callable[..., int | None]
 
 
 def call(glk: Glk, selector: int, arguments: list[int]) -> int:
-    """Missing arguments are 0, and extra ones are dropped."""
+    """Make one Glk call, and return its result. Missing arguments are 0, and extra ones are dropped."""
     function, count = _find(selector)
     return function(glk, *arguments[:count], *[0] * (count - len(arguments))) or 0
 
 
 @cache
 def _find(selector: int) -> tuple[Call, int]:
-    """The function, and how many of the story's arguments it takes."""
+    """Return a selector's function, and how many of the story's arguments it takes."""
     if selector not in _CALLS:
         raise Fault("it made a call that Glk does not have")
     parameters = inspect.signature(_CALLS[selector]).parameters.values()
@@ -34,7 +35,7 @@ def _both(latin_1: int, unicode: int, function: Call) -> dict[int, Call]:
 
 
 def _ignore(glk: Glk) -> None:
-    """For what cannot be shown or heard. A result of 0 tells the story that the call failed."""
+    """Do nothing, for what cannot be shown or heard. The result of 0 tells the story that the call failed."""
 
 
 _CALLS: dict[int, Call] = {

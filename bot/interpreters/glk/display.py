@@ -1,4 +1,4 @@
-"""What a turn wrote to its windows, and how that becomes one `Output`.
+"""Collects what a turn wrote to its windows, and turns it into one `Output`.
 
 The largest text buffer is the main window. Text in any other buffer goes just before the prompt, or in a box at the top
 if it is a quotation. Grids make up the panel.
@@ -9,8 +9,7 @@ import zlib
 from typing import NamedTuple
 
 from bot.interpreters.glk.objects import BLOCK_QUOTE, BUFFER, GlkState, Window
-from bot.interpreters.turns import MAX_OUTPUT, TOO_MUCH_TEXT, Grid, Output
-from bot.interpreters.wasm.subset import Fault
+from bot.interpreters.turns import MAX_OUTPUT, Grid, Output, TooMuchText
 
 MAX_LINKS, MAX_LINK_LENGTH, MAX_DRAWN = 100, 200, 50
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -54,7 +53,7 @@ class Display:
             self._pictures.append(image)
 
     def clear(self, window: Window) -> None:
-        """What the main window has printed stays, since the player has not read it yet."""
+        """Clear a window. What the main window has printed stays, since the player has not read it yet."""
         window.links = {}
         if window.grid:
             window.grid.clear()
@@ -63,7 +62,7 @@ class Display:
             self._cleared.add(window.id)
 
     def resize(self, window: Window, grid: Grid) -> None:
-        """Some stories draw a quotation in a tall status window, and then make it small again."""
+        """Resize a grid. Rows that are cut off unseen go in a box, since some stories draw a quotation that way."""
         cut = grid.resize(window.height)
         if window.id in self._unseen_grids and any(cut):
             self._count(sum(map(len, cut)) + len(cut))
@@ -89,10 +88,10 @@ class Display:
     def _count(self, length: int) -> None:
         self._length += length
         if self._length > MAX_OUTPUT:
-            raise Fault(TOO_MUCH_TEXT)
+            raise TooMuchText
 
     def _write_grid(self, window: Window, grid: Grid, text: str) -> None:
-        """A line wraps at the window's edge."""
+        """Write text at a grid's cursor, wrapping it at the window's edge (Glk §3.5.4)."""
         for number, line in enumerate(text[: (window.width + 1) * window.height].split("\n", window.height)):
             if number:
                 grid.x, grid.y = 0, grid.y + 1
@@ -106,7 +105,7 @@ class Display:
                     self._unseen_grids.add(window.id)
 
     def _add_link(self, window: Window, text: str) -> None:
-        """A buffer's links stay on offer until a later turn writes new ones."""
+        """Offer a link. A buffer's links stay on offer until a later turn writes new ones."""
         if window.id not in self._relinked and not window.grid:
             window.links = {}
         self._relinked.add(window.id)
@@ -120,12 +119,12 @@ class Display:
         return max(buffers, key=lambda window: window.width * window.height, default=None)
 
     def _is_new(self, window: Window, text: str) -> bool:
-        """A side window that is redrawn in every turn is shown only when it changes."""
+        """Return whether to show a side window. One that is redrawn in every turn is shown only when it changes."""
         before, window.shown = window.shown, zlib.crc32(text.encode())
         return bool(text.strip()) and (window.id not in self._cleared or window.shown != before)
 
     def _panel(self) -> list[str]:
-        """From the top of the screen down, which puts the status line first. Empty grids are left out."""
+        """Return the rows of the grids that are not empty, from the top down, which puts the status line first."""
         windows = sorted(self._state.windows.values(), key=lambda window: (window.top, window.height))
         return [row for window in windows if window.grid and any(window.grid.rows) for row in window.grid.rows]
 
@@ -135,7 +134,7 @@ def _plain(text: str) -> Run:
 
 
 def _before_prompt(story: list[Run], asides: list[Run]) -> list[Run]:
-    """The prompt is what follows the last line break."""
+    """Put the side windows' text before the prompt, which is what follows the last line break."""
     for index in reversed(range(len(story))):
         run = story[index]
         before, newline, prompt = "".join(run.parts).rpartition("\n")

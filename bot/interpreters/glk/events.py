@@ -1,4 +1,4 @@
-"""Asking for input, waiting for it, and receiving it. A turn ends when the story calls `glk_select`."""
+"""Asks for input, waits for it, and receives it (Glk §4). A turn ends when the story calls `glk_select`."""
 
 from bot.interpreters.glk import characters, filerefs, streams, windows
 from bot.interpreters.glk.library import Glk
@@ -60,7 +60,7 @@ def select(glk: Glk, event_at: int) -> None:
 
 
 def select_poll(glk: Glk, event_at: int) -> None:
-    """No time passes within a turn."""
+    """Report that no event has happened, since no time passes within a turn."""
     glk.memory.put(event_at, *_NO_EVENT)
 
 
@@ -85,7 +85,7 @@ def end_turn(glk: Glk) -> Output:
 
 
 def deliver(glk: Glk, given: Input) -> None:
-    """If the story has not asked for such input, it goes on waiting."""
+    """Give the player's input to the story. If it has not asked for such input, it goes on waiting."""
     state = glk.state
     if state.awaited_event is not None and (event := _event_for(glk, given)):
         glk.memory.put(state.awaited_event, *event)
@@ -93,7 +93,7 @@ def deliver(glk: Glk, given: Input) -> None:
 
 
 def _waiting(glk: Glk) -> list[tuple[Window, Request]]:
-    """Those that want a line come first."""
+    """Return the windows that wait for input, with their requests. Those that want a line come first."""
     waiting = [(window, window.request) for window in glk.state.windows.values() if window.request]
     return sorted(waiting, key=lambda each: not each[1].is_line)
 
@@ -115,7 +115,7 @@ def _event_for(glk: Glk, given: Input) -> Event | None:
 
 
 def _take_line(glk: Glk, window: Window, request: Request, text: str) -> Event:
-    """The line replaces any that the story began, which the player never saw. The host shows it, so we do not."""
+    """Put a typed line in the story's buffer, over any text that the story began and the player never saw."""
     text = text[: request.capacity]
     glk.memory.write(request.buffer, characters.to_bytes(characters.from_text(text), request.width))
     if request.echoes:

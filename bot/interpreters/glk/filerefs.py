@@ -1,4 +1,4 @@
-"""References to files, and the files' contents. Nothing prompts the player: `Files` chooses each save."""
+"""Handles references to files, and their contents (Glk §6). Nothing prompts the player: `Files` chooses each save."""
 
 from bot.interpreters.glk.library import Glk, rock_of
 from bot.interpreters.glk.objects import READ, FileRef, Place, Stream
@@ -68,7 +68,7 @@ def contents(glk: Glk, file: FileRef | Stream) -> bytes | bytearray | None:
 
 
 def write(glk: Glk, stream: Stream, data: bytes) -> None:
-    """At the stream's position. The file is stored when a stream on it closes, or the turn ends."""
+    """Write at a stream's position. The file is stored when a stream on it closes, or the turn ends."""
     if stream.name not in glk.drafts:
         glk.drafts[stream.name] = bytearray(contents(glk, stream) or b"")
     draft = glk.drafts[stream.name]
@@ -94,7 +94,7 @@ def store(glk: Glk, stream: Stream) -> None:
 
 
 def store_all(glk: Glk) -> None:
-    """At the end of a turn. A temporary file goes once nothing refers to it."""
+    """Store every open file at the end of a turn, and delete the temporary files that nothing refers to."""
     state = glk.state
     for stream in state.streams.values():
         store(glk, stream)

@@ -1,4 +1,4 @@
-"""What a story is told that this Glk can do. It has no sound, mouse or graphics windows."""
+"""Tells a story what this Glk can do (Glk §1.7). It has no sound, mouse or graphics windows."""
 
 import sys
 import unicodedata

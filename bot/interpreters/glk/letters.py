@@ -1,4 +1,4 @@
-"""Changing the case and the normal form of Unicode text. Each call returns the length that the whole result has."""
+"""Changes the case and the normal form of Unicode text (Glk §2.5 and §2.6). Each call returns the result's length."""
 
 import unicodedata
 from collections.abc import Callable
@@ -32,7 +32,7 @@ def compose(glk: Glk, at: int, capacity: int, length: int) -> int:
 
 
 def _lower(text: str) -> str:
-    """Glk changes each letter alone, but `str.lower` has another form for a sigma at the end of a word."""
+    """Lower each letter alone, as Glk does. `str.lower` has another form for a sigma at the end of a word."""
     return text.replace("Σ", "σ").lower()
 
 

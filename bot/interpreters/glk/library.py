@@ -1,4 +1,4 @@
-"""What every Glk call is given: Glk's own state, and the story's memory, resources and files."""
+"""Holds what every Glk call is given: Glk's own state, and the story's memory, resources and files."""
 
 from collections.abc import Mapping
 from typing import Protocol
@@ -10,7 +10,7 @@ from bot.interpreters.story import StoryFile
 
 
 class Memory(Protocol):
-    """Of the machine that calls Glk. Each method raises `Fault` where the story is wrong."""
+    """Gives Glk the memory of the machine that calls it. Each method raises `Fault` where the story is wrong."""
 
     def read(self, at: int, length: int) -> bytes: ...
 
@@ -27,7 +27,7 @@ class Memory(Protocol):
 
 
 class Glk:
-    """For one turn."""
+    """Holds Glk's state and its display for one turn."""
 
     def __init__(self, state: GlkState, memory: Memory, story: StoryFile, files: Files) -> None:
         self.state, self.memory, self.story, self.files = state, memory, story, files
@@ -35,7 +35,7 @@ class Glk:
         self.drafts: dict[str, bytearray] = {}  # files that have been written to, and are not stored yet
 
     def next_object(self, objects: Mapping[int, Window | Stream | FileRef], after: int, rock_at: int) -> int:
-        """For iterating. Objects are in the order of their numbers."""
+        """Return the number of the object that follows `after`, or 0 if it was the last (Glk §1.6.2)."""
         self.memory.spend(5 * len(objects))
         found = next((number for number in objects if number > after), 0)
         self.memory.put(rock_at, objects[found].rock if found else 0)

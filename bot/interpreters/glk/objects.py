@@ -1,4 +1,4 @@
-"""Windows, streams and file references: all that Glk keeps from one turn to the next. Each is known by a number."""
+"""Defines all that Glk keeps from turn to turn: windows, streams and file references, each known by a number."""
 
 from enum import IntEnum
 from typing import TypeVar
@@ -26,7 +26,7 @@ BLOCK_QUOTE = 7
 
 
 class Split(Struct, array_like=True):
-    """How a pair window shares its space. `method` says on which side `sized` is, and how `size` is measured."""
+    """Says how a pair window shares its space (Glk §3.2). `method` gives the side of `sized` and the unit of `size`."""
 
     sized: int
     other: int
@@ -36,7 +36,7 @@ class Split(Struct, array_like=True):
 
 
 class Request(Struct, frozen=True, array_like=True):
-    """For a line or a key."""
+    """Describes a window's request for a line or a key."""
 
     is_line: bool
     width: int  # bytes to a character
@@ -69,7 +69,7 @@ class Window(Struct, array_like=True):
 
 
 class Place(IntEnum):
-    """Where a stream's characters are."""
+    """Says where a stream's characters are."""
 
     WINDOW = 0
     MEMORY = 1

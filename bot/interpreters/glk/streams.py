@@ -1,4 +1,4 @@
-"""Opening, reading and writing streams. A call on an unknown stream does nothing.
+"""Opens, reads and writes streams (Glk §5). A call on an unknown stream does nothing.
 
 `width` is the number of bytes that a character takes in the story's memory: 1, or 4 for the Unicode form of a call.
 """
@@ -43,7 +43,7 @@ def open_resource(glk: Glk, number: int, rock: int, *, width: int) -> int:
 
 
 def close(glk: Glk, number: int, result_at: int) -> None:
-    """A window's stream closes only with its window."""
+    """Close a stream, unless it is a window's, which closes only with its window."""
     stream = glk.state.streams.get(number)
     if stream and stream.place != Place.WINDOW:
         discard(glk, number, result_at)
@@ -124,7 +124,7 @@ def get_line(glk: Glk, number: int, at: int, length: int, *, width: int) -> int:
 
 
 def write_bytes(glk: Glk, number: int, data: bytes) -> bool:
-    """Returns whether there is such a stream to write to."""
+    """Write bytes to a stream, and return whether there is such a stream to write to."""
     write(glk, number, characters.from_bytes(data, 1))
     return number in glk.state.streams and glk.state.streams[number].mode != READ
 
@@ -134,7 +134,7 @@ def read_bytes(glk: Glk, number: int, length: int) -> bytes:
 
 
 def with_echoes(glk: Glk, number: int) -> Iterator[Stream]:
-    """A stream, and those that it echoes to."""
+    """Yield a stream, and then those that it echoes to (Glk §3.6)."""
     for _ in range(_MAX_ECHOES):
         if not (stream := glk.state.streams.get(number)):
             return

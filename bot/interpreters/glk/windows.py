@@ -1,4 +1,4 @@
-"""The tree of windows, and the size of each on an imagined screen.
+"""Keeps the tree of windows, and the size of each on an imagined screen (Glk §3).
 
 A story may use a window that it failed to open, so a call on an unknown one does nothing. A graphics window opens, for
 stories that do not ask first, but takes no room and is never shown.
@@ -124,7 +124,7 @@ def set_window(glk: Glk, number: int) -> None:
 
 
 def find(glk: Glk, number: int) -> Window:
-    """For an unknown number, an empty window that is kept nowhere (the null object pattern)."""
+    """Return the window with this number. For an unknown number, return an empty window that is kept nowhere."""
     return glk.state.windows.get(number) or Window(0, 0, 0)
 
 

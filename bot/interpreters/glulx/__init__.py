@@ -1,1 +1,1 @@
-"""The Glulx machine, version 3.1.3. `machine.GlulxMachine` is the way in."""
+"""Implements the Glulx machine, version 3.1.3. Start reading at `machine.GlulxMachine`."""

@@ -1,4 +1,4 @@
-"""The words that a story knows. Glulx does not say where they are, so Inform's table is found by its shape.
+"""Finds the words that a story knows. Glulx does not say where they are, so Inform's table is found by its shape.
 
 It is a count and then entries of one size, each starting with the byte 0x60. It is the last thing in the file.
 """
@@ -26,7 +26,7 @@ class Dictionary(Struct, frozen=True):
 
     @classmethod
     def find(cls, code: bytes, header: Header) -> Self:
-        """An empty one, if there is none."""
+        """Return a story's dictionary, or an empty one if it has none."""
         for start in islice(_START.finditer(code, header.ram_start, header.file_length), _MAX_CANDIDATES):
             at, count = start.end(), int.from_bytes(start[1])
             room = header.file_length - at

@@ -1,4 +1,4 @@
-"""Memory as the pages that differ from some other memory, each XORed with what it was, so that most of it is zeros."""
+"""Stores memory as the pages that differ from some other memory, XORed with it, so that most bytes are zeros."""
 
 from typing import Self
 
@@ -11,7 +11,7 @@ _PAGE, _BLOCK = 256, 4096
 
 
 class Difference(Struct, frozen=True, array_like=True):
-    """The length of each memory is a whole number of pages, and one that is too short is taken to go on with zeros."""
+    """Holds the pages that differ. Each memory is a whole number of pages, and a short one is padded with zeros."""
 
     length: int
     pages: list[int]  # the offset of each

@@ -1,4 +1,4 @@
-"""The instructions for single and double precision. Python raises exceptions where IEEE 754 gives infinity or NaN."""
+"""Runs the floating-point instructions (Glulx §2.12 to §2.15). Python raises where IEEE 754 gives infinity or NaN."""
 
 import math
 import operator
@@ -10,7 +10,7 @@ from bot.interpreters.glulx.core.state import MASK, signed
 
 
 def calculate(op: Op, operands: Sequence[int]) -> list[int]:
-    """The words to store, in order. For a branch, 1 if it is taken."""
+    """Return the words that an instruction stores, in order. For a branch, that is 1 if it is taken."""
     if op in (Op.NUMTOF, Op.NUMTOD):
         return (_single if op == Op.NUMTOF else _double)(signed(operands[0]))
     is_double = op > Op.NUMTOD and op != Op.FTOD
@@ -39,7 +39,7 @@ def _single(value: float) -> list[int]:
 
 
 def _double(value: float) -> list[int]:
-    """The low word is stored first."""
+    """Return a double as two words. The low word is stored first."""
     return list(struct.unpack("<2I", struct.pack("<d", value)))
 
 

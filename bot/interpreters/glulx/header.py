@@ -1,4 +1,4 @@
-"""The first 36 bytes of a Glulx program."""
+"""Reads the first 36 bytes of a Glulx program (Glulx §1.4)."""
 
 import struct
 from typing import Self

@@ -1,4 +1,4 @@
-"""`malloc` and `mfree`. The heap is at the end of memory, and exists only while it has a block."""
+"""Runs `malloc` and `mfree` (Glulx §2.9). The heap is at the end of memory, and exists only while it has a block."""
 
 from bisect import bisect_left
 
@@ -18,7 +18,7 @@ class Heap(Struct, array_like=True):
     blocks: list[tuple[int, int]] = []  # the address and length of each, in order
 
     def allocate(self, memory: StoryMemory, length: int) -> int:
-        """First fit. Returns 0 if there is no room."""
+        """Return the address of a new block in the first gap that fits, or 0 if there is no room."""
         memory.spend(_BLOCK_COST * len(self.blocks))
         at = start = self.start or memory.size
         index = 0

@@ -1,4 +1,4 @@
-"""A Glulx story as it runs: the instructions that the core leaves to Python, and snapshots."""
+"""Runs a Glulx story: it serves the instructions that the core leaves to Python, and takes snapshots."""
 
 import struct
 from array import array
@@ -25,7 +25,7 @@ from bot.interpreters.glulx.states import PackedState, State, UndoChain
 from bot.interpreters.storage import Files
 from bot.interpreters.story import StoryFile
 from bot.interpreters.turns import MAX_INSTRUCTIONS, MAX_MEMORY, REQUEST_COST, Input, Output
-from bot.interpreters.wasm.runtime import CoreFactory
+from bot.interpreters.wasm.runtime import CompiledCore, CoreFactory
 from bot.interpreters.wasm.subset import Fault
 
 _SUCCEEDED, _FAILED, _RESTORED = 0, 1, MASK
@@ -35,7 +35,7 @@ _MAX_GLK_ARGUMENTS = 8
 
 
 class Settings(Struct, array_like=True):
-    """What stays as it is when a story restores, undoes or restarts."""
+    """Holds what stays as it is when a story restores, undoes or restarts (Glulx §1.8.5)."""
 
     seed: int
     spare_seed: int
@@ -55,7 +55,7 @@ class Snapshot(Struct):
 
 
 class GlulxMachine:
-    def __init__(self, story: StoryFile, new_core: CoreFactory) -> None:
+    def __init__(self, story: StoryFile, new_core: CoreFactory = CompiledCore) -> None:
         self._story, self._header = story, Header.read(story.code)
         self._original = story.code[self._header.ram_start : self._header.file_length]
         self._core = new_core(run, R)
@@ -267,7 +267,7 @@ class GlulxMachine:
         return bool((sum(word for (word,) in words) - self._header.checksum) & MASK == self._header.checksum)
 
     def _accelerate(self, number: int, function: int) -> None:
-        """A request may be ignored, since the story's own function does the same. So the table can be small."""
+        """Replace a function by a built-in one. The table can be small, since a request may be ignored."""
         accelerated = self._settings.accelerated
         accelerated.pop(function, None)
         if 1 <= number <= LAST_FUNCTION and len(accelerated) < 4 * LAST_FUNCTION:

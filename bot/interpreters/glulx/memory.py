@@ -1,4 +1,4 @@
-"""The core's memory and stack as Python reaches them: every access is checked, and charged to the turn."""
+"""Gives Python the core's memory and stack. Every access is checked, and charged to the turn."""
 
 import struct
 from array import array
@@ -7,7 +7,7 @@ from bot.interpreters.glulx.core import state as layout
 from bot.interpreters.glulx.core.frames import STUB_BYTES
 from bot.interpreters.glulx.core.glk_queue import NOT_A_STRING, PLAIN_STRING, UNICODE_STRING
 from bot.interpreters.glulx.core.state import MASK, NO_SUCH_MEMORY, READ_ONLY, STACK_OVERFLOW, STACK_UNDERFLOW, R
-from bot.interpreters.turns import OUT_OF_FUEL
+from bot.interpreters.turns import OutOfFuel
 from bot.interpreters.wasm.runtime import Core
 from bot.interpreters.wasm.subset import Fault, Region
 
@@ -26,14 +26,14 @@ class StoryMemory:
         registers = self._core.registers
         registers.fuel -= fuel
         if registers.fuel < 0:
-            raise Fault(OUT_OF_FUEL)
+            raise OutOfFuel
 
     @property
     def size(self) -> int:
         return self._core.registers.memory_size
 
     def resize(self, size: int) -> None:
-        """What is added is zeros."""
+        """Change the size of memory. What is added is zeros."""
         kept = min(size, self.size)
         self.spend((size - kept) // _BYTES_PER_INSTRUCTION)
         if size + _PADDING > len(self._bytes):
@@ -54,7 +54,7 @@ class StoryMemory:
         self._part(at, len(data))[:] = data
 
     def string(self, at: int, width: int) -> bytes:
-        """The characters of an unencoded string object, each of `width` bytes."""
+        """Return the characters of an unencoded string object, each of `width` bytes."""
         if self.read(at, 1)[0] != (PLAIN_STRING if width == 1 else UNICODE_STRING):
             raise Fault(NOT_A_STRING)
         end = at + width
@@ -64,13 +64,13 @@ class StoryMemory:
         return self.read(at + width, end - at - width)
 
     def get(self, reference: int, count: int) -> list[int]:
-        """The words that an argument of a Glk call refers to."""
+        """Return the words that an argument of a Glk call refers to."""
         if reference == _ON_STACK:
             return [self._pop() for _ in range(count)]
         return list(struct.unpack(f">{count}I", self._part(reference, 4 * count)))
 
     def put(self, reference: int, *values: int) -> None:
-        """Likewise. A reference of 0 is to nowhere."""
+        """Store words where an argument of a Glk call refers to. A reference of 0 is to nowhere."""
         if reference == _ON_STACK:
             for value in values:
                 self._push(value & MASK)
@@ -81,7 +81,7 @@ class StoryMemory:
         return self._core.memory[region.start : region.start + 4 * count].cast("I")
 
     def stack(self) -> bytes:
-        """As a save file has it."""
+        """Return the stack in big-endian words, as a save file has it."""
         words = array("I", bytes(self._stack[: self._core.registers.sp]))
         self.spend(len(words))
         words.byteswap()
@@ -95,7 +95,7 @@ class StoryMemory:
         self._core.registers.sp = len(data)
 
     def _push(self, value: int) -> None:
-        """Under the stub for the Glk call's result."""
+        """Push a value under the stub for the Glk call's result."""
         registers = self._core.registers
         top = registers.sp - STUB_BYTES
         if registers.sp + 4 > layout.STACK_BYTES:

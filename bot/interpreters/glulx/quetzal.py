@@ -1,4 +1,4 @@
-"""Save files, in the Glulx variant of Quetzal. A story can read and write them, so nothing in one is trusted."""
+"""Reads and writes save files (Glulx §1.8). A story can write its own, so nothing in one is trusted."""
 
 import re
 import struct
@@ -35,7 +35,10 @@ def write(code: bytes, header: Header, state: State) -> bytes:
 
 
 def read(code: bytes, header: Header, form: bytes, spend: Callable[[int], None]) -> State:
-    """`form` follows the file's first eight bytes. Raises `ValueError` if it is not a save of this story."""
+    """Return the state in a save, given all after its first eight bytes.
+
+    Raise `ValueError` if it is not this story's.
+    """
     chunks = dict(_chunks(form))
     memory, stack = chunks.get(b"CMem") or chunks.get(b"UMem", b""), chunks.get(b"Stks", b"")
     size = int.from_bytes(memory[:4])

@@ -1,4 +1,4 @@
-"""What saving and undoing keep of a machine, and how such states are kept small."""
+"""Defines what saving and undoing keep of a machine, and keeps such states small."""
 
 from typing import Self
 
@@ -18,7 +18,7 @@ class State(Struct, frozen=True):
 
 
 class PackedState(Struct, frozen=True, array_like=True):
-    """A state, with its RAM as the difference from some other RAM."""
+    """Holds a state with its RAM as the difference from some other RAM."""
 
     ram: Difference
     stack: bytes
@@ -33,12 +33,12 @@ class PackedState(Struct, frozen=True, array_like=True):
 
     @property
     def size(self) -> int:
-        """In bytes, roughly."""
+        """Return roughly how many bytes the state takes."""
         return len(self.ram.changes) + len(self.stack) + 8 * len(self.heap.blocks)
 
 
 class UndoChain:
-    """The newest state is kept whole, and each older one as its difference from the next newer.
+    """Keeps the newest state whole, and each older one as its difference from the next newer.
 
     So a turn works out two differences, however many states there are, and passes the others along untouched.
     """
@@ -48,7 +48,7 @@ class UndoChain:
         self._older = packed[1:]
 
     def push(self, state: State) -> int:
-        """Returns how many bytes it had to pack."""
+        """Add a state, and return how many bytes had to be packed for that."""
         previous, self.newest = self.newest, state
         if previous is None:
             return 0

@@ -1,1 +1,1 @@
-"""Running a subset of Python as WebAssembly: `subset` is what a core may use, and `compiler` turns it into text."""
+"""Runs a subset of Python as WebAssembly. `subset` says what a core may use, and `compiler` translates it."""

@@ -1,4 +1,4 @@
-"""One running core: its registers, its memory and its `run`, compiled or as plain Python."""
+"""Runs a core, compiled or as plain Python, and gives its machine the registers and the memory."""
 
 import ctypes
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Core(Protocol[R]):
     memory: memoryview  # a new one after `grow_to`
 
     def run(self) -> None:
-        """Raises `Fault`."""
+        """Run the core's entry function, which may raise `Fault`."""
 
     def grow_to(self, size: int) -> None: ...
 
@@ -45,7 +45,8 @@ class CompiledCore(Generic[R]):
             self._run(self._store)
         except wasmtime.Trap:
             number, self._slots._fault = self._slots._fault, 0
-            raise Fault(self._faults[number - 1] if number else _OUTSIDE) from None
+            kind, arguments = self._faults[number - 1] if number else (Fault, (_OUTSIDE,))
+            raise kind(*arguments) from None
 
     def grow_to(self, size: int) -> None:
         self._memory.grow(self._store, max(0, -(-size // _PAGE) - self._memory.size(self._store)))
@@ -55,7 +56,7 @@ class CompiledCore(Generic[R]):
 
 
 class PythonCore(Generic[R]):
-    """For a debugger, and for tests that compare the two. There can be only one at a time."""
+    """Runs a core as Python, for a debugger and for tests that compare the two. Only one can exist at a time."""
 
     def __init__(self, entry: Callable[[], None], registers: type[R]) -> None:
         self._entry, self.registers = entry, registers
@@ -76,7 +77,7 @@ class PythonCore(Generic[R]):
 @cache
 def _compile(
     entry: Callable[[], None], registers: type[Registers]
-) -> tuple[wasmtime.Engine, wasmtime.Module, list[str]]:
+) -> tuple[wasmtime.Engine, wasmtime.Module, list[tuple[type[Fault], tuple[str, ...]]]]:
     config = wasmtime.Config()
     config.parallel_compilation = False  # a worker has one core's share
     engine, module = wasmtime.Engine(config), Module(entry, registers)

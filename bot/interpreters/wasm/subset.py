@@ -1,10 +1,10 @@
-"""What a machine's core is written with. It runs as it stands, and `compiler` makes the same thing of it.
+"""Defines what a machine's core is written with. A core runs as Python, and compiles to WebAssembly that does the same.
 
-A core is functions over integers, with `if`, `while`, `for … in range`, `match` on constants and `raise Fault("…")`.
-It may ask whether a value is `in` a tuple that is written out.
-Its state is one class of registers and the regions of one memory. Constants are integers, or `bytes` to index.
+A core is functions over integers, with `if`, `while`, `for … in range`, `match` on constants and `raise Fault("…")`. It
+may ask whether a value is `in` a tuple of constants. Its state is one class of registers and the regions of one memory.
+Constants are integers, or `bytes` to index from 0. The compiler refuses anything else.
 
-Compiled integers have 64 bits, so a core masks its own results. It divides only numbers that are not negative.
+One thing differs: compiled integers wrap round at 64 bits, so a core masks its own results.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,7 @@ RESERVED = 0x1000  # the first bytes of memory are the compiler's, for registers
 
 
 class Fault(Exception):
-    """The program did what its machine does not allow."""
+    """Signals that a story did what its machine does not allow."""
 
 
 def inline(function: F) -> F:
@@ -36,11 +36,11 @@ def local_registers(*names: str) -> Callable[[F], F]:
 
 
 class Registers:
-    """Subclass it, with an integer for each register."""
+    """Holds a core's registers. Subclass it, with an integer for each."""
 
 
 class Region:
-    """A part of memory, addressed from 0. `u16` and `u32` are big-endian. A `word` is little-endian, and faster."""
+    """Addresses a part of memory from 0. `u16` and `u32` are big-endian. A `word` is little-endian, and faster."""
 
     memory: ClassVar[bytearray] = bytearray()  # when a core runs as Python
 
@@ -72,7 +72,7 @@ class Region:
         self._write(at, (value & 0xFFFFFFFF).to_bytes(4, "little"))
 
     def copy(self, to: int, source: int, length: int) -> None:
-        """The two ranges may overlap. The caller checks both."""
+        """Copy bytes between two ranges, which may overlap. The caller checks both."""
         self._write(to, self._read(source, length))
 
     def clear(self, at: int, length: int) -> None:

@@ -1,4 +1,4 @@
-"""The stack in a form that does not depend on how the core lays it out."""
+"""Reads and writes the stack in a form that does not depend on how the core lays it out."""
 
 from array import array
 

@@ -1,4 +1,4 @@
-"""A Z-code story as it runs: the instructions that the core leaves to Python, and snapshots."""
+"""Runs a Z-code story: it serves the instructions that the core leaves to Python, and takes snapshots."""
 
 import re
 from functools import lru_cache, partial
@@ -21,7 +21,7 @@ from bot.interpreters.turns import (
     Output,
     Wants,
 )
-from bot.interpreters.wasm.runtime import CoreFactory
+from bot.interpreters.wasm.runtime import CompiledCore, CoreFactory
 from bot.interpreters.wasm.subset import Fault, Region
 from bot.interpreters.zcode.core import state as layout
 from bot.interpreters.zcode.core.instructions import run
@@ -42,7 +42,7 @@ _CHARACTER_COST, _STATE_COST = 16, 50_000  # in instructions: to show one charac
 
 
 class State(Struct, frozen=True, array_like=True):
-    """What a story's own save holds."""
+    """Holds what a story's own save keeps (Standard §6.1)."""
 
     changes: bytes  # to dynamic memory
     frames: list[Frame]
@@ -60,7 +60,7 @@ class Snapshot(Struct):
 
 
 class ZMachine:
-    def __init__(self, story: StoryFile, new_core: CoreFactory) -> None:
+    def __init__(self, story: StoryFile, new_core: CoreFactory = CompiledCore) -> None:
         self._code, self._version, self._text = story.code, story.code[0], Text(story.code)
         self._core = new_core(run, R)
         self._core.grow_to(layout.story.start + max(len(self._code), _ADDRESSABLE))
@@ -100,7 +100,7 @@ class ZMachine:
         registers.routine_offset, registers.string_offset = (8 * self._word(at) * (version == 7) for at in (0x28, 0x2A))
 
     def _write_header(self) -> None:
-        """What this interpreter can do: styles and a split screen, but no colours, sounds or timed input."""
+        """Tell the story that we have styles and a split screen, but no colours, sounds or timers (Standard §11)."""
         memory = self._memory
         memory[1] = memory[1] & 0x0F | 0x20 if self._version == 3 else memory[1] & _SHOWS_TIME | 0x1C
         memory[_FLAGS_2] &= 0x13
@@ -136,7 +136,7 @@ class ZMachine:
         self._write_header()
 
     def _capture(self) -> State:
-        """The core has recorded the changes, on reaching the instruction that needs them."""
+        """Return the state of play. The core has recorded its changes, on reaching the instruction that needs them."""
         registers = self._registers
         registers.fuel -= _STATE_COST + 10 * registers.sp
         return State(bytes(self._changes[: registers.changed]), read_frames(self._stack, registers), registers.pc)
@@ -162,7 +162,7 @@ class ZMachine:
         self._registers.task = CARRY_ON
 
     def _serve(self, number: int, a: int, b: int, c: int, d: int, *_: int) -> Wants | None:  # noqa: C901
-        """Carry out one instruction. Returns what the story waits for, if it now does."""
+        """Carry out one instruction, and return what the story waits for, if it now does."""
         screen = self._screen
         match number:
             case Op.READ:
@@ -220,14 +220,14 @@ class ZMachine:
                 self._screen.write(self._output, self._text.unicode(plain or fixed), fixed=bool(fixed))
 
     def _take_queue(self) -> str:
-        """What the core has printed, with a character for each word."""
+        """Return what the core has printed, with a character for each word, and empty its queue."""
         queue = str(self._region(layout.output)[: self._registers.printed], "utf-32-le")
         self._registers.printed = 0
         self._registers.fuel -= _CHARACTER_COST * len(queue)
         return queue
 
     def _status_line(self) -> list[str]:
-        """In version 3 the interpreter draws it, from the first three globals."""
+        """Return the status line of version 3, which is made from the first three globals (Standard §8.2)."""
         if self._version > 3 or self._registers.open_tables:
             return []
         place, first, second = (self._word(self._registers.global_table + 2 * n) for n in range(3))
@@ -266,7 +266,7 @@ class ZMachine:
                 )
 
     def _entry(self, dictionary: int, word: bytes) -> int:
-        """What is found in read-only memory can be remembered."""
+        """Return the address of a word's entry, or 0. What is found in read-only memory is cached."""
         if dictionary >= self._registers.static:
             return self._static_entry(dictionary, word)
         return self._text.look_up(self._memory, dictionary, word)
@@ -297,7 +297,7 @@ class ZMachine:
             self._answer(0)
 
     def _go_to(self, state: State) -> None:
-        """The flags for a transcript and for fixed pitch stay as they are."""
+        """Load a state, but keep the flags for a transcript and for fixed pitch (Standard §6.1.2)."""
         kept = self._memory[_FLAGS_2] & 3
         self._load(state)
         self._memory[_FLAGS_2] = self._memory[_FLAGS_2] & ~3 | kept
@@ -306,7 +306,7 @@ class ZMachine:
         return Files.data_name(bytes(self._memory[at + 1 : at + 1 + self._memory[at]]).decode("latin-1") if at else "")
 
     def _select_stream(self, stream: int) -> None:
-        """A story is told that its transcript is on, since the host keeps one of every game."""
+        """Turn an output stream on or off (Standard §7.1). A transcript needs nothing, since the host keeps one."""
         if abs(stream) == 1:
             self._screen.silent = stream < 0
         elif abs(stream) == 2:

@@ -1,4 +1,4 @@
-"""The two windows. The lower one is a stream of text, and the upper one a grid."""
+"""Keeps the two windows (Standard §8). The lower one is a stream of text, and the upper one a grid."""
 
 from msgspec import Struct, field
 
@@ -31,7 +31,7 @@ class Screen(Struct):
         output.write(text, style | Style.FIXED if fixed or self.font == _FIXED_FONT else style)
 
     def carry_out(self, output: Output, number: int, a: int, b: int) -> None:
-        """One of the instructions that the core queues."""
+        """Run one of the screen instructions that the core queues."""
         match number:
             case Op.SPLIT_WINDOW:
                 self._split(output, a)
@@ -47,7 +47,10 @@ class Screen(Struct):
                 self.style = a and self.style | a
 
     def _split(self, output: Output, height: int) -> None:
-        """A quotation is drawn in a tall upper window, which is then made small again."""
+        """Resize the upper window.
+
+        Rows that are cut off unseen go in a box, since stories draw a quotation that way.
+        """
         cut = self.upper.resize(height)
         if self.unseen:
             output.write_box(cut)
@@ -60,7 +63,7 @@ class Screen(Struct):
             self.upper.x = self.upper.y = 0
 
     def erase(self, window: int) -> None:
-        """What the lower window has printed stays, since the player has not read it yet."""
+        """Erase a window. What the lower one has printed stays, since the player has not read it yet."""
         if window:
             self.upper.clear()
         if window == -1:
@@ -76,7 +79,7 @@ class Screen(Struct):
             self.upper.y, self.upper.x = max(0, line - 1), max(0, column - 1)
 
     def set_font(self, font: int) -> int:
-        """Returns the one before, or 0 if there is no such font."""
+        """Change the font. Return the one before, or 0 if there is no such font."""
         before = self.font
         if font in (1, _FIXED_FONT):
             self.font = font

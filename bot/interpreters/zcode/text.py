@@ -1,4 +1,4 @@
-"""ZSCII, and a story's dictionaries."""
+"""Converts ZSCII (Standard §3.8), and looks words up in a story's dictionaries (§13)."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ class Text:
         self._word_length = 6 if version == 3 else 9  # in five-bit codes
 
     def unicode(self, codes: str) -> str:
-        """From ZSCII, with each code held in one character."""
+        """Return the text of some ZSCII codes, each of which is held in one character."""
         return codes.translate(self._characters)
 
     def typed(self, text: str) -> bytes:
@@ -44,7 +44,7 @@ class Text:
         return letter in self._codes
 
     def encoded(self, word: bytes) -> bytes:
-        """As a dictionary has it."""
+        """Return a word as a dictionary has it (Standard §3.7)."""
         codes: list[int] = []
         for code in word[: self._word_length]:
             at = self._alphabet.find(code)
@@ -61,7 +61,7 @@ class Text:
         return b"".join(each.to_bytes(2) for each in words)
 
     def look_up(self, memory: memoryview, dictionary: int, word: bytes) -> int:
-        """The address of a word's entry, or 0."""
+        """Return the address of a word's entry, or 0."""
         header = dictionary + 1 + memory[dictionary]
         size, count = memory[header] or 1, int.from_bytes(memory[header + 1 : header + 3], signed=True)
         entries, wanted = range(header + 3, header + 3 + size * abs(count), size), self.encoded(word)
@@ -75,11 +75,11 @@ class Text:
 
 
 def words_in(memory: memoryview, dictionary: int, line: bytes) -> Iterator[re.Match[bytes]]:
-    """A dictionary's separators are words of their own."""
+    """Find the words of a line. A dictionary's separators are words of their own (Standard §13.6)."""
     separators = re.escape(bytes(memory[dictionary + 1 : dictionary + 1 + memory[dictionary]]))
     return re.finditer(rb"[^ %s]+|[^ ]" % separators, line)
 
 
 def character(code: int) -> str:
-    """Control codes and halves of surrogate pairs are no text."""
+    """Return the character with this code, or a question mark for a control code or half of a surrogate pair."""
     return "?" if unicodedata.category(chr(code)) in ("Cc", "Cs") else chr(code)

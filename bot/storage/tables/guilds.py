@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from hashlib import sha256
 
 import msgspec
@@ -53,7 +52,6 @@ def bar_mark(guild_id: int, player_id: int) -> str:
     return sha256(f"{guild_id} {player_id}".encode()).hexdigest()[:16]
 
 
-@lru_cache(256)
 def decode_settings(stored: str | None) -> GuildSettings:
     return msgspec.json.decode(stored, type=GuildSettings) if stored and stored != "{}" else _DEFAULTS
 

@@ -47,8 +47,8 @@ def test_the_full_score_can_be_reached():
 
 def test_the_full_score_is_all_that_the_campaign_offers():
     quest = bundled_world("campaign").quest
-    best_by_effect = {}  # deeds that settle the same thing exclude each other
-    for deed in quest.deeds:
-        effect = next((fact for fact in deed.adds if fact in ("postman", "alderman", "wumpus")), deed)
-        best_by_effect[effect] = max(deed.points, best_by_effect.get(effect, 0))
+    best_by_effect = {}  # effects that settle the same thing exclude each other
+    for effect in quest.effects:
+        settles = next((fact for fact in effect.adds if fact in ("postman", "alderman", "wumpus")), effect)
+        best_by_effect[settles] = max(effect.points, best_by_effect.get(settles, 0))
     assert sum(best_by_effect.values()) + max(outcome.points for outcome in quest.outcomes) == FULL_SCORE

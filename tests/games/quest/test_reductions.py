@@ -60,7 +60,9 @@ def some_dice_win(world):
     frontier, known = [first], set()
     for state in frontier:
         view = View(world, state)
-        lines = [str(command_for(view, at)) for at, deed in view.nearby_deeds.items() if deed.when.holds(state.facts)]
+        lines = [
+            str(command_for(view, at)) for at, effect in view.nearby_effects.items() if effect.when.holds(state.facts)
+        ]
         for line in (*lines, *(() if state.wounds else view.exits)):
             for rolls in product("01", repeat=3 if line == "fight" else 1):
                 loaded = replace(state, dice=Loaded("".join(rolls)))

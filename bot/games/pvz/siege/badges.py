@@ -1,4 +1,4 @@
-"""Badges for the siege. They need the town, since another map could make it easy."""
+"""Lists the badges of the siege. They need the town, since another map could make them easy."""
 
 from bot.engine import N_, Badge, Finish
 from bot.games.pvz.siege.balance import PERKS

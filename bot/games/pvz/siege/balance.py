@@ -1,4 +1,4 @@
-"""Every number that sets the siege's balance. After changing one, run `python -m benchmarks.siege`.
+"""Holds every number that sets the siege's balance. After changing one, run `python -m benchmarks.siege`.
 
 Saves name moves, perks and supplies by their keys here, so a key is never changed.
 """
@@ -61,7 +61,7 @@ HABITS = {  # each round, a zombie draws its next move from these
 
 
 class Boon(Struct, frozen=True, omit_defaults=True):
-    """What a plant gains at once."""
+    """Holds what a plant gains at once."""
 
     hp: int = 0
     specials: int = 0

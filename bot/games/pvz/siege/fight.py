@@ -1,4 +1,7 @@
-"""One round of a siege: the plant acts, then the zombie makes the move that it showed, if it still stands."""
+"""Plays one round of a siege.
+
+The plant acts, and then the zombie, if it still stands, makes the move that it showed.
+"""
 
 from math import ceil
 
@@ -37,7 +40,7 @@ from bot.games.pvz.state import Defeated, Levelled, Wilted, Zombie
 
 
 def damage_range(run: Run, special: bool) -> Attack:
-    """What an attack would deal this round. The card shows the very figures that the round uses."""
+    """Return what an attack would deal this round. The card shows the same figures that the round uses."""
     kind = SIEGE_PLANTS[run.plant.kind]
     attack = kind.special if special and kind.special else kind.normal
     bonus = sum(perk.special if special else perk.attack for perk in run.powers)
@@ -56,7 +59,7 @@ def bite(run: Run, zombie: Zombie) -> int:
 
 
 def threat(run: Run, zombie: Zombie, guarded: bool) -> int:
-    """What the zombie's next move would deal. A blow always deals something, so no fight can be stalled."""
+    """Return the damage of the zombie's next move. A blow always deals something, so that no fight can be stalled."""
     if run.next_move in (Move.REPAIR, Move.REEL):
         return 0
     damage = bite(run, zombie) * (HEAVY_BITES if run.next_move is Move.HEAVY else 1)

@@ -1,4 +1,7 @@
-"""The siege as a `Game`: it joins the rules of rooms and fights to the card, and asks for a perk at each level."""
+"""Defines the siege as a `Game`.
+
+It joins the rules of rooms and fights to the card, and offers a perk at each level.
+"""
 
 from collections.abc import Sequence
 
@@ -43,9 +46,9 @@ class Siege(Battle[Run, RunEvent]):
     boards = (Board(key="sieges", title=N_("Sieges won"), modes=("siege",)),)
     badges = BADGES
     plants = SIEGE_PLANTS
-    deeds = (ATTACK, SPECIAL, GUARD, REST)
+    commands = (ATTACK, SPECIAL, GUARD, REST)
 
-    def deal(self, world: World, setup: Setup) -> Run:
+    def initial_state(self, world: World, setup: Setup) -> Run:
         return Run(dice=setup.dice, room=world.start, visited=RoomSet().plus(world.start), trail=lay_trail(world))
 
     def begin(self, world: World, state: Run) -> Step[Run, RunEvent]:
@@ -64,16 +67,20 @@ class Siege(Battle[Run, RunEvent]):
         entered = enter(state, room)
         return Step(entered.state, (Moved(direction, room), *entered.events))
 
-    def perform(self, state: Run, deed: Button) -> Step[Run, RunEvent]:
+    def perform(self, state: Run, command: Button) -> Step[Run, RunEvent]:
         if state.zombie is None:
             return _rest(state)
-        return fight.guard(state, state.zombie) if deed is GUARD else fight.attack(state, state.zombie, deed is SPECIAL)
+        return (
+            fight.guard(state, state.zombie)
+            if command is GUARD
+            else fight.attack(state, state.zombie, command is SPECIAL)
+        )
 
     def level(self, state: Run) -> int:
         return state.level
 
-    def forbids(self, state: Run, deed: Button | None) -> str | None:
-        return _ask_for_perk(state) if state.offer else super().forbids(state, deed)
+    def forbids(self, state: Run, command: Button | None) -> str | None:
+        return _ask_for_perk(state) if state.offer else super().forbids(state, command)
 
     def options(self, world: World, state: Run) -> Sequence[Button]:
         return _perk_buttons(state) or super().options(world, state)
@@ -83,7 +90,7 @@ class Siege(Battle[Run, RunEvent]):
         return replace(scene, text="", tone=Tone.LEAD) if state.offer else scene
 
     def buttons(self, state: Run) -> tuple[Button, ...]:
-        """The perks replace the deeds, since a map with all twelve directions leaves no other row."""
+        """Return the perks on offer in place of the commands. A map with all twelve directions leaves no other row."""
         return _perk_buttons(state) or super().buttons(state)
 
     def notes(self, world: World, state: Run) -> Sequence[Field]:

@@ -1,4 +1,4 @@
-"""A siege in words: what happened, what the zombie will do next, and where the boss went."""
+"""Puts a siege into words: what happened, what the zombie will do next, and where the boss went."""
 
 from bot.engine import N_, World, _, listed, ngettext, sentences
 from bot.games.mechanics.combat import tell_hit, tell_hurt
@@ -73,7 +73,7 @@ def _tell_own(event: saw.SiegeOnlyEvent, name: str) -> str:  # noqa: C901 (one c
         case saw.Robbed(zombie):
             return _("The {zombie} snatches a special and eats it.", zombie=_(zombie))
         case saw.Found(key, boon):
-            supply = _(_SUPPLIES.get(key, key))  # the first format stored the name itself
+            supply = _(_SUPPLIES[key])
             return _("{name} finds {supply}, and gains {gains}.", name=name, supply=supply, gains=_tell_boon(boon))
         case saw.Chose(perk):
             return _("{name} grows a new perk: {perk}.", name=name, perk=_(perk))

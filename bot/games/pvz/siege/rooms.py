@@ -1,4 +1,4 @@
-"""What a siege finds in a room. Each is dealt once, on first entry, so there is nothing to farm."""
+"""Decides what a siege finds in a room. That is rolled only on first entry, so a room cannot be used twice."""
 
 from msgspec.structs import replace
 
@@ -22,7 +22,10 @@ _ORDINARY_ZOMBIES = tuple(kind for kind in HABITS if kind != BOSS)
 
 
 def set_out(world: World, run: Run) -> Step[Run, RunEvent]:
-    """The first room is always safe. Without the hamper, a map that is all trail could hardly be won."""
+    """Start a run in its first room, which is always safe.
+
+    A map with few side rooms has few supplies and could hardly be won, so the plant gets a hamper to make up for them.
+    """
     missing = USUAL_SIDE_ROOMS - (len(world.rooms) - len(run.trail))
     opening = (Sprouted(run.plant.kind), FoundPeace())
     if missing <= 0:
@@ -48,7 +51,7 @@ def enter(run: Run, room: int) -> Step[Run, RunEvent]:
 
 
 def search(run: Run) -> Step[Run, RunEvent]:
-    """Take the supplies of a room that has just become safe. The boss has trampled those on his trail."""
+    """Take the supplies of a room that has just become safe. Rooms on the boss's trail have none."""
     if run.room in run.trail:
         return Step(run, ())
     has_special = SIEGE_PLANTS[run.plant.kind].special is not None

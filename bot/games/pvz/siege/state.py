@@ -1,4 +1,4 @@
-"""What a siege keeps in its save, and the events that only it tells."""
+"""Defines the state of a siege, and the events that the classic game does not have."""
 
 from msgspec.structs import replace
 
@@ -82,7 +82,7 @@ RunEvent = SharedEvent | SiegeOnlyEvent
 
 
 def grant(run: Run, boon: Boon) -> Run:
-    """As in the classic game, nothing is capped: the bar grows with the plant."""
+    """Add a boon to the plant. As in the classic game nothing is capped, so the health bar grows with the plant."""
     plant = run.plant
     hp = plant.hp + boon.hp
     specials, rests = plant.specials + boon.specials, plant.rests + boon.rests

@@ -1,4 +1,4 @@
-"""The way from the start to the boss, and whether a map has room for one."""
+"""Finds the way from the start to the boss, and checks that a map has room for one."""
 
 from bot.engine import N_, Refused, World, _, ngettext, shortened
 from bot.engine.graph import entrances
@@ -8,7 +8,7 @@ SHORTEST_TRAIL, LONGEST_TRAIL = 5, 40  # in moves
 
 
 def lay_trail(world: World) -> tuple[int, ...]:
-    """A shortest way to the farthest room, both ends included, or a refusal that says what the map lacks."""
+    """Return a shortest way to the farthest room, with both ends. Raise `Refused` with what the map lacks."""
     distances = world.distances(world.start)
     lair = max(distances, key=distances.__getitem__)
     if len(distances) < FEWEST_ROOMS:
@@ -36,7 +36,7 @@ def lay_trail(world: World) -> tuple[int, ...]:
 
 
 def _steps_toward(world: World, goal: int) -> dict[int, int]:
-    """The next room on a shortest way to `goal`, for each room that has one. Exits may be one-way."""
+    """Return the next room on a shortest way to `goal`, for each room that has one. Exits may be one-way."""
     into = entrances(range(len(world.rooms)), world.neighbours.__getitem__)
     onward, reached = {goal: goal}, [goal]
     for room in reached:

@@ -1,1 +1,1 @@
-"""The quest file: reading its TOML, checking it, and compiling it to a `QuestWorld`."""
+"""Reads a quest's TOML, checks it, and compiles it to a `QuestWorld`."""

@@ -1,4 +1,4 @@
-"""A zip that holds one quest and its pictures. Nothing in it is ever written to disk."""
+"""Reads a zip that holds one quest and its pictures. Nothing in it is ever written to disk."""
 
 import unicodedata
 import zlib
@@ -15,6 +15,7 @@ from bot.engine.encoding import decoded, unfenced
 from bot.games.quest.file.images import BadFile, Folder
 from bot.games.quest.file.reader import read_quest
 
+ZIP_FORMAT = "quest-zip"
 MAX_ENTRIES = 1000
 MAX_UNPACKED = 40 << 20
 MAX_TOML = 2 << 20
@@ -29,7 +30,9 @@ _AGAIN = "Zip the quest and its pictures again."
 
 
 def is_quest_zip(data: bytes, filename: str) -> bool:
-    """Office files are zips too, and so are zipped maps. Those are left to the reader that explains them."""
+    """Return whether a file is a zip of a quest. Office files and zipped maps are left to another reader."""
+    if not data.startswith(b"PK\x03\x04"):
+        return False
     try:
         with ZipFile(BytesIO(data)) as archive:
             names = [name.casefold() for name in _files(archive)]
@@ -40,14 +43,14 @@ def is_quest_zip(data: bytes, filename: str) -> bool:
     )
 
 
-def read_quest_zip(data: bytes, format: str) -> Reading:
+def read_quest_zip(data: bytes, filename: str) -> Reading:
     try:
         with ZipFile(BytesIO(data)) as archive:
-            return replace(_read(archive), format=format)
+            return replace(_read(archive), format=ZIP_FORMAT)
     except BadFile as fault:
-        return Reading(format, errors=(Problem(0, *fault.args),))
+        return Reading(ZIP_FORMAT, errors=(Problem(0, *fault.args),))
     except _DAMAGE:
-        return Reading(format, errors=(Problem(0, "The zip is damaged, or only part of it is here.", _AGAIN),))
+        return Reading(ZIP_FORMAT, errors=(Problem(0, "The zip is damaged, or only part of it is here.", _AGAIN),))
 
 
 def _read(archive: ZipFile) -> Reading:
@@ -64,7 +67,7 @@ def _read(archive: ZipFile) -> Reading:
 
 
 def _folder(archive: ZipFile, files: dict[str, ZipInfo], quest: str, text: str) -> Folder:
-    """A name with several readings is read in the one that the quest's text has."""
+    """Return a reader for each file of the zip. A name with several spellings gets the one that the quest uses."""
     home, mentioned = quest[: quest.rfind("/") + 1], unicodedata.normalize("NFC", text).casefold()
     folder = {}
     for path, entry in files.items():
@@ -75,7 +78,7 @@ def _folder(archive: ZipFile, files: dict[str, ZipInfo], quest: str, text: str) 
 
 
 def _files(archive: ZipFile) -> dict[str, ZipInfo]:
-    """Without folders, and without what macOS and Windows add."""
+    """Return a zip's entries by name, without folders and without the files that macOS and Windows add."""
     named = {next(_spellings(entry)): entry for entry in archive.infolist()}
     return {name: entry for name, entry in named.items() if not _is_junk(name)}
 
@@ -86,7 +89,7 @@ def _is_junk(path: str) -> bool:
 
 
 def _spellings(entry: ZipInfo) -> Iterator[str]:
-    """Each way to read an entry's name, the likeliest first."""
+    """Yield each way to decode an entry's name, the likeliest first."""
     raw = entry.orig_filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437")
     for encoding in ("utf-8", *(() if raw.isascii() or entry.flag_bits & _UTF8_NAME else _NAME_ENCODINGS)):
         with suppress(UnicodeError):
@@ -118,6 +121,6 @@ def _quest_among(files: dict[str, ZipInfo]) -> str:
 
 
 def _unpacked(archive: ZipFile, entry: ZipInfo) -> bytes:
-    """No more than the size that it states, which is what the limit was checked against."""
+    """Return an entry's bytes, but no more than the size that it states, which the limit was checked against."""
     with archive.open(entry) as file:
         return file.read(entry.file_size)

@@ -1,4 +1,4 @@
-"""Turning a checked quest file into a World."""
+"""Turns a checked quest file into a `QuestWorld`."""
 
 import re
 from collections import Counter, defaultdict
@@ -24,7 +24,7 @@ from bot.games.quest.definition import (
     Thing,
 )
 from bot.games.quest.file import spec
-from bot.games.quest.file.compile_actions import DeedList, exits, taken
+from bot.games.quest.file.compile_actions import EffectList, exits, taken
 from bot.games.quest.file.compile_conditions import condition, none_true
 from bot.games.quest.file.spec import QuestFile, each, written
 from bot.games.quest.file.toml_source import TomlSource
@@ -38,8 +38,8 @@ _MAX_HANDLE = 30  # so that `use A on B` fits a control
 def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
     index = {name: number for number, name in enumerate(file.rooms)}
     things, outcomes = _things(source, file, index), _outcomes(source, file, index)
-    deeds = DeedList(source, file, things, [outcome.id for outcome in outcomes])
-    places = _places(source, file, things, deeds)
+    effects = EffectList(source, file, things, [outcome.id for outcome in outcomes])
+    places = _places(source, file, things, effects)
     quest = Quest(
         title=file.title,
         intro=file.intro,
@@ -57,7 +57,7 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
         things=things,
         riddles={name: _riddle(riddle) for name, riddle in file.riddles.items()},
         hazards={name: _hazard(source, file, name, index) for name in file.hazards},
-        deeds=tuple(deeds.deeds),
+        effects=tuple(effects.effects),
         outcomes=outcomes,
     )
     quest = replace(quest, counters=_counters(source, file, quest))
@@ -109,7 +109,7 @@ def _conditions(quest: Quest) -> Iterator[Condition]:
         yield from (detail.when for detail in place.details)
         yield from (lock.when for locks in place.locks.values() for lock in locks)
     yield from (thing.when for thing in quest.things.values())
-    yield from (deed.when for deed in quest.deeds)
+    yield from (effect.when for effect in quest.effects)
     yield from (hazard.when for hazard in quest.hazards.values())
     yield from (outcome.when or ALWAYS for outcome in quest.outcomes)
 
@@ -139,7 +139,7 @@ def _things(source: TomlSource, file: QuestFile, index: dict[str, int]) -> dict[
 
 
 def _with_handles(things: list[Thing], prefix: str = "#") -> Iterator[Thing]:
-    """Its name or else its id, so that a command means the same in the next version of the quest."""
+    """Give each thing the words that commands name it by: its name or else its id, which outlast a new version."""
     names, ids = Counter(it.name.casefold() for it in things), Counter(it.id.casefold() for it in things)
     for number, made in enumerate(things, 1):
         if names[made.name.casefold()] == 1 and _typable(made.name):
@@ -162,7 +162,7 @@ def _typable(name: str) -> bool:
     return len(name) <= _MAX_HANDLE and name.isprintable() and "#" not in name and "on" not in name.lower().split()
 
 
-def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], deeds: DeedList) -> tuple[Place, ...]:
+def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], effects: EffectList) -> tuple[Place, ...]:
     guards = defaultdict(list)
     for key, monster in file.monsters.items():
         for word in each(monster.guards):
@@ -175,8 +175,8 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], deeds
             path, own = ("rooms", key, "exits", word), []
             lock = Lock(condition(way, file.counters), way.locked, way.hidden, line=source.line(path))
             if way.spends:
-                opener = deeds.add_unlock(number, direction, way, path)
-                own.append(replace(lock, when=Condition((deeds.deeds[opener].mark,)), opener=opener))
+                opener = effects.add_unlock(number, direction, way, path)
+                own.append(replace(lock, when=Condition((effects.effects[opener].mark,)), opener=opener))
             elif lock.when != ALWAYS:
                 own.append(lock)
             if every := (*guards[key, direction], *own):

@@ -1,4 +1,4 @@
-"""Checking that keys which are each right also make sense together."""
+"""Checks that keys which are each right also make sense together."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Checking that every name in a quest stands for something of the right kind."""
+"""Checks that every name in a quest stands for something of the right kind."""
 
 from collections.abc import Collection
 
@@ -54,7 +54,7 @@ def check_references(source: TomlSource, quest: QuestFile) -> None:
 
 
 def _is_about_a_counter(test: str, facts: Collection[str], quest: QuestFile) -> bool:
-    """A quest with no counters may have a flag that looks like a comparison."""
+    """Return whether a test compares a counter. A quest with no counters may have a flag that looks so."""
     found = COMPARISON.fullmatch(test)
     if found and found[1] in quest.counters:
         return True

@@ -1,4 +1,4 @@
-"""Checking parsed TOML against the types in `spec`. msgspec would stop at the first fault; an author wants them all."""
+"""Checks parsed TOML against the types in `spec`. msgspec would stop at the first fault, and authors want all."""
 
 import unicodedata
 from functools import cache
@@ -36,7 +36,7 @@ _EXAMPLES = {
 
 
 def check_types(source: TomlSource) -> QuestFile:
-    """The file with each fault reported and left out, so that the checks of names can still run on the rest."""
+    """Return the file with each fault reported and left out, so that the checks of names can run on the rest."""
     quest: QuestFile = _read(source, source.table, _quest_type(), ())
     return quest
 
@@ -52,7 +52,7 @@ def _forms(wanted: inspect.Type) -> list[inspect.Type]:
 
 
 def _read(source: TomlSource, value: Any, wanted: inspect.Type, path: KeyPath) -> Any:
-    """The value as its type, or None once the reason is reported."""
+    """Return a value as the wanted type, or report why it is not one and return None."""
     forms = _forms(wanted)
     if type(value) in (int, float) and any(isinstance(form, inspect.FloatType) for form in forms):
         return _read_number(source, value, forms, path)

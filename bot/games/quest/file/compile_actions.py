@@ -1,4 +1,4 @@
-"""Turning all that an author lets the player do into one list of deeds."""
+"""Turns all that an author lets the player do into one list of effects."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -7,18 +7,18 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Direction
 from bot.games.quest.conditions import ALWAYS, Condition, all_of, at_least
-from bot.games.quest.definition import FUELLED, Deed, Kind, Thing, Verb
+from bot.games.quest.definition import FUELLED, Effect, Kind, Thing, Verb
 from bot.games.quest.file import spec
 from bot.games.quest.file.compile_conditions import all_true, condition, none_true
 from bot.games.quest.file.spec import QuestFile, each, written
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
 from bot.games.quest.play.phrasing import with_verb_joined
 
-MAX_DEEDS = 3000
+MAX_EFFECTS = 3000
 
 
 def exits(room: spec.RoomTable) -> list[tuple[Direction, str, spec.ExitTable]]:
-    """Each exit in its long form, with its direction as it is meant and as it is written."""
+    """Return each exit of a room in its long form, with its direction as it is meant and as it is written."""
     return [
         (direction, word, spec.ExitTable(to=way) if isinstance(way, str) else way)
         for word, way in room.exits.items()
@@ -31,7 +31,7 @@ def taken(item: str) -> str:
 
 
 def _closed(riddle: str) -> str:
-    """Of one with a limit on tries: true once it is answered, or they are used up."""
+    """Return the fact that is true once a riddle with limited tries is answered, or its tries are used up."""
     return f"#closed {riddle}"
 
 
@@ -39,14 +39,14 @@ def _opened(room: int, direction: Direction) -> str:
     return f"#opened {room} {direction}"
 
 
-class DeedList:
-    """Each deed's `when` comes out whole: light, monsters and who is present are all folded into it."""
+class EffectList:
+    """Collects a quest's effects. Each one's `when` is complete: it covers light, monsters and who is present."""
 
     def __init__(self, source: TomlSource, quest: QuestFile, things: Mapping[str, Thing], endings: list[str]) -> None:
-        self.deeds: list[Deed] = []
+        self.effects: list[Effect] = []
         self._source, self._quest, self._things, self._endings = source, quest, things, endings
         self._rooms = {name: index for index, name in enumerate(quest.rooms)}
-        self._alike: dict[tuple[object, ...], list[Deed]] = defaultdict(list)
+        self._alike: dict[tuple[object, ...], list[Effect]] = defaultdict(list)
         self._foes: dict[int, list[str]] = defaultdict(list)
         self._dark = {self._rooms[name] for name, room in quest.rooms.items() if room.dark}
         for name, monster in quest.monsters.items():
@@ -63,30 +63,30 @@ class DeedList:
                 self._add_shots(name, hazard, hazard.shot)
 
     def add_unlock(self, room: int, direction: Direction, way: spec.ExitTable, path: KeyPath) -> int:
-        """The index of a deed that opens an exit for good."""
+        """Add an effect that opens an exit for good, and return its index."""
         spent = tuple(name for name in each(way.needs) if name in self._quest.items)
         if not spent:
             self._source.error(path, "Only an item can be spent, and this exit needs none.", "Take out “spends”.")
-        deed = Deed(verb=Verb.UNLOCK, subject=spent[0] if spent else "", target=direction.value, room=room)
-        self._add(replace(deed, when=self._when(way), removes=spent, mark=_opened(room, direction)), path)
-        return len(self.deeds) - 1
+        effect = Effect(verb=Verb.UNLOCK, subject=spent[0] if spent else "", target=direction.value, room=room)
+        self._add(replace(effect, when=self._when(way), removes=spent, mark=_opened(room, direction)), path)
+        return len(self.effects) - 1
 
     def _add_fight(self, name: str, monster: spec.Monster) -> None:
         room = self._rooms[monster.room]
         earlier = Condition(tuple(self._foes[room]))
-        deed = Deed(verb=Verb.FIGHT, subject=name, room=room, when=earlier, mark=name, text=monster.beaten)
-        self._add(self._rewarded(deed, monster), ("monsters", name))
+        effect = Effect(verb=Verb.FIGHT, subject=name, room=room, when=earlier, mark=name, text=monster.beaten)
+        self._add(self._rewarded(effect, monster), ("monsters", name))
         self._foes[room].append(name)
 
     def _add_item(self, name: str, item: spec.ItemTable) -> None:
         thing, path = self._things[name], ("items", name)
-        deed = Deed(verb=Verb.TAKE, subject=name, room=thing.room, when=thing.when & self._can_act(thing.room))
-        deed = replace(deed, amounts=_amounts(item.adds), points=item.points, nudge=item.nudge)
+        effect = Effect(verb=Verb.TAKE, subject=name, room=thing.room, when=thing.when & self._can_act(thing.room))
+        effect = replace(effect, amounts=_amounts(item.adds), points=item.points, nudge=item.nudge)
         if item.fixed and (item.reveals or item.points or item.adds):
             mark = f"#examined {name}" if item.once else ""
-            self._add(replace(deed, verb=Verb.EXAMINE, adds=each(item.reveals), text=item.text, mark=mark), path)
+            self._add(replace(effect, verb=Verb.EXAMINE, adds=each(item.reveals), text=item.text, mark=mark), path)
         if not item.fixed and thing.room is not None:
-            self._add(replace(deed, adds=(name,), mark=taken(name) if item.once else ""), path)
+            self._add(replace(effect, adds=(name,), mark=taken(name) if item.once else ""), path)
         if item.heals or item.oil:
             spends = [] if item.fixed else [name]
             self._add_use(spec.Use(item=name, text="", spends=spends, heals=item.heals, oil=item.oil), path)
@@ -100,17 +100,17 @@ class DeedList:
         room, when = next(iter(rooms), None), ALWAYS
         for thing in things:
             when &= Condition((thing.id,)) if thing.kind is Kind.ITEM else thing.when
-        deed = Deed(verb=Verb.USE, subject=use.item, target=use.on or "", room=room, text=use.text)
-        deed = replace(deed, when=when & self._can_act(room, facing=use.on), otherwise=use.otherwise)
-        deed = replace(deed, verbs=tuple(with_verb_joined(Action.parse(verb)).verb for verb in each(use.verbs)))
-        self._add(self._with_effects(deed, use, use.once), path)
+        effect = Effect(verb=Verb.USE, subject=use.item, target=use.on or "", room=room, text=use.text)
+        effect = replace(effect, when=when & self._can_act(room, facing=use.on), otherwise=use.otherwise)
+        effect = replace(effect, verbs=tuple(with_verb_joined(Action.parse(verb)).verb for verb in each(use.verbs)))
+        self._add(self._with_keys(effect, use, use.once), path)
 
     def _add_topics(self, name: str, character: spec.Character) -> None:
         thing = self._things[name]
         for index, topic in enumerate(character.topics):
-            deed = Deed(verb=Verb.SAY, subject=name, target=" ".join(topic.say.split()), room=thing.room)
-            deed = replace(deed, text=topic.reply, when=thing.when & self._can_act(thing.room))
-            self._add(self._with_effects(deed, topic, topic.once), ("characters", name, "topics", index))
+            effect = Effect(verb=Verb.SAY, subject=name, target=" ".join(topic.say.split()), room=thing.room)
+            effect = replace(effect, text=topic.reply, when=thing.when & self._can_act(thing.room))
+            self._add(self._with_keys(effect, topic, topic.once), ("characters", name, "topics", index))
 
     def _add_riddles(self) -> None:
         last_in: dict[str, str] = {}  # a room asks its riddles in order, so an answer is never in doubt
@@ -118,17 +118,17 @@ class DeedList:
             room = self._rooms[riddle.room]
             when = Condition(each(last_in.get(riddle.room))) & self._can_act(room)
             mark = last_in[riddle.room] = _closed(name) if riddle.tries else name
-            deed = Deed(verb=Verb.ANSWER, subject=name, room=room, when=when, mark=mark, text=riddle.right)
-            deed = self._with_effects(deed, riddle)
-            self._add(replace(deed, adds=(*deed.adds, name)) if riddle.tries else deed, ("riddles", name))
+            effect = Effect(verb=Verb.ANSWER, subject=name, room=room, when=when, mark=mark, text=riddle.right)
+            effect = self._with_keys(effect, riddle)
+            self._add(replace(effect, adds=(*effect.adds, name)) if riddle.tries else effect, ("riddles", name))
             answers = set(map(str if riddle.exact else str.casefold, written(riddle.answer)))
             if riddle.tries and len(answers) != len(riddle.choices):
-                self._add_failure(self.deeds[-1], riddle.failed or spec.FailedTable())
+                self._add_failure(self.effects[-1], riddle.failed or spec.FailedTable())
 
-    def _add_failure(self, answer: Deed, failed: spec.FailedTable) -> None:
-        deed = Deed(verb=Verb.FAIL, subject=answer.subject, room=answer.room, when=answer.when, mark=answer.mark)
-        effects = spec.Effects(adds=failed.adds, sets=failed.sets, goes=failed.goes, ends=failed.ends)
-        self._add(self._with_effects(replace(deed, text=failed.text), effects), ("riddles", answer.subject, "tries"))
+    def _add_failure(self, answer: Effect, failed: spec.FailedTable) -> None:
+        effect = Effect(verb=Verb.FAIL, subject=answer.subject, room=answer.room, when=answer.when, mark=answer.mark)
+        keys = spec.EffectKeys(adds=failed.adds, sets=failed.sets, goes=failed.goes, ends=failed.ends)
+        self._add(self._with_keys(replace(effect, text=failed.text), keys), ("riddles", answer.subject, "tries"))
 
     def _add_shots(self, name: str, hazard: spec.HazardTable, shot: spec.ShotTable) -> None:
         when = all_true(shot.needs, self._quest.counters) & none_true(hazard.unless, self._quest.counters)
@@ -137,44 +137,44 @@ class DeedList:
             for direction, _, way in exits(room):
                 if way.to in lairs:
                     clear = Condition((_opened(index, direction),)) if way.spends else self._when(way)
-                    deed = Deed(verb=Verb.SHOOT, subject=name, target=direction.value, room=index, text=shot.hit)
-                    deed = replace(deed, when=when & clear & self._can_act(index), mark=name)
-                    self._add(self._rewarded(deed, shot), ("hazards", name, "shot"))
+                    effect = Effect(verb=Verb.SHOOT, subject=name, target=direction.value, room=index, text=shot.hit)
+                    effect = replace(effect, when=when & clear & self._can_act(index), mark=name)
+                    self._add(self._rewarded(effect, shot), ("hazards", name, "shot"))
 
     def _when(self, table: spec.Conditional) -> Condition:
         return condition(table, self._quest.counters)
 
     def _can_act(self, room: int | None, facing: str | None = None) -> Condition:
-        """What it takes to do anything in a room: light, and no monster left but the one being dealt with."""
+        """Return the condition for doing anything in a room: light, and no monster left but the one being faced."""
         if room is None:
             return ALWAYS
         foes = self._foes[room]
         light = (self._quest.lamp.item, FUELLED) if self._quest.lamp and room in self._dark else ()
         return Condition((*(foes[: foes.index(facing)] if facing in foes else foes), *light))
 
-    def _rewarded(self, deed: Deed, table: spec.Effects | spec.Monster | spec.ShotTable) -> Deed:
-        """An item that is given brings what taking it would, but for its price."""
+    def _rewarded(self, effect: Effect, table: spec.EffectKeys | spec.Monster | spec.ShotTable) -> Effect:
+        """Add a table's rewards to an effect. An item that is given brings what taking it would, but costs nothing."""
         gifts, amounts = [self._quest.items[name] for name in each(table.gives)], Counter(table.adds)
         for gift in gifts:
             amounts.update(+Counter(gift.adds))
         riddles = self._quest.riddles
         closed = tuple(_closed(name) for name in each(table.sets) if name in riddles and riddles[name].tries)
-        deed = replace(deed, adds=each(table.gives) + each(table.sets) + closed, amounts=_amounts(amounts))
-        return replace(deed, points=table.points + sum(gift.points for gift in gifts), nudge=table.nudge)
+        effect = replace(effect, adds=each(table.gives) + each(table.sets) + closed, amounts=_amounts(amounts))
+        return replace(effect, points=table.points + sum(gift.points for gift in gifts), nudge=table.nudge)
 
-    def _with_effects(self, deed: Deed, table: spec.Effects, once: bool | None = None) -> Deed:
-        deed = self._rewarded(deed, table)
-        when = deed.when & self._when(table) & Condition(each(table.spends))
+    def _with_keys(self, effect: Effect, table: spec.EffectKeys, once: bool | None = None) -> Effect:
+        effect = self._rewarded(effect, table)
+        when = effect.when & self._when(table) & Condition(each(table.spends))
         if table.oil and self._quest.lamp:
             when &= Condition((self._quest.lamp.item,))
-            deed = replace(deed, adds=(*deed.adds, FUELLED), oil=table.oil)
-        refills = deed.verb is Verb.USE and not deed.text  # a potion that is found twice can be drunk twice
+            effect = replace(effect, adds=(*effect.adds, FUELLED), oil=table.oil)
+        refills = effect.verb is Verb.USE and not effect.text  # a potion that is found twice can be drunk twice
         if once is None:
-            once = bool(deed.points or table.gives or table.adds or (table.spends and not refills))
-        if once and not deed.mark:
-            deed = replace(deed, mark=f"#done {len(self.deeds)}")
+            once = bool(effect.points or table.gives or table.adds or (table.spends and not refills))
+        if once and not effect.mark:
+            effect = replace(effect, mark=f"#done {len(self.effects)}")
         return replace(
-            deed,
+            effect,
             when=when,
             removes=each(table.spends) + each(table.clears),
             heals=table.heals,
@@ -182,26 +182,28 @@ class DeedList:
             ends=self._endings.index(table.ends) if table.ends else None,
         )
 
-    def _add(self, deed: Deed, path: KeyPath) -> None:
-        if deed.mark:
-            deed = replace(deed, when=deed.when & Condition(unless=(deed.mark,)), adds=(*deed.adds, deed.mark))
-        price = all_of(at_least(counter, -amount) for counter, amount in deed.amounts)
-        deed = replace(deed, when=deed.when & price, line=self._source.line(path))
-        if len(self.deeds) == MAX_DEEDS:
-            self._source.error(path, f"A quest can have at most {MAX_DEEDS:,} things to do.")
-        if deed.verb in (Verb.USE, Verb.SAY):
-            alike = self._alike[deed.verb, deed.subject, deed.target.casefold()]
-            if rival := next((other for other in alike if not _exclusive(deed, other)), None):
+    def _add(self, effect: Effect, path: KeyPath) -> None:
+        if effect.mark:
+            effect = replace(
+                effect, when=effect.when & Condition(unless=(effect.mark,)), adds=(*effect.adds, effect.mark)
+            )
+        price = all_of(at_least(counter, -amount) for counter, amount in effect.amounts)
+        effect = replace(effect, when=effect.when & price, line=self._source.line(path))
+        if len(self.effects) == MAX_EFFECTS:
+            self._source.error(path, f"A quest can have at most {MAX_EFFECTS:,} things to do.")
+        if effect.verb in (Verb.USE, Verb.SAY):
+            alike = self._alike[effect.verb, effect.subject, effect.target.casefold()]
+            if rival := next((other for other in alike if not _exclusive(effect, other)), None):
                 fix = "Give one “needs” and the other “unless”, with the same flag."
                 self._source.error(path, f"The same command could do this or what is on line {rival.line}.", fix)
-            alike.append(deed)
-        self.deeds.append(deed)
+            alike.append(effect)
+        self.effects.append(effect)
 
 
 def _amounts(adds: Mapping[str, int]) -> tuple[tuple[str, int], ...]:
     return tuple((counter, amount) for counter, amount in adds.items() if amount)
 
 
-def _exclusive(one: Deed, other: Deed) -> bool:
+def _exclusive(one: Effect, other: Effect) -> bool:
     apart = None not in (one.room, other.room) and one.room != other.room
     return apart or (one.when & other.when).is_impossible()

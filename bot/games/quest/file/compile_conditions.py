@@ -1,4 +1,4 @@
-"""Turning `needs`, `unless` and `any` into conditions."""
+"""Turns `needs`, `unless` and `any` into conditions."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Finding the pictures that a quest names, checking them, and making them small enough to send with a turn."""
+"""Finds the pictures that a quest names, checks them, and makes them small enough to send with a turn."""
 
 import unicodedata
 import warnings
@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from io import BytesIO
 
 from msgspec.structs import replace
+from PIL import Image as Pillow
+from PIL import ImageOps
 
 from bot.engine import counted, listed, shortened
 from bot.engine.spelling import probably_meant
@@ -25,7 +27,7 @@ Folder = Mapping[str, Callable[[], bytes]]  # how to read each file, by its path
 
 
 class BadFile(Exception):
-    """Its arguments are a cause and a fix."""
+    """Signals that a file cannot be used. Its arguments are a cause and a fix."""
 
 
 def with_images(source: TomlSource, file: QuestFile, world: QuestWorld, folder: Folder | None) -> QuestWorld:
@@ -62,7 +64,7 @@ def _images(source: TomlSource, named: Mapping[str, KeyPath], folder: Folder) ->
 
 
 def _files_called(name: str, folder: Folder) -> list[str]:
-    """As an author's own computer would find it, or else by its name alone, in whichever folder."""
+    """Return the files that a name could mean: as an author's computer would find it, or else in any folder."""
     wanted = name.replace("\\", "/").removeprefix("./")
     return (
         [path for path in folder if path == wanted]
@@ -87,10 +89,7 @@ def _not_found(name: str, found: list[str], folder: Folder) -> tuple[str, str]:
 
 
 def _prepared(data: bytes) -> tuple[Image, int]:
-    """The picture and how many pixels it had. A camera's notes, which may say where it was, are left out."""
-    from PIL import Image as Pillow
-    from PIL import ImageOps
-
+    """Return a picture ready to send, and how many pixels it had. A camera's notes may give a place, so they go."""
     large = BadFile(f"has more than the limit of {MAX_PIXELS // 1_000_000} megapixels.", "Make it smaller.")
     try:
         with warnings.catch_warnings(action="ignore"), Pillow.open(BytesIO(data), formats=list(_EXTENSIONS)) as opened:

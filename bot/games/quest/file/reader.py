@@ -1,4 +1,4 @@
-"""The quest format: one TOML file, read as data and checked all at once."""
+"""Reads the quest format, which is one TOML file, and reports all its faults at once."""
 
 import re
 
@@ -13,7 +13,7 @@ from bot.games.quest.file.toml_source import TomlSource
 
 
 def read_quest(text: str, folder: Folder | None = None) -> Reading:
-    """The quest's world, or every fault that keeps it from having one. Whether it can be won is the solver's to say."""
+    """Return a quest's world, or every fault that keeps it from having one. The solver says whether it can be won."""
     if len(text) > MAX_QUEST_CHARACTERS:
         cause = f"The quest has {len(text):,} characters, and the limit is {MAX_QUEST_CHARACTERS:,}."
         return Reading("quest", errors=(Problem(0, cause, "Split it in two."),))

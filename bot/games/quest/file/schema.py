@@ -1,4 +1,4 @@
-"""The JSON Schema of a quest file, for editors. Run this module to print `docs/quest.schema.json`."""
+"""Builds the JSON Schema of a quest file, for editors. Run this module to print `docs/quest.schema.json`."""
 
 import json
 

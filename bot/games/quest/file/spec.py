@@ -1,4 +1,4 @@
-"""A quest file as its author writes it. The type checks and the JSON Schema both come from these types."""
+"""Describes a quest file as its author writes it. The type checks and the JSON Schema both come from these types."""
 
 from decimal import Decimal
 from typing import Annotated
@@ -38,14 +38,14 @@ class TomlTable(Struct, kw_only=True, forbid_unknown_fields=True, rename={"room"
 
 
 class PictureTable(TomlTable, kw_only=True):
-    """A picture in the quest's zip, and the words that stand for it."""
+    """Names a picture in the quest's zip, and gives the words that stand for it."""
 
     file: Name
     alt: Annotated[str, Meta(min_length=1, max_length=1000)]
 
 
 class CounterTable(TomlTable, kw_only=True):
-    """A whole number from 0 to `most`. With a name, the card shows it."""
+    """Defines a whole number from 0 to `most`. If it has a name, the card shows it."""
 
     name: Word | None = None
     start: Count = 0
@@ -58,7 +58,7 @@ class Conditional(TomlTable, kw_only=True):
     any: Tests = []
 
 
-class Effects(Conditional, kw_only=True):
+class EffectKeys(Conditional, kw_only=True):
     spends: Ids = []
     adds: Amounts = {}
     gives: Ids = []
@@ -73,7 +73,7 @@ class Effects(Conditional, kw_only=True):
 
 
 class ExitTable(Conditional, kw_only=True):
-    """A way out that is shut until the player has what it needs."""
+    """Defines a way out that is shut until the player has what it needs."""
 
     to: Id
     spends: bool = False
@@ -83,20 +83,20 @@ class ExitTable(Conditional, kw_only=True):
 
 
 class Also(Conditional, kw_only=True):
-    """A further paragraph of a room, shown while its conditions hold."""
+    """Adds a paragraph to a room, which is shown while its conditions hold."""
 
     text: LongText
 
 
 class Scenery(TomlTable, kw_only=True):
-    """Something in a room's text that can only be examined."""
+    """Describes something in a room's text that can only be examined."""
 
     text: LongText
     aliases: Aliases = []
 
 
 class RoomTable(TomlTable, kw_only=True):
-    """A place. Each exit runs one way: the way back is another exit."""
+    """Describes a place. Each exit runs one way: the way back is another exit."""
 
     name: Name | None = None
     text: LongText = ""
@@ -115,7 +115,7 @@ class Named(TomlTable, kw_only=True):
 
 
 class Present(Named, kw_only=True):
-    """A struct can have fields from one base only, so these are `Conditional`'s again."""
+    """Repeats the keys of `Conditional`, since a struct can have fields from only one base."""
 
     needs: Tests = []
     unless: Tests = []
@@ -123,7 +123,7 @@ class Present(Named, kw_only=True):
 
 
 class ItemTable(Present, kw_only=True):
-    """Something to take or, if it is fixed, to examine and use where it stands."""
+    """Describes something to take or, if it is fixed, to examine and use where it stands."""
 
     room: Id | None = None
     fixed: bool = False
@@ -137,8 +137,8 @@ class ItemTable(Present, kw_only=True):
     nudge: ShortText = ""
 
 
-class Use(Effects, kw_only=True):
-    """What comes of using an item: alone, or on an item, a character or a monster."""
+class Use(EffectKeys, kw_only=True):
+    """Says what comes of using an item: alone, or on an item, a character or a monster."""
 
     item: Id
     on: Id | None = None
@@ -149,8 +149,8 @@ class Use(Effects, kw_only=True):
     once: bool | None = None
 
 
-class Topic(Effects, kw_only=True):
-    """Something that the player may say to a character."""
+class Topic(EffectKeys, kw_only=True):
+    """Gives something that the player may say to a character."""
 
     say: AnswerText
     reply: LongText
@@ -158,14 +158,14 @@ class Topic(Effects, kw_only=True):
 
 
 class Character(Present, kw_only=True):
-    """Someone to talk and trade with."""
+    """Describes someone to talk and trade with."""
 
     room: Id
     topics: Annotated[list[Topic], Meta(max_length=40)] = []
 
 
 class FailedTable(TomlTable, kw_only=True):
-    """What happens when the last try at a riddle is wrong."""
+    """Says what happens when the last try at a riddle is wrong."""
 
     text: LongText = ""
     adds: Amounts = {}
@@ -174,8 +174,8 @@ class FailedTable(TomlTable, kw_only=True):
     ends: Id | None = None
 
 
-class RiddleTable(Effects, kw_only=True):
-    """A question, with a typed answer or with choices."""
+class RiddleTable(EffectKeys, kw_only=True):
+    """Asks a question, with a typed answer or with choices."""
 
     room: Id
     question: LongText
@@ -193,14 +193,14 @@ class RiddleTable(Effects, kw_only=True):
 
 
 class Special(TomlTable, kw_only=True):
-    """The attack that a monster makes one time in four."""
+    """Describes the attack that a monster makes one time in four."""
 
     name: Name
     damage: Roll
 
 
 class Monster(Named, kw_only=True):
-    """A foe. Nothing else in its room can be touched until it is beaten."""
+    """Describes a foe. Nothing else in its room can be touched until it is beaten."""
 
     room: Id
     hp: HitPoints
@@ -216,7 +216,7 @@ class Monster(Named, kw_only=True):
 
 
 class ShotTable(TomlTable, kw_only=True):
-    """How a hazard can be shot from next door. A miss loses the game."""
+    """Says how a hazard can be shot from next door. A miss loses the game."""
 
     needs: Tests
     hit: LongText
@@ -229,7 +229,7 @@ class ShotTable(TomlTable, kw_only=True):
 
 
 class HazardTable(TomlTable, kw_only=True):
-    """A danger that warns next door, and kills or carries off whoever walks in."""
+    """Describes a danger that warns next door, and kills or carries off whoever walks in."""
 
     name: Name | None = None
     room: Ids
@@ -241,7 +241,7 @@ class HazardTable(TomlTable, kw_only=True):
 
 
 class EndingTable(Conditional, kw_only=True):
-    """A way for the quest to end: when its conditions hold or, if it has none, when something `ends` it."""
+    """Ends the quest when its conditions hold or, if it has none, when something `ends` it."""
 
     name: Name | None = None
     text: LongText = ""
@@ -252,7 +252,7 @@ class EndingTable(Conditional, kw_only=True):
 
 
 class Player(TomlTable, kw_only=True):
-    """How the player starts."""
+    """Says how the player starts."""
 
     hp: HitPoints = 10
     damage: Roll = field(default_factory=lambda: [1, 6])
@@ -260,14 +260,14 @@ class Player(TomlTable, kw_only=True):
 
 
 class Lamp(TomlTable, kw_only=True):
-    """The item that lights dark rooms, and the oil that it starts with."""
+    """Names the item that lights dark rooms, and the oil that it starts with."""
 
     item: Id
     oil: Oil = 100
 
 
 class QuestFile(TomlTable, kw_only=True):
-    """A Lamplighter quest."""
+    """Describes a Lamplighter quest."""
 
     title: Name
     start: Id
@@ -292,7 +292,7 @@ class QuestFile(TomlTable, kw_only=True):
 
 
 def each(ids: str | list[str] | None) -> tuple[str, ...]:
-    """Wherever a list of names is allowed, so is a single name."""
+    """Return one name or a list of names as a tuple. Wherever a list is allowed, so is a single name."""
     return (ids,) if isinstance(ids, str) else tuple(dict.fromkeys(ids or ()))
 
 
@@ -301,11 +301,11 @@ def is_english(quest: QuestFile) -> bool:
 
 
 def counters(quest: QuestFile) -> dict[str, CounterTable]:
-    """Each in its long form."""
+    """Return each of a quest's counters in its long form."""
     return {key: CounterTable(start=it) if isinstance(it, int) else it for key, it in quest.counters.items()}
 
 
 def written(answers: str | float | list[str | float]) -> tuple[str, ...]:
-    """Answers or choices as text, whether they were given as text or as numbers."""
+    """Return answers or choices as text, whether they were given as text or as numbers."""
     every = answers if isinstance(answers, list) else [answers]
     return tuple(" ".join(it.split()) if isinstance(it, str) else f"{Decimal(repr(it)):f}" for it in every)

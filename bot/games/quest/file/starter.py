@@ -1,4 +1,4 @@
-"""The commented quest that an author starts from."""
+"""Writes the commented quest that an author starts from."""
 
 import json
 import re
@@ -110,7 +110,7 @@ text = "You are here, and so is the treasure."
 
 
 def starter(world: World | None = None) -> str:
-    """A quest that can be won as it is, in the rooms of `world` if one is given."""
+    """Return a quest that can be won as it is, in the rooms of `world` if one is given."""
     if world is None:
         head = _HEAD.format(title='"My First Quest"', start='"porch"', intro=_intro("Porch"))
         return head + _ROOMS + _TAIL.format(start='"porch"', home='"porch"', far='"hall"')
@@ -145,7 +145,7 @@ def _rooms_that_fit(world: World) -> set[int]:
 
 
 def _ids(world: World, kept: set[int]) -> dict[int, str]:
-    """Ids made from the rooms' names, which are easier to write exits with than numbers."""
+    """Return an id for each room that is made from its name. Exits are easier to write with those than with numbers."""
     ids: dict[str, int] = {}
     for index in sorted(kept):
         name = re.sub(r"[^a-z0-9]+", "_", world.rooms[index].name.lower())[:30].strip("_") or "room"
@@ -154,7 +154,7 @@ def _ids(world: World, kept: set[int]) -> dict[int, str]:
 
 
 def _goal_and_treasure(world: World, kept: set[int]) -> tuple[int, int]:
-    """The rooms for the goal and the treasure. Both lie past the last one-way exit, so that it strands nobody."""
+    """Return the rooms for the goal and the treasure. Both lie past the last one-way exit, so nobody is stuck."""
     exits = {index: [room for room in world.neighbours[index] if room in kept] for index in kept}
     into = entrances(kept, exits.__getitem__)
     beyond = [world.start]
@@ -172,5 +172,5 @@ def _room(room: Room, key: str, ids: dict[int, str]) -> str:
 
 
 def _quoted(text: str, most: int = MAX_QUEST_TEXT) -> str:
-    """A JSON string is a TOML string too, once it has no control characters."""
+    """Return a text as a TOML string. A JSON string is one too, once it has no control characters."""
     return json.dumps(printable(text)[:most], ensure_ascii=False)

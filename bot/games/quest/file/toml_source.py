@@ -1,4 +1,4 @@
-"""The text of a quest: reading its TOML, and knowing on which line each key stands."""
+"""Parses a quest's TOML, and finds the line on which each key stands."""
 
 import re
 import tomllib
@@ -90,7 +90,7 @@ class TomlSource:
         return f"{quote}{found[found.lastgroup]}{quote}"
 
     def _shallow(self, tokens: list[tuple[str, int]]) -> bool:
-        """The parser's time and stack grow steeply with nesting, so that is bounded before it runs."""
+        """Return whether the nesting is within the limit. The parser's time and stack grow steeply with it."""
         brackets = dots = 0
         for token, line in tokens:
             brackets = max(0, brackets + (token in "[{") - (token in "]}"))
@@ -102,7 +102,7 @@ class TomlSource:
         return True
 
     def _parse(self, text: str) -> dict[str, Any] | None:
-        """The parser stops at its first error, so a faulty line that stands alone is blanked to find the next."""
+        """Parse the text. The parser stops at its first error, so a faulty line is blanked to find the next."""
         lines = text.split("\n")
         while len(self.errors) < _MAX_SYNTAX_ERRORS:
             try:

@@ -1,4 +1,4 @@
-"""Going through every table and every string of a quest file."""
+"""Goes through every table and every string of a quest file."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -19,7 +19,7 @@ def tables_in(table: TomlTable, path: KeyPath) -> Iterator[tuple[KeyPath, TomlTa
 
 
 def strings_in(table: TomlTable, path: KeyPath) -> Iterator[tuple[KeyPath, str, str]]:
-    """Each with its path and its key."""
+    """Yield the path, the key and the text of each string in a table."""
     for where, entry in _entries(table):
         if isinstance(entry, TomlTable):
             yield from strings_in(entry, (*path, *where))

@@ -1,1 +1,1 @@
-"""Playing a quest: `commands` reads a line, `rules` plays it, and `scene` and `narration` show the result."""
+"""Plays a quest: `commands` reads a line, `rules` plays it, and `scene` and `narration` show the result."""

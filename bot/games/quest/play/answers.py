@@ -1,4 +1,4 @@
-"""Whether a typed answer is the author's.
+"""Decides whether a typed answer is the author's.
 
 Case, spacing, Latin accents, articles and the punctuation of prose are forgiven. Signs, operators and the marks of
 other scripts count, and numbers are compared as numbers. A riddle that is `exact` forgives only spacing.
@@ -27,7 +27,7 @@ _PREAMBLE = re.compile(r"(?:it's|its|it is) (?=\S)", re.IGNORECASE)
 
 
 def is_right(riddle: Riddle, words: str) -> bool:
-    """Where there are choices, the words are those of one."""
+    """Return whether the words answer a riddle. If it has choices, the words must be the text of one."""
     if riddle.choices:
         return words in riddle.answers if riddle.exact else words.casefold() in map(str.casefold, riddle.answers)
     if any(_is_near(form, number, riddle.within) for number in riddle.numbers for form in _forms(words)):
@@ -36,12 +36,12 @@ def is_right(riddle: Riddle, words: str) -> bool:
 
 
 def has_needless_unit(riddle: Riddle, words: str) -> bool:
-    """Whether a number has words after it, where every answer is a number alone. That says nothing of its value."""
+    """Return whether a number has words after it, though every right answer is a number alone."""
     return len(riddle.numbers) >= len(riddle.answers) and bool(_WITH_UNIT.match(words))
 
 
 def wrong_answer(riddle: Riddle) -> str:
-    """For the commands that show where failing leads."""
+    """Return an answer that is wrong, for a script that shows where failing leads."""
     guesses = riddle.choices or ("wrong" + "x" * length for length in count())
     return next(guess for guess in guesses if not is_right(riddle, guess))
 
@@ -65,7 +65,7 @@ def is_same_answer(typed: str, answer: str) -> bool:
 
 
 def numbers_in(text: str) -> list[Decimal]:
-    """What the text is worth, if it is one number. `1,500` has two readings, the likelier first."""
+    """Return the values that a text could have as one number. `1,500` has two, and the likelier comes first."""
     text = tidy(text).translate(_SIGNS).replace(" ", "")
     if not _WHOLE_LINE_NUMBER.fullmatch(text):
         return []

@@ -1,4 +1,4 @@
-"""Reading a command: what the player meant, whether they may, and what to tell them if not."""
+"""Reads a command: it works out what the player meant, whether they may do it, and what to tell them if not."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,7 +8,7 @@ from bot.engine import N_, Action, Aside, Direction, Refused, _, ngettext, sente
 from bot.engine.typed import tidy, unpunctuated
 from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.walking import ways_out
-from bot.games.quest.definition import Deed, Kind, Verb
+from bot.games.quest.definition import Effect, Kind, Verb
 from bot.games.quest.play import controls, phrasing, riddles, senses, things, travel
 from bot.games.quest.play.controls import Response
 from bot.games.quest.play.intents import Answer, Do, Fight, Intent, Meaning, Miss, action_for, perform
@@ -51,7 +51,7 @@ def _read(view: View, action: Action) -> Intent | Aside:
 
 
 def read_line(view: View, line: str, earlier: Sequence[Action]) -> tuple[Action, str] | None:
-    """The first command and the rest, or None where the line needs only the usual reading."""
+    """Return a line's first command and the rest, or None if the line needs only the usual reading."""
     line = tidy(line)
     if riddles.outranks_commands(view, line):
         return Action("answer", line), ""
@@ -74,7 +74,7 @@ def _may_be_answer(view: View, action: Action) -> bool:
 
 
 def _in_words(view: View, action: Action) -> Action:
-    """A topic or a choice by its words, since its number may be another's in the next version of the quest."""
+    """Return a numbered topic or choice by its words, since the numbers may change in the quest's next version."""
     with suppress(Refused):
         if isinstance(meant := interpret(view, action), Action):
             return meant
@@ -82,7 +82,7 @@ def _in_words(view: View, action: Action) -> Action:
 
 
 def _is_changed_guess(view: View, line: str, action: Action) -> bool:
-    """Whether a line is a bare guess, whose capitals or marks would be lost if it went on as a command."""
+    """Return whether a line is a bare guess, whose capitals or marks would be lost if it were a command."""
     if view.riddle is None or line == str(action) or action.verb in (*HOST_WORDS, *VERBS, *view.own_verbs):
         return False
     with suppress(Refused):
@@ -91,7 +91,7 @@ def _is_changed_guess(view: View, line: str, action: Action) -> bool:
 
 
 def _meaning(view: View, action: Action) -> Meaning:
-    """A line that fails as a command may still be the answer to a riddle, such as `fire` or `42`."""
+    """Return what an action means. A line that fails as a command may still answer a riddle, as `fire` or `42` can."""
     line = action.words if action.verb == "move" else str(action)
     action = phrasing.with_verb_joined(action)
     handler = _HANDLERS.get(VERBS.get(action.verb, action.verb))
@@ -117,7 +117,7 @@ def _meaning(view: View, action: Action) -> Meaning:
 
 
 def _is_keyed_in(view: View, action: Action) -> bool:
-    """`enter 0451` is an answer, and `enter shed` is not."""
+    """Return whether a command types in an answer. `enter 0451` does, and `enter shed` does not."""
     if not (view.riddle and action.words):
         return False
     is_code = any(map(str.isdecimal, action.words)) or riddles.outranks_commands(view, action.words)
@@ -125,10 +125,10 @@ def _is_keyed_in(view: View, action: Action) -> bool:
 
 
 def _if_verb_suits(view: View, verb: str, meant: Meaning) -> Meaning:
-    """A verb never does its opposite."""
-    if isinstance(meant, Do) and (deed := view.quest.deeds[meant.deed]).verb in (Verb.USE, Verb.UNLOCK):
-        if not suits(verb, deed):
-            thing = view.quest.things[deed.subject].the
+    """Return the meaning, or a refusal if the verb is the opposite of what would happen, as `close` is of opening."""
+    if isinstance(meant, Do) and (effect := view.quest.effects[meant.effect]).verb in (Verb.USE, Verb.UNLOCK):
+        if not suits(verb, effect):
+            thing = view.quest.things[effect.subject].the
             said = _("You cannot “{verb}” {thing} just now.", verb=usual_spelling(verb), thing=thing)
             return Response((said,), stops=True)
     elif verb in ("stop", "extinguish") and isinstance(meant, Response) and meant.choices:
@@ -160,7 +160,7 @@ def _bare(view: View, line: str) -> Meaning:
 def _is_word_in_use(view: View, word: str) -> bool:
     """Return whether a word is in a topic or a thing's name here, and so is spelled as it was meant."""
     names = [name for thing in view.examinable for name in (thing.name, *thing.aliases)]
-    return any(mentions(text, word) for text in (*names, *(it.target for it in view.open_deeds(Verb.SAY).values())))
+    return any(mentions(text, word) for text in (*names, *(it.target for it in view.open_effects(Verb.SAY).values())))
 
 
 def _no_command(view: View, line: str) -> Refused:
@@ -175,8 +175,8 @@ def _no_command(view: View, line: str) -> Refused:
 
 
 def _beside_a_costly_riddle(view: View, line: str) -> Meaning:
-    """Nothing is guessed at here: a line that is in doubt is neither done nor marked."""
-    if any(deed.target.casefold() == line.casefold() for deed in view.open_deeds(Verb.SAY).values()):
+    """Read a bare line where a wrong answer has a cost. A line that is in doubt is not played or marked."""
+    if any(effect.target.casefold() == line.casefold() for effect in view.open_effects(Verb.SAY).values()):
         return _say(view, line)
     if is_whole_name(line, view.examinable) or _is_a_command_gone_wrong(view, line):
         raise _no_answer(view, line)
@@ -205,25 +205,25 @@ def _move(view: View, words: str) -> Meaning:
 
 
 def _attack(view: View, words: str, to_the_end: bool = False) -> Meaning:
-    deed = view.open_deed(Verb.FIGHT)
-    if deed is None:
+    effect = view.open_effect(Verb.FIGHT)
+    if effect is None:
         raise _refusal(view, _("There is nothing here to fight."))
     if words.casefold() == "special":
         raise Refused(_("A quest has no special attacks. Attack, and you will strike with your best weapon."))
     if words and view.foe and (named := things_called(words, view.present)) and view.foe not in named:
         raise Refused(_(_ADVICE[Kind.MONSTER], thing=view.foe.the))
-    return Fight(deed, to_the_end)
+    return Fight(effect, to_the_end)
 
 
 def _shoot(view: View, words: str) -> Meaning:
-    deeds = view.open_deeds(Verb.SHOOT)
-    if not deeds:
+    effects = view.open_effects(Verb.SHOOT)
+    if not effects:
         raise _refusal(view, _("You need something to shoot with, and a quarry next door."))
     direction = Direction.parse(words.rpartition(" ")[2])
     if direction not in view.exits or direction is None or view.barrier(direction):
         return things.ask_where_to_shoot(view)
-    hit = view.open_deed(Verb.SHOOT, target=direction.value)
-    return Miss(next(iter(deeds.values())).subject, direction) if hit is None else Do(hit)
+    hit = view.open_effect(Verb.SHOOT, target=direction.value)
+    return Miss(next(iter(effects.values())).subject, direction) if hit is None else Do(hit)
 
 
 def _talk(view: View, words: str) -> Meaning:
@@ -243,7 +243,7 @@ def _talk(view: View, words: str) -> Meaning:
     if len(found) > 1:
         return controls.which([controls.talk(person) for person in found])
     things.require_no_foe(view)
-    buttons = [it for index, it in controls.topics(view).items() if view.quest.deeds[index].subject == found[0].id]
+    buttons = [it for index, it in controls.topics(view).items() if view.quest.effects[index].subject == found[0].id]
     lines = (
         view.line(found[0].text),
         _("What do you say?") if buttons else _("There is nothing more to say just now."),
@@ -251,33 +251,37 @@ def _talk(view: View, words: str) -> Meaning:
     return Response(tuple(line for line in lines if line), buttons)
 
 
-def _topics_meant(view: View, words: str, deeds: dict[int, Deed] | None = None) -> list[int]:
-    deeds = view.open_deeds(Verb.SAY) if deeds is None else deeds
-    if words.startswith("#") or (words.isdecimal() and all(deed.target != words for deed in deeds.values())):
-        return numbered(words, list(view.open_deeds(Verb.SAY)))
+def _topics_meant(view: View, words: str, effects: dict[int, Effect] | None = None) -> list[int]:
+    effects = view.open_effects(Verb.SAY) if effects is None else effects
+    if words.startswith("#") or (words.isdecimal() and all(effect.target != words for effect in effects.values())):
+        return numbered(words, list(view.open_effects(Verb.SAY)))
     if whole := [
-        index for index, deed in deeds.items() if words in (deed.target, controls.opening(deed.original or deed.target))
+        index
+        for index, effect in effects.items()
+        if words in (effect.target, controls.opening(effect.original or effect.target))
     ]:
         return whole
     whom, _space, rest = words.partition(" ")
     people = [thing for thing in view.present if thing.kind is Kind.CHARACTER]
     addressed = [rest] if rest and things_called(whom, people) else []  # `buy Tom a pint`
     for attempt in (words, *(second for _first, second in splits(words)), *addressed):  # `ask miller about flour`
-        if found := best_matches(attempt, list(deeds), lambda index: (deeds[index].target, deeds[index].original)):
+        if found := best_matches(
+            attempt, list(effects), lambda index: (effects[index].target, effects[index].original)
+        ):
             return found
     return []
 
 
 def _say(view: View, words: str, may_answer: bool = True) -> Meaning:
-    dear, buttons = view.too_dear(Verb.SAY), controls.topics(view)
-    meant = _topics_meant(view, words, view.open_deeds(Verb.SAY) | dear)
+    unaffordable, buttons = view.unaffordable(Verb.SAY), controls.topics(view)
+    meant = _topics_meant(view, words, view.open_effects(Verb.SAY) | unaffordable)
     found = [index for index in meant if index in buttons]
     if len(found) == 1:
         return Do(found[0])
     if found:
         return controls.which([buttons[index] for index in found])
     if meant:
-        return things.cannot_afford(view, dear[meant[0]])
+        return things.cannot_afford(view, unaffordable[meant[0]])
     is_question = "about" in words.casefold().split() or things_called(words, view.present)
     if words and view.riddle and may_answer and not is_question:
         return riddles.guess(view, words)
@@ -287,18 +291,20 @@ def _say(view: View, words: str, may_answer: bool = True) -> Meaning:
 
 
 def _buy(view: View, words: str) -> Meaning:
-    """Of the topics and the items that the words fit, the one that costs something."""
-    dear = view.too_dear(Verb.SAY)
-    trades = {index: deed for index, deed in (view.open_deeds(Verb.SAY) | dear).items() if deed.has_price}
+    """Buy the topic or the item that the words fit and that costs something."""
+    unaffordable = view.unaffordable(Verb.SAY)
+    trades = {
+        index: effect for index, effect in (view.open_effects(Verb.SAY) | unaffordable).items() if effect.has_price
+    }
     if len(found := _topics_meant(view, words, trades) or _trades_that_give(view, words, trades)) == 1:
-        return things.cannot_afford(view, dear[found[0]]) if found[0] in dear else Do(found[0])
-    wares = (view.open_deeds(Verb.TAKE) | view.too_dear(Verb.TAKE)).values()
-    if things_called(words, [view.quest.things[deed.subject] for deed in wares if deed.has_price]):
+        return things.cannot_afford(view, unaffordable[found[0]]) if found[0] in unaffordable else Do(found[0])
+    wares = (view.open_effects(Verb.TAKE) | view.unaffordable(Verb.TAKE)).values()
+    if things_called(words, [view.quest.things[effect.subject] for effect in wares if effect.has_price]):
         return things.take(view, words)
     return _say(view, words, may_answer=False)
 
 
-def _trades_that_give(view: View, words: str, trades: dict[int, Deed]) -> list[int]:
+def _trades_that_give(view: View, words: str, trades: dict[int, Effect]) -> list[int]:
     every = view.quest.things
     return [at for at, it in trades.items() if things_called(words, [every[key] for key in it.adds if key in every])]
 

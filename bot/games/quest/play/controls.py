@@ -1,4 +1,4 @@
-"""The actions on offer, as controls. They name only what the player can see, so they give no puzzle away."""
+"""Builds the controls for the actions on offer. They name only what the player can see, so they give no puzzle away."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ from bot.engine import N_, Action, Aside, Direction, _, listed, ngettext, number
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, Button, Menu, Row, Tone
 from bot.engine.vocabulary import usual_spelling
 from bot.games.mechanics.walking import in_order, move_button
-from bot.games.quest.definition import Deed, Kind, Thing, Verb
+from bot.games.quest.definition import Effect, Kind, Thing, Verb
 from bot.games.quest.play.matching import direction_called, normalize
 from bot.games.quest.play.view import View
 
@@ -42,7 +42,7 @@ FIGHT = Button(N_("Fight to the finish"), Action("fight"), tone=Tone.BAD, emoji=
 
 
 class Response(Struct, frozen=True):
-    """An answer that costs no turn and leads on to a choice."""
+    """Holds an answer that costs no turn, and may offer some choices."""
 
     lines: tuple[str, ...]
     choices: Sequence[Button] = ()
@@ -61,7 +61,7 @@ class Response(Struct, frozen=True):
 
 
 def which(choices: Sequence[Button], asking: str = "") -> Response:
-    """Nothing remembers that this was asked, so each choice is spelled out as a whole command."""
+    """Ask which choice was meant. Nothing remembers the question, so each is spelled out as a whole command."""
     spelled = [_spelled(choice) for choice in choices[:MAX_NAMED]]
     advice, others = _("Type {commands}.", commands=listed(spelled, "or")), len(choices) - MAX_NAMED
     more = ngettext("The menu has {count} more.", "The menu has {count} more.", others) if others > 0 else ""
@@ -75,7 +75,7 @@ def _spelled(choice: Button) -> str:
 
 
 def as_typed(command: Action, name_of: Callable[[str], str] = str) -> str:
-    """In the reader's language. `name_of` gives the words to show for those that the command carries."""
+    """Return a command as the reader would type it in their language. `name_of` gives the name to show for a word."""
     thing, _on, other = command.words.partition(" on ")
     if command.verb == "use" and other:
         return _(
@@ -92,7 +92,7 @@ def as_typed(command: Action, name_of: Callable[[str], str] = str) -> str:
 
 
 def menu(choices: Sequence[Button], asked: Action, page: int = 0, placeholder: str = "") -> Menu:
-    """One page of the choices. `page N ACTION` asks again for a later one."""
+    """Return one page of the choices as a menu. The action `page N ACTION` asks for a later page."""
     placeholder = placeholder or _("Choose…")
     if len(choices) <= MAX_OPTIONS:
         return Menu(placeholder, tuple(choices))
@@ -108,9 +108,9 @@ def offer(label: str, verb: str, words: str, emoji: str = "", detail: str = "") 
     return Button(shortened(label, _MAX_LABEL), Action(verb, words), emoji=emoji, detail=shortened(detail, _MAX_LABEL))
 
 
-def priced(view: View, words: str, deed: Deed | None) -> str:
-    """With what the deed costs, in the counters that the card shows."""
-    costs = [(view.quest.counters[key].name, -amount) for key, amount in (deed.amounts if deed else ())]
+def priced(view: View, words: str, effect: Effect | None) -> str:
+    """Return the words followed by what the effect costs, in the counters that the card shows."""
+    costs = [(view.quest.counters[key].name, -amount) for key, amount in (effect.amounts if effect else ())]
     shown = [_("{counter}: {value}", counter=name, value=number(cost)) for name, cost in costs if name and cost > 0]
     return _("{thing} ({price})", thing=words, price=listed(shown)) if shown else words
 
@@ -140,13 +140,13 @@ def unlock(thing: Thing, direction: str) -> Button:
 
 
 def topics(view: View) -> dict[int, Button]:
-    """By deed."""
-    deeds, buttons = view.open_deeds(Verb.SAY), {}
-    for (index, deed), words in zip(
-        deeds.items(), _words_for([it.original or it.target for it in deeds.values()]), strict=True
+    """Return a button for each thing that can be said now, by the index of its effect."""
+    effects, buttons = view.open_effects(Verb.SAY), {}
+    for (index, effect), words in zip(
+        effects.items(), _words_for([it.original or it.target for it in effects.values()]), strict=True
     ):
-        detail = _("Say to {character}", character=view.quest.things[deed.subject].name)
-        buttons[index] = offer(priced(view, _("“{words}”", words=deed.target), deed), "say", words, "💬", detail)
+        detail = _("Say to {character}", character=view.quest.things[effect.subject].name)
+        buttons[index] = offer(priced(view, _("“{words}”", words=effect.target), effect), "say", words, "💬", detail)
     return buttons
 
 
@@ -160,12 +160,12 @@ def answers(view: View) -> list[Button]:
 
 
 def opening(text: str) -> str:
-    """As much of a line or a choice as a control can carry."""
+    """Return as much of a topic or a choice as a control can carry."""
     return text[:_MAX_WORDS].rstrip()
 
 
 def _words_for(texts: Sequence[str], exact: bool = False) -> list[str]:
-    """A control carries the words themselves, which outlast a change of order, unless they could mean another."""
+    """Return what the control of each text carries: the text, which outlasts a change of order, or else its number."""
     fold = str if exact else str.casefold
     count = Counter(fold(opening(text)) for text in texts)
     return [
@@ -175,7 +175,7 @@ def _words_for(texts: Sequence[str], exact: bool = False) -> list[str]:
 
 
 def journeys(view: View, rooms: Sequence[int]) -> list[Button]:
-    """A control carries the room's name where that can mean nothing else, or else its id, or else its number."""
+    """Return a button for each room. It carries the room's name if that is unique, or else its id or its number."""
     names = Counter(view.room_names(room)[-1].casefold() for room in view.state.visited)
     ids = Counter(view.world.rooms[room].id.casefold() for room in view.state.visited)
     buttons = []
@@ -194,7 +194,7 @@ def _fits_a_control(words: str) -> bool:
 
 
 def shots(view: View) -> list[Button]:
-    ways = [way for way in in_order(view.exits) if not view.barrier(way)] if view.open_deeds(Verb.SHOOT) else []
+    ways = [way for way in in_order(view.exits) if not view.barrier(way)] if view.open_effects(Verb.SHOOT) else []
     detail = _("A miss ends the game")
     return [offer(_("Shoot {direction}", direction=way.adverb), "shoot", way.value, "🏹", detail) for way in ways]
 
@@ -204,15 +204,15 @@ def usable(view: View) -> list[Thing]:
 
 
 def targets(view: View, thing: Thing) -> list[Thing]:
-    """What a thing could be used on. An item has to be picked up first."""
+    """Return what a thing could be used on. An item has to be picked up first."""
     return [
         it for it in view.within_reach if it is not thing and (it.kind is not Kind.ITEM or it.id in view.state.facts)
     ]
 
 
 def menu_actions(view: View) -> list[Button]:
-    """The scene's menu, with what is most pressing first."""
-    takes = [take(view.quest.things[deed.subject]) for deed in view.open_deeds(Verb.TAKE).values()]
+    """Return the actions of the scene's menu, the most urgent first."""
+    takes = [take(view.quest.things[effect.subject]) for effect in view.open_effects(Verb.TAKE).values()]
     return [
         *([FIGHT.translated()] if view.foe else []),
         *answers(view),
@@ -227,12 +227,12 @@ def menu_actions(view: View) -> list[Button]:
 
 
 def everything(view: View) -> list[Button]:
-    """Every pair of things is on offer, and not only those that work, until there are too many to list."""
+    """Return every action on offer. That includes pairs of things that do nothing, unless there are too many."""
     things = view.quest.things
     if len(view.carried) * len(view.within_reach) <= _MAX_PAIRS:
         pairs = [(one, other) for one in usable(view) for other in targets(view, one)]
     else:
-        pairs = [(things[it.subject], things[it.target]) for it in view.open_deeds(Verb.USE).values() if it.target]
+        pairs = [(things[it.subject], things[it.target]) for it in view.open_effects(Verb.USE).values() if it.target]
     free = not view.state.wounds
     buttons = [
         *(move_button(way) for way in in_order(view.exits) if free and not view.barrier(way)),
@@ -241,7 +241,7 @@ def everything(view: View) -> list[Button]:
         *(talk(thing) for thing in view.present if thing.kind is Kind.CHARACTER and not view.foe),
         *(examine(thing) for thing in view.carried),
         *(use(one, other) for one, other in pairs),
-        *(unlock(things[deed.subject], deed.target) for deed in view.open_deeds(Verb.UNLOCK).values()),
+        *(unlock(things[effect.subject], effect.target) for effect in view.open_effects(Verb.UNLOCK).values()),
         INVENTORY.translated(),
     ]
     return list({button.action: button for button in buttons}.values())

@@ -1,4 +1,4 @@
-"""Commands typed in the player's language, or in the quest's."""
+"""Translates commands that are typed in the player's language, or in the quest's."""
 
 from bot.engine import Action
 from bot.engine.languages import ENGLISH, Language, current_language, find_language
@@ -11,7 +11,7 @@ from bot.games.quest.play.view import View
 
 
 def english_line(view: View, line: str) -> str:
-    """An answer, a topic, a name and the author's own verbs come first."""
+    """Return a typed line with its verbs in English. An answer, a topic, a name or an author's verb stays as it is."""
     languages = dict.fromkeys((current_language.get(), find_language(view.quest.language or "")))
     for language in (it for it in languages if it is not ENGLISH):
         if _is_spoken_for(view, line):
@@ -22,7 +22,7 @@ def english_line(view: View, line: str) -> str:
 
 
 def _is_spoken_for(view: View, line: str) -> bool:
-    topics = (normalize(deed.target) for deed in view.open_deeds(Verb.SAY).values())
+    topics = (normalize(effect.target) for effect in view.open_effects(Verb.SAY).values())
     return riddles.outranks_commands(view, line) or normalize(line) in topics or is_whole_name(line, view.examinable)
 
 
@@ -47,7 +47,7 @@ def _command(view: View, line: str, language: Language) -> str:
 
 
 def _is_also(verb: str, language: Language) -> bool:
-    """Such as the French `examine`, whose object may have a French article."""
+    """Return whether an English verb is spelled the same in this language, as `examine` is in French."""
     return verb.casefold() in vocabulary(language).spellings.get(verb.casefold(), ())
 
 

@@ -1,4 +1,4 @@
-"""What a command was understood to mean. Reading a command plays nothing: `perform` does."""
+"""Defines what a command can be understood to mean. Reading a command plays nothing: `perform` does that."""
 
 from msgspec import Struct
 
@@ -13,15 +13,15 @@ from bot.games.quest.play.view import View
 
 
 class Do(Struct, frozen=True):
-    deed: int
+    effect: int
 
 
 class TakeAll(Struct, frozen=True):
-    deeds: tuple[int, ...]
+    effects: tuple[int, ...]
 
 
 class Look(Struct, frozen=True):
-    """At a thing with a picture. It takes a turn, since only the state says what a card shows."""
+    """Examines a thing that has a picture. It takes a turn, since only the state says what a card shows."""
 
     thing: str
 
@@ -36,12 +36,12 @@ class Travel(Struct, frozen=True):
 
 
 class Fight(Struct, frozen=True):
-    deed: int
+    effect: int
     to_the_end: bool
 
 
 class Answer(Struct, frozen=True):
-    deed: int
+    effect: int
     words: str
     right: bool
 
@@ -58,35 +58,35 @@ Meaning = Intent | Response
 def perform(view: View, intent: Intent) -> QuestStep:
     turn = TurnBuilder(view.world, view.state)
     match intent:
-        case Do(deed):
-            turn.do(deed)
-        case Answer(deed, words, right=True):
-            turn.answer(deed, tidy(words))
-        case Answer(deed, words):
-            riddle = view.quest.deeds[deed].subject
-            turn.answer_wrongly(riddle, tidy(words), view.open_deed(Verb.FAIL, riddle))
+        case Do(effect):
+            turn.do(effect)
+        case Answer(effect, words, right=True):
+            turn.answer(effect, tidy(words))
+        case Answer(effect, words):
+            riddle = view.quest.effects[effect].subject
+            turn.answer_wrongly(riddle, tidy(words), view.open_effect(Verb.FAIL, riddle))
         case Look(thing):
             turn.examine(thing)
-        case TakeAll(deeds):
-            turn.do_each(deeds)
+        case TakeAll(effects):
+            turn.do_each(effects)
         case Go(direction):
             turn.walk(direction)
         case Travel(directions=directions):
             turn.travel(directions)
-        case Fight(deed, to_the_end):
-            turn.fight(deed, to_the_end)
+        case Fight(effect, to_the_end):
+            turn.fight(effect, to_the_end)
         case Miss(hazard):
             turn.shoot_wide(hazard)
     return turn.step
 
 
 def action_for(view: View, intent: Intent) -> Action:
-    """The command as its control would send it. It does not show whether an answer is right, or a shot hits."""
+    """Return the action that a control would send for an intent. It never shows whether an answer is right."""
     match intent:
-        case Do(deed):
-            return command_for(view, deed)
-        case Answer(deed, words):
-            choices = view.choices(view.quest.deeds[deed].subject)
+        case Do(effect):
+            return command_for(view, effect)
+        case Answer(effect, words):
+            choices = view.choices(view.quest.effects[effect].subject)
             return controls.answers(view)[choices.index(words)].action if choices else Action("answer", words)
         case Look(thing):
             return controls.examine(view.quest.things[thing]).action
@@ -103,28 +103,28 @@ def action_for(view: View, intent: Intent) -> Action:
 
 
 def commands_for(view: View, index: int) -> list[Action]:
-    """To fail a riddle takes each try that is left."""
-    deed = view.quest.deeds[index]
-    return [command_for(view, index)] * (view.tries_left(deed.subject) if deed.verb is Verb.FAIL else 1)
+    """Return the commands that bring about an effect. Failing a riddle takes one for each try that is left."""
+    effect = view.quest.effects[index]
+    return [command_for(view, index)] * (view.tries_left(effect.subject) if effect.verb is Verb.FAIL else 1)
 
 
 def command_for(view: View, index: int) -> Action:
-    """The command that does a deed which is open here. Unlike a control, it may hold a riddle's answer."""
-    deed, things = view.quest.deeds[index], view.quest.things
-    match deed.verb:
+    """Return the command for an effect that is open here. Unlike a control, it may hold a riddle's answer."""
+    effect, things = view.quest.effects[index], view.quest.things
+    match effect.verb:
         case Verb.TAKE | Verb.EXAMINE:
-            return Action(deed.verb.value, things[deed.subject].handle)
+            return Action(effect.verb.value, things[effect.subject].handle)
         case Verb.USE:
-            return controls.use(things[deed.subject], things.get(deed.target)).action
+            return controls.use(things[effect.subject], things.get(effect.target)).action
         case Verb.UNLOCK:
-            return controls.unlock(things[deed.subject], deed.target).action
+            return controls.unlock(things[effect.subject], effect.target).action
         case Verb.SAY:
             return controls.topics(view)[index].action
         case Verb.ANSWER:
-            return Action("answer", view.quest.riddles[deed.subject].answers[0])
+            return Action("answer", view.quest.riddles[effect.subject].answers[0])
         case Verb.FAIL:
-            return Action("answer", wrong_answer(view.quest.riddles[deed.subject]))
+            return Action("answer", wrong_answer(view.quest.riddles[effect.subject]))
         case Verb.SHOOT:
-            return Action("shoot", deed.target)
+            return Action("shoot", effect.target)
         case Verb.FIGHT:
             return controls.FIGHT.action

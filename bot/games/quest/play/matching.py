@@ -1,4 +1,4 @@
-"""Matching typed words: any case, part of a name, or a typo."""
+"""Matches typed words with names, in any case, by part of a name, or with a typo."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -24,17 +24,17 @@ _WORD = re.compile(
 
 
 def _normalize(text: str) -> tuple[str, ...]:
-    """The words that matter, without case, accents, punctuation or articles. A number keeps its sign and its point."""
+    """Return the words of a text without case, accents, punctuation or articles. A number keeps its sign and point."""
     folded = loose(tidy(text)).replace("'", "")
     words = _WORD.findall(folded)
     return tuple([word for word in words if word not in FILLERS] or words or folded.split())
 
 
-normalize = lru_cache(maxsize=2048)(_normalize)  # for names and typed lines: a room's prose is too long to keep
+normalize = lru_cache(maxsize=2048)(_normalize)  # for names, which every command compares. Prose is too long to keep
 
 
 def best_matches(words: str, candidates: Sequence[T], names: Callable[[T], Iterable[str]]) -> list[T]:
-    """The candidates that fit the words most closely: none, one, or several that fit equally."""
+    """Return the candidates that fit the words most closely: none, one, or several that fit equally."""
     exact = [it for it in candidates if tidy(words).casefold() in (tidy(name).casefold() for name in names(it))]
     typed = normalize(words)
     if exact or not typed:
@@ -69,14 +69,14 @@ def direction_called(words: str) -> Direction | None:
 
 
 def mentions(text: str, words: str) -> bool:
-    """Whether a text has all of these words, give or take a plural."""
+    """Return whether a text has all of these words, in the singular or the plural."""
     typed, said = normalize(words), {word.removesuffix("s") for word in _normalize(text)}
     wanted = [word.removesuffix("s") for word in typed if word not in _LEADERS]
     return bool(wanted) and said.issuperset(wanted)
 
 
 def splits(words: str) -> list[tuple[str, str]]:
-    """Each way to read `A on B`, with `on` itself first."""
+    """Return each way to read the words as `A on B`. Those that are joined by `on` itself come first."""
     parts = words.split()
     joints = [at for at in range(1, len(parts) - 1) if parts[at].casefold() in JOINERS]
     joints.sort(key=lambda at: parts[at] != "on")
@@ -84,7 +84,7 @@ def splits(words: str) -> list[tuple[str, str]]:
 
 
 def numbered(words: str, options: Sequence[T]) -> list[T]:
-    """The option that `2` or `#2` picks, if any."""
+    """Return a list with the option that `2` or `#2` picks, or an empty list."""
     found = re.fullmatch(r"#?([1-9][0-9]{0,3})", words)
     return list(options[int(found[1]) - 1 : int(found[1])]) if found else []
 

@@ -1,4 +1,4 @@
-"""Events and endings as sentences."""
+"""Puts events and endings into sentences."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine import N_, Direction, _, listed, ngettext, number, sentences, unstyled
 from bot.games.mechanics.combat import Attack, Fought, tell_blow
-from bot.games.quest.definition import Deed, Kind, Quest, QuestWorld, Thing, Verb, in_a_sentence
+from bot.games.quest.definition import Effect, Kind, Quest, QuestWorld, Thing, Verb, in_a_sentence
 from bot.games.quest.play import state as saw
 from bot.games.quest.play.rules import SPECIAL
 from bot.games.quest.texts import as_line, capitalized, with_styles
@@ -38,7 +38,8 @@ def cause(quest: Quest, finish: saw.Finish) -> str:
             return _("missed {hazard}", hazard=_named(quest, finish.by))
         case "met":
             return _("met {hazard}", hazard=_named(quest, finish.by))
-    return finish.cause if finish.outcome is None else quest.outcomes[finish.outcome].name
+    assert finish.outcome is not None
+    return quest.outcomes[finish.outcome].name
 
 
 def _tell(world: QuestWorld, event: saw.QuestEvent, name: str, told: Told) -> list[str]:  # noqa: C901 (one case for each event)
@@ -56,7 +57,7 @@ def _tell(world: QuestWorld, event: saw.QuestEvent, name: str, told: Told) -> li
             )  # fmt: skip
             return [walks]
         case saw.Did(index):
-            return _deed_lines(quest, quest.deeds[index], name, told)
+            return _effect_lines(quest, quest.effects[index], name, told)
         case Fought():
             return _round_lines(quest, event, name)
         case saw.Answered():
@@ -83,56 +84,50 @@ def _tell(world: QuestWorld, event: saw.QuestEvent, name: str, told: Told) -> li
 
 
 def _named(quest: Quest, key: str) -> str:
-    """A thing or a hazard. The first format stored a name in place of an id."""
-    if key in quest.things:
-        return quest.things[key].the
-    return in_a_sentence(quest.hazards[key].name if key in quest.hazards else key, quest.is_english)
+    """Return the name of a thing or of a hazard, as it stands in a sentence."""
+    return quest.things[key].the if key in quest.things else in_a_sentence(quest.hazards[key].name, quest.is_english)
 
 
 def _round_lines(quest: Quest, fought: Fought, name: str) -> list[str]:
-    monster, weapon, foe = (
-        quest.things.get(fought.foe),
-        quest.things.get(fought.dealt.attack),
-        _named(quest, fought.foe),
-    )
-    dealt = replace(fought.dealt, attack=weapon.the) if weapon else fought.dealt
-    taken = (
-        replace(fought.taken, attack=monster.special) if monster and fought.taken.attack == SPECIAL else fought.taken
-    )
-    return [tell_blow(name, foe, dealt), capitalized(tell_blow(foe, name, taken))]
+    monster, dealt, taken = quest.things[fought.foe], fought.dealt, fought.taken
+    if dealt.attack:
+        dealt = replace(dealt, attack=quest.things[dealt.attack].the)
+    if taken.attack == SPECIAL:
+        taken = replace(taken, attack=monster.special)
+    return [tell_blow(name, monster.the, dealt), capitalized(tell_blow(monster.the, name, taken))]
 
 
-def _deed_lines(quest: Quest, deed: Deed, name: str, told: Told) -> list[str]:
-    text, changes = told(deed.text), _changes(quest, deed)
-    match deed.verb:
+def _effect_lines(quest: Quest, effect: Effect, name: str, told: Told) -> list[str]:
+    text, changes = told(effect.text), _changes(quest, effect)
+    match effect.verb:
         case Verb.TAKE:
-            thing = quest.things[deed.subject]
-            gets = N_("{name} buys {thing}.") if deed.has_price else N_("{name} takes {thing}.")
+            thing = quest.things[effect.subject]
+            gets = N_("{name} buys {thing}.") if effect.has_price else N_("{name} takes {thing}.")
             lines, changes = [sentences(_(gets, name=name, thing=thing.the), told(thing.text))], ""
         case Verb.UNLOCK:
-            spent, way = listed(quest.things[item].the for item in deed.removes), Direction(deed.target).adverb
+            spent, way = listed(quest.things[item].the for item in effect.removes), Direction(effect.target).adverb
             opened = N_("{name} gives up {things}, and the way {direction} is open for good.")
             lines, changes = [_(opened, name=name, things=spent, direction=way)], ""
         case Verb.SAY:
-            lines = [_("{name}: “{words}”", name=name, words=deed.target.replace("{name}", name)), text]
+            lines = [_("{name}: “{words}”", name=name, words=effect.target.replace("{name}", name)), text]
         case Verb.ANSWER:
             lines = [text or _("That is right.")]
         case Verb.FAIL:
             lines = [text or _("There are no tries left.")]
         case Verb.FIGHT:
-            lines = [text or capitalized(_("{monster} is beaten.", monster=quest.things[deed.subject].the))]
+            lines = [text or capitalized(_("{monster} is beaten.", monster=quest.things[effect.subject].the))]
         case _:
-            used = _named(quest, deed.subject)
+            used = _named(quest, effect.subject)
             lines = [text if text or changes else _("{name} uses {thing}.", name=name, thing=used)]
-    return [*lines, sentences(changes, _points(deed.points))]
+    return [*lines, sentences(changes, _points(effect.points))]
 
 
-def _changes(quest: Quest, deed: Deed) -> str:
+def _changes(quest: Quest, effect: Effect) -> str:
     def items(facts: tuple[str, ...]) -> str:
         things = (quest.things[fact] for fact in facts if fact in quest.things)
         return listed(thing.name for thing in things if thing.kind is Kind.ITEM)
 
-    lost, gained = items(deed.removes), items(deed.adds)
+    lost, gained = items(effect.removes), items(effect.adds)
     return sentences(lost and _("Gone: {things}.", things=lost), gained and _("Gained: {things}.", things=gained))
 
 

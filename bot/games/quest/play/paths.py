@@ -1,4 +1,4 @@
-"""The shortest walks from a room, by whichever exits the caller allows."""
+"""Finds the shortest walks from a room, by whichever exits the caller allows."""
 
 from collections.abc import Callable, Mapping
 

@@ -1,4 +1,4 @@
-"""The habits of Infocom's readers: several commands in a line, `it`, split verbs, and a slip in a verb."""
+"""Handles what players of parser games are used to: several commands in a line, `it`, split verbs and typos."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _SPOKEN = ("answer", "say")  # their words may hold any mark
 
 
 def split_chain(view: View, line: str) -> tuple[str, str]:
-    """The first command and the rest. A line breaks only before something that can start a command."""
+    """Return a line's first command and the rest. A line breaks only before something that can start a command."""
     verb, _space, words = line.partition(" ")
     spoken = VERBS.get(verb.casefold()) in _SPOKEN
     for found in _BREAK.finditer(line):
@@ -51,7 +51,7 @@ def _starts_command(view: View, text: str, after: str) -> bool:
 
 
 def with_verb_joined(action: Action) -> Action:
-    """`pick the lamp up` and `pick up the lamp` as one verb and its words."""
+    """Return `pick the lamp up` or `pick up the lamp` as one verb and its words."""
     words = action.words.split()
     for at in (0, -1) if words else ():
         if verb := PHRASAL_VERBS.get((action.verb, words[at].casefold())):

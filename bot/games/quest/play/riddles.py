@@ -1,4 +1,4 @@
-"""Answering the riddle that is being asked.
+"""Answers the riddle that is being asked.
 
 A line that would count if it were right must count when it is wrong, or guesses would be free. So where a wrong answer
 costs something, what reads as a command is never an answer, and all else is one.
@@ -17,7 +17,7 @@ HOW_TO_ANSWER = N_("To answer, type: answer WORDS")
 
 
 def answer(view: View, words: str) -> Meaning:
-    index, riddle = view.open_deed(Verb.ANSWER), view.riddle
+    index, riddle = view.open_effect(Verb.ANSWER), view.riddle
     if index is None or riddle is None:
         raise Refused(sentences(_("Nothing here is waiting for an answer."), ways_out(view.exits)))
     if riddle.choices:
@@ -33,7 +33,7 @@ def answer(view: View, words: str) -> Meaning:
 
 
 def outranks_commands(view: View, line: str) -> bool:
-    """Whether a line is an answer even if it reads as a command, such as `fire` or `north`."""
+    """Return whether a line is an answer even though it reads as a command, such as `fire` or `north`."""
     riddle = view.riddle
     if riddle is None or not riddle.is_costly:
         return riddle is not None and is_right(riddle, line)
@@ -41,7 +41,7 @@ def outranks_commands(view: View, line: str) -> bool:
 
 
 def is_plain_answer(view: View, line: str) -> bool:
-    """Whether a line that is no command is an answer before it is a topic or a thing."""
+    """Return whether a line that is no command should be read as an answer, and not as a topic or a thing."""
     riddle, is_number = view.riddle, line.removeprefix("#").isdecimal()
     if riddle is None or not riddle.choices:
         return outranks_commands(view, line) or (riddle is not None and riddle.is_costly and is_number)
@@ -49,7 +49,7 @@ def is_plain_answer(view: View, line: str) -> bool:
 
 
 def guess(view: View, line: str) -> Meaning:
-    """For a line that can be nothing else."""
+    """Take a line that can mean nothing else as an answer, unless the riddle has choices and it is none of them."""
     if view.riddle and view.riddle.choices and not is_plain_answer(view, line):
         neither = _("“{words}” is neither a command nor one of the choices.", words=shortened(line))
         raise Refused(sentences(neither, _(HOW_TO_ANSWER)))
@@ -57,7 +57,7 @@ def guess(view: View, line: str) -> Meaning:
 
 
 def _chosen(view: View, words: str) -> list[str]:
-    """A choice by its text before its number, since the choices may be numbers themselves."""
+    """Return the choices that the words fit. Text is tried before numbers, since the choices may be numbers too."""
     choices = view.open_choices
     is_exact = view.riddle is not None and view.riddle.exact
     by_number = (

@@ -1,4 +1,4 @@
-"""What each move does. Whether the player meant it, and may do it, is decided in `commands`."""
+"""Plays each kind of move. `commands` decides whether the player meant it and may do it."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ def begin(world: QuestWorld, dice: Dice) -> QuestStep:
 
 
 def _counts(quest: Quest, before: Facts, after: Facts) -> list[saw.Counts]:
-    """A turn is told from its events alone, so they hold each value that the telling may need."""
+    """Return an event with the counters that the turn's narration may need, since it is told from events alone."""
     values, changes = {}, {}
     for key, counter in quest.counters.items():
         if counter.name and before is not after and (change := counter.value(after) - counter.value(before)):
@@ -36,7 +36,7 @@ def _counts(quest: Quest, before: Facts, after: Facts) -> list[saw.Counts]:
 
 
 def landing(quest: Quest, room: int, facts: Facts) -> tuple[int, list[str], bool]:
-    """Where entering a room leaves the player, the hazards that strike on the way, and whether they survive."""
+    """Return where entering a room leaves the player, the hazards that strike on the way, and whether they survive."""
     active = [name for name in quest.hazards_in.get(room, ()) if quest.hazards[name].when.holds(facts)]
     if not active:
         return room, [], True
@@ -53,17 +53,17 @@ def outcome_at(quest: Quest, room: int, facts: Facts) -> int | None:
 
 
 def best_attack(quest: Quest, facts: Facts) -> Attack:
-    """The player always strikes with the best weapon that they carry."""
+    """Return the attack of the best weapon that the player carries."""
     arms = [Attack(*quest.damage)]
     arms += [Attack(*it.damage, it.id) for it in quest.weapons if it.damage and it.id in facts]
     return max(arms, key=lambda attack: attack.low + attack.high)
 
 
 def is_wasted(quest: Quest, state: Adventure, index: int) -> bool:
-    """Whether a deed is only a supply, of something that is full."""
-    deed = quest.deeds[index]
-    full = (not deed.heals or state.hp == quest.hp) and (not deed.oil or state.oil == FULL_LAMP)
-    return full and deed.verb is Verb.USE and not deed.text and bool(deed.heals or deed.oil)
+    """Return whether an effect would only refill health or oil that is already full."""
+    effect = quest.effects[index]
+    full = (not effect.heals or state.hp == quest.hp) and (not effect.oil or state.oil == FULL_LAMP)
+    return full and effect.verb is Verb.USE and not effect.text and bool(effect.heals or effect.oil)
 
 
 def entity(monster: Thing) -> Entity:
@@ -73,7 +73,7 @@ def entity(monster: Thing) -> Entity:
 
 
 class TurnBuilder:
-    """One turn, as it is built: each method advances `state`, and notes in `events` what the player saw."""
+    """Builds one turn. Each method advances `state`, and notes in `events` what the player saw."""
 
     def __init__(self, world: QuestWorld, state: Adventure) -> None:
         self.world, self.quest = world, world.quest
@@ -108,31 +108,31 @@ class TurnBuilder:
         self._check_ending()
 
     def do(self, index: int) -> QuestStep:
-        deed, state = self.quest.deeds[index], self.state
-        self.state = replace(state, facts=self.quest.after(deed, state.facts), score=state.score + deed.points)
-        self._show(*deed.adds, deed.target if deed.verb is Verb.USE else "", deed.subject)
+        effect, state = self.quest.effects[index], self.state
+        self.state = replace(state, facts=self.quest.after(effect, state.facts), score=state.score + effect.points)
+        self._show(*effect.adds, effect.target if effect.verb is Verb.USE else "", effect.subject)
         self.events.append(saw.Did(index))
-        if any(thing.hp and thing.id in deed.adds for thing in self.quest.things_in.get(state.room, ())):
+        if any(thing.hp and thing.id in effect.adds for thing in self.quest.things_in.get(state.room, ())):
             self.state = replace(self.state, wounds=0)
-        if deed.heals:
-            self.state = replace(self.state, hp=min(self.quest.hp, state.hp + deed.heals))
+        if effect.heals:
+            self.state = replace(self.state, hp=min(self.quest.hp, state.hp + effect.heals))
             self.events.append(saw.Healed(self.state.hp))
-        if deed.oil:
-            self.state = replace(self.state, oil=min(FULL_LAMP, state.oil + deed.oil))
+        if effect.oil:
+            self.state = replace(self.state, oil=min(FULL_LAMP, state.oil + effect.oil))
             self.events.append(saw.Refilled(self.state.oil))
-        if deed.goes is not None:
-            self._arrive(deed.goes)
-        self._check_ending(deed.ends)
+        if effect.goes is not None:
+            self._arrive(effect.goes)
+        self._check_ending(effect.ends)
         return self.step
 
     def do_each(self, indices: Sequence[int]) -> None:
-        """Each that the ones before it have left open."""
+        """Do each of these effects that is still open after the ones before it."""
         for index in indices:
-            if self.state.ending is None and self.quest.deeds[index].when.holds(self.state.facts):
+            if self.state.ending is None and self.quest.effects[index].when.holds(self.state.facts):
                 self.do(index)
 
     def fight(self, index: int, to_the_end: bool) -> QuestStep:
-        foe = entity(self.quest.things[self.quest.deeds[index].subject])
+        foe = entity(self.quest.things[self.quest.effects[index].subject])
         attack = best_attack(self.quest, self.state.facts)
         while True:
             fought, dice = fight_round(attack, self.state.hp, foe, foe.hp - self.state.wounds, self.state.dice)
@@ -150,11 +150,11 @@ class TurnBuilder:
         self.events.append(saw.Examined(thing))
 
     def answer(self, index: int, given: str) -> None:
-        self.events.append(saw.Answered(self.quest.deeds[index].subject, shortened(given, MAX_GIVEN)))
+        self.events.append(saw.Answered(self.quest.effects[index].subject, shortened(given, MAX_GIVEN)))
         self.do(index)
 
     def answer_wrongly(self, name: str, given: str, failure: int | None) -> None:
-        """`failure` is the deed that closes the riddle, if it has a limit on tries."""
+        """Count a wrong answer. `failure` is the effect that closes the riddle, if it has a limit on tries."""
         riddle, tried = self.quest.riddles[name], dict(self.state.tried)
         used = tried.pop(name, 0) + 1
         left = max(0, riddle.tries - used)

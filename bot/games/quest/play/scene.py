@@ -1,4 +1,4 @@
-"""The room as a card: its text, its figures and its controls."""
+"""Builds a room's scene: its text, its figures and its controls."""
 
 from msgspec.structs import replace
 
@@ -48,7 +48,7 @@ def scene(view: View, name: str) -> Scene:
 
 
 def figures(view: View) -> list[Field]:
-    """Only those that this quest has a use for."""
+    """Return the fields for health, oil, score and counters, as far as this quest uses them."""
     quest, state = view.quest, view.state
     shown = (
         (quest.has_fights, meter(_("HP"), state.hp, quest.hp)),
@@ -60,7 +60,7 @@ def figures(view: View) -> list[Field]:
 
 
 def _illustrations(view: View) -> list[Illustration]:
-    """What the last turn was about takes the place of the room and those in it."""
+    """Return the pictures to show. One of the thing that the last turn was about replaces those of the room."""
     asked = view.riddle.picture if view.riddle else None
     if view.state.shown:
         wanted = [view.quest.things[view.state.shown].picture, asked]
@@ -88,7 +88,7 @@ def _contents(view: View) -> list[Field]:
         left = view.foe.hp - view.state.wounds
         health = _("{foe}, {hp} HP", foe=view.foe.name, hp=left)
         fields.append(Field(_("Monster"), health, level=left, gauge=view.foe.hp))
-    wares = {deed.subject: deed for deed in view.nearby_deeds.values() if deed.verb is Verb.TAKE}
+    wares = {effect.subject: effect for effect in view.nearby_effects.values() if effect.verb is Verb.TAKE}
     things = (thing for thing in view.present if thing.kind is not Kind.MONSTER)
     if names := [controls.priced(view, thing.name, wares.get(thing.id)) for thing in things]:
         fields.append(Field(_("Here"), with_commas(map(isolated, names)), wide=True))
@@ -97,26 +97,31 @@ def _contents(view: View) -> list[Field]:
 
 def _prompts(view: View) -> list[Field]:
     fields = []
-    for deed in view.open_deeds(Verb.ANSWER).values():
-        choices = view.choices(deed.subject)
+    for effect in view.open_effects(Verb.ANSWER).values():
+        choices = view.choices(effect.subject)
         mark = "#" if any(choice[0].isdecimal() for choice in choices) else ""
         lines = [labelled(f"{mark}{at}", choice) for at, choice in enumerate(choices, 1)]
         fields.append(
             Field(pgettext("field", "Answer"), "\n".join(lines) or _("Press Answer, or type: answer WORDS"), wide=True)
         )
-        if left := view.tries_left(deed.subject):
+        if left := view.tries_left(effect.subject):
             fields.append(Field(_("Tries left"), str(left)))
-    topics = (controls.priced(view, deed.target, deed) for deed in view.open_deeds(Verb.SAY).values())
+    topics = (controls.priced(view, effect.target, effect) for effect in view.open_effects(Verb.SAY).values())
     # While a riddle is open, a bare number answers it.
     if said := [labelled(_("say {words}", words=at) if fields else str(at), it) for at, it in enumerate(topics, 1)]:
         fields.append(Field(_("Say"), "\n".join(said), wide=True))
-    if dear := [controls.priced(view, deed.target, deed) for deed in view.too_dear(Verb.SAY).values()]:
-        fields.append(Field(_("Cannot afford"), "\n".join(dear), wide=True))
+    if unaffordable := [
+        controls.priced(view, effect.target, effect) for effect in view.unaffordable(Verb.SAY).values()
+    ]:
+        fields.append(Field(_("Cannot afford"), "\n".join(unaffordable), wide=True))
     return fields
 
 
 def _rows(view: View) -> tuple[Row, ...]:
-    """A locked exit's button stays live, because pressing it is how the player learns what it wants."""
+    """Return the scene's controls.
+
+    A locked exit's button stays enabled, since pressing it tells what the lock needs.
+    """
     walking = pad(view.world, () if view.state.wounds else view.exits)
     attack = [replace(controls.ATTACK, enabled=view.foe is not None)] if view.quest.has_fights else []
     answer = replace(controls.ANSWER, enabled=view.riddle is not None and not view.riddle.choices)

@@ -1,4 +1,4 @@
-"""Commands that only pass the time: waiting, the senses, and a look at oneself."""
+"""Answers the commands that change nothing: waiting, the senses, and a look at oneself."""
 
 from bot.engine import N_, _, ngettext
 from bot.games.quest.play import things
@@ -28,7 +28,7 @@ def wait(view: View, words: str) -> Meaning:
 
 
 def examine(view: View, words: str) -> Meaning:
-    """A thing, or else oneself or the room."""
+    """Examine a thing, or else oneself or the room."""
     wanted = words.casefold().removeprefix("the ")
     if wanted not in (*_ONESELF, *_THE_ROOM) or is_whole_name(words, view.examinable):
         return things.examine(view, words)

@@ -1,8 +1,8 @@
-"""A quest in progress, and what can happen in one."""
+"""Defines the state of a quest in progress, and its events."""
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bot.engine import Dice, Direction, Event, RoomSet
 from bot.games.mechanics.combat import Fought
@@ -10,13 +10,12 @@ from bot.games.quest.conditions import Facts
 
 
 class Finish(Struct, frozen=True, omit_defaults=True):
-    """How a game ended: with one of the quest's outcomes, or in a defeat `by` a monster or a hazard."""
+    """Says how a game ended: with one of the quest's outcomes, or in a defeat `by` a monster or a hazard."""
 
     won: bool
     outcome: int | None = None
     defeat: Literal["felled", "missed", "met"] | None = None
     by: str = ""
-    cause: str = ""  # all that the first format stored
 
 
 class Adventure(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -50,7 +49,7 @@ class Travelled(Event, frozen=True):
 
 
 class Did(Event, frozen=True):
-    deed: int
+    effect: int = field(name="deed")  # an index into `Quest.effects`, under the name that stored turns have
 
 
 class Healed(Event, frozen=True):
@@ -73,7 +72,7 @@ class Answered(Event, frozen=True):
 class AnsweredWrongly(Event, frozen=True):
     riddle: str
     lost: int = 0
-    given: str = ""  # which the first format did not store
+    given: str = ""
     tries_left: int = 0
 
 
@@ -82,7 +81,7 @@ class Examined(Event, frozen=True):
 
 
 class Counts(Event, frozen=True):
-    """After a turn: the counters that a text or the card shows, and by how much those on the card changed."""
+    """Records the counters that a text or the card shows after a turn, and how much those on the card changed."""
 
     values: dict[str, int]
     changes: dict[str, int]

@@ -1,11 +1,11 @@
-"""The commands that handle things: take, examine, use and inventory."""
+"""Reads the commands that handle things: take, examine, use and inventory."""
 
 import re
 from collections.abc import Sequence
 from itertools import chain
 
 from bot.engine import N_, Direction, Refused, _, listed, ngettext, number, sentences, shortened
-from bot.games.quest.definition import Deed, Kind, Thing, Verb
+from bot.games.quest.definition import Effect, Kind, Thing, Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.controls import MAX_NAMED, Response, which
 from bot.games.quest.play.intents import Do, Look, Meaning, TakeAll
@@ -47,8 +47,8 @@ def require_no_foe(view: View) -> None:
         raise Refused(_("Not while {monster} is here. Deal with that first.", monster=view.foe.the))
 
 
-def cannot_afford(view: View, deed: Deed) -> Response:
-    key, price = next((key, -amount) for key, amount in deed.amounts if view.counts[key] < -amount)
+def cannot_afford(view: View, effect: Effect) -> Response:
+    key, price = next((key, -amount) for key, amount in effect.amounts if view.counts[key] < -amount)
     short = N_("You cannot afford that. {counter}: it takes {price}, and you have {value}.")
     name, value = view.quest.counters[key].name, number(view.counts[key])
     return Response((_(short, counter=name, price=number(price), value=value),), stops=True)
@@ -66,19 +66,21 @@ def inventory(view: View, words: str) -> Response:
 
 
 def take(view: View, words: str) -> Meaning:
-    deeds = {deed.subject: index for index, deed in view.open_deeds(Verb.TAKE).items()}
-    loose = [view.quest.things[name] for name in deeds]
+    effects = {effect.subject: index for index, effect in view.open_effects(Verb.TAKE).items()}
+    loose = [view.quest.things[name] for name in effects]
     found = things_called(words, loose) if words else loose
     if words.casefold() in ("all", "everything") and loose and not any(it.handle == words for it in loose):
-        free = tuple(index for index in deeds.values() if not view.quest.deeds[index].has_price)  # nothing is bought
+        free = tuple(
+            index for index in effects.values() if not view.quest.effects[index].has_price
+        )  # nothing is bought
         return TakeAll(free) if len(free) > 1 else Do(*free) if free else which([controls.take(it) for it in loose])
-    for deed in view.too_dear(Verb.TAKE).values():
-        if [it.id for it in things_called(words, view.present)] == [deed.subject]:
-            return cannot_afford(view, deed)
+    for effect in view.unaffordable(Verb.TAKE).values():
+        if [it.id for it in things_called(words, view.present)] == [effect.subject]:
+            return cannot_afford(view, effect)
     # With the pole in hand, `take pole` is no slip for a pile that lies here.
     is_held = is_whole_name(words, view.carried) and not is_whole_name(words, view.present)
     if found and not is_held:
-        return Do(deeds[found[0].id]) if len(found) == 1 else which([controls.take(it) for it in found])
+        return Do(effects[found[0].id]) if len(found) == 1 else which([controls.take(it) for it in found])
     stuck = things_called(words, view.present)
     if (is_held or not stuck) and (held := things_called(words, view.carried)):
         raise Refused(_("You already have {thing}.", thing=held[0].the))
@@ -103,14 +105,14 @@ def examine(view: View, words: str) -> Meaning:
     thing = found[0]
     if thing.kind is Kind.SCENERY:
         return Response(description(thing, view.line))
-    if (deed := view.open_deed(Verb.EXAMINE, thing.id)) is not None:
-        return Do(deed)
-    untold = (deed for deed in view.nearby_deeds.values() if deed.mark not in view.state.facts)
-    if view.foe and any(deed.verb is Verb.EXAMINE and deed.subject == thing.id for deed in untold):
+    if (effect := view.open_effect(Verb.EXAMINE, thing.id)) is not None:
+        return Do(effect)
+    untold = (effect for effect in view.nearby_effects.values() if effect.mark not in view.state.facts)
+    if view.foe and any(effect.verb is Verb.EXAMINE and effect.subject == thing.id for effect in untold):
         return Response((_("There is no time for a close look while {monster} is here.", monster=view.foe.the),))
-    for dear in view.too_dear(Verb.EXAMINE).values():
-        if dear.subject == thing.id:
-            return cannot_afford(view, dear)
+    for unaffordable in view.unaffordable(Verb.EXAMINE).values():
+        if unaffordable.subject == thing.id:
+            return cannot_afford(view, unaffordable)
     return (
         Look(thing.id)
         if thing.picture and view.lit and view.state.shown != thing.id
@@ -119,7 +121,7 @@ def examine(view: View, words: str) -> Meaning:
 
 
 def _to_examine(view: View, words: str) -> list[Thing]:
-    """A thing before scenery, unless only the scenery has the words as its whole name."""
+    """Return what the words name. A thing comes before scenery, unless they are the whole name of the scenery."""
     named = words.partition(" ")[2] if words.casefold().startswith(("at ", "in ", "under ")) else words
     things, scenery = things_called(words, view.within_reach), things_called(words, view.scenery)
     exactly = any(it.handle.casefold() == words.casefold() for it in things)
@@ -144,7 +146,7 @@ def use(view: View, words: str) -> Meaning:
 
 
 def _readings(view: View, words: str) -> list[tuple[str, str]]:
-    """The ways to read the words as two things, likeliest first. A name may itself hold “on” or “with”."""
+    """Return the ways to read the words as two things, the likeliest first. A name may itself hold “on” or “with”."""
     things = view.within_reach
     handles = {*(thing.handle.casefold() for thing in things), *Direction}
 
@@ -154,7 +156,7 @@ def _readings(view: View, words: str) -> list[tuple[str, str]]:
     def likelihood(split: tuple[str, str]) -> tuple[bool, int, int, bool]:
         ones, others = ({thing.id for thing in things_called(part, things)} for part in split)
         known = bool(ones) + bool(others - ones or Direction.parse(split[1]))
-        works = any(it.subject in ones and it.target in others for it in view.open_deeds(Verb.USE).values())
+        works = any(it.subject in ones and it.target in others for it in view.open_effects(Verb.USE).values())
         return is_exact(split), known, sum(is_whole_name(part, things) for part in split), works
 
     readings = splits(words)
@@ -164,14 +166,14 @@ def _readings(view: View, words: str) -> list[tuple[str, str]]:
 
 
 def apply(view: View, words: str) -> Meaning:
-    """`fit lens` and `pay clerk` name one of two things. If only one pair can be meant, that is the one."""
+    """Read a command that names one of two things, such as `fit lens`. If only one pair can be meant, use that pair."""
     named = [] if _readings(view, words) else things_called(words, view.within_reach)
     parts = words.split()
     for at in () if named or splits(words) else range(1, len(parts)):  # `give the clerk a coin`
         whom, what = " ".join(parts[:at]), " ".join(parts[at:])
         if things_called(whom, view.present) and things_called(what, view.carried):
             return use(view, f"{what} on {whom}")
-    if not any(view.open_deed(Verb.USE, thing.id, "") is not None for thing in named):
+    if not any(view.open_effect(Verb.USE, thing.id, "") is not None for thing in named):
         pairs = [pair for pair in _pairs_that_work(view) if pair[0] in named or pair[1] in named]
         if len(pairs) == 1:
             return _use_together(view, *pairs[0])
@@ -179,20 +181,20 @@ def apply(view: View, words: str) -> Meaning:
 
 
 def ids_named(view: View, words: str) -> set[str]:
-    """The ids of the things at hand that the words name."""
+    """Return the ids of the things within reach that the words name."""
     parts = (words, _PARTICLE.sub("", words), *chain(*splits(words)))
     return {it.id for part in parts for it in things_called(part, view.within_reach)}
 
 
 def by_own_verb(verb: str, view: View, words: str) -> Meaning:
-    """A verb of the author's own names its use, whichever of the things is named with it."""
+    """Read a command with a verb that the author gave to a use. Either thing of that use may be named."""
     named = ids_named(view, words)
     uses = [
-        deed
-        for deed in view.nearby_deeds.values()
-        if verb in deed.verbs and (named and named <= {deed.subject, deed.target})
+        effect
+        for effect in view.nearby_effects.values()
+        if verb in effect.verbs and (named and named <= {effect.subject, effect.target})
     ]
-    ready = [deed for deed in uses if deed.when.holds(view.state.facts)]
+    ready = [effect for effect in uses if effect.when.holds(view.state.facts)]
     things = view.quest.things
     if len(ready) == 1 and (reply := _attempt(view, things[ready[0].subject], things.get(ready[0].target))):
         return reply
@@ -202,13 +204,15 @@ def by_own_verb(verb: str, view: View, words: str) -> Meaning:
 
 
 def _pairs_that_work(view: View) -> list[tuple[Thing, Thing]]:
-    """Only with what stands in the room: which of the things carried go together is for the player to see."""
+    """Return the pairs that work with something in the room. Pairs of carried things are the player's to find."""
     things, pairs = view.quest.things, {}
-    for deed in view.open_deeds(Verb.USE).values():
-        if deed.room is not None and (other := deed.target or (view.quest.lamp if deed.oil else "")):
-            pairs[deed.subject, other] = things[deed.subject], things[other]
-    for deed in view.open_deeds(Verb.SAY).values():
-        pairs |= {(it.id, deed.subject): (it, things[deed.subject]) for it in view.carried if it.id in deed.when.needs}
+    for effect in view.open_effects(Verb.USE).values():
+        if effect.room is not None and (other := effect.target or (view.quest.lamp if effect.oil else "")):
+            pairs[effect.subject, other] = things[effect.subject], things[other]
+    for effect in view.open_effects(Verb.SAY).values():
+        pairs |= {
+            (it.id, effect.subject): (it, things[effect.subject]) for it in view.carried if it.id in effect.when.needs
+        }
     return list(pairs.values())
 
 
@@ -219,7 +223,8 @@ def _use_alone(view: View, thing: Thing) -> Meaning:
     if thing.kind is Kind.CHARACTER or thing.kind is Kind.MONSTER:
         return examine(view, thing.handle)
     if any(
-        thing.id in deed.when.needs and thing.id != view.quest.lamp for deed in view.open_deeds(Verb.SHOOT).values()
+        thing.id in effect.when.needs and thing.id != view.quest.lamp
+        for effect in view.open_effects(Verb.SHOOT).values()
     ):
         return ask_where_to_shoot(view)
     lamp = _("The lamp lights itself in the dark, for as long as it has oil.") if thing.id == view.quest.lamp else ""
@@ -227,13 +232,13 @@ def _use_alone(view: View, thing: Thing) -> Meaning:
     said = _too_soon(view, thing, None) or sentences(lamp, weapon)
     said = said or _("By itself, {thing} does nothing here.", thing=thing.the)
     others = controls.targets(view, thing)
-    done = any(deed.mark in view.state.facts for deed in _uses(view, thing, None))
+    done = any(effect.mark in view.state.facts for effect in _uses(view, thing, None))
     asking = _("Use it on what?") if others and not done else ""
     return Response((sentences(said, asking),), [controls.use(thing, other) for other in others])
 
 
 def _use_pair(view: View, first: str, second: str) -> Meaning | None:
-    """Either order is understood, since people both `use key on box` and `open box with key`."""
+    """Use two things together in either order, since people type both `use key on box` and `open box with key`."""
     ones, others = (things_called(words, view.within_reach) for words in (first, second))
     direction = None if any(other.handle == second for other in others) else Direction.parse(second)
     if direction or not ones or not others:  # a door is no thing, but its key is
@@ -244,7 +249,7 @@ def _use_pair(view: View, first: str, second: str) -> Meaning | None:
             return which([controls.use(thing) for thing in known])
         return _open_way(view, known[0], direction) or _no_use(view, known[0], unknown) if known else None
     pairs = [(one, other) for one in ones[:MAX_NAMED] for other in others[:MAX_NAMED] if one is not other]
-    fitting = [(one, other) for one, other in pairs if view.open_deed(Verb.USE, one.id, other.id) is not None]
+    fitting = [(one, other) for one, other in pairs if view.open_effect(Verb.USE, one.id, other.id) is not None]
     pairs = fitting or pairs
     if len(pairs) > 1:
         return which([controls.use(one, other) for one, other in pairs])
@@ -265,21 +270,23 @@ def _use_together(view: View, one: Thing, other: Thing) -> Meaning:
 
 
 def _attempt(view: View, thing: Thing, target: Thing | None) -> Meaning | None:
-    index = view.open_deed(Verb.USE, thing.id, target.id if target else "")
+    index = view.open_effect(Verb.USE, thing.id, target.id if target else "")
     if index is None and target:  # `use barrel on lamp` is a natural way to say `use barrel`
-        plain = view.open_deeds(Verb.USE, thing.id) if target.id == view.quest.lamp else {}
-        index = next((index for index, deed in plain.items() if deed.oil and not deed.target), None)
+        plain = view.open_effects(Verb.USE, thing.id) if target.id == view.quest.lamp else {}
+        index = next((index for index, effect in plain.items() if effect.oil and not effect.target), None)
     if index is None:
         return None
     if is_wasted(view.quest, view.state, index):
-        heals = view.quest.deeds[index].heals
+        heals = view.quest.effects[index].heals
         return Response((_("You are unhurt: save it for later.") if heals else _("The lamp is already full."),))
     return Do(index)
 
 
 def _hand_over(view: View, item: Thing, character: Thing) -> Meaning | None:
-    """Giving or showing someone an item is saying the one thing that needs it."""
-    fitting = [index for index, deed in view.open_deeds(Verb.SAY, character.id).items() if item.id in deed.when.needs]
+    """Give or show an item to a character, by saying the one thing that needs it."""
+    fitting = [
+        index for index, effect in view.open_effects(Verb.SAY, character.id).items() if item.id in effect.when.needs
+    ]
     if len(fitting) > 1:
         return which([controls.topics(view)[index] for index in fitting], _("What do you say?"))
     return Do(fitting[0]) if fitting else None
@@ -287,12 +294,12 @@ def _hand_over(view: View, item: Thing, character: Thing) -> Meaning | None:
 
 def _open_way(view: View, key: Thing, direction: Direction | None) -> Meaning | None:
     locks = {
-        index: deed
-        for index, deed in view.open_deeds(Verb.UNLOCK).items()
-        if key.id in deed.when.needs and direction in (None, deed.target)
+        index: effect
+        for index, effect in view.open_effects(Verb.UNLOCK).items()
+        if key.id in effect.when.needs and direction in (None, effect.target)
     }
     if len(locks) > 1:
-        return which([controls.unlock(key, deed.target) for deed in locks.values()], _("Which way?"))
+        return which([controls.unlock(key, effect.target) for effect in locks.values()], _("Which way?"))
     if locks:
         return Do(next(iter(locks)))
     for way in view.exits:
@@ -315,23 +322,23 @@ def _require_carried(view: View, thing: Thing) -> None:
         raise Refused(_("Take {thing} first.", thing=thing.the))
 
 
-def _uses(view: View, thing: Thing, target: Thing | None) -> list[Deed]:
-    """Those that the author wrote for these things, whether or not they can be done now."""
+def _uses(view: View, thing: Thing, target: Thing | None) -> list[Effect]:
+    """Return the uses that the author wrote for these things, whether or not they can be done now."""
     wanted = Verb.USE, thing.id, target.id if target else ""
-    return [deed for deed in view.nearby_deeds.values() if (deed.verb, deed.subject, deed.target) == wanted]
+    return [effect for effect in view.nearby_effects.values() if (effect.verb, effect.subject, effect.target) == wanted]
 
 
 def _too_soon(view: View, thing: Thing, target: Thing | None) -> str:
-    """Why a use that the author wrote does not work just now, if there is anything to say."""
-    for deed in _uses(view, thing, target):
-        if deed.mark in view.state.facts:
+    """Return why a use that the author wrote does not work just now, or an empty string."""
+    for effect in _uses(view, thing, target):
+        if effect.mark in view.state.facts:
             return _("You have done that already.")
-        if deed.room is not None and view.foe and view.foe is not target:
+        if effect.room is not None and view.foe and view.foe is not target:
             return _("Not while {monster} is here.", monster=view.foe.the)
-        if deed.oil and not view.has_lamp:
+        if effect.oil and not view.has_lamp:
             return _("You have no lamp to fill.")
-        if deed.otherwise:
-            return view.told(deed.otherwise)
-        if deed in view.too_dear(Verb.USE).values():
-            return cannot_afford(view, deed).lines[0]
+        if effect.otherwise:
+            return view.told(effect.otherwise)
+        if effect in view.unaffordable(Verb.USE).values():
+            return cannot_afford(view, effect).lines[0]
     return ""

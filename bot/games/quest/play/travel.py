@@ -1,4 +1,4 @@
-"""Moving: by a direction, or by the name of a place."""
+"""Reads the commands that move the player, by a direction or by the name of a place."""
 
 import re
 
@@ -31,7 +31,7 @@ def move(view: View, words: str) -> Meaning:
 
 
 def way_by(view: View, words: str) -> Direction | None:
-    """The exit that something in the room's prose leads to, as the punt in “A punt serves the islet, west.”"""
+    """Return the exit that a thing in the room's text leads to, like the punt in “A punt serves the islet, west”."""
     told = [way for way, text in view.place.passages.items() if way in view.exits and mentions(text, words)]
     for sentence in re.split(r"(?<=[.!?])\s", view.prose) if len(told) != 1 else ():
         for part in (sentence, *re.split(r"[,;]| and ", sentence)):
@@ -42,7 +42,7 @@ def way_by(view: View, words: str) -> Direction | None:
 
 
 def back(view: View, words: str) -> Meaning:
-    """To the room before this one or, as in `back to the mill`, to any that is known."""
+    """Go to the room before this one or, as in `back to the mill`, to any room that has been visited."""
     if words:
         return travel(view, words.casefold().removeprefix("to "))
     ways = [way for way, room in view.exits.items() if room == view.state.came_from]
@@ -52,7 +52,7 @@ def back(view: View, words: str) -> Meaning:
 
 
 def climb(view: View, words: str) -> Meaning:
-    """A ladder that is only in the room's prose leads up or, failing that, down."""
+    """Climb up, or else down, by a ladder that may be only in the room's text."""
     ways = [way for way in (Direction.UP, Direction.DOWN) if way in view.exits]
     plain = Direction.parse(words.partition(" ")[0])
     if plain in ways and plain is not None:
@@ -102,7 +102,7 @@ def _require_no_fight(view: View) -> None:
 
 
 def _rooms_called(view: View, words: str) -> list[int]:
-    """Among those visited."""
+    """Return the visited rooms that the words name."""
     if words.startswith("#"):
         rooms = view.world.rooms
         by_number = [room for room in numbered(words, range(len(rooms))) if room in view.state.visited]
@@ -111,7 +111,7 @@ def _rooms_called(view: View, words: str) -> list[int]:
 
 
 def _next_door(view: View, words: str) -> Direction | None:
-    """The exit to a room of this name. The prose must speak of it, or guessing names would see through walls."""
+    """Return the exit to a room of this name. The text must mention it, or guessing names would reveal rooms."""
     if not mentions(view.prose, words):
         return None
     ways = [way for way, room in view.exits.items() if mentions(view.world.rooms[room].name, words)]
@@ -119,7 +119,7 @@ def _next_door(view: View, words: str) -> Direction | None:
 
 
 def _sure_ways(view: View, room: int) -> dict[Direction, int]:
-    """The exits that nobody could regret: to a known room, past no hazard or ending, and with a way back."""
+    """Return the exits that nobody could regret: to a known room, past no hazard or ending, and with a way back."""
     quest, facts = view.quest, view.state.facts
     if outcome_at(quest, room, facts) is not None:
         return {}

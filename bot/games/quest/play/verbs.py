@@ -1,9 +1,9 @@
-"""The verbs that a quest understands, and which of them undo each other."""
+"""Lists the verbs that a quest understands, and which of them undo each other."""
 
 import re
 
 from bot.engine import Direction
-from bot.games.quest.definition import Deed, Verb
+from bot.games.quest.definition import Effect, Verb
 
 _SYNONYMS = {
     "move": "run head enter cross follow leave",
@@ -84,14 +84,14 @@ _OPPOSITES = (
 _PUSH, _PULL = _telling(r"(?:push|press)\w*"), _telling(r"pull\w*")
 
 
-def suits(verb: str, deed: Deed) -> bool:
-    """Whether this verb may do the deed. With none from the author, the first sentence of its text decides.
+def suits(verb: str, effect: Effect) -> bool:
+    """Return whether a verb may bring about an effect. If the author gave no verbs, its text's first sentence decides.
 
     A verb that shuts or stops needs that text to agree. Any other fails only if the text tells of its opposite.
     """
-    if deed.verbs:
-        return verb in (*deed.verbs, "use")
-    told = "unlock" if deed.verb is Verb.UNLOCK else re.split(r"(?<=[.!?])\s", deed.text, maxsplit=1)[0]
+    if effect.verbs:
+        return verb in (*effect.verbs, "use")
+    told = "unlock" if effect.verb is Verb.UNLOCK else re.split(r"(?<=[.!?])\s", effect.text, maxsplit=1)[0]
     for (doing, done), (undoing, undone) in _OPPOSITES:
         if verb in undoing:
             return bool(undone.search(told))

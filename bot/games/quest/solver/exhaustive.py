@@ -1,4 +1,4 @@
-"""Playing every move from every state by the real rules, on every roll in a fight. It suits only a small quest."""
+"""Plays every move from every state by the real rules, on every roll in a fight. It suits only a small quest."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.engine import Action, Dice
 from bot.games.mechanics.oil import FULL_LAMP
 from bot.games.quest.conditions import Facts
-from bot.games.quest.definition import Deed, Quest, QuestWorld, Verb
+from bot.games.quest.definition import Effect, Quest, QuestWorld, Verb
 from bot.games.quest.play.controls import ATTACK, FIGHT
 from bot.games.quest.play.intents import commands_for
 from bot.games.quest.play.rules import QuestStep, TurnBuilder, begin, best_attack, is_wasted, outcome_at
@@ -31,22 +31,22 @@ def equipment(quest: Quest) -> set[str]:
     return {quest.lamp, *(weapon.id for weapon in quest.weapons)}
 
 
-def deeds_that_matter(world: QuestWorld, state: Adventure, wanted: set[str]) -> tuple[Model, dict[int, Deed]]:
-    """Those that bear on an ending, a weapon, the lamp, a supply or a `wanted` fact."""
+def effects_that_matter(world: QuestWorld, state: Adventure, wanted: set[str]) -> tuple[Model, dict[int, Effect]]:
+    """Return the effects that bear on an ending, a weapon, the lamp, a supply or a `wanted` fact."""
     quest = world.quest
-    if outcome_at(quest, state.room, state.facts) is not None:  # it starts on an ending, which any deed brings about
-        supplies = dict(enumerate(quest.deeds))
+    if outcome_at(quest, state.room, state.facts) is not None:  # it starts on an ending, which any effect brings about
+        supplies = dict(enumerate(quest.effects))
     else:
-        supplies = {index: deed for index, deed in enumerate(quest.deeds) if deed.heals or deed.oil}
-    tested = {fact for deed in supplies.values() for fact in deed.when.helped_by + deed.when.hurt_by}
+        supplies = {index: effect for index, effect in enumerate(quest.effects) if effect.heals or effect.oil}
+    tested = {fact for effect in supplies.values() for fact in effect.when.helped_by + effect.when.hurt_by}
     model = Model(world, state.facts, wanted | tested | equipment(quest))
-    return model, {index: quest.deeds[index] for index in (*model.safe_deeds, *model.choices, *supplies)}
+    return model, {index: quest.effects[index] for index in (*model.safe_effects, *model.choices, *supplies)}
 
 
-def open_moves(world: QuestWorld, state: Adventure, deeds: Mapping[int, Deed], budget: Budget) -> list[Transition]:
-    """Each of these deeds that can be done, and each open exit. The cost of playing them is charged here."""
-    nearby = View(world, state).nearby_deeds
-    moves = [Transition(None, index) for index in nearby if index in deeds and deeds[index].when.holds(state.facts)]
+def open_moves(world: QuestWorld, state: Adventure, effects: Mapping[int, Effect], budget: Budget) -> list[Transition]:
+    """Return each of these effects that can be done, and each open exit. Charge the budget for playing them."""
+    nearby = View(world, state).nearby_effects
+    moves = [Transition(None, index) for index in nearby if index in effects and effects[index].when.holds(state.facts)]
     if not state.wounds:
         moves += [Transition(state.room, direction=way) for way in ways_open(world, state.room, state.facts)]
     each = 20 + len(state.facts) * (1 + len(world.quest.counters)) // 2
@@ -57,8 +57,8 @@ def open_moves(world: QuestWorld, state: Adventure, deeds: Mapping[int, Deed], b
 def walk_or_do(world: QuestWorld, state: Adventure, move: Transition) -> QuestStep:
     if move.direction is not None:
         return TurnBuilder(world, state).walk(move.direction)
-    assert move.deed is not None
-    return TurnBuilder(world, state).do(move.deed)
+    assert move.effect is not None
+    return TurnBuilder(world, state).do(move.effect)
 
 
 def chain_to_list(trail: MoveChain) -> list[tuple[Adventure, Transition]]:
@@ -70,11 +70,11 @@ def chain_to_list(trail: MoveChain) -> list[tuple[Adventure, Transition]]:
 
 
 def commands_in(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) -> Iterator[Action]:
-    """The last rounds of a fight become one `fight`, which finishes it on other dice too."""
+    """Yield the commands for some moves. A fight's last rounds become one `fight`, which ends it on any dice."""
     rounds = 0
     for (state, move), later in zip(moves, [*(state for state, _ in moves[1:]), None], strict=True):
         walk = [Action("move", str(move.direction))]
-        commands = walk if move.deed is None else commands_for(View(world, state), move.deed)
+        commands = walk if move.effect is None else commands_for(View(world, state), move.effect)
         if commands == [FIGHT.action] and later is not None and later.wounds:
             rounds += 1
             continue
@@ -84,9 +84,9 @@ def commands_in(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) ->
 
 
 def every_mistake(world: QuestWorld, budget: Budget) -> dict[Transition, Mistake]:
-    """Each move that can leave a living player, not in mid-fight, with no win on any dice. Oil does not run out."""
+    """Return each move that can leave a living player with no win on any dice, supposing that oil lasts."""
     first = begin(world, Dice("")).state
-    model, deeds = deeds_that_matter(world, first, {it.id for it in world.quest.things.values() if it.hp})
+    model, effects = effects_that_matter(world, first, {it.id for it in world.quest.things.values() if it.hp})
     numbers: dict[_Key, int] = {(first.room, model.key(first.facts), first.hp, 0): 0}
     # Each state, the way to it, and the last state on that way which is not in mid-fight.
     found: list[tuple[Adventure, MoveChain, int]] = [(first, None, 0)]
@@ -95,7 +95,7 @@ def every_mistake(world: QuestWorld, budget: Budget) -> dict[Transition, Mistake
     winnable: list[int] = []
     for here, (state, trail, before_fight) in enumerate(found):
         facts = model.key(state.facts)
-        for move in open_moves(world, state, deeds, budget):
+        for move in open_moves(world, state, effects, budget):
             for after in _outcomes(world, state, move, budget):
                 if after.ending:
                     winnable += [here] if after.ending.won else []
@@ -126,12 +126,12 @@ def every_mistake(world: QuestWorld, budget: Budget) -> dict[Transition, Mistake
 
 
 def _outcomes(world: QuestWorld, state: Adventure, move: Transition, budget: Budget) -> list[Adventure]:
-    """Each state that the move can lead to, but for death in a fight, which goes one round at a time."""
+    """Return each state that a move can lead to, except death in a fight. A fight goes one round at a time."""
     quest, state = world.quest, replace(state, oil=FULL_LAMP // 2 if state.oil else 0)
-    if move.deed is None or quest.deeds[move.deed].verb is not Verb.FIGHT:
-        wasted = move.deed is not None and is_wasted(quest, state, move.deed)
+    if move.effect is None or quest.effects[move.effect].verb is not Verb.FIGHT:
+        wasted = move.effect is not None and is_wasted(quest, state, move.effect)
         return [] if wasted else [walk_or_do(world, state, move).state]
-    monster, attack = quest.things[quest.deeds[move.deed].subject], best_attack(quest, state.facts)
+    monster, attack = quest.things[quest.effects[move.effect].subject], best_attack(quest, state.facts)
     blows = {it for low, high in filter(None, (monster.damage, monster.special_damage)) for it in range(low, high + 1)}
     healths = [state.hp - blow for blow in sorted(blows) if blow < state.hp]
     wounds = {min(monster.hp, state.wounds + dealt) for dealt in range(attack.low, attack.high + 1)}

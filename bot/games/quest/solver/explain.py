@@ -1,10 +1,10 @@
-"""Saying why a quest cannot be won, by following what is missing back to its cause."""
+"""Says why a quest cannot be won, by following what is missing back to its cause."""
 
 from collections import defaultdict
 
 from bot.engine import Problem, counted, listed
 from bot.games.quest.conditions import Condition, bound_in
-from bot.games.quest.definition import FUELLED, Deed, Kind, Quest, QuestWorld, Verb
+from bot.games.quest.definition import FUELLED, Effect, Kind, Quest, QuestWorld, Verb
 from bot.games.quest.solver.model import ARMED, Model
 from bot.games.quest.solver.resources import Shortfall
 from bot.games.quest.solver.search import Search
@@ -41,43 +41,47 @@ def fact_name(quest: Quest, fact: str) -> str:
     return "oil in the lamp" if fact == FUELLED else f"the flag “{fact}”"
 
 
-def spent_names(quest: Quest, deed: Deed) -> list[str]:
-    prices = [f"{-amount:,} of “{key}”" for key, amount in deed.amounts if amount < 0]
-    return [*(fact_name(quest, fact) for fact in deed.removes), *prices]
+def spent_names(quest: Quest, effect: Effect) -> list[str]:
+    prices = [f"{-amount:,} of “{key}”" for key, amount in effect.amounts if amount < 0]
+    return [*(fact_name(quest, fact) for fact in effect.removes), *prices]
 
 
 def why_it_ran_out(search: Search) -> tuple[int, str, str]:
-    """A line, a cause and a fix. Ten moves in any order make about as many positions as a thousand values do."""
+    """Return a line, a cause and a fix for a search that ran out of work.
+
+    It blames a counter or the moves, whichever makes more positions. Ten moves in any order make about as many as a
+    thousand values do.
+    """
     quest, counters = search.model.quest, search.model.counters
     lines = defaultdict(list)
     for move in search.widest:
-        deed = None if move.deed is None else quest.deeds[move.deed]
-        if deed is None or deed.verb is not Verb.FAIL:
-            lines[_branch_kind(quest, deed)].append(deed.line if deed else quest.places[move.room or 0].line)
+        effect = None if move.effect is None else quest.effects[move.effect]
+        if effect is None or effect.verb is not Verb.FAIL:
+            lines[_branch_kind(quest, effect)].append(effect.line if effect else quest.places[move.room or 0].line)
     kind = max(lines, key=lambda kind: len(lines[kind]), default="")
     values = {key: counters.values_seen(key) for key in counters.ceilings}
     combined = sum(count.bit_length() - 1 for count in values.values() if count > 1)
     if combined > max(_MANY_BRANCHES, len(search.widest)):
         key = max(values, key=values.__getitem__)
-        changes = [deed for deed in quest.deeds if key in dict(deed.amounts)]
+        changes = [effect for effect in quest.effects if key in dict(effect.amounts)]
         cause = f"The search ran out after trying {counted(values[key], 'value')} of the counter “{key}”"
-        if all(deed.mark for deed in changes):
+        if all(effect.mark for effect in changes):
             return quest.counters[key].line, f"{cause}, which {len(changes):,} moves change.", "Have fewer of them."
         return quest.counters[key].line, f"{cause}.", "Give it a lower “most”, or let fewer of its changes be repeated."
     if len(search.widest) >= _MANY_BRANCHES and len(lines[kind]) > 1:
         cause = f"The search ran out among {len(lines[kind])} {kind}, which can come in any order."
         return min(lines[kind]), cause, _BRANCHES[kind]
-    size = f"{counted(len(quest.places), 'room')} and {counted(len(quest.deeds), 'thing')} to do"
+    size = f"{counted(len(quest.places), 'room')} and {counted(len(quest.effects), 'thing')} to do"
     return 0, f"The search ran out, since the quest is long: {size}.", "Split it in two."
 
 
-def _branch_kind(quest: Quest, deed: Deed | None) -> str:
+def _branch_kind(quest: Quest, effect: Effect | None) -> str:
     questions, spending, counting, exits, other = _BRANCHES
-    if deed is None:
+    if effect is None:
         return exits
-    if deed.verb is Verb.ANSWER and quest.riddles[deed.subject].tries:
+    if effect.verb is Verb.ANSWER and quest.riddles[effect.subject].tries:
         return questions
-    return spending if deed.has_price else counting if deed.amounts else other
+    return spending if effect.has_price else counting if effect.amounts else other
 
 
 def why_unwinnable(world: QuestWorld) -> Problem:
@@ -86,11 +90,11 @@ def why_unwinnable(world: QuestWorld) -> Problem:
     goal = next((outcome for outcome in reversed(quest.outcomes) if outcome.won), None)
     if goal is None:
         return Problem(0, "The quest cannot be won: it has no goal.", "Add [goal], with a room to “reach”.")
-    bound = upper_bound(model, world.start, model.all_facts, model.deeds)
+    bound = upper_bound(model, world.start, model.all_facts, model.effects)
     if bound.wins:
         return _conflict(model, goal.line)
     explanation = _Explanation(model, bound, goal.line)
-    finisher = next((deed for deed in quest.deeds if deed.ends == quest.outcomes.index(goal)), None)
+    finisher = next((effect for effect in quest.effects if effect.ends == quest.outcomes.index(goal)), None)
     if goal.when is not None:
         explanation.follow("The goal", goal.room, goal.when)
     elif finisher is not None:
@@ -119,13 +123,13 @@ def why_supplies_fail(world: QuestWorld, shortfall: Shortfall) -> Problem:
 
 
 def _conflict(model: Model, line: int) -> Problem:
-    """Everything can be reached, but not all in one game."""
-    quest, deeds = model.quest, [model.quest.deeds[index] for index in model.choices]
-    spent = list(dict.fromkeys(fact_name(quest, fact) for deed in deeds for fact in deed.removes))
-    spent += dict.fromkeys(f"“{key}”" for deed in deeds for key, amount in deed.amounts if amount < 0)
+    """Explain a quest in which everything can be reached, but not all in one game."""
+    quest, effects = model.quest, [model.quest.effects[index] for index in model.choices]
+    spent = list(dict.fromkeys(fact_name(quest, fact) for effect in effects for fact in effect.removes))
+    spent += dict.fromkeys(f"“{key}”" for effect in effects for key, amount in effect.amounts if amount < 0)
     if spent:
         cause = f"every order of play uses up something that is needed later: {listed(spent[:_MAX_CHAIN], 'or')}"
-        line = next(deed.line for deed in deeds if deed.has_price)
+        line = next(effect.line for effect in effects if effect.has_price)
         return Problem(line, f"The quest cannot be won: {cause}.", "Add more of it, or have less of it spent.")
     cause = "every order of play shuts off something that is needed later, or ends in defeat"
     return Problem(line, f"The quest cannot be won: {cause}.", "Look for an exit with no way back, or an “unless”.")
@@ -156,7 +160,7 @@ class _Explanation:
 
     def _fact(self, subject: str, fact: str) -> None:
         quest = self._model.quest
-        source = next((deed for deed in self._model.deeds.values() if fact in deed.adds), None)
+        source = next((effect for effect in self._model.effects.values() if fact in effect.adds), None)
         if bound := bound_in(fact):
             self._counter(f"{subject} needs {fact_name(quest, fact)}", *bound)
             return
@@ -179,19 +183,19 @@ class _Explanation:
             counter.line,
             "Raise its “most”." if bound > counter.most else "Add more, or ask for less.",
         )
-        for deed in self._model.deeds.values() if bound <= counter.most else ():
-            is_out_of_reach = lacking(deed.when, self._reached) or deed.room not in (None, *self._reached)
-            if dict(deed.amounts).get(key, 0) > 0 and is_out_of_reach:
+        for effect in self._model.effects.values() if bound <= counter.most else ():
+            is_out_of_reach = lacking(effect.when, self._reached) or effect.room not in (None, *self._reached)
+            if dict(effect.amounts).get(key, 0) > 0 and is_out_of_reach:
                 if self._first_time(key):
-                    self.follow(f"What adds more (line {deed.line})", deed.room, deed.when)
+                    self.follow(f"What adds more (line {effect.line})", effect.room, effect.when)
                 return
 
     def _hazard(self, room: int) -> bool:
-        """Whether the room has one that nothing can make harmless."""
+        """Blame a hazard in the room that nothing can make harmless, and return whether there is one."""
         quest = self._model.quest
         for name in quest.hazards_in.get(room, ()):
             hazard = quest.hazards[name]
-            if (~hazard.when).helped_by == (name,) and not any(name in deed.adds for deed in quest.deeds):
+            if (~hazard.when).helped_by == (name,) and not any(name in effect.adds for effect in quest.effects):
                 fate = "kills" if hazard.to is None else "carries off"
                 where = room_name(self._model.world, room)
                 self.said.append(f"The hazard “{hazard.name}” {fate} whoever enters {where}.")
@@ -228,9 +232,9 @@ class _Explanation:
         return first
 
 
-def _doer(quest: Quest, deed: Deed) -> str:
-    if deed.verb is Verb.TAKE:
-        return capitalized(quest.things[deed.subject].the)
-    if deed.verb is Verb.FIGHT:
-        return f"The fight with {quest.things[deed.subject].the}"
-    return f"What gives that (line {deed.line})"
+def _doer(quest: Quest, effect: Effect) -> str:
+    if effect.verb is Verb.TAKE:
+        return capitalized(quest.things[effect.subject].the)
+    if effect.verb is Verb.FIGHT:
+        return f"The fight with {quest.things[effect.subject].the}"
+    return f"What gives that (line {effect.line})"

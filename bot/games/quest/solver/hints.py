@@ -1,4 +1,4 @@
-"""A nudge, and then the answer, from wherever the player is. Hints never look at the dice to come."""
+"""Gives a nudge, and then the answer, from wherever the player is. Hints never look at the dice to come."""
 
 from bot.engine import N_, Action, Direction, Hint, _, sentences
 from bot.engine.i18n import with_commas
@@ -82,7 +82,7 @@ def hint(world: QuestWorld, state: Adventure, again: bool) -> Hint:
 
 
 def _is_doomed(world: QuestWorld, state: Adventure) -> bool:
-    """Whether health or oil is shown to give out on any dice."""
+    """Return whether health or oil is shown to run out on any dice."""
     try:
         return isinstance(on_the_best_dice(world, state, Budget(_LUCK_WORK)), Shortfall)
     except BudgetExceeded:
@@ -90,7 +90,7 @@ def _is_doomed(world: QuestWorld, state: Adventure) -> bool:
 
 
 def _in_a_fight(view: View, foe: str, again: bool) -> Hint:
-    cures = [index for index, deed in view.open_deeds(Verb.USE).items() if deed.heals]
+    cures = [index for index, effect in view.open_effects(Verb.USE).items() if effect.heals]
     if cures and view.state.hp <= hardest_blow(view.quest.things[foe]) and view.state.hp < view.quest.hp:
         reason = _("The next blow could be your last, and you have something for that.")
         action = command_for(view, cures[0])
@@ -107,16 +107,16 @@ def _at(view: View, room: int | None, messages: tuple[str, str]) -> str:
 def _nudge(view: View, script: Script, stop: Transition) -> str:
     if stop.room is not None and stop.room not in view.state.visited:
         return _at(view, _last_familiar_room(view, script), _EXPLORE)
-    if stop.deed is None:
+    if stop.effect is None:
         return _at(view, stop.room, _GO_ON)
-    deed = view.quest.deeds[stop.deed]
-    if deed.nudge:
-        return sentences(view.told(deed.nudge), _at(view, stop.room, _LOOK))
-    return _at(view, stop.room, _REFILL if deed.oil else _HEAL if deed.heals else _NUDGES[deed.verb])
+    effect = view.quest.effects[stop.effect]
+    if effect.nudge:
+        return sentences(view.told(effect.nudge), _at(view, stop.room, _LOOK))
+    return _at(view, stop.room, _REFILL if effect.oil else _HEAL if effect.heals else _NUDGES[effect.verb])
 
 
 def _last_familiar_room(view: View, script: Script) -> int:
-    """Where the script first leaves what the player knows."""
+    """Return the last visited room that a script passes before it enters a new one."""
     room = view.state.room
     for command in script.commands:
         onward = view.world.rooms[room].exits.get(Direction(command.words)) if command.verb == "move" else room
@@ -144,8 +144,8 @@ def _told(view: View, script: Script) -> str:
 
 
 def _in_words(view: View, command: Action) -> str:
-    """A command with names in place of numbers, and of the English words that a translated quest's controls carry."""
-    names = {opening(deed.original): deed.target for deed in view.quest.deeds if deed.original}
+    """Return a command with the names that the player reads, in place of numbers or of untranslated words."""
+    names = {opening(effect.original): effect.target for effect in view.quest.effects if effect.original}
     if command.verb in ("take", "examine", "use"):
         names = {thing.handle: thing.name for thing in view.quest.things.values()}
     return as_typed(command, lambda words: names.get(words, words))

@@ -1,4 +1,4 @@
-"""What can be shown about a quest before anyone plays it, within a bound on work."""
+"""Proves what it can about a quest before anyone plays it, within a bound on work."""
 
 from msgspec import Struct
 
@@ -37,7 +37,7 @@ class Unsolved(Struct, frozen=True):
 
 
 def walkthrough(world: QuestWorld) -> Walkthrough | Unsolved:
-    """Commands that were seen to win when typed into a real game, or why there are none."""
+    """Return commands that were seen to win when typed into a real game, or else why there are none."""
     try:
         script = way_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK))
     except SearchTooWide as ran_out:
@@ -55,7 +55,7 @@ def walkthrough(world: QuestWorld) -> Walkthrough | Unsolved:
 
 
 def _search_on_best_dice(world: QuestWorld, games: int) -> Walkthrough | Unsolved:
-    """The puzzles can be solved, but health or oil gave out. Another order of play may last, or none may."""
+    """Look for another order of play, when the puzzles can be solved but health or oil ran out."""
     fix = "Give the player more health, better weapons or more oil."
     cause = f"Not proven: the puzzles can be solved, but that way won none of {counted(games, 'game')}"
     if not has_dice(world.quest):

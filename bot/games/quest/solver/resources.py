@@ -1,4 +1,4 @@
-"""Whether health and oil can last: every order of play by the real rules, on the best dice.
+"""Checks whether health and oil can last, by trying every order of play by the real rules on the best dice.
 
 More health or oil never hurts, so a quest that these dice cannot win is one that no dice can.
 """
@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Dice
 from bot.games.quest.conditions import Facts
-from bot.games.quest.definition import Deed, QuestWorld, Verb
+from bot.games.quest.definition import Effect, QuestWorld, Verb
 from bot.games.quest.play.rules import QuestStep, TurnBuilder, entity, is_wasted, outcome_at
 from bot.games.quest.play.state import Adventure, LampDied
 from bot.games.quest.solver.exhaustive import (
     MoveChain,
     chain_to_list,
     commands_in,
-    deeds_that_matter,
+    effects_that_matter,
     equipment,
     open_moves,
     walk_or_do,
@@ -32,7 +32,7 @@ class LuckyWin(Struct, frozen=True):
 
 
 class Shortfall(Struct):
-    """No dice can win. These are the last places where the search saw health and oil give out."""
+    """Says that no dice can win, and where the search last saw health and oil run out."""
 
     monster: str | None = None
     dark_room: int | None = None
@@ -44,7 +44,7 @@ class _LowestRolls(Dice, frozen=True):
 
 
 class _BestRound(Dice, frozen=True):
-    """The player's hardest blow, and then the weakest of the monster's attacks at its weakest."""
+    """Rolls the player's hardest blow, and then the weakest of the monster's attacks at its weakest."""
 
     special: bool = False
 
@@ -57,19 +57,19 @@ class _BestRound(Dice, frozen=True):
 
 def on_the_best_dice(world: QuestWorld, first: Adventure, budget: Budget) -> LuckyWin | Shortfall:
     quest, shortfall = world.quest, Shortfall()
-    model, deeds = deeds_that_matter(world, first, set())
-    free = _free_deeds(model, deeds) if outcome_at(quest, first.room, first.facts) is None else set()
+    model, effects = effects_that_matter(world, first, set())
+    free = _free_effects(model, effects) if outcome_at(quest, first.room, first.facts) is None else set()
     supplies: dict[tuple[int, Facts, int], list[tuple[int, int]]] = defaultdict(list)
     frontier: list[tuple[Adventure, MoveChain]] = [(replace(first, dice=_LowestRolls("")), None)]
     for state, trail in frontier:
-        moves = open_moves(world, state, deeds, budget)
-        for move in [move for move in moves if move.deed in free][:1] or moves:
+        moves = open_moves(world, state, effects, budget)
+        for move in [move for move in moves if move.effect in free][:1] or moves:
             step = _play(world, state, move)
             after = step.state
             if after.ending and after.ending.won:
                 return _win(world, chain_to_list((trail, state, move)))
-            if after.hp == 0 and move.deed is not None:
-                shortfall.monster = quest.deeds[move.deed].subject
+            if after.hp == 0 and move.effect is not None:
+                shortfall.monster = quest.effects[move.effect].subject
             if LampDied() in step.events:
                 shortfall.dark_room = after.room
             rivals = supplies[after.room, model.key(after.facts), after.wounds]
@@ -81,33 +81,33 @@ def on_the_best_dice(world: QuestWorld, first: Adventure, budget: Budget) -> Luc
     return shortfall
 
 
-def _free_deeds(model: Model, deeds: dict[int, Deed]) -> set[int]:
-    """Those that cost nothing and shut off nothing but themselves. Nobody gains by putting one off."""
-    conditions = [*standing_conditions(model.quest), *(deed.when for deed in deeds.values())]
+def _free_effects(model: Model, effects: dict[int, Effect]) -> set[int]:
+    """Return the effects that cost nothing and shut off only themselves. Nobody gains by putting one off."""
+    conditions = [*standing_conditions(model.quest), *(effect.when for effect in effects.values())]
     blocking = Counter(fact for when in conditions for fact in when.hurt_by)
-    blocking.update([*equipment(model.quest), *(fact for deed in deeds.values() for fact in deed.removes)])
+    blocking.update([*equipment(model.quest), *(fact for effect in effects.values() for fact in effect.removes)])
     return {
         index
-        for index, deed in deeds.items()
-        if deed.mark
-        and deed.verb is not Verb.FIGHT
-        and model.counters.only_gains(deed)
-        and not (deed.removes or deed.heals or deed.oil or deed.goes is not None or deed.ends is not None)
-        and all(blocking[fact] == (fact == deed.mark) for fact in deed.adds)
+        for index, effect in effects.items()
+        if effect.mark
+        and effect.verb is not Verb.FIGHT
+        and model.counters.only_gains(effect)
+        and not (effect.removes or effect.heals or effect.oil or effect.goes is not None or effect.ends is not None)
+        and all(blocking[fact] == (fact == effect.mark) for fact in effect.adds)
     }
 
 
 def _play(world: QuestWorld, state: Adventure, move: Transition) -> QuestStep:
-    """A fight goes one round at a time, since the player may heal between two."""
+    """Play one move. A fight goes one round at a time, since the player may heal between two."""
     quest = world.quest
-    if move.deed is None or quest.deeds[move.deed].verb is not Verb.FIGHT:
+    if move.effect is None or quest.effects[move.effect].verb is not Verb.FIGHT:
         return walk_or_do(world, state, move)
-    foe = entity(quest.things[quest.deeds[move.deed].subject])
+    foe = entity(quest.things[quest.effects[move.effect].subject])
     dice = _BestRound("", special=foe.special is not None and foe.special.low < foe.normal.low)
-    return TurnBuilder(world, replace(state, dice=dice)).fight(move.deed, to_the_end=False)
+    return TurnBuilder(world, replace(state, dice=dice)).fight(move.effect, to_the_end=False)
 
 
 def _win(world: QuestWorld, moves: list[tuple[Adventure, Transition]]) -> LuckyWin:
     quest = world.quest
-    wasteful = any(move.deed is not None and is_wasted(quest, state, move.deed) for state, move in moves)
+    wasteful = any(move.effect is not None and is_wasted(quest, state, move.effect) for state, move in moves)
     return LuckyWin(tuple(commands_in(world, moves)), wasteful)

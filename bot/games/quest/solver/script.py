@@ -1,4 +1,4 @@
-"""From a plan to commands, simulated by the real rules on the worst dice, with stops for oil and healing.
+"""Turns a plan into commands, simulated by the real rules on the worst dice, with stops for oil and healing.
 
 A script that survives the worst dice survives any: `fight` runs to the finish however long that takes, and a supply
 that turns out not to be needed is simply kept.
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Dice, Direction
 from bot.games.mechanics.oil import FULL_LAMP
-from bot.games.quest.definition import FUELLED, Deed, Verb
+from bot.games.quest.definition import FUELLED, Effect, Verb
 from bot.games.quest.play.intents import commands_for
 from bot.games.quest.play.paths import Paths, directions_to, paths_from
 from bot.games.quest.play.rules import TurnBuilder, best_attack
@@ -30,7 +30,7 @@ class _HighestRolls(Dice, frozen=True):
 
 
 class Script:
-    """`sure` stays true for as long as the commands work whatever the dice. `broken` ones do not work at all."""
+    """Collects commands. It is `sure` while they work on any dice, and `broken` once they do not work at all."""
 
     def __init__(self, search: Search, state: Adventure) -> None:
         self.commands: tuple[Action, ...] = ()
@@ -40,9 +40,9 @@ class Script:
         self._unlocked = ""  # the direction that the last command unlocked
         self._search, self._world, self._quest = search, search.model.world, search.model.quest
         self._supplies = {
-            index: deed
-            for index, deed in search.model.deeds.items()
-            if (deed.heals or deed.oil) and index not in search.model.choices
+            index: effect
+            for index, effect in search.model.effects.items()
+            if (effect.heals or effect.oil) and index not in search.model.choices
         }
 
     def follow(self, stops: Sequence[Transition]) -> "Script":
@@ -74,8 +74,8 @@ class Script:
             return
         if stop.direction is not None:
             self._walk(stop.direction)
-        elif stop.deed is not None and self._quest.deeds[stop.deed].mark not in self.state.facts:
-            self._do(stop.deed)
+        elif stop.effect is not None and self._quest.effects[stop.effect].mark not in self.state.facts:
+            self._do(stop.effect)
 
     def _paths(self, start: int) -> Paths:
         paths = paths_from(start, lambda room: self._search.ways(room, self.state.facts))
@@ -96,17 +96,17 @@ class Script:
         self._note([Action("move", direction.value)], TurnBuilder(self._world, self.state).walk(direction).state)
 
     def _do(self, index: int) -> None:
-        deed = self._quest.deeds[index]
-        if FUELLED in deed.when.needs:
+        effect = self._quest.effects[index]
+        if FUELLED in effect.when.needs:
             self._light()
-        if deed.verb is Verb.FIGHT:
-            self._take_worst_damage(deed.subject)
-        self.broken |= not deed.when.holds(self.state.facts)
+        if effect.verb is Verb.FIGHT:
+            self._take_worst_damage(effect.subject)
+        self.broken |= not effect.when.holds(self.state.facts)
         if not self.broken:
             self._search.budget.spend(100 + 2 * len(self.state.facts))
             commands = commands_for(View(self._world, self.state), index)
             self._note(commands, TurnBuilder(self._world, self.state).do(index).state)
-            self._unlocked = deed.target if deed.verb is Verb.UNLOCK else ""
+            self._unlocked = effect.target if effect.verb is Verb.UNLOCK else ""
 
     def _note(self, commands: list[Action], state: Adventure) -> None:
         self._search.budget.spend(len(self.commands) // 100)
@@ -129,14 +129,16 @@ class Script:
         self.sure &= self.state.hp > harm
         self.state = replace(self.state, hp=max(1, self.state.hp - harm))
 
-    def _open_supplies(self, need: str) -> dict[int, Deed]:
+    def _open_supplies(self, need: str) -> dict[int, Effect]:
         self._search.budget.spend(len(self._supplies))
         supplies = self._supplies.items()
-        return {index: deed for index, deed in supplies if getattr(deed, need) and deed.when.holds(self.state.facts)}
+        return {
+            index: effect for index, effect in supplies if getattr(effect, need) and effect.when.holds(self.state.facts)
+        }
 
     def _at_hand(self, need: str) -> int | None:
         supplies = self._open_supplies(need).items()
-        return next((index for index, deed in supplies if deed.room in (None, self.state.room)), None)
+        return next((index for index, effect in supplies if effect.room in (None, self.state.room)), None)
 
     def _is_full(self, need: str) -> bool:
         return self.state.oil == FULL_LAMP if need == "oil" else self.state.hp == self._quest.hp
@@ -144,7 +146,9 @@ class Script:
     def _fetch(self, need: str) -> None:
         """Fill up at the nearest source that there is a way back from."""
         paths = self._paths(self.state.room)
-        sources = [(deed.room, index) for index, deed in self._open_supplies(need).items() if deed.room is not None]
+        sources = [
+            (effect.room, index) for index, effect in self._open_supplies(need).items() if effect.room is not None
+        ]
         for _, room, index in sorted((paths[room][0], room, index) for room, index in sources if room in paths):
             if not self._is_full(need) and self.state.room in self._paths(room):
                 self.first_stop = self.first_stop or Transition(room, index)

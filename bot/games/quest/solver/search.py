@@ -1,7 +1,7 @@
-"""Searching a model for a way to win.
+"""Searches a model for a way to win.
 
 A *zone* is a strongly connected set of rooms: the player can walk to each and back. A *position* is a zone with all its
-safe deeds done. A *transition* leads from one position to the next: a choice, or a walk with no way back.
+safe effects done. A *transition* leads from one position to the next: a choice, or a walk with no way back.
 """
 
 from collections import defaultdict, deque
@@ -13,7 +13,7 @@ from msgspec import Struct
 from bot.engine import Direction
 from bot.engine.graph import distances
 from bot.games.quest.conditions import Facts
-from bot.games.quest.definition import Deed, Verb
+from bot.games.quest.definition import Effect, Verb
 from bot.games.quest.play.rules import landing
 from bot.games.quest.solver.model import Model, is_lost, survived, ways_on
 from bot.games.quest.solver.upper_bound import upper_bound
@@ -22,11 +22,11 @@ _BREADTH_FIRST = 150  # positions
 
 
 class BudgetExceeded(Exception):
-    """The search reached its bound, and has shown nothing more."""
+    """Signals that a search has reached its bound on work, and has shown nothing more."""
 
 
 class Budget:
-    """Rules may not read a clock, so work is counted, in units of about a microsecond. What is kept is charged too."""
+    """Counts work in units of about a microsecond, since rules may not read a clock. Memory is charged too."""
 
     def __init__(self, units: int) -> None:
         self.left = units
@@ -43,14 +43,14 @@ class Position(Struct, frozen=True):
 
 
 class Transition(Struct, frozen=True):
-    """Go to `room`, then do `deed` or walk in `direction`. With neither, being there is all it takes."""
+    """Describes going to `room`, and then doing `effect` or walking in `direction`, or neither."""
 
     room: int | None
-    deed: int | None = None
+    effect: int | None = None
     direction: Direction | None = None
 
 
-Allows = Callable[[Deed, frozenset[int], Facts], bool]  # whether to do an open deed, in a zone with these facts
+Allows = Callable[[Effect, frozenset[int], Facts], bool]  # whether to do an open effect, in a zone with these facts
 
 
 class Search:
@@ -70,66 +70,68 @@ class Search:
             return ways_on(self.model.world, room, seen)
         return plain
 
-    def saturate(self, room: int, facts: Facts, safe_deeds: dict[int, Deed] | None = None) -> Position:
-        """The position that comes of doing every safe deed that can be done, or every one of those given."""
-        left = list((self.model.safe_deeds if safe_deeds is None else safe_deeds).values())
+    def saturate(self, room: int, facts: Facts, safe_effects: dict[int, Effect] | None = None) -> Position:
+        """Return the position after doing every safe effect that can be done, or every one of those given."""
+        left = list((self.model.safe_effects if safe_effects is None else safe_effects).values())
         self.budget.spend(100 + 4 * len(facts) + len(left))
         while True:
             seen = self.model.seen(facts)
             zone = self.zone(room, seen)
-            left = [deed for deed in left if not facts.issuperset(deed.adds)]
-            ready = [deed for deed in left if (deed.room is None or deed.room in zone) and deed.when.holds(seen)]
-            ready = [deed for deed in ready if self._allows(deed, zone, seen)] if self._allows else ready
+            left = [effect for effect in left if not facts.issuperset(effect.adds)]
+            ready = [
+                effect for effect in left if (effect.room is None or effect.room in zone) and effect.when.holds(seen)
+            ]
+            ready = [effect for effect in ready if self._allows(effect, zone, seen)] if self._allows else ready
             self.budget.spend(5 + len(left) + len(facts) * self._counting // 4)
             if not ready or room in self.model.final_rooms:
                 return Position(zone, facts)
-            facts = facts.union(*(deed.adds for deed in ready))
+            facts = facts.union(*(effect.adds for effect in ready))
 
     def victory(self, position: Position) -> Transition | None:
         seen = self.model.seen(position.facts)
         for win in self.model.wins:
             if (win.room is None or win.room in position.zone) and win.when and win.when.holds(seen):
                 return Transition(win.room)
-        for index, deed in self.open_choices(position):
-            if deed.ends is not None and self.model.quest.outcomes[deed.ends].won:
-                after = self.model.seen(self.model.after(deed, position.facts))
-                if deed.goes is None or landing(self.model.quest, deed.goes, after)[2]:
-                    return Transition(deed.room, index)
+        for index, effect in self.open_choices(position):
+            if effect.ends is not None and self.model.quest.outcomes[effect.ends].won:
+                after = self.model.seen(self.model.after(effect, position.facts))
+                if effect.goes is None or landing(self.model.quest, effect.goes, after)[2]:
+                    return Transition(effect.room, index)
         return None
 
-    def open_choices(self, position: Position) -> list[tuple[int, Deed]]:
+    def open_choices(self, position: Position) -> list[tuple[int, Effect]]:
         if not position.zone.isdisjoint(self.model.final_rooms):
             return []
         seen, choices = self.model.seen(position.facts), self.model.choices
         self.budget.spend(len(choices))
         return [
-            (index, deed)
-            for index, deed in choices.items()
-            if (deed.room is None or deed.room in position.zone) and deed.when.holds(seen)
-            if self._allows is None or self._allows(deed, position.zone, seen)
+            (index, effect)
+            for index, effect in choices.items()
+            if (effect.room is None or effect.room in position.zone) and effect.when.holds(seen)
+            if self._allows is None or self._allows(effect, position.zone, seen)
         ]
 
     def transitions(self, position: Position, everywhere: bool = False) -> Iterator[tuple[Transition, int, Facts]]:
-        """Each transition that does not end the game, with the room and the facts just after it.
+        """Yield each transition that does not end the game, with the room and the facts just after it.
 
-        A deed that can be done anywhere is tried in one room, unless the room matters or `everywhere` says so.
+        An effect that can be done anywhere is tried in one room, unless the room matters or `everywhere` says so.
         """
         quest, rooms = self.model.quest, sorted(position.zone)
         choices = self.open_choices(position)
         walks = [walk for walk in self.walks(position) if walk[1] not in position.zone]
         if len(choices) + len(walks) > len(self.widest):
             self.widest = [*(Transition(None, index) for index, _ in choices), *(walk[0] for walk in walks)]
-        for index, deed in choices:
-            facts = self.model.after(deed, position.facts)
+        for index, effect in choices:
+            facts = self.model.after(effect, position.facts)
             seen = self.model.seen(facts)
             self.budget.spend(20 + len(facts) * self._counting)
-            if deed.ends is not None or (facts == position.facts and deed.goes is None):
+            if effect.ends is not None or (facts == position.facts and effect.goes is None):
                 continue
-            roams = deed.room is None and deed.goes is None and (everywhere or self._cuts_rooms_off(position, seen))
-            for origin in rooms if roams else [deed.room]:
+            roams = effect.room is None and effect.goes is None and (everywhere or self._cuts_rooms_off(position, seen))
+            for origin in rooms if roams else [effect.room]:
                 self.budget.spend(5)
                 room = rooms[0] if origin is None else origin
-                landed = room if deed.goes is None else survived(quest, deed.goes, seen)
+                landed = room if effect.goes is None else survived(quest, effect.goes, seen)
                 if landed is not None and not is_lost(quest, landed, seen):
                     yield Transition(origin, index), landed, facts
         yield from walks
@@ -145,11 +147,11 @@ class Search:
     def winnable(self, position: Position) -> bool:
         if position not in self._winnable:
             # Depth-first is quicker, but would go on earning money for as long as it could.
-            self.plan(position, breadth_first=_BREADTH_FIRST if self.model.counters.plenty else 0, whole=False)
+            self.plan(position, breadth_first=_BREADTH_FIRST if self.model.counters.caps else 0, whole=False)
         return self._winnable[position]
 
     def plan(self, start: Position, breadth_first: int = _BREADTH_FIRST, whole: bool = True) -> list[Transition] | None:
-        """Transitions that win. The search is breadth-first for so many positions, and then depth-first.
+        """Return transitions that win, or None. The search is breadth-first for some positions, and then depth-first.
 
         Unless `whole`, it stops at any position that is known to be winnable.
         """
@@ -179,17 +181,17 @@ class Search:
         return None
 
     def is_failure(self, transition: Transition) -> bool:
-        return transition.deed is not None and self.model.quest.deeds[transition.deed].verb is Verb.FAIL
+        return transition.effect is not None and self.model.quest.effects[transition.effect].verb is Verb.FAIL
 
     def _may_be_winnable(self, position: Position) -> bool:
         bound = upper_bound(
-            self.model, min(position.zone), position.facts, {**self.model.safe_deeds, **self.model.choices}
+            self.model, min(position.zone), position.facts, {**self.model.safe_effects, **self.model.choices}
         )
         self.budget.spend(bound.work)
         return bound.wins
 
     def _cuts_rooms_off(self, position: Position, seen: Facts) -> bool:
-        """If so, it matters where in the zone a deed is done."""
+        """Return whether these facts split the position's zone, so that it matters where an effect is done."""
         room = min(position.zone)
         return is_lost(self.model.quest, room, seen) or not position.zone <= self.zone(room, seen)
 
@@ -225,7 +227,7 @@ def retrace(
 
 
 def _plain_ways(model: Model) -> dict[int, dict[Direction, int]]:
-    """The ways out of each room where no fact makes a difference, which is most of them."""
+    """Return the exits of each room where no fact makes a difference to them, which is most rooms."""
     quest = model.quest
     defeats = {outcome.room for outcome in quest.outcomes if not outcome.won and outcome.when is not None}
     conditional = defeats | quest.hazards_in.keys()

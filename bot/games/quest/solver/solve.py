@@ -1,4 +1,4 @@
-"""A way to win from any state, and how well it stands up to the dice."""
+"""Finds a way to win from any state, and tries how well it stands up to the dice."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ from bot.games.quest.play.rules import begin
 from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
 from bot.games.quest.solver.model import Model
-from bot.games.quest.solver.plan import needed_safe_deeds, order_stops
+from bot.games.quest.solver.plan import needed_safe_effects, order_stops
 from bot.games.quest.solver.script import Script
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Search, Transition
 
@@ -21,7 +21,7 @@ _MAX_TURNS = 8_000  # in all the games of one trial
 
 
 class TrialResult(Struct, frozen=True):
-    """Games played from one script, on the seeds from 1."""
+    """Records the games that were played from one script, on the seeds from 1."""
 
     games: int
     winning_seeds: list[int]
@@ -33,27 +33,31 @@ class SearchTooWide(BudgetExceeded):
 
 
 def way_to_win(world: QuestWorld, state: Adventure, budget: Budget) -> Script | None:
-    """None if there is no way. The short way is taken if it is sure, and otherwise one that gathers every aid."""
-    aids = _aids(world.quest)
+    """Return a script that wins, or None. It takes the short way if that is sure, or else gathers equipment first."""
+    helpful = _helpful_facts(world.quest)
     script = _script(world, state, budget, set())
-    if script is not None and not script.sure and aids:
-        equipped = _script(world, state, budget, aids)
+    if script is not None and not script.sure and helpful:
+        equipped = _script(world, state, budget, helpful)
         if equipped is not None and not equipped.broken:
             return equipped
     return script
 
 
-def _script(world: QuestWorld, state: Adventure, budget: Budget, aids: set[str]) -> Script | None:
-    search = Search(Model(world, state.facts, aids), budget)
+def _script(world: QuestWorld, state: Adventure, budget: Budget, helpful: set[str]) -> Script | None:
+    search = Search(Model(world, state.facts, helpful), budget)
     transitions = None
-    if any(deed.verb is Verb.FAIL for deed in search.model.choices.values()):  # advise that only as a last resort
-        transitions = _plan(Search(search.model, budget, lambda deed, zone, seen: deed.verb is not Verb.FAIL), state)
+    if any(effect.verb is Verb.FAIL for effect in search.model.choices.values()):  # advise that only as a last resort
+        transitions = _plan(
+            Search(search.model, budget, lambda effect, zone, seen: effect.verb is not Verb.FAIL), state
+        )
     transitions = transitions or _plan(search, state)
     if transitions is None:
         return None
-    safe_deeds = needed_safe_deeds(search, state.room, transitions, search.model.safe_deeds, aids, budget.left // 4)
+    safe_effects = needed_safe_effects(
+        search, state.room, transitions, search.model.safe_effects, helpful, budget.left // 4
+    )
     return Script(search, state).follow(
-        order_stops(search, state.room, transitions, safe_deeds, fights_last=bool(aids))
+        order_stops(search, state.room, transitions, safe_effects, fights_last=bool(helpful))
     )
 
 
@@ -64,9 +68,9 @@ def _plan(search: Search, state: Adventure) -> list[Transition] | None:
         raise SearchTooWide(search) from None
 
 
-def _aids(quest: Quest) -> set[str]:
-    """Weapons, and whatever it takes to be healed or to fill the lamp."""
-    supplies = {fact for deed in quest.deeds if deed.heals or deed.oil for fact in deed.when.helped_by}
+def _helpful_facts(quest: Quest) -> set[str]:
+    """Return the weapons, and whatever it takes to be healed or to fill the lamp."""
+    supplies = {fact for effect in quest.effects if effect.heals or effect.oil for fact in effect.when.helped_by}
     return supplies | {weapon.id for weapon in quest.weapons}
 
 
@@ -75,14 +79,14 @@ def has_dice(quest: Quest) -> bool:
 
 
 def dice_matter(quest: Quest) -> bool:
-    """Blows of a fixed size are rolled too, to no effect."""
+    """Return whether any roll can change a game. Blows of a fixed size are rolled too, to no effect."""
     blows = [quest.damage, *(it.damage for it in quest.things.values() if it.damage)]
     varied = any(low != high for low, high in blows) or any(it.special_damage for it in quest.things.values())
     return any(place.dark for place in quest.places) or (quest.has_fights and varied)
 
 
 def replay(world: QuestWorld, commands: Sequence[Action], dice: Dice) -> Iterator[Adventure]:
-    """The state after each command, played as a player would type it, until the game ends or one is refused."""
+    """Yield the state after each command, played as a player would type it, until the game ends or one is refused."""
     state = begin(world, dice).state
     for command in commands:
         try:
@@ -108,5 +112,5 @@ def _is_won(state: Adventure) -> bool:
 
 
 def typed(command: Action) -> str:
-    """A command as a person would type it."""
+    """Return a command as a person would type it."""
     return command.words if command.verb == "move" else str(command)

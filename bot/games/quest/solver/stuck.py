@@ -1,4 +1,4 @@
-"""Warning of each way to get stuck for good, or saying why that was left open."""
+"""Warns of each way to get stuck for good, or says why that question was left open."""
 
 from contextlib import suppress
 
@@ -13,7 +13,7 @@ from bot.games.quest.solver.exhaustive import Mistake, every_mistake
 from bot.games.quest.solver.explain import fact_name, room_name, spent_names, why_it_ran_out
 from bot.games.quest.solver.health import SafeFights
 from bot.games.quest.solver.model import Model, only_heals
-from bot.games.quest.solver.plan import needed_safe_deeds, order_stops
+from bot.games.quest.solver.plan import needed_safe_effects, order_stops
 from bot.games.quest.solver.script import Script
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Search, Transition
 from bot.games.quest.solver.solve import dice_matter, replay, typed
@@ -29,7 +29,7 @@ _Doubt = tuple[int, str, str]  # a line, a cause and a fix
 
 
 def ways_to_get_stuck(model: Model) -> list[Problem]:
-    """With none, it is proven that there is no way. If there may be more, the last one says so."""
+    """Return a warning for each way to get stuck. If there may be more, the last warning says so."""
     world, health_matters = model.world, _health_matters(model.quest)
     risks = _risks_when_hurt(world) if health_matters else set()
     if health_matters and risks == set():
@@ -51,7 +51,7 @@ def ways_to_get_stuck(model: Model) -> list[Problem]:
 
 
 def _risks_when_hurt(world: QuestWorld) -> set[Transition] | None:
-    """The moves after which no win is left by safe fights alone, or None if that is not known."""
+    """Return the moves after which safe fights alone cannot win, or None if that is not known."""
     fights, budget = SafeFights(world.quest), Budget(_DEAD_END_WORK)
     model = Model(world, world.quest.first_facts, fights.facts)
     judge = Search(model, budget, fights.allows)
@@ -66,7 +66,7 @@ def _risks_when_hurt(world: QuestWorld) -> set[Transition] | None:
 def _health_doubt(world: QuestWorld) -> _Doubt:
     monsters = [thing for thing in world.quest.things.values() if thing.hp]
     if not monsters:
-        line = next(deed.line for deed in world.quest.deeds if only_heals(deed))
+        line = next(effect.line for effect in world.quest.effects if only_heals(effect))
         return line, "The search cannot tell whether this must be used up while the player is unhurt.", ""
     cause = "A player may be left too weak for a fight, and there are too many orders of play to count health in each."
     fix = "Put a fixed item with “heals” where they can get back to it before each fight, or give them more health."
@@ -74,7 +74,7 @@ def _health_doubt(world: QuestWorld) -> _Doubt:
 
 
 def _dead_ends(model: Model) -> tuple[dict[Transition, Problem], _Doubt | None]:
-    """Those that no amount of health would get the player out of."""
+    """Return the dead ends that no amount of health would get the player out of, and any doubt that is left."""
     search, doubt = Search(model, Budget(_DEAD_END_WORK)), None
     finder = DeadEndFinder(search, model.world.start, search)
     try:
@@ -94,19 +94,19 @@ def _dead_ends(model: Model) -> tuple[dict[Transition, Problem], _Doubt | None]:
 
 
 def _witness(search: Search, dead_end: DeadEnd, work: int) -> Problem | None:
-    """The dead end with the commands that lead to it, unless the real game would end on the way there."""
+    """Return a dead end with the commands that lead to it, or None if a real game would end on the way there."""
     world, quest, mistake = search.model.world, search.model.quest, dead_end.transitions[-1]
-    safe_deeds = needed_safe_deeds(search, world.start, dead_end.transitions, dead_end.safe_deeds, (), work)
-    stops = order_stops(search, world.start, dead_end.transitions, safe_deeds, fights_last=False)
+    safe_effects = needed_safe_effects(search, world.start, dead_end.transitions, dead_end.safe_effects, (), work)
+    stops = order_stops(search, world.start, dead_end.transitions, safe_effects, fights_last=False)
     script = Script(search, begin(world, Dice("")).state).follow(stops)
     if script.broken or script.state.ending or not _can_be_played(search, script):
         return None
-    if search.model.counters.plenty and _is_winnable(world, script.state, search.budget):  # with more than plenty
+    if search.model.counters.caps and _is_winnable(world, script.state, search.budget):  # with more than a cap
         return None
-    deed = None if mistake.deed is None else quest.deeds[mistake.deed]
-    if deed is not None and deed.verb is Verb.UNLOCK:  # most players unlock a door by walking through it
-        way = next(way for way in world.rooms[script.state.room].exits if way == deed.target)
-        through = script.follow([Transition(deed.room, direction=way)])
+    effect = None if mistake.effect is None else quest.effects[mistake.effect]
+    if effect is not None and effect.verb is Verb.UNLOCK:  # most players unlock a door by walking through it
+        way = next(way for way in world.rooms[script.state.room].exits if way == effect.target)
+        through = script.follow([Transition(effect.room, direction=way)])
         is_open = way in search.ways(script.state.room, script.state.facts)
         if is_open and not through.state.ending and len(through.commands) == len(script.commands):
             script = through
@@ -115,11 +115,11 @@ def _witness(search: Search, dead_end: DeadEnd, work: int) -> Problem | None:
 
 
 def _health_matters(quest: Quest) -> bool:
-    return quest.has_fights or any(map(only_heals, quest.deeds))
+    return quest.has_fights or any(map(only_heals, quest.effects))
 
 
 def _can_be_played(search: Search, script: Script) -> bool:
-    """Whether a real game comes to where the script does, which takes no count of dying or of a supply not needed."""
+    """Return whether a real game gets to where the script does. A script ignores death and wasted supplies."""
     world = search.model.world
     if not _health_matters(world.quest):
         return True
@@ -150,7 +150,7 @@ def _is_winnable_but_for_health(world: QuestWorld, state: Adventure) -> bool:
 
 
 def _is_winnable(world: QuestWorld, state: Adventure, budget: Budget) -> bool:
-    budget.spend(30 * len(world.quest.deeds) + 10 * len(world.rooms))
+    budget.spend(30 * len(world.quest.effects) + 10 * len(world.rooms))
     search = Search(Model(world, state.facts), budget)
     return search.winnable(search.saturate(state.room, search.model.start))
 
@@ -158,25 +158,29 @@ def _is_winnable(world: QuestWorld, state: Adventure, budget: Budget) -> bool:
 def _stuck(
     world: QuestWorld, mistake: Transition, commands: tuple[Action, ...], lacking: list[str], why: str = ""
 ) -> Problem:
-    deed = None if mistake.deed is None else world.quest.deeds[mistake.deed]
-    room = deed.room if deed and mistake.room is None else mistake.room
+    effect = None if mistake.effect is None else world.quest.effects[mistake.effect]
+    room = effect.room if effect and mistake.room is None else mistake.room
     where = "" if room is None else f" in {room_name(world, room)}"
-    spent = spent_names(world.quest, deed) if deed else []
-    if deed and deed.verb is Verb.FAIL:
-        spent = [f"the last try at “{deed.subject}”"]
+    spent = spent_names(world.quest, effect) if effect else []
+    if effect and effect.verb is Verb.FAIL:
+        spent = [f"the last try at “{effect.subject}”"]
     how = (f", which uses up {listed(spent)}" if spent else "") + (f", without {listed(lacking)}" if lacking else "")
     cause = f"A player can get stuck for good: after “{typed(commands[-1])}”{where}{how}, they cannot win{why}."
     return Problem(_line(world, mistake), cause, f"The commands that lead there: {_shown(commands).removesuffix('.')}.")
 
 
 def _line(world: QuestWorld, mistake: Transition) -> int:
-    return (world.quest.places[mistake.room or 0] if mistake.deed is None else world.quest.deeds[mistake.deed]).line
+    return (
+        world.quest.places[mistake.room or 0] if mistake.effect is None else world.quest.effects[mistake.effect]
+    ).line
 
 
 def _with_questions_as_one(world: QuestWorld, problems: dict[Transition, Problem]) -> list[Problem]:
-    """A quiz with a pass mark can be failed at nearly every question."""
-    deeds = world.quest.deeds
-    failures = [it for move, it in problems.items() if move.deed is not None and deeds[move.deed].verb is Verb.FAIL]
+    """Merge the problems of failed questions, since a quiz with a pass mark can be failed at most of them."""
+    effects = world.quest.effects
+    failures = [
+        it for move, it in problems.items() if move.effect is not None and effects[move.effect].verb is Verb.FAIL
+    ]
     if len(failures) < 2:
         return list(problems.values())
     first = min(failures, key=lambda problem: (len(problem.fix), problem.line))
@@ -185,9 +189,9 @@ def _with_questions_as_one(world: QuestWorld, problems: dict[Transition, Problem
 
 
 def out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]:
-    """A warning if a player on the walkthrough could no longer win after burning all their oil in the dark."""
+    """Return a warning if a player on the walkthrough could no longer win after burning all their oil in the dark."""
     quest, budget, tried = world.quest, Budget(_OIL_WORK), set()
-    flasks = {deed.subject for deed in quest.deeds if deed.oil and deed.subject in deed.removes}
+    flasks = {effect.subject for effect in quest.effects if effect.oil and effect.subject in effect.removes}
     with suppress(BudgetExceeded):
         for done, state in enumerate(replay(world, commands, Dice("1")), 1):
             if (
@@ -197,7 +201,7 @@ def out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]
                 and state.room not in tried
             ):
                 tried.add(state.room)
-                burnt = {deed.mark for deed in quest.deeds if deed.mark and not flasks.isdisjoint(deed.adds)}
+                burnt = {effect.mark for effect in quest.effects if effect.mark and not flasks.isdisjoint(effect.adds)}
                 dry = replace(state, facts=(state.facts | burnt) - flasks - {FUELLED})
                 if not _is_winnable(world, dry, budget):
                     cause = f"A player can get stuck for good by burning all the oil, after: {_shown(commands[:done])}."

@@ -1,4 +1,4 @@
-"""The rooms, items and endings that nobody can reach. Where it cannot tell, it reports nothing."""
+"""Finds the rooms, items and endings that nobody can reach. Where it cannot tell, it reports nothing."""
 
 from contextlib import suppress
 
@@ -13,13 +13,13 @@ from bot.games.quest.solver.upper_bound import Goal, lacking, upper_bound
 
 def unreachable(model: Model, budget: Budget) -> list[Problem]:
     world, quest = model.world, model.quest
-    deeds, stood, matched = model.deeds, set(range(len(world.rooms))), set(quest.outcomes)
+    effects, stood, matched = model.effects, set(range(len(world.rooms))), set(quest.outcomes)
     with suppress(BudgetExceeded):
         stood, never, matched = _visit_everything(Search(model, budget))
-        deeds = {index: deed for index, deed in deeds.items() if index not in never}
+        effects = {index: effect for index, effect in effects.items() if index not in never}
     playable = stood - model.final_rooms
-    deeds = {index: deed for index, deed in deeds.items() if deed.room is None or deed.room in playable}
-    bound = upper_bound(model, world.start, model.all_facts, deeds)
+    effects = {index: effect for index, effect in effects.items() if effect.room is None or effect.room in playable}
+    bound = upper_bound(model, world.start, model.all_facts, effects)
     stood &= bound.reached
     entered = stood | _fatal_rooms(model, stood)
     problems = [
@@ -42,7 +42,7 @@ def unreachable(model: Model, budget: Budget) -> list[Problem]:
 
 
 def _visit_everything(search: Search) -> tuple[set[int], set[int], set[Outcome]]:
-    """The rooms that can be stood in, the choices that are never open, and the wins whose conditions can be met."""
+    """Return the rooms that can be stood in, the choices that are never open, and the wins that can be met."""
     model = search.model
     frontier = [search.saturate(model.world.start, model.start)]
     known, never, matched = set(frontier), set(model.choices), set()
@@ -59,13 +59,13 @@ def _visit_everything(search: Search) -> tuple[set[int], set[int], set[Outcome]]
 
 
 def _fatal_rooms(model: Model, stood: set[int]) -> set[int]:
-    """Rooms that are meant to be entered and not stood in."""
+    """Return the rooms that a player can enter but is not meant to stay in."""
     quest = model.quest
     fatal = quest.hazards_in.keys() | {outcome.room for outcome in quest.outcomes if not outcome.won}
     next_door = {target for room in stood for target in model.world.neighbours[room]}
     next_door |= {hazard.to for hazard in quest.hazards.values() if hazard.to is not None}
     return (next_door & fatal) | {
-        deed.goes for deed in quest.deeds if deed.goes is not None and deed.room in {None, *stood}
+        effect.goes for effect in quest.effects if effect.goes is not None and effect.room in {None, *stood}
     }
 
 

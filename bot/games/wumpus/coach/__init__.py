@@ -1,1 +1,1 @@
-"""The coach: reasoning from what a hunter has seen, for hints, reviews, the map and fair deals."""
+"""Reasons from what a hunter has seen, for hints, reviews, the map and fair deals."""

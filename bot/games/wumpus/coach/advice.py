@@ -1,4 +1,4 @@
-"""The coach's choice of plan, and its opinion of a step that a hunter took."""
+"""Chooses the coach's plan, and judges a step that a hunter took."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ _AS_GOOD = 0.08  # a gamble this close in worth to the best is not held against 
 
 
 class Situation(Struct, frozen=True):
-    """What a hunter has to go on."""
+    """Holds all that a hunter can base a decision on."""
 
     belief: Belief
     oil: int = FULL_LAMP
@@ -28,7 +28,7 @@ class Situation(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True):
-    """`better` is what the coach would have done in place of a needless risk."""
+    """Holds the coach's judgement of one action. `better` is what it would have done in place of a needless risk."""
 
     before: Situation
     events: Sequence[HuntEvent]
@@ -47,7 +47,7 @@ def situation(cavern: Cavern, history: History) -> Situation:
 
 
 def best_plan(now: Situation) -> Plan:
-    """A safe plan if the oil allows one, and otherwise the best gamble."""
+    """Return a safe plan if the oil allows one, and otherwise the best gamble."""
     odds = probabilities(now.belief)
     safe = safe_plan(now.belief, odds)
     if safe and safe.fits(now.oil):
@@ -64,7 +64,7 @@ def first_action(world: World, here: int, plan: Plan) -> Action:
 
 
 def verdicts(cavern: Cavern, history: History, since: int = 0) -> Iterator[Verdict]:
-    """Each action from turn `since`, judged by what was known when it was taken and not by how it turned out."""
+    """Judge each action from turn `since`, by what was known when it was taken and not by how it turned out."""
     now = situation(cavern, history[:since])
     for turn in history[since:]:
         if step := _step_in(turn.events):

@@ -1,4 +1,4 @@
-"""All that follows from what a hunter has seen, and nothing else."""
+"""Tracks all that follows from what a hunter has seen, and nothing else."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -17,7 +17,7 @@ _SHARES = lcm(*range(1, len(Direction) + 1))  # splits evenly among any number o
 
 
 class Clues(Struct, frozen=True):
-    """What is known of the two pits, or of the two colonies of bats."""
+    """Holds what is known of the two pits, or of the two colonies of bats."""
 
     clear: frozenset[int] = frozenset()
     groups: frozenset[frozenset[int]] = frozenset()  # each holds at least one
@@ -34,7 +34,7 @@ Track = tuple[int, int, int]
 
 
 class Belief(Struct, frozen=True):
-    """Hashable, so that the same situation is worked out only once."""
+    """Holds what a hunter can know. It is hashable, so that the same situation is worked out only once."""
 
     cavern: Cavern
     here: int

@@ -1,4 +1,4 @@
-"""The hunter's map: what was met, what follows from it, or everything."""
+"""Builds the hunter's map, with the hazards that were met, with what follows from them, or with everything."""
 
 from cmath import rect
 from collections import defaultdict
@@ -50,7 +50,7 @@ def chart(world: World, hunt: Hunt, history: History, sight: Sight) -> Chart:
 
 
 def _inferred(belief: Belief, seen: Observations) -> Iterator[tuple[int, Mark]]:
-    """Caves about which nothing is known stay blank, or the whole map would be under suspicion."""
+    """Yield the marks that the coach can deduce. A cave with no clues gets none, or the whole map would be marked."""
     odds, cavern = probabilities(belief), belief.cavern
     yield from ((cave, Mark.SAFE) for cave in cavern.caves if odds.safe(cave))
     for hazard, counts in odds.by_hazard.items():

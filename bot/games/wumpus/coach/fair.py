@@ -1,4 +1,4 @@
-"""Dealing caves that need no luck: deal at random, and keep a deal that the coach wins without a risk."""
+"""Deals caves that need no luck. It deals at random, and keeps a deal that the coach wins without a risk."""
 
 from msgspec.structs import replace
 
@@ -32,7 +32,7 @@ def unsuited(cavern: Cavern) -> str | None:
 
 
 def deal(world: World, dice: Dice, difficulty: int | None) -> Hunt:
-    """The first fair deal with a par that suits the difficulty, or failing that the nearest."""
+    """Return the first fair deal whose par suits the difficulty, or else the one that comes nearest."""
     cavern = cavern_of(world)
     wanted = range(MIN_PAR, MAX_PAR + 1) if difficulty is None else WEEK_OF_PARS[difficulty]
     allowed = set(cavern.lairs)
@@ -70,7 +70,7 @@ class _Simulator:
         return len(self._seen) * (_SITUATION_EFFORT + len(self._cavern.caves))
 
     def par(self, hunt: Hunt) -> int:
-        """The coach's actions if it wins without a risk while every step burns the most oil, and otherwise 0."""
+        """Return how many actions the coach needs for a deal, or 0 if it needs a risk or might run out of oil."""
         trail: tuple[Sensed, ...] = ()
         belief, plan = self._seen[trail]
         while plan and len(trail) + plan.actions + (plan.aim is Aim.SCOUT) <= MAX_PAR:

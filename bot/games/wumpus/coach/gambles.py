@@ -1,4 +1,4 @@
-"""Choosing among risks, when nothing is left to prove.
+"""Chooses among risks, when nothing is left to prove.
 
 Each gamble has a worth: about the chance of going on to win. The most promising at a glance are played one action
 ahead, through every way that they could turn out.
@@ -60,7 +60,7 @@ def _gambles(belief: Belief, odds: Probabilities) -> Iterator[Plan]:
 
 
 def _rough_worth(belief: Belief, odds: Probabilities, plan: Plan) -> float:
-    """A gamble's worth from its own dangers alone."""
+    """Estimate a gamble's worth from its own dangers alone, without looking ahead."""
     vantage = plan.vantage(belief.here)
     if plan.aim is Aim.VENTURE:
         return (1 - danger(odds, plan.target)) * _AFTER_A_MOVE

@@ -1,4 +1,4 @@
-"""A hint: the next action, its risk, and a reason that teaches how to find it unaided."""
+"""Writes a hint: the next action, its risk, and a reason that teaches how to find it without help."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -39,7 +39,7 @@ def hint(world: World, history: History) -> Hint:
 
 
 def _risk_of_a_miss(belief: Belief, cave: int) -> float:
-    """A miss on purpose goes wrong only if it ends the hunt."""
+    """Return the chance that a deliberate miss ends the hunt, which is the only way that it can go wrong."""
     return eaten_after_miss(belief, probabilities(belief), belief.here, cave) if belief.arrows > 1 else 1
 
 
@@ -153,7 +153,7 @@ def _why_gamble(belief: Belief, odds: Probabilities, plan: Plan) -> str:
 
 
 def _witness(cavern: Cavern, seen: Observations, cave: int, hazard: Hazard) -> int | None:
-    """A cave that leads to this one and gave no warning of the hazard: the quietest, if there are several."""
+    """Return a cave that leads to this one and gave no warning of the hazard. Prefer the one with fewest warnings."""
     heeded = seen.fresh if hazard is Hazard.WUMPUS else seen.warnings
     silent = [other for other in cavern.approaches[cave] if other in heeded and hazard not in seen.warnings[other]]
     return min(silent, key=lambda other: len(seen.warnings[other]), default=None)

@@ -1,4 +1,4 @@
-"""What a hunter has observed, with no reasoning."""
+"""Collects what a hunter has observed, with no reasoning."""
 
 from msgspec import Struct
 
@@ -26,7 +26,7 @@ class Observations(Struct):
                 self.met[cave] = Hazard.PIT
 
     def _forget_stenches(self) -> None:
-        """The Wumpus may have moved, so an old stench would mislead."""
+        """Forget every stench, because the Wumpus may have moved."""
         self.woken, self.fresh = True, set()
         for cave, warnings in self.warnings.items():
             self.warnings[cave] = tuple(hazard for hazard in warnings if hazard is not Hazard.WUMPUS)

@@ -1,4 +1,4 @@
-"""Every way that one action can leave a hunter alive and still hunting, with its exact chance."""
+"""Lists every way in which one action can leave a hunter alive and still hunting, with its exact chance."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -19,14 +19,14 @@ class Branch(Struct, frozen=True):
 
 
 def of_move(belief: Belief, cave: int) -> Iterator[Branch]:
-    """What these leave of 1 is the chance of being eaten or falling."""
+    """Yield the outcomes of a move. The chance that is left over is that of being eaten or falling."""
     yield from _arrivals(belief, cave, 1)
     if at_home := probabilities(belief).of(Hazard.WUMPUS, cave):
         yield from _arrivals(belief.after([Startled(cave)]), cave, at_home)
 
 
 def of_shot(belief: Belief, cave: int) -> Iterator[Branch]:
-    """What these leave of 1 is the chance of a hit, of being eaten, or of missing with the last arrow."""
+    """Yield the outcomes of a shot that misses. The chance that is left over is that of the hunt ending."""
     misses = 1 - probabilities(belief).of(Hazard.WUMPUS, cave)
     if misses and belief.arrows > 1:
         yield from _arrivals(belief.missed(cave), belief.here, misses)

@@ -1,4 +1,4 @@
-"""Plans that risk nothing. Fair deals rest on these, so they use whole numbers and break every tie by cave."""
+"""Finds plans that risk nothing. Fair deals depend on them, so they use whole numbers and break every tie by cave."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Aim(Enum):
 
 
 class Plan(Struct, frozen=True):
-    """Walk through the proven caves of `approach`, then enter or shoot into `target`."""
+    """Describes a walk through the proven caves of `approach`, followed by a step or a shot into `target`."""
 
     aim: Aim
     approach: CavePath
@@ -46,15 +46,18 @@ class Plan(Struct, frozen=True):
 
     @property
     def first_step(self) -> tuple[int, bool]:
-        """The cave that the next action goes into, and whether it is a shot."""
+        """Return the cave that the next action goes into, and whether it is a shot."""
         return (self.approach[0], False) if self.approach else (self.target, self.shoots)
 
     def vantage(self, here: int) -> int:
-        """The cave from which the last action is taken."""
+        """Return the cave from which the last action is taken."""
         return self.approach[-1] if self.approach else here
 
     def fits(self, oil: int) -> bool:
-        """Scouting must surely leave light for a shot. A sure kill is worth a try if the oil might last."""
+        """Return whether the oil allows the plan.
+
+        Scouting must surely leave light for a shot. Any other plan is worth a try if the oil might last.
+        """
         if self.aim is Aim.SCOUT:
             return self.actions * MOST_BURN < oil
         return (self.actions - self.shoots) * LEAST_BURN < oil
@@ -67,7 +70,7 @@ def gamble_on(odds: Probabilities, target: int, shot: bool) -> Plan:
 
 
 def safe_routes(belief: Belief, odds: Probabilities) -> dict[int, CavePath]:
-    """The shortest walk through proven caves to each cave that has one, nearest first."""
+    """Return the shortest walk through proven caves to each cave that has one, the nearest first."""
     routes: dict[int, CavePath] = {belief.here: ()}
     frontier = deque([belief.here])
     while frontier:
@@ -80,7 +83,7 @@ def safe_routes(belief: Belief, odds: Probabilities) -> dict[int, CavePath]:
 
 
 def safe_plan(belief: Belief, odds: Probabilities) -> Plan | None:
-    """A sure kill, or else the visit that teaches most for each step. None when only gambles are left."""
+    """Return a sure kill, or else the visit that teaches most for each step. Return None if only gambles are left."""
     routes = safe_routes(belief, odds)
     if len(odds.wumpus) == 1:
         (lair,) = odds.wumpus
@@ -96,7 +99,7 @@ def safe_plan(belief: Belief, odds: Probabilities) -> Plan | None:
 
 
 def scent(belief: Belief, odds: Probabilities, cave: int) -> int:
-    """How much of `odds.total` has the Wumpus next to this cave."""
+    """Return how much of `odds.total` has the Wumpus next to this cave."""
     return sum(odds.wumpus.get(beyond, 0) for beyond in set(belief.cavern.tunnels[cave]))
 
 
@@ -114,7 +117,7 @@ def _information(belief: Belief, odds: Probabilities, cave: int) -> int:
 
 
 def _doubts(nearby: frozenset[int], clues: Clues, counts: Mapping[int, int], total: int) -> int:
-    """How many of these caves a warning could clear: none, if the warning is sure to come."""
+    """Count the nearby caves that the lack of a warning would clear. That is none if the warning is sure to come."""
     suspects = [counts[cave] for cave in nearby if cave in counts]
     if total in suspects or any(all(cave in nearby for cave in group if cave in counts) for group in clues.groups):
         return 0

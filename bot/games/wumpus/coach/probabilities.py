@@ -1,4 +1,4 @@
-"""Each cave's chances, by counting the deals that fit what is known.
+"""Works out each cave's chances, by counting the deals that fit what is known.
 
 Pits, bats and the Wumpus give separate clues, and are tied only by starting in different caves. So the deals need
 not be listed: it is enough to list the pairs of pits and the pairs of colonies, and subtract the clashes.
@@ -20,7 +20,7 @@ Pair = tuple[int, int]
 
 
 class Probabilities(Struct, frozen=True):
-    """How much of `total` puts each hazard in each cave. A cave that is not listed is proven free of it."""
+    """Says how much of `total` puts each hazard in each cave. A cave that is not listed is proven free of it."""
 
     total: int
     wumpus: Mapping[int, int]
@@ -45,7 +45,7 @@ def probabilities(belief: Belief) -> Probabilities:
 
 
 def step_risk(belief: Belief, cave: int, shot: bool) -> float:
-    """The chance that a shot misses, or that a move meets anything. It is 0 only when that cannot happen."""
+    """Return the chance that a shot misses, or that a move meets anything. It is 0 only when that cannot happen."""
     now = probabilities(belief)
     if not shot and now.safe(cave):
         return 0
@@ -74,7 +74,10 @@ def _counted(lairs: tuple[int, ...], tracks: tuple[Track, ...], pit_clues: Clues
 def _count_deals(
     pairs: Collection[Pair], rivals: Collection[Pair], starts: Mapping[int, int]
 ) -> tuple[dict[int, int], dict[int, int]]:
-    """For each cave, the deals that have one of `pairs` there, and the layouts: deals with the Wumpus left out."""
+    """Count, for each cave, the deals and the layouts that have one of `pairs` there.
+
+    A layout is a deal with the Wumpus left out.
+    """
     rivals_in, blocked_by = dict.fromkeys(starts, 0), dict.fromkeys(starts, 0)
     for a, b in rivals:
         covered = starts[a] + starts[b]  # the Wumpus's starts that this pair rules out
@@ -98,7 +101,7 @@ def _count_deals(
 
 
 def _pairs(lairs: Sequence[int], clues: Clues) -> set[Pair]:
-    """Every pair of caves that fits the clues, the lower first."""
+    """Return every pair of caves that fits the clues, the lower cave first."""
     open_caves = [cave for cave in lairs if cave not in clues.clear]
     if not clues.groups:
         return set(combinations(open_caves, 2))
@@ -126,7 +129,7 @@ def _estimated(belief: Belief) -> Probabilities:
 
 
 def _pairs_in(lairs: Sequence[int], clues: Clues) -> tuple[int, Mapping[int, int]]:
-    """How many pairs fit the clues, and how many of them include each cave."""
+    """Return how many pairs fit the clues, and how many of them include each cave."""
     if clues.groups:
         pairs = _pairs(lairs, clues)
         return len(pairs), Counter(chain.from_iterable(pairs))

@@ -1,4 +1,4 @@
-"""Looking back on a hunt: each step's grade, and the coach's last word."""
+"""Reviews a hunt that has ended, with a grade for each step and a closing remark."""
 
 from collections.abc import Sequence
 
@@ -56,7 +56,7 @@ def remark(key: str, grades: Sequence[Grade], offers_fair: bool = False) -> str:
             )
         case "won":
             return _("Every step was proven.")
-    return _(key)  # the first format stored the remark itself
+    return ""
 
 
 def _remark_key(hunt: Hunt, steps: Sequence[Verdict]) -> str:

@@ -1,4 +1,4 @@
-"""A quick guess at the chance of winning from a situation. It ranks gambles, and is never shown as a risk.
+"""Estimates the chance of winning from a situation. The estimate ranks gambles, and is never shown as a risk.
 
 It prices the cheapest gamble in reach, then discounts that for each way the hunter might yet be spared it. The
 constants are round estimates, not a fit: `python -m benchmarks.coach_odds` shows what changing one wins or loses.
@@ -29,13 +29,13 @@ _BY_TRACKING = 0.8  # a Wumpus within range, if a safe cave's air would narrow i
 
 
 def danger(odds: Probabilities, cave: int) -> float:
-    """About how likely it is that walking into a cave loses the game."""
+    """Estimate how likely it is that walking into a cave loses the game."""
     weighted = odds.pit.get(cave, 0) + STAYS * odds.wumpus.get(cave, 0) + _FLIGHT_DANGER * odds.bats.get(cave, 0)
     return weighted / odds.total
 
 
 def eaten_after_miss(belief: Belief, odds: Probabilities, vantage: int, target: int) -> float:
-    """The chance that a shot from `vantage` misses and brings the Wumpus in."""
+    """Return the chance that a shot from `vantage` misses and brings the Wumpus in."""
     tunnels = belief.cavern.tunnels
     return (1 - STAYS) * sum(
         odds.of(Hazard.WUMPUS, cave) / len(tunnels[cave])
@@ -45,7 +45,10 @@ def eaten_after_miss(belief: Belief, odds: Probabilities, vantage: int, target: 
 
 
 def flight_worth(belief: Belief) -> float:
-    """Of the caves where a flight can end, two are pits and one holds the Wumpus. The two with bats fly on."""
+    """Estimate the chance of winning after being carried off by bats.
+
+    Of the caves where a flight can end, two are pits and one holds the Wumpus. The two with bats start a new flight.
+    """
     lands_safely = 1 - (2 + STAYS) / (len(belief.cavern.landings) - 2)
     return lands_safely * (1 - _AFTER_LANDING) - _LANDING_SHORT * _shortage(belief)
 
@@ -67,7 +70,7 @@ def win_estimate(belief: Belief, odds: Probabilities) -> float:
 
 
 def _cheapest_guess(belief: Belief, odds: Probabilities, region: Collection[int], venture: float) -> float:
-    """The least chance of losing by shooting first, with a venture of this cost to fall back on."""
+    """Return the least chance of losing by shooting first, with a step that costs `venture` to fall back on."""
     after_miss = min(1, venture * (1 - _BY_A_MISS) + _MISSING_SHORT * _shortage(belief)) if belief.arrows > 1 else 1
     costs = [1.0]
     for vantage in region:

@@ -1,1 +1,1 @@
-"""The part of the machine that is compiled: see `wasm.subset` for what it may use."""
+"""Holds the part of the machine that is compiled. `wasm.subset` says what it may use."""

@@ -1,4 +1,4 @@
-"""Built-in versions of the functions with which Inform reads an object's classes and properties.
+"""Replaces the functions with which Inform reads an object's classes and properties (Glulx §2.19).
 
 Functions 8 to 13 are 2 to 7 again, for objects with any number of attributes. They differ only in `table_offset`: where
 an object keeps the address of its property table.
@@ -37,7 +37,7 @@ _NOT_AN_OBJECT, _NOT_A_CLASS, _NO_PROPERTY = (at for at in range(len(_ERRORS)) i
 
 @inline
 def replacement_for(function: int) -> int:
-    """Its number, or 0 if there is none."""
+    """Return the number of the built-in function that replaces this one, or 0 if there is none."""
     slot = 8 * (function & ACCELERATOR_SLOTS - 1)
     return accelerators.word(slot + 4) if accelerators.word(slot) == function else 0
 
@@ -93,7 +93,7 @@ def is_class_message(name: int) -> bool:
 
 
 def find_property(item: int, name: int, table_offset: int) -> int:
-    """Its entry in the object's table, which is sorted."""
+    """Return the address of a property's entry in an object's sorted table, or 0."""
     if region(item) != _IS_OBJECT:
         report(_NOT_AN_OBJECT)
         return 0
@@ -115,7 +115,10 @@ def find_property(item: int, name: int, table_offset: int) -> int:
 
 
 def visible_property(item: int, name: int, table_offset: int) -> int:
-    """Its entry, unless it is private or is only for a class's members. A name may have a class in its low half."""
+    """Return a property's entry, or 0 if it is private or only for a class's members.
+
+    A name may have a class in its low half, and then means that class's value.
+    """
     owner = 0
     if name >> 16:
         owner = read_long(parameters.word(_CLASSES) + 4 * (name & 0xFFFF))

@@ -1,4 +1,4 @@
-"""Calling, returning, branching and throwing."""
+"""Calls, returns, branches and throws (Glulx §2.2, §2.6 and §2.7)."""
 
 from bot.interpreters.glulx.core import accelerated
 from bot.interpreters.glulx.core.frames import BAD_STUB, STUB_BYTES, enter, pop_arguments, pop_stub, push_stub
@@ -11,7 +11,7 @@ from bot.interpreters.wasm.subset import Fault, inline
 
 
 def call(function: int, count: int) -> None:
-    """With `count` of `arguments`. The instruction's next operand takes the result."""
+    """Call a function with `count` of `arguments`. The instruction's next operand takes the result."""
     kind = next_destination()
     number = accelerated.replacement_for(function)
     if number:
@@ -50,7 +50,7 @@ def return_to_stub(value: int) -> None:
 
 
 def push_result_stub() -> None:
-    """For an instruction whose result may be stored after the state has been saved and restored."""
+    """Push a stub for an instruction whose result may be stored after a save and a restore."""
     kind = next_destination()
     push_stub(kind, R.destination, R.pc)
 
@@ -71,7 +71,7 @@ def branch(condition: bool) -> None:
 
 
 def branch_on(condition: bool) -> None:
-    """`branch`, but not inlined, which keeps the module small."""
+    """Branch as `branch` does, but without being inlined, which keeps the module small."""
     branch(condition)
 
 

@@ -1,4 +1,4 @@
-"""Call frames and call stubs, and the instructions that rearrange a frame's values."""
+"""Builds call frames and call stubs (Glulx §1.3), and runs the instructions that rearrange the stack (§2.5)."""
 
 from bot.interpreters.glulx.core.state import (
     R,
@@ -33,7 +33,7 @@ def push_stub(kind: int, destination: int, pc: int) -> None:
 
 @inline
 def pop_stub() -> int:
-    """Returns its kind. A story can forge a stub, so its frame must lie within the stack that is in use."""
+    """Pop a stub, and return its kind. A story can forge one, so its frame must lie within the stack in use."""
     at = R.sp - STUB_BYTES
     if at < 0:
         raise Fault(BAD_STUB)
@@ -76,7 +76,7 @@ def enter(function: int, count: int) -> None:
 
 @inline
 def build_simple_frame(locals_format: int, count: int) -> None:
-    """For a function with one run of four-byte locals, which is nearly every function."""
+    """Build the frame of a function with one run of four-byte locals, which is nearly every function."""
     length = 4 * (locals_format >> 16 & 0xFF)
     spend(length >> 4)
     require_room(12 + length)
@@ -92,7 +92,7 @@ def build_simple_frame(locals_format: int, count: int) -> None:
 
 
 def build_frame(locals_format: int, count: int) -> int:
-    """For any function. Returns the address of its first instruction."""
+    """Build the frame of any function, and return the address of its first instruction."""
     end = locals_format
     length = 0
     while read_byte(end):

@@ -1,4 +1,4 @@
-"""The Glk calls that need not leave the core: output waits in a queue until the machine next has control.
+"""Serves the Glk calls that need not leave the core. Output waits in a queue until the machine next has control.
 
 A queued call is five words: how much text was queued before it, its selector, and three arguments.
 """
@@ -16,7 +16,7 @@ from bot.interpreters.glulx.core.state import (
     read_long,
     spend,
 )
-from bot.interpreters.turns import REQUEST_COST, TOO_MUCH_TEXT
+from bot.interpreters.turns import REQUEST_COST, TooMuchText
 from bot.interpreters.wasm.subset import Fault, inline
 
 PLAIN_STRING, COMPRESSED_STRING, UNICODE_STRING = 0xE0, 0xE1, 0xE2
@@ -35,10 +35,10 @@ _PUT_CHAR_UNI, _PUT_STRING_UNI, _PUT_BUFFER_UNI, _PUT_CHAR_STREAM_UNI = 0x128, 0
 
 @inline
 def put_character(code: int) -> None:
-    """To the current stream."""
+    """Queue one character for the current stream."""
     if R.text_length >= _MAX_TEXT >> 1:
         if R.text_length == _MAX_TEXT:
-            raise Fault(TOO_MUCH_TEXT)
+            raise TooMuchText
         R.request = FLUSH
     queued_text.set_word(4 * R.text_length, code)
     R.text_length += 1
@@ -55,7 +55,7 @@ def argument(index: int, count: int) -> int:
 
 
 def serve(selector: int, count: int) -> int:
-    """Returns the call's result, or `NOT_SERVED`."""
+    """Serve a Glk call and return its result, or return `NOT_SERVED` if the machine must do it."""
     first = argument(0, count)
     if selector in (_PUT_CHAR, _PUT_CHAR_UNI):
         put_character(first & 0xFF if selector == _PUT_CHAR else first)
@@ -77,7 +77,7 @@ def serve(selector: int, count: int) -> int:
 
 
 def can_wait(selector: int) -> bool:
-    """These return nothing, and do not read the story's memory."""
+    """Return whether a call can be queued, because it returns nothing and does not read the story's memory."""
     return selector in (
         _SET_STYLE, _SET_WINDOW, _STREAM_SET_CURRENT, _MOVE_CURSOR, _WINDOW_CLEAR, _SET_HYPERLINK, _PUT_CHAR_STREAM,
         _PUT_CHAR_STREAM_UNI,
@@ -85,7 +85,7 @@ def can_wait(selector: int) -> bool:
 
 
 def is_capital(code: int) -> bool:
-    """In Latin-1, where the multiplication sign stands among the capitals."""
+    """Return whether a Latin-1 character is a capital. The multiplication sign stands among them, and is not."""
     return 0x41 <= code <= 0x5A or (0xC0 <= code <= 0xDE and code != 0xD7)
 
 

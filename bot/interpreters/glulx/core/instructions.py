@@ -1,4 +1,4 @@
-"""Decoding and running instructions, until one needs the machine: for Glk, saving, the heap or floating point.
+"""Decodes and runs instructions (Glulx §1.5 and §2), until one needs Glk, saving, the heap or floating point.
 
 An instruction takes its operands in order, from left to right, as it needs them.
 """
@@ -6,7 +6,7 @@ An instruction takes its operands in order, from left to right, as it needs them
 from bot.interpreters.glulx.core import calls, frames, glk_queue, printing, searches
 from bot.interpreters.glulx.core.calls import branch, branch_on
 from bot.interpreters.glulx.core.opcodes import LAST_OPCODE, LOADS, MODE_BYTES, UNKNOWN_OPCODE, Op
-from bot.interpreters.glulx.core.operands import copy_narrow, load, next_byte, operand, result, store
+from bot.interpreters.glulx.core.operands import copy_narrow, load, next_byte, operand, store, store_result
 from bot.interpreters.glulx.core.state import (
     BRANCH,
     FLUSH,
@@ -33,9 +33,9 @@ from bot.interpreters.wasm.subset import Fault, inline, local_registers
 def run() -> None:
     R.request = 0
     if R.task == STORE or R.task == STORE_TWO:
-        result(R.answer)
+        store_result(R.answer)
     if R.task == STORE_TWO:
-        result(R.second_answer)
+        store_result(R.second_answer)
     elif R.task == BRANCH:
         branch_on(R.answer != 0)
     elif R.task == POP_STUB:
@@ -70,7 +70,7 @@ def rest_of_opcode(first: int) -> int:
 
 @inline
 def execute(opcode: int) -> None:  # noqa: C901 (one case for each instruction)
-    """The instructions that stories spend their time in."""
+    """Run one instruction. Those that stories spend their time in are here, and the rest in `execute_rare`."""
     match opcode:
         case Op.ADD:
             store(load() + load())
@@ -127,21 +127,21 @@ def execute_rare(opcode: int) -> None:  # noqa: C901 (one case for each instruct
         case Op.NOP:
             pass
         case Op.DIV | Op.MOD:
-            result(divide(signed(operand()), signed(operand()), opcode == Op.MOD))
+            store_result(divide(signed(operand()), signed(operand()), opcode == Op.MOD))
         case Op.NEG:
-            result(-operand())
+            store_result(-operand())
         case Op.BITOR:
-            result(operand() | operand())
+            store_result(operand() | operand())
         case Op.BITXOR:
-            result(operand() ^ operand())
+            store_result(operand() ^ operand())
         case Op.BITNOT:
-            result(~operand())
+            store_result(~operand())
         case Op.SHIFTL:
-            result(operand() << places())
+            store_result(operand() << places())
         case Op.SSHIFTR:
-            result(signed(operand()) >> places())
+            store_result(signed(operand()) >> places())
         case Op.USHIFTR:
-            result(operand() >> places())
+            store_result(operand() >> places())
         case Op.JLTU:
             branch_on(operand() < operand())
         case Op.JGEU:
@@ -168,11 +168,11 @@ def execute_rare(opcode: int) -> None:  # noqa: C901 (one case for each instruct
         case Op.COPYB:
             copy_narrow(1)
         case Op.SEXS:
-            result((operand() & 0xFFFF ^ 0x8000) - 0x8000)
+            store_result((operand() & 0xFFFF ^ 0x8000) - 0x8000)
         case Op.SEXB:
-            result((operand() & 0xFF ^ 0x80) - 0x80)
+            store_result((operand() & 0xFF ^ 0x80) - 0x80)
         case Op.ALOADS:
-            result(read_short(operand() + 2 * operand()))
+            store_result(read_short(operand() + 2 * operand()))
         case Op.ASTORES:
             story.set_u16(writable(operand() + 2 * operand(), 2), operand())
         case Op.ASTOREB:
@@ -180,9 +180,9 @@ def execute_rare(opcode: int) -> None:  # noqa: C901 (one case for each instruct
         case Op.ASTOREBIT:
             store_bit(operand(), signed(operand()), operand())
         case Op.STKCOUNT:
-            result(R.sp - R.floor >> 2)
+            store_result(R.sp - R.floor >> 2)
         case Op.STKPEEK:
-            result(frames.peek(operand()))
+            store_result(frames.peek(operand()))
         case Op.STKSWAP:
             frames.roll(2, 1)
         case Op.STKROLL:
@@ -198,18 +198,18 @@ def execute_rare(opcode: int) -> None:  # noqa: C901 (one case for each instruct
         case Op.STREAMSTR:
             printing.print_string(operand())
         case Op.GETSTRINGTBL:
-            result(R.string_table)
+            store_result(R.string_table)
         case Op.SETSTRINGTBL:
             R.string_table = operand()
         case Op.GETIOSYS:
-            result(R.io_system)
-            result(R.io_rock)
+            store_result(R.io_system)
+            store_result(R.io_rock)
         case Op.SETIOSYS:
             set_io_system(operand(), operand())
         case Op.GETMEMSIZE:
-            result(R.memory_size)
+            store_result(R.memory_size)
         case Op.RANDOM:
-            result(random_below(signed(operand())))
+            store_result(random_below(signed(operand())))
         case Op.SETRANDOM:
             set_seed(operand())
         case Op.MZERO:
@@ -217,11 +217,11 @@ def execute_rare(opcode: int) -> None:  # noqa: C901 (one case for each instruct
         case Op.MCOPY:
             copy_memory(operand(), operand(), operand())
         case Op.LINEARSEARCH:
-            result(searches.linear(operand(), operand(), operand(), operand(), operand(), operand(), operand()))
+            store_result(searches.linear(operand(), operand(), operand(), operand(), operand(), operand(), operand()))
         case Op.BINARYSEARCH:
-            result(searches.binary(operand(), operand(), operand(), operand(), operand(), operand(), operand()))
+            store_result(searches.binary(operand(), operand(), operand(), operand(), operand(), operand(), operand()))
         case Op.LINKEDSEARCH:
-            result(searches.linked(operand(), operand(), operand(), operand(), operand(), operand()))
+            store_result(searches.linked(operand(), operand(), operand(), operand(), operand(), operand()))
         case Op.GLK:
             call_glk(operand(), operand())
         case _:
@@ -247,7 +247,7 @@ def call_glk(selector: int, count: int) -> None:
         calls.push_result_stub()
         R.request = Op.GLK
     else:
-        result(answer)
+        store_result(answer)
 
 
 def set_io_system(system: int, rock: int) -> None:
@@ -256,13 +256,13 @@ def set_io_system(system: int, rock: int) -> None:
 
 
 def places() -> int:
-    """To shift by. Any number above 32 does the same as 32."""
+    """Load the number of places to shift by. Any number above 32 does the same as 32."""
     count = operand()
     return count if count < 32 else 32
 
 
 def divide(dividend: int, divisor: int, for_remainder: bool) -> int:
-    """Rounds towards zero."""
+    """Return a quotient that is rounded toward zero, or its remainder (Glulx §2.1)."""
     if divisor == 0:
         raise Fault("it divided by zero")
     if dividend == -0x80000000 and divisor == -1:
@@ -297,7 +297,7 @@ def set_seed(seed: int) -> None:
 
 
 def random_below(limit: int) -> int:
-    """SplitMix: a counter, scrambled. A negative limit gives a negative number, and 0 gives any."""
+    """Return a number from SplitMix. A negative limit gives a negative number, and 0 gives any (Glulx §2.16)."""
     R.seed = R.seed + 0x9E3779B9 & MASK
     value = scrambled(R.seed)
     return value if limit == 0 else value % limit if limit > 0 else -(value % -limit)

@@ -1,11 +1,11 @@
-"""Every instruction's name, number and operands."""
+"""Lists every instruction's name, number and operands (Glulx §2)."""
 
 from enum import IntEnum
 from typing import Self
 
 
 class Op(IntEnum):
-    """`shape` has a letter for each operand: L is loaded, S is stored to, and B is the offset of a branch."""
+    """Names an instruction. `shape` has a letter for each operand: L is loaded, S is stored to, and B is a branch."""
 
     shape: str
 

@@ -1,7 +1,7 @@
-"""Loading and storing an instruction's operands, one after another.
+"""Loads and stores an instruction's operands, one after another (Glulx §1.5).
 
-`load` and `store` are compiled into the common instructions. The others call `operand` and `result`, which do the same
-and keep the compiled module small.
+`load` and `store` are inlined into the common instructions. The others call `operand` and `store_result`, which do the
+same and keep the compiled module small.
 """
 
 from bot.interpreters.glulx.core.state import (
@@ -60,7 +60,7 @@ def load() -> int:
 
 
 def load_rare(mode: int, end: int, locals_at: int, floor: int) -> int:
-    """The operand's data stops at `end`. The busy registers are passed in, so that the caller can keep hold of them."""
+    """Load an operand whose data stops at `end`. Registers are passed in, so that the caller can keep them local."""
     data = data_before(end, mode)
     if mode == CONSTANT + 2:
         return data
@@ -89,21 +89,21 @@ def store(value: int) -> None:
     elif mode == LOCAL:
         stack.set_word(local(next_byte(), 4), value)
     else:
-        result(value)
+        store_result(value)
 
 
 def operand() -> int:
     return load()
 
 
-def result(value: int) -> None:
+def store_result(value: int) -> None:
     kind = next_destination()
     store_at(kind, R.destination, value)
 
 
 @inline
 def next_destination() -> int:
-    """Returns its kind, and leaves its address in `R.destination`."""
+    """Decode a store operand. Return its kind, and leave its address in `R.destination`."""
     mode = next_mode()
     R.destination = 0
     if mode == STACK:
@@ -128,7 +128,7 @@ def store_at(kind: int, at: int, value: int) -> None:
 
 
 def copy_narrow(length: int) -> None:
-    """`copyb` and `copys` use one or two bytes of memory or of the locals, but whole values of the stack."""
+    """Run `copyb` or `copys`, which use one or two bytes of memory or of the locals, but whole stack values."""
     if R.modes & 15 < ADDRESS or R.modes & 15 == STACK:
         value = operand() & (1 << 8 * length) - 1
     elif next_destination() == TO_LOCAL:

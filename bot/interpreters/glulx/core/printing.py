@@ -1,4 +1,4 @@
-"""The instructions that print, through whichever I/O system is set.
+"""Runs the instructions that print, through whichever I/O system is set (Glulx §1.3.4, §1.6.1 and §2.11).
 
 Printing can call the story's functions: from a compressed string, or for each character under the filter system. So
 what is still to be printed is kept as call stubs on the stack, and `print_pending` works through them.
@@ -52,7 +52,7 @@ def push_string(at: int) -> None:
 
 
 def print_pending() -> None:
-    """Until all is printed, or a function has been entered. Each of the parts returns whether it entered one."""
+    """Print until all is printed or a function has been entered. Each part returns whether it entered one."""
     entered = False
     while not entered:
         spend(2)
@@ -71,7 +71,10 @@ def print_pending() -> None:
 
 @inline
 def emit(code: int, kind: int, position: int, at: int) -> bool:
-    """The last three are the stub to come back to, if the character goes to the filter function."""
+    """Print one character, and return whether that entered the filter function.
+
+    The rest describe the stub to resume.
+    """
     if R.io_system == GLK_SYSTEM:
         put_character(code)
     elif R.io_system == FILTER_SYSTEM:
@@ -133,7 +136,7 @@ def continue_compressed(at: int, bit: int) -> bool:
 
 
 def follow_node(node: int, kind: int) -> bool:
-    """For a node that holds a string, or refers to a string or a function."""
+    """Follow a node that holds a string or refers to a string or a function. Return whether one was entered."""
     if kind in (_STRING, _UNICODE_STRING):
         push_stub(IN_PLAIN if kind == _STRING else IN_UNICODE, 0, node + 1)
         return False

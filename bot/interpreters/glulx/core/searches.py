@@ -1,4 +1,4 @@
-"""The three instructions that search a table for a key."""
+"""Runs the three instructions that search a table for a key (Glulx §2.18)."""
 
 from bot.interpreters.glulx.core.state import MASK, read_byte, read_long, read_short, spend
 from bot.interpreters.wasm.subset import Fault, inline
@@ -44,7 +44,7 @@ def linked(key: int, key_size: int, at: int, key_offset: int, next_offset: int, 
 
 @inline
 def compare(at: int, key: int, key_size: int, options: int) -> int:
-    """Negative if the key in memory comes before the one that is sought, and positive if it comes after."""
+    """Return a negative number if the key in memory comes before the one sought, and a positive one if after."""
     spend(1)
     if options & _KEY_INDIRECT:
         return compare_bytes(at, key, key_size)

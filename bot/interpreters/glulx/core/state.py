@@ -1,6 +1,6 @@
-"""Registers, memory and the stack. Every address and value is kept from 0 to `MASK`."""
+"""Defines the registers, the memory and the stack (Glulx §1.2 and §1.3). Every value is kept from 0 to `MASK`."""
 
-from bot.interpreters.turns import OUT_OF_FUEL
+from bot.interpreters.turns import OutOfFuel
 from bot.interpreters.wasm.subset import RESERVED, Fault, Region, Registers, inline
 
 MASK = 0xFFFFFFFF
@@ -55,7 +55,7 @@ class R(Registers):
 def spend(fuel: int) -> None:
     R.fuel -= fuel
     if R.fuel < 0:
-        raise Fault(OUT_OF_FUEL)
+        raise OutOfFuel
 
 
 @inline
@@ -65,7 +65,7 @@ def signed(value: int) -> int:
 
 @inline
 def readable(at: int, length: int) -> int:
-    """Every read is checked, since what lies past the end may be left from another player's turn."""
+    """Return an address after checking it, since what lies past the end may be from another player's turn."""
     at &= MASK
     if at + length > R.memory_size:
         raise Fault(NO_SUCH_MEMORY)
@@ -124,7 +124,7 @@ def pop() -> int:
 
 @inline
 def local(offset: int, length: int) -> int:
-    """Where a local variable is on the stack."""
+    """Return where a local variable is on the stack."""
     at = R.locals_at + offset
     if at + length > R.floor:
         raise Fault("it used a local variable that it does not have")
@@ -132,7 +132,7 @@ def local(offset: int, length: int) -> int:
 
 
 def read_local(offset: int, length: int) -> int:
-    """A local of any length. The bytes of each word on the stack are in reverse order."""
+    """Return a local of any length. The bytes of each word on the stack are in reverse order."""
     at = local(offset, length)
     value = 0
     for index in range(length):

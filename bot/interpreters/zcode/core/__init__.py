@@ -1,1 +1,1 @@
-"""The Z-machine's instructions, in the subset of Python that `wasm` compiles."""
+"""Holds the Z-machine's instructions, in the subset of Python that `wasm` compiles."""

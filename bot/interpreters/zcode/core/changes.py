@@ -1,4 +1,4 @@
-"""Dynamic memory as its difference from the story's file, coded as in the standard Quetzal save format.
+"""Stores dynamic memory as its difference from the story's file, as the Quetzal save format does (Quetzal §3.2).
 
 Each byte is XORed with what it was. A zero and then a byte `n` stand for `n + 1` bytes that have not changed.
 """
@@ -20,7 +20,7 @@ def record_changes() -> None:
 
 
 def apply_changes() -> None:
-    """Dynamic memory must be as the file has it."""
+    """Apply the recorded changes to dynamic memory, which must be as the file has it."""
     at = 0
     index = 0
     while index < R.changed and at < R.static:

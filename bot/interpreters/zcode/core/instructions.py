@@ -1,4 +1,4 @@
-"""Decoding and running instructions, until one needs the machine: for input, the screen or saving."""
+"""Decodes and runs instructions (Standard §4 and §15), until one needs the machine for input, the screen or saving."""
 
 from bot.interpreters.wasm.subset import Fault, inline
 from bot.interpreters.zcode.core import changes, objects, printing
@@ -27,7 +27,7 @@ from bot.interpreters.zcode.core.state import (
     signed,
     spend,
     stack,
-    store,
+    store_result,
     story,
     throw,
     variable,
@@ -43,7 +43,7 @@ def run() -> None:
         changes.apply_changes()
     else:
         if R.task == STORE:
-            store(R.answer)
+            store_result(R.answer)
         elif R.task == BRANCH:
             branch_on(R.answer != 0)
         run_until_request()
@@ -70,7 +70,7 @@ def run_until_request() -> None:
 
 @inline
 def read_operands(first: int) -> int:
-    """Of the short, variable and extended forms. Returns the instruction's number."""
+    """Read the operands of the short, variable or extended form (Standard §4.3). Return the opcode."""
     if first < 0xB0:
         operands.set_word(0, read_operand(first >> 4 & 3))
         R.count = 1
@@ -92,12 +92,13 @@ def read_operand(kind: int) -> int:
 
 
 @inline
-def result(value: int) -> None:
+def store(value: int) -> None:
+    """Store an instruction's result as `store_result` does, but inlined, for the commonest instructions."""
     set_variable(next_byte(), value)
 
 
 def branch_on(condition: bool) -> None:
-    """`branch`, but not inlined, which keeps the module small."""
+    """Branch as `branch` does, but without being inlined, which keeps the module small."""
     branch(condition)
 
 
@@ -119,9 +120,9 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
         case Op.TEST:
             branch_on(a & b == b)
         case Op.OR:
-            store(a | b)
+            store_result(a | b)
         case Op.AND:
-            result(a & b)
+            store(a & b)
         case Op.TEST_ATTR:
             branch_on(objects.has_attribute(a, b))
         case Op.SET_ATTR | Op.CLEAR_ATTR:
@@ -131,25 +132,25 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
         case Op.INSERT_OBJ:
             objects.insert(a, b)
         case Op.LOADW:
-            result(story.u16(a + 2 * b & 0xFFFF))
+            store(story.u16(a + 2 * b & 0xFFFF))
         case Op.LOADB:
-            result(story.u8(a + b & 0xFFFF))
+            store(story.u8(a + b & 0xFFFF))
         case Op.GET_PROP:
-            store(objects.get_property(a, b))
+            store_result(objects.get_property(a, b))
         case Op.GET_PROP_ADDR:
-            store(objects.property_address(a, b))
+            store_result(objects.property_address(a, b))
         case Op.GET_NEXT_PROP:
-            store(objects.next_property(a, b))
+            store_result(objects.next_property(a, b))
         case Op.ADD:
-            result(a + b)
+            store(a + b)
         case Op.SUB:
-            result(a - b)
+            store(a - b)
         case Op.MUL:
-            store(a * b)
+            store_result(a * b)
         case Op.DIV:
-            store(divide(signed(a), signed(b)))
+            store_result(divide(signed(a), signed(b)))
         case Op.MOD:
-            store(signed(a) - signed(b) * divide(signed(a), signed(b)))
+            store_result(signed(a) - signed(b) * divide(signed(a), signed(b)))
         case Op.CALL_2S | Op.CALL_1S | Op.CALL_VS | Op.CALL_VS2:
             call(next_byte())
         case Op.CALL_2N | Op.CALL_VN | Op.CALL_VN2:
@@ -160,12 +161,12 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
             branch(a == 0)
         case Op.GET_SIBLING | Op.GET_CHILD:
             relative = objects.relative(a, objects.SIBLING if number == Op.GET_SIBLING else objects.CHILD)
-            store(relative)
+            store_result(relative)
             branch_on(relative != 0)
         case Op.GET_PARENT:
-            store(objects.relative(a, objects.PARENT))
+            store_result(objects.relative(a, objects.PARENT))
         case Op.GET_PROP_LEN:
-            store(objects.property_length(a))
+            store_result(objects.property_length(a))
         case Op.INC | Op.DEC:
             add_to_variable(a, 1 if number == Op.INC else -1)
         case Op.PRINT_ADDR:
@@ -181,7 +182,7 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
         case Op.PRINT_PADDR:
             printing.print_text((a << R.packing) + R.string_offset, False)
         case Op.LOAD:
-            store(peek_variable(a))
+            store_result(peek_variable(a))
         case Op.NOT_OR_CALL_1N:
             not_or_call(a)
         case Op.RTRUE | Op.RFALSE:
@@ -211,7 +212,7 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
         case Op.PRINT_NUM:
             printing.print_number(a)
         case Op.RANDOM:
-            store(random(signed(a)))
+            store_result(random(signed(a)))
         case Op.PUSH:
             push(a)
         case Op.PULL:
@@ -223,15 +224,15 @@ def execute(number: int, a: int, b: int) -> None:  # noqa: C901 (one case for ea
         case Op.SCAN_TABLE:
             scan_table(a, b, operand(2), operand(3) if R.count > 3 else 0x82)
         case Op.NOT:
-            store(~a)
+            store_result(~a)
         case Op.COPY_TABLE:
             copy_table(a, b, signed(operand(2)))
         case Op.CHECK_ARG_COUNT:
             branch_on(a <= stack.word(R.frame + ARGUMENTS))
         case Op.LOG_SHIFT:
-            store(shift(a, signed(b)))
+            store_result(shift(a, signed(b)))
         case Op.ART_SHIFT:
-            store(shift(signed(a), signed(b)))
+            store_result(shift(signed(a), signed(b)))
         case (
             Op.SET_COLOUR
             | Op.NOP
@@ -258,7 +259,7 @@ def add_to_variable(number: int, amount: int) -> int:
 
 
 def divide(a: int, b: int) -> int:
-    """Toward zero."""
+    """Return a quotient that is rounded toward zero (Standard §2.2.1)."""
     if b == 0:
         raise Fault("it divided by zero")
     quotient = (-a if a < 0 else a) // (-b if b < 0 else b)
@@ -271,7 +272,7 @@ def shift(value: int, places: int) -> int:
 
 def not_or_call(a: int) -> None:
     if R.version < 5:
-        store(~a)
+        store_result(~a)
     else:
         call(DISCARD)
 
@@ -280,11 +281,11 @@ def pop_or_catch() -> None:
     if R.version < 5:
         pop()
     else:
-        store(R.depth)
+        store_result(R.depth)
 
 
 def random(most: int) -> int:
-    """A linear congruential generator. A number below zero seeds it, and zero makes it unpredictable again."""
+    """Return a number from 1 to `most`. A negative one seeds the generator, and 0 unseeds it (Standard §2.4)."""
     if most < 0:
         R.spare_seed = R.spare_seed if R.spare_seed else R.seed
         R.seed = -most
@@ -314,12 +315,12 @@ def scan_table(wanted: int, at: int, length: int, form: int) -> None:
         if (story.u16(entry) if form & 0x80 else story.u8(entry)) == wanted:
             found = entry
             break
-    store(found)
+    store_result(found)
     branch_on(found != 0)
 
 
 def copy_table(source: int, to: int, size: int) -> None:
-    """To address 0 it clears the source. A size below zero forces the copy to run forward."""
+    """Copy a table, or clear the source if `to` is 0. A negative size forces the copy to run forward."""
     length = -size if size < 0 else size
     spend(length)
     for step in range(length):

@@ -1,4 +1,4 @@
-"""The object tree, attributes and properties. Many stories use object 0 by mistake, so that does nothing."""
+"""Handles objects, attributes and properties (Standard §12). Many stories misuse object 0, so that does nothing."""
 
 from bot.interpreters.wasm.subset import inline
 from bot.interpreters.zcode.core.state import R, spend, story, write_byte, write_word
@@ -64,7 +64,7 @@ def set_attribute(thing: int, attribute: int, on: bool) -> None:
 
 @inline
 def name_header(thing: int) -> int:
-    """Where the length of the object's name stands. The name follows, and then the properties."""
+    """Return the address of the length of an object's name. The name follows, and then the properties."""
     return story.u16(entry(thing) + (7 if R.version == 3 else 12))
 
 
@@ -95,7 +95,7 @@ def property_length(data: int) -> int:
 
 
 def property_address(thing: int, number: int) -> int:
-    """Properties are in descending order."""
+    """Return the address of a property's data, or 0. Properties are in descending order (Standard §12.4)."""
     if thing == 0 or number == 0:
         return 0
     at = first_property(thing)

@@ -1,4 +1,4 @@
-"""Every instruction, by the name and the number that the Standard gives it."""
+"""Lists every instruction by its name and number (Standard §14)."""
 
 from enum import IntEnum
 

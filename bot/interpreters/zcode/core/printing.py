@@ -1,6 +1,6 @@
-"""Decoding text, and sending it to the screen or to a table in memory."""
+"""Decodes text (Standard §3), and sends it to the screen or to a table in memory (§7.1.2)."""
 
-from bot.interpreters.turns import TOO_MUCH_TEXT
+from bot.interpreters.turns import TooMuchText
 from bot.interpreters.wasm.subset import Fault, inline
 from bot.interpreters.zcode.core.objects import name_header
 from bot.interpreters.zcode.core.state import (
@@ -39,7 +39,7 @@ def print_character(code: int) -> None:
 
 
 def queue_screen_command(number: int, a: int, b: int) -> None:
-    """A status line takes about ten of these, and it would be slow to leave the core for each."""
+    """Queue a screen instruction. A status line takes about ten, and leaving the core for each is slow."""
     spend(_COMMAND_COST)
     _queue(COMMAND + number)
     _queue(COMMAND + a)
@@ -49,13 +49,13 @@ def queue_screen_command(number: int, a: int, b: int) -> None:
 @inline
 def _queue(word: int) -> None:
     if R.printed == OUTPUT_BYTES:
-        raise Fault(TOO_MUCH_TEXT)
+        raise TooMuchText
     output.set_word(R.printed, word)
     R.printed += 4
 
 
 def print_text(at: int, abbreviated: bool) -> int:
-    """Returns the address after the text."""
+    """Print an encoded text, and return the address after it."""
     expecting = _LETTER
     shift = 0
     high = 0

@@ -1,6 +1,6 @@
-"""Registers, memory, variables and routine calls."""
+"""Defines registers, memory, variables and routine calls (Standard §1, §5 and §6)."""
 
-from bot.interpreters.turns import OUT_OF_FUEL
+from bot.interpreters.turns import OutOfFuel
 from bot.interpreters.wasm.subset import RESERVED, Fault, Region, Registers, inline
 
 STACK_BYTES, OUTPUT_BYTES = 1 << 18, 1 << 20
@@ -56,7 +56,7 @@ class R(Registers):
 def spend(fuel: int) -> None:
     R.fuel -= fuel
     if R.fuel < 0:
-        raise Fault(OUT_OF_FUEL)
+        raise OutOfFuel
 
 
 @inline
@@ -136,7 +136,7 @@ def set_variable(number: int, value: int) -> None:
 
 
 def peek_variable(number: int) -> int:
-    """Where an operand names a variable, the stack is read and written in place."""
+    """Return a variable that an operand names. The stack is then read in place (Standard §6.3.4)."""
     value = variable(number & 0xFF)
     if number & 0xFF == 0:
         R.sp += 4
@@ -149,7 +149,7 @@ def poke_variable(number: int, value: int) -> None:
     set_variable(number & 0xFF, value)
 
 
-def store(value: int) -> None:
+def store_result(value: int) -> None:
     set_variable(next_byte(), value)
 
 
@@ -172,7 +172,7 @@ def jump(offset: int) -> None:
 
 
 def call(result: int) -> None:
-    """The operands are the routine and its arguments. `result` is the variable for what it returns."""
+    """Call the routine in the first operand with the others. `result` is the variable for what it returns."""
     if operand(0) == 0:
         if result != DISCARD:
             set_variable(result, 0)
