@@ -2,7 +2,7 @@
 PYTHON ?= $(firstword $(shell command -v python3.11) python3)
 BIN := .venv/bin
 
-.PHONY: run setup test lint bench translations
+.PHONY: run setup test test-slow lint bench translations
 
 run: .venv/.installed
 	@$(BIN)/lamplighter
@@ -11,7 +11,10 @@ setup: .venv/.installed
 	@$(BIN)/lamplighter setup
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not slow"
+
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -1,1 +1,1 @@
-"""Measurements of speed, memory and balance. Tests never time anything; these do."""
+"""Measures speed, memory and balance. Tests never time anything."""

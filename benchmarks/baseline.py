@@ -1,4 +1,4 @@
-"""The real bot beside `empty_bot`, each as a process against the loopback Discord, in alternate rounds.
+"""Measures the real bot beside `empty_bot`, each as a process against the loopback Discord, in alternate rounds.
 
 200 players each press 20 direction buttons, as fast as the answers come; with the map open, 40 press 100.
 Set BENCHMARK_DATABASE_URL to an empty PostgreSQL database to measure on that.
@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import empty_bot
-from benchmarks.loopback import Json, Loopback, buttons, usage
+from tests.support.loopback import Json, Loopback, buttons, usage
 
 PLAYERS, TURNS, BURST, GUILD = 200, 20, 1000, 1 << 40
 MAP_PLAYERS = 40  # more would wait for their pictures past the time in which an answer is deferred

@@ -1,4 +1,4 @@
-"""The Wumpus coach in play: `python -m benchmarks.coach [classic|fair|week|caverns|large ...] [--deals N]`.
+"""Measures the Wumpus coach: `python -m benchmarks.coach [classic|fair|week|caverns|large ...] [--deals N]`.
 
 Every game is played as a player would play it, by asking for a hint and doing what it says. Times are CPU times.
 """
@@ -13,12 +13,12 @@ from time import process_time
 
 from msgspec import Struct
 
-from benchmarks.catalog import bundled_world, read_map
 from bot.engine import Dice, Refused, Setup, Turn, World
 from bot.games.wumpus.coach.fair import WEEK_OF_PARS
 from bot.games.wumpus.events import HuntEvent, Sensed
 from bot.games.wumpus.game import FairWumpus, Wumpus
 from bot.games.wumpus.rules import FULL_QUIVER, Fate, Hunt
+from tests.support.catalog import bundled_world, read_map
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -68,7 +68,7 @@ def fair(deals: int) -> None:
 
 
 def caverns(deals: int) -> None:
-    """How often each bundled cavern deals a par in each day's range. A refusal would end the run."""
+    """Print how often each bundled cavern deals a par in each day's range. A refusal would end the run."""
     for name in (each.name for each in Wumpus.bundled_maps):
         days = [
             [follow_hints(FairWumpus(), bundled_world(name), seed, day) for seed in range(deals // 50)]
@@ -92,7 +92,7 @@ def week(deals: int) -> None:
 
 
 def large(deals: int) -> None:
-    """Square grids as caverns: the largest that is counted exactly, and some that are estimated."""
+    """Hunt in square grids: the largest that is counted exactly, and some that are estimated."""
     for side in (7, 12, 31, 100):
         world = read_map("".join(f"Chamber {n}.\n" for n in range(side * side)).encode(), "grid.txt").content
         assert world is not None

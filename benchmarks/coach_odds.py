@@ -1,4 +1,4 @@
-"""The coach's true chance of winning a classic deal: `python -m benchmarks.coach_odds [--paths N] [--runs N]`.
+"""Works out the coach's chance in a classic deal: `python -m benchmarks.coach_odds [--paths N] [--runs N]`.
 
 Counting wins in 10,000 games is only good to about 0.4 points, which hides any change to the coach. This uses no deals.
 It follows the coach down every branch of what a hunter could see, and adds up the exact chance of losing at each step.
@@ -13,7 +13,6 @@ from random import Random
 from statistics import fmean, stdev
 from typing import TypeVar
 
-from benchmarks.catalog import bundled_world
 from bot.games.mechanics.oil import FULL_LAMP, LEAST_BURN, MOST_BURN
 from bot.games.wumpus.cavern import cavern_of
 from bot.games.wumpus.coach import outcomes
@@ -23,12 +22,13 @@ from bot.games.wumpus.coach.outcomes import Branch
 from bot.games.wumpus.coach.probabilities import probabilities
 from bot.games.wumpus.events import Hazard
 from bot.games.wumpus.rules import STAYS_ONE_IN, Fate
+from tests.support.catalog import bundled_world
 
 T = TypeVar("T")
 
 
 class Survey:
-    """One walk of the tree. A `share` is the part of all games that go this way."""
+    """Walks the tree of games once. A `share` is the part of all games that go this way."""
 
     def __init__(self, paths: int, seed: int) -> None:
         self.lost: defaultdict[Fate, float] = defaultdict(float)
@@ -64,7 +64,7 @@ class Survey:
                 self.play(Situation(outcome.belief, oil), part)
 
     def _thinned(self, branches: Sequence[tuple[T, float]]) -> Iterator[tuple[T, float]]:
-        """All the likely branches, and an even sample of the rare ones, weighted to stand for the rest."""
+        """Return all the likely branches, and an even sample of the rare ones, weighted to stand for the rest."""
         owed = self._random.random() * self._least_share
         for branch, share in branches:
             if share >= self._least_share:
@@ -75,7 +75,7 @@ class Survey:
 
 
 def losses(first: Branch, paths: int, seed: int) -> dict[Fate, float]:
-    """The share of all games that begin with this outcome of the first step and are lost, by how they end."""
+    """Return the share of all games that begin with this outcome of the first step and are lost, by how they end."""
     survey = Survey(paths, seed)
     survey.play(Situation(first.belief, FULL_LAMP - (LEAST_BURN + MOST_BURN) // 2), first.chance)
     return survey.lost

@@ -1,4 +1,4 @@
-"""Costly work by one server's crowd, while players in a second server go on playing.
+"""Measures costly work by one server's crowd, while players in a second server go on playing.
 
 Each case starts a real bot against the loopback Discord. The others move five times a second each, and now and then
 start a game. Linux only.
@@ -14,10 +14,10 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks import reading
-from benchmarks.large_database import add_hunts
-from benchmarks.loopback import Json, Loopback, Process, buttons, fields, usage
 from bot.storage.opening import open_database
+from tests.support import map_files
+from tests.support.large_database import add_hunts
+from tests.support.loopback import Json, Loopback, Process, buttons, fields, usage
 
 CROWDED, QUIET, ADMIN = 1 << 40, 2 << 40, 1
 OTHERS = range(10**6, 10**6 + 10)
@@ -42,7 +42,7 @@ class Trial:
         return answer
 
     async def watch(self) -> None:
-        """From now on the others play, and memory is sampled."""
+        """Start the other server's players, and the sampling of memory."""
         await self.slash(OTHERS[0], "play", QUIET, game="explore")
         self._watching = [asyncio.create_task(each) for each in (self._sample(), *map(self._play, OTHERS))]
         await asyncio.sleep(0.25)
@@ -75,7 +75,7 @@ def _served(cards: list[Json], field: str) -> str:
 
 
 def _long_quest(rooms: int, title: str = "Long") -> tuple[str, bytes]:
-    """A corridor, with a key in every tenth room for the door after it."""
+    """Return a corridor, with a key in every tenth room for the door after it."""
     lines = [f'title = "{title}"', 'start = "r0"', f'goal.reach = "r{rooms - 1}"']
     for room in range(rooms - 1):
         ahead = f'{{ to = "r{room + 1}", needs = "k{room}" }}' if room % 10 == 5 else f'"r{room + 1}"'
@@ -96,7 +96,7 @@ async def daily(trial: Trial) -> str:
 
 
 async def hints(trial: Trial) -> str:
-    """Each game has its own dice, so no two hints are the same job."""
+    """Ask for a hint in many games. Each has its own dice, so no two hints are the same job."""
     await asyncio.gather(*(trial.slash(player, "play", game="quest") for player in range(2, 102)))
     await trial.watch()
     return _served(await asyncio.gather(*(trial.slash(player, "hint") for player in range(2, 102))), "Hint")
@@ -142,7 +142,7 @@ async def boards(trial: Trial) -> str:
 
 
 async def large_map(trial: Trial) -> str:
-    await trial.slash(ADMIN, "loadmap", file=("big.txt", reading.adjacency(10_000).encode()))
+    await trial.slash(ADMIN, "loadmap", file=("big.txt", map_files.adjacency(10_000).encode()))
     cards = {player: await trial.slash(player, "play", game="wumpus", map="big") for player in range(2, 8)}
     said = []
     for stopping in (False, True):

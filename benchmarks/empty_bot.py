@@ -1,4 +1,4 @@
-"""The baseline: discord.py alone, answering every command and press with one constant card of eight buttons."""
+"""Runs the baseline: discord.py alone, which answers everything with one constant card of eight buttons."""
 
 import os
 import re

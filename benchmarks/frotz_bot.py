@@ -1,4 +1,4 @@
-"""The baseline for stories: each command starts dfrotz, which restores the player's save, plays a line and saves.
+"""Runs the baseline for stories. Each command starts dfrotz, which restores a save, plays a line and saves.
 
 It has no buttons, and does not sync its saves.
 """

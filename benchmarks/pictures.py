@@ -1,4 +1,4 @@
-"""How long a map picture takes: python -m benchmarks.pictures
+"""Measures how long a map picture takes: `python -m benchmarks.pictures`.
 
 Times are CPU milliseconds. The first table plays games, and draws every turn from its chart to a PNG with alt text.
 `first` is the mean over games on a map that the process has not drawn, and `warm` over as many other games after them.
@@ -15,7 +15,6 @@ from statistics import fmean, median
 
 from PIL import Image
 
-from benchmarks.catalog import BUNDLED_WORLDS, CATALOG, bundled_world
 from bot.engine import (
     CARDINALS,
     Action,
@@ -35,6 +34,7 @@ from bot.engine import (
 from bot.games.wumpus.coach import charts
 from bot.pictures import draw, render, sprites
 from bot.pictures.alt_text import describe
+from tests.support.catalog import BUNDLED_WORLDS, CATALOG, bundled_world
 
 BUDGET_MS = 4
 GAMES, MAX_TURNS = 10, 60
@@ -56,7 +56,7 @@ def cpu_ms(work: Callable[[], object]) -> float:
 
 
 def turns(name: str, mode: str, map_name: str, seed: int) -> Iterator[tuple[float, int]]:
-    """The time and size of each picture of a game. A hunt follows the hints, and the others mostly walk at random."""
+    """Return the time and size of each picture of a game. A hunt follows the hints, and other games walk at random."""
     game, world, chance = CATALOG.find(name, mode), bundled_world(map_name), Random(seed)
     step = game.start(world, Setup(Dice(str(seed)), role=next(iter(game.about.roles), "")))
     history = [Turn(Action("start"), step.events)]
@@ -97,7 +97,7 @@ def explored(world: World) -> Chart:
 
 
 def reviewed(world: World) -> Chart:
-    """A busy hunt: a mark in every cave, and a route of twelve steps."""
+    """Return the chart of a busy hunt, with a mark in every cave and a route of twelve steps."""
     walk = [world.start]
     for number in range(12):
         choices = world.neighbours[walk[-1]]

@@ -1,4 +1,4 @@
-"""Scripts in Andrew Plotkin's RegTest format, which Glk's test stories come with.
+"""Reads scripts in Andrew Plotkin's RegTest format, which Glk's test stories come with.
 
 A script has tests (`* name`). A test has inputs (`> line`, or `>{char} x` and the like), each followed by checks on
 what the story then shows: some text, `/a regular expression`, or either after `!` for what must not be there.
@@ -24,7 +24,7 @@ class Check:
     source: str
 
     def passes(self, card: Screen) -> bool | None:
-        """None if it is about something that a card does not hold. A picture is checked only for being there."""
+        """Return whether the check holds, or None if it is about something that a card does not show."""
         parts = _CHECK.fullmatch(self.source)
         assert parts
         prefixes, special, text = parts.groups("")
@@ -56,7 +56,7 @@ class Step:
 
     @property
     def action(self) -> Action | None:
-        """A `fileref_prompt` has none: we never ask for a file's name, so its checks are of the same card."""
+        """Return the step's action. A `fileref_prompt` has none, since we never ask for a file's name."""
         match self.kind:
             case "line":
                 return Action(TYPED, self.text)
@@ -72,7 +72,7 @@ class Step:
 
 
 def read_script(path: Path) -> tuple[str, list[list[Step]]]:
-    """The name of the story's file, and the steps of each test."""
+    """Return the name of the story's file, and the steps of each test."""
     game, tests, steps = "", dict[str, list[Step]](), [Step("start")]
     for number, line in enumerate(map(str.strip, path.read_text("utf-8").split("\n")), 1):
         if line.startswith("** game:"):

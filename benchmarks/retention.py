@@ -1,4 +1,4 @@
-"""What pruning, an export and a deletion cost on a large SQLite file."""
+"""Measures what pruning, an export and a deletion cost on a large SQLite file."""
 
 import argparse
 import asyncio
@@ -8,7 +8,6 @@ from collections.abc import Awaitable
 from contextlib import aclosing
 from pathlib import Path
 
-from benchmarks.large_database import fill
 from bot.app import App
 from bot.engine import Action
 from bot.features.play import start
@@ -17,6 +16,7 @@ from bot.features.privacy.export import export
 from bot.features.privacy.tables import erasures
 from bot.host.request import Caller
 from bot.storage.opening import open_database
+from tests.support.large_database import fill
 
 PLAYER = Caller(id=10**17, name="player")
 

@@ -1,4 +1,4 @@
-"""Run other people's test suites through the host, and time some stories: python -m benchmarks.stories FOLDER
+"""Runs other people's test suites through the host, and times some stories: `python -m benchmarks.stories FOLDER`.
 
 Every turn is played in a worker, from the save that the turn before committed. Files are found by name, at any depth:
 
@@ -50,14 +50,14 @@ _ids = count(1)
 
 
 class Player:
-    """Someone new, with no saved files, and the last card that they saw."""
+    """Plays as someone new, with no saved files, and keeps the last card that they saw."""
 
     def __init__(self, app: App) -> None:
         self._app, self._caller = app, Caller(id=next(_ids), name="Player", guild=1, in_terminal=True)
         self.card = Screen(title="")
 
     async def start(self, story: Path) -> bool:
-        """False if the file is refused, or cannot begin."""
+        """Start a story, and return False if its file is refused or it cannot begin."""
         data = story.read_bytes()
         if content := self._app.catalog.read(data, story.name, ReadOptions()).content:
             stored = worlds.pack(content, data)
@@ -78,7 +78,7 @@ class Player:
 
 
 def find(folder: Path, pattern: str) -> list[Path]:
-    """One file of each name."""
+    """Return one file of each name."""
     return list({path.name: path for path in sorted(folder.rglob(pattern))}.values())
 
 
@@ -96,7 +96,7 @@ async def self_checking(app: App, folder: Path) -> bool:
 
 
 async def regtests(app: App, folder: Path) -> bool:
-    """A check is skipped if it is about graphics, or follows input that a player cannot give."""
+    """Run the scripts. A check is skipped if it is about graphics, or follows input that a player cannot give."""
     failures = 0
     for script in find(folder, "*.regtest"):
         name, tests = read_script(script)
@@ -122,7 +122,7 @@ async def regtests(app: App, folder: Path) -> bool:
 
 
 async def ink_proof(app: App, folder: Path) -> bool:
-    """Cases that ink-proof itself hides are left out."""
+    """Run ink-proof's cases, but for those that it hides itself."""
     cases = sorted(path.parent for path in folder.rglob("transcript.txt") if path.with_name("metadata.json").exists())
     cases = [case for case in cases if not json.loads((case / "metadata.json").read_bytes()).get("hide")]
     failed = [case.name for case in cases if not await ink_case_passes(Player(app), case)]
@@ -132,7 +132,7 @@ async def ink_proof(app: App, folder: Path) -> bool:
 
 
 async def ink_case_passes(player: Player, case: Path) -> bool:
-    """A card has no blank lines at its ends, so only lines with text are compared."""
+    """Return whether a case's lines of text match. A card has no blank lines at its ends."""
     story = next(filter(Path.exists, (case / "bytecode.json", case / "story.ink.json")), None)
     if story is None or not await player.start(story):
         return False
@@ -164,7 +164,7 @@ async def timings(app: App, folder: Path) -> None:
 
 
 async def storage(app: App, folder: Path) -> None:
-    """The player wanders, and begins again now and then so as not to be stuck in the dark or the forest."""
+    """Measure what a long game stores. The player wanders, and begins again now and then so as not to be stuck."""
 
     async def size() -> int:
         [(used,)] = await app.services.db.query(FILE_SIZE)

@@ -1,4 +1,4 @@
-"""CPU a story's turn, workers included, beside `frotz_bot`: python -m benchmarks.story_baseline FOLDER
+"""Measures CPU a story's turn beside `frotz_bot`: `python -m benchmarks.story_baseline FOLDER`.
 
 Each bot runs as a process against the loopback Discord, in alternate rounds, and 30 players each type 20 lines.
 It needs dfrotz, which plays only Z-code. So beside a Glulx story it plays advent.z5.
@@ -14,14 +14,14 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import frotz_bot
-from benchmarks.loopback import Loopback, usage
 from benchmarks.stories import LINES, TIMED, find
+from tests.support.loopback import Loopback, usage
 
 ADMIN, PLAYERS, GUILD = 1, range(2, 32), 1 << 40
 
 
 async def measure(story: Path, frotz: str | None) -> float:
-    """In milliseconds. With no `frotz`, of the real bot."""
+    """Return the milliseconds of CPU a turn. With no `frotz`, they are the real bot's."""
     with tempfile.TemporaryDirectory() as folder:
         async with Loopback(Path(folder)) as discord:
 

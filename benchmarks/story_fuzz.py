@@ -37,7 +37,7 @@ HUNG, DIED = "passed the deadline", "ended the process"
 
 
 def mutate_binary(data: bytes, chance: random.Random) -> bytes:
-    """Headers, indexes and tables are near the start, and a Blorb's metadata may be near the end."""
+    """Damage a file, mostly near its start, where its tables are, or its end, where a Blorb's metadata may be."""
     mutant = bytearray(data)
     start, end = chance.choice([(0, 64), (0, 400), (0, 20_000), (-3000, None), (0, None), (0, None)])
     places = range(len(data))[start:end]
@@ -49,7 +49,7 @@ def mutate_binary(data: bytes, chance: random.Random) -> bytes:
 
 
 def mutate_ink(data: bytes, chance: random.Random) -> bytes:
-    """Whole values are replaced, so that most mutants are still JSON and reach the runtime."""
+    """Replace whole values, so that most mutants are still JSON and reach the runtime."""
     tokens = list(INK_TOKEN.finditer(data))
     chosen = chance.sample(tokens, min(len(tokens), chance.choice((1, 1, 2, 5))))
     for token in sorted(chosen, key=re.Match.start, reverse=True):
@@ -70,7 +70,7 @@ def any_input(output: Output, chance: random.Random) -> Input:
 
 
 def run_case(path: Path, kind: str, seed: str) -> str:
-    """Returns how it ended. Whatever it raises is a bug."""
+    """Play one damaged story, and return how it ended. Whatever this raises is a bug."""
     chance = random.Random(seed)
     data = (mutate_ink if kind == "ink" and chance.random() < 0.9 else mutate_binary)(path.read_bytes(), chance)
     if chance.random() < 0.05:

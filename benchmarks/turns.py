@@ -1,4 +1,4 @@
-"""The host and SQLite on their own: what a turn costs, and that nothing makes it cost more.
+"""Measures the host and SQLite on their own: what a turn costs, and that nothing makes it cost more.
 
 200 players press direction buttons at once, and every turn is synced to disk. The cases take turns, round after round,
 so that a busy machine slows them alike. Linux only, for the memory figure.
@@ -14,8 +14,6 @@ from contextlib import AsyncExitStack, aclosing
 from functools import partial
 from pathlib import Path
 
-from benchmarks.catalog import read_map
-from benchmarks.large_database import fill, numbers_up_to
 from bot.app import App
 from bot.content.maps import MapChoice
 from bot.engine import ReadOptions
@@ -26,6 +24,8 @@ from bot.host.request import Caller
 from bot.host.screen import Screen
 from bot.storage.opening import open_database
 from bot.storage.tables import worlds
+from tests.support.catalog import read_map
+from tests.support.large_database import fill, numbers_up_to
 
 PLAYERS, TURNS, ROUNDS = 200, 10, 15
 SAVES, LATE_TURN, SIDE = 1_000_000, 10_000, 100
@@ -33,7 +33,7 @@ GROWTH_TURNS = 100_000
 
 
 class Players:
-    """The players of one case, on a database of their own."""
+    """Holds the players of one case, on a database of their own."""
 
     def __init__(self, host: Host) -> None:
         self.host, self.db = host, host.services.db
@@ -41,7 +41,7 @@ class Players:
         self._chance = random.Random(1)
 
     async def start_games(self, side: int) -> None:
-        """On a square grid that wraps."""
+        """Start each player's game, on a square grid that wraps."""
         text = "\n".join(f"Area {area} :: {'A path runs on. ' * 10}" for area in range(side * side)).encode()
         world = read_map(text, "grid.txt", ReadOptions(wrap=True)).content
         assert world is not None
@@ -65,7 +65,7 @@ class Players:
             self._cards[caller] = await self.host.type_line(caller, "look")
 
     async def play(self, turns: int) -> tuple[float, float]:
-        """The CPU and the time that a turn took, in seconds."""
+        """Play some turns, and return the CPU and the time that each took, in seconds."""
         cpu, began = time.process_time(), time.perf_counter()
         await asyncio.gather(*(self._wander(caller, turns) for caller in self._cards))
         played = turns * PLAYERS

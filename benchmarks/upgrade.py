@@ -1,4 +1,4 @@
-"""Upgrading a database of the first format: killed at random moments, and then timed with a million saves.
+"""Upgrades a database of the first format: killed at random moments, and then timed with a million saves.
 
 Set BENCHMARK_DATABASE_URL to a PostgreSQL database to try that too. Its tables are replaced.
 """
@@ -14,13 +14,13 @@ import time
 from contextlib import chdir, closing
 from pathlib import Path
 
-from benchmarks.large_database import numbers_up_to
 from bot.features.privacy.tables import privacy
 from bot.storage import migrate
 from bot.storage.backends.locations import locate
 from bot.storage.backends.snapshots import open_snapshot
 from bot.storage.backup.restore import restore_backup
 from bot.storage.tables import saves
+from tests.support.large_database import numbers_up_to
 
 FIXTURE = Path(__file__).parents[1] / "tests" / "released" / "format-1.db"
 KILLS, KILLED_SAVES, TIMED_SAVES = 25, 20_000, 1_000_000
@@ -36,7 +36,7 @@ asyncio.run(main())
 
 
 def old_database(path: Path, count: int) -> Path:
-    """Ten won games for each player, over a year and a thousand servers. One of the ten is a daily hunt."""
+    """Write ten won games for each player, over a year and a thousand servers. One of the ten is a daily hunt."""
     player, ended = f"{10**18} + n / 10", "1740000000 + n % 365 * 86400"
     daily = f"CASE WHEN n % 10 = 0 THEN date({ended}, 'unixepoch') END"
     changed = {"id": "n", "player_id": player, "status": "'won'", "daily": daily}
@@ -54,7 +54,7 @@ def old_database(path: Path, count: int) -> Path:
 
 
 async def upgrade(url: str, kill_after: float | None = None) -> float:
-    """In a process of its own. Returns the seconds that it ran for."""
+    """Upgrade a database in a process of its own, and return the seconds that it ran for."""
     process = await asyncio.create_subprocess_exec(sys.executable, "-c", _UPGRADE, url, stdout=asyncio.subprocess.PIPE)
     assert process.stdout
     await process.stdout.readline()
@@ -68,7 +68,7 @@ async def upgrade(url: str, kill_after: float | None = None) -> float:
 
 
 async def summary(url: str) -> tuple[object, ...]:
-    """The format, and then each table with its count of rows."""
+    """Return the format, and then each table with its count of rows."""
     async with open_snapshot(locate(url)) as db:
         counts = [(name, (await db.query(f"SELECT count(*) FROM {name}"))[0][0]) for name in sorted(await db.tables())]
         return max(await migrate.applied(db)), *counts

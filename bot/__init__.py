@@ -1,1 +1,1 @@
-"""Lamplighter: a Discord bot that hosts text adventures."""
+"""Hosts text adventures on Discord. docs/architecture.md says where to start reading."""

@@ -18,6 +18,11 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line("Skipped PostgreSQL: TEST_POSTGRES_URL is not set. Try `.ci/postgres make test`.")
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name == "process":  # each starts the bot as a program
+        item.add_marker("slow")
+
+
 def pytest_collection_modifyitems(config, items):
     """Without a server, its tests are counted as deselected, and not listed one by one."""
     if not SERVER_URL:

@@ -6,15 +6,8 @@ from collections.abc import Sequence
 
 import click
 
-from bot.cli.backups import backup, restore, transfer
-from bot.cli.check import check
+from bot.cli import backups, check, doctor, library, play, quests, serve, setup
 from bot.cli.common import Failure
-from bot.cli.doctor import doctor
-from bot.cli.library import library
-from bot.cli.play import play
-from bot.cli.quests import new, solve
-from bot.cli.serve import serve
-from bot.cli.setup import setup
 from bot.engine import printable
 from bot.ops.config import BadSetting, load_settings
 from bot.storage.database import CannotOpen
@@ -27,7 +20,19 @@ Or make an application at https://discord.com/developers/applications and put it
 
 
 @click.group(
-    commands=[serve, play, check, library, setup, doctor, solve, new, backup, restore, transfer],
+    commands=[
+        serve.serve,
+        play.play,
+        check.check,
+        library.library,
+        setup.setup,
+        doctor.doctor,
+        quests.solve,
+        quests.new,
+        backups.backup,
+        backups.restore,
+        backups.transfer,
+    ],
     invoke_without_command=True,
     epilog="With no command: serve if there is a token, and otherwise play.",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -40,7 +45,7 @@ def lamplighter(context: click.Context) -> None:
     token = load_settings().discord_token
     if not token:
         print(HOW_TO_CONNECT)
-    context.invoke(serve if token else play)
+    context.invoke(serve.serve if token else play.play)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,1 +1,1 @@
-"""The built-in games, and the rules that they share."""
+"""Holds the built-in games, and the rules that they share."""

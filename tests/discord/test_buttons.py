@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from benchmarks.catalog import CATALOG
+from tests.support.catalog import CATALOG
 
 TOOLS = ("Map", "Hint", "Undo", "Log", "Rename", "Stats", "Quit", "Type", "Rules")
 

@@ -1,9 +1,9 @@
 """Profiles and badges."""
 
-from benchmarks.catalog import CATALOG
 from bot.features.profile import awards, page
 from bot.features.profile.tables import badges
 from tests.party import helpers as party
+from tests.support.catalog import CATALOG
 from tests.support.guilds import DAY, win, win_hunt
 from tests.support.harness import fields, words
 

@@ -1,5 +1,5 @@
-from benchmarks.catalog import read_map
 from bot.engine import ReadOptions
+from tests.support.catalog import read_map
 
 
 def read(text, filename="map.txt", **options):

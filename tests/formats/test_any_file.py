@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import fuzz
-from benchmarks.reading import WRITERS
 from bot.formats import draft
 from bot.formats.limits import MAX_BYTES, MAX_ERRORS, MAX_LINES, MAX_NAME, MAX_ROOMS, MAX_WARNINGS
 from tests.formats.reading_helpers import read
+from tests.support import fuzz
+from tests.support.map_files import WRITERS
 
 ENTITIES = '<?xml version="1.0"?>\n<!DOCTYPE trizbort [<!ENTITY a "aaaa">]><trizbort>&a;</trizbort>'
 

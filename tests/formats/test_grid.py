@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Grid
 from tests.formats.reading_helpers import exits, read
+from tests.support.catalog import bundled_world
 
 
 def areas(count, form="Field number {n}."):

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.catalog import BUNDLED_WORLDS, CATALOG, bundled_world, read_map
 from bot.engine import Direction, Room, World
 from bot.games.quest.file import spec
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.file.schema import schema_text
 from bot.games.quest.file.starter import starter
 from bot.games.quest.game import QuestGame
+from tests.support.catalog import BUNDLED_WORLDS, CATALOG, bundled_world, read_map
 
 DOCS = Path(__file__).parents[2] / "docs"
 CLEAN = """\
@@ -180,6 +180,7 @@ def test_a_starter_takes_some_walking_and_strands_nobody(name):
     assert int(re.search(r"\d+", findings.notes[0])[0]) >= 3
 
 
+@pytest.mark.slow
 def test_a_starter_survives_awkward_text_and_too_many_rooms():
     name = 'A "b" \\ \x7f {0} “c”'
     rooms = tuple(Room(str(at), name, "", {Direction.EAST: (at + 1) % 1100}) for at in range(1100))

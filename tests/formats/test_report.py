@@ -1,12 +1,12 @@
 import msgspec
 import pytest
 
-from benchmarks.catalog import CATALOG
 from bot.content.catalog import Catalog
 from bot.engine import CLASSIC, Findings, Problem, ReadOptions
 from bot.features.library.check import check_file, report_lines
 from bot.formats.limits import MAX_BYTES
 from bot.games.explore import Explore
+from tests.support.catalog import CATALOG
 
 STREET = "Café Row\n0|Yard|Mud.|1|-1|-1|-1|\n1|Pit|Deep.|-1|-1|-1|-1|\n".encode()
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.catalog import CATALOG
 from bot.engine import MAX_LINE, Action, Aside, Refused, buttons_in
 from bot.testing import check_game, random_play
+from tests.support.catalog import CATALOG
 
 MAX_STATE_BYTES = 2000
 VERBS = ["move", "shoot", "attack", "rest", "guard", "pick", "perk", "take", "drop", "use", "examine", "talk", "go"]

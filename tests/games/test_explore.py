@@ -1,10 +1,10 @@
 import pytest
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Action, Dice, Refused, Setup, Sight
 from bot.games.explore import Explore
 from tests.games.badges import earned
 from tests.games.worlds import corridor
+from tests.support.catalog import bundled_world
 
 GAME = Explore()
 

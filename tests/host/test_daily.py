@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from benchmarks.catalog import bundled_world
 from bot.host.screen import Delivery
 from bot.storage.tables import installation, streaks
+from tests.support.catalog import bundled_world
 from tests.support.harness import Harness, fields, words
 
 HOUR, DAY = 3600, 86400

@@ -80,6 +80,7 @@ CANNOT_BEGIN = {
 
 
 @pytest.mark.parametrize("cause", CANNOT_BEGIN)
+@pytest.mark.slow
 async def test_a_story_that_cannot_begin_is_refused_at_upload_and_by_check(admin, tmp_path, cause):
     refused = await upload(admin, "tale.json", CANNOT_BEGIN[cause])
     assert refused.title == "tale was not loaded"
@@ -91,6 +92,7 @@ async def test_a_story_that_cannot_begin_is_refused_at_upload_and_by_check(admin
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it does not report a process's peak memory")
+@pytest.mark.slow
 def test_check_stops_a_loop_that_fills_the_memory(tmp_path):
     double = ["ev", {"VAR?": "s"}, {"VAR?": "s"}, "+", "/ev", {"VAR=": "s", "re": True}, {"->": "double"}]
     story = ink({"->": "double"}, double=double, global_decl=["ev", "str", "^a", "/str", {"VAR=": "s"}, "/ev", "end"])
@@ -128,6 +130,7 @@ async def test_a_web_export_is_listed_by_the_tags_after_its_opening_code(admin):
 
 
 @pytest.mark.parametrize("error", ["ImportError", "OSError", "RuntimeError"])
+@pytest.mark.slow
 def test_check_names_a_runtime_that_does_not_load(tmp_path, error):
     (tmp_path / "wasmtime.py").write_text(f"raise {error}")
     checked = check(COTTAGE_FILE, f"import sys; sys.path.insert(0, {str(tmp_path)!r})")

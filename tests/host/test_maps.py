@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchmarks.catalog import CATALOG
 from bot.features.library import upload as uploads
 from bot.features.library.check import check_file
+from tests.support.catalog import CATALOG
 from tests.support.harness import controls, upload, words
 
 
@@ -22,6 +22,7 @@ async def page_of(player, name):
 
 
 @pytest.mark.parametrize("name", CATALOG.bundled)
+@pytest.mark.slow
 def test_a_bundled_map_is_clean_and_is_listed_with_the_games_that_it_suits(name):
     entry = CATALOG.bundled[name]
     report = check_file(CATALOG, entry.path.read_bytes(), entry.path.name, entry.options)

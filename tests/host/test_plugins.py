@@ -1,5 +1,6 @@
 """Games from other packages, installed as pip would install them."""
 
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -8,7 +9,21 @@ import pytest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Board, Menu, RoomSet
+from bot.content.catalog import Catalog
+from bot.engine import (
+    MAX_BUTTONS,
+    MAX_OPTIONS,
+    MAX_ROWS,
+    Action,
+    Board,
+    Button,
+    Content,
+    Menu,
+    Reading,
+    ReadOptions,
+    RoomSet,
+    TextFormat,
+)
 from bot.features.library.manage import update_suits
 from bot.features.privacy.export import export
 from bot.games.explore import Explore
@@ -77,6 +92,46 @@ def test_the_manual_shows_the_example_whole_and_it_conforms(install):
 def test_the_conformance_test_finds_a_fault():
     with pytest.raises(AssertionError, match="buttons alone"):
         check_game(variant("mute", scene=lambda *given: replace(Explore.scene(*given), rows=())))
+
+
+def crowded(widths):
+    """A scene with a row of buttons of each width."""
+    numbers = iter(range(1000))
+    rows = tuple(tuple(Button(str(n := next(numbers)), Action("pick", str(n))) for _ in range(it)) for it in widths)
+    return lambda *given: replace(Explore.scene(*given), rows=rows)
+
+
+def test_the_conformance_test_finds_an_ability_with_the_wrong_signature():
+    with pytest.raises(
+        AssertionError, match=r"hint must be a method that takes \(self, content, state, history, again"
+    ):
+        check_game(variant("terse", hint=lambda self, content, state: None))
+
+
+@pytest.mark.parametrize(("widths", "limit"), [([6], "1 to 5 buttons"), ([1] * 5, "at most 4 rows")])
+def test_the_conformance_test_names_the_limit_on_buttons(widths, limit):
+    with pytest.raises(AssertionError, match=limit):
+        check_game(variant("crowded", scene=crowded(widths)))
+
+
+@pytest.mark.parametrize("widths", [[6], [5] * 5, [2, 30, 1], [5] * 14])
+async def test_controls_that_do_not_fit_go_into_a_menu(harness, widths):
+    await harness.restart(games=[variant("crowded", scene=crowded(widths))])
+    card = await harness.player().play("crowded")
+    assert_fits(card)
+    assert {button.label for button in controls(card)} > {*map(str, range(sum(widths))), "Quit"}
+
+
+def test_a_plug_in_can_read_a_file_that_the_story_game_would_refuse():
+    twee = TextFormat(
+        name="twee",
+        content_type=Content,
+        read=lambda text: Reading("twee", Content("twee")),
+        matches_line=re.compile("::").match,
+    )
+    built_in, source = [game() for game in BUILT_IN], b":: Start\nHello.\n"
+    assert "Twine" in Catalog(built_in).read(source, "a.twee", ReadOptions()).errors[0].cause
+    assert Catalog([*built_in, variant("twine", formats=(twee,))]).read(source, "a.twee", ReadOptions()).content
 
 
 async def test_a_game_with_no_rooms_has_only_its_own_abilities(harness, install):

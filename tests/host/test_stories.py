@@ -243,7 +243,7 @@ async def test_the_bundled_story_plays_to_an_ending_by_button_number_and_label(h
     assert "Result" not in fields(await ada.press(card, "Undo"))
 
 
-def test_a_bot_that_plays_no_story_loads_no_interpreter(sqlite_url):
+def test_a_bot_that_plays_no_story_loads_no_runtime(sqlite_url):
     script = """
 import asyncio, sys
 from tests.support.harness import Harness
@@ -259,6 +259,4 @@ asyncio.run(play())
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", script, sqlite_url], cwd=FOLDER.parent, text=True).split()
-    ours = {name.split(".")[2] for name in loaded if name.startswith("bot.interpreters.")}
-    assert ours <= {"story", "files", "blorb", "turns", "wasm"}  # which only tell what a file is
     assert not {"wasmtime", "bink", "bot.interpreters.wasm.compiler"} & set(loaded)

@@ -8,14 +8,14 @@ from contextlib import aclosing
 
 import pytest
 
-from benchmarks.catalog import bundled_world
-from benchmarks.loopback import ended
 from bot.engine import Refused
 from bot.workers import jobs, pool
 from bot.workers.child import RETIRE_MIB
 from bot.workers.jobs import Busy, JobFailed, Limits, TooLarge, TooSlow
 from bot.workers.pool import WorkerPool
 from tests.support import costly
+from tests.support.catalog import bundled_world
+from tests.support.loopback import ended
 
 ADA, BOB = 1, 2
 

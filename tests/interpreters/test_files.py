@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.fuzz import SEEDS
 from bot.interpreters.files import is_story, read_story
 from bot.interpreters.other_systems import why_unplayable
 from bot.interpreters.story import MAX_NAME, Resource, Unplayable
 from maps import FOLDER
 from tests.support.blorbs import blorb, chunk, cover, descriptions, metadata, picture, program
+from tests.support.fuzz import SEEDS
 
 STORIES = Path(__file__).parent / "stories"
 COTTAGE = (STORIES / "cottage.z5").read_bytes()

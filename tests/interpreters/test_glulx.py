@@ -1,5 +1,7 @@
 """The Glulx machine: instructions, saving, and keeping players apart."""
 
+import gzip
+
 import pytest
 
 from bot.interpreters.snapshots import KEPT_UNDOS
@@ -85,7 +87,7 @@ def test_restore_fails_on_a_damaged_save(player: Player, chunk: bytes) -> None:
     [name] = player.files
     data = Files(player.files).read(name)
     at = data.index(chunk) + 8
-    player.files[name] = data[:at] if chunk == b"Stks" else data[:at] + b"\xff" + data[at + 1 :]
+    player.files[name] = gzip.compress(data[:at] if chunk == b"Stks" else data[:at] + b"\xff" + data[at + 1 :])
     assert player.say("restore") == "failed"
 
 

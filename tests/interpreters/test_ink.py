@@ -9,7 +9,7 @@ import pytest
 from bot.interpreters import player
 from bot.interpreters.files import read_story
 from bot.interpreters.storage import Files
-from bot.interpreters.turns import Choice, Line, Style, Wants
+from bot.interpreters.turns import Choice, Line, Style, TooMuchText, Wants
 from bot.interpreters.wasm.subset import Fault
 from maps import FOLDER
 
@@ -90,7 +90,7 @@ def test_an_error_is_a_fault(content):
 
 
 def test_endless_text_is_stopped():
-    with pytest.raises(Fault, match="printed too much"):
+    with pytest.raises(TooMuchText):
         play(ink({"->": "again"}, again=["^" + "Rhubarb. " * 500, "\n", {"->": "again"}]))
 
 

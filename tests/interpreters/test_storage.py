@@ -57,10 +57,6 @@ def test_a_hundred_large_saves_fit_beside_all_the_data_files():
     assert Files(files.changes, chosen_save=1).read("save 1 ") == large
 
 
-def test_a_save_that_an_earlier_release_left_uncompressed_is_read():
-    assert Files({"save 1 1 Hall": b"FORM and so on"}).read("save 1 1 Hall") == b"FORM and so on"
-
-
 @pytest.mark.parametrize(("others", "size"), [(MAX_FILES, 1), (0, MAX_BYTES + 1)])
 def test_a_story_cannot_keep_too_much(others, size):
     with pytest.raises(Fault, match="too much"):

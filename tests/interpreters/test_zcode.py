@@ -9,7 +9,7 @@ from bot.interpreters import player
 from bot.interpreters.files import read_story
 from bot.interpreters.snapshots import KEPT_UNDOS
 from bot.interpreters.storage import Files, FilesNeeded
-from bot.interpreters.turns import Choice, Key, Line, Style, Wants
+from bot.interpreters.turns import Choice, Key, Line, OutOfFuel, Style, TooMuchText, Wants
 from bot.interpreters.wasm.runtime import CompiledCore, PythonCore
 from bot.interpreters.wasm.subset import Fault
 from bot.interpreters.zcode.machine import ZMachine
@@ -151,11 +151,11 @@ def test_a_snapshot_stays_small():
     assert len(play(*["n", "s"] * 50).snapshot) < 1000
 
 
-@pytest.mark.parametrize(("line", "fault"), [("spin", "ran for too long"), ("babble", "printed too much")])
+@pytest.mark.parametrize(("line", "fault"), [("spin", OutOfFuel), ("babble", TooMuchText)])
 def test_a_runaway_turn_is_stopped_and_the_game_can_go_on(line, fault, monkeypatch):
     monkeypatch.setattr("bot.interpreters.zcode.machine.MAX_INSTRUCTIONS", 5_000_000)
     before = play("n")
-    with pytest.raises(Fault, match=fault):
+    with pytest.raises(fault):
         player.resume(COTTAGE, before.snapshot, Line(line), Files({}))
     assert player.resume(COTTAGE, before.snapshot, Line("e"), Files({})) == play("n", "e")
 

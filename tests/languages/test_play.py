@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from benchmarks.catalog import CATALOG
 from bot.engine import Direction, Tone
 from bot.engine.languages import ENGLISH, languages, using
 from bot.engine.styles import styled_parts
@@ -14,6 +13,7 @@ from bot.engine.vocabulary import CONTEXT
 from bot.features.settings import server
 from bot.testing import check_game
 from tests.party import helpers as party
+from tests.support.catalog import CATALOG
 from tests.support.guilds import win_hunt
 from tests.support.harness import Harness, controls, words
 from tests.support.workers import rendered
@@ -72,6 +72,7 @@ def test_random_play(language):
             check_game(game, games=1, turns=25)
 
 
+@pytest.mark.slow
 async def test_every_card_is_translated_and_fits(harness, language, missing):
     ada, chance = harness.player("Ada", locale=language.code, guild_locale=language.code, is_admin=True), Random(1)
     for game in CATALOG.games:

@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from benchmarks.catalog import CATALOG, read_map
 from bot.engine import MAX_BUTTONS, MAX_ROWS, ReadOptions
 from bot.features.party import manage, membership
 from bot.features.party.start import MODES
@@ -12,6 +11,7 @@ from bot.host.screen import Delivery
 from bot.storage.tables import maps, worlds
 from bot.storage.tables.guilds import PublicCards
 from tests.party.helpers import ask, bring_card, cheat, command, end, gather, latest, set_up, start, win
+from tests.support.catalog import CATALOG, read_map
 from tests.support.harness import CHANNEL, GUILD, control, controls, fields, upload, words
 
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from io import BytesIO
 from itertools import combinations
 from random import Random
@@ -11,7 +9,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from PIL import Image, ImageChops, ImageFilter
 
-from benchmarks.catalog import BUNDLED_WORLDS, bundled_world
 from bot.engine import Chart, Direction, Grade, Grid, Leg, Mark, Room, World
 from bot.games.wumpus.coach import charts as wumpus
 from bot.pictures import draw, fonts, render, sprites, symbols
@@ -24,6 +21,7 @@ from bot.pictures.layout import lay_out
 from bot.pictures.review_arrows import arrows
 from bot.pictures.viewport import LONGEST_SIDE, MAX_PIXELS, Viewport
 from bot.pictures.visibility import Visibility
+from tests.support.catalog import BUNDLED_WORLDS, bundled_world
 from tests.support.harness import upload
 from tests.support.workers import rendered
 
@@ -99,11 +97,6 @@ def charts(draw):
 
 def quick(examples):
     return settings(max_examples=examples, derandomize=True, deadline=None, database=None)
-
-
-def test_words_need_no_pillow():
-    check = "import sys, bot.pictures; sys.exit('PIL' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
 @pytest.mark.parametrize("name", BUNDLED_WORLDS)

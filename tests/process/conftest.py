@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.loopback import Loopback
+from tests.support.loopback import Loopback
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.loopback import footer_turn
+from tests.support.loopback import footer_turn
 
 
 async def walking(discord, player=1):

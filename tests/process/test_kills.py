@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from ctypes import c_long
 
-from benchmarks.catalog import bundled_world
+from tests.support.catalog import bundled_world
 from tests.support.harness import Harness
 
 PLAYERS, KILLS = 50, 100

@@ -9,8 +9,8 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from benchmarks.loopback import TOKEN, free_port
 from bot.ops.config import Settings, load_settings
+from tests.support.loopback import TOKEN, free_port
 
 
 async def test_setup_checks_the_token_and_writes_a_private_env_file(discord):

@@ -3,7 +3,7 @@
 import asyncio
 import os
 
-from benchmarks.loopback import ended, usage
+from tests.support.loopback import ended, usage
 
 GUILD = 1 << 40
 UPDATE = 7

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.loopback import TOKEN, footer_turn
+from tests.support.loopback import TOKEN, footer_turn
 
 GUILDS, DIRECT_MESSAGES = 1, 1 << 12  # intents
 

@@ -1,6 +1,7 @@
 """A released format is kept as a database, and the controls of the messages that were showing when it was written.
 
 When a release adds a migration, record its format with `python -m tests.released.record`. Never record one again.
+A database with a longer name was written by the same release, and has further kinds of game.
 """
 
 import shutil

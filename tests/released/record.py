@@ -5,7 +5,6 @@ import json
 
 from msgspec.structs import replace
 
-from benchmarks.catalog import CATALOG
 from bot.discord_ui.render.controls import Controls, modal_of, read_control
 from bot.engine import Action
 from bot.features.preferences import language
@@ -16,6 +15,7 @@ from bot.storage import migrate
 from tests.party import helpers as party
 from tests.party.helpers import gather
 from tests.released.fixtures import FOLDER, opened, press, turns_stored
+from tests.support.catalog import CATALOG
 from tests.support.guilds import win
 from tests.support.harness import CHANNEL, Harness, controls, fields, upload
 from tests.support.quests import QUIZ

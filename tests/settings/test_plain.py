@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from benchmarks.catalog import CATALOG
 from bot.features.preferences import plain
+from tests.support.catalog import CATALOG
 from tests.support.guilds import win_hunt
 from tests.support.harness import controls
 from tests.support.workers import rendered

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from benchmarks.large_database import add_hunts
 from bot.storage.tables import results, streaks, totals
 from tests.support.guilds import DAY, win_hunt
 from tests.support.harness import GUILD, Harness, fields
+from tests.support.large_database import add_hunts
 
 
 async def summaries(db):
@@ -51,6 +51,7 @@ async def test_a_game_that_is_quit_and_then_won_counts_once(harness):
 
 
 @pytest.mark.parametrize("line", ["leaderboard", "streaks", "wumpus", "stats", "daily"])
+@pytest.mark.slow
 async def test_no_read_grows_with_history(tmp_path, line):
     async def steps(days):
         async with Harness(f"sqlite:///{tmp_path}/{days}.db") as harness:

@@ -3,7 +3,6 @@
 import sqlite3
 from contextlib import closing
 
-from benchmarks.catalog import read_map
 from bot.engine import Action, ReadOptions
 from bot.features.privacy.clock import CONFIRM_AFTER, trusted_time
 from bot.features.settings import server
@@ -11,6 +10,7 @@ from bot.host.screen import Picker, Screen
 from bot.host.session import load_session
 from bot.storage import migrate
 from bot.storage.tables import maps, worlds
+from tests.support.catalog import read_map
 from tests.support.harness import GUILD, controls
 
 DAY = 86_400

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import asyncpg
 import pytest
 
-from benchmarks.loopback import free_port
+from tests.support.loopback import free_port
 
 SERVER_URL = os.environ.get("TEST_POSTGRES_URL")
 END_OTHER_SESSIONS = """

@@ -348,8 +348,9 @@ class _Scope:
         return value
 
     def _integer(self, node: ast.expr) -> int:
+        is_register = isinstance(node, ast.Attribute) and self._constant(node.value) is self.module.register_class
         value = int(self._typed(node, int))
-        if not -(2**63) <= value < 2**63:
+        if is_register or not -(2**63) <= value < 2**63:
             raise self._refusal(node)
         return value
 

@@ -3,13 +3,13 @@ from collections import Counter
 import msgspec
 import pytest
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Direction, Refused
 from bot.games.pvz.classic import Pvz
 from bot.games.pvz.siege.game import Siege
 from bot.games.pvz.state import Zombie
 from tests.games.pvz.player import Player
 from tests.games.worlds import corridor, corridor_exits, world_of
+from tests.support.catalog import bundled_world
 
 STREET = corridor(2)
 both_modes = pytest.mark.parametrize("game", [Pvz(), Siege()], ids=["classic", "siege"])

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Direction
+from tests.support.catalog import bundled_world
 
 STEPS = {Direction.NORTH: -1j, Direction.EAST: 1, Direction.SOUTH: 1j, Direction.WEST: -1}
 

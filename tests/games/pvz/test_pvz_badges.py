@@ -1,13 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.catalog import bundled_world
-from benchmarks.siege import SIEGE, GoodPlayer
 from bot.engine import Finish
 from bot.games.pvz.base import REST
 from bot.games.pvz.classic import Pvz
 from tests.games.badges import earned
 from tests.games.pvz.player import Player
+from tests.support.catalog import bundled_world
+from tests.support.siege_players import SIEGE, GoodPlayer
 
 TOWN = bundled_world("town")
 

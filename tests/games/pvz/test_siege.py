@@ -1,7 +1,5 @@
 import pytest
 
-from benchmarks.catalog import bundled_world
-from benchmarks.siege import GoodPlayer, random_player, simulate, win_rate
 from bot.engine import Direction, Mark, Refused, Sight
 from bot.games.pvz.siege.balance import HABITS, PERKS, TOP_LEVEL, Move
 from bot.games.pvz.siege.game import Siege
@@ -9,6 +7,8 @@ from bot.games.pvz.siege.state import Found
 from bot.games.pvz.state import Zombie
 from tests.games.pvz.player import Player
 from tests.games.worlds import corridor, corridor_exits, world_of
+from tests.support.catalog import bundled_world
+from tests.support.siege_players import GoodPlayer, random_player, simulate, win_rate
 
 TOWN = bundled_world("town")
 

@@ -1,9 +1,9 @@
 """A quest played as a player would, and small quests written in a line or two."""
 
-from benchmarks.small_quests import toml
 from bot.engine import Aside, Dice, Menu, Refused, Setup
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.game import QuestGame
+from tests.support.small_quests import toml
 
 GAME = QuestGame()
 

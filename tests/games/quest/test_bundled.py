@@ -8,10 +8,10 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.catalog import CATALOG, bundled_world
 from bot.cli import main
 from bot.games.quest.solver.proof import walkthrough
 from tests.games.quest.quest_helpers import GAME, Player, controls
+from tests.support.catalog import CATALOG, bundled_world
 
 QUESTS = ["tutorial", "campaign"]
 
@@ -28,6 +28,7 @@ def played_up_to(command):
 
 
 @pytest.mark.parametrize("name", QUESTS)
+@pytest.mark.slow
 def test_it_is_proven_with_no_dead_end_and_nothing_out_of_reach(name):
     findings = GAME.prove(bundled_world(name))
     assert (findings.errors, findings.warnings) == ((), ())
@@ -36,6 +37,7 @@ def test_it_is_proven_with_no_dead_end_and_nothing_out_of_reach(name):
 
 
 @pytest.mark.parametrize("name", QUESTS)
+@pytest.mark.slow
 def test_it_can_be_won_by_controls_but_for_typed_answers(name):
     player = Player(bundled_world(name), seed="any")
     for command in commands(name):
@@ -120,6 +122,7 @@ def test_the_postman_is_answered_for_plainly():
         assert "no conversation out of the zombie postman. Attack" in player.type(line)
 
 
+@pytest.mark.slow
 def test_a_solved_quest_wins_when_piped_to_play(tmp_path, capsys):
     assert main(["solve", "campaign"]) == 0
     script, note = capsys.readouterr()

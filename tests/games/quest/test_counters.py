@@ -2,10 +2,10 @@
 
 import pytest
 
-from benchmarks.proof import quiz, shop, tokens
 from bot.games.quest.file.reader import read_quest
 from bot.games.quest.solver import stuck
 from tests.games.quest.quest_helpers import GAME, Player, load, quest, toml
+from tests.support.big_quests import quiz, shop, tokens
 
 BUN = {"say": "A bun, please.", "reply": "{coins} left.", "adds": {"coins": -2, "buns": 1}, "once": False}
 

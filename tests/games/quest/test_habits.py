@@ -5,11 +5,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Direction, RoomSet
 from bot.games.quest.play.answers import is_same_answer
 from bot.games.quest.play.verbs import VERBS
 from tests.games.quest.quest_helpers import Player, quest
+from tests.support.catalog import bundled_world
 
 
 @pytest.mark.parametrize(

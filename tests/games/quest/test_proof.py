@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.proof import big_quest
 from bot.games.quest.solver import proof, stuck
 from tests.games.quest.quest_helpers import GAME, Player, load, quest
+from tests.support.big_quests import big_quest
 
 FORK = {
     "hall": {

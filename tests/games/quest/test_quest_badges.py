@@ -1,8 +1,10 @@
-from benchmarks.catalog import bundled_world
+import pytest
+
 from bot.games.quest.badges import FULL_SCORE
 from tests.games.badges import earned
 from tests.games.quest.quest_helpers import GAME, Player
 from tests.games.quest.test_bundled import commands
+from tests.support.catalog import bundled_world
 
 # What the shortest win leaves out, by the command that it follows.
 DETOURS = {
@@ -29,6 +31,7 @@ def badges_of(player, bundled_map):
     return earned(GAME, player.world, player.state, bundled_map=bundled_map)
 
 
+@pytest.mark.slow
 def test_each_bundled_quest_has_a_badge_for_its_win_alone():
     for name in ("tutorial", "campaign"):
         assert badges_of(played(name, commands(name)), name) == {name}

@@ -3,14 +3,15 @@
 from itertools import pairwise, product
 from random import Random
 
+import pytest
 from msgspec.structs import replace
 
-from benchmarks.small_quests import check
 from bot.engine import Action, Dice, Step
 from bot.games.quest.play.intents import command_for
 from bot.games.quest.play.view import View
 from bot.games.quest.solver.proof import walkthrough
 from tests.games.quest.quest_helpers import GAME, Player, quest
+from tests.support.small_quests import check
 
 
 def key(state):
@@ -23,6 +24,7 @@ def test_a_door_that_locks_behind_a_player_without_its_key_is_a_dead_end():
     assert "after “east” in “hall”, without the key" in warning.cause
 
 
+@pytest.mark.slow
 def test_the_proof_agrees_with_a_plain_search():
     verdicts = [check(seed) for seed in range(50)]
     assert all(verdicts.count(it) >= 5 for it in ("cannot be won", "can get stuck", "no way to get stuck"))
@@ -76,6 +78,7 @@ def some_dice_win(world):
     return False
 
 
+@pytest.mark.slow
 def test_a_quest_is_refused_just_when_no_dice_let_health_and_oil_last():
     worlds = [harsh_quest(seed) for seed in range(30)]
     winnable = [some_dice_win(world) for world in worlds]

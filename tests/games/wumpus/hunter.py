@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Action, Dice, Direction, Setup, Turn
 from bot.games.wumpus.game import Wumpus
 from tests.games.worlds import world_of
+from tests.support.catalog import bundled_world
 
 CAVERN = bundled_world("cavern")
 

@@ -3,11 +3,11 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Dice, Grade, Refused
 from bot.games.wumpus.game import FairWumpus, rules
 from tests.games.worlds import corridor
 from tests.games.wumpus.hunter import CAVERN, Hunter, ring
+from tests.support.catalog import bundled_world
 
 FAIR = FairWumpus()
 

@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from benchmarks.catalog import bundled_world
 from bot.engine import Finish, Grade, Mark, Sight
 from bot.games.wumpus.events import Snatched
 from bot.games.wumpus.game import FairWumpus
 from tests.games.badges import earned
 from tests.games.wumpus.hunter import Hunter, staged
+from tests.support.catalog import bundled_world
 
 FAIR = FairWumpus()
 
