@@ -1,6 +1,7 @@
 """Defines `lamplighter serve`, which runs the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import AsyncExitStack, aclosing
@@ -39,6 +40,7 @@ def serve(shards: list[int] | None, shard_count: int | None) -> None:
     export_picture_font()
     if not _are_shards(shards, shard_count):
         raise Failure("Give --shards with --shard-count, each shard from 0 to one less: --shards 0,1 --shard-count 4.")
+    gc.set_threshold(30_000)  # under load, the default spends a fifth of the CPU on requests that are still under way
     try:
         token = clean_token(settings.discord_token)
         start_logging(settings)

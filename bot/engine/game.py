@@ -189,6 +189,7 @@ class Game(ABC, Generic[S, E]):
     bundled_maps: Sequence[BundledMap] = ()
     boards: Sequence[Board] = ()
     badges: Sequence[Badge] = ()
+    starts_quickly = False  # if true, `start` needs no worker, so the first player does not wait for one to launch
     turn_seconds: float | None = None  # if set, `play` runs in a worker too, and it and `start` have this long
     undo_depth: int | None = None  # if set, no more than about so many turns are kept for undo
 

@@ -4,7 +4,7 @@ import gettext
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Literal
@@ -72,6 +72,7 @@ def installed_language(locale: str) -> Language | None:
     return languages().get(f"{base.lower()}-{country.upper()}") or languages().get(base.lower())
 
 
+@lru_cache(maxsize=128)  # every request asks several times
 def find_language(locale: str) -> Language:
     """Return the language for a locale, or English if it is not installed."""
     return (locale and (languages().get(locale) or installed_language(locale))) or ENGLISH

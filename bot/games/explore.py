@@ -75,6 +75,7 @@ class Explore(Game[Walk, WalkEvent]):
         ),
     )
     badges = BADGES
+    starts_quickly = True
 
     def start(self, world: World, setup: Setup) -> Step[Walk, WalkEvent]:
         return Step(Walk(world.start, RoomSet().plus(world.start)))

@@ -35,6 +35,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     """Holds the result of a command in a game, which the next card shows along with the scene."""
 
     session: GameSession
+    scene: Scene | None = None  # the session's, if it has been made already
     happened: Sequence[str] = ()
     notice: str = ""
     refused: bool = False  # nothing was done, and only the player should see why
@@ -50,7 +51,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     @classmethod
     def of(cls, turn: PendingTurn, notice: str = "") -> "Outcome":
         """Return the outcome of a turn that has been committed."""
-        return cls(session=turn.session, happened=turn.happened, badges=turn.badges, notice=notice)
+        return cls(session=turn.session, scene=turn.scene, happened=turn.happened, badges=turn.badges, notice=notice)
 
     @classmethod
     def of_aside(cls, session: GameSession, aside: Aside) -> "Outcome":
@@ -74,7 +75,7 @@ async def look(request: Request, session: GameSession, notice: str = "") -> Outc
 
 def scene_page(outcome: Outcome, size: int | None = PAGE_SIZE) -> ScenePage:
     """Return the page of the scene that the outcome asks for. With no `size`, that is the whole text."""
-    scene = outcome.session.scene()
+    scene = outcome.scene or outcome.session.scene()
     pages = (styled_pages if scene.styled else paged)(scene.text, size) if size else [scene.text]
     if len(pages) == 1:
         return ScenePage(scene, pages[0])

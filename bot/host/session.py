@@ -118,6 +118,7 @@ class PendingTurn(Struct, frozen=True, kw_only=True):
     session: GameSession  # after the turn
     writes: tuple[Write, ...]
     player_ids: Sequence[int]  # who earns what the turn earns
+    scene: Scene | None = None  # if it has been made already
     happened: Sequence[str] = ()
     events: Sequence[Any] = ()
     badges: tuple[Badge, ...] = ()  # newly earned

@@ -65,13 +65,18 @@ async def play_turn(
 
     # A turn that cannot be shown must not be played, so its scene and its words are made before any commit.
     row = TurnRow(after.save.id, number, caller.id, caller.request, str(action), encode(step.events))
-    after.scene()
+    scene = after.scene()
     happened = (*after.echo(row), *game.narrate(content, step.events, after.name))
 
     # Features add their own rows, such as a result or a badge, to the same commit.
     writes = (saves.put(after.save), *undo.history_writes(before, action, row), *other_writes)
     turn = PendingTurn(
-        session=after, writes=writes, player_ids=player_ids or [caller.id], happened=happened, events=step.events
+        session=after,
+        scene=scene,
+        writes=writes,
+        player_ids=player_ids or [caller.id],
+        happened=happened,
+        events=step.events,
     )
     return await _run_hooks(request, turn)
 
@@ -84,7 +89,8 @@ async def start_game(
     columns = {"id": saves.new_id(request.services.clock()), "player_id": caller.id} | columns
     folder = Folder(columns["player_id"], columns["id"], where.world_hash)
     rules = partial(_opening, game, content, where.name, setup)
-    step = await _run_rules(request, rules, _limits_of(game) or USUAL_LIMITS, folder, 0)
+    limits = _limits_of(game) or (None if game.starts_quickly else USUAL_LIMITS)
+    step = await _run_rules(request, rules, limits, folder, 0)
     save = Save(
         **columns,
         game=game.about.name,

@@ -100,7 +100,7 @@ async def test_the_first_formats_defeats_and_faults_read_as_they_did():
 
 async def test_the_second_formats_stories_go_on_and_restore_their_saves():
     async with opened(FOLDER / "format-2-stories.db") as harness:
-        players = {it["player"]["name"]: it["player"]["id"] for it in controls_sent(FOLDER / "format-2-stories.db")}
+        players = dict(await harness.db.query("SELECT name, player_id FROM saves"))
         zed, glulx, ended = (harness.player(name, id=players[name]) for name in ("zed", "glulx", "ended"))
         here = (await zed.type("/look")).title
         assert (await zed.type("s")).title != here
@@ -115,4 +115,4 @@ async def test_an_answer_that_the_second_format_reported_gets_its_questions_id()
     async with opened(FOLDER / "format-2.db") as harness:
         ids = [it for (it,) in await harness.db.query("SELECT question_id FROM reported_answers")]
     assert ids
-    assert all(f"[riddles.{it}]" in QUIZ for it in ids)
+    assert all(f"riddles.{it} = " in QUIZ for it in ids)

@@ -5,6 +5,7 @@ Each one's id says all that it means, so it works after a restart, in any proces
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import discord
@@ -105,12 +106,13 @@ def _components(row: Row | Picker, prefix: str, slots: str, plain: bool) -> list
         return [_picker(row, f"{_NO_TURN}:{slots[0]}:{row.verb}")]
     if isinstance(row, Menu):
         return [_menu(row, f"{prefix}:{slots[0]}:", plain)]
-    return [_button(it, f"{prefix}:{slots[index]}:{it.action}", plain) for index, it in enumerate(row)]
+    return [_button(it, plain) | {"custom_id": f"{prefix}:{slots[index]}:{it.action}"} for index, it in enumerate(row)]
 
 
-def _button(button: Button, custom_id: str, plain: bool) -> Json:
+@lru_cache(maxsize=512)  # most buttons are the same from turn to turn
+def _button(button: Button, plain: bool) -> Json:
     shape = {"type": _BUTTON, "style": _STYLES[button.tone], "disabled": not button.enabled}
-    return shape | _label(button, 80, plain) | {"custom_id": custom_id}
+    return shape | _label(button, 80, plain)
 
 
 def _label(button: Button, most: int, plain: bool) -> Json:

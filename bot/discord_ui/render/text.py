@@ -1,6 +1,7 @@
 """Escapes text and cuts it to fit. All text that reaches Discord passes through here."""
 
 import re
+from functools import lru_cache
 
 from bot.engine import length, printable
 
@@ -16,6 +17,7 @@ _MARKUP = re.compile(
 _LINE_MARKER = re.compile(r"^( *)(?:([>#+-])|(\d+)([.)]))", re.MULTILINE)  # quotes, headings and lists
 
 
+@lru_cache(maxsize=512)  # most of what a card says, another has just said
 def escape(text: str) -> str:
     """Return text that Discord will show exactly as it is, with no formatting, link or mention."""
     return _LINE_MARKER.sub(_escape_marker, _MARKUP.sub(r"\\\g<0>", printable(text)))

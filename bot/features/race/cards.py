@@ -37,7 +37,7 @@ def racer_card(
     session, ended = outcome.session, state.party.ended
     if not ended:  # the coach's remark on an ending may say where things were, which others have yet to find
         session = replace(session, save=replace(session.save, debrief=None))
-    outcome = parts.with_report_notice(replace(outcome, session=session))
+    outcome = parts.with_report_notice(replace(outcome, session=session, scene=None))
     page = scene_page(outcome)
     tools = (
         *map_button(session, map_open),

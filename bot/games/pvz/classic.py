@@ -91,6 +91,7 @@ class Pvz(Battle[Patrol, PatrolEvent]):
             finish=lambda finish: finish.mode == CLASSIC and finish.score >= MANY_ZOMBIES,
         ),
     )
+    starts_quickly = True
     plants = _PLANTS
     commands = (ATTACK, SPECIAL, REST)
 

@@ -97,6 +97,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
         BundledMap("campaign", FOLDER / "campaign.toml", N_("The long quest, in about an hour, in English"), order=7),
     )
     badges = BADGES
+    starts_quickly = True
 
     def start(self, world: QuestWorld, setup: Setup) -> Step[Adventure, QuestEvent]:
         return begin(world, setup.dice)
