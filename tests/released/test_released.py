@@ -12,7 +12,6 @@ from bot.storage.backends.snapshots import open_snapshot
 from bot.storage.tables import saves, turns
 from tests.released.fixtures import FOLDER, opened, press, turns_stored
 from tests.support.harness import fields, words
-from tests.support.quests import QUIZ
 
 RELEASED_MIGRATIONS = {1: "64c3c9fed7cc676d", 2: "f73fef05bf83d4b9"}
 pytestmark = pytest.mark.usefixtures("no_errors_logged")
@@ -114,5 +113,4 @@ async def test_the_second_formats_stories_go_on_and_restore_their_saves():
 async def test_an_answer_that_the_second_format_reported_gets_its_questions_id():
     async with opened(FOLDER / "format-2.db") as harness:
         ids = [it for (it,) in await harness.db.query("SELECT question_id FROM reported_answers")]
-    assert ids
-    assert all(f"riddles.{it} = " in QUIZ for it in ids)
+    assert sorted(ids) == ["capital", "toll", "toll"]

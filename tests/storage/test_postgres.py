@@ -166,7 +166,8 @@ async def test_urls_work_as_managed_hosts_give_them(relay, options):
 async def test_the_schema_that_a_url_names_holds_the_tables(relay):
     await execute(relay.url, 'CREATE SCHEMA "My games"')
     async with open_database(f"{relay.url}&schema=My%20games") as db:
-        assert await db.query("SELECT schemaname FROM pg_tables WHERE tablename = 'saves'") == [("My games",)]
+        found = await db.query("SELECT schemaname FROM pg_tables WHERE tablename = 'saves'")
+        assert [name for (name,) in found if not name.startswith("replaced_")] == ["My games"]  # as restores leave
     await execute(relay.url, 'DROP SCHEMA "My games" CASCADE')
 
 
