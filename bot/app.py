@@ -32,6 +32,9 @@ from bot.features.race.start import play_on
 from bot.features.report import recording
 from bot.features.routing import Router
 from bot.features.settings import server
+from bot.features.stories.adding import StoryAdder
+from bot.features.stories.search import StorySearch
+from bot.features.stories.sites import Sites
 from bot.games.registry import installed_games
 from bot.host.host import FLOOD_BURST, FLOOD_RATE, Host
 from bot.host.request import Route, Services
@@ -62,6 +65,7 @@ class App:
         flood_rate: float = FLOOD_RATE,
         clock: Callable[[], float] = time.time,
         workers: WorkerPool | None = None,
+        sites: Sites | None = None,
     ) -> None:
         self.catalog = Catalog(games or installed_games())
         self.services = Services(db, self.catalog, workers or WorkerPool(), clock, zone, TURN_HOOKS)
@@ -69,6 +73,9 @@ class App:
         self.parties = Parties(self.services, dict.fromkeys(Mode, shared.RULES) | {Mode.RACE: race_rules.RULES})
         self.moderation = Moderation(self.leaderboard, self.parties)
         self.uploader, self.retention = Uploader(), retention.Retention(self.services)
+        sites = sites or Sites()
+        self.story_adder = StoryAdder(sites, self.uploader)
+        self.stories = StorySearch(sites, self.story_adder)
         routes: dict[str, Route] = {
             **hunt.ROUTES,
             **library.ROUTES,
@@ -79,7 +86,8 @@ class App:
             **party.routes(self.parties),
             **self.leaderboard.routes,
             **self.moderation.routes,
-            "maps.replace": self.uploader.confirm,
+            **self.uploader.routes,
+            **self.stories.routes,
             "party.next": partial(party.by_id, self.parties, play_on),
             "privacy.delete": partial(delete.delete, self.parties),
             "privacy.keep": delete.keep,

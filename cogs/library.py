@@ -1,4 +1,4 @@
-"""Declares `/loadmap`, `/maps` and `/report`."""
+"""Declares `/loadmap`, `/maps`, `/stories` and `/report`."""
 
 import aiohttp
 import discord
@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices, offer
+from bot.engine import Refused, _
 from bot.features.library import browse
 from bot.features.library.upload import Upload
 from bot.features.play import suggestions
@@ -33,7 +34,7 @@ class LibraryCog(Cog):
         """Add a map, a quest or a story to this server. It takes Manage Server.
 
         Args:
-            file: Rooms, caves, a grid, an adjacency list, Trizbort, a quest or its zip, Z-code, Glulx or Ink.
+            file: A map, a quest, or a story in Z-code, Glulx or Ink. A quest or a story can be zipped.
             name: A story's title or the file's name, unless you give another. A used name gets a new version.
             wrap: For a grid: walking off one edge leads to the other.
             width: For a grid that is not square.
@@ -41,11 +42,11 @@ class LibraryCog(Cog):
             draft: Let only managers play it, finished or not.
         """
 
-        async def fetch() -> bytes | None:
+        async def fetch() -> bytes:
             try:
                 return await file.read()
             except (discord.HTTPException, aiohttp.ClientError, OSError):
-                return None
+                raise Refused(_("Discord would not hand over the file. Upload it again.")) from None
 
         upload = Upload(
             filename=file.filename,
@@ -57,12 +58,21 @@ class LibraryCog(Cog):
             format=format,
             draft=draft,
         )
-        await self.dispatcher.answer(interaction, lambda caller: self.app.uploader.load(self.app.host, caller, upload))
+        await self.dispatcher.serve(interaction, lambda request: self.app.uploader.load(request, upload))
 
     @app_commands.command()
     async def maps(self, interaction: discord.Interaction) -> None:
-        """List the maps that can be played here."""
+        """List the maps, quests and stories that can be played here."""
         await self.dispatcher.serve(interaction, browse.list_maps)
+
+    @app_commands.command()
+    async def stories(self, interaction: discord.Interaction, search: str | None = None) -> None:
+        """Find a story to play, here or among the thousands on IFDB.
+
+        Args:
+            search: A title, an author, or an address at IFDB or the IF Archive. The words are sent to IFDB.
+        """
+        await self.dispatcher.serve(interaction, lambda request: self.app.stories.answer(request, search or ""))
 
     @app_commands.command()
     @app_commands.rename(map_name="map")

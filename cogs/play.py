@@ -31,7 +31,7 @@ class PlayCog(Cog):
 
         Args:
             game: Leave it out for a menu.
-            map_name: Where to play. Each game has a default.
+            map_name: A story, a quest or a map, by its title or a part of it.
             name: What the game calls you.
             role: Your plant, in pvz.
             seed: The same seed gives the same game. It will not be ranked.

@@ -19,6 +19,9 @@ UPDATE saves SET status = 'ended' WHERE game = 'story' AND (status = 'won' OR st
 UPDATE results SET outcome = 'ended' WHERE game = 'story' AND outcome IN ('won', 'closed');
 UPDATE totals SET won = 0, lowest_win = NULL WHERE game = 'story';
 
+ALTER TABLE map_versions ADD COLUMN blurb TEXT NOT NULL DEFAULT '';
+ALTER TABLE map_versions ADD COLUMN source TEXT NOT NULL DEFAULT '';
+
 -- A removed story counts toward its server's quota while a game still needs it.
 CREATE INDEX saves_by_map_guild ON saves (map_guild_id, world_hash) WHERE map_guild_id IS NOT NULL;
 

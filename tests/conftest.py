@@ -9,6 +9,7 @@ from tests.support.postgres import SERVER_URL, scratch_database
 from tests.support.server import serving
 
 os.environ["LANGUAGE"] = "en"  # which the terminal game would otherwise take from whoever runs the tests
+os.environ["IFDB_URL"] = os.environ["IF_ARCHIVE_URL"] = ""  # so that no test can reach the real sites
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -8,7 +8,7 @@ import click
 
 from bot.cli import backups, check, doctor, library, play, quests, serve, setup
 from bot.cli.common import Failure
-from bot.engine import printable
+from bot.engine import Refused, printable
 from bot.ops.config import BadSetting, load_settings
 from bot.storage.database import CannotOpen
 
@@ -56,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except click.ClickException as usage:
         usage.show()
         return usage.exit_code
-    except (Failure, BadSetting, CannotOpen) as failure:
+    except (Failure, Refused, BadSetting, CannotOpen) as failure:
         print(printable(str(failure)), file=sys.stderr)
         return 1
     except click.Abort:

@@ -1,5 +1,6 @@
-"""Holds what several commands share: failing, and opening a map that is named on the command line."""
+"""Holds what several commands share: failing, and opening or downloading what is named on the command line."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -7,8 +8,9 @@ from typing import TypeVar
 import click
 
 from bot.content.catalog import Catalog
-from bot.engine import Content, Problem, ReadOptions, sentences
-from bot.ops.config import origin_of
+from bot.engine import Content, Problem, ReadOptions, bar, sentences
+from bot.features.stories.sites import Sites
+from bot.ops.config import load_settings, origin_of
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -24,7 +26,8 @@ def read_options(command: F) -> F:
     width = click.option("--width", type=int, help="Of a grid that is not square.")
     wrap = click.option("--wrap", is_flag=True, help="Join a grid's edges.")
     format = click.option("--format", help="Read it as this format, where it could be more than one.")
-    return width(wrap(format(command)))
+    inside = click.option("--inside", metavar="NAME", help="Which story, in a zip that has several.")
+    return width(wrap(format(inside(command))))
 
 
 def located(path: Path | str, problem: Problem, kind: str = "") -> str:
@@ -56,3 +59,16 @@ def open_map(catalog: Catalog, path: Path, options: ReadOptions) -> tuple[Conten
     if reading.content is None:
         raise Failure("\n".join(located(path, problem) for problem in reading.errors))
     return reading.content, original
+
+
+def sites_with_progress() -> Sites:
+    """Return the catalogue's sites as the settings have them. A download draws a progress bar on standard error."""
+    settings = load_settings()
+    return Sites(settings.ifdb_url, settings.if_archive_url, _show_progress)
+
+
+def _show_progress(done: int, total: int) -> None:
+    is_done = done == total
+    if sys.stderr.isatty() or is_done:
+        gauge = f"{bar(done, total, cells=20)} " if done <= total else ""
+        print(f"\rDownloading {gauge}{done >> 10:,} KiB", end="\n" if is_done else "", file=sys.stderr, flush=True)

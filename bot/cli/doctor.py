@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 from collections.abc import AsyncIterator, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +17,8 @@ from bot.content.catalog import Catalog
 from bot.discord_ui.login import ENDPOINT_SET, LoginProblem, clean_token, explain_login_errors
 from bot.engine import counted, listed, printable, sentences
 from bot.features.library.check import check_file
+from bot.features.stories.addresses import Source
+from bot.features.stories.sites import SiteFailure, Sites
 from bot.games.registry import load_games
 from bot.ops.config import BadSetting, Settings, export_picture_font, load_settings, origin_of
 from bot.storage.backends.locations import Location, backup_path, locate
@@ -41,14 +44,15 @@ class _ReadOnlyBot(Bot):
 
 
 @click.command()
-def doctor() -> int:
+@click.option("--sites", is_flag=True, help="Also make one request each to IFDB and the IF Archive.")
+def doctor(sites: bool) -> int:
     """Check the installation."""
-    return 0 if asyncio.run(_report(load_settings())) else 1
+    return 0 if asyncio.run(_report(load_settings(), with_sites=sites)) else 1
 
 
-async def _report(settings: Settings) -> bool:
+async def _report(settings: Settings, *, with_sites: bool) -> bool:
     all_well = True
-    for check in (_discord, _database, _zone_and_font, _games_and_maps):
+    for check in (_discord, _database, _zone_and_font, _games_and_maps, *([_sites] if with_sites else [])):
         async for finding in check(settings):
             print(printable(f"{'ok' if finding.healthy else 'FAIL':4}  {finding.subject}: {finding.said}"), flush=True)
             all_well &= finding.healthy
@@ -123,6 +127,21 @@ async def _games_and_maps(settings: Settings) -> AsyncIterator[Finding]:
     yield Finding(
         "Maps", not faults, " ".join([*faults, _REINSTALL]) if faults else f"All {len(catalog.bundled)} are playable."
     )
+
+
+async def _sites(settings: Settings) -> AsyncIterator[Finding]:
+    sites = Sites(settings.ifdb_url, settings.if_archive_url)
+    for name, url, ask in (
+        ("IFDB", sites.ifdb_url, partial(sites.search, 0, "lamplighter")),
+        ("IF Archive", sites.archive_url, partial(sites.download, 0, Source("path", "README"))),
+    ):
+        try:
+            if url:
+                await ask()
+            yield Finding(name, True, f"{url} answers." if url else "Turned off.")
+        except SiteFailure as failure:
+            answers = failure.status == 404 and name != "IFDB"  # a mirror need not have that one file
+            yield Finding(name, answers, f"{url} answers." if answers else str(failure))
 
 
 def _faults_of_bundled_maps(catalog: Catalog) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Defines `lamplighter library`, which gives maps and stories to every server and to direct messages."""
 
 import asyncio
+import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,14 +9,19 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
-from bot.cli.common import PATH, Failure, read_limited, read_options
+from bot.cli.common import Failure, read_limited, read_options, sites_with_progress
 from bot.content.catalog import Catalog
 from bot.content.maps import map_key
 from bot.engine import ReadOptions, length, printable
-from bot.features.library.check import check_upload
+from bot.features.library.check import Verdict, check_upload
 from bot.features.library.naming import MAX_MAP_NAME, choose_name, other_work
 from bot.features.library.upload import add_version
+from bot.features.stories.adding import TERMS, as_upload, require_source
+from bot.features.stories.addresses import is_address
+from bot.features.stories.search import details, plain_terms
+from bot.features.stories.shelf import CREDIT
 from bot.games.registry import installed_games
 from bot.ops.config import export_picture_font, load_settings
 from bot.storage.backends.connections import explain_errors
@@ -32,19 +38,18 @@ def library() -> None:
 
 
 @library.command()
-@click.argument("file", type=PATH)
+@click.argument("file", metavar="FILE_OR_ADDRESS")
 @click.option(
     "--name", help="A story's title or the file's name, unless you give another. A used name gets a new version."
 )
 @read_options
-def add(file: Path, name: str | None, **options: Any) -> None:
-    """Check a file as /loadmap would, and add it."""
+def add(file: str, name: str | None, **options: Any) -> None:
+    """Check a file as /loadmap would, and add it. An address at IFDB or the IF Archive will do."""
     export_picture_font()
-    catalog = Catalog(installed_games())
-    try:
-        verdict = check_upload(catalog, read_limited(file, catalog), file.name, ReadOptions(**options))
-    except OSError as error:
-        raise Failure(f"{file}: {error.strerror}. Name a file that you can open.") from None
+    catalog, reading = Catalog(installed_games()), ReadOptions(**options)
+    filename, verdict = (
+        asyncio.run(_download(catalog, file, reading)) if is_address(file) else _open(catalog, Path(file), reading)
+    )
     if not verdict.playable:
         raise Failure(f"{file} was not added.\n{verdict.text}")
 
@@ -52,7 +57,9 @@ def add(file: Path, name: str | None, **options: Any) -> None:
         async with _transaction() as tx:
             await tx.lock(LIBRARY)
             in_use = {version.name: version for version in await maps.playable(tx, LIBRARY, drafts=False)}
-            key = choose_name(name, file.name, verdict, in_use)
+            if same := next((key for key, it in in_use.items() if it.source == verdict.source != "" and not name), ""):
+                return f"The library has it already, as {same}."
+            key = choose_name(name, reading.inside or filename, verdict, in_use, catalog)
             if not 0 < length(key) <= MAX_MAP_NAME or key in catalog.bundled:
                 raise Failure(
                     f"A name has 1 to {MAX_MAP_NAME} characters, and is no bundled map's. Give one with --name."
@@ -61,10 +68,20 @@ def add(file: Path, name: str | None, **options: Any) -> None:
                 raise Failure(
                     f"The name {key} belongs to “{other}”. Give another with --name, or that one to replace it."
                 )
-            version = await add_version(tx, LIBRARY, key, file.name, verdict, int(time.time()))
-        return f"Added {key}, version {version}."
+            version = await add_version(tx, LIBRARY, key, filename, verdict, int(time.time()))
+        return f"Added {key}, version {version.version}."
 
     print(printable(f"{verdict.text}\n{asyncio.run(store())}"))
+
+
+@library.command()
+@click.argument("words", nargs=-1, required=True)
+def search(words: tuple[str, ...]) -> None:
+    """Search IFDB. Print each story's address, title, author and details, with tabs between."""
+    found = asyncio.run(sites_with_progress().search(0, plain_terms(" ".join(words))))
+    for each in found:
+        print("\t".join((each.source.url, each.title, each.author, details(each))))
+    print(CREDIT if found else "Nothing was found. Try fewer words, or another spelling.", file=sys.stderr)
 
 
 @library.command("list")
@@ -91,6 +108,21 @@ def remove(name: str) -> None:
     if not asyncio.run(delete()):
         raise Failure(f"The library has nothing called “{name}”. `lamplighter library list` shows what it has.")
     print(printable(f"Removed {map_key(name)}."))
+
+
+def _open(catalog: Catalog, path: Path, options: ReadOptions) -> tuple[str, Verdict]:
+    try:
+        return path.name, check_upload(catalog, read_limited(path, catalog), path.name, options)
+    except OSError as error:
+        raise Failure(f"{path}: {error.strerror}. Name a file that you can open.") from None
+
+
+async def _download(catalog: Catalog, address: str, options: ReadOptions) -> tuple[str, Verdict]:
+    sites = sites_with_progress()
+    upload = as_upload(sites, 0, await sites.listing(0, require_source(address)))
+    print(TERMS, file=sys.stderr)
+    options = replace(options, inside=options.inside or upload.inside)
+    return upload.filename, upload.credited(check_upload(catalog, await upload.fetch(), upload.filename, options))
 
 
 @asynccontextmanager

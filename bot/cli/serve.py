@@ -13,6 +13,7 @@ from bot.app import App, Bot
 from bot.cli.common import Failure, with_origin
 from bot.discord_ui.login import LoginProblem, clean_token, explain_login_errors
 from bot.engine import sentences
+from bot.features.stories.sites import Sites
 from bot.ops.config import Settings, export_picture_font, load_settings, origin_of
 from bot.ops.logs import start_logging
 from bot.storage.backup.daily import CHECK_INTERVAL, FIRST_CHECK_DELAY, maintain_backups
@@ -59,7 +60,15 @@ async def _serve(settings: Settings, token: str, shard_ids: list[int] | None, sh
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(open_database(settings.database_url))
         workers = WorkerPool(settings.workers)
-        app = App(db, zone=zone, flood_burst=settings.flood_burst, flood_rate=settings.flood_rate, workers=workers)
+        sites = Sites(settings.ifdb_url, settings.if_archive_url)
+        app = App(
+            db,
+            zone=zone,
+            flood_burst=settings.flood_burst,
+            flood_rate=settings.flood_rate,
+            workers=workers,
+            sites=sites,
+        )
         await stack.enter_async_context(aclosing(app))
         bot = await stack.enter_async_context(Bot(app, shard_ids, shard_count))
         if settings.metrics_port:

@@ -71,8 +71,10 @@ class Catalog:
         """Read a file in whichever format recognises it. What is wrong with it is in the result."""
         for each in self._binary_formats:
             if each.recognises(data, filename):
+                if len(data) <= each.max_bytes:
+                    return each.read(data, options.inside or filename)
                 large = Problem(0, f"The file is larger than the limit of {each.max_bytes >> 20} MiB.", _SMALLER)
-                return each.read(data, filename) if len(data) <= each.max_bytes else Reading(UNKNOWN, errors=(large,))
+                return Reading(UNKNOWN, errors=(large,))
         reading = read_file(data, filename, options, list(self._formats.values()))
         # Almost any text can be read as a grid, so that is no sign that the file is ours.
         if reading.format in self._formats or (reading.content and (reading.format != "grid" or options.format)):

@@ -11,11 +11,12 @@ from bot.engine.screen import Picture
 
 
 class Credits(Struct, frozen=True):
-    """Holds the title, author and cover that `/maps` shows for a file."""
+    """Holds the title, author, cover and blurb that `/maps` and `/stories` show for a file."""
 
     title: str = ""
     author: str = ""
     cover: Picture | None = None
+    blurb: str = ""
 
 
 class Content(Struct, frozen=True, dict=True, omit_defaults=True):
@@ -37,6 +38,7 @@ class ReadOptions(Struct, frozen=True):
     width: int | None = None  # of a grid, which is otherwise square
     wrap: bool = False  # whether a grid's edges lead to the other side
     format: str | None = None  # where the file itself does not settle it
+    inside: str | None = None  # which of the works in a zip, if it has several
 
 
 class Reading(Struct, frozen=True):
@@ -49,6 +51,7 @@ class Reading(Struct, frozen=True):
     content: Content | None = None
     errors: tuple[Problem, ...] = ()
     warnings: tuple[Problem, ...] = ()
+    choices: tuple[str, ...] = ()  # the works in a zip, where one must be chosen
 
 
 class TextFormat(Struct, frozen=True, kw_only=True):
@@ -73,7 +76,7 @@ class BinaryFormat(Struct, frozen=True, kw_only=True):
     names: tuple[str, ...]  # what `Content.format` can be
     content_type: type[Content]
     recognises: Callable[[bytes, str], bool]
-    read: Callable[[bytes, str], Reading]
+    read: Callable[[bytes, str], Reading]  # given the file's name, or the one of `Reading.choices` that was chosen
     max_bytes: int
     explain: Callable[[bytes, str], Problem | None] | None = None  # says what a file is, if no format could read it
 

@@ -38,6 +38,8 @@ _TYPED_MENUS = {
 _PLAY_ROUTES: dict[str, Route] = {
     "menu.main": menus.main,
     "menu.help": menus.help_menu,
+    "play.open": start.open_pressed,
+    "play.resume": start.resume_pressed,
     "play.start": start.start_pressed,
     "saves.page": saved_games.list_saves,
     "saves.resume": saved_games.resume,
@@ -65,6 +67,8 @@ class Router:
             command = replace(command, action=Action(action.verb, printable(" ".join(action.words.split()))))
         elif (verb := _TYPED_MENUS.get(str(action).casefold())) and not _goes_to_game_as_typed(request, command.line):
             return await self._routes[verb](request, "")
+        elif action.verb == "stories" and not _goes_to_game_as_typed(request, command.line):
+            return await self._routes["stories.typed"](request, action.words)
         return await self._answer_in_game(request, command)
 
     async def answer_in_channel_party(self, request: Request, command: Command) -> Screen:

@@ -4,7 +4,8 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import nullcontext
+from contextlib import AsyncExitStack
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -57,32 +58,25 @@ class Host:
         return await self.serve(caller, lambda request: self._router(request, command), turn_ref)
 
     async def serve(
-        self,
-        caller: Caller,
-        handler: Handler,
-        turn_ref: TurnRef | None = None,
-        *,
-        timeout: float = REQUEST_TIMEOUT,
-        in_order: bool = True,
+        self, caller: Caller, handler: Handler, turn_ref: TurnRef | None = None, *, timeout: float = REQUEST_TIMEOUT
     ) -> Screen:
-        """Run any handler, by default after the caller's earlier ones. It may be run again, so it must write once."""
+        """Run any handler, after the caller's earlier ones. It may be run again, so it must write only once."""
         with using(find_language(caller.locale)):  # until the player's own choice has been read
-            screen = await self._serve(caller, handler, turn_ref, timeout, in_order)
+            screen = await self._serve(caller, handler, turn_ref, timeout)
             language = current_language.get()
         return screen if screen.language or language is ENGLISH else replace(screen, language=language)
 
-    async def _serve(
-        self, caller: Caller, handler: Handler, turn_ref: TurnRef | None, timeout: float, in_order: bool
-    ) -> Screen:
+    async def _serve(self, caller: Caller, handler: Handler, turn_ref: TurnRef | None, timeout: float) -> Screen:
         """Run a handler within the flood limit and the deadline, and turn any fault into a screen."""
         if not self._flood.allows(caller.id):
             return errors.slow_down()
         deadline, begun = Deadline(timeout), False
         self._deadlines.add(deadline)
         try:
-            async with deadline, self._player_locks[caller.id] if in_order else nullcontext():
+            async with deadline, AsyncExitStack() as held:
+                await held.enter_async_context(self._player_locks[caller.id])
                 begun = True
-                return await self._run(caller, handler, turn_ref, deadline)
+                return await self._run(partial(self.services.new_request, caller, turn_ref, deadline, held), handler)
         except (Unavailable, TimeoutError, Busy) as fault:
             if self._stopping:
                 return errors.stopping()
@@ -119,10 +113,10 @@ class Host:
         for deadline in self._deadlines:
             deadline.shorten(seconds)
 
-    async def _run(self, caller: Caller, handler: Handler, turn_ref: TurnRef | None, deadline: Deadline) -> Screen:
+    async def _run(self, new_request: Callable[[], Awaitable[Request]], handler: Handler) -> Screen:
         """Run a handler, and run it again for as long as its commit meets a change that another request made first."""
         while True:
-            request = await self.services.new_request(caller, turn_ref, deadline)
+            request = await new_request()
             current_language.set(request.language)
             try:
                 screen = await handler(request)
@@ -135,6 +129,6 @@ class Host:
                 async with request.db.transaction() as tx:
                     await saves.mark_damaged(tx, damage.save_id)
                 screen = errors.damaged(damage.save_id)
-            if screen.delivery is Delivery.REPLACE and caller.in_public and request.is_barred:
+            if screen.delivery is Delivery.REPLACE and request.caller.in_public and request.is_barred:
                 screen = replace(screen, delivery=Delivery.REPLACE_PRIVATE, public=False, shared=None)
             return replace(screen, plain=True) if request.player.plain else screen

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import date, datetime, tzinfo
 from typing import Any, TypeVar
 
@@ -107,11 +107,17 @@ class Services:
         self._rate_limits: dict[Rate, RateLimit] = {}
 
     async def new_request(
-        self, caller: Caller, turn_ref: TurnRef | None = None, deadline: Deadline | None = None
+        self,
+        caller: Caller,
+        turn_ref: TurnRef | None = None,
+        deadline: Deadline | None = None,
+        held: AsyncExitStack | None = None,
     ) -> "Request":
         """Read the caller's player, server and save in one query, and return their request."""
         key = contexts.ContextKey(caller.id, caller.guild, turn_ref.save if turn_ref else None, caller.request)
-        return Request(self, caller, await self._contexts.submit(key), deadline or Deadline(0))
+        return Request(
+            self, caller, await self._contexts.submit(key), deadline or Deadline(0), held or AsyncExitStack()
+        )
 
     async def commit(self, *writes: Write) -> None:
         """Write all of these rows or none of them, and return once they are on disk.
@@ -148,6 +154,7 @@ class Request(Struct, frozen=True):
     caller: Caller
     context: contexts.PlayerContext
     deadline: Deadline  # one that was never entered does nothing
+    held: AsyncExitStack  # the lock that keeps the caller's later requests waiting
 
     @property
     def db(self) -> Database:
@@ -159,7 +166,8 @@ class Request(Struct, frozen=True):
 
     @property
     def maps(self) -> MapFinder:
-        return MapFinder(self.services.contents, self.caller.guild, self.manages_maps, self.settings.default_maps)
+        caller = self.caller
+        return MapFinder(self.services.contents, caller.guild, caller.id, self.manages_maps, self.settings.default_maps)
 
     @property
     def settings(self) -> GuildSettings:
@@ -227,6 +235,16 @@ class Request(Struct, frozen=True):
         """Call a pure function in a worker. The time that it takes does not count toward the request's deadline."""
         with self.deadline.paused():
             return await self.services.workers.run(self.caller.owner, function, *args, limits=limits)
+
+    @asynccontextmanager
+    async def slow_work(self) -> AsyncIterator[None]:
+        """Run a block that may take long and has a time limit of its own, such as a download.
+
+        The request's deadline is paused, and the caller's later requests no longer wait for this one.
+        """
+        await self.held.aclose()
+        with self.deadline.paused():
+            yield
 
     @asynccontextmanager
     async def best_effort(self) -> AsyncIterator[None]:

@@ -45,6 +45,13 @@ class TurnRef(Struct, frozen=True):
     turn: int
 
 
+class Link(Struct, frozen=True):
+    """Names a web page to link to. Its address is always one that we built, and never a user's text."""
+
+    label: str
+    url: str
+
+
 class Download(Struct, frozen=True):
     name: str
     content: bytes
@@ -75,7 +82,7 @@ class Screen(Struct, frozen=True, kw_only=True):
     text: str = ""
     styled: bool = False  # `text` has the marks of `engine.styles`
     channels: tuple[int, ...] = ()  # to link to, after the text
-    invite: str = ""  # the bot's own link that adds it to a server
+    links: tuple[Link, ...] = ()  # after the text
     fields: tuple[Field, ...] = ()
     footer: str = ""
     tone: Tone = Tone.PLAIN
@@ -97,6 +104,11 @@ class Screen(Struct, frozen=True, kw_only=True):
 
 def menu_button() -> Button:
     return Button(_("Menu"), Action("menu.main"))
+
+
+def invite_links(url: str) -> tuple[Link, ...]:
+    """Return the link that adds the bot to a server, or none if the address is empty."""
+    return (Link(_("Add the bot to this server"), url),) if url else ()
 
 
 def notice(title: str, text: str, *buttons: Button, tone: Tone = Tone.WARY) -> Screen:

@@ -40,7 +40,8 @@ class Blorb:
         record = _parse_xml(self._chunks.get(b"IFmd", b""))
 
         def recorded(path: str) -> str:
-            return record.findtext(f"story/{path}", "").strip()
+            found = record.find(f"story/{path}")
+            return "" if found is None else " ".join(found.itertext()).strip()
 
         descriptions = dict(self._descriptions())
         cover = int.from_bytes(self._chunks[b"Fspc"][:4]) if b"Fspc" in self._chunks else None
@@ -52,6 +53,7 @@ class Blorb:
             code=code,
             title=one_line(recorded("bibliographic/title") or self._text(b"SNam", "utf-16-be")),
             author=one_line(recorded("bibliographic/author") or self._text(b"AUTH", "latin-1")),
+            blurb=one_line(recorded("bibliographic/description"), MAX_DESCRIPTION),
             cover=cover if cover in images else None,
             images=images,
             resources={

@@ -12,7 +12,7 @@ from bink.story import Story
 from bot.interpreters import snapshots
 from bot.interpreters.markup import from_html
 from bot.interpreters.storage import Files
-from bot.interpreters.story import StoryFile, Unplayable, one_line
+from bot.interpreters.story import StoryFile, Unplayable, image_key, one_line
 from bot.interpreters.turns import MAX_OUTPUT, NOT_WANTED, Choice, Input, OutOfFuel, Output, TooMuchText, Wants
 from bot.interpreters.wasm.subset import Fault
 
@@ -33,6 +33,7 @@ class Snapshot(msgspec.Struct):
 
 class InkMachine:
     def __init__(self, story: StoryFile) -> None:
+        self._image_numbers = story.image_numbers
         self._errors: list[str] = []
         errors = self._errors  # so that the handler does not keep the machine alive
         with _errors_as_faults():
@@ -61,16 +62,19 @@ class InkMachine:
     def _reset(self, seed: int) -> None:
         self._story.load_state(msgspec.json.encode(self._first_state | {"storySeed": seed % _SEEDS}).decode())
 
-    def _text(self) -> str:
-        """Return what the story prints up to its next choice. The tags CLEAR and RESTART act as in Inky's web page."""
-        lines: list[str] = []
+    def _lines(self) -> list[tuple[str, list[str]]]:
+        """Return each line that the story prints up to its next choice, with its tags.
+
+        The tags CLEAR and RESTART act as in Inky's web page.
+        """
+        lines: list[tuple[str, list[str]]] = []
         length, deadline, most_memory = 0, time.thread_time() + MAX_SECONDS, _peak_memory() + MAX_GROWTH
         while self._story.can_continue():
             if time.thread_time() > deadline or _peak_memory() > most_memory:
                 raise OutOfFuel
             if not self._story.continue_async(_STEP_MILLISECONDS):
                 continue
-            line, tags = self._story.current_text, {tag.strip() for tag in self._story.tags}
+            line, tags = self._story.current_text, [tag.strip() for tag in self._story.tags]
             length += len(line)
             if length > MAX_OUTPUT:
                 raise TooMuchText
@@ -80,13 +84,17 @@ class InkMachine:
                 self._errors.clear()  # a story need not say where it goes after a restart
                 lines.clear()
             elif "CLEAR" in tags:
-                lines = [line]
+                lines = [(line, tags)]
             else:
-                lines.append(line)
-        return "".join(lines)
+                lines.append((line, tags))
+        return lines
 
     def _run(self) -> Output:
-        output = from_html(self._text().replace("\n", "\n\n"))  # each line is a paragraph
+        lines = self._lines()
+        output = from_html("".join(line for line, _tags in lines).replace("\n", "\n\n"))  # each line is a paragraph
+        for name, _colon, value in (tag.partition(":") for _line, tags in lines for tag in tags):
+            if name.strip() == "IMAGE" and image_key(value) in self._image_numbers:
+                output.pictures.append(self._image_numbers[image_key(value)])
         for error in self._errors:
             if not _RAN_OUT.search(error):
                 raise _fault(error)

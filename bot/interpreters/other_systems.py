@@ -54,9 +54,13 @@ def why_unplayable(data: bytes, filename: str) -> Unplayable | None:
             "The file is Inform source, which must be compiled before it can be played.",
             "Compile it with Inform, and use the .z5, .z8, .ulx, .zblorb or .gblorb file that it makes.",
         )
-    if extension in _EXTENSIONS and (b"\0" in data or not data):
+    if has_story_extension(filename) and (b"\0" in data or not data):
         return damaged("named as a story")
     return None
+
+
+def has_story_extension(filename: str) -> bool:
+    return "." in filename and filename.rpartition(".")[2].casefold() in _EXTENSIONS
 
 
 def _has_lines(data: bytes, shapes: tuple[bytes, ...]) -> bool:

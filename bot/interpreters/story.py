@@ -1,5 +1,8 @@
 """Defines a story that has been read from its file."""
 
+import unicodedata
+from urllib.parse import unquote
+
 from msgspec import Struct
 
 MAX_NAME, MAX_DESCRIPTION = 100, 1000  # characters
@@ -23,8 +26,10 @@ class StoryFile(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True
     code: bytes
     title: str = ""
     author: str = ""
+    blurb: str = ""
     cover: int | None = None
     images: dict[int, Image] = {}
+    image_numbers: dict[str, int] = {}  # in Ink, by the `image_key` of a picture's path
     resources: dict[int, Resource] = {}
 
 
@@ -45,3 +50,8 @@ def one_line(text: str, most: int = MAX_NAME) -> str:
     """Return text from a story's metadata as one printable line of at most this many characters."""
     line = "".join(filter(str.isprintable, " ".join(text[: 10 * most].split())))
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def image_key(path: str) -> str:
+    """Return the form in which the path in an Ink story's IMAGE tag is compared with the paths in its zip."""
+    return unicodedata.normalize("NFC", unquote(path.strip())).replace("\\", "/").removeprefix("./").casefold()

@@ -12,11 +12,14 @@ import msgspec
 from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
+from bot.features.stories.addresses import IF_ARCHIVE, IFDB
 from bot.host.host import FLOOD_BURST, FLOOD_RATE
 from bot.timing.zones import find_zone
 from bot.workers.pool import WORKERS
 
 ENV_FILE = Path(".env")
+_OFF_IF_EMPTY = ("IFDB_URL", "IF_ARCHIVE_URL")
+_Site = Annotated[str, Meta(pattern=r"^(https?://[^\s/?#]+[^\s?#]*)?$")]
 
 
 class BadSetting(Exception):
@@ -35,6 +38,8 @@ class Settings(Struct, frozen=True, rename="upper"):
     metrics_host: str = "127.0.0.1"
     picture_font: str = ""  # `export_picture_font` passes it on
     log_format: Literal["text", "json"] = "text"
+    ifdb_url: _Site = IFDB
+    if_archive_url: _Site = IF_ARCHIVE
 
     def __repr__(self) -> str:
         return "Settings(…)"  # the token and the database's password stay out of any log
@@ -50,12 +55,12 @@ class Settings(Struct, frozen=True, rename="upper"):
 
 
 def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> Settings:
-    """Read the settings. The environment wins over the file, and a setting left empty takes its default."""
+    """Read the settings. The environment wins over the file, and most that are left empty take their default."""
     given = {
         name: text
         for source in (_values_in(env_file), environment)
         for name, value in source.items()
-        if (text := _unquoted(value or ""))
+        if (text := _unquoted(value or "")) or name in _OFF_IF_EMPTY
     }
     try:
         return msgspec.convert(given, Settings, strict=False)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 import click
+from msgspec.structs import replace
 
 from bot.engine import Button, Field, Menu, Style, Tone, _, bar, buttons_in, printable
 from bot.engine.i18n import labelled
@@ -35,7 +36,7 @@ def controls(screen: Screen) -> list[Button]:
         if isinstance(row, Menu) and any(option.label == row.placeholder for option in row.options):
             found += row.options
         elif isinstance(row, Menu):
-            found += [Button(labelled(row.placeholder, option.label), option.action) for option in row.options]
+            found += [replace(option, label=labelled(row.placeholder, option.label)) for option in row.options]
         elif isinstance(row, tuple):
             found += [button for button in row if button.enabled]
     return found
@@ -54,6 +55,7 @@ def _lines(screen: Screen) -> Iterator[str]:
     yield click.style(_wrapped(screen.title), _COLOURS[screen.tone], bold=True)
     if screen.text:
         yield _styled(screen.text) if screen.styled else _wrapped(screen.text)
+    yield from (printable(labelled(link.label, link.url)) for link in screen.links)
     yield from (_wrapped(_("Picture: {description}", description=it.alt_text)) for it in screen.pictures)
     yield from map(_field, screen.fields)
     if screen.chart:

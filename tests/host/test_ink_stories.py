@@ -1,6 +1,5 @@
 """Check Ink's conventions and stories that cannot begin, by way of `/loadmap`, `lamplighter check` and play."""
 
-import json
 import subprocess
 import sys
 
@@ -10,20 +9,7 @@ from bot.engine import Style, styled, unstyled
 from bot.interpreters import ink as runtime
 from maps import FOLDER
 from tests.support.harness import fields, upload, words
-from tests.support.stories import COTTAGE, COTTAGE_FILE
-
-
-def ink(*content, **knots):
-    named = {name.replace("_", " "): [*its, None] for name, its in knots.items()}
-    return json.dumps({"inkVersion": 21, "root": [[*content, None], "done", named or None]}).encode()
-
-
-def choice(text, knot):
-    return ["ev", "str", f"^{text}", "/str", "/ev", {"*": knot, "flg": 4}]
-
-
-def tag(text):
-    return ["#", f"^{text}", "/#"]
+from tests.support.stories import COTTAGE, COTTAGE_FILE, choice, ink, tag
 
 
 def check(path, prelude=""):

@@ -36,7 +36,7 @@ async def test_a_map_plays_at_once_in_its_server_only_and_its_save_travels(harne
     assert "rooms format" in loaded.text
     member = harness.player()
     assert (await member.press(loaded, "Play explore")).title == "Hall"
-    assert "no map called" in words(await harness.player(guild=5).play("explore", map="my house"))
+    assert "or map called" in words(await harness.player(guild=5).play("explore", map="my house"))
     assert (await member.elsewhere(guild=5).type("n")).title == "Attic"
 
 
@@ -93,7 +93,7 @@ async def test_a_draft_is_for_managers_finished_or_not(harness, admin):
     assert "draft:True" in (await upload(admin, "tale.toml", unwinnable)).notice
     assert (await upload(admin, "tale.toml", unwinnable, draft=True)).title == "Loaded tale"
     assert (await admin.play("quest", map="tale")).text.startswith("A")
-    assert "no map called" in words(await harness.player().play("quest", map="tale"))
+    assert "or map called" in words(await harness.player().play("quest", map="tale"))
 
 
 async def test_a_draft_leaves_the_live_version_to_members(harness, admin):

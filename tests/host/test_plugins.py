@@ -259,7 +259,7 @@ async def test_every_game_and_board_can_be_reached_however_many_there_are(sqlite
 
         async def reached(screen, verb, more):
             found = set()
-            for _ in range(8):
+            for _ in range(12):
                 assert_fits(screen)
                 found |= {it.action.words.split()[0] for it in controls(screen) if it.action.verb == verb}
                 screen = await admin.press(screen, more) if any(it.label == more for it in controls(screen)) else screen

@@ -39,7 +39,7 @@ async def test_a_different_work_is_loaded_only_after_confirm(harness, admin, fir
     await upload(admin, "tale", first, name=name)
     asked = await upload(admin, "tale", second, name=name)
     assert [button.label for button in controls(asked)] == ["Confirm", "Cancel"]
-    assert "Version 1" in (await admin.type("maps")).text
+    assert len(await harness.db.query("SELECT 1 FROM map_versions")) == 1
     assert "Manage Server" in words(await harness.player().press(asked, "Confirm"))
     assert "version 2" in (await admin.press(asked, "Confirm")).notice
     assert "no longer waiting" in words(await admin.press(asked, "Confirm"))

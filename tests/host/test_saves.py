@@ -41,7 +41,7 @@ async def test_these_options_start_another_game_and_keep_the_first(harness, opti
         ({"game": "pvz", "role": "cactus"}, "Peashooter"),
         ({"game": "wumpus", "role": "chomper"}, "no classes"),
         ({"game": "wumpus", "map": "cavren"}, "Did you mean cavern?"),
-        ({"game": "wumpus", "map": "nul\0"}, "no map called"),
+        ({"game": "wumpus", "map": "nul\0"}, "or map called"),
         ({"game": "wumpus", "map": "street"}, "cannot be played on street"),
         ({"game": "explore", "name": "x" * 81}, "80 characters"),
         ({"game": "explore", "name": "\u200b"}, "visible"),

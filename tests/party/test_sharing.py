@@ -183,7 +183,7 @@ async def test_the_servers_settings_hold(harness):
         ({"mode": "vote", "seconds": 0}, "from 2 seconds"),
         ({"mode": "race", "minutes": -1}, "A race lasts"),
         ({"seconds": 30}, "nothing is timed"),
-        ({"map": "nowhere"}, "no map called"),
+        ({"map": "nowhere"}, "or map called"),
         ({"variant": "siege"}, "has no mode"),
     ],
 )
@@ -231,4 +231,4 @@ async def test_a_long_room_is_read_in_private_and_a_lost_quest_can_be_undone(har
 async def test_a_party_cannot_be_given_a_draft(harness):
     admin = harness.player(is_admin=True)
     await upload(admin, "hut.txt", "0|Hut|Straw.|1|-1|-1|-1|\n1|Loft|Hay.|-1|-1|0|-1|\n", draft=True)
-    assert "no map called" in (await start(admin, map="hut")).text
+    assert "or map called" in (await start(admin, map="hut")).text

@@ -108,4 +108,6 @@ async def upload(player, filename, content, uploader=None, **options):
     content = content.encode() if isinstance(content, str) else content
     options = {"size": len(content), "fetch": lambda: asyncio.sleep(0, content)} | options
     uploader = uploader or player.harness.app.uploader
-    return await uploader.load(player.harness.host, player.caller, Upload(filename=filename, **options))
+    return await player.harness.host.serve(
+        player.caller, lambda it: uploader.load(it, Upload(filename=filename, **options))
+    )

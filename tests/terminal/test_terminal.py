@@ -148,7 +148,7 @@ async def test_the_library_serves_every_server_and_direct_messages(tmp_path, mon
     assert (await alone.play(map="cot")).title == "Garden"
     assert (await library("remove", "cot"))[0] == 0
     assert (await library("remove", "cot"))[0] == 1
-    assert "no map called" in (await admin.play(map="cot")).text
+    assert "or map called" in (await admin.play(map="cot")).text
     assert (await alone.type("e")).title == "Shed"
 
 

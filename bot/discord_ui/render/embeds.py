@@ -78,8 +78,8 @@ def _description(screen: Screen) -> str:
         parts.append(markdown(screen.text) if screen.styled else escape(screen.text))
     if screen.channels:
         parts.append(" ".join(f"<#{channel}>" for channel in screen.channels))
-    if screen.invite:
-        parts.append(f"[{escape(_('Add the bot to this server'))}]({screen.invite})")
+    if screen.links:
+        parts.append(" · ".join(f"[{escape(link.label)}]({link.url})" for link in screen.links))
     return "\n\n".join(parts)
 
 

@@ -53,12 +53,12 @@ async def _place(request: Request, session: GameSession, result: Result) -> str:
     board = featured.ranking(request)
     is_featured = chosen and (chosen.game, chosen.mode, chosen.map_name) == (result.game, result.mode, result.map_name)
     if chosen and board and is_featured and chosen.since <= result.ended_at < chosen.until:
-        entries, text = await board.entries(scope), N_("{place} of {total}, on this week’s featured map")
+        entries, text = await board.entries(scope), N_("{place} of {total}, on this week’s featured game")
     elif result.map_name == game.about.default_map and (boards := rankings.of_game(request.catalog, game)):
         entries, board, text = await boards[0].entries(scope), boards[0], N_("{place} of {total} this month: {board}")
     else:
         entries = await rankings.best_games(scope, game, result.map_name, span_of(scope.period))
-        text = N_("{place} of {total} this month, on this map")
+        text = N_("{place} of {total} this month, on this one")
     place = rankings.place_of(entries, request.caller.id)
     if place is None:
         return _("Unranked") if result.aided else _("None yet this month")

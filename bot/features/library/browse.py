@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from bot.content.catalog import Catalog
+from bot.content.maps import STORY, credited
 from bot.engine import Action, Chart, Content, Credits, Picture, World, _, isolated, listed, ngettext
 from bot.engine.i18n import labelled
 from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
@@ -21,20 +22,18 @@ _ROWS_OF_GAMES = 3
 
 
 async def list_maps(request: Request, words: str = "") -> Screen:
-    found = {name: (_credited(it), it.suits.split()) for name, it in (await request.maps.uploaded()).items()}
+    found = {name: _described(it) for name, it in (await request.maps.uploaded()).items()}
     for name, games in (await request.services.contents.bundled_suits()).items():
-        found.setdefault(name, (_(request.catalog.bundled[name].blurb), list(games)))
+        found.setdefault(name, _for_games(_(request.catalog.bundled[name].blurb), games))
     page = Page.of(len(found), MAPS_PER_PAGE, number_in(words, 1))
-    shown = {
-        it: _("{map}, for {games}", map=found[it][0], games=listed(map(_, found[it][1]))) for it in page.cut([*found])
-    }
+    shown = {name: found[name] for name in page.cut([*found])}
     options = tuple(Button(name, Action("maps.show", name), detail=facts) for name, facts in shown.items())
     starter = Button(_("Quest starter"), Action("maps.starter"))
     return Screen(
-        title=_("Maps"),
+        title=_("Maps, quests and stories"),
         text="\n".join(labelled(isolated(name), facts) for name, facts in shown.items()),
-        footer=f"{page} · " + _("admins add maps with /loadmap"),
-        rows=(Menu(_("Open a map"), options), *page.rows("maps.page"), (starter,)),
+        footer=f"{page} · " + _("admins add more with /loadmap and /stories"),
+        rows=(Menu(_("Open one"), options), *page.rows("maps.page"), (starter,)),
     )
 
 
@@ -83,6 +82,16 @@ def play_rows(catalog: Catalog, name: str, names: Iterable[str]) -> tuple[Row, .
     return tuple(Menu(_("Play"), options) for options in button_rows(buttons, MAX_OPTIONS)[:_ROWS_OF_GAMES])
 
 
+def story_buttons(request: Request, story: Version) -> tuple[Button, ...]:
+    """Return Play, and where they can work Play together and Announce."""
+    buttons = [Button(_("Play"), Action("play.open", story.name), tone=Tone.GOOD)]
+    if request.caller.guild and not request.caller.in_terminal and not story.draft:
+        buttons.append(Button(_("Play together"), Action("stories.together", story.name), tone=Tone.LEAD))
+        if request.manages_maps:
+            buttons.append(Button(_("Announce"), Action("stories.announce", story.name)))
+    return tuple(buttons)
+
+
 def whole_chart(content: Content | None) -> Chart | None:
     return Chart(world=content, here=content.start, whole=True) if isinstance(content, World) else None
 
@@ -103,9 +112,16 @@ async def _other_versions(request: Request, current: Version) -> Menu:
     return Menu(_("Go back to a version"), tuple(options))
 
 
-def _credited(it: Version) -> str:
-    named = _("{title}, by {author}", title=it.title, author=it.author) if it.title and it.author else it.title
-    return _("{title} ({details})", title=named, details=version_in_words(it)) if named else version_in_words(it)
+def _described(it: Version) -> str:
+    if it.suits_game(STORY) and not it.draft:
+        return _("{title} ({details})", title=credited(it), details=_("story")) if it.title else _("story")
+    details = version_in_words(it)
+    named = _("{title} ({details})", title=credited(it), details=details) if it.title else details
+    return _for_games(named, it.suits.split())
+
+
+def _for_games(described: str, games: Iterable[str]) -> str:
+    return _("{map}, for {games}", map=described, games=listed(map(_, games)))
 
 
 def version_in_words(it: Version) -> str:

@@ -10,6 +10,7 @@ from bot.pictures import names_with_no_font
 from bot.storage.tables import worlds
 
 MAX_CREDIT = 80  # characters of a title or an author, in a list of maps
+MAX_BLURB = 1000
 
 
 class Report(Struct, frozen=True):
@@ -22,6 +23,7 @@ class Report(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     suits: tuple[str, ...] = ()  # the names of the games that can play it
     unsuited: dict[str, str] = {}  # why not, by a label such as `wumpus` or `pvz (siege)`
+    choices: tuple[str, ...] = ()  # as in `Reading`
 
     @property
     def playable(self) -> bool:
@@ -37,6 +39,9 @@ class Verdict(Struct, frozen=True, kw_only=True):
     rooms: int
     title: str
     author: str
+    blurb: str
+    source: str = ""  # where in a catalogue the file was found
+    choices: tuple[str, ...]
     quota_bytes: int
     suits: tuple[str, ...]
     playable: bool
@@ -49,7 +54,7 @@ def check_file(catalog: Catalog, data: bytes, filename: str, options: ReadOption
     reading = catalog.read(data, filename, options)
     content = reading.content
     if content is None:
-        return Report(reading.format, None, reading.errors, reading.warnings)
+        return Report(reading.format, None, reading.errors, reading.warnings, choices=reading.choices)
     reasons = {game: why_unsuited(game, content) for game in catalog.games if _is_related(game, content)}
     suited = [game for game, reason in reasons.items() if reason is None]
     proofs = [] if reading.errors else [game.prove(content) for game in suited]
@@ -99,6 +104,8 @@ def check_upload(catalog: Catalog, data: bytes, filename: str, options: ReadOpti
         rooms=room_count(report.content),
         title=printable(shortened(credits.title, MAX_CREDIT)),
         author=printable(shortened(credits.author, MAX_CREDIT)),
+        blurb=printable(shortened(credits.blurb, MAX_BLURB)),
+        choices=report.choices,
         quota_bytes=len(data) if catalog.binary_format(report.format) else 0,
         suits=report.suits,
         playable=report.playable,

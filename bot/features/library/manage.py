@@ -14,11 +14,16 @@ from bot.storage.tables import installation, maps, worlds
 from bot.workers.pool import SHARED
 
 
+def may_manage(request: Request) -> bool:
+    """Return whether the caller may add and remove maps and stories. Whoever plays in a terminal owns its shelf."""
+    return request.caller.guild is not None and (request.manages_maps or request.caller.in_terminal)
+
+
 def managed_guild(request: Request) -> int:
     """Return the server's id, or raise `Refused` unless the caller manages its maps. Call it for every press too."""
     if request.caller.guild is None:
         raise Refused(_("Maps belong to servers. Use this in a server that has added the bot."))
-    if not request.manages_maps:
+    if not may_manage(request):
         raise Refused(_("Managing maps takes the Manage Server permission, or the role chosen in /settings."))
     return request.caller.guild
 

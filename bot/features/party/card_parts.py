@@ -57,9 +57,8 @@ def footer(state: PartyState, session: GameSession | None = None) -> str:
 def with_report_notice(outcome: Outcome) -> Outcome:
     """Add to a game's opening the notice that managers will see it in a report, if they will."""
     session = outcome.session
-    if session.save.turn or not recording.is_reported(session.game):
-        return outcome
-    return replace(outcome, happened=(*outcome.happened, _(recording.NOTICE)))
+    notice = "" if session.save.turn else recording.notice_for(session.game, session.save)
+    return replace(outcome, happened=(*outcome.happened, notice)) if notice else outcome
 
 
 def members_field(state: PartyState, most: int) -> Field:

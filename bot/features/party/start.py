@@ -15,7 +15,7 @@ from bot.features.party.tables.parties import Member, Mode, Party, Presence
 from bot.features.report import recording
 from bot.features.spoilers.checks import require_fair_play
 from bot.host.request import Caller, Request
-from bot.host.screen import Delivery, Screen
+from bot.host.screen import Delivery, Screen, invite_links
 from bot.host.session import START, encode
 from bot.host.turn import secret_dice, start_game
 from bot.storage.tables import saves
@@ -122,7 +122,7 @@ async def open_party(
     await services.commit(*writes)
     opening = TurnRow(party_id, 0, caller.id, caller.request, str(START), encode(turn.events))
     card = rules.public_card(replace(state, last_turn=[opening]))
-    return replace(card, delivery=Delivery.PUBLIC, notice=_why_card_may_lag(caller), invite=caller.invite)
+    return replace(card, delivery=Delivery.PUBLIC, notice=_why_card_may_lag(caller), links=invite_links(caller.invite))
 
 
 def _why_card_may_lag(caller: Caller) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.engine import About, Action, AnyGame, Button, Field, Row, Tone, _, button_rows
+from bot.content.maps import STORY, title_of
+from bot.engine import MAX_OPTIONS, About, Action, AnyGame, Button, Field, Menu, Row, Tone, _, button_rows
 from bot.engine.i18n import with_semicolons
 from bot.features.leaderboard import featured
 from bot.features.preferences import plain
@@ -13,21 +14,23 @@ from bot.host.paging import Page, number_in
 from bot.host.request import Request
 from bot.host.screen import Screen
 from bot.storage.tables import totals
+from bot.storage.tables.maps import Version
 from bot.storage.tables.saves import DamagedSave, Save, Status
 
-GAMES_PER_PAGE = 9
+GAMES_PER_PAGE = 6
 _GAMES_PER_ROW = 3  # so that they fit a phone
 
 
 async def main(request: Request, words: str = "", notice: str = "") -> Screen:
     games, more = await _page_of_games(request, "menu.main", words)
+    added = sorted((await request.maps.uploaded()).values(), key=lambda version: -version.loaded_at)
     return Screen(
         title="Lamplighter",
         notice=notice,
         text=_("Pick a game. Every turn is saved, so you can leave and come back whenever you like."),
         fields=tuple(Field(_(game.about.title), _(game.about.pitch), wide=True) for game in games),
         tone=Tone.LEAD,
-        rows=_rows(request, games, profile_button(), Button(_("Help"), Action("menu.help")), *more),
+        rows=_rows(request, games, added, profile_button(), Button(_("Help"), Action("menu.help")), *more),
     )
 
 
@@ -46,7 +49,8 @@ async def help_menu(request: Request, words: str = "") -> Screen:
     )
     others = _(
         "/daily is one cave a day for everyone, ranked on /leaderboard. /profile has your badges. "
-        "/party start plays together. /maps lists the worlds here; admins add more with /loadmap, and have /settings. "
+        "/party start plays together. /stories finds stories, and /maps lists all that is here. "
+        "Admins add more with /loadmap, and have /settings. "
         "/privacy has your data."
     )
     fields = (
@@ -59,7 +63,7 @@ async def help_menu(request: Request, words: str = "") -> Screen:
         text=text,
         fields=fields,
         tone=Tone.LEAD,
-        rows=_rows(request, games, plain.switch(bool(request.player.plain)), *more),
+        rows=_rows(request, games, (), plain.switch(bool(request.player.plain)), *more),
     )
 
 
@@ -85,13 +89,29 @@ def _how_to_play(about: About) -> Field:
     return Field(_(about.title), f"{_(about.how_to_play)}\n{commands}", wide=True)
 
 
-def _rows(request: Request, games: Sequence[AnyGame], *last: Button) -> tuple[Row, ...]:
+def _rows(request: Request, games: Sequence[AnyGame], added: Sequence[Version], *last: Button) -> tuple[Row, ...]:
     first = [Button(_("Daily hunt"), Action("daily.play"), tone=Tone.LEAD, emoji="📅"), *featured.play_buttons(request)]
     if current := _under_way(request):
         label = _("Continue: {game}", game=_(current[1].about.title))
         first.insert(0, Button(label, Action("saves.resume", str(current[0].id)), tone=Tone.GOOD))
-    starts = (Button(_(it.about.title), start_action(it.about), emoji=it.about.emoji) for it in games)
-    return tuple(first), *button_rows(starts, _GAMES_PER_ROW), (Button(_("My games"), Action("saves.page", "1")), *last)
+    first.append(Button(_("Find stories"), Action("stories.page", "1"), emoji="🔎"))
+    works = (Button(title_of(it), Action("play.open", it.name), detail=it.author) for it in added[:MAX_OPTIONS])
+    has_stories = any(version.suits_game(STORY) for version in added)
+    starts = [
+        Button(
+            _(it.title),
+            Action("stories.page", "1") if it.name == STORY and has_stories else start_action(it),
+            emoji=it.emoji,
+        )
+        for it in (game.about for game in games)
+    ]
+    mine = Button(_("My games"), Action("saves.page", "1"))
+    return (
+        tuple(first),
+        *([Menu(_("Added here"), tuple(works))] if added else []),
+        *button_rows(starts, _GAMES_PER_ROW),
+        (mine, *last),
+    )
 
 
 def _under_way(request: Request) -> tuple[Save, AnyGame] | None:

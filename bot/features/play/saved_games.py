@@ -1,6 +1,6 @@
 """Answers `/saves`, which lists a player's games to resume or delete."""
 
-from bot.engine import N_, Action, Button, Menu, Refused, _, sentences, shortened
+from bot.engine import N_, Action, Button, Menu, Refused, World, _, sentences, shortened
 from bot.engine.i18n import labelled
 from bot.features.daily.variant import variant_of
 from bot.features.solo.commands import resume_game
@@ -81,6 +81,8 @@ def _title(request: Request, listing: Listing) -> str:
         return _("Daily hunt of {date}", date=listing.daily)
     game = request.catalog.by_key.get((listing.game, listing.mode))
     title = _(game.about.title) if game else _("{game} (not installed)", game=listing.game)
+    if game and game.content_type is not World and listing.map_name:
+        return labelled(title, listing.map_name)  # nobody plays "on" a story or a quest
     return _("{game} on {map}", game=title, map=listing.map_name) if listing.map_name else title
 
 

@@ -1,11 +1,13 @@
 """Answers `/play`, which resumes a game or starts one beside the others."""
 
+from functools import partial
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.content.catalog import find_role, why_unsuited
 from bot.content.maps import MapChoice
-from bot.engine import Action, AnyGame, Dice, Refused, Setup, _, listed
+from bot.engine import MAX_ROWS, Action, AnyGame, Button, Dice, Refused, Setup, World, _, button_rows, listed
 from bot.features.daily.variant import variant_of
 from bot.features.play import menus
 from bot.features.solo import commands
@@ -14,7 +16,7 @@ from bot.features.solo.tools import checked_name
 from bot.features.solo.variant import ORDINARY
 from bot.features.solo.visibility import BARRED, alias_for
 from bot.features.spoilers.checks import require_fair_play
-from bot.host.card import Outcome
+from bot.host.card import Outcome, fitted_rows
 from bot.host.request import Command, Request
 from bot.host.screen import Screen
 from bot.host.turn import secret_dice, start_game
@@ -45,13 +47,27 @@ async def play(request: Request, options: PlayOptions) -> Screen:
     request.require_play_channel()
     if request.context.repeated and (current := request.context.save()):
         return await _show(request, current)
-    game = await _game_for(request, options)
-    if game is None:
+    games = await _games_for(request, options)
+    if len(games) > 1 and options.map:
+        return await _ask_which_game(request, games, options)
+    if len(games) != 1:
         unused = _("Those options need a game too, as in /play game:wumpus. The buttons start one without them.")
         return await menus.main(request, notice="" if replace(options, new=False) == PlayOptions() else unused)
+    [game] = games
     if not options.starts_anew and (save := await _unfinished(request, game, options.map)):
         return await commands.resume_game(request, save, ORDINARY, public_in=_public_in(request, options))
     return await _start(request, game, options)
+
+
+async def open_pressed(request: Request, name: str) -> Screen:
+    """Resume or start the map, quest or story that a button names, in the game that it is for."""
+    return await play(request, PlayOptions(map=name))
+
+
+async def resume_pressed(request: Request, words: str) -> Screen:
+    """Resume or start a game on a map. A button's words name both."""
+    game, _space, name = words.partition(" ")
+    return await play(request, PlayOptions(game=game, map=name))
 
 
 async def start_pressed(request: Request, words: str) -> Screen:
@@ -71,11 +87,16 @@ async def play_again(request: Request, save: Save, mode: str) -> Screen:
 
 
 async def _unfinished(request: Request, game: AnyGame, where: str | MapChoice | None) -> Save | None:
+    """Return the caller's game under way on a map. Its exact name comes first, since it may have been removed."""
+    find = partial(saves.unfinished, request.db, request.caller.id, game.about.name)
     where = where or await request.maps.default_for(game)
-    name = where.name if isinstance(where, MapChoice) else await request.maps.stored_name(where)
-    save = await saves.unfinished(request.db, request.caller.id, game.about.name, name, request.caller.guild)
-    edited_since = save and isinstance(where, MapChoice) and save.world_hash != where.world_hash
-    return None if edited_since else save
+    if isinstance(where, MapChoice):
+        save = await find(where.name, request.caller.guild)
+        return save if save and save.world_hash == where.world_hash else None  # or the file has been edited since
+    if save := await find(await request.maps.stored_name(where), request.caller.guild):
+        return save
+    found = await request.maps.find(where)
+    return await find(found.name, found.guild_id)
 
 
 async def _start_once(request: Request, options: PlayOptions) -> Screen:
@@ -119,25 +140,36 @@ def _why_not_public(request: Request) -> str:
     return _("This server keeps cards private.") if request.settings.public_cards is PublicCards.NEVER else ""
 
 
-async def _game_for(request: Request, options: PlayOptions) -> AnyGame | None:
-    """Return the game that was named, or else the one that the other options point to, if only one does."""
+async def _games_for(request: Request, options: PlayOptions) -> list[AnyGame]:
+    """Return the game that was named, or else those that the other options leave to choose from."""
     catalog = request.catalog
     if options.game:
-        return catalog.find(options.game, options.mode)
-    games = [
+        return [catalog.find(options.game, options.mode)]
+    fitting = [
         it for it in catalog.games if options.mode in (None, it.about.mode) and (it.about.roles or not options.role)
     ]
-    names = list(dict.fromkeys(game.about.name for game in games))
-    if options.map:
-        where = options.map if isinstance(options.map, MapChoice) else await request.maps.find(options.map)
-        content = await request.services.contents.get(where.world_hash)
-        suited = [name for name in names if not why_unsuited(catalog.find(name), content)]
-        names = [name for name in suited if catalog.find(name).about.default_map == where.name] or suited
-        if len(names) > 1:
-            raise Refused(
-                _("Which game on {map}? Give the game too: {games}.", map=where.name, games=listed(names, "or"))
-            )
-    return catalog.find(names[0], options.mode) if len(names) == 1 else None
+    games = [catalog.find(name, options.mode) for name in dict.fromkeys(game.about.name for game in fitting)]
+    if not options.map:
+        return games
+    where = options.map if isinstance(options.map, MapChoice) else await request.maps.find(options.map)
+    content = await request.services.contents.get(where.world_hash)
+    suited = [game for game in games if not why_unsuited(game, content)]
+    # A quest's rooms can be walked in other games too, but it was written for one.
+    made_for = [game for game in suited if game.about.default_map == where.name or game.content_type is not World]
+    return made_for or suited
+
+
+async def _ask_which_game(request: Request, games: list[AnyGame], options: PlayOptions) -> Screen:
+    """Offer a button for each game, or raise `Refused` if the command has options that a button cannot carry."""
+    name = options.map.name if isinstance(options.map, MapChoice) else (await request.maps.find(options.map or "")).name
+    names = [game.about.name for game in games]
+    if isinstance(options.map, MapChoice) or options != PlayOptions(map=options.map):
+        raise Refused(_("Which game on {map}? Give the game too: {games}.", map=name, games=listed(names, "or")))
+    buttons = [Button(_(game.about.title), Action("play.resume", f"{game.about.name} {name}")) for game in games]
+    text = _("It can be played as {games}.", games=listed(names, "or"))
+    return Screen(
+        title=_("Which game on {map}?", map=name), text=text, rows=tuple(fitted_rows(button_rows(buttons), MAX_ROWS))
+    )
 
 
 def _public_in(request: Request, options: PlayOptions) -> int | None:

@@ -1,12 +1,12 @@
 """Offers what autocomplete suggests for `/play` and for the commands of a game: only what is possible now."""
 
-from bot.content.maps import label_of
-from bot.engine import Button, _
+from bot.content.maps import label_of, map_key, matches
+from bot.engine import MAX_OPTIONS, Button, _
 from bot.features.party.targets import target_save
 from bot.host.lines import by_label
 from bot.host.request import Request
 from bot.host.session import GameSession, load_session
-from bot.host.suggestions import Suggestion, lines_for, matching
+from bot.host.suggestions import Suggestion, among, lines_for, matching
 
 
 async def options(request: Request, verb: str) -> list[Button]:
@@ -30,9 +30,10 @@ async def words_for(request: Request, verb: str, typed: str) -> list[Suggestion]
 async def maps(request: Request, game: str | None, typed: str) -> list[Suggestion]:
     """Return the maps here that suit a game, or all of them if no game is named."""
     uploaded, bundled = await request.maps.uploaded(), await request.services.contents.bundled_suits()
-    found = [Suggestion(label_of(it), name) for name, it in uploaded.items() if not game or it.suits_game(game)]
-    found += [Suggestion(name, name) for name in bundled if not game or game in bundled[name]]
-    return matching(found, typed)
+    added = [it for it in uploaded.values() if (not game or it.suits_game(game)) and matches(it, typed, by_author=True)]
+    added.sort(key=lambda it: not it.name.startswith(map_key(typed)))
+    ours = among((name for name in bundled if name not in uploaded and (not game or game in bundled[name])), typed)
+    return [*(Suggestion(label_of(it), it.name) for it in added), *ours][:MAX_OPTIONS]
 
 
 async def roles(request: Request, game: str | None, typed: str) -> list[Suggestion]:

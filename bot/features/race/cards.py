@@ -129,7 +129,7 @@ def _rules(state: PartyState) -> str:
         _("The highest score wins.")
         if standings.is_by_score(state)
         else _("Winners rank by fewest turns, and the rest by score."),
-        _(recording.NOTICE) if recording.is_reported(state.session.game) else "",
+        recording.notice_for(state.session.game, state.session.save),
     )
 
 

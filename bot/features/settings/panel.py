@@ -12,7 +12,7 @@ from bot.features.daily.tables.daily_posts import DailyPost
 from bot.features.library.browse import version_in_words
 from bot.host.paging import Page
 from bot.host.request import Request
-from bot.host.screen import Picker, Screen, tabs
+from bot.host.screen import Picker, Screen, invite_links, tabs
 from bot.storage.tables import maps
 from bot.storage.tables.guilds import GuildSettings, PublicCards
 
@@ -54,7 +54,7 @@ async def main_page(request: Request, guild: int, settings: GuildSettings, notic
     return Screen(
         title=_("Server settings"),
         notice=sentences(notice, absent if request.caller.invite else ""),
-        invite=request.caller.invite,
+        links=invite_links(request.caller.invite),
         text=_("A change takes effect at once. The three lists below are for the first three settings, in order."),
         fields=tuple(Field(name, value, wide=True) for name, value in fields.items()),
         tone=Tone.WARY if post.fault else Tone.PLAIN,

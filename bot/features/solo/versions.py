@@ -31,7 +31,9 @@ async def should_offer(request: Request, session: GameSession) -> bool:
 
 
 def offer_field() -> Field:
-    text = _("This map has been changed. You can move to it with your progress, now or from /look, or play on here.")
+    text = _(
+        "There is a new version of this. You can move to it with your progress, now or from /look, or play on here."
+    )
     return Field(_("New version"), text, wide=True)
 
 

@@ -17,7 +17,7 @@ async def require_fair_play(request: Request, game: AnyGame, where: MapChoice) -
     if owner is None:
         return
     if not game.about.has_secrets and await keeps_secrets(request, content, where):
-        raise Refused(_("That game would give away this map’s secrets. Play it as {game}.", game=_(owner.about.name)))
+        raise Refused(_("That game would give away this quest’s secrets. Play it as {game}.", game=_(owner.about.name)))
     await require_not_racing(request, content, where)
 
 
@@ -31,7 +31,7 @@ async def require_not_racing(request: Request, content: Any, where: MapChoice, o
     )
     races = [race for race in races if race.id != own_party]
     if any(race.is_racing for race in races):
-        raise Refused(_("You are in a race on this map. Finish it or leave it first."))
+        raise Refused(_("You are in a race on this quest. Finish it or leave it first."))
     if races and (marks := await race_marks.missing(request.db, [race.id for race in races], player_id)):
         await request.services.commit(*marks)
 
@@ -41,9 +41,9 @@ async def require_cheating_allowed(request: Request, content: Any, where: MapCho
     if not request.settings.cheating:
         raise Refused(_("Cheating is turned off in this server."))
     if not await _owner_allows_cheating(request, where):
-        raise Refused(_("Cheating is turned off in the server that this map belongs to."))
+        raise Refused(_("Cheating is turned off in the server that this was added to."))
     if await keeps_secrets(request, content, where):
-        raise Refused(_("Its author has turned hints off, so only those who manage maps can cheat here."))
+        raise Refused(_("Its author has turned hints off, so only its managers can cheat here."))
 
 
 async def keeps_secrets(request: Request, content: Any, where: MapChoice) -> bool:

@@ -1,11 +1,11 @@
 """Defines a story as the library holds it, and its file format."""
 
-from bot.engine import BinaryFormat, Content, Credits, Picture, Problem, Reading, _
+from bot.engine import BinaryFormat, Content, Credits, Picture, Problem, Reading, _, listed, shortened
+from bot.engine.archive import BadFile, is_zip
+from bot.games.story import archive
 from bot.interpreters.files import FORMATS, is_story, read_story
 from bot.interpreters.other_systems import why_unplayable
 from bot.interpreters.story import StoryFile, Unplayable
-
-MAX_BYTES = 10 << 20
 
 
 class Story(Content, frozen=True):
@@ -23,8 +23,8 @@ class Story(Content, frozen=True):
         ]
 
     def credits(self) -> Credits:
-        cover = self.file.cover
-        return Credits(self.file.title, self.file.author, None if cover is None else self.picture(cover))
+        file = self.file
+        return Credits(file.title, file.author, None if file.cover is None else self.picture(file.cover), file.blurb)
 
     def picture(self, number: int) -> Picture | None:
         image, title = self.file.images.get(number), self.file.title
@@ -38,22 +38,25 @@ class Story(Content, frozen=True):
 
 def _read(data: bytes, filename: str) -> Reading:
     try:
-        file = read_story(data, filename)
-    except Unplayable as refusal:
-        return Reading("unknown", errors=(Problem(0, refusal.cause, refusal.fix),))
-    return Reading(file.kind, Story(file.kind, file))
+        file, warnings = archive.read_zipped_story(data, filename) if is_zip(data) else (read_story(data, filename), [])
+    except (Unplayable, BadFile) as refusal:
+        return Reading("unknown", errors=(Problem(0, *refusal.args),))
+    except archive.SeveralStories as several:
+        cause = f"The zip has several stories: {listed(f'“{shortened(it, 80)}”' for it in several.args[:25])}."
+        return Reading("unknown", errors=(Problem(0, cause, "Choose one with --inside."),), choices=several.args)
+    return Reading(file.kind, Story(file.kind, file), warnings=(*warnings, *archive.missing_pictures(file)))
 
 
 def _explain(data: bytes, filename: str) -> Problem | None:
-    refusal = why_unplayable(data, filename)
+    refusal = archive.why_not_playable(data) if is_zip(data) else why_unplayable(data, filename)
     return Problem(0, refusal.cause, refusal.fix) if refusal else None
 
 
 FORMAT = BinaryFormat(
     names=tuple(FORMATS),
     content_type=Story,
-    recognises=lambda data, filename: is_story(data),
+    recognises=lambda data, filename: archive.has_story(data) if is_zip(data) else is_story(data),
     read=_read,
-    max_bytes=MAX_BYTES,
+    max_bytes=archive.MAX_STORY,
     explain=_explain,
 )

@@ -38,7 +38,7 @@ class StoryGame(Game[Position, StoryEvent]):
         name=N_("story"),
         title=N_("Story"),
         emoji="📖",
-        pitch=N_("Interactive fiction: a short tale of ours, in English, or any story that an admin has added."),
+        pitch=N_("Interactive fiction: a short tale of ours, in English, or any of thousands that /stories finds."),
         how_to_play=N_(
             "Press a choice. Where a story takes commands, type them with /do, or in a direct message to me: look, "
             "inventory, examine, take, drop, open, read, wait, save and restore are usual."

@@ -23,6 +23,8 @@ class Version(Struct, frozen=True):
     title: str = ""
     author: str = ""
     quota_bytes: int = 0
+    blurb: str = ""
+    source: str = ""  # its id at IFDB or its path in the IF Archive, if it was added from there
 
     def suits_game(self, game: str) -> bool:
         return game in self.suits.split()
@@ -35,6 +37,18 @@ async def playable(db: Connection, guild_id: int, *, drafts: bool) -> Sequence[V
     """Return the version of each map that a new game would use. Of two with one name, the library's comes first."""
     sql = f"{_in_use(drafts)} WHERE maps.guild_id IN (?, {LIBRARY}) ORDER BY maps.name, maps.guild_id"
     return [Version(*row) for row in await db.query(sql, guild_id)]
+
+
+async def stories_played_by(db: Connection, player_id: int) -> Sequence[Version]:
+    """Return the live version of each server's story that a player has a game of, alone or in a party."""
+    rows = await db.query(
+        f"{_in_use(drafts=False)} WHERE v.suits = 'story' AND (maps.guild_id, maps.name) IN ("
+        " SELECT map_guild_id, map_name FROM saves WHERE player_id = ? UNION SELECT map_guild_id, map_name"
+        " FROM party_members JOIN saves ON saves.id = party_members.party_id WHERE party_members.player_id = ?"
+        ") ORDER BY v.loaded_at",
+        player_id, player_id,
+    )  # fmt: skip
+    return [Version(*row) for row in rows]
 
 
 async def successor(db: Connection, guild_id: int, name: str, world_hash: str, *, drafts: bool) -> Version | None:

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from PIL import Image
 
-from bot.games.quest.file import archive, images
+from bot.engine import archive, images
 from tests.games.quest.quest_helpers import GAME, Player, load, toml
 
 QUEST = toml(

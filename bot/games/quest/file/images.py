@@ -1,33 +1,20 @@
-"""Finds the pictures that a quest names, checks them, and makes them small enough to send with a turn."""
+"""Finds the pictures that a quest names, and adds them to it."""
 
 import unicodedata
-import warnings
 from collections.abc import Callable, Mapping
-from io import BytesIO
 
 from msgspec.structs import replace
-from PIL import Image as Pillow
-from PIL import ImageOps
 
 from bot.engine import counted, listed, shortened
+from bot.engine.archive import BadFile
+from bot.engine.images import MAX_ALL_PIXELS, MAX_STORED, PreparedImage, is_over_limit, prepare
 from bot.engine.spelling import probably_meant
 from bot.games.quest.definition import Image, QuestWorld
 from bot.games.quest.file.spec import PictureTable, QuestFile
 from bot.games.quest.file.toml_source import KeyPath, TomlSource
 from bot.games.quest.file.walk import tables_in
 
-MAX_PIXELS = 25_000_000  # of one picture
-MAX_ALL_PIXELS = 400_000_000
-MAX_STORED = 10 << 20  # bytes of all pictures, once they are made smaller
-MAX_SIDE, MAX_KEPT = 1600, 512 << 10  # pixels and bytes of a picture that is sent as it is
-
-_EXTENSIONS = {"PNG": "png", "JPEG": "jpg", "GIF": "gif", "WEBP": "webp"}
-
 Folder = Mapping[str, Callable[[], bytes]]  # how to read each file, by its path from the quest's own
-
-
-class BadFile(Exception):
-    """Signals that a file cannot be used. Its arguments are a cause and a fix."""
 
 
 def with_images(source: TomlSource, file: QuestFile, world: QuestWorld, folder: Folder | None) -> QuestWorld:
@@ -44,23 +31,22 @@ def with_images(source: TomlSource, file: QuestFile, world: QuestWorld, folder: 
 
 
 def _images(source: TomlSource, named: Mapping[str, KeyPath], folder: Folder) -> dict[str, Image]:
-    images, pixels = {}, 0
+    images: dict[str, PreparedImage] = {}
     for name, path in named.items():
         found = _files_called(name, folder)
         if len(found) != 1:
             source.warn(path, *_not_found(name, found, folder))
             continue
         try:
-            images[name], size = _prepared(folder[found[0]]())
+            images[name] = prepare(folder[found[0]]())
         except BadFile as fault:
             source.error(path, f"“{shortened(name)}” {fault.args[0]}", fault.args[1])
             continue
-        pixels += size
-        if pixels > MAX_ALL_PIXELS or sum(len(image.data) for image in images.values()) > MAX_STORED:
+        if is_over_limit([*images.values()]):
             limits = f"{MAX_ALL_PIXELS // 1_000_000} megapixels or {MAX_STORED >> 20} MiB"
             source.error(path, f"With this one, the pictures come to more than {limits}.", "Use fewer or smaller ones.")
             break
-    return images
+    return {name: Image(image.extension, image.data) for name, image in images.items()}
 
 
 def _files_called(name: str, folder: Folder) -> list[str]:
@@ -86,28 +72,3 @@ def _not_found(name: str, found: list[str], folder: Folder) -> tuple[str, str]:
     near = near or probably_meant(name, folder)
     fix = f"Did you mean “{shortened(near, 80)}”?" if near else "Add it to the zip."
     return f"The picture “{shortened(name)}” is missing from the zip, so players get the “alt” text.", fix
-
-
-def _prepared(data: bytes) -> tuple[Image, int]:
-    """Return a picture ready to send, and how many pixels it had. A camera's notes may give a place, so they go."""
-    large = BadFile(f"has more than the limit of {MAX_PIXELS // 1_000_000} megapixels.", "Make it smaller.")
-    try:
-        with warnings.catch_warnings(action="ignore"), Pillow.open(BytesIO(data), formats=list(_EXTENSIONS)) as opened:
-            pixels, is_small = opened.width * opened.height, max(opened.size) <= MAX_SIDE and len(data) <= MAX_KEPT
-            if pixels > MAX_PIXELS:
-                raise large
-            opened.draft("RGB", (MAX_SIDE, MAX_SIDE))
-            opened.load()
-            if is_small and opened.format in _EXTENSIONS and not opened.getexif() and "xmp" not in opened.info:
-                return Image(_EXTENSIONS[opened.format], data), pixels
-            picture = ImageOps.exif_transpose(opened).convert("RGBA" if opened.has_transparency_data else "RGB")
-    except Pillow.DecompressionBombError:
-        raise large from None
-    except (OSError, ValueError, SyntaxError):  # the last is Pillow's word for a broken PNG
-        raise BadFile(
-            "is damaged, or is no PNG, JPEG, GIF or WebP picture.", "Save it again as one of those."
-        ) from None
-    picture.thumbnail((MAX_SIDE, MAX_SIDE))
-    picture.info.clear()
-    picture.save(smaller := BytesIO(), "WEBP", quality=85, method=2)
-    return Image("webp", smaller.getvalue()), pixels

@@ -1,0 +1,1 @@
+"""Holds the SQL of the shelf of stories."""
