@@ -17,6 +17,7 @@ ALL = (
     "coach",
     "coach_odds",
     "siege",
+    "taps",
 )
 
 for name in sys.argv[1:] or ALL:

@@ -79,7 +79,7 @@ def run_case(path: Path, kind: str, seed: str) -> str:
     try:
         story, files = read_story(data, path.name), Files({})
         output = player.start(story, chance.getrandbits(63), files)
-        player.known_words(story, ["lamp", "é"])
+        player.kinds_of(story, ["lamp", "é"])
         for _ in range(TURNS):
             if output.wants is not Wants.NOTHING:
                 output = player.resume(story, output.snapshot, any_input(output, chance), files)

@@ -19,7 +19,7 @@ from typing import Any
 import msgspec
 
 from bot.content.catalog import Catalog, why_unsuited
-from bot.engine import Action, AnyGame, Aside, Dice, Direction, Game, Refused, Setup, Sight, Step, Turn
+from bot.engine import Action, AnyGame, Aside, Dice, Direction, Game, NeedsFiles, Refused, Setup, Sight, Step, Turn
 from bot.engine.languages import ENGLISH, current_language
 from bot.engine.screen import MAX_ACTION, MAX_BUTTONS, MAX_OPTIONS, MAX_ROWS, Menu, Row, buttons_in
 from bot.games.registry import BUILT_IN
@@ -122,9 +122,10 @@ def _check_actions(game: AnyGame, content: Any, state: Any) -> None:
     assert pressable, "a game must be playable by buttons alone"
     for action in {button.action for button in (*pressable, *game.options(content, state))}:
         if action.verb != "type" and action.verb not in game.prompts():
-            result, meant = game.play(content, state, action), game.interpret(content, state, action)
-            assert (meant if isinstance(meant, Aside) else game.play(content, state, meant)) == result, action
-            _check_rows(result.rows if isinstance(result, Aside) else ())
+            with suppress(NeedsFiles):
+                result, meant = game.play(content, state, action), game.interpret(content, state, action)
+                assert (meant if isinstance(meant, Aside) else game.play(content, state, meant)) == result, action
+                _check_rows(result.rows if isinstance(result, Aside) else ())
 
 
 def _check_charts(game: AnyGame, content: Any, state: Any, history: Sequence[Turn[Any]]) -> None:

@@ -22,6 +22,9 @@ UPDATE totals SET won = 0, lowest_win = NULL WHERE game = 'story';
 ALTER TABLE map_versions ADD COLUMN blurb TEXT NOT NULL DEFAULT '';
 ALTER TABLE map_versions ADD COLUMN source TEXT NOT NULL DEFAULT '';
 
+ALTER TABLE players ADD COLUMN things_on INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE parties ADD COLUMN things_on INTEGER NOT NULL DEFAULT 0;
+
 -- A removed story counts toward its server's quota while a game still needs it.
 CREATE INDEX saves_by_map_guild ON saves (map_guild_id, world_hash) WHERE map_guild_id IS NOT NULL;
 

@@ -79,5 +79,7 @@ class Chart(Struct, frozen=True, kw_only=True):
     whole: bool = False
     numbered: bool = False  # label rooms by id, not by name
     hidden_exits: frozenset[tuple[int, Direction]] = frozenset()
+    unnamed_exits: frozenset[tuple[int, Direction]] = frozenset()  # passages that were not taken by their direction
+    one_way: frozenset[tuple[int, int]] | None = None  # from and to. If it is None, so is each exit with no way back
     marks: dict[int, tuple[Mark, ...]] = {}
     route: tuple[Leg, ...] = ()

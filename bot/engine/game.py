@@ -146,6 +146,8 @@ class Hint(Struct, frozen=True):
     action: Action | None = None  # None for a nudge, or when nothing can help
     risk: float | None = None  # exactly 0 only when proven
     estimated: bool = False
+    things: tuple[str, ...] = ()  # what is worth a try, when the player may still ask for more
+    commands: tuple[Button, ...] = ()  # several that may help, where no one step is known to be best
 
 
 class Review(Struct, frozen=True):
@@ -294,6 +296,26 @@ class Game(ABC, Generic[S, E]):
     def chart(self, content: Any, state: S, history: Sequence[Turn[E]], sight: Sight) -> Chart:
         """Return as much of the map as `sight` allows. `history` is empty unless the game `needs_history`."""
         raise Refused(_("This game has no map."))
+
+    def map_rows(self, content: Any, state: S) -> tuple[Row, ...]:
+        """Return controls to show in place of the scene's when the player asks for the map, if it should have any."""
+        return ()
+
+    def has_things(self, content: Any) -> bool:
+        """Return whether `survey` has anything to find on this content."""
+        return self.implements("survey")
+
+    def survey(self, content: Any, state: S) -> S:
+        """Return the state with the things in reach worked out, for a game in which that is too costly for every turn.
+
+        It runs in a worker, and its result is never stored. `suggest` gets it, and so does `scene` while the player has
+        Things on. `interpret` gets it with each action whose verb is `things`, and must answer with an `Aside`.
+        """
+        return state
+
+    def has_own_undo(self, content: Any, state: S) -> bool:
+        """Return whether a `literal` game answers a typed `undo` itself. Otherwise the host does."""
+        return True
 
     def secrets(self, content: Any, state: S) -> Sequence[Field]:
         """Return what `/cheat` shows besides the map."""

@@ -41,18 +41,25 @@ def shortened(text: str, most: int = 40) -> str:
 
 
 def paged(text: str, size: int) -> list[str]:
-    """Split text into pages between words. Punctuation counts double, since it may be escaped, as do wide letters."""
+    """Split text into pages: between paragraphs if a page is then at least half full, or else between lines or words.
+
+    Punctuation counts double, since it may be escaped, as do wide letters.
+    """
     if len(text) * 2 <= size:
         return [text]
-    pages, start, weight, gap = [], 0, 0, 0
+    pages, start, weight = [], 0, 0
     for at, character in enumerate(text):
-        weight += 1 if character.isspace() or (character.isalnum() and character < "\u0800") else 2
-        gap = at if character.isspace() else gap
+        weight += _weight(character)
         if weight > size:
-            end = gap if gap > (start + at) // 2 else at
+            gaps = (text.rfind(gap, (start + at) // 2 + 1, at + 1) for gap in ("\n\n", "\n", " "))
+            end = next((gap for gap in gaps if gap > 0), at)
             pages.append(text[start:end].strip())
-            start, weight = end, (at - end + 1) * 2
+            start, weight = end, sum(map(_weight, text[end : at + 1]))
     return [*pages, text[start:].strip()]
+
+
+def _weight(character: str) -> int:
+    return 1 if character.isspace() or (character.isalnum() and character < "\u0800") else 2
 
 
 def bar(level: int, full: int, cells: int = 8) -> str:

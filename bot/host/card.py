@@ -47,6 +47,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
     chart: Chart | None = None
     is_cheat: bool = False  # it shows secrets, so it goes in a private message of its own
     map_open: bool | None = None  # None unless the command opened or hid the map
+    things_on: bool | None = None  # likewise
+    is_whole_map: bool = False
 
     @classmethod
     def of(cls, turn: PendingTurn, notice: str = "") -> "Outcome":
@@ -125,7 +127,7 @@ def game_card(
         turn_ref=session.turn_ref,
         literal=session.takes_raw_lines,
         chart=outcome.chart or chart,
-        poster=outcome.is_cheat,
+        poster=outcome.is_cheat or outcome.is_whole_map,
         delivery=Delivery.PRIVATE if outcome.is_cheat else delivery,
         public=public and not outcome.refused,
         shared=shared,

@@ -8,7 +8,7 @@ from bot.engine.typed import folded, plain_letters
 from bot.engine.vocabulary import read_command
 from bot.host.request import Command, Request
 from bot.host.screen import TurnRef
-from bot.host.session import START, GameSession
+from bot.host.session import START, UNDO, GameSession
 
 REMEMBERED = 4  # of a player's latest actions, which `again` and `it` refer to
 
@@ -31,6 +31,8 @@ async def read_line(request: Request, session: GameSession, line: str) -> tuple[
     """
     line = line.strip()
     if session.takes_raw_lines and not line.startswith("/"):
+        if folded(line) == UNDO.verb and not session.game.has_own_undo(session.content, session.state):
+            return UNDO, ""
         return Action(TYPED, printable(plain_letters(line).replace("\n", " "))), ""
     line = printable(" ".join(line.removeprefix("/").split()))
     verb, _space, words = line.partition(" ")

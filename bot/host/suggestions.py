@@ -6,16 +6,11 @@ from msgspec import Struct
 
 from bot.engine import MAX_OPTIONS
 from bot.engine.typed import folded, tidy
-from bot.host.session import GameSession
 
 
 class Suggestion(Struct, frozen=True):
     label: str
     value: str
-
-
-def lines_for(session: GameSession | None, typed: str) -> list[Suggestion]:
-    return among(session.game.suggest(session.content, session.state, typed), typed) if session else []
 
 
 def among(values: Iterable[str], typed: str) -> list[Suggestion]:

@@ -13,7 +13,18 @@ from bot.interpreters import snapshots
 from bot.interpreters.markup import from_html
 from bot.interpreters.storage import Files
 from bot.interpreters.story import StoryFile, Unplayable, image_key, one_line
-from bot.interpreters.turns import MAX_OUTPUT, NOT_WANTED, Choice, Input, OutOfFuel, Output, TooMuchText, Wants
+from bot.interpreters.turns import (
+    MAX_OUTPUT,
+    NOT_WANTED,
+    Choice,
+    Input,
+    OutOfFuel,
+    Output,
+    TooMuchText,
+    Trial,
+    Wants,
+    WordKind,
+)
 from bot.interpreters.wasm.subset import Fault
 
 if sys.platform != "win32":
@@ -48,7 +59,7 @@ class InkMachine:
             self._reset(seed)
             return self._run()
 
-    def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
+    def resume(self, snapshot: bytes, given: Input, files: Files, trial: Trial | None = None) -> Output:
         with _errors_as_faults():
             self._story.load_state(snapshots.decode(snapshot, Snapshot).state)
             if not isinstance(given, Choice) or not 0 <= given.index < len(self._story.choices):
@@ -56,8 +67,11 @@ class InkMachine:
             self._story.choose_choice_index(given.index)
             return self._run()
 
-    def knows(self, word: str) -> bool:
-        return False
+    def kind_of(self, word: str) -> WordKind:
+        return WordKind(0)
+
+    def plain_words(self) -> list[str]:
+        return []
 
     def _reset(self, seed: int) -> None:
         self._story.load_state(msgspec.json.encode(self._first_state | {"storySeed": seed % _SEEDS}).decode())

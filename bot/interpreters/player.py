@@ -10,7 +10,7 @@ from typing import Protocol
 from bot.interpreters.files import FORMATS
 from bot.interpreters.storage import Files, FilesNeeded
 from bot.interpreters.story import StoryFile
-from bot.interpreters.turns import Input, Output
+from bot.interpreters.turns import Input, Output, Trial, WordKind
 from bot.interpreters.wasm.subset import Fault
 
 _IDLE_MACHINES = 2  # kept for each story
@@ -29,10 +29,13 @@ class Machine(Protocol):
 
     def start(self, seed: int, files: Files) -> Output: ...
 
-    def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
+    def resume(self, snapshot: bytes, given: Input, files: Files, trial: Trial | None = None) -> Output:
         """Play a turn, or raise `ValueError` if the snapshot or a save that the story restores cannot be read."""
 
-    def knows(self, word: str) -> bool: ...
+    def kind_of(self, word: str) -> WordKind: ...
+
+    def plain_words(self) -> list[str]:
+        """Return the words of the story's dictionary that are made of letters alone."""
 
 
 def start(story: StoryFile, seed: int, files: Files) -> Output:
@@ -41,16 +44,21 @@ def start(story: StoryFile, seed: int, files: Files) -> Output:
         return machine.start(seed, files)
 
 
-def resume(story: StoryFile, snapshot: bytes, given: Input, files: Files) -> Output:
+def resume(story: StoryFile, snapshot: bytes, given: Input, files: Files, trial: Trial | None = None) -> Output:
     """Play a later turn, or raise as `start` does. `given` must be of the kind that the last turn wanted."""
     with _machine(story) as machine:
-        return machine.resume(snapshot, given, files)
+        return machine.resume(snapshot, given, files, trial)
 
 
-def known_words(story: StoryFile, words: Iterable[str]) -> set[str]:
-    """Return those of the words that are in the story's dictionary, or raise `Fault`."""
+def kinds_of(story: StoryFile, words: Iterable[str]) -> dict[str, WordKind]:
+    """Return the kind of each of the words that is in the story's dictionary, or raise `Fault`."""
     with _machine(story) as machine:
-        return set(filter(machine.knows, words))
+        return {word: kind for word in words if (kind := machine.kind_of(word))}
+
+
+def plain_words(story: StoryFile) -> list[str]:
+    with _machine(story) as machine:
+        return machine.plain_words()
 
 
 @contextmanager

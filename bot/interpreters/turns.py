@@ -39,6 +39,30 @@ class Wants(StrEnum):
     NOTHING = auto()  # the story has ended
 
 
+class WordKind(IntFlag):
+    """Says what a story's dictionary knows of a word. A word that it lacks has no flag."""
+
+    KNOWN = 1
+    VERB = 2
+    NOUN = 4
+    ADJECTIVE = 8
+    PREPOSITION = 16
+
+    @classmethod
+    def of(cls, flags: int) -> "WordKind":
+        """Return the kind for the first byte of an entry's data. Inform and Infocom agree on these bits."""
+        kinds = {0x40: cls.VERB, 0x80: cls.NOUN, 0x20: cls.ADJECTIVE, 0x08: cls.PREPOSITION}
+        is_inform_verb = flags & 0x31 == 1  # Infocom uses this bit only beside others
+        return cls(cls.KNOWN + sum(kind for bit, kind in kinds.items() if flags & bit)) | cls.VERB * is_inform_verb
+
+
+class Trial(Struct, frozen=True):
+    """Marks a turn that is played only to be thrown away. It gets little fuel, and other dice unless `reseed` is 0."""
+
+    fuel: int
+    reseed: int = 0
+
+
 class Line(Struct, frozen=True):
     text: str
 
@@ -65,7 +89,10 @@ Input = Line | Key | Choice | Link | Tick
 class Output(Struct, kw_only=True):
     spans: list[tuple[int, str]] = []  # each a `Style` and its text
     panel: list[str] = []  # the rows of the status line, or of a menu in its place
-    place_id: int = 0  # tells places of one name apart, where the machine knows
+    selected: list[tuple[int, int]] = []  # the row and column at which each highlighted part of the panel starts
+    cursor: tuple[int, int] | None = None  # the row and column at which the panel would show the next key
+    moved: tuple[int, int] | None = None  # the objects of the rooms that the player left and entered, if it can be told
+    cost: int = 0  # in instructions
     wants: Wants = Wants.NOTHING
     choices: list[str] = []
     links: dict[int, str] = {}
@@ -102,15 +129,29 @@ class Grid(Struct):
     rows: list[str] = []
     x: int = 0
     y: int = 0
+    highlighted: dict[int, int] = {}  # by row, the column at which highlighted text starts
 
-    def write(self, text: str) -> None:
+    def write(self, text: str, is_highlighted: bool = False) -> None:
         for number, line in enumerate(text.split("\n")):
             if number:
                 self.x, self.y = 0, self.y + 1
             if line and self.y < len(self.rows) and self.x < WIDTH:
                 row = self.rows[self.y].ljust(self.x)
                 self.rows[self.y] = (row[: self.x] + line + row[self.x + len(line) :])[:WIDTH].rstrip()
+                self._note_highlight(line, is_highlighted)
             self.x += len(line)
+
+    def _note_highlight(self, written: str, is_highlighted: bool) -> None:
+        start = self.highlighted.get(self.y)
+        if is_highlighted and written.strip():
+            column = self.x + len(written) - len(written.lstrip())
+            self.highlighted[self.y] = column if start is None else min(start, column)
+        elif start is not None and self.x <= start < self.x + len(written):
+            del self.highlighted[self.y]
+
+    def selected(self, first_row: int = 0) -> list[tuple[int, int]]:
+        """Return where each highlighted part starts, with the rows numbered from `first_row`."""
+        return [(first_row + row, column) for row, column in self.highlighted.items() if row < len(self.rows)]
 
     def resize(self, height: int) -> list[str]:
         """Change the number of rows, and return those that were cut off."""
@@ -120,4 +161,4 @@ class Grid(Struct):
         return cut
 
     def clear(self) -> None:
-        self.rows, self.x, self.y = [""] * len(self.rows), 0, 0
+        self.rows, self.x, self.y, self.highlighted = [""] * len(self.rows), 0, 0, {}

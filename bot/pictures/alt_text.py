@@ -22,6 +22,7 @@ class _Exit(NamedTuple):
     room: str | None = None  # the name of where it leads, once explored
     loops: bool = False
     one_way: bool = False
+    is_unnamed: bool = False
 
 
 def describe(chart: Chart, unabridged: bool = False) -> str:
@@ -106,7 +107,9 @@ def _room_line(chart: Chart, known: Visibility, names: _Names, room: int) -> str
     if marks := known.marks(room):
         heading = _("{room}, marked {marks}", room=heading, marks=listed(marks))
     exits = tuple(
-        _Exit(way) if to is None else _Exit(way, names[to], to == room, known.is_one_way(room, to))
+        _Exit(way)
+        if to is None
+        else _Exit(way, names[to], to == room, known.is_one_way(room, to), known.is_unnamed(room, way))
         for way, to in known.exits(room).items()
     )
     return _("{room}. Exits: {exits}.", room=heading, exits=_exits_text(exits))
@@ -121,6 +124,8 @@ def _exits_text(exits: tuple[_Exit, ...]) -> str:
 
 
 def _exit_text(way: _Exit) -> str:
+    if way.is_unnamed:
+        return _("a way to {room}", room=way.room)
     if way.loops:
         return _("{direction} loops back", direction=way.direction.adverb)
     if way.one_way:

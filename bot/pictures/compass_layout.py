@@ -46,7 +46,7 @@ def _compass_steps(exits: Exits) -> Steps:
     """Return the steps that compass exits imply. One that leaves east and enters from the north goes south-east."""
     found: Steps = [{} for _ in exits]
     implied = (
-        (*_implied(direction, [way for way, to in exits[target].items() if to == room]), room, target)
+        (*_implied(exits, room, direction), room, target)
         for room, ways in enumerate(exits)
         for direction, target in ways.items()
         if direction in STEPS and target != room
@@ -57,14 +57,24 @@ def _compass_steps(exits: Exits) -> Steps:
     return found
 
 
-def _implied(direction: Direction, backs: list[Direction]) -> tuple[int, complex]:
+def _implied(exits: Exits, room: int, direction: Direction) -> tuple[int, complex]:
     """Return how doubtful the step that an exit implies is, and the step."""
+    target, step = exits[room][direction], STEPS[direction]
+    backs = [way for way, to in exits[target].items() if to == room]
     if direction.opposite in backs:
-        return 0, STEPS[direction]
-    if not backs or backs[0] not in STEPS:
-        return 1, STEPS[direction]
-    bent = STEPS[direction] - STEPS[backs[0]]
-    return 2, complex(max(-1, min(1, bent.real)), max(-1, min(1, bent.imag)))
+        return 0, step
+    if backs and backs[0] in STEPS:
+        return 2, _clamped(step - STEPS[backs[0]])
+    if backs or direction.opposite not in exits[target]:
+        return 1, step
+    # The side that faces this room leads to another, so the path bends. It is taken to go on turning as it began, as
+    # one does that goes round a house.
+    arrivals = (STEPS[way] for ways in exits for way, to in ways.items() if to == room and way in STEPS)
+    return 2, _clamped(step - next((it for it in arrivals if (it / step).real == 0), 0))
+
+
+def _clamped(step: complex) -> complex:
+    return complex(max(-1, min(1, step.real)), max(-1, min(1, step.imag)))
 
 
 class _Axis:
@@ -122,7 +132,8 @@ def _component(first: int, steps: Steps, across: _Axis, down: _Axis) -> Cells:
         for _ in rooms:
             across.steps_left -= len(rooms)
             down.steps_left -= len(rooms)
-            if not any(_separate(*clash, across, down) for clash in _clashes(cells(), steps)):
+            is_mended = any(_separate(*clash, across, down) for clash in _clashes(cells(), steps))
+            if not (is_mended or _uncross_dead_end(cells(), steps, across, down)):
                 break
     return cells()
 
@@ -132,7 +143,7 @@ def _corridors(cells: Cells, steps: Steps) -> dict[complex, int]:
     passed = {}
     for room, cell in cells.items():
         for target, step in steps[room].items():
-            length = (cells[target] - cell) / step
+            length = (cells.get(target, cell) - cell) / step
             if room < target and length.imag == 0 and length.real < len(_NEARBY):
                 passed.update({cell + step * along: room for along in range(1, int(length.real))})
     return passed
@@ -159,6 +170,23 @@ def _separate(one: int, other: int, across: _Axis, down: _Axis) -> bool:
         _, axis, near, far = min(ways, key=lambda way: way[0])
         axis.require(near, far, 1)
     return bool(ways)
+
+
+def _uncross_dead_end(cells: Cells, steps: Steps, across: _Axis, down: _Axis) -> bool:
+    """Move a dead end to its neighbour's side of a corridor that its own crosses, and return whether one moved."""
+    for room in (room for room in cells if len(steps[room]) == 1):
+        [(neighbour, step)] = steps[room].items()
+        length = (cells[neighbour] - cells[room]) / step
+        if abs(step) != 1 or length.imag or length.real < 2:
+            continue
+        others = _corridors({it: cell for it, cell in cells.items() if it not in (room, neighbour)}, steps)
+        axis = across if step.real else down
+        for crossed in (others.get(cells[room] + step * along) for along in range(1, int(length.real))):
+            near, far = (crossed, room) if step.real + step.imag > 0 else (room, crossed)
+            if near is not None and far is not None and axis.pushes(near, far, 1):
+                axis.require(near, far, 1)
+                return True
+    return False
 
 
 class _Lattice:

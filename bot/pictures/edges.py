@@ -50,14 +50,14 @@ class EdgesKey(NamedTuple):
     exits: _Exits
     ids: tuple[tuple[int, str], ...]
     is_grid: bool
+    has_all_exits: bool  # so an exit with no way back is one way
 
     @classmethod
     def of(cls, chart: Chart, known: Visibility, view: Viewport) -> "EdgesKey":
         exits = tuple((room, tuple(known.exits(room).items())) for room in view.centres)
         near = {*view.centres, *(target for _room, ways in exits for _way, target in ways if target is not None)}
-        return cls(
-            view, exits, tuple((room, chart.world.rooms[room].id) for room in sorted(near)), bool(chart.world.grid)
-        )
+        ids = tuple((room, chart.world.rooms[room].id) for room in sorted(near))
+        return cls(view, exits, ids, bool(chart.world.grid), chart.one_way is None)
 
 
 def build_edges(key: EdgesKey) -> tuple[Edge, ...]:
@@ -66,7 +66,10 @@ def build_edges(key: EdgesKey) -> tuple[Edge, ...]:
 
 def _edges(key: EdgesKey) -> tuple[Edge, ...]:
     exits = {room: dict(ways) for room, ways in key.exits}
-    return tuple(_EdgeBuilder(key.view, exits, dict(key.ids), key.is_grid).build())
+    edges = _EdgeBuilder(key.view, exits, dict(key.ids), key.is_grid).build()
+    return tuple(
+        it._replace(stub=Stub.JUMP) if it.stub is Stub.ARRIVAL and not key.has_all_exits else it for it in edges
+    )
 
 
 _cached_edges = lru_cache(maxsize=16)(_edges)  # a cavern's are the same on every turn of every hunt

@@ -73,7 +73,7 @@ class _Painter:
         for edge in self._edges:
             if edge.stub:
                 yield edge.stub
-            elif edge.ports[1].direction is None:
+            elif self._is_one_way(edge):
                 yield Stroke.ONE_WAY
             yield from (port.direction for port in edge.ports if port.direction and self._is_lettered(port))
 
@@ -145,13 +145,19 @@ class _Painter:
                 prefix = symbols.initials(lettered) if lettered else ""
             elif lettered:
                 page.stamp(self._letter_place(port), symbols.REACH, symbols.bearing, symbols.initials(lettered), colour)
-            elif port.direction is None:
+            elif port.direction is None and (edge.stub or self._is_one_way(edge)):
                 page.stamp(port.point, symbols.REACH, Canvas.arrowhead, -port.heading, colour, 17)
         if edge.stub:
             page.stamp(edge.path[-1], symbols.REACH, symbols.stub, edge.ports[0].heading, edge.stub, edge.tag, prefix)
 
+    def _is_one_way(self, edge: Edge) -> bool:
+        near, far = edge.ports
+        return far.direction is None and (near.room == far.room or self._known.is_one_way(near.room, far.room))
+
     def _is_lettered(self, port: Port) -> bool:
         """Return whether a port needs its direction's initials. In a hunt, only those of the current cave get them."""
+        if self._known.is_unnamed(port.room, port.direction):
+            return False
         if self._view.by_compass:
             return port.direction not in STEPS
         if self._chart.numbered and not self._known.unplayed:

@@ -29,7 +29,12 @@ class Visibility:
         return self._exits[room]
 
     def is_one_way(self, origin: int, target: int) -> bool:
+        if self._chart.one_way is not None:
+            return (origin, target) in self._chart.one_way
         return origin not in self.exits(target).values()
+
+    def is_unnamed(self, room: int, direction: Direction | None) -> bool:
+        return (room, direction) in self._chart.unnamed_exits
 
     def marks(self, room: int) -> list[Mark]:
         marks = self._chart.marks.get(room)

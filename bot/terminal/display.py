@@ -94,9 +94,13 @@ def _offers(screen: Screen) -> Iterator[str]:
         for index, button in enumerate(controls(screen), 1):
             yield click.style(f"  {index:>2} ", bold=True) + printable(button.label)
     elif screen.literal:
-        yield from (printable(f"  {it.label}") for it in controls(screen) if it.label[:1].isdecimal())
+        yield from (printable(f"  {it.label}") for it in controls(screen) if it.action.verb == "choose")
+        if things := [it.label for it in _enabled(screen) if it.action.words.startswith("pick ")]:
+            yield _wrapped("  " + labelled(_("Things"), ", ".join(things)))
         others = (
-            f"/{it.action}" for it in controls(screen) if it.action.verb in ("map", "undo", "link", "tick", "restore")
+            f"/{it.action}"
+            for it in controls(screen)
+            if it.action.verb in ("map", "hint", "undo", "link", "tick", "restore", "goto")
         )
         yield click.style(_wrapped("  " + _("Try: {commands}", commands=" · ".join((*others, "/quit")))), dim=True)
     elif typable := [

@@ -121,4 +121,9 @@ def test_another_players_heap_cannot_be_read(player: Player) -> None:
 
 
 def test_knows_the_words_in_the_dictionary(player: Player) -> None:
-    assert [player.machine.knows(word) for word in ("Count", "underflowing", "coun", "")] == [True, True, False, False]
+    assert [bool(player.machine.kind_of(word)) for word in ("Count", "underflowing", "coun", "")] == [
+        True,
+        True,
+        False,
+        False,
+    ]

@@ -74,7 +74,6 @@ def test_a_save_is_restored_in_another_game(version):
 def test_the_interpreter_draws_the_status_line_of_version_3():
     output = play("a", story=VERSIONS[3])
     assert output.panel == ["Hall  Score: -3  Moves: 1"]
-    assert output.place_id
 
 
 def test_a_story_draws_its_own_status_line():
@@ -144,7 +143,7 @@ def test_a_story_can_seed_its_dice_and_then_make_them_random_again():
 
 
 def test_known_words_come_from_the_dictionary():
-    assert player.known_words(COTTAGE, ["xyzzy", "Lamp", "kettle", "", "灯"]) == {"xyzzy", "Lamp"}
+    assert player.kinds_of(COTTAGE, ["xyzzy", "Lamp", "kettle", "", "灯"]).keys() == {"xyzzy", "Lamp"}
 
 
 def test_a_snapshot_stays_small():

@@ -5,6 +5,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 COTTAGE_FILE = Path(__file__).parents[1] / "interpreters" / "stories" / "cottage.z5"
 COTTAGE = COTTAGE_FILE.read_bytes()
+HARBOUR = COTTAGE_FILE.with_name("harbour.z5").read_bytes()
 
 
 def ink(*content, **knots):

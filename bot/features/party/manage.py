@@ -12,10 +12,11 @@ from bot.features.party import commands, membership
 from bot.features.party.state import LastEvent, PartyState
 from bot.features.party.tables.parties import Listing, listings, nearest
 from bot.features.party.updates import Parties
+from bot.features.tools.things import suggest_lines
 from bot.host.paging import Page, number_in
 from bot.host.request import Request, Route
 from bot.host.screen import CONFIRMED, Screen, question
-from bot.host.suggestions import Suggestion, lines_for
+from bot.host.suggestions import Suggestion
 
 # It answers a command or a button about one party, given the words that follow the party's id.
 Operation = Callable[[Parties, Request, PartyState, str], Awaitable[Screen]]
@@ -60,7 +61,7 @@ async def suggest_line(parties: Parties, typed: str, request: Request) -> list[S
         return []
     state = await parties.current(party_id)
     session = await commands.own_game(request, state) if state.is_race else state.session
-    return lines_for(session if session and session.playing else None, typed)
+    return await suggest_lines(request, session, typed)
 
 
 async def bring_card(parties: Parties, request: Request) -> Screen:

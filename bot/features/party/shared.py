@@ -10,6 +10,7 @@ from bot.features.party import cards, commands, membership, voting
 from bot.features.party.state import LastEvent, PartyRules, PartyState
 from bot.features.party.tables.parties import Mode
 from bot.features.party.updates import Parties
+from bot.features.tools import things
 from bot.features.tools.call import ToolCall, Variant
 from bot.host import lines, undo
 from bot.host.card import Outcome
@@ -27,6 +28,9 @@ async def answer(parties: Parties, request: Request, state: PartyState, command:
     """Answer a command. A turn or a ballot returns the public card, and anything else is answered in private."""
     session = await _in_callers_language(request, state)
     action = await commands.read_action(request, session, command)
+    if action in (things.ON, things.OFF) and session.game.has_things(session.content):
+        switch = partial(_switch_things, request, is_on=action == things.ON)
+        return cards.public_card(await parties.apply_if_open(state.party.id, switch))
     result = await commands.answer_without_turn(request, state, session, action, _variant(state))
     if result is not None:
         return result if isinstance(result, Screen) else cards.private_card(state, result)
@@ -86,6 +90,12 @@ async def _update(request: Request, command: Command, state: PartyState) -> Part
     meant = await _interpret(request, await _in_callers_language(request, state), action)
     lines.remember_action(request, state.session, action)
     return await voting.choose(request, state.with_request(caller), meant)
+
+
+async def _switch_things(request: Request, state: PartyState, *, is_on: bool) -> PartyState:
+    if not state.led_by(request.caller):
+        state.require_member(request.caller)
+    return state.with_party(things_on=int(is_on))
 
 
 async def _in_callers_language(request: Request, state: PartyState) -> GameSession:

@@ -17,6 +17,7 @@ from bot.engine.languages import Language, current_language, find_language, usin
 from bot.features.party.state import PartyRules, PartyState
 from bot.features.party.tables import parties
 from bot.features.party.tables.parties import Mode
+from bot.features.tools.things import surveyed
 from bot.host.request import Services
 from bot.host.session import load_session
 from bot.storage.batching import Batcher
@@ -54,6 +55,8 @@ class Parties:
             raise
         if isinstance(result, Exception):
             raise result
+        if result.party.things_on:  # after the batch, so that no other member's update waits for it
+            return replace(result, session=await surveyed(self.services, result.party.guild_id, result.session))
         return result
 
     async def apply_if_open(self, party_id: int, update: Update) -> PartyState:

@@ -3,10 +3,11 @@
 from bot.content.maps import label_of, map_key, matches
 from bot.engine import MAX_OPTIONS, Button, _
 from bot.features.party.targets import target_save
+from bot.features.tools.things import suggest_lines
 from bot.host.lines import by_label
 from bot.host.request import Request
 from bot.host.session import GameSession, load_session
-from bot.host.suggestions import Suggestion, among, lines_for, matching
+from bot.host.suggestions import Suggestion, among, matching
 
 
 async def options(request: Request, verb: str) -> list[Button]:
@@ -18,7 +19,7 @@ async def options(request: Request, verb: str) -> list[Button]:
 
 async def commands(request: Request, typed: str) -> list[Suggestion]:
     """Return whole commands for the caller's current game."""
-    return lines_for(await _game_under_way(request), typed)
+    return await suggest_lines(request, await _game_under_way(request), typed)
 
 
 async def words_for(request: Request, verb: str, typed: str) -> list[Suggestion]:

@@ -7,6 +7,7 @@ from bot.features.solo import versions
 from bot.features.solo.variant import SoloVariant, ending_rows
 from bot.features.solo.visibility import is_public
 from bot.features.tools.charts import is_map_open, open_map
+from bot.features.tools.things import with_things
 from bot.host import card
 from bot.host.card import Outcome
 from bot.host.request import Request
@@ -17,6 +18,7 @@ from bot.storage.tables import results
 
 async def solo_card(request: Request, outcome: Outcome, variant: SoloVariant) -> Screen:
     """Return the card that shows a command's outcome. It commits nothing, and goes without what it cannot read."""
+    outcome = await with_things(request, outcome)
     session = outcome.session
     is_unpaged = request.caller.in_terminal and session.game.about.literal
     page = card.scene_page(outcome, None if is_unpaged else card.PAGE_SIZE)

@@ -109,6 +109,7 @@ def _joined(earlier: Outcome | None, latest: Outcome, is_tool: bool) -> Outcome:
         happened=(*earlier.happened, *(() if is_tool else latest.happened)),  # `look` would only repeat the last turn
         badges=(*earlier.badges, *latest.badges),
         map_open=earlier.map_open if latest.map_open is None else latest.map_open,
+        things_on=earlier.things_on if latest.things_on is None else latest.things_on,
     )
 
 

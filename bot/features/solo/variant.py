@@ -28,7 +28,12 @@ def solo_footer(session: GameSession, heading: str = "") -> str:
     """Return a solo card's footer. Its heading is the game and the map, unless another is given."""
     save = session.save
     headings = [heading] if heading else [_(session.game.about.title), isolated(save.map_name)]
-    parts = session.name, *headings, _("turn {turn}", turn=save.turn), _("unranked") if save.aided else ""
+    parts = (
+        session.name,
+        *headings,
+        _("turn {turn}", turn=save.turn),
+        _("unranked") if save.aided and session.game.about.races else "",
+    )
     return " · ".join(filter(None, parts))
 
 
@@ -36,7 +41,7 @@ async def _ask_before_first_hint(call: ToolCall, verb: str) -> Screen | None:
     """Ask before the Hint button costs a game its rank. Someone who types a command has meant it."""
     save, featured = call.session.save, call.request.settings.featured
     could_rank = save.map_guild_id is None or (featured is not None and featured.map_name == save.map_name)
-    is_at_stake = call.session.playing and could_rank and not save.aided
+    is_at_stake = call.session.playing and call.session.game.about.races and could_rank and not save.aided
     if verb != "hint" or not call.by_button or call.words == CONFIRMED or not is_at_stake:
         return None
     text = _("With a hint, this game is not ranked and earns no badges. Later hints in it will not ask.")

@@ -15,14 +15,21 @@ _LIMITS = Limits(wait=30)
 
 
 async def show_map(call: ToolCall) -> Outcome:
-    """Put the map on the card, and keep it there where the kind of play allows."""
+    """Put the map on the card, and keep it there where the kind of play allows. `map all` draws all that is known."""
     request, session = call.request, call.session
     history = await session.history(request.db)
     chart = await make_chart(request, session, history, _sight(session, call.variant))
     keeps_map = call.variant.keeps_map and not request.caller.in_terminal
     if keeps_map:
         await request.services.commit(players.put(request.caller.id, "map_open", 1))
-    return Outcome(session=session, chart=chart, notice="" if chart else _(NO_PICTURE), map_open=keeps_map or None)
+    return Outcome(
+        session=session,
+        chart=chart,
+        notice="" if chart else _(NO_PICTURE),
+        rows=session.game.map_rows(session.content, session.state) if session.playing else (),
+        map_open=keeps_map or None,
+        is_whole_map=call.words == "all",
+    )
 
 
 async def hide_map(call: ToolCall) -> Outcome:

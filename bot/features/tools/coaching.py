@@ -1,7 +1,22 @@
 """Gives hints, cheats and reviews, each of which shows what the player could not otherwise know."""
 
 from bot.content.maps import MapChoice
-from bot.engine import Action, Field, Hint, Refused, Sight, _, listed, ngettext, percent, sentences
+from bot.engine import (
+    Action,
+    Button,
+    Field,
+    Hint,
+    Refused,
+    Row,
+    Sight,
+    Tone,
+    _,
+    button_rows,
+    listed,
+    ngettext,
+    percent,
+    sentences,
+)
 from bot.features.spoilers.checks import require_cheating_allowed
 from bot.features.tools.call import ToolCall
 from bot.features.tools.charts import make_chart
@@ -10,6 +25,9 @@ from bot.host.screen import CONFIRMED, NO_PICTURE, Screen, question
 from bot.host.turn import require_playing
 from bot.storage.tables import saves
 from bot.storage.tables.saves import Status
+from bot.workers.jobs import Limits
+
+_HINT_LIMITS = Limits(caches=True)
 
 
 async def hint(call: ToolCall) -> Outcome | Screen:
@@ -22,11 +40,11 @@ async def hint(call: ToolCall) -> Outcome | Screen:
         raise Refused(_("This game has no hints."))
     history = await session.history(request.db)
     again = session.save.hinted_turn == session.save.turn
-    given = await request.run(session.game.hint, session.content, session.state, history, again)
+    given = await request.run(session.game.hint, session.content, session.state, history, again, limits=_HINT_LIMITS)
     if not again:
         session = session.revised(hinted_turn=session.save.turn, played_at=request.now)
         await request.services.commit(saves.put(session.save))
-    return Outcome(session=session, fields=_hint_fields(call, given), stops=True)
+    return Outcome(session=session, fields=_hint_fields(call, given), rows=_hint_rows(given), stops=True)
 
 
 async def cheat(call: ToolCall) -> Outcome | Screen:
@@ -83,6 +101,11 @@ def ask_to_give_up_rank(call: ToolCall, verb: str, text: str, cancel: Action | N
 
 
 def _hint_fields(call: ToolCall, given: Hint) -> tuple[Field, ...]:
+    if given.things or given.commands:
+        name, lines = (
+            (_("Try"), given.things) if given.things else (_("Hint"), [it.action.words for it in given.commands])
+        )
+        return Field(name, "\n".join(lines), wide=True), Field(_("Why"), given.reason, wide=True)
     if given.action is None:
         return (Field(_("Hint"), given.reason, wide=True),)
     fields = [Field(_("Hint"), _command_for(call, given.action))]
@@ -90,6 +113,12 @@ def _hint_fields(call: ToolCall, given: Hint) -> tuple[Field, ...]:
         risk = percent(given.risk)
         fields.append(Field(_("Risk"), _("{risk} (estimated)", risk=risk) if given.estimated else risk))
     return (*fields, Field(_("Why"), given.reason, wide=True))
+
+
+def _hint_rows(given: Hint) -> tuple[Row, ...]:
+    if given.things:
+        return ((Button(_("Tell me"), Action("hint", CONFIRMED), tone=Tone.LEAD), back_button()),)
+    return (*button_rows(given.commands, 3), (back_button(),)) if given.commands else ()
 
 
 def _command_for(call: ToolCall, action: Action) -> str:

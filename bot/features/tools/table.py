@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.engine import MAX_LINE, Action, AnyGame, Prompt, Tone, _
 from bot.engine.i18n import with_semicolons
-from bot.features.tools import charts, coaching, log
+from bot.features.tools import charts, coaching, log, things
 from bot.features.tools.call import Tool, ToolCall
 from bot.host.card import HIDE_MAP, Outcome
 from bot.host.paging import number_in
@@ -20,6 +20,8 @@ def find_tool(tools: Mapping[str, Tool], game: AnyGame, action: Action) -> Tool 
     if action.words and action.verb == "page" and not action.words.isdecimal():
         return None
     if action.verb == HIDE_MAP.verb and action.spelled_out() != HIDE_MAP:
+        return None
+    if action.verb == things.ON.verb and not game.implements("survey"):
         return None
     if prompt := game.prompts().get(action.verb):
         return partial(_open_prompt, prompt, action.verb)
@@ -47,6 +49,7 @@ async def _open_prompt(prompt: Prompt, opening_verb: str, call: ToolCall) -> Scr
 TOOLS: dict[str, Tool] = {
     "map": charts.show_map,
     HIDE_MAP.verb: charts.hide_map,
+    things.ON.verb: things.use_things,
     "rules": _show_rules,
     "page": _show_page,
     "log": log.show_log,

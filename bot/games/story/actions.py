@@ -4,7 +4,7 @@ import re
 
 from bot.engine import TYPED, Action, Aside, Direction, Refused, _, shortened
 from bot.engine.typed import folded
-from bot.games.story import saves
+from bot.games.story import saves, things
 from bot.games.story.state import Position
 
 NAMED_KEYS = ("space", "enter", "escape", "up", "down", "left", "right", "delete")
@@ -16,8 +16,14 @@ def checked(state: Position, action: Action) -> Action | Aside:
     verb, words = action.verb, action.words
     if saves.is_offered(state, action):
         return saves.interpret(state, action)
+    if verb == things.VERB:
+        return things.answer(state, words)
+    if verb == things.WALK and state.takes_command and words.isdecimal():
+        return action
+    if verb == saves.SAVE and (state.takes_command or state.asks == "choice"):
+        return action
     if state.asks == "choice":
-        return _choice(state, words if verb in ("choose", "move", TYPED) else "")
+        return _for_ink(state, action)
     if verb == "move" and state.takes_line and (direction := Direction.parse(words)):
         return Action("move", direction.value)
     if verb in (TYPED, "move") and (state.takes_line or state.takes_key):
@@ -32,6 +38,17 @@ def checked(state: Position, action: Action) -> Action | Aside:
         raise Refused(_("The story takes no typing just now. Use its buttons."))
     unknown = _("“/{verb}” does nothing here. A line for the story has no / in front.", verb=shortened(verb))
     raise Refused(unknown)
+
+
+def _for_ink(state: Position, action: Action) -> Action:
+    """Return the choice that an action picks. A typed `save` or `restore` that is no choice is meant for the saves."""
+    if action == Action(saves.RESTORE):
+        return Action(TYPED, saves.RESTORE)
+    verb, _space, name = action.words.strip().partition(" ")
+    is_choice = folded(action.words) in map(folded, state.choices)
+    if action.verb == TYPED and verb.casefold() in (saves.SAVE, saves.RESTORE) and not is_choice:
+        return Action(saves.SAVE, name) if verb.casefold() == saves.SAVE else Action(TYPED, f"restore {name}".strip())
+    return _choice(state, action.words if action.verb in ("choose", "move", TYPED) else "")
 
 
 def _choice(state: Position, words: str) -> Action:

@@ -1,9 +1,4 @@
-"""Chooses a story's buttons.
-
-A machine says only that it waits for a line or a key, so the rest is read from its text.
-"""
-
-import re
+"""Chooses a story's buttons, to fit what it is asking."""
 
 from bot.engine import (
     MAX_BUTTONS,
@@ -19,44 +14,35 @@ from bot.engine import (
     _,
     button_rows,
     shortened,
-    unstyled,
 )
-from bot.games.story import saves
+from bot.games.story import prompts, saves, things
 from bot.games.story.state import Position
 
 MAX_LABEL = 72
 _ROWS = MAX_ROWS - 1  # the host adds one
-_PAD = ("northwest north northeast up in", "west east down out", "southwest south southeast")
-_YES_OR_NO = re.compile(
-    r"\by(?:es)? ?(?:/|or) ?no?\b|\bY is affirmative"
-    r"|(?:^|[.!?\"] +)(?:do|did|would|will|are|is|shall|should|have|can|really|sure)\b(?:(?! or )[^.!?])*\?\W*$",
-    re.IGNORECASE,
-)
-_FINAL_QUESTION = re.compile(r"RESTART\b[^.]*\bQUIT\b[^.]*\?|[Tt]ype RESTART\b[^.]*\bQUIT\b")
-_KEY_NAMED = re.compile(
-    r"(?<![\w'’])(?!I (?:to|for) )([A-Z0-9]) ?(?:=|\)|\]|(?:to|for) [a-z])"  # N = Next, 1) Begin, R to restore
-    r"|[Pp]ress ['\"]?([A-Z0-9])\b|['\"]([A-Za-z0-9])['\"]"
-    r"|\(([a-z])\)[a-z]|: +([A-Z])$",  # (d)eep, Quit: Q
-    re.MULTILINE,
-)
-_ANY_KEY = re.compile(r"\b(?:any key|a key|space(?: ?bar)?|more)\b", re.IGNORECASE)
+_PAD = ("northwest north northeast up in", "west look east down out", "southwest south southeast inventory")
 
 
 def rows_for(state: Position) -> tuple[Row, ...]:
-    if state.asks == "choice":
-        return _choices(state.choices)
     rows: tuple[Row, ...] = ()
+    if state.asks == "choice":
+        rows = _choices(state.choices, _ROWS - 1 - bool(state.saves))
+        return (*rows, *saves.rows(state), saves.buttons_for_ink())[:_ROWS]
     if state.takes_line:
         rows = _for_line(state)
     elif state.takes_key:
         rows = _for_key(state)
-    # Where rows are short, leave out what can be typed instead: yes and no, and then directions.
+    # Where rows are short, leave out what can be typed instead: things, yes and no, and then directions.
     rows += (*_links(state), *saves.rows(state))
+    if state.takes_command and len(rows) < _ROWS and _pad(state)[-1] in rows:
+        rows += (_things_row(state),)
     return rows[-_ROWS:]
 
 
-def asks_yes_or_no(state: Position) -> bool:
-    return bool(_YES_OR_NO.search(_last_line(state)))
+def rows_with_map(state: Position) -> tuple[Row, ...]:
+    """Return the compass and a menu of the rooms to walk to, or nothing if the story would take neither now."""
+    menu = things.walk_menu(state)
+    return (*_pad(state), menu) if state.takes_command and menu.options else ()
 
 
 def labels_fit(choices: tuple[str, ...]) -> bool:
@@ -70,46 +56,83 @@ def choice_buttons(choices: tuple[str, ...]) -> list[Button]:
     ]
 
 
-def _last_line(state: Position) -> str:
-    return unstyled(state.text[-400:]).rpartition("\n")[2]
-
-
-def _choices(choices: tuple[str, ...]) -> tuple[Row, ...]:
+def _choices(choices: tuple[str, ...], most_rows: int) -> tuple[Row, ...]:
     """Return rows for a story's choices, with as few in each row as will fit, since their labels are long."""
     buttons = choice_buttons(choices)
-    if len(buttons) <= _ROWS * MAX_BUTTONS:
-        return button_rows(buttons, -(-len(buttons) // _ROWS))
+    if len(buttons) <= most_rows * MAX_BUTTONS:
+        return button_rows(buttons, -(-len(buttons) // most_rows))
     menus = [Menu(_("Choose"), options) for options in button_rows(buttons, MAX_OPTIONS)]
-    return (*menus[: _ROWS - 1], (_type(),))
+    return (*menus[:most_rows], (_type(),)) if len(menus) > most_rows else tuple(menus)
 
 
 def _for_line(state: Position) -> tuple[Row, ...]:
-    if _FINAL_QUESTION.search(unstyled(state.text[-400:])):
-        return ((_line(_("Restart"), "restart"), _line(_("Restore"), "restore"), _type()),)
-    answers = (_line(_("Yes"), "yes"), _line(_("No"), "no")) if asks_yes_or_no(state) else ()
-    if answers and state.asks == "line":
-        return ((*answers, _type()),)
-    pad = _pad()
-    return (answers, *pad) if answers else pad
+    if final := state.answers or prompts.final_answers(state.text):
+        labels = {"restart": _("Restart"), "restore": _("Restore")}
+        offered = [word for word in final if word != "undo"]  # the host has an Undo button
+        return button_rows([*(_line(labels.get(word, word.capitalize()), word) for word in offered), _type()])
+    enter, numbered = _line(_("Enter"), ""), _numbered(state, TYPED)
+    answers = (_line(_("Yes"), state.spelled("yes")), _line(_("No"), state.spelled("no")))
+    if numbered and state.asks == "line":
+        return (*_in_rows(numbered, _ROWS - 1), (enter, _type()))
+    if numbered:
+        return (*_in_rows(numbered, 1), *_pad(state))
+    if prompts.asks_yes_or_no(state.text):
+        return ((*answers, _type()),) if state.asks == "line" else (answers, *_pad(state))
+    if offered := prompts.offered_words(state.text):
+        return (tuple(_line(word.capitalize(), word.lower()) for word in offered), *_pad(state))
+    if prompts.asks_for_enter(state.text):
+        return ((enter, _type()),) if state.asks == "line" else ((enter,), *_pad(state))
+    return _pad(state) if state.asks == "command" else ((enter,), *_pad(state))  # some stories have their own prompt
 
 
-def _pad() -> tuple[Row, ...]:
-    top, middle, bottom = (tuple(_move(Direction(word)) for word in row.split()) for row in _PAD)
-    look, inventory = _line(_("Look"), "look"), _line(_("Inventory"), "inventory")
-    return top, (middle[0], look, *middle[1:]), (*bottom, inventory, _type())
+def _pad(state: Position) -> tuple[Row, ...]:
+    """Return the compass, with only the commands that the story knows. With Things on, In and Out move to a menu."""
+    buttons = {way.value: Button(way.label, Action("move", way.value)) for way in Direction}
+    buttons["look"], buttons["inventory"] = (
+        _line(_("Look"), state.spelled("look")),
+        _line(_("Inventory"), state.spelled("inventory")),
+    )
+    buttons = {command: button for command, button in buttons.items() if state.spelled(command)}
+    if state.survey and state.survey.things:
+        buttons |= {"in": _wait(state), "out": things.other_button(is_on=True)}
+    top, middle, bottom = (tuple(buttons[it] for it in row.split() if it in buttons) for row in _PAD)
+    return tuple(filter(None, (top, middle, (*bottom, _type()))))
+
+
+def _things_row(state: Position) -> Row:
+    if state.survey and state.survey.things:
+        return things.things_menu(state.survey)
+    is_on = state.survey is not None
+    return things.switch_button(is_on=is_on), _wait(state), things.other_button(is_on=is_on)
 
 
 def _for_key(state: Position) -> tuple[Row, ...]:
-    if state.asks == "key" and asks_yes_or_no(state):
-        return ((_key(_("Yes"), "y"), _key(_("No"), "n"), _type()),)
-    text = f"{state.status} {unstyled(state.text[:1500] if state.asks == 'menu' else state.text[-600:])}"
-    named = dict.fromkeys("".join(groups).upper() for groups in _KEY_NAMED.findall(text))
-    letters = [_key(letter, letter.lower()) for letter in named][: 2 * MAX_BUTTONS - 1]
-    if state.asks == "key" and _ANY_KEY.search(_last_line(state)):
-        return button_rows([Button(_("Continue"), Action("key", "space"), tone=Tone.LEAD), *letters, _type()])
+    if state.asks == "key" and prompts.asks_yes_or_no(state.text):
+        yes, no = (state.spelled(word)[:1] or word[0] for word in ("yes", "no"))
+        return ((_key(_("Yes"), yes), _key(_("No"), no), _type()),)
+    numbered = [button for button in _numbered(state, "key") if len(button.action.words) == 1]
+    named = prompts.named_keys(f"{state.status} {state.text[:1500] if state.asks == 'menu' else state.text[-600:]}")
+    letters = [_key(it, it.lower()) for it in named if not (numbered and it.isdecimal())][: 2 * MAX_BUTTONS - 1]
+    menu = _in_rows(numbered, 1)
+    if state.asks == "key" and prompts.asks_for_any_key(state.text):
+        return *menu, *button_rows([Button(_("Continue"), Action("key", "space"), tone=Tone.LEAD), *letters, _type()])
     space = _key(_("Space") if letters else _("Continue"), "space")
     usual = space, _key(_("Enter"), "enter"), _key("↑", "up"), _key("↓", "down"), _key(_("Escape"), "escape")
-    return usual, *button_rows([*letters, _type()])
+    sideways = [_key("←", "left"), _key("→", "right")] if state.asks == "menu" and len(letters) < 8 else []
+    return *menu, usual, *button_rows([*letters, *sideways, _type()])
+
+
+def _numbered(state: Position, verb: str) -> list[Button]:
+    return [
+        Button(f"{number}. {shortened(line, MAX_LABEL)}", Action(verb, number), tone=Tone.LEAD)
+        for number, line in prompts.numbered_menu(state.text).items()
+    ]
+
+
+def _in_rows(buttons: list[Button], most_rows: int) -> tuple[Row, ...]:
+    if len(buttons) > most_rows * MAX_BUTTONS:
+        return (Menu(_("Choose"), tuple(buttons[:MAX_OPTIONS])),)
+    return button_rows(buttons, -(-len(buttons) // most_rows) or 1)
 
 
 def _links(state: Position) -> list[Row]:
@@ -121,8 +144,8 @@ def _links(state: Position) -> list[Row]:
     return [tuple(links)] if links else []
 
 
-def _move(direction: Direction) -> Button:
-    return Button(direction.label, Action("move", direction.value))
+def _wait(state: Position) -> Button:
+    return Button(_("Wait"), Action(TYPED, state.spelled("wait")), enabled=bool(state.spelled("wait")))
 
 
 def _line(label: str, line: str) -> Button:

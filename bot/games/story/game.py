@@ -1,7 +1,8 @@
 """Defines the game that plays a story."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
 
 from bot.engine import (
     N_,
@@ -14,23 +15,32 @@ from bot.engine import (
     Direction,
     Field,
     Findings,
+    Prompt,
     Refused,
+    Row,
     Sight,
     StoredFiles,
     _,
     number,
 )
-from bot.engine.game import About, Ending, Game, Scene, Setup, Step, Turn
+from bot.engine.game import About, Ending, Game, Hint, Scene, Setup, Step, Turn
 from bot.engine.vocabulary import in_english
-from bot.games.story import actions, controls, places, running, words
+from bot.games.story import actions, controls, nudges, places, running, saves, survey, things
 from bot.games.story.content import FORMAT, Story
-from bot.games.story.state import Position, Pressed, Printed, SaveDeleted, SaveRefused, StoryEvent
+from bot.games.story.layout import score_in
+from bot.games.story.places import Atlas
+from bot.games.story.state import Position, Pressed, Printed, Saved, SaveDeleted, SaveRefused, StoryEvent, WalkStopped
 from maps import FOLDER
 
 Files = StoredFiles | None
 
 _PASSED_VERBS = ("take", "use", "inventory", "attack", "shoot", "rest")  # slash commands that go to the story as a line
-_SCORE = re.compile(r"\bScore: *(\d{1,9})\b", re.IGNORECASE)
+_NOT_MOVES = (
+    "type",
+    things.VERB,
+    saves.NAME_SAVE,
+    saves.RESTORE,
+)  # the verbs of controls that are not worth suggesting
 
 
 class StoryGame(Game[Position, StoryEvent]):
@@ -40,8 +50,8 @@ class StoryGame(Game[Position, StoryEvent]):
         emoji="📖",
         pitch=N_("Interactive fiction: a short tale of ours, in English, or any of thousands that /stories finds."),
         how_to_play=N_(
-            "Press a choice. Where a story takes commands, type them with /do, or in a direct message to me: look, "
-            "inventory, examine, take, drop, open, read, wait, save and restore are usual."
+            "Press a choice. Where a story takes commands, press Things to play by tapping, or type them with /do or "
+            "in a direct message to me. Hint searches for something to try."
         ),
         commands=("1", N_("take lamp (in the story’s language)"), N_("/undo, /map and /transcript, with the slash")),
         default_map="story",
@@ -94,12 +104,31 @@ class StoryGame(Game[Position, StoryEvent]):
         )
 
     def options(self, story: Story, state: Position) -> Sequence[Button]:
-        return [option for option in super().options(story, state) if option.action.verb != "type"]
+        return [option for option in super().options(story, state) if option.action.verb not in _NOT_MOVES]
 
     def suggest(self, story: Story, state: Position, typed: str) -> Sequence[str]:
         if state.asks == "choice":
             return [button.label for button in controls.choice_buttons(state.choices)]
-        return words.completions(state.words, typed) if state.takes_line else ()
+        return things.completions(state.survey, typed) if state.survey else ()
+
+    def prompts(self) -> Mapping[str, Prompt]:
+        return {saves.NAME_SAVE: Prompt(saves.SAVE, _("Save as…"), _("A name for this save:"), saves.MAX_NAME)}
+
+    def has_things(self, story: Story) -> bool:
+        return story.has_parser
+
+    def survey(self, story: Story, state: Position) -> Position:
+        return replace(state, survey=survey.survey(story.file, state))
+
+    def gives_hints(self, story: Story) -> bool:
+        return story.has_parser
+
+    def hint(self, story: Story, state: Position, history: Sequence[Turn[StoryEvent]], again: bool) -> Hint:
+        return nudges.nudge(story.file, state, tell=again)
+
+    def has_own_undo(self, story: Story, state: Position) -> bool:
+        is_choice = "undo" in map(str.casefold, state.choices)
+        return is_choice or (story.has_parser and (state.spelled("undo") == "undo" or not state.takes_line))
 
     def ending(self, story: Story, state: Position) -> Ending | None:
         """Return an ending once the story asks for nothing more. No format says whether the player won."""
@@ -112,18 +141,19 @@ class StoryGame(Game[Position, StoryEvent]):
 
     def narrate(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
         """Tell what was pressed, and what became of a save. The story's own reply is shown by `scene`."""
-        return [_told(event) for event in events if not isinstance(event, Printed)]
+        pressed = ", ".join(event.text for event in events if isinstance(event, Pressed))
+        others = (_told(event) for event in events if not isinstance(event, Printed | Pressed))
+        return [f"{TYPED} {pressed}", *others] if pressed else list(others)
 
     def transcribe(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
         return [_told(event) for event in events]
 
     def stats(self, story: Story, state: Position) -> Sequence[Field]:
-        walked = (Field(_("Places"), number(places.count(state.atlas))),) if state.atlas else ()
+        walked = (Field(_("Places"), number(len(Atlas.unpacked(state.atlas).places))),) if state.atlas else ()
         return *_status(state), *walked, Field(_("Turns"), number(state.turns))
 
     def score(self, story: Story, state: Position) -> int:
-        found = _SCORE.search(state.status)
-        return int(found[1]) if found else 0
+        return max(0, score_in(state.status))
 
     def has_map(self, story: Story) -> bool:
         return story.has_parser
@@ -133,7 +163,10 @@ class StoryGame(Game[Position, StoryEvent]):
             raise Refused(_("This game has no map."))
         if sight is Sight.REVEALED:
             raise Refused(_("This game has nothing to show a cheat."))
-        return places.chart(state.atlas)
+        return places.chart(Atlas.unpacked(state.atlas))
+
+    def map_rows(self, story: Story, state: Position) -> tuple[Row, ...]:
+        return controls.rows_with_map(state)
 
     def allows_undo(self, story: Story) -> bool:
         return True
@@ -147,6 +180,10 @@ def _told(event: StoryEvent) -> str:
             return event.text
         case SaveRefused():
             return _("Not saved: there is no room for more saves of this story. Delete one below, and save again.")
+        case Saved():
+            return _("Saved.")
+        case WalkStopped():
+            return _("The walk stops here, since something unexpected happened.")
         case SaveDeleted():
             return _("Save {number} is deleted.", number=event.number)
 

@@ -78,7 +78,10 @@ class Display:
                 story += runs
             elif self._is_new(window, text):
                 asides += [_plain("\n"), *runs, _plain("\n" if text.endswith("\n") else "\n\n")]
-        output = Output(pictures=self._pictures, panel=self._panel())
+        output = Output(pictures=self._pictures)
+        for grid in self._grids():
+            output.selected += grid.selected(first_row=len(output.panel))
+            output.panel += grid.rows
         for box in self._boxes:
             output.write_box(box)
         for run in _before_prompt(story, asides) if asides else story:
@@ -99,7 +102,7 @@ class Display:
                 if grid.x >= window.width:
                     grid.x, grid.y = 0, grid.y + 1
                 room = window.width - grid.x
-                grid.write(line[:room])
+                grid.write(line[:room], is_highlighted=window.style != 0)
                 line = line[room:]
                 if grid.y:
                     self._unseen_grids.add(window.id)
@@ -123,10 +126,10 @@ class Display:
         before, window.shown = window.shown, zlib.crc32(text.encode())
         return bool(text.strip()) and (window.id not in self._cleared or window.shown != before)
 
-    def _panel(self) -> list[str]:
-        """Return the rows of the grids that are not empty, from the top down, which puts the status line first."""
+    def _grids(self) -> list[Grid]:
+        """Return the grids that are not empty, from the top down, which puts the status line first."""
         windows = sorted(self._state.windows.values(), key=lambda window: (window.top, window.height))
-        return [row for window in windows if window.grid and any(window.grid.rows) for row in window.grid.rows]
+        return [window.grid for window in windows if window.grid and any(window.grid.rows)]
 
 
 def _plain(text: str) -> Run:

@@ -10,6 +10,7 @@ from typing import Self
 from msgspec import Struct
 
 from bot.interpreters.glulx.header import ALIGNMENT, Header
+from bot.interpreters.turns import WordKind
 
 _START = re.compile(rb"\0\0(?!\0\0)(..)(?=\x60)", re.DOTALL)
 _MAX_CANDIDATES = 2000
@@ -18,11 +19,12 @@ _OTHER_BYTES, _OTHER_UNICODE_BYTES = 7, 12  # in an entry, besides its word
 
 
 class Dictionary(Struct, frozen=True):
-    words: frozenset[str] = frozenset()
+    flags: dict[str, int] = {}  # by word
     letters: int = 0  # a longer word is known by this many
 
-    def __contains__(self, word: str) -> bool:
-        return word.lower()[: self.letters] in self.words
+    def kind_of(self, word: str) -> WordKind:
+        flags = self.flags.get(word.lower()[: self.letters])
+        return WordKind(0) if flags is None else WordKind.of(flags)
 
     @classmethod
     def find(cls, code: bytes, header: Header) -> Self:
@@ -43,7 +45,11 @@ class Dictionary(Struct, frozen=True):
         if size % 4 == 0 and size > _OTHER_UNICODE_BYTES and all(entry[1:4] == b"\0\0\0" for entry in entries):
             letters = (size - _OTHER_UNICODE_BYTES) // 4
             words = [entry[4 : 4 + 4 * letters].decode("utf-32-be", "replace") for entry in entries]
+            flags_at = 5 + 4 * letters
         else:
             letters = size - _OTHER_BYTES
             words = [entry[1 : 1 + letters].decode("latin-1") for entry in entries]
-        return cls(frozenset(word.rstrip("\0").lower() for word in words) - {""}, letters)
+            flags_at = 2 + letters
+        flags = {word.rstrip("\0").lower(): entry[flags_at] for word, entry in zip(words, entries, strict=True)}
+        flags.pop("", None)
+        return cls(flags, letters)

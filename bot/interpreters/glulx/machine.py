@@ -22,9 +22,10 @@ from bot.interpreters.glulx.header import ALIGNMENT, Header
 from bot.interpreters.glulx.heap import Heap
 from bot.interpreters.glulx.memory import StoryMemory
 from bot.interpreters.glulx.states import PackedState, State, UndoChain
+from bot.interpreters.objects import GlulxTree, find_move
 from bot.interpreters.storage import Files
 from bot.interpreters.story import StoryFile
-from bot.interpreters.turns import MAX_INSTRUCTIONS, MAX_MEMORY, REQUEST_COST, Input, Output
+from bot.interpreters.turns import MAX_INSTRUCTIONS, MAX_MEMORY, REQUEST_COST, Input, Output, Trial, WordKind
 from bot.interpreters.wasm.runtime import CompiledCore, CoreFactory
 from bot.interpreters.wasm.subset import Fault
 
@@ -62,34 +63,41 @@ class GlulxMachine:
         self._memory = StoryMemory(self._core, story.code[: self._header.ram_start])
 
     def start(self, seed: int, files: Files) -> Output:
-        self._begin(Settings(seed & MASK, ~seed & MASK, self._header.string_table), GlkState(), files)
+        self._begin(Settings(seed & MASK, ~seed & MASK, self._header.string_table), GlkState(), files, MAX_INSTRUCTIONS)
         self._undos = UndoChain([], b"")
         self._restart()
-        return self._run()
+        return self._run()[0]
 
-    def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
+    def resume(self, snapshot: bytes, given: Input, files: Files, trial: Trial | None = None) -> Output:
         saved = snapshots.decode(snapshot, Snapshot)
-        present = saved.present.unpacked(self._original)
-        self._begin(saved.settings, saved.glk, files)
-        self._undos = UndoChain(saved.undos, present.ram)
+        present, ram_start = saved.present.unpacked(self._original), self._header.ram_start
+        if trial and trial.reseed:
+            saved.settings.seed = (saved.settings.seed + trial.reseed) & MASK
+        self._begin(saved.settings, saved.glk, files, trial.fuel if trial else MAX_INSTRUCTIONS)
+        self._undos = UndoChain([] if trial else saved.undos, present.ram)
         self._load(present)
         events.deliver(self._glk, given)
         self._answer(0, POP_STUB)
-        return self._run()
+        output, after = self._run(keeps_undo=trial is None)
+        output.moved = find_move(GlulxTree(present.ram, ram_start), GlulxTree(after.ram, ram_start))
+        return output
 
-    def knows(self, word: str) -> bool:
-        return word in self._dictionary
+    def kind_of(self, word: str) -> WordKind:
+        return self._dictionary.kind_of(word)
+
+    def plain_words(self) -> list[str]:
+        return [word for word in self._dictionary.flags if word.isalpha()]
 
     @cached_property
     def _dictionary(self) -> Dictionary:
         return Dictionary.find(self._story.code, self._header)
 
-    def _begin(self, settings: Settings, glk: GlkState, files: Files) -> None:
+    def _begin(self, settings: Settings, glk: GlkState, files: Files, fuel: int) -> None:
         """Leave nothing of the turn before, which may have been another player's and may have stopped anywhere."""
         registers = self._core.registers
         for name in R.__annotations__:
             setattr(registers, name, 0)
-        registers.fuel = MAX_INSTRUCTIONS
+        registers.fuel = fuel
         registers.ram_start = registers.memory_size = self._header.ram_start
         registers.seed, registers.spare_seed = settings.seed, settings.spare_seed
         registers.string_table = settings.string_table
@@ -97,8 +105,9 @@ class GlulxMachine:
         self._settings, self._glk = settings, Glk(glk, self._memory, self._story, files)
         self._write_accelerators()
 
-    def _run(self) -> Output:
-        core, memory, glk = self._core, self._memory, self._glk
+    def _run(self, *, keeps_undo: bool = True) -> tuple[Output, State]:
+        """Run until the story waits, and return what it showed and the state that it is then in."""
+        core, memory, glk, fuel = self._core, self._memory, self._glk, self._core.registers.fuel
         while glk.state.is_running:
             core.run()
             request, core.registers.task = core.registers.request, CARRY_ON
@@ -106,16 +115,17 @@ class GlulxMachine:
             self._flush()
             if request != FLUSH:
                 self._serve(request, *memory.words(layout.operands, max(2, LOADS[request])).tolist())
-        output = events.end_turn(glk)
-        output.snapshot = self._snapshot()
-        return output
+        output, present = events.end_turn(glk), self._capture()
+        if not keeps_undo:
+            self._undos = UndoChain([], b"")
+        output.snapshot, output.cost = self._snapshot(present), fuel - core.registers.fuel + len(present.ram)
+        return output, present
 
-    def _snapshot(self) -> bytes:
+    def _snapshot(self, present: State) -> bytes:
         registers, settings = self._core.registers, self._settings
         settings.seed, settings.spare_seed = registers.seed, registers.spare_seed
         settings.string_table = registers.string_table
         settings.io_system, settings.io_rock = registers.io_system, registers.io_rock
-        present = self._capture()
         packed = PackedState.of(present, self._original)
         return snapshots.encode(Snapshot(packed, self._undos.packed(present.ram), settings, self._glk.state))
 

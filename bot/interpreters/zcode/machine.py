@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from msgspec import Struct, field
 
 from bot.interpreters import snapshots
+from bot.interpreters.objects import ZCodeTree, find_move
 from bot.interpreters.snapshots import KEPT_UNDOS
 from bot.interpreters.storage import Files
 from bot.interpreters.story import StoryFile
@@ -19,7 +20,9 @@ from bot.interpreters.turns import (
     Key,
     Line,
     Output,
+    Trial,
     Wants,
+    WordKind,
 )
 from bot.interpreters.wasm.runtime import CompiledCore, CoreFactory
 from bot.interpreters.wasm.subset import Fault, Region
@@ -74,12 +77,15 @@ class ZMachine:
         self._region(layout.original)[: layout.DYNAMIC_BYTES] = self._memory[: layout.DYNAMIC_BYTES]
 
     def start(self, seed: int, files: Files) -> Output:
-        self._begin(Snapshot(self._first_state(), (seed & 0xFFFFFFFF, 0)), files)
+        self._begin(Snapshot(self._first_state(), (seed & 0xFFFFFFFF, 0)), files, MAX_INSTRUCTIONS)
         return self._run()
 
-    def resume(self, snapshot: bytes, given: Input, files: Files) -> Output:
+    def resume(self, snapshot: bytes, given: Input, files: Files, trial: Trial | None = None) -> Output:
         saved = snapshots.decode(snapshot, Snapshot)
-        self._begin(saved, files)
+        if trial and trial.reseed:
+            saved.seeds = (saved.seeds[0] + trial.reseed) & 0xFFFFFFFF, saved.seeds[1]
+        self._begin(saved, files, trial.fuel if trial else MAX_INSTRUCTIONS)
+        before = ZCodeTree(bytes(self._dynamic))
         match saved.wants, given:
             case Wants.KEY, Key(name):
                 self._answer(KEYS.get(name) or self._text.typed(name or " ")[0])
@@ -87,10 +93,18 @@ class ZMachine:
                 self._take_line(text, *saved.buffers)
             case _:
                 raise Fault(NOT_WANTED)
-        return self._run()
+        output = self._run()
+        output.moved = find_move(before, ZCodeTree(bytes(self._dynamic)))
+        return output
 
-    def knows(self, word: str) -> bool:
-        return bool(self._entry(self._word(0x08), self._text.typed(word.lower())))
+    def kind_of(self, word: str) -> WordKind:
+        dictionary = self._word(0x08)
+        if not (entry := self._entry(dictionary, self._text.typed(word.lower()))):
+            return WordKind(0)
+        return WordKind.of(self._text.flags(self._memory, dictionary, entry))
+
+    def plain_words(self) -> list[str]:
+        return self._text.plain_words(self._memory, self._word(0x08))
 
     def _read_header(self) -> None:
         registers, version = self._registers, self._version
@@ -114,11 +128,11 @@ class ZMachine:
     def _first_state(self) -> State:
         return State(b"", [Frame()], int.from_bytes(self._code[6:8]))
 
-    def _begin(self, saved: Snapshot, files: Files) -> None:
+    def _begin(self, saved: Snapshot, files: Files, fuel: int) -> None:
         self._saved, self._screen, self._files, self._output = saved, saved.screen, files, Output()
         registers = self._registers
         registers.seed, registers.spare_seed = saved.seeds
-        registers.fuel, registers.printed, registers.open_tables = MAX_INSTRUCTIONS, 0, len(saved.tables)
+        registers.fuel, registers.printed, registers.open_tables = fuel, 0, len(saved.tables)
         for index, table in enumerate(saved.tables):
             self._tables[index] = table
         self._region(layout.operands)[: self._operands.nbytes] = bytes(self._operands.nbytes)  # of another game
@@ -142,7 +156,7 @@ class ZMachine:
         return State(bytes(self._changes[: registers.changed]), read_frames(self._stack, registers), registers.pc)
 
     def _run(self) -> Output:
-        registers, wants = self._registers, None
+        registers, wants, fuel = self._registers, None, self._registers.fuel
         while wants is None:
             self._run_task(registers.task)
             registers.fuel -= REQUEST_COST
@@ -152,7 +166,10 @@ class ZMachine:
         saved.state, saved.undos, saved.wants = self._capture(), saved.undos[:KEPT_UNDOS], wants
         saved.seeds = registers.seed, registers.spare_seed
         saved.tables = self._tables[: registers.open_tables].tolist()
-        output.wants, output.panel = wants, [*self._status_line(), *self._screen.upper.rows]
+        status_line, upper = self._status_line(), self._screen.upper
+        output.panel, output.selected = [*status_line, *upper.rows], upper.selected(first_row=len(status_line))
+        output.cursor = (len(status_line) + upper.y, upper.x) if self._screen.in_upper else None
+        output.wants, output.cost = wants, fuel - registers.fuel
         output.snapshot = snapshots.encode(saved)
         return output
 
@@ -231,7 +248,6 @@ class ZMachine:
         if self._version > 3 or self._registers.open_tables:
             return []
         place, first, second = (self._word(self._registers.global_table + 2 * n) for n in range(3))
-        self._output.place_id = place
         self._registers.answer = place if place < 256 else 0
         self._run_task(NAME_OBJECT)
         name = " ".join(self._text.unicode(self._take_queue()).split())[:WIDTH]

@@ -7,7 +7,7 @@ from bot.interpreters.zcode.core.opcodes import Op
 from bot.interpreters.zcode.core.state import signed
 
 _STYLES = [Style(bits >> 1) for bits in range(16)]  # `set_text_style` has the same bits, after one for reverse video
-_FIXED_FONT = 4
+_REVERSE, _FIXED_FONT = 1, 4
 
 
 class Screen(Struct):
@@ -24,7 +24,7 @@ class Screen(Struct):
         if self.in_upper:
             if self.upper.y >= len(self.upper.rows):  # stories forget to make room
                 self.upper.resize(self.upper.y + 1)
-            self.upper.write(text)
+            self.upper.write(text, is_highlighted=bool(self.style & _REVERSE))
             self.unseen = True
             return
         style = _STYLES[self.style & 0xF]

@@ -62,16 +62,36 @@ class Text:
 
     def look_up(self, memory: memoryview, dictionary: int, word: bytes) -> int:
         """Return the address of a word's entry, or 0."""
-        header = dictionary + 1 + memory[dictionary]
-        size, count = memory[header] or 1, int.from_bytes(memory[header + 1 : header + 3], signed=True)
-        entries, wanted = range(header + 3, header + 3 + size * abs(count), size), self.encoded(word)
+        (entries, is_sorted), wanted = _entries(memory, dictionary), self.encoded(word)
 
         def key(at: int) -> bytes:
             return bytes(memory[at : at + len(wanted)])
 
-        if count > 0:  # otherwise it is not sorted
+        if is_sorted:
             entries = entries[bisect_left(entries, wanted, key=key) :][:1]
         return next((at for at in entries if key(at) == wanted), 0)
+
+    def flags(self, memory: memoryview, dictionary: int, entry: int) -> int:
+        """Return the first byte of an entry's data. Where entries have none, as in Dialog, any word may be anything."""
+        size = self._word_length * 2 // 3
+        return memory[entry + size] if _entries(memory, dictionary)[0].step > size else 0xE8
+
+    def plain_words(self, memory: memoryview, dictionary: int) -> list[str]:
+        """Return the words of a dictionary that have only small letters. A long one is cut short, as it is there."""
+        found = []
+        for at in _entries(memory, dictionary)[0]:
+            words = (int.from_bytes(memory[at + n : at + n + 2]) for n in range(0, self._word_length * 2 // 3, 2))
+            codes = bytes(word >> shift & 31 for word in words for shift in (10, 5, 0)).rstrip(b"\5")
+            if codes and min(codes) >= 6:
+                found.append(self.unicode("".join(chr(self._alphabet[code - 6]) for code in codes)))
+        return found
+
+
+def _entries(memory: memoryview, dictionary: int) -> tuple[range, bool]:
+    """Return the address of each entry of a dictionary, and whether they are sorted (Standard §13.2)."""
+    header = dictionary + 1 + memory[dictionary]
+    size, count = memory[header] or 1, int.from_bytes(memory[header + 1 : header + 3], signed=True)
+    return range(header + 3, header + 3 + size * abs(count), size), count > 0
 
 
 def words_in(memory: memoryview, dictionary: int, line: bytes) -> Iterator[re.Match[bytes]]:

@@ -11,6 +11,7 @@ class Player(Struct, frozen=True, array_like=True):
     party_id: int | None = None  # where they go instead, if the player chose so and is still in it
     plain: int = 0
     map_open: int = 0
+    things_on: int = 0
     hidden: int = 0  # their profile
     time_zone: str = ""  # of the server where they last hunted, for direct messages
     language: str = ""  # the one that they chose

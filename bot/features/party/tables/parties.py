@@ -48,6 +48,7 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     round: int = 1  # each round of a race is a party of its own
     rounds: int = 1
     next_id: int | None = None  # the next round, or the rematch
+    things_on: int = 0
 
 
 class Member(Struct, frozen=True, kw_only=True, array_like=True):

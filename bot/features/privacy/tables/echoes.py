@@ -34,7 +34,7 @@ def _own_words(turns: Sequence[Row], player_id: int, state: str) -> re.Pattern[s
     """Return a pattern for the player's sentences, and for the words that came into the game only by their typing."""
     seen, own = set(_decoded(state).get("words", "").split()), set()
     for _number, actor_id, action, events in turns:
-        line = action.removeprefix("> ").casefold() if action.startswith("> ") else ""
+        line = action.removeprefix("> ").casefold() if action.startswith(("> ", "save ")) else ""
         typed = _WORD.findall(line)
         if actor_id == player_id:
             own.update(set(typed) - seen)
@@ -47,15 +47,23 @@ def _own_words(turns: Sequence[Row], player_id: int, state: str) -> re.Pattern[s
 
 
 async def _remove(tx: Connection, save_id: int, state: str, turns: Sequence[Row], echo: re.Pattern[str]) -> None:
-    for number, _actor_id, _action, stored in turns:
+    for number, _actor_id, action, stored in turns:
         events = msgspec.json.decode(stored)
         cleaned = [_without_echoes(event, echo) for event in events]
         if cleaned != events:
             sql = "UPDATE turns SET events = ? WHERE save_id = ? AND number = ?"
             await tx.query(sql, msgspec.json.encode(cleaned).decode(), save_id, number)
         # States are large, so only those that can hold an echo are read. A turn with no text shows an earlier turn's.
-        if cleaned != events or not any(event["type"] == "Printed" for event in events):
+        if (
+            cleaned != events
+            or action.startswith(("> save ", "save "))
+            or not any(event["type"] == "Printed" for event in events)
+        ):
             await _clean_state_before(tx, save_id, number + 1, echo)
+    for (name,) in await tx.query("SELECT name FROM files WHERE save_id = ?", save_id):
+        label, tab, given = name.partition("\t")  # what follows is a name that a player gave to a save
+        sql = "UPDATE files SET name = ? WHERE save_id = ? AND name = ?"
+        await tx.query(sql, label + tab + echo.sub(REMOVED, given), save_id, name)
     await tx.query("UPDATE saves SET state = ?, revision = revision + 1 WHERE id = ?", _cleaned(state, echo), save_id)
     await tx.query("UPDATE parties SET previous_state = NULL WHERE id = ?", save_id)
 
@@ -73,7 +81,8 @@ def _cleaned(state: str, echo: re.Pattern[str]) -> str:
 
 def _without_echoes(fields: dict[str, str], echo: re.Pattern[str]) -> dict[str, str]:
     """Return a story's state or event without the echoes in the parts that players see."""
-    return fields | {name: echo.sub(REMOVED, fields[name]) for name in ("text", "status") if name in fields}
+    cleaned = {name: echo.sub(REMOVED, fields[name]) for name in ("text", "status", "last_line") if name in fields}
+    return {name: value for name, value in fields.items() if name != "saves"} | cleaned  # `save` lists them again
 
 
 def _decoded(state: str) -> dict[str, str]:
