@@ -19,9 +19,10 @@ from bot.features.leaderboard.boards import Leaderboard
 from bot.features.library import manage as library
 from bot.features.library.upload import Uploader
 from bot.features.moderation.actions import Moderation
+from bot.features.party import evening, shared
 from bot.features.party import manage as party
-from bot.features.party import shared
 from bot.features.party.scheduler import PartyScheduler
+from bot.features.party.state import Typing
 from bot.features.party.tables.parties import Mode
 from bot.features.party.updates import Parties
 from bot.features.preferences import language, plain
@@ -32,6 +33,7 @@ from bot.features.race.start import play_on
 from bot.features.report import recording
 from bot.features.routing import Router
 from bot.features.settings import server
+from bot.features.stories import shelf
 from bot.features.stories.adding import StoryAdder
 from bot.features.stories.search import StorySearch
 from bot.features.stories.sites import Sites
@@ -84,10 +86,12 @@ class App:
             **plain.ROUTES,
             **language.ROUTES,
             **party.routes(self.parties),
+            **evening.routes(self.parties),
             **self.leaderboard.routes,
             **self.moderation.routes,
             **self.uploader.routes,
             **self.stories.routes,
+            "stories.together": partial(shelf.play_together, self.parties),
             "party.next": partial(party.by_id, self.parties, play_on),
             "privacy.delete": partial(delete.delete, self.parties),
             "privacy.keep": delete.keep,
@@ -112,6 +116,7 @@ class Bot(Client):
         await self.prepare_commands()
         await self.register_commands()
         services = self.app.services
+        self.app.parties.typing = Typing(self.user.name if self.user else "", self.follow_message_content_switch())
         self.every(0, self.scheduler.run)
         self.every(post.CHECK_INTERVAL, partial(post.post_all, services, self.outbox))
         self.every(post.EDIT_INTERVAL, partial(post.edit_all, services, self.outbox))

@@ -1,4 +1,4 @@
-"""Declares `/party`, and listens for the writes to a party's card."""
+"""Declares `/party`, and listens for moves in chat and for the writes to a party's card."""
 
 from functools import partial
 
@@ -7,16 +7,20 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Bot, Cog
+from bot.discord_ui import chat
 from bot.discord_ui.choices import Choices, offer
 from bot.engine import Action
 from bot.features.party import card_parts as parts
-from bot.features.party import manage, shared
+from bot.features.party import evening, manage, shared
 from bot.features.party.start import MODES, PartyOptions
 from bot.features.play import suggestions
 from bot.features.routing import start_party
 from bot.host.lines import typed_command
 from bot.host.request import Command
 from bot.host.screen import Delivery, Screen
+from bot.timing.limits import KeyedLock, Rate
+
+CHAT_ANSWERS = Rate("chat answer", burst=8, seconds_each=4)  # for each member, so that refusals cannot bury the turns
 
 
 class PartyCog(Cog):
@@ -28,7 +32,9 @@ class PartyCog(Cog):
     )
 
     async def cog_load(self) -> None:
+        self._chat_order = KeyedLock()  # by channel, so that a move cannot overtake an earlier one
         offer(self.start, game=self.app.catalog.names, mode=MODES, variant=self.app.catalog.modes)
+        offer(self.mode, mode=[mode for mode in MODES if mode != "race"])
 
     @party.command()
     @app_commands.rename(map_name="map")
@@ -44,25 +50,27 @@ class PartyCog(Cog):
         lobby: bool = False,
         start: str | None = None,
         rounds: int | None = None,
+        thread: bool = False,
     ) -> None:
         """Open a game on one public card, for others to join.
 
         Args:
             game: What to play.
             map_name: Where to play. Each game has a default.
-            mode: Anyone presses (the default), you take turns, you vote, or you race in private.
+            mode: Anyone presses (the default), you take turns, you vote, one drives, or you race in private.
             seconds: How long a vote lasts, or an idle player is waited for. The default is 60.
             minutes: The same in minutes. A race lasts 15 unless you say otherwise.
             variant: Wumpus can be fair, which needs no luck. pvz can be a siege, which can be won.
-            lobby: Gather for a race first, and start together at a press.
-            start: When a race's lobby starts by itself: a time such as 20:30, or a wait such as 10m.
+            lobby: Gather first, and start together at a press.
+            start: When it starts by itself: a time such as 20:30, or a wait such as 10m or 3d.
             rounds: How many rounds a race has, with a running score.
+            thread: Play in a thread, with a message for each turn, and type your moves there.
         """
         options = PartyOptions(
             game=game, map=map_name, mode=mode, seconds=seconds, minutes=minutes, variant=variant,
-            lobby=lobby, start=start, rounds=rounds,
+            lobby=lobby, start=start, rounds=rounds, thread=thread,
         )  # fmt: skip
-        await self.dispatcher.serve(interaction, lambda request: start_party(request, options))
+        await self.dispatcher.serve(interaction, lambda request: start_party(self.app.parties, request, options))
 
     @start.autocomplete("map_name")
     async def suggest_map(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -97,6 +105,38 @@ class PartyCog(Cog):
         await self._manage(interaction, shared.rewind, str(turn))
 
     @party.command()
+    async def mode(self, interaction: discord.Interaction, mode: str) -> None:
+        """Change how the party chooses its moves. For its starter or an admin.
+
+        Args:
+            mode: Anyone presses, you take turns, you vote, or one drives.
+        """
+        await self._manage(interaction, evening.change_mode, mode)
+
+    @party.command()
+    async def driver(self, interaction: discord.Interaction, member: discord.User) -> None:
+        """Hand the driving to another member.
+
+        Args:
+            member: Who drives next.
+        """
+        await self._manage(interaction, evening.hand_over, str(member.id))
+
+    @party.command()
+    async def note(self, interaction: discord.Interaction, text: str = "") -> None:
+        """Keep a remark that all can read again, such as a clue.
+
+        Args:
+            text: Leave it out to read the notes.
+        """
+        await self._manage(interaction, evening.add_note, text)
+
+    @party.command()
+    async def transcript(self, interaction: discord.Interaction) -> None:
+        """Get the whole game as a file, with names and notes."""
+        await self._manage(interaction, evening.send_transcript)
+
+    @party.command()
     async def options(self, interaction: discord.Interaction) -> None:
         """See the party's map, log, hints and members."""
         await self._send(interaction, Command(parts.OPTIONS.action))
@@ -126,6 +166,21 @@ class PartyCog(Cog):
         self.bot.scheduler.card_written(screen.shared, message_id, began, succeeded=succeeded)
         if screen.delivery is Delivery.PUBLIC and succeeded:
             await self.bot.scheduler.posted(screen.shared.id, message_id)
+
+    @commands.Cog.listener()
+    async def on_chat_move(self, message: discord.Message, move: chat.Move) -> None:
+        caller = chat.caller_of(message)
+        async with self._chat_order[caller.channel]:
+            party_id = await manage.party_for_chat(self.app.parties, caller, is_mention=move.is_mention)
+        if party_id is None:
+            return
+        answer = partial(self.app.router.answer_in_chat, party_id, move.line)
+
+        async def send(screen: Screen) -> None:
+            if self.app.services.allows(CHAT_ANSWERS, caller.id):
+                await self.bot.outbox.post(caller.owner, caller.channel, screen, f"{message.id:x}")
+
+        await self.dispatcher.answer_message(caller, partial(self.app.host.serve, caller, answer), send)
 
     async def _send(self, interaction: discord.Interaction, command: Command) -> None:
         await self.dispatcher.serve(

@@ -33,6 +33,19 @@ CREATE INDEX saves_by_map_guild ON saves (map_guild_id, world_hash) WHERE map_gu
 -- A party can move to another channel, and its old card must then be edited in the channel that it is in.
 ALTER TABLE parties ADD COLUMN card_channel_id INTEGER;
 UPDATE parties SET card_channel_id = channel_id;
+ALTER TABLE parties ADD COLUMN parent_id INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE parties ADD COLUMN posted INTEGER NOT NULL DEFAULT 0;
+UPDATE parties SET announced = 1 WHERE ended = 1 AND mode <> 'race';
+CREATE TABLE party_notes (
+    party_id INTEGER NOT NULL REFERENCES parties (id) ON DELETE CASCADE,
+    id INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (party_id, id)
+) WITHOUT ROWID;
+CREATE INDEX party_notes_by_player ON party_notes (player_id);
 ALTER TABLE party_members ADD COLUMN requests TEXT NOT NULL DEFAULT '';
 
 -- Who has seen an open race's map outside the race. The mark is a keyed hash of the player's id, so it outlives

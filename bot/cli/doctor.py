@@ -14,7 +14,14 @@ from msgspec import Struct
 from bot.app import App, Bot
 from bot.cli.common import with_origin
 from bot.content.catalog import Catalog
-from bot.discord_ui.login import ENDPOINT_SET, LoginProblem, clean_token, explain_login_errors
+from bot.discord_ui.login import (
+    ENDPOINT_SET,
+    MESSAGE_CONTENT,
+    LoginProblem,
+    clean_token,
+    explain_login_errors,
+    has_message_content,
+)
 from bot.engine import counted, listed, printable, sentences
 from bot.features.library.check import check_file
 from bot.features.stories.addresses import Source
@@ -74,6 +81,10 @@ async def _discord(settings: Settings) -> AsyncIterator[Finding]:
     yield Finding("Token", True, f"Discord knows it as {user}.")
     if application and application.interactions_endpoint_url:
         yield Finding("Application", False, ENDPOINT_SET)
+    is_on = application is not None and has_message_content(application)
+    yield Finding(
+        "Message Content", True, "On, so >take lamp works in threads." if is_on else f"Off. {MESSAGE_CONTENT}"
+    )
     stale = f"Missing or out of date at Discord: {listed(wrong)}. Start the bot, which registers them."
     yield Finding("Commands", not wrong, stale if wrong else "All are registered.")
 

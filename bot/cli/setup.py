@@ -14,7 +14,7 @@ import discord
 from dotenv.parser import parse_stream
 
 from bot.cli.common import Failure
-from bot.discord_ui.login import PORTAL, LoginProblem, clean_token, explain_login_errors, invite_link
+from bot.discord_ui.login import MESSAGE_CONTENT, PORTAL, LoginProblem, clean_token, explain_login_errors, invite_link
 from bot.engine import printable
 from bot.ops.config import ENV_FILE, read_env_file
 
@@ -25,7 +25,7 @@ Connect Lamplighter to Discord:
 
   1. Open {PORTAL} and press New Application. Any name will do.
   2. On its Installation page, leave Guild Install on. Tick User Install too, to let people take the bot anywhere.
-  3. On its Bot page, press Reset Token and copy the token. Leave every privileged intent off.
+  3. On its Bot page, press Reset Token and copy the token. No privileged intent is needed.
 """
 
 
@@ -42,6 +42,7 @@ def setup() -> None:
     print(f"\nThe token is that of {printable(application.name)}. It is saved in {ENV_FILE}, which {readers}.\n")
     print(f"  4. Add the bot to your server: {invite_link(application.id)}")
     print("  5. Start it with `lamplighter` (from a clone: `make run`), and type /play in Discord.")
+    print(f"\n{MESSAGE_CONTENT}")
     if os.environ.get("DISCORD_TOKEN", token) != token:
         print("\nAnother DISCORD_TOKEN is set in your environment, and would win over this one. Unset it.")
 

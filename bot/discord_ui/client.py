@@ -12,8 +12,9 @@ import msgspec
 from discord import app_commands
 from discord.ext import commands
 
+from bot.discord_ui.chat import move_in
 from bot.discord_ui.dispatcher import Dispatcher
-from bot.discord_ui.login import ENDPOINT_SET, invite_link
+from bot.discord_ui.login import ENDPOINT_SET, has_message_content, invite_link
 from bot.discord_ui.translator import CommandTranslator, catalogues_digest
 from bot.host import errors
 from bot.host.host import Host
@@ -28,10 +29,12 @@ _REGISTERING = 2  # a lock key
 
 class Client(commands.AutoShardedBot):
     def __init__(self, host: Host, shard_ids: list[int] | None = None, shard_count: int | None = None) -> None:
+        # Without Message Content, a server's messages come with no text unless they are meant for the bot.
+        self._wanted_intents = discord.Intents(guilds=True, dm_messages=True, guild_messages=True)
         super().__init__(
             command_prefix=commands.when_mentioned,  # never used, but any other asks for a privileged intent
             help_command=None,
-            intents=discord.Intents(guilds=True, dm_messages=True),  # no message in a server reaches the bot
+            intents=self._wanted_intents,
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
             shard_ids=shard_ids,  # type: ignore[arg-type]
@@ -47,6 +50,14 @@ class Client(commands.AutoShardedBot):
     async def on_message(self, message: discord.Message) -> None:
         if message.guild is None and not message.author.bot and not message.is_system():
             await self.dispatcher.read(message)
+        elif message.guild and self.user and (move := move_in(message, self.user.id)):
+            self.dispatch("chat_move", message, move)
+
+    def follow_message_content_switch(self) -> bool:
+        """Ask for the text of all messages if the owner allows it, and return whether. Call it before connecting."""
+        assert self.application
+        self._wanted_intents.message_content = has_message_content(self.application)
+        return self._wanted_intents.message_content
 
     async def finish_turns(self) -> None:
         """Disconnect from Discord, and answer what is under way. It takes four seconds at the most."""

@@ -12,7 +12,7 @@ from cachetools import FIFOCache
 
 from bot.discord_ui.choices import Choices, as_choices
 from bot.discord_ui.login import invite_link
-from bot.discord_ui.outbox import lacks_to_post
+from bot.discord_ui.outbox import lacks_to_post, open_thread
 from bot.discord_ui.render.controls import read_control
 from bot.discord_ui.render.message import message_of
 from bot.discord_ui.reply import Reply
@@ -20,8 +20,9 @@ from bot.engine import Action, printable
 from bot.engine.languages import current_language, find_language
 from bot.host import errors
 from bot.host.host import REQUEST_TIMEOUT, Host
+from bot.host.outbox import Delayed, Undeliverable
 from bot.host.request import Caller, Handler, Request
-from bot.host.screen import Screen, TurnRef
+from bot.host.screen import Delivery, Screen, TurnRef
 from bot.host.suggestions import Suggestion
 from bot.timing.limits import RateLimit
 
@@ -58,23 +59,35 @@ class Dispatcher:
 
     async def read(self, message: discord.Message) -> None:
         """Answer a direct message as a typed line."""
-        if message.id in self._seen:
-            return
-        self._seen[message.id] = None
         author = message.author
         caller = Caller(
             id=author.id, name=printable(author.display_name), request=message.id, channel=message.channel.id
         )
+
+        async def send(screen: Screen) -> None:
+            answer = await message_of(screen, partial(self.host.services.workers.run, caller.owner))
+            await message.channel.send(**answer.to_send())
+
+        if message.content:
+            await self.answer_message(caller, partial(self.host.type_line, caller, message.content), send)
+        else:
+            no_words = partial(self.host.serve, caller, lambda request: asyncio.sleep(0, errors.no_words()))
+            await self.answer_message(caller, no_words, send)
+
+    async def answer_message(
+        self, caller: Caller, ask: Callable[[], Awaitable[Screen]], send: Callable[[Screen], Awaitable[object]]
+    ) -> None:
+        """Ask for the screen that answers a written message and send it, unless the message has been seen before."""
+        if caller.request in self._seen:
+            return
+        self._seen[caller.request] = None
         self._under_way += 1
         try:
-            if message.content:
-                screen = await self.host.type_line(caller, message.content)
-            else:
-                screen = await self.host.serve(caller, lambda request: asyncio.sleep(0, errors.no_words()))
-            if screen != errors.slow_down() or self._warnings.allows(caller.id):
-                answer = await message_of(screen, partial(self.host.services.workers.run, caller.owner))
-                await message.channel.send(**answer.to_send())
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            screen = await ask()
+            is_flood = screen == errors.slow_down() and not self._warnings.allows(caller.id)
+            if screen.delivery is not Delivery.CLEAR and not is_flood:
+                await send(screen)
+        except (discord.HTTPException, aiohttp.ClientError, OSError, Undeliverable, Delayed) as error:
             log.warning("An answer did not reach Discord: %s", type(error).__name__)
         finally:
             self._under_way -= 1
@@ -148,6 +161,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         from_modal=interaction.type is discord.InteractionType.modal_submit,
         has_role=lambda role: isinstance(user, discord.Member) and user.get_role(role) is not None,
         bot_lacks=lambda channel_id: lacks_to_post(interaction.guild, channel_id),
+        open_thread=partial(open_thread, interaction),
         invite=invite_link(interaction.application_id) if has_only_commands(interaction) else "",
     )
 

@@ -13,9 +13,18 @@ from bot.engine import shortened
 
 PORTAL = "https://discord.com/developers/applications"
 _NEW_TOKEN = f"Get a new one with Reset Token, on the Bot page at {PORTAL}. `lamplighter setup` saves it."
-# Answers need none of these. They are for pictures, the daily post, and a party's card when a vote runs out.
+# Answers need none of these. They are for pictures, the daily post, a party's card when a vote runs out, and threads.
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    create_public_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+MESSAGE_CONTENT = (
+    "Members can always type a party's moves by mentioning the bot or replying to it. To let them type >take lamp too, "
+    f"switch on Message Content Intent on the Bot page at {PORTAL}, and restart. The bot never needs it."
 )
 ENDPOINT_SET = (
     "The application has an Interactions Endpoint URL, so Discord sends every command there, and none to this bot. "
@@ -33,6 +42,10 @@ class BadToken(LoginProblem):
 
 def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
+
+
+def has_message_content(application: discord.AppInfo) -> bool:
+    return application.flags.gateway_message_content or application.flags.gateway_message_content_limited
 
 
 def clean_token(pasted: str) -> str:
@@ -53,6 +66,8 @@ def explain_login_errors() -> Iterator[None]:
         yield
     except discord.LoginFailure:
         raise BadToken(f"Discord refused DISCORD_TOKEN. {_NEW_TOKEN}") from None
+    except discord.PrivilegedIntentsRequired:
+        raise LoginProblem("Message Content was switched off while the bot ran. Start it again.") from None
     except discord.ConnectionClosed as closed:
         advice = _NEW_TOKEN if closed.code == 4004 else "If it is 4010 or 4011, correct --shards and --shard-count."
         raise LoginProblem(f"Discord closed the connection with code {closed.code}. {advice}") from None

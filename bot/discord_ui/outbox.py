@@ -1,6 +1,9 @@
 """Sends all that the bot sends unasked: posts to a channel, reminders, and edits of a shared card."""
 
+import asyncio
 import logging
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -8,14 +11,19 @@ from http import HTTPStatus
 
 import aiohttp
 import discord
+from cachetools import TTLCache
 
 from bot.discord_ui.render.message import Message, message_of
+from bot.discord_ui.render.text import one_line
 from bot.host.outbox import Delayed, EditResult, Undeliverable, lacking
-from bot.host.screen import Screen
+from bot.host.screen import Delivery, Screen
+from bot.timing.limits import KeyedLock
 from bot.workers.pool import WorkerPool
 
 log = logging.getLogger(__name__)
 
+POSTS_IN_WINDOW, POST_WINDOW = 5, 5.0  # what Discord allows in one channel: so many posts in so many seconds
+_FOR_THREADS = ("view_channel", "create_public_threads", "send_messages_in_threads", "embed_links")
 _TO_POST = ("view_channel", "send_messages", "embed_links")
 _FINAL = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _NO_DIRECT_MESSAGES = (10013, 50007, 50278)  # Discord's codes for a user who is gone, or who cannot be written to
@@ -24,6 +32,8 @@ _NO_DIRECT_MESSAGES = (10013, 50007, 50278)  # Discord's codes for a user who is
 class DiscordOutbox:
     def __init__(self, client: discord.AutoShardedClient, workers: WorkerPool) -> None:
         self._client, self._workers = client, workers
+        self._posting = KeyedLock()  # by channel, so that posts keep their order
+        self._post_times: TTLCache[int, deque[float]] = TTLCache(10_000, POST_WINDOW)
 
     def serves(self, guild_id: int) -> bool:
         return self._client.shard_ids is None or self._shard_of(guild_id) in self._client.shard_ids
@@ -51,10 +61,20 @@ class DiscordOutbox:
         channel = self._client.get_partial_messageable(channel_id)  # an archived thread is not in the cache
         if fault := lacking(lacks_to_post(guild, channel_id)):
             raise Undeliverable(fault)
-        message = await self._render(guild_id, screen)
-        with _as_outbox_faults():
-            # Discord drops a message whose nonce it saw in the last few minutes, so a retry cannot double a post.
-            return (await channel.send(embed=message.embed, view=message.view, nonce=key)).id
+        can_attach = not lacks_to_post(guild, channel_id, ("attach_files",))
+        async with self._posting[channel_id]:
+            message = await self._render(guild_id, screen, can_attach)
+            times = self._post_times.get(channel_id) or deque(maxlen=POSTS_IN_WINDOW)
+            if len(times) == POSTS_IN_WINDOW:
+                await asyncio.sleep(times[0] + POST_WINDOW - time.monotonic())
+            try:
+                with _as_outbox_faults():
+                    # Discord drops a message whose nonce it saw in the last few minutes, so a retry doubles no post.
+                    files = message.files if can_attach else []
+                    return (await channel.send(embed=message.embed, view=message.view, files=files, nonce=key)).id
+            finally:
+                times.append(time.monotonic())
+                self._post_times[channel_id] = times
 
     async def tell(self, player_id: int, screen: Screen, key: str) -> None:
         message = await self._render(player_id, screen)
@@ -75,7 +95,10 @@ class DiscordOutbox:
             return EditResult.DROPPED  # Discord would take the edit, and strip the card from the message
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         try:
-            await message.edit(**(await self._render(guild_id, screen, "attach_files" not in lacks)).to_edit())
+            if screen.delivery is Delivery.CLEAR:
+                await message.edit(view=None)
+            else:
+                await message.edit(**(await self._render(guild_id, screen, "attach_files" not in lacks)).to_edit())
         except discord.HTTPException as error:
             log.warning("Discord did not take the edit of a shared card: %s, code %s", error.status, error.code)
             if error.status in _FINAL:
@@ -91,6 +114,18 @@ class DiscordOutbox:
 
     def _shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self._client.shard_count or 1)
+
+
+async def open_thread(interaction: discord.Interaction, name: str) -> int:
+    """Make a public thread in an interaction's channel and return its id, or raise `Undeliverable` or `Delayed`."""
+    channel = interaction.channel
+    if fault := lacking([flag for flag in _FOR_THREADS if not getattr(interaction.app_permissions, flag)]):
+        raise Undeliverable(fault)
+    if not isinstance(channel, discord.TextChannel):
+        raise Undeliverable("gone")
+    kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
+    with _as_outbox_faults():
+        return (await channel.create_thread(name=one_line(name, 100), type=kind, auto_archive_duration=10080)).id
 
 
 @contextmanager

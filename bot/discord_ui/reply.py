@@ -38,6 +38,8 @@ class Reply:
         if screen.prompt and not self.late and self._interaction.type is not discord.InteractionType.modal_submit:
             self._timer.cancel()
             await self._interaction.response.send_modal(modal_of(screen.prompt, screen.turn_ref))
+        elif screen.delivery is Delivery.CLEAR:
+            await self._clear_controls()
         elif screen.shared and screen.plain:  # the others keep their card, and this member gets their own
             if screen.delivery is Delivery.PUBLIC:
                 await self._send_shared(replace(screen, plain=False))
@@ -47,6 +49,14 @@ class Reply:
             await self._send_shared(screen)
         else:
             await self._send(screen)
+
+    async def _clear_controls(self) -> None:
+        self._timer.cancel()
+        if self._deferring:
+            await self._deferring
+        response = self._interaction.response
+        edit = self._interaction.edit_original_response if response.is_done() else response.edit_message
+        await edit(view=None)
 
     async def _send_shared(self, card: Screen) -> None:
         """Send a card that many people write to, and dispatch an event that tells how the write went."""

@@ -254,6 +254,14 @@ class Game(ABC, Generic[S, E]):
             (each.action for each in self.options(content, state) if each.action.spelled_out() == typed), action
         )
 
+    def means_same(self, content: Any, state: S, one: Action, other: Action) -> bool:
+        """Return whether two actions that `interpret` has returned are one choice in a vote."""
+        return str(one).casefold() == str(other).casefold()
+
+    def is_drastic(self, content: Any, state: S, action: Action) -> bool:
+        """Return whether an action throws progress away, so that in a party it needs the starter or a majority."""
+        return False
+
     def prompts(self) -> Mapping[str, Prompt]:
         """Return the game's modals for typing, by the verb of the button that opens each."""
         return {}

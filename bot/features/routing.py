@@ -19,9 +19,9 @@ from bot.features.race import commands as race
 from bot.features.race.start import start_race
 from bot.features.solo import commands as solo
 from bot.host import errors
-from bot.host.lines import require_short
+from bot.host.lines import require_short, typed_command
 from bot.host.request import Command, Request, Route
-from bot.host.screen import Delivery, Screen
+from bot.host.screen import NOTHING_TO_SHOW, Delivery, Screen
 from bot.storage.tables.saves import DamagedSave, Status
 
 _TYPED_MENUS = {
@@ -76,6 +76,17 @@ class Router:
         require_short(command)
         return await self._answer_in_party(request, await manage.party_here(request), command)
 
+    async def answer_in_chat(self, party_id: int, line: str, request: Request) -> Screen:
+        """Answer a move that was written in a party's channel. A turn or a ballot has no answer but the party's own."""
+        state = await self._parties.current(party_id)
+        if request.is_barred:
+            return NOTHING_TO_SHOW
+        if state.in_thread:  # Discord does not say whose child an uncached thread is
+            request = replace(request, caller=replace(request.caller, parent_channel=state.party.parent_id))
+        require_short(command := typed_command(line))
+        screen = await self._answer_in_party(request, state.party.id, command)
+        return replace(screen, rows=(), prompt=None)
+
     async def _answer_in_game(self, request: Request, command: Command) -> Screen:
         request.require_play_channel()
         save = request.context.save() if command.turn_ref else await target_save(request, command.action.verb)
@@ -100,12 +111,17 @@ class Router:
         screen = await answer(self._parties, request, state, command)
         # The answer to a slash command is for the caller alone. The party's own card is brought up to date by itself.
         is_public_card = screen.shared and screen.delivery is Delivery.REPLACE
+        if is_public_card and request.caller.from_chat:
+            return NOTHING_TO_SHOW
+        if is_public_card and state.in_thread and command.turn_ref not in (None, screen.turn_ref):
+            return NOTHING_TO_SHOW  # the pressed message stays as the record of its own turn
         return screen if command.turn_ref or not is_public_card else replace(screen, public=False, shared=None)
 
 
-async def start_party(request: Request, options: PartyOptions) -> Screen:
+async def start_party(parties: Parties, request: Request, options: PartyOptions) -> Screen:
     """Answer `/party start`, with a race or a shared game."""
-    return await (start_race if options.chosen_mode is Mode.RACE else start_shared_game)(request, options)
+    is_race = options.mode_for(request.catalog.find(options.game, options.variant)) is Mode.RACE
+    return await (start_race if is_race else start_shared_game)(parties, request, options)
 
 
 def _goes_to_game_as_typed(request: Request, line: str) -> bool:

@@ -131,4 +131,8 @@ class Host:
                 screen = errors.damaged(damage.save_id)
             if screen.delivery is Delivery.REPLACE and request.caller.in_public and request.is_barred:
                 screen = replace(screen, delivery=Delivery.REPLACE_PRIVATE, public=False, shared=None)
-            return replace(screen, plain=True) if request.player.plain else screen
+            return (
+                replace(screen, plain=True)
+                if request.player.plain and screen.delivery is not Delivery.CLEAR
+                else screen
+            )

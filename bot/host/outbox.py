@@ -40,7 +40,8 @@ class Outbox(Protocol):
     async def tell(self, player_id: int, screen: Screen, key: str) -> None:
         """Send a direct message, or raise as `post` does."""
 
-    async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult: ...
+    async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> EditResult:
+        """Replace a message with a screen. One whose delivery is `CLEAR` only takes the message's controls away."""
 
 
 def lacking(permissions: Sequence[str]) -> str | None:

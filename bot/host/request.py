@@ -54,9 +54,11 @@ class Caller(Struct, frozen=True, kw_only=True):
     is_admin: bool = False  # has Manage Server
     has_role: Callable[[int], bool] = lambda role: False
     bot_lacks: Callable[[int], Sequence[str]] = lambda channel: ()  # the permissions to post in a channel here
+    open_thread: Callable[[str], Awaitable[int]] | None = None  # makes one here with a name, or raises `Undeliverable`
     invite: str = ""  # a link that adds the bot, where the server has only its commands
     in_terminal: bool = False  # earlier cards stay in sight there, and long text needs no pages
     in_public: bool = False  # they pressed a message that others see
+    from_chat: bool = False  # they wrote this in a server's channel, so nothing can be answered in private
     from_modal: bool = False  # they typed this into a modal, which may have been open for a while
 
     @property

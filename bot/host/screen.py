@@ -64,6 +64,7 @@ class Delivery(Enum):
     REPLACE_PRIVATE = auto()  # the same, but a public message is left as it is
     PRIVATE = auto()  # a new message for the caller alone
     PUBLIC = auto()  # a new message for the channel
+    CLEAR = auto()  # nowhere. The pressed message loses its controls, and another message will show the result
 
 
 class SharedCard(Struct, frozen=True):
@@ -100,6 +101,9 @@ class Screen(Struct, frozen=True, kw_only=True):
     literal: bool | None = None  # on a game's card: whether the game now takes lines as they are typed
     language: Language | None = None  # of what a front end adds to it. None is English
     plain: bool = False  # for screen readers: no bars, emoji or pictures
+
+
+NOTHING_TO_SHOW = Screen(title="", delivery=Delivery.CLEAR)
 
 
 def menu_button() -> Button:

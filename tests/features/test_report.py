@@ -116,7 +116,7 @@ async def test_a_corrected_and_reworded_question_is_one_question_and_agrees_with
 
 async def test_a_party_counts_as_one_player(harness, teacher):
     card, ada, bob = await party.gather(harness, 2, "quest", map="quiz")
-    assert "map managers can see" in words(card)
+    assert "managers can see" in words(card)
     await party.ask(bob, await party.ask(ada, card, "answer Lyon"), "answer Paris")
     screen = await ask(teacher)
     assert fields(screen)["Players"] == "The Party: under way, score 10"

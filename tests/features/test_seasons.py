@@ -53,7 +53,7 @@ async def test_a_featured_quest_has_a_board_for_a_week(harness):
     assert announcement.delivery is Delivery.PUBLIC
     assert await board(ada, "featured") == []
     await bob.press(announcement, "Play")
-    assert fields(await bob.type("e. w. n"))["Place"] == "1 of 1, on this week’s featured map"
+    assert fields(await bob.type("e. w. n"))["Place"] == "1 of 1, on this week’s featured game"
     await ada.press(await ada.play(), "Featured: porch")
     await ada.type("n")
     harness.now += 7 * DAY

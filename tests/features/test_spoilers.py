@@ -81,7 +81,7 @@ async def test_whoever_plays_it_alone_and_then_joins_is_unranked(harness, admin)
     assert [line for line in fields(card)["Standings"].splitlines() if "Unranked" in line] == [
         "Unranked: scout: not started"
     ]
-    assert "has seen this map" in words(card)
+    assert "has seen this quest" in words(card)
 
 
 async def delete_the_game(scout, race):

@@ -17,7 +17,9 @@ from tests.support.harness import GUILD, fields
 
 
 async def start(player, game="explore", **options):
-    return await player.run(lambda request: start_party(request, PartyOptions(game=game, **options)))
+    return await player.run(
+        lambda request: start_party(player.harness.app.parties, request, PartyOptions(game=game, **options))
+    )
 
 
 async def gather(harness, size, game="explore", **options):

@@ -1,8 +1,10 @@
 import pytest
 
+from bot.features.party.evening import add_note
 from bot.features.party.start import PartyOptions
 from bot.features.preferences import plain
 from bot.features.routing import start_party
+from tests.party.helpers import command
 from tests.support.guilds import win_hunt
 from tests.support.harness import upload
 from tests.support.quests import QUIZ
@@ -27,9 +29,14 @@ def live_a_little():
         await player.type("answer lyon")
         await player.play("explore", name="Alias Quillfeather")
         await player.type("n")
-        race = await friend.run(lambda request: start_party(request, PartyOptions(game="explore", mode="race")))
+        race = await friend.run(
+            lambda request: start_party(friend.harness.app.parties, request, PartyOptions(game="explore", mode="race"))
+        )
         await player.press(await player.press(race, "Join"), "North")
-        party = await player.run(lambda request: start_party(request, PartyOptions(game="explore")))
+        party = await player.run(
+            lambda request: start_party(player.harness.app.parties, request, PartyOptions(game="explore"))
+        )
+        await command(player, add_note, "Mind the gap")
         party = await friend.press(await friend.press(party, "Join"), "South")
         return await player.press(party, "East")
 

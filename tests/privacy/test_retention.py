@@ -35,7 +35,7 @@ async def settle_in(harness, guild):
     admin = harness.player(is_admin=True, guild=guild)
     await pick(admin, await admin.press(await panel(admin), "Forbid cheating"), "Daily post", CHANNEL)
     await add_map(harness, guild, f"unplayed {guild}")
-    await admin.run(lambda request: start_party(request, PartyOptions(game="explore")))
+    await admin.run(lambda request: start_party(admin.harness.app.parties, request, PartyOptions(game="explore")))
     await admin.play("quest", map="tutorial")
     await admin.type("daily")
     await win_hunt(admin)

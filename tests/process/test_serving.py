@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.loopback import TOKEN, footer_turn
 
-GUILDS, DIRECT_MESSAGES = 1, 1 << 12  # intents
+GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES = 1, 1 << 9, 1 << 12  # intents
 
 
 async def test_the_bot_plays_and_its_buttons_outlive_a_kill(discord):
@@ -16,7 +16,7 @@ async def test_the_bot_plays_and_its_buttons_outlive_a_kill(discord):
     await discord.serve()
     assert footer_turn(await discord.ask(discord.button(1, card, "South"))) == 2
     assert discord.registrations == 1
-    assert discord.intents == GUILDS | DIRECT_MESSAGES
+    assert discord.intents == GUILDS | GUILD_MESSAGES | DIRECT_MESSAGES
     assert "oauth2/authorize?client_id=42" in discord.log
     assert TOKEN not in discord.log
     assert set(discord.calls.values()) == {1}

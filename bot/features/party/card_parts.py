@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from zlib import crc32
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Action, Button, Field, Tone, _, buttons_in, isolated, listed, ngettext, shortened
+from bot.engine import N_, TYPED, Action, Button, Field, Tone, _, buttons_in, isolated, listed, ngettext, shortened
 from bot.features.party.state import PartyState
 from bot.features.party.tables.parties import Member, Mode
 from bot.features.profile import general
@@ -20,14 +21,18 @@ LEAVE = Button(N_("Leave"), Action("party-leave"))
 SKIP = Button(N_("Skip"), Action("party-skip"))
 OPTIONS = Button(N_("Options"), Action("party-options"), emoji="⚙️")
 REPOST = Button(N_("Repost the card"), Action("party-repost"))
+START = Button(N_("Start"), Action("party-start"), tone=Tone.LEAD)
+RECAP = Button(N_("Recap"), Action("party-recap"))
+SECOND = Action("party-second")  # with `ballot_key` of the choice
 COMMANDS = Action("party-commands")  # with `on` or `off`
 
 MAX_NAME, MAX_LABEL = 24, 50  # so that each list fits in a field
 
-_MODES = {
+MODE_NAMES = {
     Mode.ANYONE: N_("Party: anyone"),
     Mode.TURNS: N_("Party: turns"),
     Mode.VOTE: N_("Party: vote"),
+    Mode.DRIVER: N_("Party: driver"),
     Mode.RACE: N_("Party: race"),
 }
 _EVENTS = {
@@ -39,14 +44,16 @@ _EVENTS = {
     "ended": N_("{name} ended the party."),
     "rewound": N_("{name} rewound the game."),
     "cheated": N_("{name} looked at the secrets."),
-    "scouted": N_("{name} has seen this map since the race opened, and is unranked."),
+    "scouted": N_("{name} has seen this quest since the race opened, and is unranked."),
+    "mode": N_("{name} changed how the party chooses."),
+    "drives": N_("{name} is now driving."),
     "won": N_("{name} won."),
 }
 
 
 def footer(state: PartyState, session: GameSession | None = None) -> str:
     save = state.session.save
-    parts = [_(_MODES[state.party.mode]), _(state.session.game.about.title), isolated(save.map_name)]
+    parts = [_(MODE_NAMES[state.party.mode]), _(state.session.game.about.title), isolated(save.map_name)]
     if session:
         parts.append(_("turn {turn}", turn=session.save.turn))
     if save.aided and not state.is_race:
@@ -93,7 +100,12 @@ def labels_of(session: GameSession, actions: Sequence[Action]) -> list[str]:
     labels = {UNDO: _("Undo")} | {it.action: it.label for it in buttons_in(game.scene(content, state, "").rows)}
     if not labels.keys() >= set(actions):
         labels = {option.action: option.label for option in game.options(content, state)} | labels
-    return [shortened(labels.get(action, str(action)), MAX_LABEL) for action in actions]
+    return [shortened(labels.get(action, str(action).removeprefix(f"{TYPED} ")), MAX_LABEL) for action in actions]
+
+
+def ballot_key(action: Action) -> str:
+    """Return a short name for a ballot, since a typed one can be too long for a button's id."""
+    return f"{crc32(str(action).encode()):x}"
 
 
 def clock_fields(state: PartyState, name: str) -> list[Field]:

@@ -44,6 +44,8 @@ async def require_allowed(request: Request, state: PartyState, action: Action | 
 
 
 def require_may_cheat(request: Request, state: PartyState) -> None:
+    if request.caller.from_chat:
+        raise Refused(_("Everyone would see the answer here. Use /party cheat."))
     if not state.led_by(request.caller):
         raise Refused(_("Only the party’s starter, or someone with Manage Server, can cheat in it."))
 

@@ -10,11 +10,11 @@ from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, _
 from bot.features.party import card_parts as parts
 from bot.features.party import commands, membership
 from bot.features.party.state import LastEvent, PartyState
-from bot.features.party.tables.parties import Listing, listings, nearest
+from bot.features.party.tables.parties import Listing, listings, nearest, taking_chat
 from bot.features.party.updates import Parties
 from bot.features.tools.things import suggest_lines
 from bot.host.paging import Page, number_in
-from bot.host.request import Request, Route
+from bot.host.request import Caller, Request, Route
 from bot.host.screen import CONFIRMED, Screen, question
 from bot.host.suggestions import Suggestion
 
@@ -38,6 +38,14 @@ async def party_here(request: Request) -> int:
     if party_id := await _nearest(request):
         return party_id
     raise Refused(_("There is no party in this channel. Start one with /party start, or bring yours with /party card."))
+
+
+async def party_for_chat(parties: Parties, caller: Caller, *, is_mention: bool) -> int | None:
+    """Return the id of the party that takes a move which was written in a server, if any does.
+
+    Outside a party's own thread only a mention is a move, since a reply or a quotation there is likely to be chat.
+    """
+    return await taking_chat(parties.services.db, caller.owner, caller.channel, only_threads=not is_mention)
 
 
 async def in_channel(parties: Parties, operation: Operation, request: Request, words: str = "") -> Screen:
@@ -149,8 +157,8 @@ async def _move_here(parties: Parties, request: Request, state: PartyState, word
     await commands.require_allowed(request, state)
 
     async def moved(state: PartyState) -> PartyState:
-        if not state.led_by(request.caller):
-            state.require_member(request.caller)
-        return state.with_party(channel_id=request.caller.channel)
+        state.require_leader_or_member(request.caller)
+        caller = request.caller
+        return state.with_party(channel_id=caller.channel, parent_id=caller.parent_channel if state.in_thread else 0)
 
     return commands.repost(request, await parties.apply_if_open(state.party.id, moved))

@@ -1,8 +1,9 @@
 """Builds the private panel behind a party's Options button."""
 
-from bot.engine import Action, Button, Tone, _, sentences
+from bot.engine import Action, Button, Menu, Row, Tone, _, sentences
 from bot.features.party import card_parts as parts
 from bot.features.party.state import PartyState
+from bot.features.party.tables.parties import Mode
 from bot.host.card import back_button, tool_buttons
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen
@@ -23,7 +24,10 @@ def options_panel(request: Request, state: PartyState, session: GameSession, *, 
         rules=not party.ended,
     )
     members = Button(_("Members"), Action("party.members", str(party.id)))
-    rows = [tools, (members, parts.REPOST.translated(), back_button())]
+    notes = (
+        () if state.is_race else (parts.RECAP.translated(), Button(_("Notes"), Action("party.notes", str(party.id))))
+    )
+    rows: list[Row] = [tools, (members, *notes, parts.REPOST.translated(), back_button())]
     text = _("Only you see this. If chat has buried the party’s card, repost it here or with /party card.")
     if state.has_member(request.caller) and not party.ended:
         if is_chosen:
@@ -32,10 +36,17 @@ def options_panel(request: Request, state: PartyState, session: GameSession, *, 
         else:
             where = _("Your /move and other commands come here only while you have no game of your own under way.")
             switch = Button(_("Send my commands here"), Action(parts.COMMANDS.verb, "on"))
-        text, rows = sentences(text, where), [*rows, (switch,)]
+        text, rows = sentences(text, where), [*rows, (switch, parts.LEAVE.translated())]
+    driver = state.next_to_play if party.mode is Mode.DRIVER and not party.ended else None
+    hand_over = (Button(_("Hand over"), Action("party.driver", str(party.id))),) if driver else ()
     if state.led_by(request.caller):
         end = Button(_("End the party"), Action("party.end", str(party.id)), not party.ended, Tone.BAD)
-        rows.append((Button(_("Cheat"), Action("cheat"), request.settings.cheating), end))
+        rows.append((Button(_("Cheat"), Action("cheat"), request.settings.cheating), *hand_over, end))
+        modes = (it for it in parts.MODE_NAMES if shared_and_open and it not in (party.mode, Mode.RACE))
+        options = (Button(_(parts.MODE_NAMES[it]), Action("party.mode", f"{party.id} {it}")) for it in modes)
+        rows.append(Menu(_("Change the mode"), tuple(options)))
+    elif driver and driver.player_id == request.caller.id:
+        rows.append(hand_over)
     return Screen(
         title=_("Party options"),
         text=text,

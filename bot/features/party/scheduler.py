@@ -1,4 +1,4 @@
-"""Does what a party needs when nobody presses: it keeps deadlines, edits the card, and announces a race's end.
+"""Does what a party needs when nobody presses: it keeps deadlines, edits the card, and posts turns and the end.
 
 Answers can reach Discord in any order, so a card is trusted only if its last write was sent after every other had
 finished, and showed the party's present revision. Any other card is edited. The revision that is known to be shown is
@@ -10,19 +10,22 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 
 from bot.engine import Refused, _
 from bot.engine.languages import find_language, using
+from bot.features.party import history
 from bot.features.party.tables import party_cards
 from bot.features.party.tables.party_cards import CardMessage
 from bot.features.party.updates import Parties
 from bot.host.outbox import Delayed, EditResult, Outbox, Undeliverable
 from bot.host.request import Conflict
-from bot.host.screen import Screen, SharedCard
+from bot.host.screen import NOTHING_TO_SHOW, Screen, SharedCard
 from bot.host.session import GameUnavailable
 from bot.storage.database import DATABASE_FAULTS
+from bot.storage.tables import turns
 from bot.storage.tables.saves import DamagedSave
 from bot.timing.limits import KeyedLock
 from bot.workers.jobs import Busy, JobFailed
@@ -35,6 +38,7 @@ MAX_CONCURRENT_EDITS = 10  # and 50 requests a second in all
 DEBOUNCE = 0.2  # so that a burst of presses is handled in one pass
 RETRY_DELAY, DATABASE_RETRY_DELAY = 15.0, 2.0  # when Discord has failed, and when the database has
 
+MAX_BACKLOG, MERGED_TURNS = 60, 5  # when a thread is further behind than the first, each message has so many turns
 POLL_INTERVAL = 30.0  # for what no press here announces, such as a change by another process
 
 _Job = Callable[[int], Awaitable[None]]  # on the party with this id
@@ -91,13 +95,19 @@ class PartyScheduler:
         async with self._db.transaction() as tx:
             await party_cards.move(tx, party_id, message_id)
         if old.message_id and old.editable:
-            with using(language := find_language(old.language)):
-                text = _("Look further on in the channel, or use /party card.")
-                moved = Screen(title=_("This party’s card has moved"), text=text, language=language)
-            # Only one such edit queues for the channel at a time, so that a card under way waits for no more.
-            async with self._retiring[old.channel_id], self._channels[old.channel_id], self._editing:
-                await self._outbox.edit(old.guild_id, old.channel_id, old.message_id, moved)
-                await asyncio.sleep(EDIT_INTERVAL)
+            await self._retire(old, old.message_id)
+
+    async def _retire(self, old: CardMessage, message_id: int) -> None:
+        """Take the controls off a card that has been replaced. In a thread the rest of it stays, to be read."""
+        with using(language := find_language(old.language)):
+            text = _("Look further on in the channel, or use /party card.")
+            moved = Screen(title=_("This party’s card has moved"), text=text, language=language)
+        # Only one such edit queues for the channel at a time, so that a card under way waits for no more.
+        async with self._retiring[old.channel_id], self._channels[old.channel_id], self._editing:
+            await self._outbox.edit(
+                old.guild_id, old.channel_id, message_id, NOTHING_TO_SHOW if old.in_thread else moved
+            )
+            await asyncio.sleep(EDIT_INTERVAL)
 
     async def run_due(self) -> None:
         """Start whatever is due, and wake again at the next deadline."""
@@ -118,6 +128,8 @@ class PartyScheduler:
                 continue
             if message.deadline is not None and message.deadline <= now:
                 self._start(self._expire, message.id)
+            elif message.to_post:
+                self._start(self._sync_card, message.id)
             elif (self._sync_card, message.id) not in self._jobs:
                 self._start(self._check_card, message.id)
 
@@ -154,7 +166,7 @@ class PartyScheduler:
             log.warning("A party’s job is put off: %r", fault)
             await asyncio.sleep(DATABASE_RETRY_DELAY)
         except Delayed as delay:
-            log.warning("The end of a race is not yet announced: %s", delay)
+            log.warning("A party’s message is put off: %s", delay)
             await asyncio.sleep(RETRY_DELAY)
         except Exception:
             log.exception("A job of party %s failed", party_id)
@@ -177,6 +189,9 @@ class PartyScheduler:
         message = await party_cards.find(self._db, party_id)
         if message is None:
             return
+        if message.to_post:
+            await self._post_turns(message)
+            return
         if message.to_announce:
             await self._announce(message)
         shown = message.shown
@@ -187,13 +202,45 @@ class PartyScheduler:
         else:
             await self._mark_shown(party_id, message.revision, write)
 
-    async def _announce(self, message: CardMessage) -> None:
-        """Post the message that ends a race. If that is refused, the race's own card still has the result."""
+    async def _post_turns(self, message: CardMessage) -> None:
+        """Post the turns that have no message yet, in order. The latest is the card, and has the controls.
+
+        What has been posted is stored, so that none is left out after a restart or after Discord has failed.
+        """
         state = await self._parties.current(message.id)
-        assert state.rules.announcement
-        screen = state.rules.announcement(state)
-        with suppress(Undeliverable):
-            await self._outbox.post(message.guild_id, message.channel_id, screen, f"{message.id:x}-end")
+        party, latest = state.party, state.session.save.turn
+        first = message.posted + 1 if message.in_thread else latest
+        step = 1 if latest - first <= MAX_BACKLOG else MERGED_TURNS
+        try:
+            for number in range(first, latest, step):
+                rows = await turns.between(self._db, party.id, number, min(number + step, latest) - 1)
+                screen = history.earlier_turns(state, rows)
+                await self._outbox.post(party.guild_id, party.channel_id, screen, f"{party.id:x}-{number}")
+                async with self._db.transaction() as tx:
+                    await party_cards.mark_posted(tx, party.id, rows[-1].number)
+            card, began = state.rules.public_card(state), time.monotonic()
+            key = f"{party.id:x}-{latest if party.started else 'lobby'}"
+            message_id = await self._outbox.post(party.guild_id, party.channel_id, card, key)
+        except Undeliverable as fault:  # it is tried again after the next press
+            log.warning("A party’s turn cannot be posted: %s", fault)
+            self._writes.pop(party.id, None)
+            await self._mark_shown(party.id, party.revision, None)
+            return
+        async with self._db.transaction() as tx:
+            await party_cards.mark_posted(tx, party.id, latest)
+            await party_cards.move(tx, party.id, message_id)
+        self._writes.pop(party.id, None)
+        self.card_written(state.shared_card, message_id, began)
+        if message.message_id not in (None, message_id) and message.editable:
+            self._start(partial(self._retire, message), message.message_id or 0)
+
+    async def _announce(self, message: CardMessage) -> None:
+        """Post the message that ends a party. If that is refused, its own card still has the result."""
+        state = await self._parties.current(message.id)
+        if screen := await state.rules.announcement(self._services, state):
+            with suppress(Undeliverable):
+                key = f"{message.id:x}-e{state.session.save.turn}"
+                await self._outbox.post(message.guild_id, state.party.channel_id, screen, key)
         async with self._db.transaction() as tx:
             await party_cards.mark_announced(tx, message.id)
 
@@ -210,6 +257,8 @@ class PartyScheduler:
             if latest is None or latest.message_id != message_id:
                 return  # it was reposted while this waited
             state = await self._parties.current(message.id)
+            if state.in_thread and state.session.save.turn != latest.posted:
+                return  # that message is the record of an earlier turn
             card = state.rules.public_card(state)
             assert card.shared
             began = time.monotonic()

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Aside, Refused, _
 from bot.features.party import card_parts as parts
-from bot.features.party import cards, commands, membership, voting
+from bot.features.party import cards, commands, history, membership, voting
 from bot.features.party.state import LastEvent, PartyRules, PartyState
+from bot.features.party.tables import party_cards
 from bot.features.party.tables.parties import Mode
 from bot.features.party.updates import Parties
 from bot.features.tools import things
@@ -31,16 +32,25 @@ async def answer(parties: Parties, request: Request, state: PartyState, command:
     if action in (things.ON, things.OFF) and session.game.has_things(session.content):
         switch = partial(_switch_things, request, is_on=action == things.ON)
         return cards.public_card(await parties.apply_if_open(state.party.id, switch))
+    if action.verb == "transcript":
+        state.require_started()
+        return await history.transcript(request.services, state)
+    if action == parts.RECAP.action:
+        state.require_started()
+        return cards.private_card(state, await history.recap(request, state, Outcome(session=session)))
     result = await commands.answer_without_turn(request, state, session, action, _variant(state))
     if result is not None:
         return result if isinstance(result, Screen) else cards.private_card(state, result)
     if action == Action("look"):
-        return cards.public_card(state)
+        return replace(cards.public_card(state), shared=None) if request.caller.from_chat else cards.public_card(state)
+    is_latecomer = action == parts.JOIN.action and session.save.turn and state.member(request.caller.id) is None
     try:
         state = await parties.apply(state.party.id, partial(_update, request, replace(command, action=action)))
     except voting.NoTurn as no_turn:
         lines.remember_action(request, session, action)
         return cards.private_card(state, Outcome.of_aside(session, no_turn.aside))
+    if is_latecomer and not state.party.ended:
+        return cards.private_card(state, await history.recap(request, state, Outcome(session=state.session)))
     return cards.public_card(state)
 
 
@@ -60,11 +70,12 @@ async def rewind(parties: Parties, request: Request, state: PartyState, words: s
         turn = await play_turn(request, state.session, undo.rewind_to(number_in(words, -1)), player_ids)
         assert not isinstance(turn, Aside)
         if state.party.ended:  # it will be counted again when it next ends
-            state = state.with_writes(*_records(state, sign=-1)).with_party(ended=0)
+            state = state.with_writes(*_records(state, sign=-1), party_cards.reopen(state.party.id)).with_party(ended=0)
         state = replace(state, session=turn.session).with_writes(*turn.writes).without_ballots()
         return state.waiting_on(state.party.next_place, request.now).with_event(caller.id, LastEvent("rewound"))
 
-    return replace(cards.public_card(await parties.apply(state.party.id, rewound)), delivery=Delivery.PUBLIC)
+    card = cards.public_card(await parties.apply(state.party.id, rewound))
+    return replace(card, public=False, shared=None) if state.in_thread else replace(card, delivery=Delivery.PUBLIC)
 
 
 async def _update(request: Request, command: Command, state: PartyState) -> PartyState:
@@ -83,18 +94,32 @@ async def _update(request: Request, command: Command, state: PartyState) -> Part
         return await membership.leave(request, state)
     if action.verb == parts.SKIP.action.verb:
         return state if is_late else voting.skip(request, state, number_in(action.words, -1))
+    if action == parts.START.action:
+        if not state.led_by(caller):
+            raise Refused(_("Only the party’s starter, or someone with Manage Server, can start it."))
+        return state if state.party.started else voting.started(state, request.now)
+    return await _move(request, state, action, is_late=is_late)
+
+
+async def _move(request: Request, state: PartyState, action: Action, *, is_late: bool) -> PartyState:
+    """Return the party after a move or a ballot. In a thread, making one joins the party."""
+    caller, session = request.caller, state.session
+    is_leading = state.led_by(caller) and session.game.is_drastic(session.content, session.state, action)
+    if (state.in_thread or caller.from_chat) and not (state.has_member(caller) or is_leading):
+        state = await membership.join(request, state)
     if is_late or state.has_handled(caller):
-        state.require_member(caller)
+        state.require_leader_or_member(caller)
         return state
-    # Membership is checked after this, so that an onlooker can do what costs no turn.
-    meant = await _interpret(request, await _in_callers_language(request, state), action)
-    lines.remember_action(request, state.session, action)
-    return await voting.choose(request, state.with_request(caller), meant)
+    if action.verb == parts.SECOND.verb:
+        meant = next((it.action for it in state.tally if parts.ballot_key(it.action) == action.words), None)
+    else:  # membership is checked after this, so that an onlooker can do what costs no turn
+        meant = await _interpret(request, await _in_callers_language(request, state), action)
+        lines.remember_action(request, state.session, action)
+    return await voting.choose(request, state.with_request(caller), meant) if meant else state
 
 
 async def _switch_things(request: Request, state: PartyState, *, is_on: bool) -> PartyState:
-    if not state.led_by(request.caller):
-        state.require_member(request.caller)
+    state.require_leader_or_member(request.caller)
     return state.with_party(things_on=int(is_on))
 
 
@@ -134,7 +159,7 @@ def _variant(state: PartyState) -> Variant:
 
 async def _recount(services: Services, state: PartyState) -> PartyState:
     """Count the ballots again, since those who stay may now be a majority."""
-    return await voting.count(services, state) if state.party.mode is Mode.VOTE else state
+    return await voting.count(services, state) if state.tally or state.party.mode is Mode.VOTE else state
 
 
 async def _add_to_records(services: Services, state: PartyState) -> PartyState:
@@ -154,4 +179,5 @@ RULES = PartyRules(
     expire=voting.expire,
     after_join_or_leave=_recount,
     after_ending=_add_to_records,
+    announcement=history.announcement,
 )

@@ -1,27 +1,38 @@
 """Opens a party, for `/party start`."""
 
+import asyncio
+import re
 from collections.abc import Sequence
+from datetime import time
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine import N_, AnyGame, Refused, Setup, _, sentences
+from bot.engine import N_, AnyGame, Refused, Setup, Tone, _, sentences
 from bot.engine.languages import using
-from bot.features.party import shared
+from bot.engine.typed import folded
+from bot.features.party import card_parts, history, shared
 from bot.features.party.commands import require_public
 from bot.features.party.state import PartyRules, PartyState
-from bot.features.party.tables import parties
+from bot.features.party.tables import parties as rows
+from bot.features.party.tables import party_cards
 from bot.features.party.tables.parties import Member, Mode, Party, Presence
+from bot.features.party.updates import Parties
+from bot.features.party.voting import deadline_after
 from bot.features.report import recording
 from bot.features.spoilers.checks import require_fair_play
+from bot.host.outbox import Delayed, Undeliverable
 from bot.host.request import Caller, Request
 from bot.host.screen import Delivery, Screen, invite_links
 from bot.host.session import START, encode
 from bot.host.turn import secret_dice, start_game
 from bot.storage.tables import saves
 from bot.storage.tables.turns import TurnRow
+from bot.timing.zones import next_occurrence
 
 MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties that are not idle
+MAX_WAIT, THREAD_SECONDS = 30 * 86_400, 10
+_WAIT = r"(?:in )?(\d{1,5}) ?(?:(s(?!t)|[mhd])[a-z]*)?"  # `2 Stunden` is not two seconds
 MODES = tuple(mode.value for mode in Mode)
 
 
@@ -51,44 +62,51 @@ class PartyOptions(Struct, frozen=True, kw_only=True):
     lobby: bool = False
     start: str | None = None
     rounds: int | None = None
+    thread: bool = False
 
     @property
     def has_lobby(self) -> bool:
         return self.lobby or self.start is not None or self.rounds not in (None, 1)
 
-    @property
-    def chosen_mode(self) -> Mode:
+    def mode_for(self, game: AnyGame) -> Mode:
         """Return the mode that was named, or else the one that the other options imply."""
-        return Mode(self.mode or (Mode.RACE if self.has_lobby else Mode.ANYONE))
+        is_race = self.has_lobby and game.about.races and not self.thread
+        return Mode(self.mode or (Mode.RACE if is_race or self.rounds not in (None, 1) else Mode.ANYONE))
 
 
-async def start_shared_game(request: Request, options: PartyOptions) -> Screen:
+async def start_shared_game(parties: Parties, request: Request, options: PartyOptions) -> Screen:
     """Open a party that shares one game, and return its card."""
     party = new_party(request, options)
+    if options.rounds not in (None, 1):
+        raise Refused(_("Only a race has rounds. Leave them out, or choose mode:race."))
     game = request.catalog.find(options.game, options.variant)
-    if options.has_lobby:
-        raise Refused(_("Only a race has a lobby, a start and rounds. Leave those out, or choose mode:race."))
-    return await open_party(request, game, options.map, party, shared.RULES)
+    return await open_party(parties, request, game, options, party, shared.RULES)
 
 
 def new_party(request: Request, options: PartyOptions) -> Party:
     """Return the row of a party that the caller starts in this channel. `open_party` gives it its id and its times."""
+    guild = require_public(request)
+    mode = options.mode_for(request.catalog.find(options.game, options.variant))
     return Party(
         id=0,
-        guild_id=require_public(request),
+        guild_id=guild,
         channel_id=request.caller.channel,
-        mode=options.chosen_mode,
-        seconds=_seconds(options.chosen_mode, options),
+        mode=mode,
+        seconds=_seconds(mode, options),
         player_id=request.caller.id,
         waiting_since=0,
         played_at=0,
+        lobby=int(options.has_lobby),
+        started=int(not options.has_lobby),
+        deadline=deadline_after(request.services, _seconds_until(request, options.start)) if options.start else None,
     )
 
 
 async def open_party(
+    parties: Parties,
     request: Request,
     game: AnyGame,
-    map_name: str | None,
+    options: PartyOptions,
     party: Party,
     rules: PartyRules,
     members: Sequence[Member] = (),
@@ -100,9 +118,9 @@ async def open_party(
     """
     caller, services = request.caller, request.services
     maps = request.as_plain_member().maps
-    where = await maps.find(map_name or await maps.default_for(game))
+    where = await maps.find(options.map or await maps.default_for(game))
     await require_fair_play(request, game, where)
-    _require_capacity(*await parties.count_active(request.db, party.guild_id, caller.id, request.now))
+    _require_capacity(*await rows.count_active(request.db, party.guild_id, caller.id, request.now))
     party_id, language = saves.new_id(services.clock()), request.shared_language
     with using(language):
         turn = await start_game(
@@ -112,17 +130,61 @@ async def open_party(
     state = PartyState(party, tuple(replace(member, party_id=party_id) for member in members), turn.session, rules)
     if not members:
         state = state.with_member(replace(state.newcomer(caller), presence=Presence.IN))
-    writes = [*turn.writes, parties.create(party), *map(parties.put_member, state.members)]
+    no_thread = ""
+    if options.thread:
+        state, no_thread = await _in_a_thread(request, state)
+    writes = [*turn.writes, rows.create(state.party), *map(rows.put_member, state.members)]
+    if state.in_thread:
+        writes.append(party_cards.post_again(party_id))
     if not state.is_race:
         writes += recording.enrolment(caller, game, turn.session.save)
     if follows:
-        writes.append(
-            parties.revise(replace(follows, next_id=party_id, revision=follows.revision + 1), follows.revision)
-        )
+        writes.append(rows.revise(replace(follows, next_id=party_id, revision=follows.revision + 1), follows.revision))
     await services.commit(*writes)
+    if state.in_thread:
+        parties.on_change()
+        return _pointer_to_thread(state)
     opening = TurnRow(party_id, 0, caller.id, caller.request, str(START), encode(turn.events))
     card = rules.public_card(replace(state, last_turn=[opening]))
-    return replace(card, delivery=Delivery.PUBLIC, notice=_why_card_may_lag(caller), links=invite_links(caller.invite))
+    return replace(
+        card,
+        delivery=Delivery.PUBLIC,
+        notice=sentences(no_thread, _why_card_may_lag(caller)),
+        links=invite_links(caller.invite),
+    )
+
+
+async def _in_a_thread(request: Request, state: PartyState) -> tuple[PartyState, str]:
+    """Return the party in a thread: this one, or a new one. If none can be made, return it as it is, and why."""
+    caller = request.caller
+    thread, parent = caller.channel, caller.parent_channel
+    try:
+        if caller.invite or caller.open_thread is None:
+            raise Undeliverable
+        if not parent:
+            async with request.slow_work(), asyncio.timeout(THREAD_SECONDS):
+                thread, parent = await caller.open_thread(history.title_of(state)), caller.channel
+    except (Undeliverable, Delayed, TimeoutError):
+        return state, _(
+            "I could not make a thread here, so the game is on this card. In a text channel, the permissions Create "
+            "Public Threads and Send Messages in Threads would let me."
+        )
+    # A revision that no message has shown is what makes the first message due.
+    return state.with_party(channel_id=thread, parent_id=parent, revision=1), ""
+
+
+def _pointer_to_thread(state: PartyState) -> Screen:
+    with using(state.language):
+        return Screen(
+            title=history.title_of(state),
+            text=_("Come and play in the thread."),
+            channels=(state.party.channel_id,),
+            fields=tuple(card_parts.clock_fields(state, _("Starts")) if not state.party.started else ()),
+            footer=card_parts.footer(state),
+            tone=Tone.LEAD,
+            delivery=Delivery.PUBLIC,
+            language=state.language,
+        )
 
 
 def _why_card_may_lag(caller: Caller) -> str:
@@ -153,3 +215,16 @@ def _seconds(mode: Mode, options: PartyOptions) -> int:
     if not duration.least <= seconds <= duration.most:
         raise Refused(sentences(_(duration.rule), _("Choose a length between those.")))
     return seconds
+
+
+def _seconds_until(request: Request, typed: str) -> int:
+    """Return the wait until a time of day in the server's zone, or a wait that was typed, by default in minutes."""
+    text, zone = folded(typed), request.services.zone_called(request.zone_name)
+    if wait := re.fullmatch(_WAIT, text):
+        seconds = int(wait[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86_400}[wait[2] or "m"]
+        if 0 < seconds <= MAX_WAIT:
+            return seconds
+    elif clock := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", text):
+        return next_occurrence(time(int(clock[1]), int(clock[2])), zone, request.now) - request.now
+    advice = N_("Give the start as a time, such as 20:30 in {zone} time, or as a wait of up to 30 days, such as 3d.")
+    raise Refused(_(advice, zone=zone))

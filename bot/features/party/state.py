@@ -30,10 +30,30 @@ class Choice(Struct, frozen=True):
 class LastEvent(Struct, frozen=True, omit_defaults=True):
     """Records what a member last did. It is stored in `Party.deed`."""
 
-    kind: Literal["chose", "failed", "passed", "skipped", "absent", "ended", "rewound", "cheated", "scouted", "won"]
+    kind: Literal[
+        "chose",
+        "failed",
+        "passed",
+        "skipped",
+        "absent",
+        "ended",
+        "rewound",
+        "cheated",
+        "scouted",
+        "won",
+        "mode",
+        "drives",
+    ]
     action: str = ""
     votes: int = 0
     badges: tuple[str, ...] = ()  # the keys of those that it earned
+
+
+class Typing(Struct, frozen=True):
+    """Says how members can type their moves to this bot."""
+
+    bot_name: str = "Lamplighter"
+    reads_all: bool = False  # it gets the text of every message, so a move may start with `>`
 
 
 class PartyRules(Struct, frozen=True, kw_only=True):
@@ -44,7 +64,7 @@ class PartyRules(Struct, frozen=True, kw_only=True):
     expire: Callable[[Services, "PartyState"], Awaitable["PartyState"]]  # called once its deadline has passed
     after_join_or_leave: Callable[[Services, "PartyState"], Awaitable["PartyState"]]
     after_ending: Callable[[Services, "PartyState"], Awaitable["PartyState"]]  # adds the members' records to the commit
-    announcement: Callable[["PartyState"], Screen] | None = None  # a new message for its end
+    announcement: Callable[[Services, "PartyState"], Awaitable[Screen | None]]  # a new message for its end
 
 
 class PartyState(Struct, frozen=True):
@@ -56,6 +76,7 @@ class PartyState(Struct, frozen=True):
     rules: PartyRules
     last_turn: Sequence[TurnRow] = ()  # of the shared game
     unsaved: tuple[Write, ...] = ()  # to commit with the party's own rows
+    typing: Typing = Typing()
 
     @property
     def language(self) -> Language:
@@ -68,6 +89,11 @@ class PartyState(Struct, frozen=True):
     @property
     def is_race(self) -> bool:
         return self.party.mode is Mode.RACE
+
+    @property
+    def in_thread(self) -> bool:
+        """Return whether each turn is a new message in a thread."""
+        return bool(self.party.parent_id)
 
     @property
     def present(self) -> list[Member]:
@@ -121,7 +147,11 @@ class PartyState(Struct, frozen=True):
 
     def require_started(self) -> None:
         if not self.party.started:
-            raise Refused(_("The race has not started yet. Its card will say when it has."))
+            raise Refused(_("It has not started yet. Its card will say when it has."))
+
+    def require_leader_or_member(self, caller: Caller) -> None:
+        if not self.led_by(caller):
+            self.require_member(caller)
 
     def require_member(self, caller: Caller) -> Member:
         member = self.member(caller.id)
@@ -141,7 +171,9 @@ class PartyState(Struct, frozen=True):
 
     def with_request(self, caller: Caller) -> "PartyState":
         """Return the party with a member's interaction noted, for `has_handled`."""
-        member = self.require_member(caller)
+        member = self.member(caller.id)
+        if member is None:
+            return self
         requests = [*member.requests.split(), str(caller.request)][-REMEMBERED_REQUESTS:]
         return self.with_member(replace(member, requests=" ".join(requests)))
 
@@ -165,7 +197,7 @@ class PartyState(Struct, frozen=True):
     def with_turn_deadline(self) -> "PartyState":
         """Return the party with its turn timed, but only while someone else could take that turn."""
         awaited, party = self.next_to_play, self.party
-        if party.mode is not Mode.TURNS or party.ended:
+        if party.mode is not Mode.TURNS or party.ended or not party.started:
             return self
         waiting = any(it is not awaited and it.missed < IDLE_AFTER for it in self.present)
         return self.with_party(deadline=party.waiting_since + party.seconds if waiting else None)

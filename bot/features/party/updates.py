@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from bot.engine import Refused, _
 from bot.engine.languages import Language, current_language, find_language, using
-from bot.features.party.state import PartyRules, PartyState
-from bot.features.party.tables import parties
+from bot.features.party.state import PartyRules, PartyState, Typing
+from bot.features.party.tables import parties, party_cards
 from bot.features.party.tables.parties import Mode
 from bot.features.tools.things import surveyed
 from bot.host.request import Services
@@ -41,6 +41,7 @@ class Parties:
     def __init__(self, services: Services, rules: Mapping[Mode, PartyRules]) -> None:
         self.services, self._rules = services, rules
         self.on_change: Callable[[], None] = lambda: None  # called when this process has changed a party
+        self.typing = Typing()
         self._batchers: WeakValueDictionary[int, Batcher[_Pending, PartyState | Exception]] = WeakValueDictionary()
 
     async def apply(self, party_id: int, update: Update) -> PartyState:
@@ -118,7 +119,9 @@ class Parties:
             async with db.transaction() as tx:
                 await parties.mark_damaged(tx, party_id)
             raise
-        return PartyState(party, await parties.members(db, party_id), session, self._rules[party.mode])
+        return PartyState(
+            party, await parties.members(db, party_id), session, self._rules[party.mode], typing=self.typing
+        )
 
     async def _commit(self, stored: PartyState, state: PartyState) -> PartyState:
         """Commit all that differs from the stored party, and return the party as it then is."""
@@ -126,6 +129,8 @@ class Parties:
         if has_ended:
             state = await state.rules.after_ending(self.services, state)
             state = state.with_writes(parties.close_saves(party_id))
+        if state.party.started and not stored.party.started and not state.is_race:
+            state = state.with_writes(party_cards.post_again(party_id))  # a new message is what people notice
         changed_members = set(state.members) - set(stored.members)
         await self.services.commit(
             parties.revise(state.party, stored.party.revision),

@@ -27,15 +27,26 @@ def deadline_after(services: Services, seconds: int) -> int:
 
 async def choose(request: Request, state: PartyState, action: Action) -> PartyState:
     """Play the action that a member asks for, or count it as their ballot."""
-    member = state.require_member(request.caller)
+    session = state.session
+    state.require_started()
     if action != UNDO:
-        require_playing(state.session)
+        require_playing(session)
+    is_drastic = session.game.is_drastic(session.content, session.state, action)
+    if is_drastic and state.led_by(request.caller):
+        return await _play(request, state, action)
+    member = state.require_member(request.caller)
     awaited, was_idle = state.next_to_play, member.missed >= IDLE_AFTER
     if member.missed:
         member = replace(member, missed=0)
         state = state.with_member(member)
-    if state.party.mode is Mode.VOTE:
+    if state.party.mode is Mode.VOTE or is_drastic:
         return await count(request.services, _cast(request, state, member, action))
+    if state.party.mode is Mode.DRIVER:
+        if awaited and awaited.place != member.place:
+            raise Refused(
+                _("{name} is driving, and can hand over under Options. Tell them your idea.", name=awaited.name)
+            )
+        return await _play(request, state, action)
     if state.party.mode is Mode.TURNS and awaited and awaited.place != member.place:
         if was_idle:  # they are back, and have their turn when it comes
             return state.with_party(next_place=awaited.place)
@@ -47,12 +58,14 @@ async def count(services: Services, state: PartyState) -> PartyState:
     """Play the leading choice if it has a majority, and call off a vote that has no ballots left."""
     tally = state.tally
     if not tally:
-        return state.without_ballots()
+        return state.without_ballots() if state.party.started else state
     return await _play_winner(services, state, tally[0]) if len(tally[0].voters) >= state.majority else state
 
 
 async def expire(services: Services, state: PartyState) -> PartyState:
     """Skip the absent player, or play the leading choice, now that the deadline has passed."""
+    if not state.party.started:
+        return started(state, int(services.clock()))
     if state.party.mode is Mode.TURNS:
         absent = state.next_to_play
         if absent is None:
@@ -61,17 +74,23 @@ async def expire(services: Services, state: PartyState) -> PartyState:
         return after.with_event(absent.player_id, LastEvent("absent")).waiting_on(
             absent.place + 1, int(services.clock())
         )
-    if not (tally := state.tally):
+    session = state.session
+    tally = [it for it in state.tally if not session.game.is_drastic(session.content, session.state, it.action)]
+    if not tally:  # what is drastic needs a majority, and never wins by default
         return state.without_ballots()
     idle = (replace(it, missed=IDLE_AFTER) if not (it.ballot or it.missed) else it for it in state.members)
     return await _play_winner(services, replace(state, members=tuple(idle)), tally[0])
 
 
+def started(state: PartyState, now: int) -> PartyState:
+    """Return a party that was waiting for its time, or for Start, as it is once it has begun."""
+    return state.with_party(started=1, deadline=None).waiting_on(state.party.next_place, now)
+
+
 def skip(request: Request, state: PartyState, place: int) -> PartyState:
     """Pass over the member in this place. Of several who ask at once, only the first finds them still there."""
     caller, party, awaited = request.caller, state.party, state.next_to_play
-    if not state.led_by(caller):
-        state.require_member(caller)
+    state.require_leader_or_member(caller)
     if party.mode is not Mode.TURNS or awaited is None or awaited.place != place:
         return state
     left = party.waiting_since + party.seconds - request.now
@@ -87,11 +106,14 @@ def skip(request: Request, state: PartyState, place: int) -> PartyState:
 
 
 def _cast(request: Request, state: PartyState, member: Member, action: Action) -> PartyState:
-    party = state.party
-    if (member.ballot or "").casefold() == str(action).casefold():
+    party, session = state.party, state.session
+    rivals = (choice.action for choice in state.tally)
+    action = next((it for it in rivals if session.game.means_same(session.content, session.state, it, action)), action)
+    if member.ballot and Action.parse(member.ballot) == action:
         return state  # a second press keeps the first one's place in a tie
-    rivals = {str(choice.action).casefold(): choice.action for choice in state.tally}
-    ballot = replace(member, ballot=str(rivals.get(str(action).casefold(), action)), acted=party.revision)
+    ballot = replace(member, ballot=str(action), acted=party.revision)
+    if party.mode is not Mode.VOTE:
+        return state.with_member(ballot)  # it stands until the next turn
     is_alone = len(state.active) == 1
     deadline = party.deadline or deadline_after(
         request.services, min(party.seconds, LONE_VOTE_SECONDS) if is_alone else party.seconds

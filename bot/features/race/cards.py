@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Action, Button, Chart, Field, Tone, _, listed, ngettext, number, sentences
+from bot.engine import Action, Button, Chart, Field, Tone, _, listed, ngettext, number, sentences
 from bot.engine.i18n import labelled, with_commas
 from bot.engine.languages import using
 from bot.features.party import card_parts as parts
@@ -15,7 +15,6 @@ from bot.host.screen import Delivery, Screen
 from bot.storage.tables.saves import Status
 
 MAX_RACERS, MAX_NAMES = 10, 15
-START = Button(N_("Start"), Action("party-start"), tone=Tone.LEAD)
 
 
 def public_card(state: PartyState) -> Screen:
@@ -73,7 +72,7 @@ def _public_card(state: PartyState) -> Screen:
         text = sentences(_rules(state), _("Press Join. Everyone starts together."))
         fields = [parts.members_field(state, MAX_NAMES), *_score(state), *parts.last_fields(state)]
         fields += parts.clock_fields(state, _("Race starts"))
-        buttons = [*parts.membership_buttons(state), START.translated()]
+        buttons = [*parts.membership_buttons(state), parts.START.translated()]
     return Screen(
         title=title,
         text=text,

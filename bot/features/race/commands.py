@@ -43,7 +43,7 @@ async def answer(parties: Parties, request: Request, state: PartyState, command:
 
 async def _press_public_card(parties: Parties, request: Request, state: PartyState, action: Action) -> Screen:
     """Answer Join, Leave or Start. Once the race has started, Join also opens the caller's own game."""
-    updates = {parts.JOIN.action: rules.join, parts.LEAVE.action: membership.leave, cards.START.action: rules.start}
+    updates = {parts.JOIN.action: rules.join, parts.LEAVE.action: membership.leave, parts.START.action: rules.start}
 
     async def update_if_open(state: PartyState) -> PartyState:
         return state if state.party.ended else await updates[action](request, state)

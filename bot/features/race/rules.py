@@ -12,6 +12,7 @@ from bot.features.race import cards, standings
 from bot.features.report import recording
 from bot.features.spoilers.tables import race_marks
 from bot.host.request import Request, Services
+from bot.host.screen import Screen
 from bot.host.session import PendingTurn
 from bot.storage.tables import saves, totals, turns
 from bot.storage.tables.saves import Status
@@ -102,11 +103,15 @@ async def _add_to_records(services: Services, state: PartyState) -> PartyState:
     return state.with_event(winner.player_id, LastEvent("won", badges=(RACE.key,)))
 
 
+async def _announcement(services: Services, state: PartyState) -> Screen:
+    return cards.announcement(state)
+
+
 RULES = PartyRules(
     public_card=cards.public_card,
     member_lines=cards.standing_lines,
     expire=_expire,
     after_join_or_leave=_end_if_all_are_done,
     after_ending=_add_to_records,
-    announcement=cards.announcement,
+    announcement=_announcement,
 )

@@ -1,13 +1,10 @@
 """Opens a race, its next round, or a rematch. Each round is a party of its own."""
 
-import re
-from datetime import time
 from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Refused, _
-from bot.engine.typed import folded
+from bot.engine import Refused, _
 from bot.features.party.commands import require_public
 from bot.features.party.start import PartyOptions, new_party, open_party
 from bot.features.party.state import PartyState
@@ -17,14 +14,12 @@ from bot.features.party.voting import deadline_after
 from bot.features.race import cards, rules, standings
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen
-from bot.timing.zones import next_occurrence
 
-MAX_ROUNDS, MAX_WAIT = 10, 24 * 3600
+MAX_ROUNDS = 10
 NEXT_ROUND_DELAY = 30  # seconds
-_WAIT = r"(?:in )?(\d{1,5}) ?(?:(s(?!t)|[mh])[a-z]*)?"  # `2 Stunden` is not two seconds
 
 
-async def start_race(request: Request, options: PartyOptions) -> Screen:
+async def start_race(parties: Parties, request: Request, options: PartyOptions) -> Screen:
     """Open a race, at once or with a lobby, and return its card."""
     party = new_party(request, options)
     game = request.catalog.find(options.game, options.variant)
@@ -33,11 +28,10 @@ async def start_race(request: Request, options: PartyOptions) -> Screen:
     if options.rounds is not None and not 1 <= options.rounds <= MAX_ROUNDS:
         raise Refused(_("A race has 1 to {most} rounds. Choose a number between those.", most=MAX_ROUNDS))
     if options.has_lobby:
-        deadline = deadline_after(request.services, _seconds_until(request, options.start)) if options.start else None
-        party = replace(party, lobby=1, started=0, rounds=options.rounds or 1, deadline=deadline)
+        party = replace(party, rounds=options.rounds or 1)
     else:
         party = replace(party, deadline=deadline_after(request.services, party.seconds))
-    return await open_party(request, game, options.map, party, rules.RULES)
+    return await open_party(parties, request, game, options, party, rules.RULES)
 
 
 async def play_on(parties: Parties, request: Request, state: PartyState, words: str) -> Screen:
@@ -68,7 +62,8 @@ async def play_on(parties: Parties, request: Request, state: PartyState, words: 
     )
     members = [] if is_rematch else _carried_over(state)
     session = state.session
-    return await open_party(request, session.game, session.save.map_name, party, rules.RULES, members, follows=last)
+    options = PartyOptions(game=session.save.game, map=session.save.map_name)
+    return await open_party(parties, request, session.game, options, party, rules.RULES, members, follows=last)
 
 
 async def _join_next(parties: Parties, request: Request, party_id: int) -> Screen:
@@ -94,16 +89,3 @@ def _carried_over(state: PartyState) -> list[Member]:
         )
         for it in state.members
     ]
-
-
-def _seconds_until(request: Request, typed: str) -> int:
-    """Return the wait until a time of day in the server's zone, or a wait that was typed, by default in minutes."""
-    text, zone = folded(typed), request.services.zone_called(request.zone_name)
-    if wait := re.fullmatch(_WAIT, text):
-        seconds = int(wait[1]) * {"s": 1, "m": 60, "h": 3600}[wait[2] or "m"]
-        if 0 < seconds <= MAX_WAIT:
-            return seconds
-    elif clock := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", text):
-        return next_occurrence(time(int(clock[1]), int(clock[2])), zone, request.now) - request.now
-    advice = N_("Give the start as a time, such as 20:30 in {zone} time, or as a wait of up to a day, such as 10m.")
-    raise Refused(_(advice, zone=zone))

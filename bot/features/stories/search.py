@@ -44,7 +44,6 @@ class StorySearch:
             "stories.browse": self._browse,
             "stories.show": shelf.show_story,
             "stories.announce": shelf.announce,
-            "stories.together": shelf.play_together,
             **adder.routes,
         }
 

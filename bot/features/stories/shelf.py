@@ -12,6 +12,7 @@ from bot.features.library.browse import cover_of, story_buttons
 from bot.features.library.manage import managed_guild
 from bot.features.party.commands import require_public
 from bot.features.party.start import PartyOptions, start_shared_game
+from bot.features.party.updates import Parties
 from bot.features.stories.addresses import Source
 from bot.features.stories.tables import readers
 from bot.features.stories.tables.readers import Progress
@@ -70,8 +71,8 @@ async def announce(request: Request, name: str) -> Screen:
         )
 
 
-async def play_together(request: Request, name: str) -> Screen:
-    return await start_shared_game(request, PartyOptions(game=STORY, map=name))
+async def play_together(parties: Parties, request: Request, name: str) -> Screen:
+    return await start_shared_game(parties, request, PartyOptions(game=STORY, map=name, thread=True))
 
 
 def credit_links(source: Source | None) -> tuple[Link, ...]:

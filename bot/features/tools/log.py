@@ -1,11 +1,18 @@
 """Shows a game's history in words, a page at a time or whole in a file."""
 
-from bot.engine import Action, Button, Refused, _, printable, sentences
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from bot.engine import Action, Button, Refused, _, printable, sentences, unstyled
 from bot.features.tools.call import ToolCall
 from bot.host.card import back_button
 from bot.host.paging import Page, number_in
 from bot.host.screen import Delivery, Download, Screen
+from bot.host.session import GameSession
+from bot.storage.database import Connection
 from bot.storage.tables import turns
+from bot.storage.tables.turns import TurnRow
 
 TURNS_PER_PAGE = 8
 MAX_TRANSCRIPT = 8 << 20  # bytes; of a longer one the end is kept
@@ -32,12 +39,19 @@ async def show_log(call: ToolCall) -> Screen:
 
 
 async def send_transcript(call: ToolCall) -> Screen:
-    session, db = call.session, call.request.db.long_reads
+    session = call.session
+    return replace(await transcript(call.request.db.long_reads, session, session.transcribe), footer=call.footer)
+
+
+async def transcript(
+    db: Connection, session: GameSession, tell: Callable[[TurnRow], Sequence[str]], heading: str = ""
+) -> Screen:
+    """Return a private screen with a game's turns in a file. `tell` puts each turn into lines."""
     newest_first: list[bytes] = []
     size, text = 0, _("The file has every turn of this game.")
     for last in range(session.save.turn, -1, -_TURNS_PER_READ):
         rows = await turns.between(db, session.save.id, last - _TURNS_PER_READ + 1, last)
-        told = ("\n".join(session.transcribe(row)) for row in rows)
+        told = ("\n".join(tell(row)) for row in rows)
         newest_first.append(printable("".join(f"{turn}\n\n" for turn in told if turn)).encode())
         size += len(newest_first[-1])
         if size > MAX_TRANSCRIPT:
@@ -45,11 +59,11 @@ async def send_transcript(call: ToolCall) -> Screen:
             break
     if not size:
         raise Refused(_("These turns are no longer kept.") if session.save.turn else _("Nothing has happened yet."))
-    content = b"".join(reversed(newest_first))[-MAX_TRANSCRIPT:].decode(errors="ignore").encode()
+    content = b"".join(reversed(newest_first))[-MAX_TRANSCRIPT:].decode(errors="ignore")
+    content = f"{printable(heading)}\n\n{content}" if heading else content
     return Screen(
         title=_("Transcript"),
         text=text,
-        footer=call.footer,
-        download=Download("transcript.txt", content),
+        download=Download("transcript.txt", unstyled(content).encode()),
         delivery=Delivery.PRIVATE,
     )

@@ -6,9 +6,19 @@ from bot.engine import TYPED, Action, Aside, Direction, Refused, _, shortened
 from bot.engine.typed import folded
 from bot.games.story import saves, things
 from bot.games.story.state import Position
+from bot.games.story.words import COMMON
 
 NAMED_KEYS = ("space", "enter", "escape", "up", "down", "left", "right", "delete")
 _NUMBER = re.compile(r"(\d{1,4})(?:[.)].*)?", re.ASCII)  # with or without the rest of a choice's label
+_SAME_VERBS = {
+    ("x",): ["examine"], ("look", "at"): ["examine"], ("l", "at"): ["examine"], ("l",): ["look"], ("get",): ["take"],
+    ("pick", "up"): ["take"], ("i",): ["inventory"], ("inv",): ["inventory"], ("z",): ["wait"], ("g",): ["again"],
+    ("press",): ["push"], ("shut",): ["close"], ("go",): [], ("walk",): [],
+}  # fmt: skip
+_CLAUSE_START = re.compile(r"(?:[.,;!?]|\bthen\b|\band\b)\s*(\w+)")
+# An old parser reads only six letters of a word.
+_DRASTIC = ("restar", "restor", "neustart", "reinici", "recuper", "recommenc", "ricomincia")
+_DRASTIC_WHOLE = ("quit", "q", "ende", "laden", "fin", "terminar", "cargar", "quitter", "charger", "carica", "basta")
 
 
 def checked(state: Position, action: Action) -> Action | Aside:
@@ -38,6 +48,36 @@ def checked(state: Position, action: Action) -> Action | Aside:
         raise Refused(_("The story takes no typing just now. Use its buttons."))
     unknown = _("“/{verb}” does nothing here. A line for the story has no / in front.", verb=shortened(verb))
     raise Refused(unknown)
+
+
+def are_same_command(one: str, other: str) -> bool:
+    """Return whether two lines mean the same to a parser, as `x the small mailbox` and `Examine mailbox` do."""
+    shorter, longer = sorted(map(_plain_words, (one, other)), key=len)
+    if shorter == longer:
+        return True
+    extra = set(longer) - set(shorter)
+    has_only_more_adjectives = [word for word in longer if word in shorter] == shorter and not extra & COMMON
+    return len(shorter) > 1 and has_only_more_adjectives and (shorter[0], shorter[-1]) == (longer[0], longer[-1])
+
+
+def is_drastic(state: Position, action: Action) -> bool:
+    """Return whether an action restarts, restores or quits the story, or deletes a save."""
+    if action.verb in (saves.RESTORE, saves.DELETE):
+        return True
+    if action.verb != TYPED or state.takes_key:
+        return False
+    first_words = [*action.words.casefold().split()[:1], *_CLAUSE_START.findall(action.words.casefold())]
+    return any(
+        word.strip(".,;!?").startswith(_DRASTIC) or word.strip(".,;!?") in _DRASTIC_WHOLE for word in first_words
+    )
+
+
+def _plain_words(line: str) -> list[str]:
+    words = [word for word in folded(line).split() if word not in ("the", "a", "an", "my")]
+    for spelling, usual in _SAME_VERBS.items():
+        if words[: len(spelling)] == list(spelling):
+            words[: len(spelling)] = usual
+    return [str(Direction.parse(word) or word) for word in words[:1]] + words[1:]
 
 
 def _for_ink(state: Position, action: Action) -> Action:

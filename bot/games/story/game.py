@@ -90,6 +90,14 @@ class StoryGame(Game[Position, StoryEvent]):
             return Action("move", meant.words.casefold())
         return Action(TYPED, " ".join(meant.words.split()))
 
+    def means_same(self, story: Story, state: Position, one: Action, other: Action) -> bool:
+        if state.takes_command and {one.verb, other.verb} <= {TYPED, "move"}:
+            return actions.are_same_command(one.words, other.words)
+        return super().means_same(story, state, one, other)
+
+    def is_drastic(self, story: Story, state: Position, action: Action) -> bool:
+        return actions.is_drastic(state, action)
+
     def scene(self, story: Story, state: Position, name: str) -> Scene:
         text = state.text
         if not controls.labels_fit(state.choices):

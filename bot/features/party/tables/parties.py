@@ -17,6 +17,7 @@ class Mode(StrEnum):
     ANYONE = "anyone"
     TURNS = "turns"
     VOTE = "vote"
+    DRIVER = "driver"
     RACE = "race"
 
 
@@ -36,7 +37,7 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     revision: int = 0
     ended: int = 0
     deadline: int | None = None  # of the turn, the vote or the race under way, or of its lobby
-    next_place: int = 0  # it is the turn of the first member from this place on
+    next_place: int = 0  # the first member from this place on has the turn, or drives
     waiting_since: int  # for that member
     actor_id: int | None = None  # who acted last
     deed: str = ""  # what they did, as JSON that names nobody
@@ -49,6 +50,7 @@ class Party(Struct, frozen=True, kw_only=True, array_like=True):
     rounds: int = 1
     next_id: int | None = None  # the next round, or the rematch
     things_on: int = 0
+    parent_id: int = 0  # if it is played in a thread with a message for each turn, the channel of that thread
 
 
 class Member(Struct, frozen=True, kw_only=True, array_like=True):
@@ -135,6 +137,28 @@ async def commanded_save(
     return saves.from_row(rows[0]) if rows else None
 
 
+async def taking_chat(db: Connection, guild_id: int, channel_id: int, *, only_threads: bool) -> int | None:
+    """Return the open shared game that was played last in a channel, if it has one."""
+    rows = await db.query(
+        "SELECT id FROM parties WHERE guild_id = ? AND channel_id = ? AND ended = 0 AND mode <> 'race'"
+        " AND parent_id >= ? ORDER BY played_at DESC, id DESC LIMIT 1",
+        guild_id, channel_id, int(only_threads),
+    )  # fmt: skip
+    return rows[0][0] if rows else None
+
+
+async def thread_save(db: Connection, guild_id: int, channel_id: int, player_id: int) -> Save | None:
+    """Return the game of the open party whose thread this is, if someone is in it."""
+    rows = await db.query(
+        f"SELECT {saves.SELECTED} FROM parties CROSS JOIN party_members CROSS JOIN saves"
+        " WHERE guild_id = ? AND channel_id = ? AND parent_id <> 0 AND ended = 0"
+        " AND party_members.party_id = parties.id AND party_members.player_id = ? AND presence = 'in'"
+        " AND saves.id = coalesce(party_members.save_id, parties.id) ORDER BY parties.played_at DESC LIMIT 1",
+        guild_id, channel_id, player_id,
+    )  # fmt: skip
+    return saves.from_row(rows[0]) if rows else None
+
+
 async def joined_by(db: Connection, player_id: int, guild_id: int = 0) -> list[int]:
     """Return the open parties that someone is in, in one server or in all."""
     rows = await db.query(
@@ -201,7 +225,9 @@ def close_saves(party_id: int) -> Write:
 
 async def mark_damaged(tx: Connection, party_id: int) -> None:
     """End a party whose save cannot be read, and ask for no more work on it."""
-    await tx.query("UPDATE parties SET ended = 1, deadline = NULL, shown = revision WHERE id = ?", party_id)
+    await tx.query(
+        "UPDATE parties SET ended = 1, announced = 1, deadline = NULL, shown = revision WHERE id = ?", party_id
+    )
 
 
 async def prune(tx: Connection, ended_before: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from bot.storage.database import Connection, columns
+from bot.storage.database import Connection, Statement, Write, columns
 
 
 class CardMessage(Struct, frozen=True):
@@ -17,13 +17,24 @@ class CardMessage(Struct, frozen=True):
     revision: int
     deadline: int | None
     language: str
-    to_announce: bool  # a race has ended, and no message has said so yet
+    to_announce: bool  # the party has ended, and no message has said so yet
+    in_thread: bool  # so each turn is a message of its own
+    posted: int  # the last turn that has its message, or -1 if the card is due as a new message
+    turn: int
+
+    @property
+    def to_post(self) -> bool:
+        return self.posted < (self.turn if self.in_thread else 0)
 
 
-_TO_ANNOUNCE = "mode = 'race' AND ended = 1 AND announced = 0"
 _SELECT = (
     "SELECT id, guild_id, coalesce(card_channel_id, channel_id), message_id, editable, shown, revision, deadline,"
-    f" language, {_TO_ANNOUNCE} FROM parties"
+    " language, ended = 1 AND announced = 0, parent_id <> 0, posted,"
+    " (SELECT turn FROM saves WHERE saves.id = parties.id) FROM parties"
+)
+_POST_AGAIN, _REOPEN = (
+    Statement(f"UPDATE parties SET {change} WHERE id IN (SELECT id FROM batch)", columns(id=int))
+    for change in ("posted = -1", "announced = 0")
 )
 
 
@@ -53,6 +64,20 @@ async def move(tx: Connection, party_id: int, message_id: int) -> None:
         " WHERE id = ? AND coalesce(message_id, 0) < ?",
         message_id, party_id, message_id,
     )  # fmt: skip
+
+
+def post_again(party_id: int) -> Write:
+    """Return the write that makes a party's card due as a new message."""
+    return Write(_POST_AGAIN, (party_id,))
+
+
+def reopen(party_id: int) -> Write:
+    """Return the write that makes the announcement due again when a party next ends."""
+    return Write(_REOPEN, (party_id,))
+
+
+async def mark_posted(tx: Connection, party_id: int, turn: int) -> None:
+    await tx.query("UPDATE parties SET posted = ? WHERE id = ?", turn, party_id)
 
 
 async def mark_shown(tx: Connection, party_id: int, revision: int) -> None:

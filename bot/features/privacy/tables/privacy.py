@@ -6,6 +6,7 @@ from typing import Any
 from bot.features.daily.tables import daily_posts
 from bot.features.daily.tables.reminders import Reminder
 from bot.features.party.tables import parties
+from bot.features.party.tables.notes import Note
 from bot.features.privacy.tables import echoes
 from bot.features.profile.tables import badges
 from bot.features.report.tables import reports
@@ -28,6 +29,7 @@ _SIMPLE = {
     "reminders": ("player_id", Reminder.__struct_fields__),
     "reported_games": ("player_id", reports.ReportedGame.__struct_fields__),
     "reported_answers": ("player_id", reports.ReportedAnswer.__struct_fields__),
+    "party_notes": ("player_id", Note.__struct_fields__),
     "sanctions": ("player_id", sanctions.Sanction.__struct_fields__),
     "hunters": ("player_id", ("guild_id", "player_id", "name")),
     "results": ("player_id", Result.__struct_fields__),
