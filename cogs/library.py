@@ -9,7 +9,6 @@ from bot.discord_ui.choices import Choices, offer
 from bot.engine import Refused, _
 from bot.features.library import browse
 from bot.features.library.upload import Upload
-from bot.features.play import suggestions
 from bot.features.report import command
 
 
@@ -34,7 +33,7 @@ class LibraryCog(Cog):
         """Add a map, a quest or a story to this server. It takes Manage Server.
 
         Args:
-            file: A map, a quest, or a story in Z-code, Glulx or Ink. A quest or a story can be zipped.
+            file: A map, a quest, a sheet of questions, or a story in Z-code, Glulx or Ink. It can be zipped.
             name: A story's title or the file's name, unless you give another. A used name gets a new version.
             wrap: For a grid: walking off one edge leads to the other.
             width: For a grid that is not square.
@@ -79,16 +78,16 @@ class LibraryCog(Cog):
     @app_commands.allowed_installs(guilds=True, users=False)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     async def report(self, interaction: discord.Interaction, map_name: str) -> None:
-        """See how this server's members fared in a quest, with a spreadsheet. For map managers.
+        """See how this server's members fared in a quest or a story, with a spreadsheet. For map managers.
 
         Args:
-            map_name: Which quest.
+            map_name: Which quest or story.
         """
         await self.dispatcher.serve(interaction, lambda request: command.report(request, map_name))
 
     @report.autocomplete("map_name")
-    async def suggest_quest(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.dispatcher.suggest(interaction, lambda request: suggestions.maps(request, "quest", typed))
+    async def suggest_work(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.dispatcher.suggest(interaction, lambda request: command.suggest(request, typed))
 
 
 async def setup(bot: Bot) -> None:

@@ -1,4 +1,4 @@
-"""Defines `lamplighter solve` and `lamplighter new quest`."""
+"""Defines `lamplighter solve` and `lamplighter new`."""
 
 import sys
 from pathlib import Path
@@ -10,6 +10,7 @@ from bot.content.catalog import Catalog
 from bot.engine import ReadOptions, World, counted, printable
 from bot.games.quest.definition import QuestWorld
 from bot.games.quest.file.starter import starter
+from bot.games.quest.sheet.starter import as_csv, as_xlsx
 from bot.games.quest.solver.proof import Unsolved, walkthrough
 from bot.games.quest.solver.solve import has_dice, typed
 from bot.games.registry import installed_games
@@ -33,18 +34,23 @@ def solve(name: str) -> None:
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["quest"]))
+@click.argument("kind", type=click.Choice(["quest", "sheet"]))
 @click.argument("file", type=PATH, required=False)
-@click.option("--from", "source", metavar="MAP", help="Take the rooms from this map.")
+@click.option("--from", "source", metavar="MAP", help="Take the rooms from this map, or turn this sheet into TOML.")
 def new(kind: str, file: Path | None, source: str | None) -> None:
-    """Write a quest to start from, to FILE or to standard output."""
-    text = starter(_find_world(source) if source else None)
+    """Write a quest or a sheet of questions to start from, to FILE or to standard output."""
+    if kind == "quest":
+        data = starter(_find_world(source) if source else None).encode()
+    elif source or (file and file.suffix.casefold() not in (".xlsx", ".csv")):
+        raise Failure("Give a new sheet only a name that ends in .xlsx or .csv, as in: lamplighter new sheet quiz.xlsx")
+    else:
+        data = as_xlsx() if file and file.suffix.casefold() == ".xlsx" else as_csv()
     if file is None:
-        _write(text)
+        _write(data.decode())
         return
     try:
-        with file.open("x", encoding="utf-8") as opened:
-            opened.write(text)
+        with file.open("xb") as opened:
+            opened.write(data)
     except FileExistsError:
         raise Failure(f"{file} already exists, and was left as it is. Choose another name.") from None
     except OSError as error:

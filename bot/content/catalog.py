@@ -69,8 +69,9 @@ class Catalog:
 
     def read(self, data: bytes, filename: str, options: ReadOptions) -> Reading:
         """Read a file in whichever format recognises it. What is wrong with it is in the result."""
+        is_map = options.format in MAP_FORMATS and b"\0" not in data  # a grid can look like flash cards
         for each in self._binary_formats:
-            if each.recognises(data, filename):
+            if not is_map and each.recognises(data, filename):
                 if len(data) <= each.max_bytes:
                     return each.read(data, options.inside or filename)
                 large = Problem(0, f"The file is larger than the limit of {each.max_bytes >> 20} MiB.", _SMALLER)
@@ -126,7 +127,11 @@ def why_unsuited(game: AnyGame, content: Content | None) -> str | None:
     """Return why a game cannot be played on this content, or None if it can."""
     if not game.about.default_map:
         return None if content is None else _("It is not played on a map.")
-    return game.unsuited(content) if isinstance(content, game.content_type) else _(game.wrong_content)
+    if not isinstance(content, game.content_type) or (
+        content.is_for_one_game and type(content) is not game.content_type
+    ):
+        return _(game.wrong_content)
+    return game.unsuited(content)
 
 
 def find_role(game: AnyGame, words: str | None) -> str:

@@ -24,6 +24,11 @@ class Content(Struct, frozen=True, dict=True, omit_defaults=True):
 
     format: str
 
+    @property
+    def is_for_one_game(self) -> bool:
+        """Return whether only the game that read this can play it, even if it is also a `World`."""
+        return False
+
     def summary(self) -> list[str]:
         """Return the lines that describe this content in the report on an uploaded file."""
         return [f"Read as the {self.format} format."]

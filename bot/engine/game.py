@@ -131,12 +131,22 @@ class Ending(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
-    """Records the answer that a player gave to a question, for a report."""
+    """Records the answer that a player gave to a question, for a report.
+
+    In a `literal` game, one with no question and nothing given says that the typed line was not understood.
+    """
 
     question: str
     given: str
     correct: bool
     question_id: str = ""  # it stays the same when the question is reworded
+
+
+class Progress(Struct, frozen=True):
+    """Says how far a game has come, for a report."""
+
+    place: str
+    ending: str = ""  # the name of the one that was reached
 
 
 class Hint(Struct, frozen=True):
@@ -278,12 +288,26 @@ class Game(ABC, Generic[S, E]):
         """Return the answers that were given in one turn's events. A game that overrides this has a `/report`."""
         return ()
 
-    def setup_of(self, state: S) -> Setup:
-        """Return the setup that a game began with.
+    def marked_anew(self, old: Any, new: Any, answers: Sequence[Answer]) -> tuple[Sequence[Answer], int]:
+        """Return one game's answers as a later version of its content marks them, and what that adds to its score."""
+        return answers, 0
 
-        A game that overrides this can move to a later version of its map.
-        """
-        raise NotImplementedError
+    def has_one_attempt(self, content: Any) -> bool:
+        """Return whether each member of a server may begin a game on this content only once."""
+        return False
+
+    def progress(self, content: Any, state: S) -> Progress:
+        """Return how far a game has come, for a report."""
+        ending = self.ending(content, state)
+        return Progress(self.scene(content, state, "").title, ending.cause if ending and not ending.quit else "")
+
+    def setup_of(self, state: S) -> Setup | None:
+        """Return the setup that a game began with, if it can move to a later version of its map by being replayed."""
+        return None
+
+    def repeated(self, content: Any, state: S, action: Action, events: Sequence[E]) -> Action:
+        """Return the action that repeats a turn on a later version of its map, given the events that it had before."""
+        return action
 
     def races_by_score(self, content: Any) -> bool:
         """Return whether a race goes to the highest score, and not to the win in the fewest turns."""

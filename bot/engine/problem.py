@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from bot.engine.i18n import _, labelled
+
 
 class Problem(Struct, frozen=True):
     """Describes one fault in a file.
@@ -12,13 +14,15 @@ class Problem(Struct, frozen=True):
     line: int
     cause: str
     fix: str = ""
+    is_row: bool = False  # `line` is a row of a spreadsheet
 
     @property
     def advice(self) -> str:
         return f"{self.cause} {self.fix}".strip()
 
     def __str__(self) -> str:
-        return f"Line {self.line}: {self.advice}" if self.line else self.advice
+        where = _("Row {row}", row=self.line) if self.is_row else _("Line {line}", line=self.line)
+        return labelled(where, self.advice) if self.line else self.advice
 
 
 class Findings(Struct, frozen=True):

@@ -120,6 +120,7 @@ class PendingTurn(Struct, frozen=True, kw_only=True):
     player_ids: Sequence[int]  # who earns what the turn earns
     scene: Scene | None = None  # if it has been made already
     happened: Sequence[str] = ()
+    action: Action | None = None  # None for an opening, or for quitting
     events: Sequence[Any] = ()
     badges: tuple[Badge, ...] = ()  # newly earned
 

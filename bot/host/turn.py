@@ -76,6 +76,7 @@ async def play_turn(
         writes=writes,
         player_ids=player_ids or [caller.id],
         happened=happened,
+        action=action,
         events=step.events,
     )
     return await _run_hooks(request, turn)

@@ -35,6 +35,7 @@ MAX_GROWTH = 128 << 20  # bytes in a turn. `lamplighter check` has no worker to 
 _STEP_MILLISECONDS = 5  # between two checks of those limits
 _SEEDS = 2**30  # Ink adds to its seed in 32 signed bits, so the seed is kept well below that
 _EXTERNAL_CALL = re.compile(r'\{"x\(\)":"([^"]*)"')
+_OUTCOME_TAGS = {"WIN": "won", "WON": "won", "LOSE": "lost", "LOSS": "lost", "LOST": "lost", "ENDING": "ended"}
 _RAN_OUT = re.compile("ran out of content|reached end of content")  # bink gives its errors only as text
 
 
@@ -109,6 +110,8 @@ class InkMachine:
         for name, _colon, value in (tag.partition(":") for _line, tags in lines for tag in tags):
             if name.strip() == "IMAGE" and image_key(value) in self._image_numbers:
                 output.pictures.append(self._image_numbers[image_key(value)])
+            if (kind := _OUTCOME_TAGS.get(name.strip().upper())) is not None:
+                output.outcome = kind, one_line(value, 100)
         for error in self._errors:
             if not _RAN_OUT.search(error):
                 raise _fault(error)

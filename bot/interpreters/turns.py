@@ -98,6 +98,7 @@ class Output(Struct, kw_only=True):
     links: dict[int, str] = {}
     has_timer: bool = False
     ran_out: bool = False  # an Ink story stopped where its author wrote no end
+    outcome: tuple[str, str] | None = None  # an Ink tag such as `WIN: Free at last`, as its two parts
     pictures: list[int] = []
     snapshot: bytes = b""
     length: int = 0

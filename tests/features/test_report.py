@@ -40,12 +40,14 @@ async def test_a_report_says_how_the_class_fared(harness, teacher):
     await harness.restart()
     screen = await ask(teacher)
     assert fields(screen) == {
+        "Endings": "Capitals: 1 game",
+        "First games": "0 to 10, median 0",
         "Started": "3",
         "Finished": "1, of whom 1 won",
         "Scores": "0 to 10, median 0",
         "Players": "Zoë: won, score 10\nbob: under way, score 0\ncy: under way, score 0",
         "Unfinished games": "Hall: 1 player\nClassroom: 1 player",
-        "Capital of France?": "Answered rightly by 1 of 2.\n“lyon”: 2 players\n“nice”: 1 player",
+        "Capital of France?": "Answered rightly by 1 of 2.\nAt the first try: 0.\n“lyon”: 2 players\n“nice”: 1 player",
     }
     assert screen.download.content.startswith(b"\xef\xbb\xbf")
     header, *rows = table(screen)
@@ -110,7 +112,7 @@ async def test_a_corrected_and_reworded_question_is_one_question_and_agrees_with
     await ada.press(await ada.type("look"), "Move to the new version")
     screen = await ask(teacher)
     assert "ada: under way, score 10" in fields(screen)["Players"]
-    assert fields(screen)["Capital of France?"] == "Answered rightly by 1 of 2.\n“lyon”: 1 player"
+    assert fields(screen)["Capital of France?"] == "Answered rightly by 1 of 2.\nAt the first try: 1.\n“lyon”: 1 player"
     assert "Capitol of France?" not in [*fields(screen), *table(screen)[0]]
 
 

@@ -94,7 +94,7 @@ def test_all_errors_come_at_once_with_their_lines_and_near_misses():
 
 def test_several_slips_of_syntax_are_reported_together():
     first, second = errors(CLEAN.replace('"Porch"', "Porch").replace('in = "porch"', 'in = "porch'))
-    assert first.startswith("Line 5: This is not valid TOML: invalid value. Put text in straight double quotes")
+    assert first.startswith('Line 5: This is not valid TOML: invalid value. Write it like this: name = "Porch"')
     assert second.startswith("Line 16:")
 
 
@@ -227,6 +227,8 @@ def test_a_value_that_only_starts_as_a_number_is_to_be_put_in_quotes(value):
     assert (error.line, error.fix) == (5, f'Put it in quotes: "{value}".')
 
 
-@pytest.mark.parametrize(("value", "fix"), [("[3/8, 1]", "Put text in quotes"), ("3 dark = true", "one key to a line")])
+@pytest.mark.parametrize(
+    ("value", "fix"), [("[3/8, 1]", "must be text in quotes"), ("3 dark = true", "one key to a line")]
+)
 def test_a_list_or_a_second_key_is_not_to_be_quoted_whole(value, fix):
     assert fix in errors(CLEAN.replace('"Porch"', value))[0]

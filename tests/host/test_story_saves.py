@@ -5,7 +5,7 @@ import pytest
 from bot.engine import MAX_OPTIONS, Menu
 from bot.interpreters import storage
 from tests.party import helpers as party
-from tests.support.harness import controls, fields, upload, words
+from tests.support.harness import controls, upload, words
 from tests.support.stories import COTTAGE, COTTAGE_FILE
 
 NO_ROOM = "Not saved: there is no room"
@@ -112,10 +112,8 @@ async def test_a_party_is_told_of_the_limit_and_only_a_confirmed_deletion_is_a_t
     assert NO_ROOM in words(full)
     questions = {member: await member.press(full, "Save 1,") for member in (bob, ada)}
     assert await party.latest(ada, card) == full
-    answer = await bob.press(questions[bob], "Confirm")
-    if mode == "vote":
-        assert "1 vote" in fields(answer)["Votes"]
-        assert await kept(harness) == [1, 2]
-        await ada.press(questions[ada], "Confirm")
+    await bob.press(questions[bob], "Confirm")
+    assert await kept(harness) == [1, 2]  # it takes the starter or a majority
+    await ada.press(questions[ada], "Confirm")
     assert (await party.latest(ada, card)).happened == ("Save 1 is deleted.",)
     assert await kept(harness) == [2]

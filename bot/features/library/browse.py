@@ -10,6 +10,7 @@ from bot.engine.i18n import labelled
 from bot.engine.screen import MAX_BUTTONS, MAX_OPTIONS, Button, Field, Menu, Row, Tone, button_rows
 from bot.features.library.check import room_count
 from bot.features.spoilers.checks import keeps_secrets
+from bot.games.quest.definition import QuestWorld
 from bot.host.card import start_action
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
@@ -28,12 +29,12 @@ async def list_maps(request: Request, words: str = "") -> Screen:
     page = Page.of(len(found), MAPS_PER_PAGE, number_in(words, 1))
     shown = {name: found[name] for name in page.cut([*found])}
     options = tuple(Button(name, Action("maps.show", name), detail=facts) for name, facts in shown.items())
-    starter = Button(_("Quest starter"), Action("maps.starter"))
+    starters = Button(_("Quiz starter"), Action("maps.sheet")), Button(_("Quest starter"), Action("maps.starter"))
     return Screen(
         title=_("Maps, quests and stories"),
         text="\n".join(labelled(isolated(name), facts) for name, facts in shown.items()),
         footer=f"{page} · " + _("admins add more with /loadmap and /stories"),
-        rows=(Menu(_("Open one"), options), *page.rows("maps.page"), (starter,)),
+        rows=(Menu(_("Open one"), options), *page.rows("maps.page"), starters),
     )
 
 
@@ -53,6 +54,8 @@ async def show_map(request: Request, name: str) -> Screen:
         tools.append(Button(_("Original file"), Action("maps.file", name)))
         if type(content) is World:
             tools.append(Button(_("Make it a quest"), Action("maps.starter", name)))
+        if isinstance(content, QuestWorld) and content.toml:
+            tools.append(Button(_("As TOML"), Action("maps.starter", name)))
         if version and version.guild_id != maps.LIBRARY:
             tools.append(Button(_("Remove"), Action("maps.ask", name), tone=Tone.BAD))
             rows.append(await _other_versions(request, version))
@@ -93,7 +96,11 @@ def story_buttons(request: Request, story: Version) -> tuple[Button, ...]:
 
 
 def whole_chart(content: Content | None) -> Chart | None:
-    return Chart(world=content, here=content.start, whole=True) if isinstance(content, World) else None
+    return (
+        Chart(world=content, here=content.start, whole=True)
+        if isinstance(content, World) and content.directions
+        else None
+    )
 
 
 def cover_of(content: Content | None) -> tuple[Picture, ...]:

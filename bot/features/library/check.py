@@ -89,6 +89,8 @@ def _font_warnings(content: Content) -> list[Problem]:
 
 def _is_related(game: AnyGame, content: Content) -> bool:
     """Return whether anyone might expect the game to play this kind of content."""
+    if content.is_for_one_game:
+        return type(content) is game.content_type
     related = isinstance(content, game.content_type) or issubclass(game.content_type, type(content))
     return related and bool(game.about.default_map)
 

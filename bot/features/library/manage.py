@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.engine import Action, Refused, World, _
 from bot.features.library.browse import list_maps, show_map
 from bot.games.quest.file.starter import starter
+from bot.games.quest.sheet.starter import as_xlsx
 from bot.host.request import Request, Services
 from bot.host.screen import Delivery, Download, Screen, question
 from bot.storage.tables import installation, maps, worlds
@@ -45,6 +46,11 @@ async def quest_starter(request: Request, name: str) -> Screen:
     quest = await request.run(starter, content if isinstance(content, World) else None)
     text = _("Edit this in any text editor, and try it with /loadmap draft:True. Its comments explain it.")
     return _file(_("A quest to start from"), text, "my-quest.toml", quest.encode())
+
+
+async def sheet_starter(request: Request, words: str) -> Screen:
+    text = _("Write a question in each row, and load the sheet with /loadmap. Leave Wrong empty for a typed answer.")
+    return _file(_("A quiz to start from"), text, "my-quiz.xlsx", await request.run(as_xlsx))
 
 
 async def go_back(request: Request, words: str) -> Screen:
@@ -102,6 +108,7 @@ ROUTES = {
     "maps.show": show_map,
     "maps.file": download,
     "maps.starter": quest_starter,
+    "maps.sheet": sheet_starter,
     "maps.use": go_back,
     "maps.ask": ask_to_remove,
     "maps.remove": remove,

@@ -3,6 +3,7 @@
 from bot.engine import N_, Action, Button, Menu, Refused, World, _, sentences, shortened
 from bot.engine.i18n import labelled
 from bot.features.daily.variant import variant_of
+from bot.features.report.recording import require_deletable
 from bot.features.solo.commands import resume_game
 from bot.host.paging import Page, number_in
 from bot.host.request import Request
@@ -61,6 +62,7 @@ async def ask_to_delete(request: Request, words: str) -> Screen:
     found = await saves.listing(request.db, request.caller.id, int(words))
     if found is None:
         return await list_saves(request, notice=_("That game was already deleted."))
+    await require_deletable(request, found.id)
     text = sentences(
         _("{game}: {details}. This cannot be undone.", game=_title(request, found), details=_detail(found)),
         _("It does not give you a second attempt at that daily hunt.") if found.daily else "",
@@ -69,6 +71,7 @@ async def ask_to_delete(request: Request, words: str) -> Screen:
 
 
 async def delete(request: Request, words: str) -> Screen:
+    await require_deletable(request, int(words))
     async with request.db.transaction() as tx:
         deleted = await saves.delete(tx, int(words), request.caller.id)
         if deleted:

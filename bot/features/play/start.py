@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from bot.content.catalog import find_role, why_unsuited
 from bot.content.maps import MapChoice
-from bot.engine import MAX_ROWS, Action, AnyGame, Button, Dice, Refused, Setup, World, _, button_rows, listed
+from bot.engine import MAX_ROWS, Action, AnyGame, Button, Dice, Refused, Setup, World, _, button_rows, listed, sentences
 from bot.features.daily.variant import variant_of
 from bot.features.play import menus
+from bot.features.report.recording import require_attempt_left
 from bot.features.solo import commands
 from bot.features.solo.card import solo_card
 from bot.features.solo.tools import checked_name
@@ -122,11 +123,13 @@ async def _start(request: Request, game: AnyGame, options: PlayOptions) -> Scree
         )
         raise Refused(full)
     await require_fair_play(request, game, where)
+    notice = await require_attempt_left(request, game, where)
     public_in = _public_in(request, options)
     columns = {"name": name, "seeded": int(options.seed is not None), "public_in": public_in}
     turn = await start_game(request, game, where, setup, alias_for(request, public_in), **columns)
     await request.services.commit(*turn.writes, players.make_current(request.caller.id, turn.session.save.id))
-    return await solo_card(request, Outcome.of(turn, _why_not_public(request) if options.public else ""), ORDINARY)
+    notice = sentences(notice, _why_not_public(request) if options.public else "")
+    return await solo_card(request, Outcome.of(turn, notice), ORDINARY)
 
 
 async def _show(request: Request, save: Save) -> Screen:

@@ -42,7 +42,10 @@ async def delete(parties: Parties, request: Request, words: str) -> Screen:
         with suppress(Refused, DamagedSave):  # a party that cannot go on must not keep anyone's data
             await parties.apply_if_open(party_id, partial(membership.leave, request))
     replayed_games = sorted({game.about.name for game in request.catalog.games if game.needs_history})
-    quoting_games = sorted({game.about.name for game in request.catalog.games if game.implements("answers")})
+    # A literal game's events never hold what was typed.
+    quoting_games = sorted(
+        {it.about.name for it in request.catalog.games if it.implements("answers") and not it.about.literal}
+    )
     async with request.db.transaction() as tx:
         await privacy.forget(tx, request.caller.id, replayed_games, quoting_games)
         await deletions.record_player(tx, request.caller.id, replayed_games, quoting_games, request.services.clock())

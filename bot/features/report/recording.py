@@ -1,14 +1,18 @@
-"""Records what a report will need, in each turn's own commit."""
+"""Records what a report will need, in each turn's own commit. The same rows say who has had their one attempt."""
+
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.content.maps import STORY
-from bot.engine import N_, AnyGame, _
+from bot.content.maps import STORY, MapChoice
+from bot.engine import N_, AnyGame, Refused, _, shortened
+from bot.features.library.manage import may_manage
 from bot.features.report.tables import reports
 from bot.host.request import Caller, Request
-from bot.host.session import PendingTurn
+from bot.host.session import GameUnavailable, PendingTurn, load_session
 from bot.storage.database import Write
-from bot.storage.tables.saves import Save
+from bot.storage.tables import saves
+from bot.storage.tables.saves import DamagedSave, Save
 
 _NOTICE = N_("This server’s managers can see your name, score, progress and answers in this game.")
 _STORY_NOTICE = N_(
@@ -18,7 +22,7 @@ _STORY_NOTICE = N_(
 
 
 def is_reported(game: AnyGame) -> bool:
-    return game.implements("answers") or game.about.name == STORY
+    return game.implements("answers")
 
 
 def notice_for(game: AnyGame, save: Save) -> str:
@@ -26,6 +30,31 @@ def notice_for(game: AnyGame, save: Save) -> str:
     if game.about.name == STORY:
         return "" if save.map_guild_id is None else _(_STORY_NOTICE)  # our own tale has no author here to report to
     return _(_NOTICE) if is_reported(game) else ""
+
+
+async def require_attempt_left(request: Request, game: AnyGame, where: MapChoice) -> str:
+    """Raise `Refused` if the caller has had their one attempt. Return what to tell them if they begin it now, or ""."""
+    guild, content = request.caller.guild, await request.services.contents.get(where.world_hash)
+    if (
+        guild is None
+        or may_manage(request)
+        or not isinstance(content, game.content_type)
+        or not game.has_one_attempt(content)
+    ):
+        return ""
+    if await reports.has_played(request.db, guild, where.name, request.caller.id):
+        raise Refused(_("{map} allows one attempt, and you have had yours. /saves has your games.", map=where.name))
+    return _("You have one attempt at this. You can stop, and go on with it later.")
+
+
+async def require_deletable(request: Request, save_id: int) -> None:
+    """Raise `Refused` for a game that is somebody's one attempt, since deleting it would give them another."""
+    with suppress(DamagedSave, GameUnavailable):
+        save = await saves.find(request.db, save_id)
+        if save and save.player_id == request.caller.id and await reports.is_reported(request.db, save_id):
+            session = await load_session(request.services.contents, save)
+            if session.game.has_one_attempt(session.content):
+                raise Refused(_("That game is your one attempt, so it stays. /privacy delete removes all your data."))
 
 
 def enrolment(caller: Caller, game: AnyGame, save: Save) -> tuple[Write, ...]:
@@ -42,5 +71,7 @@ async def record_turn(request: Request, turn: PendingTurn) -> PendingTurn:
     if save.revision == 0 and save.player_id and (writes := enrolment(request.caller, game, save)):
         return replace(turn.with_writes(*writes), happened=(*turn.happened, notice_for(game, save)))
     for answer in game.answers(turn.session.content, turn.events):
+        if not answer.question and turn.action:
+            answer = replace(answer, given=shortened(turn.action.words, 100))
         turn = turn.with_writes(reports.put_answer(save.id, save.turn, request.caller.id, answer))
     return turn

@@ -53,7 +53,7 @@ async def solo_card(request: Request, outcome: Outcome, variant: SoloVariant) ->
 
 async def rules_for_newcomer(request: Request, session: GameSession) -> list[Field]:
     """Return the rules as a field, on the first card of a game that the player has never finished before."""
-    if session.save.turn:
+    if session.save.turn or (session.content and session.content.is_for_one_game):  # a quiz explains itself
         return []
     about, can_end = session.game.about, session.game.implements("ending")
     has_played = await results.has_any(request.db, request.caller.id, about.name, about.mode, finished=can_end)

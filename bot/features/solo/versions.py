@@ -1,11 +1,27 @@
 """Moves a game under way to a later version of its map, by playing its actions again there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import Action, AnyGame, Button, Field, Refused, Setup, Step, Tone, _, sentences, shortened
+from bot.engine import (
+    N_,
+    Action,
+    AnyGame,
+    Button,
+    Field,
+    NeedsFiles,
+    Refused,
+    Step,
+    StoredFiles,
+    Tone,
+    _,
+    sentences,
+    shortened,
+)
 from bot.features.report.tables import reports
 from bot.features.tools.call import ToolCall
 from bot.host import undo
@@ -14,10 +30,12 @@ from bot.host.request import Request
 from bot.host.session import UNDO, GameSession, encode, events_of
 from bot.storage.database import Write
 from bot.storage.tables import maps, saves, turns
+from bot.storage.tables.files import Folder
 from bot.storage.tables.turns import TurnRow
 
 MOVE = Action("new-version")
 MAX_TURNS = 10_000
+_STAY = N_("Play on here, or start again with /play.")
 
 
 async def should_offer(request: Request, session: GameSession) -> bool:
@@ -51,8 +69,11 @@ async def move(call: ToolCall) -> Outcome:
     if save.turn > MAX_TURNS:
         raise Refused(_("This game is too long to move. Play on here, or start again with /play."))
     rows = await turns.between(request.db.long_reads, save.id, 0, save.turn)
-    content, setup = await request.services.contents.get(version.world_hash), game.setup_of(session.state)
-    state, replayed = await request.run(_replay, game, session.content, content, setup, rows)
+    content = await request.services.contents.get(version.world_hash)
+    state, replayed, files = await request.run(_replay, game, session.content, content, session.state, rows)
+    folder = Folder(save.player_id, save.id, version.world_hash)
+    if files and await folder.read(request.db):
+        raise Refused(sentences(_("This game’s saves would replace those that you have there."), _(_STAY)))
     after = replace(session, content=content, state=state).revised(
         state=encode(state), state_format=game.state_version, world_hash=version.world_hash
     )
@@ -60,6 +81,7 @@ async def move(call: ToolCall) -> Outcome:
         saves.put(after.save),
         saves.set_world(save.id, version.world_hash),
         *map(turns.rewrite, replayed),
+        *folder.writes(files),
         *_answers_marked_anew(after, rows, replayed),
     )
     return Outcome(session=after, notice=_("You are on the new version, with all your turns."))
@@ -79,7 +101,7 @@ def _answers_marked_anew(after: GameSession, rows: Sequence[TurnRow], replayed: 
 async def _later_version(request: Request, session: GameSession) -> maps.Version | None:
     """Return the version of its map that a game under way could move to, if there is one."""
     save, guild = session.save, session.save.map_guild_id
-    if guild is None or not session.playing or not session.game.implements("setup_of"):
+    if guild is None or not session.playing or session.game.setup_of(session.state) is None:
         return None
     drafts = request.manages_maps and request.caller.guild == guild
     version = await maps.successor(request.db, guild, save.map_name, save.world_hash, drafts=drafts)
@@ -98,33 +120,43 @@ def _standing(rows: Sequence[TurnRow]) -> list[TurnRow]:
     return standing
 
 
-def _replay(game: AnyGame, old: Any, new: Any, setup: Setup, rows: Sequence[TurnRow]) -> tuple[Any, list[TurnRow]]:
-    """Return the state and the history that the turns give on the new content. Turns taken back are left empty."""
+def _replay(
+    game: AnyGame, old: Any, new: Any, state: Any, rows: Sequence[TurnRow]
+) -> tuple[Any, list[TurnRow], dict[str, bytes]]:
+    """Return the state, history and files that the turns give on the new content. Turns taken back are left empty."""
+    setup, files, answered = game.setup_of(state), dict[str, bytes](), set[str]()
+    assert setup
     step = game.start(new, setup)
     replayed = {row.number: replace(row, events="[]", state_before=None) for row in rows}
     replayed[0] = replace(rows[0], events=encode(step.events))
+    first_undoable = rows[-1].number - (game.undo_depth or len(rows))
     for row in _standing(rows):
-        after = _played(game, new, step.state, Action.parse(row.action))
-        if after is None and game.answers(old, events_of(game, row)):
+        events = events_of(game, row)
+        action = game.repeated(new, step.state, Action.parse(row.action), events)
+        after = _played(game, new, step.state, action, StoredFiles(files, row.number))
+        meant = {it.question_id for it in game.marked_anew(old, new, game.answers(old, events))[0]} - {""}
+        asked = {it.question_id for it in game.answers(new, after.events)} - {""} if after else set()
+        if meant and meant != asked and meant <= answered:
             continue  # the corrected question took an earlier answer
-        if after is None or game.ending(new, after.state):
-            problem = _(
-                "Your turn {turn}, “{action}”, does not play the same there.",
-                turn=row.number,
-                action=shortened(row.action),
-            )
-            raise Refused(sentences(problem, _("Play on here, or start again with /play.")))
-        before = encode(step.state) if game.allows_undo(new) else None
+        if after is None or (meant and meant != asked) or game.ending(new, after.state):
+            problem = N_("Your turn {turn}, “{action}”, does not play the same there.")
+            raise Refused(sentences(_(problem, turn=row.number, action=shortened(row.action)), _(_STAY)))
+        before = encode(step.state) if game.allows_undo(new) and row.number > first_undoable else None
         replayed[row.number] = replace(
             row, events=encode(after.events), state_before=before, state_format=game.state_version
         )
-        step = after
-    return step.state, list(replayed.values())
+        files = {name: data for name, data in {**files, **after.files}.items() if data is not None}
+        step, answered = after, answered | asked
+    return step.state, list(replayed.values()), files
 
 
-def _played(game: AnyGame, content: Any, state: Any, action: Action) -> Step[Any, Any] | None:
-    try:
-        step = game.play(content, state, action)
-    except Refused:
-        return None
-    return step if isinstance(step, Step) else None
+def _played(game: AnyGame, content: Any, state: Any, action: Action, files: StoredFiles) -> Step[Any, Any] | None:
+    """Return the turn that an action gives, or None if it is refused or takes no turn."""
+    play: Callable[..., object] = partial(game.play, content, state, action)
+    with suppress(Refused):
+        try:
+            step = play()
+        except NeedsFiles:
+            step = play(files=files)
+        return step if isinstance(step, Step) else None
+    return None

@@ -90,6 +90,8 @@ class Counter(Struct, frozen=True, kw_only=True, omit_defaults=True):
     most: int
     bounds: tuple[int, ...] = ()  # in rising order
     quoted: bool = False  # whether some text has its value
+    clock: str = ""  # for a clock: `minutes`, `hours`, `days`, or `units` if it names none
+    per_turn: int = 0
     line: int = 0
 
     def value(self, facts: Facts) -> int:
@@ -107,4 +109,4 @@ class Counter(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def changed(self, facts: Facts, amount: int) -> Facts:
         value = self.value(facts)
-        return facts.difference(self.facts(value)).union(self.facts(min(self.most, value + amount)))
+        return facts.difference(self.facts(value)).union(self.facts(max(0, min(self.most, value + amount))))

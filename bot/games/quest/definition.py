@@ -13,14 +13,17 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from bot.engine import Direction, World, _
+from bot.engine import Direction, World, _, ngettext
+from bot.engine.i18n import labelled
 from bot.engine.languages import ENGLISH, current_language, find_language, using
 from bot.games.quest.conditions import ALWAYS, Condition, Counter, Facts
 
 Damage = tuple[int, int]  # least and most
+Amounts = tuple[tuple[str, int], ...]  # each a counter's id, and what is added to it
 Race = Literal["first", "score"]  # what ranks the winners of a race
 Language = Literal["en", "es", "pt-BR", "de", "fr", "ru", "ja"]
 
+SHEET = "sheet"  # the format of a quest that was made from a sheet of questions
 FUELLED = "#oil"  # true while there is oil in the lamp
 
 
@@ -34,6 +37,8 @@ class Verb(StrEnum):
     FAIL = "fail"  # to use up the last try at a riddle
     FIGHT = "fight"
     SHOOT = "shoot"
+    WAIT = "wait"
+    RUN_OUT = "run out"  # which a clock does, and not the player
 
 
 class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -51,7 +56,8 @@ class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     mark: str = ""
     adds: tuple[str, ...] = ()
     removes: tuple[str, ...] = ()
-    amounts: tuple[tuple[str, int], ...] = ()  # added to counters
+    amounts: Amounts = ()  # added to counters
+    time: Amounts = ()  # added to clocks, which never keep anything from being done
     text: str = ""
     otherwise: str = ""  # told when it is tried too soon
     nudge: str = ""
@@ -152,6 +158,7 @@ class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
     details: tuple[Detail, ...] = ()
     locks: dict[Direction, tuple[Lock, ...]] = {}
     passages: dict[Direction, str] = {}  # told on the way through
+    times: dict[Direction, Amounts] = {}  # what each exit adds to clocks
     scenery: tuple[Thing, ...] = ()
     picture: Illustration | None = None
     line: int = 0
@@ -209,6 +216,9 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
     title: str
     intro: str = ""
     hints: bool = True
+    only_nudges: bool = False  # a hint never tells the answer
+    one_attempt: bool = False
+    quotes_score: bool = False  # some text has {score} in it
     undo: bool = True
     race: Race = "first"
     styles: bool = False
@@ -237,9 +247,20 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
         return using(find_language(self.language)) if self.language else nullcontext()
 
     def after(self, effect: Effect, facts: Facts) -> Facts:
-        for counter, amount in effect.amounts:
+        return effect.applied(self.with_amounts(facts, effect.amounts + effect.time))
+
+    def with_amounts(self, facts: Facts, amounts: Amounts) -> Facts:
+        for counter, amount in amounts:
             facts = self.counters[counter].changed(facts, amount)
-        return effect.applied(facts)
+        return facts
+
+    @cached_property
+    def clocks(self) -> list[Counter]:
+        return [counter for counter in self.counters.values() if counter.clock]
+
+    @cached_property
+    def has_defeats(self) -> bool:
+        return any(not outcome.won for outcome in self.outcomes)
 
     @cached_property
     def first_facts(self) -> Facts:
@@ -265,7 +286,7 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
 
     @cached_property
     def effects_at(self) -> dict[int | str, list[int]]:
-        """Return the indices of the effects by their room or, if they have none, by the item that they use."""
+        """Return the indices of the effects by their room or, if they have none, by their subject."""
         found = defaultdict(list)
         for index, effect in enumerate(self.effects):
             found[effect.subject if effect.room is None else effect.room].append(index)
@@ -289,3 +310,21 @@ class Quest(Struct, frozen=True, kw_only=True, dict=True, omit_defaults=True):
 
 class QuestWorld(World, frozen=True, kw_only=True):
     quest: Quest
+    toml: str = ""  # if it was made from a sheet: the quest that the sheet became
+    understood: tuple[str, ...] = ()  # and how each row was read
+
+    @property
+    def is_for_one_game(self) -> bool:
+        return bool(self.toml)
+
+    def summary(self) -> list[str]:
+        if not self.toml:
+            return super().summary()
+        questions = ngettext("{count} question", "{count} questions", len(self.quest.riddles))
+        rooms = ngettext("{count} room", "{count} rooms", len(self.rooms))
+        return [
+            _("Read as a sheet: {questions} in {rooms}.", questions=questions, rooms=rooms),
+            labelled(_("Title"), self.title),
+            *([_("Each member has one attempt.")] if self.quest.one_attempt else []),
+            *self.understood,
+        ]

@@ -25,10 +25,11 @@ from bot.engine import (
 )
 from bot.engine.game import About, Answer, Aside, Ending, Game, Hint, Scene, Setup, Step, Turn
 from bot.games.mechanics.walking import discovered_field
+from bot.games.quest.archive import ZIP_FORMAT, is_quest_zip, read_quest_zip
 from bot.games.quest.badges import BADGES
-from bot.games.quest.definition import QuestWorld
-from bot.games.quest.file.archive import ZIP_FORMAT, is_quest_zip, read_quest_zip
+from bot.games.quest.definition import SHEET, QuestWorld
 from bot.games.quest.file.reader import read_quest
+from bot.games.quest.marking import marked_anew
 from bot.games.quest.play import commands, foreign
 from bot.games.quest.play.controls import ANSWER, everything
 from bot.games.quest.play.narration import cause, narrate
@@ -36,6 +37,7 @@ from bot.games.quest.play.rules import begin
 from bot.games.quest.play.scene import figures, scene
 from bot.games.quest.play.state import Adventure, Answered, AnsweredWrongly, QuestEvent
 from bot.games.quest.play.view import View, is_hidden
+from bot.games.quest.sheet.reader import is_sheet, read_sheet
 from bot.games.quest.solver.hints import hint
 from bot.games.quest.solver.proof import prove
 from bot.games.quest.translation import translated_quest
@@ -85,6 +87,7 @@ class QuestGame(Game[Adventure, QuestEvent]):
             read=read_quest_zip,
             max_bytes=MAX_ZIP,
         ),
+        BinaryFormat(names=(SHEET,), content_type=QuestWorld, recognises=is_sheet, read=read_sheet, max_bytes=MAX_ZIP),
     )
     bundled_maps = (
         BundledMap(
@@ -153,6 +156,9 @@ class QuestGame(Game[Adventure, QuestEvent]):
         with world.quest.in_its_language():
             return Ending(state.ending.won, cause(world.quest, state.ending)) if state.ending else None
 
+    def has_map(self, world: QuestWorld) -> bool:
+        return not world.toml  # a sheet's rooms have no exits
+
     def chart(self, world: QuestWorld, state: Adventure, history: Sequence[Turn[QuestEvent]], sight: Sight) -> Chart:
         quest, whole = world.quest, sight is Sight.REVEALED
         hidden = frozenset(
@@ -182,6 +188,12 @@ class QuestGame(Game[Adventure, QuestEvent]):
             for event in events
             if isinstance(event, Answered | AnsweredWrongly) and event.given
         ]
+
+    def marked_anew(self, old: QuestWorld, new: QuestWorld, answers: Sequence[Answer]) -> tuple[Sequence[Answer], int]:
+        return marked_anew(old, new, answers)
+
+    def has_one_attempt(self, world: QuestWorld) -> bool:
+        return world.quest.one_attempt
 
     def setup_of(self, state: Adventure) -> Setup:
         return Setup(Dice(state.dice.seed))

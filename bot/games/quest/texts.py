@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from bot.engine import Style, styled, unstyled
+from bot.engine import Style, ngettext, number, styled, unstyled
 from bot.engine.styles import StyledLine
+from bot.games.quest.conditions import Counter
 from bot.games.quest.definition import Quest
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -34,6 +35,22 @@ def capitalized(sentence: str) -> str:
 def plain(quest: Quest, text: str, values: Mapping[str, object]) -> str:
     text = with_styles(quest, text, values)
     return unstyled(text) if quest.styles else text
+
+
+def amount_of(counter: Counter, value: int) -> str:
+    """Return a counter's value as a card shows it: as a length of time, if it is a clock with a unit."""
+    hours, minutes = divmod(value, 60) if counter.clock == "minutes" else (value, 0)
+    if counter.clock == "days":
+        return ngettext("{count} day", "{count} days", value)
+    if counter.clock not in ("minutes", "hours"):
+        return number(value)
+    parts = [ngettext("{count} hour", "{count} hours", hours)] if hours or counter.clock == "hours" else []
+    return " ".join(parts + ([ngettext("{count} minute", "{count} minutes", minutes)] if minutes or not parts else []))
+
+
+def is_spent(clock: Counter, amount: int) -> bool:
+    """Return whether adding an amount to a clock makes it later. One that starts at 0 counts upward."""
+    return (amount > 0) == (clock.per_turn > 0 or not clock.start)
 
 
 def _filled(text: str, values: Mapping[str, object]) -> str:

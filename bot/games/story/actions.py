@@ -1,6 +1,7 @@
 """Decides which actions a story can take now, and gives each one spelling."""
 
 import re
+from difflib import get_close_matches
 
 from bot.engine import TYPED, Action, Aside, Direction, Refused, _, shortened
 from bot.engine.typed import folded
@@ -58,6 +59,15 @@ def are_same_command(one: str, other: str) -> bool:
     extra = set(longer) - set(shorter)
     has_only_more_adjectives = [word for word in longer if word in shorter] == shorter and not extra & COMMON
     return len(shorter) > 1 and has_only_more_adjectives and (shorter[0], shorter[-1]) == (longer[0], longer[-1])
+
+
+def same_choice(state: Position, action: Action, words: str) -> Action:
+    """Return the action that picks a choice in a corrected story, where its words or its number may have changed."""
+    near = get_close_matches(words, state.choices, n=1, cutoff=0.7)
+    if not near:
+        return Action("choose")  # which is refused
+    is_unmoved = action.words.isdecimal() and state.choices[int(action.words) - 1 :][:1] == (near[0],)
+    return action if is_unmoved else Action("choose", str(state.choices.index(near[0]) + 1))
 
 
 def is_drastic(state: Position, action: Action) -> bool:

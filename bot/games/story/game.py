@@ -12,6 +12,7 @@ from bot.engine import (
     BundledMap,
     Button,
     Chart,
+    Dice,
     Direction,
     Field,
     Findings,
@@ -23,13 +24,24 @@ from bot.engine import (
     _,
     number,
 )
-from bot.engine.game import About, Ending, Game, Hint, Scene, Setup, Step, Turn
+from bot.engine.game import About, Answer, Ending, Game, Hint, Progress, Scene, Setup, Step, Turn
 from bot.engine.vocabulary import in_english
-from bot.games.story import actions, controls, nudges, places, running, saves, survey, things
+from bot.games.story import actions, controls, nudges, places, prompts, running, saves, survey, things
 from bot.games.story.content import FORMAT, Story
 from bot.games.story.layout import score_in
 from bot.games.story.places import Atlas
-from bot.games.story.state import Position, Pressed, Printed, Saved, SaveDeleted, SaveRefused, StoryEvent, WalkStopped
+from bot.games.story.state import (
+    Chose,
+    NotUnderstood,
+    Position,
+    Pressed,
+    Printed,
+    Saved,
+    SaveDeleted,
+    SaveRefused,
+    StoryEvent,
+    WalkStopped,
+)
 from maps import FOLDER
 
 Files = StoredFiles | None
@@ -139,22 +151,40 @@ class StoryGame(Game[Position, StoryEvent]):
         return is_choice or (story.has_parser and (state.spelled("undo") == "undo" or not state.takes_line))
 
     def ending(self, story: Story, state: Position) -> Ending | None:
-        """Return an ending once the story asks for nothing more. No format says whether the player won."""
+        """Return an ending once the story asks for nothing more. Only an Ink tag can say whether the player won."""
         if state.asks != "nothing":
             return None
-        cause = _("The story is over")
+        cause = _("The story is over") if story.has_parser else state.ending_name or _("The story is over")
         if state.ran_out:
             cause = _("The story ran out of content here, which is its author’s bug. Undo goes back a turn")
-        return Ending(won=False, cause=cause, judged=False)
+        return Ending(won=state.outcome == "won", cause=cause, judged=state.outcome in ("won", "lost"))
+
+    def progress(self, story: Story, state: Position) -> Progress:
+        if story.has_parser:
+            return Progress(state.place or story.file.title, state.ending_name)
+        passage = prompts.last_passage(state.text) or "?"
+        return Progress(passage, state.ending_name or passage if state.asks == "nothing" or state.outcome else "")
+
+    def answers(self, story: Story, events: Sequence[StoryEvent]) -> Sequence[Answer]:
+        chosen = [Answer(it.passage or "?", it.choice, True) for it in events if isinstance(it, Chose)]
+        return [Answer("", "", False)] if NotUnderstood() in events else chosen
+
+    def setup_of(self, state: Position) -> Setup | None:
+        return Setup(Dice(state.seed)) if state.asks == "choice" else None
+
+    def repeated(self, story: Story, state: Position, action: Action, events: Sequence[StoryEvent]) -> Action:
+        pressed = [it.text for it in events if isinstance(it, Pressed) and it.text != saves.RESTORE]
+        chosen = [it.choice for it in events if isinstance(it, Chose)] or pressed
+        return actions.same_choice(state, action, chosen[0]) if chosen else action
 
     def narrate(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
         """Tell what was pressed, and what became of a save. The story's own reply is shown by `scene`."""
         pressed = ", ".join(event.text for event in events if isinstance(event, Pressed))
         others = (_told(event) for event in events if not isinstance(event, Printed | Pressed))
-        return [f"{TYPED} {pressed}", *others] if pressed else list(others)
+        return list(filter(None, [pressed and f"{TYPED} {pressed}", *others]))
 
     def transcribe(self, story: Story, events: Sequence[StoryEvent], name: str) -> Sequence[str]:
-        return [_told(event) for event in events]
+        return list(filter(None, map(_told, events)))
 
     def stats(self, story: Story, state: Position) -> Sequence[Field]:
         walked = (Field(_("Places"), number(len(Atlas.unpacked(state.atlas).places))),) if state.atlas else ()
@@ -186,6 +216,8 @@ def _told(event: StoryEvent) -> str:
             return f"{TYPED} {event.text}"
         case Printed():
             return event.text
+        case Chose() | NotUnderstood():
+            return ""
         case SaveRefused():
             return _("Not saved: there is no room for more saves of this story. Delete one below, and save again.")
         case Saved():

@@ -42,10 +42,32 @@ def after_turn(story: Story, before: Position, given: Input, output: Output) -> 
         survey=None,
     )
     if not story.has_parser:
-        return after, text
+        outcome, name = output.outcome or ("", "")
+        return replace(after, outcome=outcome, ending_name=name), text
     after = _with_words(story, after, line if before.takes_command else "", layout.text, line)
     after = replace(after, atlas=_atlas_after(story, before, line, layout, output))
-    return replace(after, answers=_final_answers(story, before, after, text)), text
+    after = replace(after, answers=_final_answers(story, before, after, text))
+    return replace(after, ending_name=_ending_name(before, after, line)), text
+
+
+def is_misunderstood(story: Story, before: Position, given: Input, text: str) -> bool:
+    """Return whether a parser's reply says that it did not understand. In any language, it cannot know a new verb."""
+    typed = words.words_in(given.text) if isinstance(given, Line) and before.takes_command else []
+    if not typed or prompts.is_parser_error(text):
+        return bool(typed)
+    return not words.kinds_of(story.file, list(typed)[:1]) and len(text) < 120 and "?" not in before.text[-5:]
+
+
+def _ending_name(before: Position, after: Position, line: str) -> str:
+    """Return the name of the ending that a parser story stands at. To quit in the middle is no ending."""
+    if before.answers and (after.answers or after.asks != "command"):
+        return before.ending_name
+    if after.answers:
+        return prompts.last_passage(after.text) if "***" in after.text else after.place or "?"
+    has_quit = prompts.asks_yes_or_no(before.text) or line.casefold().strip() in ("q", before.spelled("quit"))
+    if after.asks == "nothing" and not has_quit:
+        return before.ending_name or prompts.last_passage(after.text or before.text)
+    return before.ending_name if after.asks != "command" else ""
 
 
 def _with_words(story: Story, state: Position, command: str, text: str, line: str) -> Position:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine import unstyled
+from bot.engine import shortened, unstyled
 
 _YES_OR_NO = re.compile(
     r"\by(?:es)? ?(?:/|or) ?no?\b|\bY is affirmative|\bja oder nein\b|\boui ou non\b|\bs[ií] o no\b|\bja eller nej\b"
@@ -21,6 +21,13 @@ _KEY_NAMED = re.compile(
 _ANY_KEY = re.compile(r"\b(?:any key|a key|space(?: ?bar)?|more)\b", re.IGNORECASE)
 _ENTER = re.compile(r"\b(?:press|hit|type)\b.{0,12}\b(?:enter|return)\b|carriage return", re.IGNORECASE)
 _NUMBERED = re.compile(r"^[ \t▶>]*[\[(]?(\d{1,2})(?:[\]).:]| -) +(\S.*)", re.MULTILINE)
+# How the libraries of Infocom, Inform, PunyInform and Dialog say that they could not parse a line.
+_PARSER_ERROR = re.compile(
+    r"not a verb I recogni[sz]e|(?:don't|didn't|do not|only) underst(?:and|ood)|don't know the word|in a way that I don"
+    r"|can't see any\b|(?:don't|can't) see that|isn't one I recogni[sz]e|no verb in that|noun missing|too many nouns"
+    r"|seem to have said too little|not something you need to refer to|can't see '.*' \(",
+    re.IGNORECASE,
+)
 _MAX_AFTER_MENU = 160  # characters between a menu's last line and the prompt
 
 
@@ -39,6 +46,18 @@ def asks_for_enter(text: str) -> bool:
 def tells_of_death(text: str) -> bool:
     """Return whether the player has died. Some stories then put them somewhere else, and go on."""
     return bool(_DEATH.search(unstyled(text)))
+
+
+def is_parser_error(text: str) -> bool:
+    return bool(_PARSER_ERROR.search(text.strip().partition("\n")[0][:120].replace("’", "'")))
+
+
+def last_passage(text: str) -> str:
+    """Return the words that stand for a place in a story: its last banner, or else its last paragraph of any length."""
+    text = unstyled(text)
+    paragraphs = [line.strip() for line in text.split("\n") if line.strip()]
+    telling = [it.strip(" *") for it in _BANNER.findall(text)] or [it for it in paragraphs if len(it) > 20]
+    return shortened((telling or paragraphs or [""])[-1], 80)
 
 
 def final_answers(text: str) -> tuple[str, ...]:

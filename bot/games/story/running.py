@@ -45,7 +45,7 @@ def start(story: Story, dice: Dice, stored: StoredFiles | None) -> StoryStep:
         output = player.start(story.file, seed, files)
         if story.file.cover is not None and story.file.cover not in output.pictures:
             output.pictures.insert(0, story.file.cover)
-        return step_from(story, Position(turns=-1), Line(""), output, files)
+        return step_from(story, Position(turns=-1, seed=dice.seed), Line(""), output, files)
 
 
 def play(story: Story, before: Position, action: Action, stored: StoredFiles | None) -> StoryStep | Aside:

@@ -44,6 +44,9 @@ class Position(Struct, frozen=True, omit_defaults=True):
     learned: tuple[str, ...] = ()  # commands that were typed or taught, as in `Survey`, the latest first
     topics: tuple[str, ...] = ()  # likewise
     last_line: str = ""  # for `again`, in a story that lacks it
+    seed: str = ""  # of the dice that it began with
+    outcome: str = ""  # `won`, `lost` or `ended`, if the story has just said so
+    ending_name: str = ""  # and what it called that ending
     survey: Survey | None = None  # never stored
 
     @property
@@ -74,6 +77,17 @@ class Printed(Event, frozen=True):
     text: str
 
 
+class Chose(Event, frozen=True):
+    """Records an Ink choice, and the last words before it."""
+
+    passage: str
+    choice: str
+
+
+class NotUnderstood(Event, frozen=True):
+    """Records that a parser did not understand the line that was typed."""
+
+
 class SaveRefused(Event, frozen=True):
     """Records that there was no room for a save."""
 
@@ -90,4 +104,4 @@ class SaveDeleted(Event, frozen=True):
     number: int
 
 
-StoryEvent = Pressed | Printed | SaveRefused | SaveDeleted | Saved | WalkStopped
+StoryEvent = Pressed | Printed | Chose | NotUnderstood | SaveRefused | SaveDeleted | Saved | WalkStopped

@@ -6,16 +6,16 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.engine import TYPED, Action, Direction, Refused, Step, _, unstyled
-from bot.games.story import actions
+from bot.games.story import actions, prompts
 from bot.games.story.content import Story
 from bot.games.story.layout import lay_out, score_in
 from bot.games.story.places import Atlas, is_darkness
-from bot.games.story.positions import after_turn
-from bot.games.story.state import Position, Pressed, Printed, SaveRefused, StoryEvent, WalkStopped
+from bot.games.story.positions import after_turn, is_misunderstood
+from bot.games.story.state import Chose, NotUnderstood, Position, Pressed, Printed, SaveRefused, StoryEvent, WalkStopped
 from bot.games.story.trials import SECOND, Trials
 from bot.interpreters import player
 from bot.interpreters.storage import Files, FilesNeeded
-from bot.interpreters.turns import Input, Key, Line, Output, Trial, Wants
+from bot.interpreters.turns import Choice, Input, Key, Line, Output, Trial, Wants
 from bot.interpreters.wasm.subset import Fault
 
 MAX_LOGGED = 50_000  # characters of one turn
@@ -102,4 +102,8 @@ def step_from(story: Story, before: Position, given: Input, output: Output, file
     )
     logged = text if len(text) <= MAX_LOGGED else text[:MAX_LOGGED] + "…"
     events: list[StoryEvent] = [Printed(logged)] if text else []
+    if isinstance(given, Choice):
+        events.append(Chose(prompts.last_passage(before.text), before.choices[given.index]))
+    if is_misunderstood(story, before, given, text):
+        events.append(NotUnderstood())
     return Step(after, [*events, SaveRefused()] if files.refused_save else events, files.changes)

@@ -36,7 +36,7 @@ def test_a_wrong_guess_costs_the_same_however_it_is_typed(guess):
 
 def test_when_the_tries_are_used_up_the_next_is_asked():
     player = asked(answer="14", tries=2, failed={"text": "Too late."})
-    assert player.type("answer 1", "answer 2") == "That is not the answer. Too late."
+    assert player.type("answer 1", "answer 2") == "That is not the answer. There are no tries left. Too late."
     assert player.scene.text.endswith("Next?")
     assert "q" not in player.state.facts
     assert not GAME.allows_undo(player.world)

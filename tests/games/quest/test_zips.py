@@ -32,7 +32,7 @@ def zipped(files):
 
 
 def read(data):
-    (format,) = GAME.binary_formats
+    format = GAME.binary_formats[0]
     assert format.recognises(data, "quest.zip")
     return format.read(data, "quest.zip")
 

@@ -62,6 +62,17 @@ def delete_answer(save_id: int, turn: int) -> Write:
     return Write(_DELETE_ANSWER, (save_id, turn))
 
 
+async def is_reported(db: Connection, save_id: int) -> bool:
+    return bool(await db.query("SELECT 1 FROM reported_games WHERE save_id = ?", save_id))
+
+
+async def has_played(db: Connection, guild_id: int, map_name: str, player_id: int) -> bool:
+    """Return whether a player has begun a game on a map, or has given an answer in a party's."""
+    answered = "SELECT save_id FROM reported_answers WHERE player_id = ?"
+    sql = f"SELECT 1 FROM reported_games WHERE {_OF_MAP} AND (player_id = ? OR save_id IN ({answered})) LIMIT 1"
+    return bool(await db.query(sql, guild_id, map_name, player_id, player_id))
+
+
 async def games(db: Connection, guild_id: int, map_name: str, most: int) -> list[tuple[int, str, saves.Save]]:
     """Return the player, name and save of the latest `most` games on a map, the earliest first."""
     rows = await db.query(

@@ -40,11 +40,15 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
     things, outcomes = _things(source, file, index), _outcomes(source, file, index)
     effects = EffectList(source, file, things, [outcome.id for outcome in outcomes])
     places = _places(source, file, things, effects)
+    is_strict = file.one_attempt or any(riddle.tries for riddle in file.riddles.values())
     quest = Quest(
         title=file.title,
         intro=file.intro,
-        hints=file.hints,
-        undo=not any(it.tries for it in file.riddles.values()) if file.undo is None else file.undo,
+        hints=bool(file.hints),
+        only_nudges=file.hints == "nudges",
+        one_attempt=file.one_attempt,
+        quotes_score=_quotes_score(file),
+        undo=not is_strict if file.undo is None else file.undo,
         styles=file.styles,
         race=file.race,
         language=file.language,
@@ -61,7 +65,7 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
         outcomes=outcomes,
     )
     quest = replace(quest, counters=_counters(source, file, quest))
-    starts = {key: counter.start for key, counter in quest.counters.items()}
+    starts = {"score": 0} | {key: counter.start for key, counter in quest.counters.items()}
     rooms = tuple(  # for the games that know nothing of styles or counters
         Room(key, _name(key, it.name), plain(quest, it.text, starts), {way: index[to.to] for way, _, to in exits(it)})
         for key, it in file.rooms.items()
@@ -71,6 +75,10 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
             path = ("endings", outcome.id) if outcome.id in file.endings else ("goal",)
             source.error(path, "This ends the quest before it begins.", "Ask for another room, or for an item.")
     return QuestWorld("quest", rooms, index[file.start], file.title, quest=quest)
+
+
+def _quotes_score(file: QuestFile) -> bool:
+    return any("{score}" in text for _path, _key, text in strings_in(file, ()))
 
 
 def _name(key: str, name: str | None) -> str:
@@ -98,6 +106,8 @@ def _counters(source: TomlSource, file: QuestFile, quest: Quest) -> dict[str, co
             most=table.most,
             bounds=tuple(sorted(bound for counter, bound in bounds if counter == key and bound <= table.most)),
             quoted=key in quoted,
+            clock=table.clock if isinstance(table.clock, str) else "units" if table.is_clock else "",
+            per_turn=table.per_turn,
             line=source.line(("counters", key)),
         )
         for key, table in spec.counters(file).items()
@@ -168,7 +178,7 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], effec
         for word in each(monster.guards):
             lock = Lock(Condition((key,)), guard=key, line=things[key].line)
             guards[monster.room, Direction.parse(word)].append(lock)
-    places = []
+    places, has_markup = [], file.styles or file.counters or _quotes_score(file)
     for number, (key, room) in enumerate(file.rooms.items()):
         locks = {}
         for direction, word, way in exits(room):
@@ -183,9 +193,10 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], effec
                 locks[direction] = every
         details = tuple(Detail(condition(also, file.counters), also.text) for also in room.also)
         passages = {direction: way.text for direction, _, way in exits(room) if way.text}
+        times = {direction: tuple(way.adds.items()) for direction, _, way in exits(room) if way.adds}
         line = source.line(("rooms", key))
-        place = Place(dark=room.dark, details=details, locks=locks, passages=passages, line=line)
-        text = room.text if file.styles or file.counters else ""
+        place = Place(dark=room.dark, details=details, locks=locks, passages=passages, times=times, line=line)
+        text = room.text if has_markup else ""
         scenery = _scenery(room, spec.is_english(file))
         places.append(replace(place, text=text, scenery=scenery, picture=_picture(room.picture)))
     return tuple(places)

@@ -13,6 +13,7 @@ from bot.games.quest.texts import PLACEHOLDER
 # These are told outside any turn, where a game is not given the player's name.
 _UNADDRESSED_KEYS = ("locked", "otherwise", "wrong", "warning", "nudge")
 _UNADDRESSED_TEXTS = ("items", "characters", "monsters")
+_TIME = re.compile(r"(?:\b|_)(?:time|clock|hours?|minutes?)(?:\b|_)")
 _UNFILLED_KEYS = ("title", "name", "aliases", "say", "answer", "choices", "alt")
 
 
@@ -79,26 +80,32 @@ def _check_marking(source: TomlSource, riddle: spec.RiddleTable, path: KeyPath) 
 
 def _check_counters(source: TomlSource, quest: QuestFile) -> None:
     counters = spec.counters(quest)
+    spending = [table for _path, table in tables_in(quest, ()) if isinstance(table, spec.EffectKeys)]
     for key, counter in counters.items():
         if key == "name" or not re.fullmatch(r"\w+", key):
             fix = "Use only letters, digits and _, and not “name”, which is the player's."
             source.error(("counters", key), f"“{key}” cannot be a counter's id.", fix)
         if counter.start > counter.most:
             source.error(("counters", key), f"This counter starts above its most, {counter.most:,}.", "Raise “most”.")
+        if not counter.is_clock and _TIME.search(key) and any(it.adds.get(key, 0) < 0 for it in spending):
+            cause = f"“{key}” is a price: what costs more than is left cannot be done."
+            source.warn(("counters", key), cause, "If it is time, which can run out, add clock = true.")
+        if counter.runs_out and not counter.start:
+            source.error(("counters", key), "This clock has run out before the quest begins.", "Give it a “start”.")
     for key in [key for key, counter in counters.items() if counter.name][spec.MAX_NAMED_COUNTERS :][:1]:
         cause = f"A card has room for {spec.MAX_NAMED_COUNTERS} counters."
         source.error(("counters", key), cause, f"Take out its name, and put {{{key}}} in a text.")
 
 
 def _check_amounts(source: TomlSource, quest: QuestFile) -> None:
+    money = quest.counters.keys() - spec.clocks(quest)
     for path, table in tables_in(quest, ()):
-        if (
-            isinstance(table, spec.Monster | spec.ShotTable | spec.FailedTable)
-            and min(table.adds.values(), default=0) < 0
-        ):
-            source.error(
-                (*path, "adds"), "Nothing can be spent here, since the player may not have it.", "Count upward."
-            )
+        amounts = [amount for key, amount in getattr(table, "adds", {}).items() if key in money]
+        if isinstance(table, spec.Monster | spec.ShotTable | spec.FailedTable) and min(amounts, default=0) < 0:
+            fix = "Count upward or, if the counter is time, give it clock = true."
+            source.error((*path, "adds"), "Nothing can be spent here, since the player may not have it.", fix)
+        if isinstance(table, spec.ExitTable) and amounts:
+            source.error((*path, "adds"), "An exit can change only a clock.", "Give the counter clock = true.")
         repeats = isinstance(table, spec.Use | spec.Topic | spec.ItemTable) and table.once is False and table.points
         if repeats and quest.race == "score":
             source.warn((*path, "once"), "These points can be scored again, in a race by score.", "Take out “points”.")
@@ -126,6 +133,7 @@ def _check_hazards(source: TomlSource, quest: QuestFile) -> None:
 
 
 def _check_placeholders(source: TomlSource, quest: QuestFile, path: KeyPath, key: str, text: str) -> None:
+    known = ("name", "score", *quest.counters)
     described = key == "scenery" or "scenery" in path[2:3] or (path[0] in _UNADDRESSED_TEXTS and path[2:] == ("text",))
     for word in dict.fromkeys(PLACEHOLDER.findall(text)):
         if word == "name" and (described or key in _UNADDRESSED_KEYS):
@@ -134,5 +142,5 @@ def _check_placeholders(source: TomlSource, quest: QuestFile, path: KeyPath, key
             source.warn(path, f"Cards will show {{name}} as it is in “{key}”.", "Move it to a text or a reply.")
         elif word in quest.counters and key in _UNFILLED_KEYS:
             source.error(path, f"A counter's value cannot be put in “{key}”.", "Move it to a text or a reply.")
-        elif word not in ("name", *quest.counters) and (near := probably_meant(word, quest.counters)):
+        elif word not in known and (near := probably_meant(word, known)):
             source.warn(path, f"{{{word}}} is no counter, and will be shown as it is.", f"Did you mean {{{near}}}?")

@@ -26,11 +26,13 @@ _MEANT = {
     "hint": "nudge", "clue": "nudge", "options": "choices", "health": "hp", "score": "points",
     "image": "picture", "attempts": "tries", "tolerance": "within", "margin": "within", "max": "most",
     "cost": "adds", "price": "adds", "repeat": "once", "or": "any", "lang": "language",
+    "each_turn": "per_turn", "timer": "clock", "time": "adds",
 }  # fmt: skip
 _EXAMPLES = {
     "picture": '{ file = "hall.png", alt = "What it shows" }',
     "adds": "{ coins = 3 }",
     "failed": '{ text = "What happens." }',
+    "runs_out": '{ text = "What happens.", ends = "late" }',
     "scenery": '{ clock = "It has stopped." }',
 }
 
@@ -75,6 +77,7 @@ def _read(source: TomlSource, value: Any, wanted: inspect.Type, path: KeyPath) -
             )
         case None:
             expected = listed((_FORMS[type(form)][1] for form in forms), "or")
+            source.forget_repair(path)
             source.error(path, f"{_key(path)} must be {expected}.", _form_fix(value, forms[0], path))
         case _:
             return value

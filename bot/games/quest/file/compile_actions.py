@@ -47,6 +47,7 @@ class EffectList:
         self._source, self._quest, self._things, self._endings = source, quest, things, endings
         self._rooms = {name: index for index, name in enumerate(quest.rooms)}
         self._alike: dict[tuple[object, ...], list[Effect]] = defaultdict(list)
+        self._clocks = spec.clocks(quest)
         self._foes: dict[int, list[str]] = defaultdict(list)
         self._dark = {self._rooms[name] for name, room in quest.rooms.items() if room.dark}
         for name, monster in quest.monsters.items():
@@ -58,6 +59,7 @@ class EffectList:
         for name, character in quest.characters.items():
             self._add_topics(name, character)
         self._add_riddles()
+        self._add_clocks()
         for name, hazard in quest.hazards.items():
             if hazard.shot:
                 self._add_shots(name, hazard, hazard.shot)
@@ -127,8 +129,20 @@ class EffectList:
 
     def _add_failure(self, answer: Effect, failed: spec.FailedTable) -> None:
         effect = Effect(verb=Verb.FAIL, subject=answer.subject, room=answer.room, when=answer.when, mark=answer.mark)
-        keys = spec.EffectKeys(adds=failed.adds, sets=failed.sets, goes=failed.goes, ends=failed.ends)
-        self._add(self._with_keys(replace(effect, text=failed.text), keys), ("riddles", answer.subject, "tries"))
+        self._add_consequence(effect, failed, ("riddles", answer.subject, "tries"))
+
+    def _add_clocks(self) -> None:
+        counters = spec.counters(self._quest)
+        if any(counter.per_turn for counter in counters.values()):
+            self._add(Effect(verb=Verb.WAIT, subject=""), ("counters",))
+        for key, counter in counters.items():
+            if counter.runs_out:
+                effect = Effect(verb=Verb.RUN_OUT, subject=key, when=~at_least(key, 1), mark=f"#ran out {key}")
+                self._add_consequence(effect, counter.runs_out, ("counters", key, "runs_out"))
+
+    def _add_consequence(self, effect: Effect, table: spec.FailedTable, path: KeyPath) -> None:
+        keys = spec.EffectKeys(adds=table.adds, sets=table.sets, goes=table.goes, ends=table.ends)
+        self._add(self._with_keys(replace(effect, text=table.text), keys), path)
 
     def _add_shots(self, name: str, hazard: spec.HazardTable, shot: spec.ShotTable) -> None:
         when = all_true(shot.needs, self._quest.counters) & none_true(hazard.unless, self._quest.counters)
@@ -187,6 +201,8 @@ class EffectList:
             effect = replace(
                 effect, when=effect.when & Condition(unless=(effect.mark,)), adds=(*effect.adds, effect.mark)
             )
+        time = tuple(it for it in effect.amounts if it[0] in self._clocks)
+        effect = replace(effect, time=time, amounts=tuple(it for it in effect.amounts if it not in time))
         price = all_of(at_least(counter, -amount) for counter, amount in effect.amounts)
         effect = replace(effect, when=effect.when & price, line=self._source.line(path))
         if len(self.effects) == MAX_EFFECTS:

@@ -1,7 +1,7 @@
 """Describes a quest file as its author writes it. The type checks and the JSON Schema both come from these types."""
 
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -44,12 +44,29 @@ class PictureTable(TomlTable, kw_only=True):
     alt: Annotated[str, Meta(min_length=1, max_length=1000)]
 
 
+class FailedTable(TomlTable, kw_only=True):
+    """Says what happens when the last try at a riddle is wrong, or when a clock runs out."""
+
+    text: LongText = ""
+    adds: Amounts = {}
+    sets: Ids = []
+    goes: Id | None = None
+    ends: Id | None = None
+
+
 class CounterTable(TomlTable, kw_only=True):
-    """Defines a whole number from 0 to `most`. If it has a name, the card shows it."""
+    """Defines a whole number from 0 to `most`. If it has a name, the card shows it. A clock is time, not money."""
 
     name: Word | None = None
     start: Count = 0
     most: Annotated[int, Meta(ge=1, le=MAX_COUNT)] = 999
+    clock: bool | Literal["minutes", "hours", "days"] = False
+    per_turn: Annotated[int, Meta(ge=-MAX_COUNT, le=MAX_COUNT)] = 0
+    runs_out: FailedTable | None = None
+
+    @property
+    def is_clock(self) -> bool:
+        return bool(self.clock or self.per_turn or self.runs_out)
 
 
 class Conditional(TomlTable, kw_only=True):
@@ -80,6 +97,7 @@ class ExitTable(Conditional, kw_only=True):
     locked: LongText = ""
     hidden: bool = False
     text: LongText = ""
+    adds: Amounts = {}
 
 
 class Also(Conditional, kw_only=True):
@@ -162,16 +180,6 @@ class Character(Present, kw_only=True):
 
     room: Id
     topics: Annotated[list[Topic], Meta(max_length=40)] = []
-
-
-class FailedTable(TomlTable, kw_only=True):
-    """Says what happens when the last try at a riddle is wrong."""
-
-    text: LongText = ""
-    adds: Amounts = {}
-    sets: Ids = []
-    goes: Id | None = None
-    ends: Id | None = None
 
 
 class RiddleTable(EffectKeys, kw_only=True):
@@ -272,7 +280,8 @@ class QuestFile(TomlTable, kw_only=True):
     title: Name
     start: Id
     intro: LongText = ""
-    hints: bool = True
+    hints: bool | Literal["nudges"] = True
+    one_attempt: bool = False
     undo: bool | None = None
     race: Race = "first"
     styles: bool = False
@@ -303,6 +312,10 @@ def is_english(quest: QuestFile) -> bool:
 def counters(quest: QuestFile) -> dict[str, CounterTable]:
     """Return each of a quest's counters in its long form."""
     return {key: CounterTable(start=it) if isinstance(it, int) else it for key, it in quest.counters.items()}
+
+
+def clocks(quest: QuestFile) -> set[str]:
+    return {key for key, counter in counters(quest).items() if counter.is_clock}
 
 
 def written(answers: str | float | list[str | float]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ import re
 
 from bot.engine import Room, World, printable
 from bot.engine.graph import distances, entrances
+from bot.games.quest.definition import QuestWorld
 from bot.games.quest.file.spec import MAX_QUEST_ROOMS, MAX_QUEST_TEXT
 
 _HEAD = """\
@@ -110,26 +111,31 @@ text = "You are here, and so is the treasure."
 
 
 def starter(world: World | None = None) -> str:
-    """Return a quest that can be won as it is, in the rooms of `world` if one is given."""
+    """Return a quest that can be won as it is, in the rooms of `world` if one is given.
+
+    If that was made from a sheet of questions, return the very quest that the sheet became.
+    """
+    if isinstance(world, QuestWorld) and world.toml:
+        return world.toml
     if world is None:
         head = _HEAD.format(title='"My First Quest"', start='"porch"', intro=_intro("Porch"))
         return head + _ROOMS + _TAIL.format(start='"porch"', home='"porch"', far='"hall"')
     kept = _rooms_that_fit(world)
     ids = _ids(world, kept)
-    start = _quoted(ids[world.start])
+    start = quoted(ids[world.start])
     rooms = "\n".join(_room(world.rooms[index], ids[index], ids) for index in sorted(kept))
     if len(kept) < len(world.rooms):
         rooms = (
             f"# The map is larger than a quest can be: these are its {len(kept):,} rooms nearest the start.\n{rooms}"
         )
     home, far = _goal_and_treasure(world, kept)
-    title = _quoted(world.title.strip() or "My First Quest", 200)
+    title = quoted(world.title.strip() or "My First Quest", 200)
     head = _HEAD.format(title=title, start=start, intro=_intro(world.rooms[home].name.strip()[:200] or ids[home]))
-    return head + rooms + _TAIL.format(start=start, home=_quoted(ids[home]), far=_quoted(ids[far]))
+    return head + rooms + _TAIL.format(start=start, home=quoted(ids[home]), far=quoted(ids[far]))
 
 
 def _intro(home: str) -> str:
-    return _quoted(f"{{name}} has to find the treasure and bring it to {home}, since everybody else is busy.")
+    return quoted(f"{{name}} has to find the treasure and bring it to {home}, since everybody else is busy.")
 
 
 def _rooms_that_fit(world: World) -> set[int]:
@@ -137,7 +143,7 @@ def _rooms_that_fit(world: World) -> set[int]:
     room_left = 800_000  # characters, which leaves the author some to add
     for index in dict.fromkeys([*world.distances(world.start), *range(len(world.rooms))]):
         room = world.rooms[index]
-        room_left -= len(_quoted(room.text)) + len(_quoted(room.name, 200)) + 60 * (len(room.exits) + 1)
+        room_left -= len(quoted(room.text)) + len(quoted(room.name, 200)) + 60 * (len(room.exits) + 1)
         if len(kept) == MAX_QUEST_ROOMS or room_left < 0:
             break
         kept.add(index)
@@ -166,11 +172,11 @@ def _goal_and_treasure(world: World, kept: set[int]) -> tuple[int, int]:
 
 
 def _room(room: Room, key: str, ids: dict[int, str]) -> str:
-    lines = [f"[rooms.{key}]", f"name = {_quoted(room.name.strip() or key, 200)}", f"text = {_quoted(room.text)}"]
+    lines = [f"[rooms.{key}]", f"name = {quoted(room.name.strip() or key, 200)}", f"text = {quoted(room.text)}"]
     lines += [f'exits.{direction} = "{ids[target]}"' for direction, target in room.exits.items() if target in ids]
     return "\n".join(lines) + "\n"
 
 
-def _quoted(text: str, most: int = MAX_QUEST_TEXT) -> str:
+def quoted(text: str, most: int = MAX_QUEST_TEXT) -> str:
     """Return a text as a TOML string. A JSON string is one too, once it has no control characters."""
     return json.dumps(printable(text)[:most], ensure_ascii=False)

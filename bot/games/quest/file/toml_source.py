@@ -5,14 +5,17 @@ import tomllib
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from bot.engine import Problem, shortened
 from bot.engine.spelling import probably_meant
+from bot.games.quest.file.repairs import repaired
 
 KeyPath = tuple[str | int, ...]
 
 MAX_ERRORS = 100
 MAX_DEPTH = 12
-_MAX_SYNTAX_ERRORS = 5
+_MAX_SYNTAX_ERRORS = 30
 
 # A text that is never closed is passed over whole, so that no file can make these patterns scan it twice.
 _LONG_TEXT = r'"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}' + r"|'{3}(?:[^']++|'(?!''))*+'{0,5}"
@@ -53,9 +56,10 @@ class TomlSource:
         self.errors: list[Problem] = []
         self.warnings: list[Problem] = []
         text = _CURLED.sub(self._straighten, text)
-        tokens = list(_tokens(text))
-        self.table = self._parse(text) if self._shallow(tokens) else None
-        self._lines = _Locator(tokens).lines if self.table is not None else {}
+        self._repairs: dict[int, Problem] = {}  # by line
+        lines = text.split("\n")
+        self.table = self._parse(lines) if self._shallow(list(_tokens(text))) else None
+        self._lines = _Locator(list(_tokens("\n".join(lines)))).lines if self.table is not None else {}
 
     def line(self, path: KeyPath) -> int:
         while path and path not in self._lines:
@@ -65,6 +69,11 @@ class TomlSource:
     def error(self, path: KeyPath, cause: str, fix: str = "") -> None:
         if len(self.errors) < MAX_ERRORS:
             self.errors.append(Problem(self.line(path), cause, fix))
+
+    def forget_repair(self, path: KeyPath) -> None:
+        """Take back the advice to put a value in quotes, now that its key has proved to want no text."""
+        if problem := self._repairs.pop(self.line(path), None):
+            self.errors.remove(problem)
 
     def warn(self, path: KeyPath, cause: str, fix: str) -> None:
         if len(self.warnings) < MAX_ERRORS:
@@ -101,23 +110,33 @@ class TomlSource:
                 return False
         return True
 
-    def _parse(self, text: str) -> dict[str, Any] | None:
-        """Parse the text. The parser stops at its first error, so a faulty line is blanked to find the next."""
-        lines = text.split("\n")
+    def _parse(self, lines: list[str]) -> dict[str, Any] | None:
+        """Parse the lines. The parser stops at its first error, so each faulty line is changed to find the next.
+
+        If it is plain what every such line meant, the table is returned, and its other faults are found in one go.
+        """
+        is_whole = True
         while len(self.errors) < _MAX_SYNTAX_ERRORS:
             try:
                 table = tomllib.loads("\n".join(lines))
             except ValueError as error:
                 problem = _syntax_problem(str(error), lines)
-                self.errors.append(problem)
-                faulty, following = [*lines, ""][problem.line - 1 : problem.line + 1]
-                if not re.match(r"""\s*[\w.-]+\s*=(?!\s*(\[|\{|"{3}|'{3}))""", faulty) or not _STATEMENT.match(
-                    following
-                ):
-                    break
-                lines[problem.line - 1] = ""
             else:
-                return None if self.errors else table
+                return table if is_whole else None
+            faulty, following = [*lines, ""][problem.line - 1 : problem.line + 1]
+            is_one_line = _STATEMENT.match(following) and not re.search(r"\"{3}|'{3}", faulty)
+            repair = repaired(faulty) if is_one_line and problem.line not in self._repairs else None
+            if repair:
+                problem = (
+                    problem
+                    if "in quotes:" in problem.fix
+                    else replace(problem, fix=f"Write it like this: {shortened(repair, 200)}")
+                )
+                self._repairs[problem.line] = problem
+            self.errors.append(problem)
+            if not (repair or (is_one_line and re.match(r"\s*[\w.-]+\s*=(?!\s*[\[{])", faulty))):
+                break
+            lines[problem.line - 1], is_whole = repair or "", is_whole and bool(repair)
         return None
 
 

@@ -12,6 +12,7 @@ from bot.games.mechanics.walking import in_order, move_button
 from bot.games.quest.definition import Effect, Kind, Thing, Verb
 from bot.games.quest.play.matching import direction_called, normalize
 from bot.games.quest.play.view import View
+from bot.games.quest.texts import amount_of, is_spent
 
 _MAX_LABEL = 80
 _MAX_WORDS = 60  # characters of a control's action, after its verb
@@ -37,6 +38,7 @@ MORE = Action("more")
 ANSWER = Button(N_("Answer"), Action("type-answer"), emoji="❓")
 BACK = Button(N_("Back"), Action("look"))
 TRAVEL = Button(N_("Go back to…"), Action("travel"), emoji="🧭", detail=N_("Anywhere that you have been"))
+WAIT = Button(N_("Wait"), Action("wait"), emoji="⏳")
 ATTACK = Button(N_("Attack"), Action("attack"), tone=Tone.BAD, emoji="⚔️")
 FIGHT = Button(N_("Fight to the finish"), Action("fight"), tone=Tone.BAD, emoji="⚔️")
 
@@ -109,9 +111,13 @@ def offer(label: str, verb: str, words: str, emoji: str = "", detail: str = "") 
 
 
 def priced(view: View, words: str, effect: Effect | None) -> str:
-    """Return the words followed by what the effect costs, in the counters that the card shows."""
+    """Return the words followed by what the effect costs and how long it takes, in counters that the card shows."""
     costs = [(view.quest.counters[key].name, -amount) for key, amount in (effect.amounts if effect else ())]
     shown = [_("{counter}: {value}", counter=name, value=number(cost)) for name, cost in costs if name and cost > 0]
+    times = [(view.quest.counters[key], amount) for key, amount in (effect.time if effect else ())]
+    shown += [
+        f"⏳ {amount_of(clock, abs(amount))}" for clock, amount in times if clock.name and is_spent(clock, amount)
+    ]
     return _("{thing} ({price})", thing=words, price=listed(shown)) if shown else words
 
 
@@ -157,6 +163,16 @@ def answers(view: View) -> list[Button]:
         offer(_("Answer: {choice}", choice=choice), "answer", words, "❓")
         for choice, words in zip(choices, carried, strict=True)
     ]
+
+
+def choice_buttons(view: View) -> list[Button]:
+    """Return the choices as buttons. Only a button that moves may name a direction, so the rest show a number."""
+    buttons, are_numbers = [], any(choice[0].isdecimal() for choice in view.open_choices)
+    for at, (choice, answer) in enumerate(zip(view.open_choices, answers(view), strict=True), 1):
+        label = choice if are_numbers else f"{at}. {choice}"
+        label = label if _DIRECTION_WORDS.isdisjoint(normalize(choice)) else f"#{at}" if are_numbers else str(at)
+        buttons.append(Button(shortened(label, _MAX_LABEL), answer.action, tone=Tone.LEAD))
+    return buttons
 
 
 def opening(text: str) -> str:
@@ -222,6 +238,7 @@ def menu_actions(view: View) -> list[Button]:
         *(examine(thing) for thing in view.present),
         *([TRAVEL.translated()] if len(view.state.visited) > _FEW_ROOMS and not view.state.wounds else []),
         *(use(thing) for thing in usable(view)),
+        *([WAIT.translated()] if view.open_effects(Verb.WAIT) else []),
         *(examine(thing) for thing in view.scenery if not any(it.handle == thing.handle for it in view.within_reach)),
     ]
 

@@ -128,3 +128,5 @@ def command_for(view: View, index: int) -> Action:
             return Action("shoot", effect.target)
         case Verb.FIGHT:
             return controls.FIGHT.action
+        case Verb.WAIT | Verb.RUN_OUT:
+            return controls.WAIT.action

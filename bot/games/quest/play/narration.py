@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Direction, _, listed, ngettext, number, sentences, unstyled
+from bot.engine import N_, Direction, _, listed, ngettext, sentences, unstyled
 from bot.games.mechanics.combat import Attack, Fought, tell_blow
+from bot.games.quest.conditions import Counter
 from bot.games.quest.definition import Effect, Kind, Quest, QuestWorld, Thing, Verb, in_a_sentence
 from bot.games.quest.play import state as saw
 from bot.games.quest.play.rules import SPECIAL
-from bot.games.quest.texts import as_line, capitalized, with_styles
+from bot.games.quest.texts import amount_of, as_line, capitalized, with_styles
 
 Told = Callable[[str], str]  # an author's text as the player reads it
 
@@ -68,7 +69,11 @@ def _tell(world: QuestWorld, event: saw.QuestEvent, name: str, told: Told) -> li
         case saw.Examined(thing):
             return list(description(quest.things[thing], told))
         case saw.Counts(values, changes):
-            return [_count(quest.counters[key].name, values[key], change) for key, change in changes.items()]
+            return [
+                _count(quest.counters[key], values[key], change)
+                for key, change in changes.items()
+                if change != quest.counters[key].per_turn  # the card shows that much
+            ]
         case saw.Struck(hazard):
             return [told(quest.hazards[hazard].text)]
         case saw.ShotWide(hazard):
@@ -113,7 +118,11 @@ def _effect_lines(quest: Quest, effect: Effect, name: str, told: Told) -> list[s
         case Verb.ANSWER:
             lines = [text or _("That is right.")]
         case Verb.FAIL:
-            lines = [text or _("There are no tries left.")]
+            lines = [_("There are no tries left."), text]
+        case Verb.WAIT:
+            lines = [_("Time passes.")]
+        case Verb.RUN_OUT:
+            lines = [text or _("Time has run out.")]
         case Verb.FIGHT:
             lines = [text or capitalized(_("{monster} is beaten.", monster=quest.things[effect.subject].the))]
         case _:
@@ -131,9 +140,9 @@ def _changes(quest: Quest, effect: Effect) -> str:
     return sentences(lost and _("Gone: {things}.", things=lost), gained and _("Gained: {things}.", things=gained))
 
 
-def _count(counter: str, value: int, change: int) -> str:
-    signed = ("+" if change > 0 else "−") + number(abs(change))
-    return _("{counter}: {value} ({change})", counter=counter, value=number(value), change=signed)
+def _count(counter: Counter, value: int, change: int) -> str:
+    signed = ("+" if change > 0 else "−") + amount_of(counter, abs(change))
+    return _("{counter}: {value} ({change})", counter=counter.name, value=amount_of(counter, value), change=signed)
 
 
 def _points(points: int) -> str:

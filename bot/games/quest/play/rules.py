@@ -8,7 +8,7 @@ from bot.engine import Dice, Direction, RoomSet, Step, shortened
 from bot.games.mechanics.combat import Attack, Entity, fight_round
 from bot.games.mechanics.oil import FULL_LAMP, burn_oil
 from bot.games.quest.conditions import Facts
-from bot.games.quest.definition import FUELLED, Damage, Quest, QuestWorld, Thing, Verb
+from bot.games.quest.definition import FUELLED, Amounts, Damage, Quest, QuestWorld, Thing, Verb
 from bot.games.quest.play import state as saw
 from bot.games.quest.play.state import Adventure, Finish, QuestEvent
 
@@ -21,12 +21,12 @@ SPECIAL = "#special"  # in a blow; `narration` puts the name in its place, as it
 def begin(world: QuestWorld, dice: Dice) -> QuestStep:
     quest, room = world.quest, world.start
     state = Adventure(room=room, facts=quest.first_facts, visited=RoomSet().plus(room), dice=dice, hp=quest.hp)
-    return Step(replace(state, oil=quest.oil), [saw.Began(), *_counts(quest, state.facts, state.facts)])
+    return Step(replace(state, oil=quest.oil), [saw.Began(), *_counts(quest, state.facts, state)])
 
 
-def _counts(quest: Quest, before: Facts, after: Facts) -> list[saw.Counts]:
+def _counts(quest: Quest, before: Facts, state: Adventure) -> list[saw.Counts]:
     """Return an event with the counters that the turn's narration may need, since it is told from events alone."""
-    values, changes = {}, {}
+    values, changes, after = {"score": state.score} if quest.quotes_score else {}, {}, state.facts
     for key, counter in quest.counters.items():
         if counter.name and before is not after and (change := counter.value(after) - counter.value(before)):
             changes[key] = change
@@ -82,30 +82,26 @@ class TurnBuilder:
 
     @property
     def step(self) -> QuestStep:
-        if not self.quest.counters:
-            return Step(self.state, self.events)
-        return Step(self.state, [*self.events, *_counts(self.quest, self._before, self.state.facts)])
+        return Step(self.state, [*self.events, *_counts(self.quest, self._before, self.state)])
 
     def walk(self, direction: Direction) -> QuestStep:
         origin = self.state.room
         for lock in self.quest.places[origin].locks.get(direction, ()):
             if lock.opener is not None and not lock.when.holds(self.state.facts):
                 self.do(lock.opener)
-        if self.state.ending is None:
+        if self.state.ending is None and self.state.room == origin:  # a clock may have run out at the lock
             self.events.append(saw.Went(origin, direction))
-            self._arrive(self.world.rooms[origin].exits[direction])
-            self._check_ending()
+            self._go(direction)
         return self.step
 
     def travel(self, directions: Sequence[Direction]) -> None:
-        """Walk on by open exits, at the same cost as step by step. It stops short if the lamp dies."""
+        """Walk on by open exits, at the same cost as step by step. It stops short if anything happens."""
         steps = 0
         while steps < len(directions) and not self.events:
-            self._arrive(self.world.rooms[self.state.room].exits[directions[steps]])
+            self._go(directions[steps])
             steps += 1
         self.state = replace(self.state, turns=self.state.turns + steps - 1)
         self.events.insert(0, saw.Travelled(self.state.room, steps))
-        self._check_ending()
 
     def do(self, index: int) -> QuestStep:
         effect, state = self.quest.effects[index], self.state
@@ -123,12 +119,15 @@ class TurnBuilder:
         if effect.goes is not None:
             self._arrive(effect.goes)
         self._check_ending(effect.ends)
+        if effect.verb not in (Verb.FAIL, Verb.RUN_OUT):
+            self._pass_time()
         return self.step
 
     def do_each(self, indices: Sequence[int]) -> None:
         """Do each of these effects that is still open after the ones before it."""
         for index in indices:
-            if self.state.ending is None and self.quest.effects[index].when.holds(self.state.facts):
+            effect = self.quest.effects[index]
+            if self.state.ending is None and effect.room == self.state.room and effect.when.holds(self.state.facts):
                 self.do(index)
 
     def fight(self, index: int, to_the_end: bool) -> QuestStep:
@@ -163,6 +162,7 @@ class TurnBuilder:
         self.events.append(saw.AnsweredWrongly(name, riddle.penalty, shortened(given, MAX_GIVEN), left))
         if not left and failure is not None:
             self.do(failure)
+        self._pass_time()
 
     def shoot_wide(self, hazard: str) -> None:
         self.events.append(saw.ShotWide(hazard))
@@ -172,6 +172,27 @@ class TurnBuilder:
         things = self.quest.things
         if shown := next((name for name in ids if name in things and things[name].picture), ""):
             self.state = replace(self.state, shown=shown)
+
+    def _go(self, direction: Direction) -> None:
+        origin = self.state.room
+        self._add_time(self.quest.places[origin].times.get(direction, ()))
+        self._arrive(self.world.rooms[origin].exits[direction])
+        self._check_ending()
+        self._pass_time()
+
+    def _pass_time(self) -> None:
+        """Move the clocks on by a turn, and play out any that has run out. A move that ends the game is in time."""
+        if self.state.ending or not self.quest.clocks:
+            return
+        self._add_time(tuple((clock.id, clock.per_turn) for clock in self.quest.clocks))
+        for index in (at for clock in self.quest.clocks for at in self.quest.effects_at.get(clock.id, ())):
+            if self.state.ending is None and self.quest.effects[index].when.holds(self.state.facts):
+                self.do(index)
+        self._check_ending()
+
+    def _add_time(self, amounts: Amounts) -> None:
+        if amounts:
+            self.state = replace(self.state, facts=self.quest.with_amounts(self.state.facts, amounts))
 
     def _arrive(self, entered: int) -> None:
         room, hazards, alive = landing(self.quest, entered, self.state.facts)

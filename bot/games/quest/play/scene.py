@@ -13,7 +13,6 @@ from bot.engine import (
     button_rows,
     isolated,
     meter,
-    number,
     pgettext,
     sentences,
 )
@@ -24,7 +23,7 @@ from bot.games.mechanics.walking import exits_field, pad
 from bot.games.quest.definition import Illustration, Kind, Verb
 from bot.games.quest.play import controls
 from bot.games.quest.play.view import View
-from bot.games.quest.texts import with_styles
+from bot.games.quest.texts import amount_of, with_styles
 
 _BUTTON_ROWS = 3
 _MAX_PICTURES = 3
@@ -55,7 +54,7 @@ def figures(view: View) -> list[Field]:
         (view.has_lamp, meter(_("Oil"), state.oil, FULL_LAMP)),
         (quest.has_score, Field(_("Score"), str(state.score))),
     )
-    counters = [Field(it.name, number(view.counts[key])) for key, it in quest.counters.items() if it.name]
+    counters = [Field(it.name, amount_of(it, view.counts[key])) for key, it in quest.counters.items() if it.name]
     return [field for wanted, field in shown if wanted] + counters
 
 
@@ -127,15 +126,17 @@ def _rows(view: View) -> tuple[Row, ...]:
     answer = replace(controls.ANSWER, enabled=view.riddle is not None and not view.riddle.choices)
     tools = (controls.INVENTORY, controls.TYPE, *attack, *([answer] if view.quest.has_typed_riddles else []))
     inventory = controls.INVENTORY.translated()
+    tools = tools[1:] if view.world.toml else tools  # a sheet has nothing to carry
     rows = [*walking, tuple(tool.translated() for tool in tools)]
     with view.quest.in_its_language():
         actions = controls.menu_actions(view)
-    if len(rows) > _BUTTON_ROWS:
-        buttons = tuple(button for row in rows for button in row)
+    choices = button_rows(controls.choice_buttons(view))
+    if len(choices) + len(rows) > _BUTTON_ROWS:
+        buttons = [button for row in rows for button in row]
         if len(buttons) > _BUTTON_ROWS * MAX_BUTTONS:  # twelve directions and four tools are one too many
-            buttons, actions = (
-                tuple(it for it in buttons if it != inventory),
-                [*actions, inventory],
-            )
+            buttons.remove(inventory)
+            actions.append(inventory)
         rows = list(button_rows(buttons))
+    if len(choices) + len(rows) <= _BUTTON_ROWS:  # otherwise the menu has them
+        rows, actions = [*choices, *rows], [it for it in actions if it.action.verb != "answer"]
     return (*rows, controls.menu(actions, controls.MORE, placeholder=_("Do something…")))

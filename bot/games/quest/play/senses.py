@@ -1,9 +1,10 @@
-"""Answers the commands that change nothing: waiting, the senses, and a look at oneself."""
+"""Answers the commands that seldom change anything: waiting, the senses, and a look at oneself."""
 
 from bot.engine import N_, _, ngettext
+from bot.games.quest.definition import Verb
 from bot.games.quest.play import things
 from bot.games.quest.play.controls import Response
-from bot.games.quest.play.intents import Meaning
+from bot.games.quest.play.intents import Do, Meaning
 from bot.games.quest.play.matching import is_whole_name, mentions, things_called
 from bot.games.quest.play.view import View
 
@@ -24,6 +25,8 @@ def sense(nothing: str, view: View, words: str) -> Meaning:
 
 
 def wait(view: View, words: str) -> Meaning:
+    if (effect := view.open_effect(Verb.WAIT)) is not None:
+        return Do(effect)
     return Response((_("Time passes, and nothing changes. Here, things happen only when you act."),))
 
 

@@ -44,7 +44,9 @@ class View:
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        return {key: counter.value(self.state.facts) for key, counter in self.quest.counters.items()}
+        """Return the values that a text can quote: each counter's, and the score."""
+        counters = {key: counter.value(self.state.facts) for key, counter in self.quest.counters.items()}
+        return {"score": self.state.score} | counters
 
     def told(self, text: str) -> str:
         """Return an author's text without styles, for a field or for part of a line."""
@@ -116,8 +118,8 @@ class View:
 
     @cached_property
     def nearby_effects(self) -> dict[int, Effect]:
-        """Return the effects of this room and of what is carried, whether or not they can be done yet."""
-        keys: list[int | str] = [self.state.room, *(thing.id for thing in self.carried)]
+        """Return the effects of this room, of waiting and of what is carried, whether or not they can be done yet."""
+        keys: list[int | str] = [self.state.room, "", *(thing.id for thing in self.carried)]
         return {index: self.quest.effects[index] for key in keys for index in self.quest.effects_at.get(key, ())}
 
     @property

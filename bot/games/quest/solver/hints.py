@@ -9,9 +9,8 @@ from bot.games.quest.play.state import Adventure
 from bot.games.quest.play.view import View
 from bot.games.quest.solver.model import hardest_blow
 from bot.games.quest.solver.resources import Shortfall, on_the_best_dice
-from bot.games.quest.solver.script import Script
+from bot.games.quest.solver.routes import Route, route_to_win
 from bot.games.quest.solver.search import Budget, BudgetExceeded, Transition
-from bot.games.quest.solver.solve import way_to_win
 
 _HINT_WORK = 2_000_000
 _LUCK_WORK = 200_000
@@ -32,6 +31,7 @@ _NUDGES = {
         N_("A question is waiting for its answer at “{room}”."),
     ),
     Verb.FAIL: (N_("Only a wrong answer leads on from here."), N_("Only a wrong answer leads on from “{room}”.")),
+    Verb.WAIT: (N_("It is too early. Wait."), N_("It is too early. Wait.")),
     Verb.FIGHT: (N_("Something here has to be fought."), N_("Something at “{room}” has to be fought.")),
     Verb.SHOOT: (
         N_("Your quarry is within shot here. Where have you had warning of it, and where not?"),
@@ -66,19 +66,23 @@ def hint(world: QuestWorld, state: Adventure, again: bool) -> Hint:
         return Hint(
             _("This quest is over.") if state.ending.won else sentences(_("This quest can no longer be won."), undo)
         )
+    if view.quest.only_nudges and (asked := view.open_effect(Verb.ANSWER)) is not None:
+        return Hint(view.told(view.quest.effects[asked].nudge) or _("There is no nudge for this question."))
     try:
-        script = way_to_win(world, state, Budget(_HINT_WORK))
+        route = route_to_win(world, state, Budget(_HINT_WORK))
     except BudgetExceeded:
         return Hint(_("There are too many possibilities from here to work through. Try somewhere you have not been."))
-    if script is None or (not script.sure and _is_doomed(world, state)):
+    if route is None or (not (route.sure or view.quest.clocks) and _is_doomed(world, state)):
         return Hint(sentences(_("This quest can no longer be won from here."), undo))
     if view.foe and state.wounds:
         return _in_a_fight(view, view.foe.id, again)
-    if not script.commands or script.first_stop is None:
+    if not route.commands or route.first_stop is None:
         return Hint(_("No sure way on was found from here. Try somewhere you have not been."))
+    if view.quest.only_nudges:
+        return Hint(_nudge(view, route, route.first_stop))
     if not again:
-        return Hint(sentences(_nudge(view, script, script.first_stop), _(_AGAIN)))
-    return Hint(_told(view, script), script.commands[0])
+        return Hint(sentences(_nudge(view, route, route.first_stop), _(_AGAIN)))
+    return Hint(_told(view, route), route.commands[0])
 
 
 def _is_doomed(world: QuestWorld, state: Adventure) -> bool:
@@ -104,9 +108,9 @@ def _at(view: View, room: int | None, messages: tuple[str, str]) -> str:
     return _(here) if room is None or room == view.state.room else _(elsewhere, room=view.world.rooms[room].name)
 
 
-def _nudge(view: View, script: Script, stop: Transition) -> str:
+def _nudge(view: View, route: Route, stop: Transition) -> str:
     if stop.room is not None and stop.room not in view.state.visited:
-        return _at(view, _last_familiar_room(view, script), _EXPLORE)
+        return _at(view, _last_familiar_room(view, route), _EXPLORE)
     if stop.effect is None:
         return _at(view, stop.room, _GO_ON)
     effect = view.quest.effects[stop.effect]
@@ -115,10 +119,10 @@ def _nudge(view: View, script: Script, stop: Transition) -> str:
     return _at(view, stop.room, _REFILL if effect.oil else _HEAL if effect.heals else _NUDGES[effect.verb])
 
 
-def _last_familiar_room(view: View, script: Script) -> int:
-    """Return the last visited room that a script passes before it enters a new one."""
+def _last_familiar_room(view: View, route: Route) -> int:
+    """Return the last visited room that a route passes before it enters a new one."""
     room = view.state.room
-    for command in script.commands:
+    for command in route.commands:
         onward = view.world.rooms[room].exits.get(Direction(command.words)) if command.verb == "move" else room
         if onward is None or onward not in view.state.visited:
             break
@@ -126,10 +130,10 @@ def _last_familiar_room(view: View, script: Script) -> int:
     return room
 
 
-def _told(view: View, script: Script) -> str:
+def _told(view: View, route: Route) -> str:
     walk: list[str] = []
     then: Action | None = None
-    for command in script.commands[:_MAX_STEPS_TOLD]:
+    for command in route.commands[:_MAX_STEPS_TOLD]:
         if command.verb != "move":
             then = command
             break

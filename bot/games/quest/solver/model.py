@@ -34,7 +34,7 @@ def survived(quest: Quest, room: int, facts: Facts) -> int | None:
 
 
 def is_lost(quest: Quest, room: int, facts: Facts) -> bool:
-    outcome = outcome_at(quest, room, facts) if quest.outcomes and not quest.outcomes[0].won else None
+    outcome = outcome_at(quest, room, facts) if quest.has_defeats else None
     return outcome is not None and not quest.outcomes[outcome].won
 
 

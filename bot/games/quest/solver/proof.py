@@ -1,5 +1,7 @@
 """Proves what it can about a quest before anyone plays it, within a bound on work."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from bot.engine import Action, Dice, Findings, Problem, counted
@@ -8,6 +10,7 @@ from bot.games.quest.play.rules import begin
 from bot.games.quest.solver.explain import why_it_ran_out, why_supplies_fail, why_unwinnable
 from bot.games.quest.solver.model import Model
 from bot.games.quest.solver.resources import Shortfall, on_the_best_dice
+from bot.games.quest.solver.routes import Route, reaches, route_to, route_to_win
 from bot.games.quest.solver.search import Budget, BudgetExceeded
 from bot.games.quest.solver.solve import (
     SOLVING_WORK,
@@ -18,10 +21,11 @@ from bot.games.quest.solver.solve import (
     try_out,
     way_to_win,
 )
-from bot.games.quest.solver.stuck import out_of_oil, ways_to_get_stuck
-from bot.games.quest.solver.unreachable import unreachable
+from bot.games.quest.solver.stuck import out_of_oil, shown_commands, ways_to_get_stuck
+from bot.games.quest.solver.unreachable import unreachable, unreachable_ending
 
 _LUCK_WORK = 2_000_000
+_ROUTES_WORK, _ROUTE_GAMES = 6_000_000, 5
 _UNREACHABLE_WORK = 700_000
 
 
@@ -39,19 +43,33 @@ class Unsolved(Struct, frozen=True):
 def walkthrough(world: QuestWorld) -> Walkthrough | Unsolved:
     """Return commands that were seen to win when typed into a real game, or else why there are none."""
     try:
-        script = way_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK))
+        route = route_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK))
     except SearchTooWide as ran_out:
         line, cause, fix = why_it_ran_out(ran_out.search)
         return Unsolved(Problem(line, f"Not proven: that the quest can be won, or that it cannot. {cause}", fix))
     except BudgetExceeded:
+        if world.quest.clocks:
+            cause = "Not proven: that the quest can be won in time. The search ran out before it found a way."
+            return Unsolved(
+                Problem(world.quest.clocks[0].line, cause, "Give the player more time, or play it through.")
+            )
         cause = "Not proven: the puzzles can be solved, but the way is too long to be played through."
         return Unsolved(Problem(0, cause, "Split the quest in two, or have less of it repeated."))
-    if script is None:
-        return Unsolved(why_unwinnable(world), impossible=True)
-    trial = try_out(world, script.commands)
+    if route is None:
+        return Unsolved(_why_too_late(world) or why_unwinnable(world), impossible=True)
+    trial = try_out(world, route.commands)
     if not trial.winning_seeds:
         return _search_on_best_dice(world, trial.games)
-    return Walkthrough(script.commands, script.sure and len(trial.winning_seeds) == trial.games, trial)
+    return Walkthrough(route.commands, route.sure and len(trial.winning_seeds) == trial.games, trial)
+
+
+def _why_too_late(world: QuestWorld) -> Problem | None:
+    """Return the problem of a quest that could be won if its clocks stood still."""
+    with suppress(BudgetExceeded):
+        if world.quest.clocks and way_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK)):
+            cause = "The quest cannot be won: the puzzles can be solved, but never in time."
+            return Problem(world.quest.clocks[0].line, cause, "Give the player more time.")
+    return None
 
 
 def _search_on_best_dice(world: QuestWorld, games: int) -> Walkthrough | Unsolved:
@@ -60,6 +78,8 @@ def _search_on_best_dice(world: QuestWorld, games: int) -> Walkthrough | Unsolve
     cause = f"Not proven: the puzzles can be solved, but that way won none of {counted(games, 'game')}"
     if not has_dice(world.quest):
         cause, fix = "Not proven: the way that was found did not win when it was typed", "Play it through to see why."
+    if world.quest.clocks:  # which that search does not follow
+        return Unsolved(Problem(0, f"{cause}.", fix))
     try:
         found = on_the_best_dice(world, begin(world, Dice("")).state, Budget(_LUCK_WORK))
     except BudgetExceeded:
@@ -80,16 +100,39 @@ def _search_on_best_dice(world: QuestWorld, games: int) -> Walkthrough | Unsolve
 def prove(world: QuestWorld) -> Findings:
     model = Model(world, world.quest.first_facts)
     solved = walkthrough(world)
-    beyond_reach = unreachable(model, Budget(_UNREACHABLE_WORK))
+    beyond_reach = [] if world.quest.clocks else unreachable(model, Budget(_UNREACHABLE_WORK))
     if isinstance(solved, Unsolved) and solved.impossible:
         return Findings(errors=(solved.problem,), warnings=tuple(beyond_reach))
     if isinstance(solved, Unsolved):
         return Findings(warnings=(solved.problem, *beyond_reach))
-    warnings = [*out_of_oil(world, solved.commands), *ways_to_get_stuck(model)]
     notes = [f"Proven: the quest can be won, in {counted(len(solved.commands), 'command')}."]
-    notes += [] if warnings else ["Proven: there is no way to get stuck for good."]
-    notes += [*_assumptions(world.quest), *_dice_notes(world, solved)]
-    return Findings(warnings=(*warnings, *beyond_reach), notes=tuple(notes))
+    if world.quest.clocks:
+        warnings = []
+        notes.append("Not checked: whether a player can get stuck, since in a quest with a clock any delay may lose.")
+    else:
+        warnings = [*out_of_oil(world, solved.commands), *ways_to_get_stuck(model)]
+        notes += [] if warnings else ["Proven: there is no way to get stuck for good."]
+    endings = _routes_to_endings(world)
+    notes += [*_assumptions(world.quest), *_dice_notes(world, solved), *endings.notes]
+    return Findings(warnings=tuple(dict.fromkeys((*warnings, *beyond_reach, *endings.warnings))), notes=tuple(notes))
+
+
+def _routes_to_endings(world: QuestWorld) -> Findings:
+    """Return a note with a route to each ending of a quest that has several. Each has been played to its end."""
+    outcomes, notes, warnings = world.quest.outcomes, [], []
+    firsts = [begin(world, Dice(str(seed))).state for seed in range(1, _ROUTE_GAMES + 1)]
+    for index, outcome in enumerate(outcomes if len(outcomes) > 1 else ()):
+        try:
+            route = route_to(world, firsts[0], [index], Budget(_ROUTES_WORK // max(2, len(outcomes))))
+        except BudgetExceeded:
+            route = Route((), None)
+        if route is None and world.quest.clocks:  # for any other quest, `unreachable` has said so
+            warnings.append(unreachable_ending(outcome))
+        elif route and any(reaches(world, first, route, index) for first in firsts):
+            notes.append(f"A route to the ending “{outcome.name}”: {shown_commands(route.commands)}")
+        else:
+            notes.append(f"No route was found to the ending “{outcome.name}”.")
+    return Findings(warnings=tuple(warnings), notes=tuple(notes))
 
 
 def _assumptions(quest: Quest) -> list[str]:

@@ -86,8 +86,11 @@ def dice_matter(quest: Quest) -> bool:
 
 
 def replay(world: QuestWorld, commands: Sequence[Action], dice: Dice) -> Iterator[Adventure]:
+    return replay_from(world, begin(world, dice).state, commands)
+
+
+def replay_from(world: QuestWorld, state: Adventure, commands: Sequence[Action]) -> Iterator[Adventure]:
     """Yield the state after each command, played as a player would type it, until the game ends or one is refused."""
-    state = begin(world, dice).state
     for command in commands:
         try:
             reply = play(View(world, state), Action.parse(str(command)))

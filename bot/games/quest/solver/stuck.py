@@ -166,7 +166,9 @@ def _stuck(
         spent = [f"the last try at “{effect.subject}”"]
     how = (f", which uses up {listed(spent)}" if spent else "") + (f", without {listed(lacking)}" if lacking else "")
     cause = f"A player can get stuck for good: after “{typed(commands[-1])}”{where}{how}, they cannot win{why}."
-    return Problem(_line(world, mistake), cause, f"The commands that lead there: {_shown(commands).removesuffix('.')}.")
+    return Problem(
+        _line(world, mistake), cause, f"The commands that lead there: {shown_commands(commands).removesuffix('.')}."
+    )
 
 
 def _line(world: QuestWorld, mistake: Transition) -> int:
@@ -204,13 +206,14 @@ def out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]
                 burnt = {effect.mark for effect in quest.effects if effect.mark and not flasks.isdisjoint(effect.adds)}
                 dry = replace(state, facts=(state.facts | burnt) - flasks - {FUELLED})
                 if not _is_winnable(world, dry, budget):
-                    cause = f"A player can get stuck for good by burning all the oil, after: {_shown(commands[:done])}."
+                    way = shown_commands(commands[:done])
+                    cause = f"A player can get stuck for good by burning all the oil, after: {way}."
                     fix = "Put a fixed item with “oil” in a lit room that they can get back to."
                     return [Problem(quest.places[state.room].line, cause, fix)]
     return []
 
 
-def _shown(commands: tuple[Action, ...]) -> str:
+def shown_commands(commands: tuple[Action, ...]) -> str:
     skipped = len(commands) - _MAX_COMMANDS_SHOWN
     return (f"({skipped:,} more, then) " if skipped > 0 else "") + ", ".join(
         map(typed, commands[-_MAX_COMMANDS_SHOWN:])

@@ -36,9 +36,13 @@ def unreachable(model: Model, budget: Budget) -> list[Problem]:
         met = outcome in matched if outcome.won else True
         met &= _within(outcome, entered | bound.reached) and not _always_preceded(outcome, quest.outcomes[:index])
         if not met and index not in bound.endings:
-            fix = "Check what it needs, and that no earlier ending always comes first."
-            problems.append(Problem(outcome.line, f"Nobody can reach the ending “{outcome.name}”.", fix))
+            problems.append(unreachable_ending(outcome))
     return problems
+
+
+def unreachable_ending(outcome: Outcome) -> Problem:
+    fix = "Check what it needs, and that no earlier ending always comes first."
+    return Problem(outcome.line, f"Nobody can reach the ending “{outcome.name}”.", fix)
 
 
 def _visit_everything(search: Search) -> tuple[set[int], set[int], set[Outcome]]:

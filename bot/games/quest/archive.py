@@ -1,4 +1,4 @@
-"""Reads a zip that holds one quest and its pictures."""
+"""Reads a zip that holds one quest, or one sheet of questions, and its pictures."""
 
 import unicodedata
 from functools import partial
@@ -10,6 +10,8 @@ from bot.engine.archive import Archive, BadFile, is_zip, open_zip, spellings
 from bot.engine.encoding import decoded, unfenced
 from bot.games.quest.file.images import Folder
 from bot.games.quest.file.reader import read_quest
+from bot.games.quest.sheet.reader import ENDINGS as SHEET_ENDINGS
+from bot.games.quest.sheet.reader import read_sheet
 
 ZIP_FORMAT = "quest-zip"
 MAX_TOML = 2 << 20
@@ -26,9 +28,9 @@ def is_quest_zip(data: bytes, filename: str) -> bool:
             names = [name.casefold() for name in archive.files]
     except BadFile:
         return filename.casefold().endswith(".zip")
-    return any(name.endswith(_QUEST_ENDINGS) for name in names) or (
-        bool(names) and all(name.endswith(images.ENDINGS) for name in names)
-    )
+    others = [name for name in names if not name.endswith(images.ENDINGS)]
+    has_pictures = len(others) < len(names) and all(name.endswith(SHEET_ENDINGS) for name in others)
+    return has_pictures or any(name.endswith(_QUEST_ENDINGS) for name in names)
 
 
 def read_quest_zip(data: bytes, filename: str) -> Reading:
@@ -42,6 +44,8 @@ def read_quest_zip(data: bytes, filename: str) -> Reading:
 def _read(archive: Archive) -> Reading:
     archive.require_readable()
     name = _quest_in(archive)
+    if name.casefold().endswith(SHEET_ENDINGS):
+        return read_sheet(archive.read(name), name, _folder(archive, name, ""))
     text = decoded(archive.read(name))
     if text is None or "\0" in text:
         raise BadFile(f"“{shortened(name)}” is not plain text.", "Save it as plain text, in UTF-8.")
@@ -64,8 +68,9 @@ def _folder(archive: Archive, quest: str, text: str) -> Folder:
 
 def _quest_in(archive: Archive) -> str:
     quests = [name for name in archive.files if name.casefold().endswith(_QUEST_ENDINGS)]
+    quests = quests or [name for name in archive.files if name.casefold().endswith(SHEET_ENDINGS)]
     if not quests:
-        raise BadFile("The zip has pictures, but no quest.", "Put the quest's .toml file in the same zip.")
+        raise BadFile("The zip has pictures, but no quest.", "Put the quest or the sheet in the same zip.")
     if len(quests) > 1:
         names = listed(f"“{shortened(name)}”" for name in quests[:3])
         raise BadFile(f"The zip has more than one quest: {names}.", "Keep one .toml file in it.")
