@@ -13,7 +13,7 @@ from time import process_time
 
 from msgspec import Struct
 
-from bot.engine import Dice, Refused, Setup, Turn, World
+from bot.engine import Dice, Refused, Setup, Step, Turn, World
 from bot.games.wumpus.coach.fair import WEEK_OF_PARS
 from bot.games.wumpus.events import HuntEvent, Sensed
 from bot.games.wumpus.game import FairWumpus, Wumpus
@@ -41,6 +41,7 @@ def follow_hints(game: Wumpus, world: World, seed: int, difficulty: int | None =
         played.hint_seconds.append(process_time() - began)
         assert hint.action is not None and hint.risk is not None  # noqa: PT018
         step = game.play(world, played.hunt, hint.action)
+        assert isinstance(step, Step)
         played.hunt = step.state
         played.history.append(Turn(hint.action, step.events))
         played.risks.append(hint.risk)

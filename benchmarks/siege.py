@@ -1,4 +1,4 @@
-"""Measures the siege's balance on the town: `python -m benchmarks.siege [--runs N]`.
+"""Measures the siege's balance on the bundled maps: `python -m benchmarks.siege [--runs N]`.
 
 The good player knows the rules and what its cards have shown, and never sees the dice. It learns which perks to prefer
 from a trial in which perks are taken at random, and is then measured on other seeds.
@@ -6,15 +6,17 @@ from a trial in which perks are taken at random, and is then measured on other s
 
 import argparse
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from statistics import median
 
 from bot.engine import World
-from bot.games.pvz.siege.balance import PERKS, SIEGE_PLANTS
+from bot.games.pvz.siege.balance import PERKS, SIEGE_PLANTS, TWISTS
 from tests.support.catalog import bundled_world
 from tests.support.siege_players import (
     EARLY_PERKS,
     GoodPlayer,
     PerkRates,
+    Player,
     never_guarding,
     random_player,
     simulate,
@@ -29,6 +31,13 @@ def try_perks(world: World, role: str, runs: int) -> PerkRates:
         for index, perk in enumerate(outcome.run.perks):
             taken[perk, index < EARLY_PERKS].append(outcome)
     return {key: win_rate(outcomes) for key, outcomes in taken.items()}
+
+
+def by_twist(world: World, players: Mapping[str, Player], runs: int) -> Iterator[float]:
+    """Yield the win rate over all classes, with no twist and then with each. A class with no player plays at random."""
+    for twist in (None, *range(len(TWISTS))):
+        played = (simulate(world, it, players.get(it, random_player()), runs, twist=twist) for it in SIEGE_PLANTS)
+        yield win_rate([outcome for outcomes in played for outcome in outcomes])
 
 
 def _print_row(*cells: str) -> None:
@@ -48,6 +57,12 @@ def main() -> None:
         results = [simulate(world, role, player, runs) for player in (good, *others)]
         length = median([outcome.actions for outcome in results[0] if outcome.run.won] or [0])
         _print_row(role, *(f"{win_rate(outcomes):.1%}" for outcomes in results), f"{length:.0f}")
+
+    print()
+    _print_row("Map", "Play", "No twist", *(f"Twist {twist}" for twist in range(len(TWISTS))))
+    for name in ("town", "pier", "manor"):
+        for label, players in (("Good", {role: GoodPlayer(it) for role, it in rates.items()}), ("Random", {})):
+            _print_row(name, label, *(f"{rate:.0%}" for rate in by_twist(bundled_world(name), players, runs // 4)))
 
     print()
     columns = [(role, early) for role in SIEGE_PLANTS for early in (True, False)]

@@ -14,7 +14,7 @@ from bot.content.catalog import Catalog
 from bot.discord_ui.client import Client
 from bot.discord_ui.outbox import DiscordOutbox
 from bot.engine import AnyGame
-from bot.features.daily import boards, hunt, post, reminders
+from bot.features.daily import boards, entering, post, reminders
 from bot.features.leaderboard.boards import Leaderboard
 from bot.features.library import manage as library
 from bot.features.library.upload import Uploader
@@ -46,7 +46,7 @@ from bot.workers.pool import WorkerPool
 
 # Each is called for every opening, turn and quit, in this order, and may add rows to its commit.
 TURN_HOOKS = (
-    hunt.refresh_posts,
+    entering.refresh_posts,
     awards.award_in_play,
     record.store_result,
     recording.record_turn,
@@ -79,7 +79,7 @@ class App:
         self.story_adder = StoryAdder(sites, self.uploader)
         self.stories = StorySearch(sites, self.story_adder)
         routes: dict[str, Route] = {
-            **hunt.ROUTES,
+            **entering.ROUTES,
             **library.ROUTES,
             **page.ROUTES,
             **server.ROUTES,

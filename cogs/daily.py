@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.app import Bot, Cog
 from bot.discord_ui.choices import Choices, offer
 from bot.engine import printable
-from bot.features.daily import hunt
+from bot.features.daily import entering
 from bot.features.profile import page
 
 
@@ -17,17 +17,20 @@ class DailyCog(Cog):
         offer(self.leaderboard, board=self.app.leaderboard.keys)
 
     @app_commands.command()
-    async def daily(self, interaction: discord.Interaction, day: str = "") -> None:
-        """Hunt in today's cave, the same for everyone. You have one attempt.
+    async def daily(
+        self, interaction: discord.Interaction, day: str = "", game: Literal["wumpus", "pvz"] = "wumpus"
+    ) -> None:
+        """Play today's hunt or siege, the same for everyone. You have one attempt.
 
         Args:
             day: A past date, as in 2027-01-31, to play unranked.
+            game: The hunt, unless you choose the siege.
         """
-        await self.dispatcher.serve(interaction, lambda request: hunt.play(request, day))
+        await self.dispatcher.serve(interaction, lambda request: entering.play(request, day, game))
 
     @daily.autocomplete("day")
     async def suggest_day(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.dispatcher.suggest(interaction, lambda request: hunt.suggest_days(request, typed))
+        return await self.dispatcher.suggest(interaction, lambda request: entering.suggest_days(request, typed))
 
     @app_commands.command()
     async def leaderboard(

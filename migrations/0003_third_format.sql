@@ -91,3 +91,9 @@ CREATE TABLE deletions (
     replayed_games TEXT NOT NULL,
     quoting_games TEXT NOT NULL
 );
+
+-- The daily siege
+
+-- A player now has one daily save for each game.
+DROP INDEX saves_by_player;
+CREATE UNIQUE INDEX saves_by_player ON saves (player_id, daily, game);

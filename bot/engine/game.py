@@ -13,7 +13,7 @@ from bot.engine.content import BinaryFormat, BundledMap, Content, TextFormat
 from bot.engine.dice import Dice
 from bot.engine.i18n import N_, _, ngettext
 from bot.engine.problem import Findings
-from bot.engine.screen import Button, Field, Picture, Prompt, Row, Tone, buttons_in
+from bot.engine.screen import Button, Field, Menu, Picture, Prompt, Row, Tone, buttons_in
 from bot.engine.vocabulary import read_command
 from bot.engine.world import World
 
@@ -69,6 +69,7 @@ class Setup(Struct, frozen=True):
     dice: Dice
     role: str = ""  # one of `About.roles`, or empty to have the game ask
     difficulty: int | None = None  # 0 to 6, where a feature asks for one
+    twist: int | None = None  # any number, for a game that has variations on its rules
 
 
 class Step(Struct, Generic[S, E], frozen=True):
@@ -332,6 +333,14 @@ class Game(ABC, Generic[S, E]):
     def map_rows(self, content: Any, state: S) -> tuple[Row, ...]:
         """Return controls to show in place of the scene's when the player asks for the map, if it should have any."""
         return ()
+
+    def mark_menu(self, content: Any, state: S) -> Menu:
+        """Return the menu that a solo player sees with their map, to mark it. Its actions have the verb `mark`."""
+        raise NotImplementedError
+
+    def marked(self, content: Any, state: S, words: str) -> S:
+        """Return the state after the player has marked their map, which costs no turn. `chart` shows the marks."""
+        raise NotImplementedError
 
     def has_things(self, content: Any) -> bool:
         """Return whether `survey` has anything to find on this content."""

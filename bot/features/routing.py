@@ -14,6 +14,7 @@ from bot.features.party.tables.parties import Mode
 from bot.features.party.targets import target_save
 from bot.features.party.updates import Parties
 from bot.features.play import menus, saved_games, start
+from bot.features.play.help import show_game, show_help
 from bot.features.profile.record import show_record
 from bot.features.race import commands as race
 from bot.features.race.start import start_race
@@ -37,7 +38,8 @@ _TYPED_MENUS = {
 }
 _PLAY_ROUTES: dict[str, Route] = {
     "menu.main": menus.main,
-    "menu.help": menus.help_menu,
+    "menu.help": show_help,
+    "menu.game": show_game,
     "play.open": start.open_pressed,
     "play.resume": start.resume_pressed,
     "play.start": start.start_pressed,
@@ -67,6 +69,10 @@ class Router:
             command = replace(command, action=Action(action.verb, printable(" ".join(action.words.split()))))
         elif (verb := _TYPED_MENUS.get(str(action).casefold())) and not _goes_to_game_as_typed(request, command.line):
             return await self._routes[verb](request, "")
+        elif str(action).casefold() in ("daily pvz", "daily siege") and not _goes_to_game_as_typed(
+            request, command.line
+        ):
+            return await self._routes["daily.siege"](request, "")
         elif action.verb == "stories" and not _goes_to_game_as_typed(request, command.line):
             return await self._routes["stories.typed"](request, action.words)
         return await self._answer_in_game(request, command)

@@ -14,7 +14,7 @@ from bot.games.pvz.classic import Pvz
 from bot.games.pvz.siege.game import Siege
 from bot.games.quest.game import QuestGame
 from bot.games.story.game import StoryGame
-from bot.games.wumpus.game import FairWumpus, Wumpus
+from bot.games.wumpus.game import FairWumpus, OriginalWumpus, Wumpus
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +22,7 @@ ENTRY_POINT_GROUP = "lamplighter.games"
 BUILT_IN: tuple[type[AnyGame], ...] = (
     FairWumpus,
     Wumpus,
+    OriginalWumpus,
     Pvz,
     Siege,
     QuestGame,

@@ -14,7 +14,7 @@ from bot.engine.languages import ENGLISH, current_language, find_language, using
 from bot.host import errors
 from bot.host.lines import typed_command
 from bot.host.request import Caller, Command, Conflict, Handler, Request, Services
-from bot.host.screen import Delivery, Screen, TurnRef
+from bot.host.screen import Delivery, Screen, TurnRef, without_features
 from bot.host.suggestions import Suggestion
 from bot.storage.database import CommitUnknown, Deadlock, Unavailable
 from bot.storage.tables import saves
@@ -129,6 +129,8 @@ class Host:
                 async with request.db.transaction() as tx:
                     await saves.mark_damaged(tx, damage.save_id)
                 screen = errors.damaged(damage.save_id)
+            if request.settings.off:
+                screen = without_features(screen, request.settings.off)
             if screen.delivery is Delivery.REPLACE and request.caller.in_public and request.is_barred:
                 screen = replace(screen, delivery=Delivery.REPLACE_PRIVATE, public=False, shared=None)
             return (

@@ -222,6 +222,11 @@ class Request(Struct, frozen=True):
         if allowed and caller.channel not in allowed and caller.parent_channel not in allowed:
             raise WrongChannel(allowed)
 
+    def require_on(self, name: str) -> None:
+        """Raise `Refused` if an admin has turned this game or feature off in the caller's server."""
+        if name in self.settings.off:
+            raise Refused(_("That is turned off in this server. An admin can turn it on in /settings."))
+
     def require_admin(self) -> int:
         """Return the server's id, or raise `Refused` unless the caller has Manage Server there.
 

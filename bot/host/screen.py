@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine import (
     MAX_BUTTONS,
@@ -152,3 +153,13 @@ def tabs(choices: Sequence[tuple[str, Action]], current: int) -> Row:
     after = first + MAX_OPTIONS - 1
     more = Button(_("More…"), buttons[after if after < len(buttons) else 0].action)
     return Menu(buttons[current].label, (*buttons[first:after], more))
+
+
+def without_features(screen: Screen, off: frozenset[str]) -> Screen:
+    """Return a screen without the buttons of features that are turned off, whose names begin their verbs."""
+
+    def is_on(button: Button) -> bool:
+        return not button.action.is_menu or button.action.verb.partition(".")[0] not in off
+
+    rows = (tuple(filter(is_on, row)) if isinstance(row, tuple) else row for row in screen.rows)
+    return replace(screen, rows=tuple(filter(None, rows)))

@@ -42,7 +42,8 @@ class Repl:
         await self._present(screen)
         while (line := self._read("> ")) is not None:
             for_game = self._literal and not line.startswith("/")
-            if line.casefold().removeprefix("/") == "exit" and not for_game:
+            has_nothing_to_quit = self._ticket is None and read_command(line.removeprefix("/")).verb == "quit"
+            if has_nothing_to_quit or (line.casefold().removeprefix("/") == "exit" and not for_game):
                 break
             if line or for_game:
                 await self._present(await self._answer(line, for_game))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.features.daily import hunt, reminders
+from bot.features.daily import entering, reminders
 from bot.host.outbox import Delayed, Undeliverable
 from bot.storage.tables import installation, saves
 from tests.released.fixtures import FOLDER, opened
@@ -13,7 +13,7 @@ from tests.support.harness import fields
 
 
 async def day(player, date):
-    return await player.run(lambda request: hunt.play(request, date))
+    return await player.run(lambda request: entering.play(request, date))
 
 
 async def cavern(harness):

@@ -139,10 +139,12 @@ def never_guarding(player: Player) -> Player:
     return lambda world, run: (SPECIAL if run.plant.specials else ATTACK).action if run.zombie else player(world, run)
 
 
-def simulate(world: World, role: str, player: Player, runs: int, seeds: str = "measure") -> list[Outcome]:
+def simulate(
+    world: World, role: str, player: Player, runs: int, seeds: str = "measure", twist: int | None = None
+) -> list[Outcome]:
     outcomes = []
     for number in range(runs):
-        run, actions = SIEGE.start(world, Setup(Dice(f"{seeds} {number}"), role)).state, 0
+        run, actions = SIEGE.start(world, Setup(Dice(f"{seeds} {number}"), role, twist=twist)).state, 0
         while not run.over:
             run, actions = SIEGE.play(world, run, player(world, run)).state, actions + 1
         outcomes.append(Outcome(run, actions))

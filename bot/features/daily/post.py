@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from bot.engine import N_, _, listed, sentences
 from bot.engine.languages import find_language, using
+from bot.features.daily.days import DAILIES
 from bot.features.daily.post_card import post_card
 from bot.features.daily.tables import daily_posts
 from bot.features.daily.tables.daily_posts import DailyPost
@@ -52,8 +53,9 @@ async def post_all(services: Services, outbox: Outbox, interval: float = SEND_IN
     latest_day = datetime.fromtimestamp(now, UTC).date() + DAY  # no time zone is further ahead
     for guild_id, settings, post in await daily_posts.maybe_due(services.db.long_reads, latest_day.isoformat(), now):
         today = services.today(settings.time_zone)
-        if post.is_due(today.isoformat(), now) and outbox.reaches(guild_id):
-            await _post(services, outbox, Scope(services.db.long_reads, guild_id, settings, today))
+        is_off = "daily" in settings.off or settings.off.issuperset(DAILIES)
+        if post.is_due(today.isoformat(), now) and outbox.reaches(guild_id) and not is_off:
+            await _post(services, outbox, replace(Scope.in_guild(services, guild_id, settings), today=today))
             await asyncio.sleep(interval)
 
 
@@ -76,7 +78,8 @@ async def _edit(services: Services, outbox: Outbox, guild_id: int) -> None:
         post = await daily_posts.claim_edit(tx, guild_id)
     if not (post.channel_id and post.message_id):
         return
-    scope = Scope(db.long_reads, guild_id, await guilds.settings_of(db, guild_id), date.fromisoformat(post.posted_on))
+    scope = Scope.in_guild(services, guild_id, await guilds.settings_of(db, guild_id))
+    scope = replace(scope, today=date.fromisoformat(post.posted_on))
     outcome = await outbox.edit(guild_id, post.channel_id, post.message_id, await _card(outbox, scope))
     if outcome is EditResult.FAILED:
         await services.commit(daily_posts.stale_in(guild_id))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Button, Field, Tone, _, sentences
 from bot.engine.languages import find_language, using
-from bot.features.daily import caves
+from bot.features.daily import days
 from bot.features.daily.boards import days_in_words
 from bot.features.daily.tables import attempts, reminders
 from bot.features.daily.tables.reminders import Reminder
@@ -69,7 +69,7 @@ async def _send(services: Services, outbox: Outbox, old: Reminder) -> None:
     player = await players.find(db, player_id)
     today = services.today(player.time_zone)
     hunted_today, hunted_yesterday = [
-        await attempts.taken(db, day.isoformat(), await caves.attempt_mark(services, day, player_id))
+        await attempts.taken(db, day.isoformat(), await days.attempt_mark(services, day, player_id))
         for day in (today, today - DAY)
     ]
     ignored = 0 if hunted_today else 1 if hunted_yesterday else old.ignored + 1

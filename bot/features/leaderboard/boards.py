@@ -1,7 +1,7 @@
 """Answers `/leaderboard`, with the boards that games and other features declare."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 
 from babel import dates
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from bot.features.leaderboard.tables import standings
 from bot.host.paging import Page, number_in
 from bot.host.request import Request, Route
 from bot.host.screen import Delivery, Screen, tabs
-from bot.storage.tables.totals import ALL_TIME, month_of
+from bot.storage.tables.totals import ALL_TIME
 
 PLACES_PER_PAGE, MONTHS_PER_PAGE, MAX_TIED = 10, 12, 3
 MONTH, PAST = "month", "past"
@@ -33,10 +33,11 @@ class Leaderboard:
 
     def available(self, request: Request) -> dict[str, Ranking]:
         of_map = featured.ranking(request)
-        return self._rankings | ({of_map.key: of_map} if of_map else {})
+        shown = {key: it for key, it in self._rankings.items() if request.settings.off.isdisjoint(it.needs)}
+        return (shown or self._rankings) | ({of_map.key: of_map} if of_map else {})
 
     def find(self, request: Request, key: str) -> Ranking:
-        if found := self.available(request).get(key):
+        if found := self.available(request).get(key) or self._rankings.get(key):
             return found
         if key == featured.KEY:
             raise Refused(_("No map is featured here yet. An admin can feature one from its page in /maps."))
@@ -54,10 +55,16 @@ class Leaderboard:
         if request.caller.guild is None:
             text = _("Leaderboards belong to servers that have added the bot. Your own record is in /profile.")
             return Screen(title=_("Leaderboard"), text=text)
+        request.require_on("leaderboard")
         boards = self.available(request)
-        board = self.find(request, key or next(it.key for it in boards.values() if it.summed or period == ALL_TIME))
+        board = self.find(
+            request, key or next((it.key for it in boards.values() if it.summed or period == ALL_TIME), "today")
+        )
+        boards[board.key] = board
         shown = period if board.summed else ALL_TIME
-        screen, page = await (_past_winners if shown == PAST else _places)(request, board, shown, wanted)
+        screen, page = await (_past_winners if shown == PAST else _places)(
+            request, board if shown == ALL_TIME else board.season or board, shown, wanted
+        )
         choices = [(_(it.title), Action("leaderboard.page", f"{it.key} {period}")) for it in boards.values()]
         periods = [(_(label), Action("leaderboard.page", f"{board.key} {it}")) for it, label in _PERIODS.items()]
         rows = (
@@ -84,16 +91,16 @@ def leaderboard_button(key: str) -> Button:
 
 
 async def _places(request: Request, board: Ranking, period: str, wanted: int) -> tuple[Screen, Page]:
-    scope = Scope.of(request, month_of(request.now) if period == MONTH else ALL_TIME)
+    scope = Scope.of(request).this_month if period == MONTH else Scope.of(request)
     entries = await board.entries(scope)
     page = Page.of(len(entries), PLACES_PER_PAGE, wanted)
     own = board.lines(entries, (at for at, entry in enumerate(entries) if entry.player_id == request.caller.id))
     title = _("Leaderboard: {board}", board=_(board.title))
     screen = Screen(
-        title=f"{title} · {_in_words(scope.period)}" if period == MONTH else title,
+        title=f"{title} · {month_in_words(scope.period)}" if period == MONTH else title,
         text="\n".join(board.lines(entries, page.cut(range(len(entries))))) or _("Nobody is on this board yet."),
         fields=(Field(_("Your place"), own[0] if own else _("Not on this board yet."), wide=True),),
-        footer=f"{page} · " + _("solo games on the default maps, with no hint, cheat or chosen seed"),
+        footer=f"{page} · " + _(board.rule),
     )
     return screen, page
 
@@ -101,21 +108,26 @@ async def _places(request: Request, board: Ranking, period: str, wanted: int) ->
 async def _past_winners(request: Request, board: Ranking, period: str, wanted: int) -> tuple[Screen, Page]:
     assert board.summed
     scope = Scope.of(request)
-    months = [it for it in await standings.months(scope.db, scope.guild_id, board.summed) if it < month_of(request.now)]
+    found = {*await standings.months(scope.db, scope.guild_id, board.summed), last_month(scope.today)}
+    months = sorted((month for month in found if month < scope.this_month.period), reverse=True)
     page, fields = Page.of(len(months), MONTHS_PER_PAGE, wanted), []
     for month in page.cut(months):
         entries = await board.entries(replace(scope, period=month))
         winners = [at for at, entry in enumerate(entries[:MAX_TIED]) if entry.value == entries[0].value]
         if winners:
-            fields.append(Field(_in_words(month), "\n".join(board.lines(entries, winners)), wide=True))
+            fields.append(Field(month_in_words(month), "\n".join(board.lines(entries, winners)), wide=True))
     screen = Screen(
         title=_("Past winners: {board}", board=_(board.title)),
-        text="" if fields else _("No season has been won here yet. Each is a calendar month, in UTC."),
+        text="" if fields else _("No season has been won here yet. Each is a calendar month."),
         fields=tuple(fields),
         footer=str(page),
     )
     return screen, page
 
 
-def _in_words(month: str) -> str:
+def last_month(today: date) -> str:
+    return f"{today.replace(day=1) - timedelta(days=1):%Y-%m}"
+
+
+def month_in_words(month: str) -> str:
     return dates.format_skeleton("yMMMM", date.fromisoformat(f"{month}-01"), locale=current_language.get().locale)

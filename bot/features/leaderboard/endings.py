@@ -9,7 +9,6 @@ from bot.host.request import Request
 from bot.host.session import GameSession
 from bot.storage.tables import results
 from bot.storage.tables.results import Best, Result
-from bot.storage.tables.totals import month_of, span_of
 
 
 async def best_and_place(request: Request, session: GameSession) -> list[Field]:
@@ -49,7 +48,7 @@ def _best(about: About, result: Result, bests: Sequence[Best]) -> str:
 
 async def _place(request: Request, session: GameSession, result: Result) -> str:
     """Return the player's place in words: on the board that this game counts for, or else on its map this month."""
-    game, chosen, scope = session.game, request.settings.featured, Scope.of(request, month_of(request.now))
+    game, chosen, scope = session.game, request.settings.featured, Scope.of(request).this_month
     board = featured.ranking(request)
     is_featured = chosen and (chosen.game, chosen.mode, chosen.map_name) == (result.game, result.mode, result.map_name)
     if chosen and board and is_featured and chosen.since <= result.ended_at < chosen.until:
@@ -57,7 +56,7 @@ async def _place(request: Request, session: GameSession, result: Result) -> str:
     elif result.map_name == game.about.default_map and (boards := rankings.of_game(request.catalog, game)):
         entries, board, text = await boards[0].entries(scope), boards[0], N_("{place} of {total} this month: {board}")
     else:
-        entries = await rankings.best_games(scope, game, result.map_name, span_of(scope.period))
+        entries = await rankings.best_games(scope, game, result.map_name, scope.span)
         text = N_("{place} of {total} this month, on this one")
     place = rankings.place_of(entries, request.caller.id)
     if place is None:

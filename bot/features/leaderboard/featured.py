@@ -1,29 +1,29 @@
-"""Lets an admin feature a map for a week, with a board of its own."""
+"""Lets an admin feature a map for a week, with a board of its own, or a story for four, as a book club's pick."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
 from bot.content.catalog import why_unsuited
+from bot.content.maps import STORY
 from bot.engine import MAX_OPTIONS, N_, Action, AnyGame, Button, Field, Menu, Refused, Tone, _, ngettext, number
 from bot.engine.languages import using
 from bot.features.leaderboard.rankings import Entry, Ranking, Scope, best_games
 from bot.features.spoilers.checks import keeps_secrets
-from bot.host.card import start_action
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen, notice
 from bot.storage.tables import guilds
 from bot.storage.tables.guilds import Featured
 
 KEY = "featured"
-SECONDS = 7 * 86_400
+SECONDS, STORY_SECONDS = 7 * 86_400, 28 * 86_400
 
 
 def ranking(request: Request) -> Ranking | None:
     """Return the featured map's board, if there is one. It stays after its week, until another map is featured."""
     chosen = request.settings.featured
     game = request.catalog.by_key.get((chosen.game, chosen.mode)) if chosen else None
-    if not (chosen and game):
+    if not (chosen and game and game.about.races):
         return None
 
     async def read(scope: Scope, since: int) -> list[Entry]:
@@ -38,7 +38,14 @@ def play_buttons(request: Request) -> tuple[Button, ...]:
     game = request.catalog.by_key.get((chosen.game, chosen.mode)) if chosen else None
     if not (chosen and game and request.now < chosen.until):
         return ()
-    return (Button(_("Featured: {map}", map=chosen.map_name), start_action(game.about, chosen.map_name), emoji="⭐"),)
+    return (play_button(chosen),)
+
+
+def play_button(chosen: Featured) -> Button:
+    """Return the button that begins a featured map afresh, or that goes on with a featured story."""
+    start = Action("play.start", f"{chosen.game} {chosen.mode} {chosen.map_name}")
+    action = Action("play.open", chosen.map_name) if chosen.game == STORY else start
+    return Button(_("Featured: {map}", map=chosen.map_name), action, emoji="⭐")
 
 
 def with_details(request: Request, board: Screen) -> Screen:
@@ -56,14 +63,26 @@ def with_details(request: Request, board: Screen) -> Screen:
 
 async def ask(request: Request, map_name: str) -> Screen:
     request.require_admin()
+    games = await _featurable_games(request, map_name)
+    if any(button.action == Action("play.open", map_name) for button in play_buttons(request)):
+        return notice(
+            _("Featured: {map}", map=map_name),
+            _("That is already featured."),
+            Button(_("End it now"), Action("featured.end")),
+        )
     options = tuple(
-        Button(_(it.about.title), Action("featured.set", f"{it.about.name} {it.about.mode} {map_name}"))
-        for it in await _rankable_games(request, map_name)
+        Button(_(it.about.title), Action("featured.set", f"{it.about.name} {it.about.mode} {map_name}")) for it in games
     )
     text = _(
         "For a week it is on the menu, and has a board of each member’s best game. It takes the place of any other "
         "featured map, and I announce it in this channel."
     )
+    if games[0].about.name == STORY:
+        text = _(
+            "For four weeks it is this server’s pick, on the menu and in the daily post. It takes the place of "
+            "anything else that is featured, and I announce it in this channel."
+        )
+        options = (replace(options[0], label=_("Feature it")),)
     rows = (Menu(_("Choose the game"), options[:MAX_OPTIONS]),) if len(options) > 1 else (options,)
     return replace(notice(_("Feature {map}?", map=map_name), text, tone=Tone.LEAD), rows=rows)
 
@@ -72,11 +91,12 @@ async def feature(request: Request, words: str) -> Screen:
     guild = request.require_admin()
     name, mode, map_name = words.split(" ", 2)
     game = request.catalog.find(name, mode)
-    if game not in await _rankable_games(request, map_name):
+    if game not in await _featurable_games(request, map_name):
         raise Refused(_("{game} cannot be played on {map}.", game=_(game.about.title), map=map_name))
-    chosen, old = Featured(name, mode, map_name, request.now, request.now + SECONDS), request.settings.featured
+    until = request.now + (STORY_SECONDS if name == STORY else SECONDS)
+    chosen, old = Featured(name, mode, map_name, request.now, until), request.settings.featured
     if old and request.now < old.until and replace(old, since=chosen.since, until=chosen.until) == chosen:
-        raise Refused(_("That is already featured. /leaderboard has its board."))
+        raise Refused(_("That is already featured."))
     await _store(request, guild, chosen)
     with using(request.shared_language):
         return replace(_announcement(game, chosen), language=request.shared_language)
@@ -84,7 +104,16 @@ async def feature(request: Request, words: str) -> Screen:
 
 def _announcement(game: AnyGame, chosen: Featured) -> Screen:
     map_name = chosen.map_name
-    play = Button(_("Play"), start_action(game.about, map_name), tone=Tone.GOOD)
+    play = Button(_("Play"), play_button(chosen).action, tone=Tone.GOOD)
+    if chosen.game == STORY:
+        return Screen(
+            title=_("This month’s story: {map}", map=map_name),
+            text=_("Play it alone or together, and talk it over here."),
+            fields=(Field(_("Ends"), "", moment=chosen.until),),
+            tone=Tone.LEAD,
+            rows=((play, Button(_("Play together"), Action("stories.together", map_name))),),
+            delivery=Delivery.PUBLIC,
+        )
     return Screen(
         title=_("Featured this week: {map}", map=map_name),
         text=_(
@@ -109,11 +138,15 @@ async def _store(request: Request, guild: int, chosen: Featured) -> None:
         await guilds.change_settings(tx, guild, lambda old: replace(old, featured=chosen))
 
 
-async def _rankable_games(request: Request, map_name: str) -> list[AnyGame]:
+async def _featurable_games(request: Request, map_name: str) -> list[AnyGame]:
     as_member = request.as_plain_member()
     where = await as_member.maps.find(map_name)
     content = await request.services.contents.get(where.world_hash)
-    games = [game for game in request.catalog.games if game.about.races and not why_unsuited(game, content)]
+    games = [
+        it
+        for it in request.catalog.games
+        if (it.about.races or it.about.name == STORY) and not why_unsuited(it, content)
+    ]
     if await keeps_secrets(as_member, content, where):
         games = [game for game in games if game.about.has_secrets]
     if not games:

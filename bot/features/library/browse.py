@@ -60,7 +60,9 @@ async def show_map(request: Request, name: str) -> Screen:
             tools.append(Button(_("Remove"), Action("maps.ask", name), tone=Tone.BAD))
             rows.append(await _other_versions(request, version))
     if request.caller.is_admin and not (version and version.draft):
-        tools.append(Button(_("Feature for a week"), Action("featured.ask", name)))
+        tools.append(
+            Button(_("Feature it") if STORY in games else _("Feature for a week"), Action("featured.ask", name))
+        )
     facts = version_in_words(version) if version else _with_rooms(_("Bundled"), room_count(content))
     credits = content.credits() if content else Credits()
     author = (Field(_("Author"), credits.author),) if credits.author else ()
@@ -89,7 +91,8 @@ def story_buttons(request: Request, story: Version) -> tuple[Button, ...]:
     """Return Play, and where they can work Play together and Announce."""
     buttons = [Button(_("Play"), Action("play.open", story.name), tone=Tone.GOOD)]
     if request.caller.guild and not request.caller.in_terminal and not story.draft:
-        buttons.append(Button(_("Play together"), Action("stories.together", story.name), tone=Tone.LEAD))
+        if "parties" not in request.settings.off:
+            buttons.append(Button(_("Play together"), Action("stories.together", story.name), tone=Tone.LEAD))
         if request.manages_maps:
             buttons.append(Button(_("Announce"), Action("stories.announce", story.name)))
     return tuple(buttons)

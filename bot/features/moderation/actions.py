@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, Action, Button, Menu, Refused, Tone, _, isolated, number
 from bot.engine.i18n import pgettext
+from bot.features.daily.days import DAILIES
 from bot.features.daily.tables import daily_posts
 from bot.features.leaderboard.boards import Leaderboard
 from bot.features.party import membership
@@ -41,8 +42,8 @@ class Moderation:
     async def strike(self, request: Request, player_id: int, name: str) -> Screen:
         """Strike a member's daily result of today, if they have one. The answer offers their other results."""
         found = await results.on_boards(request.db.long_reads, request.require_admin(), player_id, MAX_OPTIONS)
-        if todays := next((it for it in found if it.daily == request.today.isoformat()), None):
-            return await self._strike(request, todays)
+        if todays := [it for it in found if it.daily == request.today.isoformat()]:
+            return await self._strike(request, max(todays, key=lambda result: result.is_daily_win))
         text = _("{name} has no result of today’s hunt on this server’s boards.", name=isolated(name))
         return Screen(title=_("Nothing was struck"), text=text, rows=(_strike_menu(request, found),))
 
@@ -175,7 +176,7 @@ def _strike_menu(request: Request, found: Sequence[Result]) -> Menu:
 
 def _result_in_words(request: Request, result: Result) -> str:
     if result.daily:
-        return _("Daily hunt of {date}", date=result.daily)
+        return _(DAILIES[result.game].dated, date=result.daily)
     game = request.catalog.by_key.get((result.game, result.mode))
     return _(
         "{game} on {map}, score {score}, {date}",

@@ -86,7 +86,10 @@ async def start_shared_game(parties: Parties, request: Request, options: PartyOp
 def new_party(request: Request, options: PartyOptions) -> Party:
     """Return the row of a party that the caller starts in this channel. `open_party` gives it its id and its times."""
     guild = require_public(request)
-    mode = options.mode_for(request.catalog.find(options.game, options.variant))
+    game = request.catalog.find(options.game, options.variant)
+    request.require_on("parties")
+    request.require_on(game.about.name)
+    mode = options.mode_for(game)
     return Party(
         id=0,
         guild_id=guild,

@@ -2,6 +2,7 @@
 
 from bot.engine import N_, Action, Button, Menu, Refused, World, _, sentences, shortened
 from bot.engine.i18n import labelled
+from bot.features.daily.days import DAILIES
 from bot.features.daily.variant import variant_of
 from bot.features.report.recording import require_deletable
 from bot.features.solo.commands import resume_game
@@ -34,7 +35,7 @@ async def list_saves(request: Request, words: str = "", notice: str = "") -> Scr
             text=_("You have none yet. Start one with /play."),
             rows=((menu_button(),),),
         )
-    numbered = [(f"#{page.offset + at} {_title(request, each)}", each) for at, each in enumerate(found, 1)]
+    numbered = [(f"#{page.offset + at} {title_of_save(request, each)}", each) for at, each in enumerate(found, 1)]
 
     def menu(placeholder: str, verb: str) -> Menu:
         options = (Button(label, Action(verb, str(each.id)), detail=_detail(each)) for label, each in numbered)
@@ -64,8 +65,8 @@ async def ask_to_delete(request: Request, words: str) -> Screen:
         return await list_saves(request, notice=_("That game was already deleted."))
     await require_deletable(request, found.id)
     text = sentences(
-        _("{game}: {details}. This cannot be undone.", game=_title(request, found), details=_detail(found)),
-        _("It does not give you a second attempt at that daily hunt.") if found.daily else "",
+        _("{game}: {details}. This cannot be undone.", game=title_of_save(request, found), details=_detail(found)),
+        _("It does not give you a second attempt at that daily game.") if found.daily else "",
     )
     return question(_("Delete this game?"), text, Action("saves.delete", words), Action("saves.page", "1"))
 
@@ -79,9 +80,9 @@ async def delete(request: Request, words: str) -> Screen:
     return await list_saves(request, notice=_("Deleted.") if deleted else _("That game was already deleted."))
 
 
-def _title(request: Request, listing: Listing) -> str:
+def title_of_save(request: Request, listing: Listing) -> str:
     if listing.daily:
-        return _("Daily hunt of {date}", date=listing.daily)
+        return _(DAILIES[listing.game].dated, date=listing.daily)
     game = request.catalog.by_key.get((listing.game, listing.mode))
     title = _(game.about.title) if game else _("{game} (not installed)", game=listing.game)
     if game and game.content_type is not World and listing.map_name:

@@ -112,6 +112,7 @@ async def _start_once(request: Request, options: PlayOptions) -> Screen:
 
 
 async def _start(request: Request, game: AnyGame, options: PlayOptions) -> Screen:
+    request.require_on(game.about.name)
     name = request.caller.name if options.name is None else checked_name(options.name)
     dice = secret_dice() if options.seed is None else Dice(str(options.seed))
     setup = Setup(dice, find_role(game, options.role))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.content.catalog import Catalog
+from bot.content.maps import STORY
 from bot.engine import AnyGame, Badge, Finish
 from bot.features.profile import general
 from bot.features.profile.tables import badges
@@ -47,6 +48,10 @@ async def award_for_result(request: Request, turn: PendingTurn, result: Result, 
     wins[result.game, result.mode] += result.outcome == Status.WON
     finish = _finish(turn.session, wins[result.game, result.mode])
     earned = [*_for_finish(turn.session.game, finish), *general.for_result(result, wins, streak)]
+    if result.game == STORY and turn.session.game.progress(turn.session.content, turn.session.state).ending:
+        earned += general.for_stories(
+            len(await results.maps_finished(request.db, result.player_id, STORY) | {result.map_name})
+        )
     if earned and not request.player.badges_checked:
         old, writes = await from_old_results(request.services, result.player_id)
         turn, earned = turn.with_writes(*writes), [badge for badge in earned if badge.key not in old]

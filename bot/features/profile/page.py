@@ -26,6 +26,7 @@ async def show_own(request: Request, words: str = "") -> Screen:
 
 
 async def show(request: Request, player_id: int, name: str) -> Screen:
+    request.require_on("profile")
     db, is_own = request.db.long_reads, player_id == request.caller.id
     player = await players.find(db, player_id)
     if player.hidden and not is_own:

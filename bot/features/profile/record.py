@@ -12,7 +12,6 @@ from bot.host.screen import Screen, menu_button
 from bot.host.session import PendingTurn
 from bot.storage.tables import results, streaks, totals
 from bot.storage.tables.maps import LIBRARY
-from bot.storage.tables.saves import Status
 
 
 async def store_result(request: Request, turn: PendingTurn) -> PendingTurn:
@@ -43,7 +42,7 @@ async def store_result(request: Request, turn: PendingTurn) -> PendingTurn:
     if earlier := await results.find(request.db, save.id):  # the game was quit and resumed, or its end undone
         writes += totals.changes(earlier, -1)
     longest = 0
-    if result.daily and result.ranked and save.status is Status.WON:
+    if result.daily and result.is_daily_win:
         streak = await _streak_after_win(request, result.daily)
         writes, longest = [*writes, streaks.put(streak)], streak.longest
     return await awards.award_for_result(request, turn.with_writes(*writes), result, longest)

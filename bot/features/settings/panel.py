@@ -153,11 +153,14 @@ def _switches(settings: GuildSettings) -> tuple[Button, ...]:
 
 
 def _other_buttons(request: Request, settings: GuildSettings, post: DailyPost) -> tuple[Button, ...]:
+    # A list cannot show a channel that was deleted, so there would be no other way to take it off.
+    anywhere = Button(
+        _("Play anywhere"), Action("settings.channels", checksum(settings.channels)), bool(settings.channels)
+    )
     return (
         Button(_("Time zone"), Action("settings.ask-zone")),
         Button(_("Language"), Action("settings.languages")),
         Button(_("Default maps"), Action("settings.maps", f"{request.catalog.names[0]} 1")),
-        # A list cannot show a channel that was deleted, so there would be no way to take it off.
-        Button(_("Play anywhere"), Action("settings.channels", checksum(settings.channels)), bool(settings.channels)),
-        Button(_("Retry daily post"), Action("settings.retry"), post.fault is not None),
+        Button(_("Games and features"), Action("settings.switches")),
+        Button(_("Retry daily post"), Action("settings.retry")) if post.fault else anywhere,
     )

@@ -9,6 +9,7 @@ from bot.engine.typed import tidy
 from bot.features.daily import post
 from bot.features.daily.tables import daily_posts
 from bot.features.preferences import language
+from bot.features.settings import switches
 from bot.features.settings.panel import checksum, main_page, maps_page, suited_maps
 from bot.host.outbox import lacking
 from bot.host.paging import number_in
@@ -181,5 +182,7 @@ ROUTES = {
     "settings.languages": show_languages,
     "settings.language": set_language,
     "settings.maps": show_maps,
+    "settings.switches": switches.show,
+    "settings.switch": switches.switch,
     "settings.map": set_default_map,
 }

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.engine import MAX_ROWS, Button, Field, Row
 from bot.features.solo import versions
 from bot.features.solo.variant import SoloVariant, ending_rows
@@ -29,6 +31,8 @@ async def solo_card(request: Request, outcome: Outcome, variant: SoloVariant) ->
     rows: Sequence[Row]
     if session.playing:
         rows = [_tools(session, map_button, reading)]
+        if map_button and is_map_open(request, outcome) and session.game.implements("marked") and not outcome.rows:
+            outcome = replace(outcome, rows=(*page.scene.rows, session.game.mark_menu(session.content, session.state)))
         async with request.best_effort():
             if await versions.should_offer(request, session):
                 fields.append(versions.offer_field())

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot.content.maps import MapChoice
-from bot.engine import Aside, Refused, _, sentences
+from bot.engine import Action, Aside, Button, Refused, Tone, _, buttons_in, sentences
 from bot.features.solo.card import solo_card
 from bot.features.solo.tools import SOLO_TOOLS, resume
 from bot.features.solo.variant import SoloVariant
@@ -14,9 +14,9 @@ from bot.features.tools.table import find_tool
 from bot.host import lines
 from bot.host.card import Outcome, look
 from bot.host.request import Command, Conflict, Request
-from bot.host.screen import Screen
+from bot.host.screen import CONFIRMED, Screen
 from bot.host.session import GameSession, detecting_damage, load_session
-from bot.host.turn import play_turn
+from bot.host.turn import play_turn, require_playing
 from bot.storage.database import Unavailable
 from bot.storage.tables import players
 from bot.storage.tables.saves import Save
@@ -63,6 +63,9 @@ async def _act(request: Request, session: GameSession, command: Command, variant
             return await look(request, session)
         if command.turn_ref not in (None, session.turn_ref):
             return await look(request, session, _("That button was out of date: its turn had already been played."))
+        if command.line is None and action.verb in variant.confirms and not request.caller.in_terminal:
+            return _ask_first(session, action)
+        action = Action.parse(action.words) if command.line is None and action.verb == CONFIRMED else action
         turn = await play_turn(request, session, action)
     except Refused as refusal:
         return Outcome(session=session, notice=str(refusal), refused=True)
@@ -70,6 +73,15 @@ async def _act(request: Request, session: GameSession, command: Command, variant
         await request.services.commit(*turn.writes, *([] if player.current_save == save.id else [make_current]))
     lines.remember_action(request, session, action)
     return Outcome.of_aside(session, turn) if isinstance(turn, Aside) else Outcome.of(turn)
+
+
+def _ask_first(session: GameSession, action: Action) -> Outcome:
+    """Return the card with Confirm and Cancel in place of its controls, for a button that is easy to hit by mistake."""
+    require_playing(session)
+    label = next((it.label for it in buttons_in(session.scene().rows) if it.action == action), str(action))
+    buttons = Button(_("Cancel"), Action("look")), Button(_("Confirm"), Action(CONFIRMED, str(action)), tone=Tone.BAD)
+    notice = _("{action}? You have one attempt today, so make sure.", action=label)
+    return Outcome(session=session, notice=notice, rows=(buttons,))
 
 
 async def _act_on_line(

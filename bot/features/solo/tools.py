@@ -10,12 +10,13 @@ from bot.features.solo import versions
 from bot.features.solo.variant import SoloVariant
 from bot.features.solo.visibility import BARRED, alias_for
 from bot.features.tools.call import Tool, ToolCall
+from bot.features.tools.charts import show_map
 from bot.features.tools.table import TOOLS
 from bot.host.card import Outcome, look
 from bot.host.request import Request
 from bot.host.screen import Screen, notice, prompt_screen
-from bot.host.session import GameSession, load_session
-from bot.host.turn import quit_game
+from bot.host.session import GameSession, encode, load_session
+from bot.host.turn import quit_game, require_playing
 from bot.storage.tables import players, saves
 from bot.storage.tables.guilds import PublicCards
 from bot.storage.tables.saves import Status
@@ -79,6 +80,16 @@ async def _rename(call: ToolCall) -> Outcome | Screen:
     return outcome
 
 
+async def _mark(call: ToolCall) -> Outcome:
+    """Mark the player's map, and show it."""
+    session, game = call.session, call.session.game
+    require_playing(session)
+    state = game.marked(session.content, session.state, call.words)
+    session = replace(session, state=state).revised(state=encode(state), state_format=game.state_version)
+    await call.request.services.commit(saves.put(session.save))
+    return await show_map(replace(call, session=session, words=""))
+
+
 async def _share(call: ToolCall) -> Screen:
     """Post an ended game's result in the channel, in the server's language."""
     request, session = call.request, call.session
@@ -103,6 +114,7 @@ SOLO_TOOLS: dict[str, Tool] = TOOLS | {
     "resume": _resume,
     "quit": _quit,
     "rename": _rename,
+    "mark": _mark,
     "share": _share,
     "stats": show_stats,
     "again": _refuse_again,

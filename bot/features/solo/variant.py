@@ -22,6 +22,7 @@ class SoloVariant(Variant, frozen=True, kw_only=True):
     share_screen: Callable[[Request, GameSession], Awaitable[Screen]]
     resume_notice: Callable[[Request, GameSession], str] = lambda request, session: ""
     can_be_public: bool = True
+    confirms: tuple[str, ...] = ()  # the verbs of the buttons that ask before they play
 
 
 def solo_footer(session: GameSession, heading: str = "") -> str:

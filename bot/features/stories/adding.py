@@ -145,7 +145,7 @@ def figures(listing: Listing) -> list[Field]:
     """Return a story's rating and its length, where IFDB knows them."""
     fields = []
     if listing.rating:
-        stars = _("{rating} of 5", rating=f"{listing.rating:.1f}")
+        stars = _("{rating} of 5", rating=number(round(listing.rating, 1)))
         fields.append(Field(_("Rating"), f"{stars} ({number(listing.ratings)})" if listing.ratings else stars))
     if listing.minutes >= 120:
         fields.append(Field(_("Length"), ngettext("{count} hour", "{count} hours", round(listing.minutes / 60))))

@@ -49,6 +49,8 @@ async def show_story(request: Request, name: str, notice: str = "") -> Screen:
     if others := await _other_readers(request, name):
         fields.append(Field(_("Also played by"), others, wide=True))
     tools = [Button(_("All stories"), Action("stories.page", "1"))]
+    if request.caller.is_admin and request.caller.guild and not version.draft:
+        tools.append(Button(_("Feature it"), Action("featured.ask", name)))
     if progress and progress.status == Status.PLAYING:
         tools.insert(0, Button(_("Start again"), start_action(request.catalog.find(STORY).about, name)))
     return replace(page, notice=notice, fields=tuple(fields), rows=(story_buttons(request, version), tuple(tools)))

@@ -23,6 +23,8 @@ def find_tool(tools: Mapping[str, Tool], game: AnyGame, action: Action) -> Tool 
         return None
     if action.verb == things.ON.verb and not game.implements("survey"):
         return None
+    if action.verb == "mark" and not game.implements("marked"):
+        return None
     if prompt := game.prompts().get(action.verb):
         return partial(_open_prompt, prompt, action.verb)
     return tools.get(action.verb)

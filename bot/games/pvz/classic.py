@@ -74,6 +74,10 @@ class Pvz(Battle[Patrol, PatrolEvent]):
         BundledMap(
             "town", FOLDER / "town.txt", N_("A town, and the cave below it"), order=5, translated=World.translated
         ),
+        BundledMap("pier", FOLDER / "pier.txt", N_("A day at the seaside"), order=11, translated=World.translated),
+        BundledMap(
+            "manor", FOLDER / "manor.txt", N_("A great house, open to all"), order=12, translated=World.translated
+        ),
     )
     boards = (
         Board(

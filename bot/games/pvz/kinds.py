@@ -53,6 +53,26 @@ ZOMBIES = {
             N_("An Imp drops from somewhere overhead, giggling, with its pockets full of matches."),
         ),
         ZombieKind(
+            Entity(N_("Postman"), 5, _BITE),
+            N_("A Postman comes up the path with something for you, and it needs signing for."),
+        ),
+        ZombieKind(
+            Entity(N_("Wrestler"), 11, _BITE, Attack(3, 3, "elbow")),
+            N_("A Wrestler climbs onto the nearest thing, and points at you for the crowd."),
+        ),
+        ZombieKind(
+            Entity(N_("Surgeon"), 7, _BITE),
+            N_("A Surgeon arrives with a bag of spare parts, most of them his own."),
+        ),
+        ZombieKind(
+            Entity(N_("Knight"), 4, _BITE, Attack(3, 3, "mace")),
+            N_("A Knight creaks out from behind his shield, six centuries late for the battle."),
+        ),
+        ZombieKind(
+            Entity(N_("Burglar"), 5, _BITE, Attack(3, 3, "sack")),
+            N_("A Burglar tiptoes up on what toes he has left."),
+        ),
+        ZombieKind(
             Entity(BOSS, 84, Attack(6, 6), Attack(18, 18, "gavel")),
             N_("The Mayor rises, nine feet tall in his chain of office, and calls the meeting to order."),
         ),
@@ -66,6 +86,9 @@ _ATTACKS = {
     "headbutt": N_("a clanging headbutt"),
     "steam": N_("a steam blaster"),
     "firecracker": N_("a lit firecracker"),
+    "elbow": N_("a flying elbow"),
+    "mace": N_("a rusty mace"),
+    "sack": N_("a sack of silver"),
     "gavel": N_("the great gavel"),
     "thorns": N_("thorns"),
 }

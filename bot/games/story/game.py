@@ -24,6 +24,7 @@ from bot.engine import (
     _,
     number,
 )
+from bot.engine.badge import Badge
 from bot.engine.game import About, Answer, Ending, Game, Hint, Progress, Scene, Setup, Step, Turn
 from bot.engine.vocabulary import in_english
 from bot.games.story import actions, controls, nudges, places, prompts, running, saves, survey, things
@@ -36,6 +37,7 @@ from bot.games.story.state import (
     Position,
     Pressed,
     Printed,
+    ReachedEnding,
     Saved,
     SaveDeleted,
     SaveRefused,
@@ -76,6 +78,14 @@ class StoryGame(Game[Position, StoryEvent]):
     wrong_content = N_("That file is not a story.")
     binary_formats = (FORMAT,)
     bundled_maps = (BundledMap("story", FOLDER / "story.json", N_("A short story with choices, in English")),)
+    badges = (
+        Badge(
+            key="story.ending",
+            title=N_("The End"),
+            description=N_("Reach an ending of a story."),
+            event=lambda event: isinstance(event, ReachedEnding),
+        ),
+    )
     turn_seconds = 5
     undo_depth = 25
 
@@ -216,7 +226,7 @@ def _told(event: StoryEvent) -> str:
             return f"{TYPED} {event.text}"
         case Printed():
             return event.text
-        case Chose() | NotUnderstood():
+        case Chose() | NotUnderstood() | ReachedEnding():
             return ""
         case SaveRefused():
             return _("Not saved: there is no room for more saves of this story. Delete one below, and save again.")

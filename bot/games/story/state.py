@@ -88,6 +88,10 @@ class NotUnderstood(Event, frozen=True):
     """Records that a parser did not understand the line that was typed."""
 
 
+class ReachedEnding(Event, frozen=True):
+    """Records that the story came to one of its endings, after which it may offer to go on."""
+
+
 class SaveRefused(Event, frozen=True):
     """Records that there was no room for a save."""
 
@@ -104,4 +108,4 @@ class SaveDeleted(Event, frozen=True):
     number: int
 
 
-StoryEvent = Pressed | Printed | Chose | NotUnderstood | SaveRefused | SaveDeleted | Saved | WalkStopped
+StoryEvent = Pressed | Printed | Chose | NotUnderstood | ReachedEnding | SaveRefused | SaveDeleted | Saved | WalkStopped

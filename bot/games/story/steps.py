@@ -11,7 +11,17 @@ from bot.games.story.content import Story
 from bot.games.story.layout import lay_out, score_in
 from bot.games.story.places import Atlas, is_darkness
 from bot.games.story.positions import after_turn, is_misunderstood
-from bot.games.story.state import Chose, NotUnderstood, Position, Pressed, Printed, SaveRefused, StoryEvent, WalkStopped
+from bot.games.story.state import (
+    Chose,
+    NotUnderstood,
+    Position,
+    Pressed,
+    Printed,
+    ReachedEnding,
+    SaveRefused,
+    StoryEvent,
+    WalkStopped,
+)
 from bot.games.story.trials import SECOND, Trials
 from bot.interpreters import player
 from bot.interpreters.storage import Files, FilesNeeded
@@ -104,6 +114,9 @@ def step_from(story: Story, before: Position, given: Input, output: Output, file
     events: list[StoryEvent] = [Printed(logged)] if text else []
     if isinstance(given, Choice):
         events.append(Chose(prompts.last_passage(before.text), before.choices[given.index]))
+    is_over = after.ending_name if story.has_parser else after.asks == "nothing" and not after.ran_out
+    if is_over and not before.ending_name and before.turns > 0:
+        events.append(ReachedEnding())
     if is_misunderstood(story, before, given, text):
         events.append(NotUnderstood())
     return Step(after, [*events, SaveRefused()] if files.refused_save else events, files.changes)

@@ -57,6 +57,18 @@ BADGES = (
         description=N_("Win a classic hunt on a bundled map, where the caves need not be fair."),
         finish=lambda finish: _won(finish) and finish.mode == CLASSIC,
     ),
+    Badge(
+        key="wumpus.original",
+        title=N_("Round the Bend"),
+        description=N_("Win by the rules of 1973, on a bundled map."),
+        finish=lambda finish: _won(finish) and finish.mode == "original",
+    ),
+    Badge(
+        key="wumpus.veteran",
+        title=N_("Old Hand"),
+        description=N_("Win 18 hunts in one mode."),
+        finish=lambda finish: _won(finish) and finish.wins >= 18,
+    ),
     _cavern_badge("ribbon", N_("One-Sided Contest"), N_("Shoot the Wumpus on the map “ribbon”.")),
     _cavern_badge("beads", N_("Crown Jewel"), N_("Shoot the Wumpus on the map “beads”.")),
     _cavern_badge("net", N_("The Last Sting"), N_("Shoot the Wumpus on the map “net”.")),

@@ -27,6 +27,15 @@ class Cavern:
         """Return, for each cave, the caves that have a tunnel into it."""
         return entrances(self.caves, self.tunnels.__getitem__)
 
+    @cached_property
+    def linked(self) -> list[int]:
+        """Return the caves that can be reached from every other, in a cavern that has no `problem`."""
+        return sorted(distances(self.lairs[0], self.tunnels.__getitem__))
+
+    @cached_property
+    def by_number(self) -> dict[str, int]:
+        return {self.numbers[cave]: cave for cave in self.caves}
+
     @property
     def problem(self) -> str | None:
         """Return why no hunt can be held here, or None if one can."""

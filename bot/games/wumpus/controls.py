@@ -68,9 +68,10 @@ def rows(world: World, hunt: Hunt) -> tuple[Row, ...]:
     """
     ahead = {} if hunt.fate else _ahead(world, hunt)
     moves, layout = pad(world, ahead, _signs(world, hunt)), pad_layout(world)
+    verb = "aim" if hunt.is_original else "shoot"
     if 2 * len(layout) > _SCENE_ROWS:
-        return (*moves, Menu(_("Shoot an arrow"), _shots(ahead)))
-    return (*moves, *(tuple(_shot_button(tunnel, ahead.get(tunnel)) for tunnel in row) for row in layout))
+        return (*moves, Menu(_("Shoot an arrow"), _shots(ahead, verb)))
+    return (*moves, *(tuple(_shot_button(tunnel, ahead.get(tunnel), verb) for tunnel in row) for row in layout))
 
 
 def _ahead(world: World, hunt: Hunt) -> dict[Direction, str]:
@@ -90,14 +91,15 @@ def _noted(label: str, hunt: Hunt, cave: int) -> str:
     return _("{exit} (visited, bats)", exit=label) if cave in hunt.bats else _("{exit} (visited)", exit=label)
 
 
-def _shots(ahead: Mapping[Direction, str]) -> tuple[Button, ...]:
+def _shots(ahead: Mapping[Direction, str], verb: str = "shoot") -> tuple[Button, ...]:
     numbers = dict.fromkeys(ahead.values())
-    return tuple(Button(_("Shoot cave {cave}", cave=cave), Action("shoot", cave), emoji=_BOW) for cave in numbers)
+    return tuple(Button(_("Shoot cave {cave}", cave=cave), Action(verb, cave), emoji=_BOW) for cave in numbers)
 
 
-def _shot_button(tunnel: Direction, cave: str | None) -> Button:
+def _shot_button(tunnel: Direction, cave: str | None, verb: str) -> Button:
     # By direction, since two tunnels may lead to one cave and no two buttons may share an action.
-    action = Action("shoot", tunnel.value)
+    action = Action(verb, tunnel.value)
     if cave is None:
         return Button(_("Shoot"), action, enabled=False, emoji=_BOW)
-    return Button(_("Shoot {cave}", cave=cave), action, tone=Tone.BAD, emoji=_BOW)
+    label = _("Shoot {cave}", cave=cave)
+    return Button(label if verb == "shoot" else f"{label}…", action, tone=Tone.BAD, emoji=_BOW)

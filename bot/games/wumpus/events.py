@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import Literal
 
 from bot.engine import Direction, Event, Turn
 
@@ -24,6 +25,14 @@ class Shot(Event, frozen=True):
     cave: int
     hit: bool
     oil_left: int
+
+
+class Flew(Event, frozen=True):
+    """Records the caves that a crooked arrow passed through, and what it hit in the last one."""
+
+    caves: tuple[int, ...]
+    hit: Literal["wumpus", "hunter", ""] = ""
+    strayed: bool = False  # it was sent where no tunnel leads
 
 
 class Startled(Event, frozen=True):
@@ -60,5 +69,5 @@ class RanOutOfOil(Event, frozen=True):
     pass
 
 
-HuntEvent = Walked | Shot | Startled | Snatched | Sensed | Eaten | Fell | RanOutOfArrows | RanOutOfOil
+HuntEvent = Walked | Shot | Flew | Startled | Snatched | Sensed | Eaten | Fell | RanOutOfArrows | RanOutOfOil
 History = Sequence[Turn[HuntEvent]]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Action, BundledMap, Button, Chart, Field, Refused, Sight, World, _
+from bot.engine import N_, Action, Aside, BundledMap, Button, Chart, Field, Menu, Refused, Sight, World, _
 from bot.engine.game import About, Board, Debrief, Ending, Game, Hint, Review, Scene, Setup, Step
 from bot.engine.i18n import with_commas
-from bot.games.wumpus import controls, narration, rules
+from bot.games.wumpus import arrows, controls, narration, rules, suspects
 from bot.games.wumpus.badges import BADGES
 from bot.games.wumpus.cavern import cavern_of
 from bot.games.wumpus.coach import charts, fair, hints, reviews
@@ -66,12 +66,12 @@ class Wumpus(Game[Hunt, HuntEvent]):
         cavern = cavern_of(world)
         return rules.deal(cavern, cavern.lairs, setup.dice)
 
-    def interpret(self, world: World, state: Hunt, action: Action) -> Action:
+    def interpret(self, world: World, state: Hunt, action: Action) -> Action | Aside:
         direction = controls.choose_tunnel(world, state, action)
         cave = cavern_of(world).numbers[world.rooms[state.cave].exits[direction]]
         return Action("shoot", cave) if action.verb == "shoot" else Action("move", direction.value)
 
-    def play(self, world: World, state: Hunt, action: Action) -> HuntStep:
+    def play(self, world: World, state: Hunt, action: Action) -> HuntStep | Aside:
         if state.fate:
             raise Refused(_("This hunt is over."))
         direction = controls.choose_tunnel(world, state, action)
@@ -115,6 +115,12 @@ class Wumpus(Game[Hunt, HuntEvent]):
     def chart(self, world: World, state: Hunt, history: History, sight: Sight) -> Chart:
         return charts.chart(world, state, history, sight)
 
+    def mark_menu(self, world: World, state: Hunt) -> Menu:
+        return suspects.menu(world, state)
+
+    def marked(self, world: World, state: Hunt, words: str) -> Hunt:
+        return suspects.toggled(world, state, words)
+
     def hint(self, world: World, state: Hunt, history: History, again: bool) -> Hint:
         if state.fate:
             return Hint(_("This hunt is over."))
@@ -150,3 +156,43 @@ class FairWumpus(Wumpus):
 
     def _deal(self, world: World, setup: Setup) -> Hunt:
         return fair.deal(world, setup.dice, setup.difficulty)
+
+
+class OriginalWumpus(Wumpus):
+    about = replace(
+        Wumpus.about,
+        mode=N_("original"),
+        reviewed=True,
+        title=N_("Hunt the Wumpus: 1973"),
+        pitch=N_("The first rules of all, with crooked arrows that fly through five caves and may come back."),
+        how_to_play=N_(
+            "Shoot the Wumpus with one of 5 crooked arrows. An arrow flies through up to five caves that you name. "
+            "Where no tunnel leads to the next, it takes one at random, and it can come back and hit you. A stench, a "
+            "draft or a racket means that the Wumpus, a pit or bats are one tunnel away. A miss wakes the Wumpus. "
+            "There is no oil to run out, and no coach."
+        ),
+        commands=(N_("s"), N_("move 8"), N_("shoot 7")),
+    )
+    # The coach reasons about straight arrows and a safe start, so this mode goes without it.
+    hint, review, debrief = Game.hint, Game.review, Game.debrief  # type: ignore[assignment]
+
+    def start(self, world: World, setup: Setup) -> HuntStep:
+        if problem := self.unsuited(world):
+            raise Refused(problem)
+        return rules.deal_original(cavern_of(world), setup.dice)
+
+    def interpret(self, world: World, state: Hunt, action: Action) -> Action | Aside:
+        if action.verb not in ("aim", "shoot"):
+            return super().interpret(world, state, action)
+        path = arrows.read_path(world, state, action.words)
+        return arrows.aiming(world, state, path) if action.verb == "aim" else arrows.shot(world, path)
+
+    def play(self, world: World, state: Hunt, action: Action) -> HuntStep | Aside:
+        if state.fate or action.verb not in ("aim", "shoot"):
+            return super().play(world, state, action)
+        path = arrows.read_path(world, state, action.words)
+        return (
+            arrows.aiming(world, state, path)
+            if action.verb == "aim"
+            else rules.shoot_crooked(cavern_of(world), state, path)
+        )

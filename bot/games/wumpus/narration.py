@@ -15,12 +15,18 @@ CAUSES = {
     Fate.FELL: N_("fell into a pit"),
     Fate.NO_ARROWS: N_("no arrows left"),
     Fate.NO_OIL: N_("no oil left"),
+    Fate.SHOT_SELF: N_("hit by their own arrow"),
 }
 _SIGNS = {Hazard.WUMPUS: N_("a stench"), Hazard.PIT: N_("a draft"), Hazard.BATS: N_("a racket")}
 _WARNINGS = {
     Hazard.WUMPUS: N_("A foul stench: the Wumpus is one tunnel away."),
     Hazard.PIT: N_("A cold draft: a pit is one tunnel away."),
     Hazard.BATS: N_("A squeaking racket: bats are one tunnel away."),
+}
+_FLIGHT_ENDS = {
+    "wumpus": N_("A roar, a thud, and silence: the Wumpus is dead!"),
+    "hunter": N_("Something whistles out of the tunnel behind. It is a very good shot."),
+    "": N_("It misses, and the clatter wakes the Wumpus."),
 }
 _LOW_OIL = 3 * MOST_BURN
 
@@ -43,7 +49,8 @@ def scene(world: World, hunt: Hunt) -> Scene:
 
 
 def supplies(hunt: Hunt) -> tuple[Field, ...]:
-    return meter(_("Oil"), hunt.oil, FULL_LAMP), meter(_("Arrows"), hunt.arrows, FULL_QUIVER)
+    arrows = meter(_("Arrows"), hunt.arrows, FULL_QUIVER)
+    return (arrows,) if hunt.is_original else (meter(_("Oil"), hunt.oil, FULL_LAMP), arrows)
 
 
 def tell(cavern: Cavern, event: HuntEvent, name: str) -> str:  # noqa: C901 (one case for each event)
@@ -60,6 +67,10 @@ def tell(cavern: Cavern, event: HuntEvent, name: str) -> str:  # noqa: C901 (one
         case saw.Shot(cave, oil_left=oil):
             missed = N_("{name} shoots into cave {cave} and misses. The clatter wakes the Wumpus.")
             return _with_lamp(say(missed, cave), oil)
+        case saw.Flew(caves, hit, strayed):
+            path = " → ".join(cavern.numbers[cave] for cave in caves)
+            astray = _("It strikes a wall on the way, and takes a tunnel of its own.") if strayed else ""
+            return sentences(_("{name} looses an arrow: {path}.", name=name, path=path), astray, _(_FLIGHT_ENDS[hit]))
         case saw.Startled(cave):
             met = N_("{name} walks right into the Wumpus! It wakes with a snort and blunders off down a tunnel.")
             return say(met, cave)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ class Fate(StrEnum):
     FELL = "fell"
     NO_ARROWS = "no_arrows"
     NO_OIL = "no_oil"
+    SHOT_SELF = "shot_self"
 
 
 class Hunt(Struct, frozen=True, kw_only=True):
@@ -40,6 +42,8 @@ class Hunt(Struct, frozen=True, kw_only=True):
     oil_dice: Dice  # apart from the rest, so that what the lamp burns sways nothing else
     fate: Fate | None = None
     par: int | None = None  # the coach's actions on a fair deal
+    is_original: bool = False  # it is played by the rules of 1973, with no oil
+    suspects: tuple[int, ...] = ()  # the caves that the player has marked on their map
 
     @property
     def lairs(self) -> dict[Hazard, tuple[int, ...]]:
@@ -63,6 +67,13 @@ def deal(cavern: Cavern, lairs: Sequence[int], dice: Dice) -> Hunt:
     )
 
 
+def deal_original(cavern: Cavern, dice: Dice) -> HuntStep:
+    """Start a hunt as in 1973: the hunter and the hazards may be anywhere, even next door to each other."""
+    hunt = deal(cavern, cavern.linked, dice)
+    cave, dice = hunt.dice.pick([it for it in cavern.caves if it not in (hunt.wumpus, *hunt.pits, *hunt.bats)])
+    return _end_turn(cavern, replace(hunt, cave=cave, visited=RoomSet().plus(cave), dice=dice, is_original=True), [])
+
+
 def warnings(cavern: Cavern, hunt: Hunt) -> tuple[Hazard, ...]:
     return sensed(cavern.tunnels[hunt.cave], hunt.lairs)
 
@@ -80,8 +91,24 @@ def shoot(cavern: Cavern, hunt: Hunt, cave: int) -> HuntStep:
     return _end_turn(cavern, hunt, events)
 
 
+def shoot_crooked(cavern: Cavern, hunt: Hunt, aimed_at: Sequence[int]) -> HuntStep:
+    """Send an arrow through several caves. Where no tunnel leads to the next, it takes one at random."""
+    hunt = replace(_spend_turn(hunt), arrows=hunt.arrows - 1)
+    cave, dice, flight = hunt.cave, hunt.dice, list[int]()
+    for wanted in aimed_at:
+        cave, dice = (wanted, dice) if wanted in cavern.tunnels[cave] else dice.pick(cavern.tunnels[cave])
+        flight.append(cave)
+        if cave in (hunt.wumpus, hunt.cave):
+            break
+    hit: Literal["wumpus", "hunter", ""] = "wumpus" if cave == hunt.wumpus else "hunter" if cave == hunt.cave else ""
+    events: list[HuntEvent] = [saw.Flew(tuple(flight), hit, strayed=dice != hunt.dice)]
+    hunt = replace(hunt, dice=dice)
+    hunt = replace(hunt, fate=Fate.WON if hit == "wumpus" else Fate.SHOT_SELF) if hit else _wake(cavern, hunt, events)
+    return _end_turn(cavern, hunt, events)
+
+
 def _spend_turn(hunt: Hunt) -> Hunt:
-    oil, oil_dice = burn_oil(hunt.oil, hunt.oil_dice)
+    oil, oil_dice = (hunt.oil, hunt.oil_dice) if hunt.is_original else burn_oil(hunt.oil, hunt.oil_dice)
     return replace(hunt, oil=oil, oil_dice=oil_dice, actions=hunt.actions + 1)
 
 
@@ -99,7 +126,7 @@ def _arrive(cavern: Cavern, hunt: Hunt, cave: int, events: list[HuntEvent]) -> H
             return replace(hunt, fate=Fate.FELL)
         if cave not in hunt.bats:
             return hunt
-        cave, dice = hunt.dice.pick(cavern.landings)
+        cave, dice = hunt.dice.pick(cavern.caves if hunt.is_original else cavern.landings)
         events.append(saw.Snatched(hunt.cave, cave))
         hunt = replace(hunt, dice=dice, came_from=None)
 

@@ -32,10 +32,11 @@ class GuildSettings(Struct, frozen=True, omit_defaults=True):
     cheating: bool = True
     map_role: int | None = None
     default_maps: dict[str, str] = {}  # by game
-    time_zone: str = ""  # of its daily hunt; empty for the bot's
+    time_zone: str = ""  # of its days and seasons; empty for the bot's
     language: str = ""  # of shared cards and posts; empty for the server's on Discord
     custom_names: bool = True  # on public cards and shares
     featured: Featured | None = None
+    off: frozenset[str] = frozenset()  # the games and features that an admin has turned off
     barred: frozenset[str] = frozenset()  # a `bar_mark` each. It is here so that no turn needs another query
 
     def bars(self, guild_id: int | None, player_id: int) -> bool:

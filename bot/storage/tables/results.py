@@ -27,10 +27,17 @@ class Result(Struct, frozen=True, kw_only=True, array_like=True):
     map_name: str = ""  # empty if it is another server's, or not known
     aided: int = 0
 
+    @property
+    def is_daily_win(self) -> bool:
+        """Return whether this is a ranked win of a daily hunt, which is what streaks and seasons count."""
+        return bool(self.daily and self.ranked) and (self.game, self.outcome) == (HUNT, "won")
 
-DAILY_WIN = "daily IS NOT NULL AND ranked = 1 AND outcome = 'won'"
-_PUT = upsert("results", columns_of(Result))
+
 _FINISHED = "outcome IN ('won', 'lost')"
+HUNT, SIEGE = "wumpus", "pvz"  # the games that have a daily
+DAILY_WIN = f"daily IS NOT NULL AND results.game = '{HUNT}' AND ranked = 1 AND outcome = 'won'"  # of a hunt
+DAILY_SIEGE = f"daily IS NOT NULL AND results.game = '{SIEGE}' AND ranked = 1 AND {_FINISHED}"
+_PUT = upsert("results", columns_of(Result))
 
 
 def put(result: Result) -> Write:
@@ -48,7 +55,7 @@ async def unaided(db: Connection, player_id: int) -> Sequence[Result]:
 
 async def on_boards(db: Connection, guild_id: int, player_id: int, most: int) -> Sequence[Result]:
     """Return a player's latest results that may be on a board of this server."""
-    counts = f"(guild_id = ? AND aided = 0 AND daily IS NULL OR {DAILY_WIN})"
+    counts = f"(guild_id = ? AND aided = 0 AND daily IS NULL OR {DAILY_WIN} OR {DAILY_SIEGE})"
     sql = f"player_id = ? AND {counts} AND {NOT_STRUCK} ORDER BY save_id DESC LIMIT ?"
     return await _where(db, sql, player_id, guild_id, guild_id, most)
 
@@ -79,6 +86,13 @@ async def bests(db: Connection, player_id: int, but_for: int = 0) -> Sequence[Be
         player_id, but_for,
     )  # fmt: skip
     return [Best(*row) for row in rows]
+
+
+async def maps_finished(db: Connection, player_id: int, game: str) -> set[str]:
+    sql = (
+        "SELECT DISTINCT map_name FROM results WHERE player_id = ? AND game = ? AND outcome IN ('won', 'lost', 'ended')"
+    )
+    return {name for (name,) in await db.query(sql, player_id, game)}
 
 
 async def days_won(db: Connection, player_id: int) -> list[str]:

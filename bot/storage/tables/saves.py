@@ -34,7 +34,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True):
     map_guild_id: int | None = None  # None for a bundled map
     world_hash: str
     seeded: int = 0  # the player chose the seed, or a past day's hunt
-    daily: str | None = None  # the day of a daily hunt, as 2026-01-31
+    daily: str | None = None  # the day of a daily hunt or siege, as 2026-01-31
     started_at: int
     # A turn changes only the fields from here on.
     revision: Annotated[int, Meta(ge=0)] = 0  # for optimistic locking: every write raises it by one
@@ -196,6 +196,13 @@ async def mark_damaged(tx: Connection, save_id: int) -> None:
     await tx.query("UPDATE saves SET status = 'damaged' WHERE id = ?", save_id)
 
 
-async def daily(db: Connection, player_id: int, day: str) -> Save | None:
-    rows = await db.query(f"SELECT {SELECTED} FROM saves WHERE {_SOLO} AND daily = ?", player_id, day)
+async def daily(db: Connection, player_id: int, day: str, game: str) -> Save | None:
+    rows = await db.query(
+        f"SELECT {SELECTED} FROM saves WHERE {_SOLO} AND daily = ? AND game = ?", player_id, day, game
+    )
     return from_row(rows[0]) if rows else None
+
+
+async def daily_status(db: Connection, player_id: int, day: str, game: str) -> str | None:
+    rows = await db.query(f"SELECT status FROM saves WHERE {_SOLO} AND daily = ? AND game = ?", player_id, day, game)
+    return rows[0][0] if rows else None

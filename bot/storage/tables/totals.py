@@ -1,7 +1,7 @@
 """Stores running sums of results. Each result's own commit updates them, so a board is as quick in its tenth year."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from msgspec import Struct, structs
 
@@ -46,15 +46,15 @@ _ADD = Statement(
 )
 
 
-def month_of(moment: float) -> str:
-    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m}"
+def month_of(moment: float, zone: tzinfo = UTC) -> str:
+    return f"{datetime.fromtimestamp(moment, zone):%Y-%m}"
 
 
-def span_of(period: str) -> tuple[int, int]:
+def span_of(period: str, zone: tzinfo = UTC) -> tuple[int, int]:
     """Return the first second of a period, and the first second after it."""
     if period == ALL_TIME:
         return 0, 1 << 62
-    start = datetime.strptime(period, "%Y-%m").replace(tzinfo=UTC)
+    start = datetime.strptime(period, "%Y-%m").replace(tzinfo=zone)
     return int(start.timestamp()), int((start + timedelta(days=31)).replace(day=1).timestamp())
 
 
@@ -64,7 +64,7 @@ def changes(result: Result, sign: int = 1) -> Iterator[Write]:
     keys = [(OWN, game, ALL_TIME, mode)]
     if result.ranked and result.guild_id:
         keys += [(result.guild_id, game, period, mode) for period in (ALL_TIME, month_of(result.ended_at))]
-    if result.ranked and result.daily and won:
+    if result.is_daily_win:
         keys += [(OWN, DAILY, period, "") for period in (ALL_TIME, month_of(result.ended_at))]
     figures = sign, sign * won, sign * result.score, result.score, result.score if won else None, result.save_id
     for guild_id, game, period, mode in keys:

@@ -6,7 +6,7 @@ from datetime import date
 from msgspec import Struct
 
 from bot.storage.database import Connection, Row, columns, placeholders
-from bot.storage.tables.results import DAILY_WIN
+from bot.storage.tables.results import DAILY_SIEGE, DAILY_WIN, HUNT
 from bot.storage.tables.sanctions import NOT_STRUCK
 from bot.storage.tables.totals import ALL_TIME, DAILY, OWN, month_of, span_of
 
@@ -22,19 +22,22 @@ class Summed(Struct, frozen=True):
     of_wins: bool = True  # or else of scores
 
 
-async def sums(db: Connection, guild_id: int, what: Summed, period: str, since: int) -> list[tuple[int, str, int]]:
-    """Return each player's id, name and sum, the highest first.
+async def sums(
+    db: Connection, guild_id: int, what: Summed, span: tuple[int, int] | None, since: int
+) -> list[tuple[int, str, int]]:
+    """Return each player's id, name and sum over a season's `span`, or over all time, the highest first.
 
-    It reads the running totals, and single results only for the month in which the board was reset.
+    For all time it reads the running totals, and single results only for the month in which the board was reset.
     """
-    start, end = span_of(period)
-    if since <= start:
-        rows = [*await _totals(db, guild_id, what, "period = ?", period)]
-    else:
+    start, end = span or span_of(ALL_TIME)
+    if span:
+        rows = [*await _results(db, guild_id, what, max(start, since), end, struck=False)]
+    elif since:
         month = month_of(since)
         rows = [*await _results(db, guild_id, what, since, span_of(month)[1], struck=False)]
-        if period == ALL_TIME:
-            rows += await _totals(db, guild_id, what, f"period > ? AND period < '{ALL_TIME}'", month)
+        rows += await _totals(db, guild_id, what, f"period > ? AND period < '{ALL_TIME}'", month)
+    else:
+        rows = [*await _totals(db, guild_id, what, "period = ?", ALL_TIME)]
     summed: dict[int, tuple[int, str, int]] = {}
     for player_id, name, value in rows:  # the latest last, which settles ties
         summed[player_id] = player_id, name, value + summed.pop(player_id, (0, "", 0))[2]
@@ -112,9 +115,37 @@ async def daily_wins(db: Connection, guild_id: int, day: date, since: int) -> Se
     )  # fmt: skip
 
 
+async def month_of_wins(db: Connection, guild_id: int, month: str, since: int) -> Sequence[Row]:
+    """Return the player, name, luck, turns and par of each win of a month's hunts."""
+    return await db.query(
+        f"SELECT hunters.player_id, name, lucky, actions, par FROM {_HUNTS} AND daily > ? AND daily <= ?"
+        f" AND {DAILY_WIN} AND ended_at >= ? AND {NOT_STRUCK} ORDER BY save_id",
+        guild_id, f"{month}-00", f"{month}-31", since, guild_id,
+    )  # fmt: skip
+
+
+async def daily_sieges(db: Connection, guild_id: int, day: date, since: int) -> Sequence[Row]:
+    """Return the player, name, outcome, score and turns of a day's sieges: the quickest win first, then by score."""
+    return await db.query(
+        f"SELECT hunters.player_id, name, outcome, score, actions FROM {_HUNTS} AND daily = ? AND {DAILY_SIEGE}"
+        f" AND ended_at >= ? AND {NOT_STRUCK}"
+        " ORDER BY outcome = 'won' DESC, CASE WHEN outcome = 'won' THEN actions ELSE -score END, ended_at, save_id",
+        guild_id, day.isoformat(), since, guild_id,
+    )  # fmt: skip
+
+
+async def at_risk(db: Connection, guild_id: int, today: date) -> set[int]:
+    """Return the hunters whose streak ends unless they win today."""
+    sql = "SELECT hunters.player_id FROM hunters CROSS JOIN streaks WHERE hunters.guild_id = ?"
+    rows = await db.query(
+        f"{sql} AND streaks.player_id = hunters.player_id AND stands_until = ?", guild_id, today.isoformat()
+    )
+    return {player_id for (player_id,) in rows}
+
+
 async def hunters_on(db: Connection, guild_id: int, day: date) -> Sequence[Row]:
     """Return the id and name of everyone who has entered that day's hunt, whether or not they have finished it."""
-    theirs = "player_id = hunters.player_id AND daily = ?"
+    theirs = f"player_id = hunters.player_id AND daily = ? AND game = '{HUNT}'"
     return await db.query(
         f"SELECT player_id, name FROM hunters WHERE guild_id = ? AND (EXISTS (SELECT 1 FROM saves WHERE {theirs})"
         f" OR EXISTS (SELECT 1 FROM results WHERE {theirs})) ORDER BY name, player_id",

@@ -1,4 +1,4 @@
-"""Lists the badges of the siege. They need the town, since another map could make them easy."""
+"""Lists the badges of the siege. They need a bundled map, since another map could make them easy."""
 
 from bot.engine import N_, Badge, Finish
 from bot.games.pvz.siege.balance import PERKS
@@ -35,6 +35,18 @@ BADGES = (
         title=N_("Evergreen"),
         description=N_("Lift the siege of the town without resting."),
         finish=lambda finish: _lifted_siege(finish) and _never_rested(finish),
+    ),
+    Badge(
+        key="pvz.pier",
+        title=N_("End of the Pier"),
+        description=N_("Lift the siege on the map “pier”."),
+        finish=lambda finish: finish.won and finish.bundled_map == "pier",
+    ),
+    Badge(
+        key="pvz.manor",
+        title=N_("The Last Dance"),
+        description=N_("Lift the siege on the map “manor”."),
+        finish=lambda finish: finish.won and finish.bundled_map == "manor",
     ),
     _plant_badge(
         "pvz.peashooter", "Peashooter", N_("Peas in Our Time"), N_("Lift the siege of the town as a Peashooter.")

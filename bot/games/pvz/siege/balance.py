@@ -15,6 +15,7 @@ from bot.games.pvz.kinds import BOSS, PLANTS
 ZOMBIES_A_LEVEL = 2
 TOP_LEVEL = 6
 PERKS_OFFERED = 3
+KINDS_A_RUN = 3  # of zombie, besides the boss
 AMBUSHES = 7  # on average along the trail, however long it is
 GUARDED_ONE_IN = 2  # rooms off the trail
 USUAL_SIDE_ROOMS = 10  # a map with fewer makes up for them with a hamper at the start
@@ -56,6 +57,11 @@ HABITS = {  # each round, a zombie draws its next move from these
     "Buckethead": (Move.BITE, Move.HUNKER, Move.HUNKER, Move.HEAVY),
     "Engineer": (Move.BITE, Move.REPAIR, Move.HEAVY),
     "Imp": (Move.BITE, Move.BITE, Move.SNATCH, Move.HEAVY),
+    "Postman": (Move.BITE, Move.BITE, Move.BITE, Move.SNATCH),
+    "Wrestler": (Move.BITE, Move.HEAVY, Move.HEAVY),
+    "Surgeon": (Move.BITE, Move.REPAIR, Move.REPAIR, Move.SNATCH),
+    "Knight": (Move.HUNKER, Move.HUNKER, Move.HUNKER, Move.HEAVY),
+    "Burglar": (Move.SNATCH, Move.SNATCH, Move.HUNKER, Move.HEAVY),
     BOSS: (Move.BITE, Move.BITE, Move.HUNKER, Move.SNATCH, Move.HEAVY, Move.HEAVY),
 }
 
@@ -99,3 +105,26 @@ PERKS = {
 }
 
 SUPPLIES = {"water": Boon(hp=3), "bone_meal": Boon(hp=6), "sunshine": Boon(specials=1), "food": Boon(hp=2, specials=1)}
+
+
+class Twist(Struct, frozen=True):
+    """Changes how a run begins: the plant gets a perk or a boon, and pays for it in HP or with its rest."""
+
+    text: str
+    boon: Boon
+    perk: str = ""
+
+
+TWISTS = (
+    Twist(N_("A prickly week: every plant starts with Thorns, and has no rest."), Boon(hp=-1, rests=-1), "Thorns"),
+    Twist(
+        N_("A sleepless week: there is no rest, but every plant starts stronger."), Boon(hp=11, specials=3, rests=-1)
+    ),
+    Twist(N_("A week of frost: every plant starts with Thick Bark, and less health."), Boon(hp=-12), "Thick Bark"),
+    Twist(N_("A lazy week: every plant has a second rest, and less health."), Boon(hp=-11, rests=1)),
+    Twist(
+        N_("A week of leaf fall: every plant starts with Composter, and has no rest."),
+        Boon(hp=-11, rests=-1),
+        "Composter",
+    ),
+)

@@ -154,5 +154,5 @@ def _defeat(run: Run, zombie: Zombie, events: list[RunEvent]) -> Step[Run, RunEv
 def _offer_perks(run: Run) -> Run:
     has_special = SIEGE_PLANTS[run.plant.kind].special is not None
     useful = [name for name, perk in PERKS.items() if name not in run.perks and (has_special or not perk.needs_special)]
-    offer, dice = run.dice.sample(useful, min(PERKS_OFFERED, len(useful)))
-    return replace(run, dice=dice, offer=tuple(offer))
+    order = run.dice_for(f"level {run.level}").sample(list(PERKS), len(PERKS))[0]
+    return replace(run, offer=tuple(name for name in order if name in useful)[:PERKS_OFFERED])

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine import N_, Action, Chart, Direction, Mark, Refused, RoomSet, Sight, World, _, listed
+from bot.engine import N_, Action, Chart, Direction, Mark, Refused, RoomSet, Sight, World, _, listed, sentences
 from bot.engine.game import Board, Ending, Scene, Setup, Step, Turn
 from bot.engine.i18n import labelled, with_commas
 from bot.engine.screen import Button, Field, Tone
@@ -17,7 +17,7 @@ from bot.games.pvz.classic import Pvz
 from bot.games.pvz.siege import fight
 from bot.games.pvz.siege.badges import BADGES
 from bot.games.pvz.siege.balance import PERKS, SIEGE_PLANTS, Boon
-from bot.games.pvz.siege.narration import tell, tell_choices, tell_next_move, tell_tracks
+from bot.games.pvz.siege.narration import tell, tell_choices, tell_how_near, tell_next_move, tell_tracks
 from bot.games.pvz.siege.rooms import enter, set_out
 from bot.games.pvz.siege.state import Chose, Gained, Run, RunEvent, grant
 from bot.games.pvz.siege.trail import lay_trail
@@ -49,7 +49,8 @@ class Siege(Battle[Run, RunEvent]):
     commands = (ATTACK, SPECIAL, GUARD, REST)
 
     def initial_state(self, world: World, setup: Setup) -> Run:
-        return Run(dice=setup.dice, room=world.start, visited=RoomSet().plus(world.start), trail=lay_trail(world))
+        visited, trail = RoomSet().plus(world.start), lay_trail(world)
+        return Run(dice=setup.dice, room=world.start, visited=visited, trail=trail, twist=setup.twist)
 
     def begin(self, world: World, state: Run) -> Step[Run, RunEvent]:
         return set_out(world, state)
@@ -133,7 +134,8 @@ class Siege(Battle[Run, RunEvent]):
     def ending(self, world: World, state: Run) -> Ending | None:
         if state.won:
             return Ending(won=True, cause=_("The Mayor has fallen, and the siege is lifted."))
-        return super().ending(world, state)
+        loss = super().ending(world, state)
+        return loss and replace(loss, cause=sentences(loss.cause, tell_how_near(world, state)))
 
 
 def _rest(run: Run) -> Step[Run, RunEvent]:

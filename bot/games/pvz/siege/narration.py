@@ -58,6 +58,14 @@ def tell_tracks(world: World, run: Run) -> str:
     )
 
 
+def tell_how_near(world: World, run: Run) -> str:
+    """Return how near a run that was lost came to the end."""
+    if run.zombie and run.room == run.lair:
+        return _("The Mayor had {hp} of {full} HP left.", hp=run.zombie.hp, full=run.zombie.full_hp)
+    moves = world.distances(run.room)[run.lair]
+    return ngettext("The Mayor was {count} move away.", "The Mayor was {count} moves away.", moves)
+
+
 def _tell_own(event: saw.SiegeOnlyEvent, name: str) -> str:  # noqa: C901 (one case for each event)
     match event:
         case saw.Struck(zombie, blow):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.engine import Event
+from bot.engine import Dice, Event
 from bot.games.mechanics.combat import Blow
 from bot.games.pvz.siege.balance import PERKS, TOP_LEVEL, ZOMBIES_A_LEVEL, Boon, Move, Perk
 from bot.games.pvz.state import Patrol, SharedEvent
@@ -14,6 +14,7 @@ class Run(Patrol, frozen=True, kw_only=True):
     perks: tuple[str, ...] = ()
     offer: tuple[str, ...] = ()  # perks, one of which must be chosen before anything else
     won: bool = False
+    twist: int | None = None  # as in `Setup`
 
     @property
     def over(self) -> bool:
@@ -26,6 +27,10 @@ class Run(Patrol, frozen=True, kw_only=True):
     @property
     def level(self) -> int:
         return min(TOP_LEVEL, 1 + self.plant.defeated // ZOMBIES_A_LEVEL)
+
+    def dice_for(self, what: str) -> Dice:
+        """Return the dice for one part of the run. They depend on the seed alone, and not on earlier turns."""
+        return Dice(f"{self.dice.seed.partition('/')[0]}/{what}")
 
     @property
     def powers(self) -> list[Perk]:

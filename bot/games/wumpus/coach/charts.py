@@ -13,6 +13,7 @@ from bot.games.wumpus.coach.observations import Observations, observe
 from bot.games.wumpus.coach.probabilities import probabilities
 from bot.games.wumpus.events import Hazard, History
 from bot.games.wumpus.rules import Hunt
+from bot.games.wumpus.suspects import suspects
 
 _WAVES = tuple(tuple(complex(x - 2.2 * sin(y * pi / 8), y) for y in range(-8, 9, 2)) for x in (-6.5, 0, 6.5))
 _SPIRAL = tuple(rect(1 + turn * 0.45, turn * 0.55) for turn in range(21))
@@ -27,6 +28,7 @@ BATS = Mark(N_("bats"), "violet", "square", "B", order=6)
 MAYBE_WUMPUS = Mark(N_("maybe the Wumpus"), "red", "outline", "W?", order=7)
 MAYBE_PIT = Mark(N_("maybe a pit"), "blue", "outline", "P?", order=8)
 MAYBE_BATS = Mark(N_("maybe bats"), "violet", "outline", "B?", order=9)
+SUSPECT = Mark(N_("you suspect it"), "red", "outline", "?", order=10)
 
 _WARNING = {Hazard.WUMPUS: STENCH, Hazard.PIT: DRAFT, Hazard.BATS: RACKET}
 _CERTAIN = {Hazard.WUMPUS: WUMPUS, Hazard.PIT: PIT, Hazard.BATS: BATS}
@@ -42,6 +44,7 @@ def chart(world: World, hunt: Hunt, history: History, sight: Sight) -> Chart:
     elif sight is Sight.REVEALED:
         found += [(cave, _CERTAIN[hazard]) for hazard, caves in hunt.lairs.items() for cave in caves]
     found += [(cave, _WARNING[hazard]) for cave, warnings in seen.warnings.items() for hazard in warnings]
+    found += [(cave, SUSPECT) for cave in suspects(hunt)]
     marks: defaultdict[int, tuple[Mark, ...]] = defaultdict(tuple)
     for cave, mark in dict.fromkeys(found):
         marks[cave] += (mark,)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.games.wumpus.events import Eaten, Fell, Hazard, History, HuntEvent, Sensed, Shot, Snatched, Startled
+from bot.games.wumpus.events import Eaten, Fell, Flew, Hazard, History, HuntEvent, Sensed, Shot, Snatched, Startled
 
 
 class Observations(Struct):
@@ -16,9 +16,9 @@ class Observations(Struct):
             case Sensed(cave, warnings):
                 self.warnings[cave] = warnings
                 self.fresh.add(cave)
-            case Shot(hit=False) | Startled():
+            case Shot(hit=False) | Flew(hit="") | Startled():
                 self._forget_stenches()
-            case Shot(cave) | Eaten(cave):
+            case Shot(cave) | Flew([*_, cave], "wumpus") | Eaten(cave):
                 self.met[cave] = Hazard.WUMPUS
             case Snatched(cave):
                 self.met[cave] = Hazard.BATS
