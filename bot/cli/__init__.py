@@ -37,6 +37,7 @@ Or make an application at https://discord.com/developers/applications and put it
     epilog="With no command: serve if there is a token, and otherwise play.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+@click.version_option(package_name="lamplighter", message="%(prog)s %(version)s")
 @click.pass_context
 def lamplighter(context: click.Context) -> None:
     """Host text adventures on Discord, or play them in this terminal."""

@@ -27,7 +27,7 @@ from bot.features.library.check import check_file
 from bot.features.stories.addresses import Source
 from bot.features.stories.sites import SiteFailure, Sites
 from bot.games.registry import load_games
-from bot.ops.config import BadSetting, Settings, export_picture_font, load_settings, origin_of
+from bot.ops.config import BadSetting, Settings, export_picture_font, load_settings, misspelt_settings, origin_of
 from bot.storage.backends.locations import Location, backup_path, locate
 from bot.storage.backup.health import examine
 from bot.storage.database import CannotOpen
@@ -59,11 +59,23 @@ def doctor(sites: bool) -> int:
 
 async def _report(settings: Settings, *, with_sites: bool) -> bool:
     all_well = True
-    for check in (_discord, _database, _zone_and_font, _games_and_maps, *([_sites] if with_sites else [])):
+    for check in (
+        _names_of_settings,
+        _discord,
+        _database,
+        _zone_and_font,
+        _games_and_maps,
+        *([_sites] if with_sites else []),
+    ):
         async for finding in check(settings):
             print(printable(f"{'ok' if finding.healthy else 'FAIL':4}  {finding.subject}: {finding.said}"), flush=True)
             all_well &= finding.healthy
     return all_well
+
+
+async def _names_of_settings(settings: Settings) -> AsyncIterator[Finding]:
+    for name, meant in misspelt_settings().items():
+        yield Finding("Settings", False, f"{name} is no setting, and is ignored. Did you mean {meant}?")
 
 
 async def _discord(settings: Settings) -> AsyncIterator[Finding]:

@@ -7,6 +7,7 @@ from functools import cache
 
 from bot.engine import (
     CLASSIC,
+    N_,
     AnyGame,
     BinaryFormat,
     Content,
@@ -29,7 +30,7 @@ from bot.storage.tables import worlds
 
 log = logging.getLogger(__name__)
 
-_SMALLER = "Look for an edition with fewer pictures or sounds."
+_SMALLER = N_("Look for an edition with fewer pictures or sounds.")
 
 
 class Catalog:
@@ -74,7 +75,11 @@ class Catalog:
             if not is_map and each.recognises(data, filename):
                 if len(data) <= each.max_bytes:
                     return each.read(data, options.inside or filename)
-                large = Problem(0, f"The file is larger than the limit of {each.max_bytes >> 20} MiB.", _SMALLER)
+                large = Problem(
+                    0,
+                    _("The file is larger than the limit of {most} MiB.", most=each.max_bytes >> 20),
+                    _(_SMALLER),
+                )
                 return Reading(UNKNOWN, errors=(large,))
         reading = read_file(data, filename, options, list(self._formats.values()))
         # Almost any text can be read as a grid, so that is no sign that the file is ours.

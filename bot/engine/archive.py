@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from bot.engine.i18n import _, number
+
 MAX_ENTRIES = 1000
 MAX_UNPACKED = 40 << 20
 
@@ -30,15 +32,26 @@ class Archive:
 
     def require_readable(self) -> None:
         """Raise `BadFile` if the zip is over a limit, has a password, or is compressed in a way that has no limit."""
-        entries, fewer = self.files.values(), "Leave out what is not used, and make the pictures smaller."
+        entries, fewer = self.files.values(), _("Leave out what is not used, and make the pictures smaller.")
         if (count := len(self._zip.infolist())) > MAX_ENTRIES:
-            raise BadFile(f"The zip has {count:,} entries, and the limit is {MAX_ENTRIES:,}.", fewer)
+            raise BadFile(
+                _(
+                    "The zip has {count} entries, and the limit is {most}.",
+                    count=number(count),
+                    most=number(MAX_ENTRIES),
+                ),
+                fewer,
+            )
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED:
-            raise BadFile(f"Unpacked, the zip is larger than the limit of {MAX_UNPACKED >> 20} MiB.", fewer)
+            raise BadFile(
+                _("Unpacked, the zip is larger than the limit of {most} MiB.", most=MAX_UNPACKED >> 20), fewer
+            )
         if any(entry.flag_bits & _ENCRYPTED for entry in entries):
-            raise BadFile("The zip has a password.", "Make it again without one.")
+            raise BadFile(_("The zip has a password."), _("Make it again without one."))
         if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
-            raise BadFile("The zip is compressed in an unusual way.", "Make it again with the method called Deflate.")
+            raise BadFile(
+                _("The zip is compressed in an unusual way."), _("Make it again with the method called Deflate.")
+            )
 
     def read(self, path: str, most: int = MAX_UNPACKED) -> bytes:
         """Return a file's bytes, but no more than the size that it states, which the limit was checked against."""
@@ -57,7 +70,7 @@ def open_zip(data: bytes) -> Iterator[Archive]:
         with ZipFile(BytesIO(data)) as zip_file:
             yield Archive(zip_file)
     except _DAMAGE:
-        raise BadFile("The zip is damaged, or only part of it is here.", "Download it or zip it again.") from None
+        raise BadFile(_("The zip is damaged, or only part of it is here."), _("Download it or zip it again.")) from None
 
 
 def spellings(entry: ZipInfo) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from bot.engine.i18n import _
 from bot.engine.problem import Problem
 from bot.engine.screen import Picture
 
@@ -31,7 +32,7 @@ class Content(Struct, frozen=True, dict=True, omit_defaults=True):
 
     def summary(self) -> list[str]:
         """Return the lines that describe this content in the report on an uploaded file."""
-        return [f"Read as the {self.format} format."]
+        return [_("Read as the {format} format.", format=self.format)]
 
     def credits(self) -> Credits:
         return Credits()

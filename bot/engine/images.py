@@ -7,6 +7,7 @@ from msgspec import Struct
 from PIL import Image, ImageOps
 
 from bot.engine.archive import BadFile
+from bot.engine.i18n import _
 
 MAX_PIXELS = 25_000_000  # of one picture
 MAX_ALL_PIXELS = 400_000_000
@@ -30,7 +31,9 @@ def is_over_limit(images: list[PreparedImage]) -> bool:
 
 def prepare(data: bytes) -> PreparedImage:
     """Return a picture ready to send, or raise `BadFile`. A camera's notes may give a place, so they are removed."""
-    large = BadFile(f"has more than the limit of {MAX_PIXELS // 1_000_000} megapixels.", "Make it smaller.")
+    large = BadFile(
+        _("has more than the limit of {most} megapixels.", most=MAX_PIXELS // 1000000), _("Make it smaller.")
+    )
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data), formats=list(_EXTENSIONS)) as opened:
             pixels, is_small = opened.width * opened.height, max(opened.size) <= MAX_SIDE and len(data) <= MAX_KEPT
@@ -44,7 +47,9 @@ def prepare(data: bytes) -> PreparedImage:
     except Image.DecompressionBombError:
         raise large from None
     except (OSError, ValueError, SyntaxError):  # the last is Pillow's word for a broken PNG
-        damaged = BadFile("is damaged, or is no PNG, JPEG, GIF or WebP picture.", "Save it again as one of those.")
+        damaged = BadFile(
+            _("is damaged, or is no PNG, JPEG, GIF or WebP picture."), _("Save it again as one of those.")
+        )
         raise damaged from None
     picture.thumbnail((MAX_SIDE, MAX_SIDE))
     picture.info.clear()

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.engine.i18n import _, labelled
+from bot.engine.i18n import _, labelled, sentences
 
 
 class Problem(Struct, frozen=True):
@@ -18,7 +18,7 @@ class Problem(Struct, frozen=True):
 
     @property
     def advice(self) -> str:
-        return f"{self.cause} {self.fix}".strip()
+        return sentences(self.cause, self.fix)
 
     def __str__(self) -> str:
         where = _("Row {row}", row=self.line) if self.is_row else _("Line {line}", line=self.line)

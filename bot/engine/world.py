@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from bot.engine.content import Content, Credits
 from bot.engine.direction import Direction
 from bot.engine.graph import distances
-from bot.engine.i18n import N_, _
-from bot.engine.text import counted, shortened
+from bot.engine.i18n import N_, _, labelled, ngettext
+from bot.engine.text import shortened
 
+NO_DESCRIPTION = N_("The map says nothing more about this place.")
 _DEFAULT_NAMES = {"Cave": N_("Cave {cave}"), "Room": N_("Room {room}"), "Area": N_("Area {area}")}
 _DEFAULT_NAME = re.compile(r"(Cave|Room|Area) ([\d,]+)")
 
@@ -75,17 +76,32 @@ class World(Content, frozen=True):
             else room
             for room in self.rooms
         )
+        rooms = tuple(replace(room, text=_(room.text)) if room.text == NO_DESCRIPTION else room for room in rooms)
         return self if rooms == self.rooms else replace(self, rooms=rooms)
 
     def summary(self) -> list[str]:
         exits = sum(len(room.exits) for room in self.rooms)
-        lines = [f"Read as the {self.format} format: {counted(len(self.rooms), 'room')} and {counted(exits, 'exit')}."]
+        lines = [
+            _(
+                "Read as the {format} format: {rooms} and {exits}.",
+                format=self.format,
+                rooms=ngettext("{count} room", "{count} rooms", len(self.rooms)),
+                exits=ngettext("{count} exit", "{count} exits", exits),
+            )
+        ]
         if self.title:
-            lines.append(f"Title: {shortened(self.title, 100)}")
+            lines.append(labelled(_("Title"), shortened(self.title, 100)))
         if grid := self.grid:
-            edges = "wraps around" if grid.wraps else "stops at the edge"
-            lines.append(f"The grid is {grid.width} wide and {grid.height} high, and {edges}.")
-        return [*lines, f"Start: {shortened(self.rooms[self.start].name, 100)}"]
+            edges = _("wraps around") if grid.wraps else _("stops at the edge")
+            lines.append(
+                _(
+                    "The grid is {width} wide and {height} high, and {edges}.",
+                    width=grid.width,
+                    height=grid.height,
+                    edges=edges,
+                )
+            )
+        return [*lines, _("Start: {room}", room=shortened(self.rooms[self.start].name, 100))]
 
 
 class RoomSet(Struct, frozen=True, array_like=True):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.engine import CARDINALS, Direction, Problem, ReadOptions, counted, sentences, shortened
+from bot.engine import CARDINALS, N_, Direction, Problem, ReadOptions, _, ngettext, sentences, shortened
 from bot.formats import NEIGHBOURS
 from bot.formats.draft import Draft, DraftRoom
 from bot.formats.limits import MAX_DIGITS
@@ -24,7 +24,7 @@ _LEGEND_ENTRY = re.compile(
 _MAX_LEGEND = 20  # lines; more text than this suggests another kind of file
 _PREFERRED = (*CARDINALS, *(direction for direction in Direction if direction not in CARDINALS))
 _MOST_IRREGULAR = 0.5  # of its tunnels, for a reading by place to be believed
-_EXAMPLE = "Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”."
+_EXAMPLE = N_("Write the cave's number, then its neighbours' numbers, then any name, as in “1 2 5 8 The Well”.")
 
 
 class _CaveLine(NamedTuple):
@@ -43,19 +43,23 @@ def read_adjacency(text: str, options: ReadOptions, draft: Draft) -> None:
     for row in rows:
         neighbours = row.numbers[has_counts:]
         if has_counts and not _count_fits(row):
-            cause = (
-                f"Cave {row.cave} lists {counted(len(neighbours), 'neighbour')}, which is not the count before them."
+            cause = _(
+                "Cave {cave} lists {neighbours}, which is not the count before them.",
+                cave=row.cave,
+                neighbours=ngettext("{count} neighbour", "{count} neighbours", len(neighbours)),
             )
-            draft.error(row.line, cause, "Correct the count or the list: the other lines give a count first.")
+            draft.error(row.line, cause, _("Correct the count or the list: the other lines give a count first."))
         if len(neighbours) > len(_PREFERRED):
-            cause = f"Cave {row.cave} has more neighbours than the {len(_PREFERRED)} directions."
-            draft.error(row.line, cause, "Remove some of its tunnels.")
+            cause = _(
+                "Cave {cave} has more neighbours than the {count} directions.", cave=row.cave, count=len(_PREFERRED)
+            )
+            draft.error(row.line, cause, _("Remove some of its tunnels."))
         if len(set(neighbours)) < len(neighbours):
-            draft.warn(row.line, f"Cave {row.cave} lists a neighbour twice, and gets one tunnel to it.")
+            draft.warn(row.line, _("Cave {cave} lists a neighbour twice, and gets one tunnel to it.", cave=row.cave))
     tunnels = {row.cave: list(dict.fromkeys(row.numbers[has_counts:]))[: len(_PREFERRED)] for row in rows}
     exits = _assign_directions(tunnels)
     for row in rows:
-        name, _, description = row.name.partition(" :: ")
+        name, _mark, description = row.name.partition(" :: ")
         description = reflow(" ".join((description, *(line.text for line in row.below))))
         draft.add(DraftRoom(row.line, str(row.cave), name, description, exits[row.cave]))
 
@@ -89,8 +93,10 @@ def _warn_of_reading(doubt: Problem | None, legend: Sequence[Line], draft: Draft
     """Give one warning for all that was assumed about the file's layout: how it numbers caves, and where they end."""
     assumed = [doubt] if doubt else []
     if legend:
-        cause = f"The text from “{shortened(legend[0].text.strip())}” on follows the last cave, and was skipped."
-        assumed.append(Problem(legend[0].number, cause, "Start each line of it with # to make it a comment."))
+        cause = _(
+            "The text from “{text}” on follows the last cave, and was skipped.", text=shortened(legend[0].text.strip())
+        )
+        assumed.append(Problem(legend[0].number, cause, _("Start each line of it with # to make it a comment.")))
     if assumed:
         draft.warn(assumed[0].line, sentences(*(it.cause for it in assumed)), sentences(*(it.fix for it in assumed)))
 
@@ -112,12 +118,15 @@ def _numbered(rows: list[_CaveLine], format: str | None) -> tuple[list[_CaveLine
     if in_order or place_faults > _MOST_IRREGULAR or not _is_cavern(by_place) or (format and _is_cavern(uncounted)):
         return by_label, has_counts, None
     if place_faults < label_faults:
-        cause = f"Each line was read as neighbours only, and its place as its cave's number, from {by_place[0].cave}."
-        other = "If each line starts with its cave's own number, set the format option to adjacency."
+        cause = _(
+            "Each line was read as neighbours only, and its place as its cave's number, from {cave}.",
+            cave=by_place[0].cave,
+        )
+        other = _("If each line starts with its cave's own number, set the format option to adjacency.")
         return by_place, False, Problem(rows[0].line, cause, other if _is_cavern(uncounted) else "")
     if label_faults * 2 >= place_faults:
-        fix = f"If each line lists only neighbours, set the format option to {NEIGHBOURS}."
-        cause = "The file has two readings. Each line's first number was taken as its cave's."
+        fix = _("If each line lists only neighbours, set the format option to {neighbours}.", neighbours=NEIGHBOURS)
+        cause = _("The file has two readings. Each line's first number was taken as its cave's.")
         return by_label, has_counts, Problem(rows[0].line, cause, fix)
     return by_label, has_counts, None
 
@@ -152,7 +161,9 @@ def _rows(lines: Iterable[Line], draft: Draft) -> list[_CaveLine]:
         numbers, name = _parse_record(line.text)
         if numbers:
             if name and _is_mistyped(name):
-                draft.error(line.number, f"“{shortened(name)}” is neither cave numbers nor a name.", _EXAMPLE)
+                draft.error(
+                    line.number, _("“{name}” is neither cave numbers nor a name.", name=shortened(name)), _(_EXAMPLE)
+                )
             rows.append(_CaveLine(line.number, numbers[0], numbers[1:], name, []))
             draft.check_count(len(rows) - 1)  # the first may yet be a heading
         elif rows and any(map(str.isalnum, line.text)):
@@ -163,7 +174,7 @@ def _rows(lines: Iterable[Line], draft: Draft) -> list[_CaveLine]:
         del rows[0]
     if not all(row.below for row in rows):  # only if every cave has some is such a line a description
         for number, text in (line for row in rows for line in row.below):
-            draft.error(number, f"“{shortened(text)}” does not start with a cave's number.", _EXAMPLE)
+            draft.error(number, _("“{text}” does not start with a cave's number.", text=shortened(text)), _(_EXAMPLE))
     return rows
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from bot.engine import Direction, ReadOptions, counted, listed, shortened
+from bot.engine import N_, Direction, ReadOptions, _, listed, ngettext, shortened
 from bot.formats.draft import Draft, DraftRoom
 from bot.formats.limits import MAX_DIGITS, MAX_ROOMS, MAX_TEXT
 from bot.formats.lines import Line, reflow, split_lines, whole_number
@@ -22,7 +22,7 @@ _NUMBERS = re.compile(rf"(?:[\s,]*+\d{{1,{MAX_DIGITS}}}+(?:-(?!\w))?(?![\w-]|\.\
 
 _MAX_ENDING = 1_000  # characters of numbers, label and directions
 _USUAL_SLOTS = 3
-_EXAMPLE = "End each cave with its tunnels and a direction for each, as in “8 2 5 SEW”."
+_EXAMPLE = N_("End each cave with its tunnels and a direction for each, as in “8 2 5 SEW”.")
 
 
 class _Cave(Struct):
@@ -61,7 +61,9 @@ def _records(lines: Iterable[Line], draft: Draft) -> Iterator[tuple[int, str, st
     row = position = 0
     for line, part in zip(kept, text[: markers[0].start() if markers else None].split("\n"), strict=False):
         if TUNNELS.search(part):
-            draft.error(line.number, "These tunnels belong to no cave.", "Start each cave with its number, as in [0].")
+            draft.error(
+                line.number, _("These tunnels belong to no cave."), _("Start each cave with its number, as in [0].")
+            )
         elif part.strip():
             draft.skip(Line(line.number, part))
     for marker, following in zip(markers, [*markers[1:], None], strict=False):
@@ -95,22 +97,30 @@ def _words(text: str) -> list[str]:
 
 def _directions(cave: _Cave, draft: Draft) -> list[Direction] | None:
     """Return the directions in `SEW`, `s e w` or `south east west`, or report an error and return None."""
-    called = f"Cave {cave.id}"
+    called = _("Cave {id}", id=cave.id)
     if not cave.numbers:
-        draft.error(cave.line, f"{called} ends in “{shortened(cave.prose[-30:])}”, not in tunnels.", _EXAMPLE)
+        draft.error(
+            cave.line,
+            _("{called} ends in “{prose}”, not in tunnels.", called=called, prose=shortened(cave.prose[-30:])),
+            _(_EXAMPLE),
+        )
         return None
     apart = len(cave.letters) == len(cave.numbers) > 1  # then `NE` is one direction and not two
     directions: list[Direction] = []
     for word in cave.letters:
         spelled = _spelled(word, apart)
         if not spelled:
-            cause = f"{called} has “{shortened(word)}” among its directions."
-            draft.error(cave.line, cause, f"Use the letters {listed('NESWUD')}, one for each tunnel.")
+            cause = _("{called} has “{word}” among its directions.", called=called, word=shortened(word))
+            draft.error(cave.line, cause, _("Use the letters {items}, one for each tunnel.", items=listed("NESWUD")))
             return None
         directions += spelled
     if len(set(directions)) < len(directions):
-        cause = f"{called} has two tunnels that lead {max(directions, key=directions.count)}."
-        draft.error(cave.line, cause, "Give each tunnel a direction of its own.")
+        cause = _(
+            "{called} has two tunnels that lead {directions}.",
+            called=called,
+            directions=max(directions, key=directions.count),
+        )
+        draft.error(cave.line, cause, _("Give each tunnel a direction of its own."))
         return None
     return directions
 
@@ -130,15 +140,21 @@ def _divide(cave: _Cave, slots: int, known: set[str], draft: Draft) -> tuple[str
         return cave.prose, numbers
     is_finished = cave.prose.rstrip()[-1:] in '.!?…"”)~'
     if (mended := _rejoined(cave, slots, known)) and (is_finished or mended[0] == cave.numbers[0]):
-        cause = f"A line break falls among cave {cave.id}'s tunnels, which were read as {listed(mended)}."
-        draft.warn(cave.line, cause, "Check them, and keep each number on one line.")
+        cause = _(
+            "A line break falls among cave {id}'s tunnels, which were read as {items}.",
+            id=cave.id,
+            items=listed(mended),
+        )
+        draft.warn(cave.line, cause, _("Check them, and keep each number on one line."))
         return cave.prose, [int(number) for number in mended]
     if is_finished or (cave.numbers[0] in known and all(number <= 0 for number in numbers[slots:])):
         return cave.prose, numbers
     doubtful = cave.numbers[-slots - 1]
     if doubtful in known:
-        cause = f"The number {doubtful} was read as the end of cave {cave.id}'s description."
-        draft.warn(cave.line, cause, "If it is a tunnel, give it a direction. If not, put a full stop after it.")
+        cause = _(
+            "The number {doubtful} was read as the end of cave {id}'s description.", doubtful=doubtful, id=cave.id
+        )
+        draft.warn(cave.line, cause, _("If it is a tunnel, give it a direction. If not, put a full stop after it."))
     return " ".join((cave.prose, *cave.numbers[:-slots])), numbers[-slots:]
 
 
@@ -153,8 +169,10 @@ def _description(cave: _Cave, prose: str, draft: Draft) -> str:
     """Return a cave's description. Report one that holds another record's end, since a marker is then missing."""
     endings = (found[0] for found in TUNNELS.finditer(prose, 0, MAX_TEXT))
     if lost := next((ending for ending in endings if len(_words(ending)) > _USUAL_SLOTS or ending.isupper()), ""):
-        cause = f"Cave {cave.id} has tunnels, “{shortened(lost)}”, in the middle of its description."
-        draft.error(cave.line, cause, "Start the cave that follows them with its number, as in [7].")
+        cause = _(
+            "Cave {id} has tunnels, “{lost}”, in the middle of its description.", id=cave.id, lost=shortened(lost)
+        )
+        draft.error(cave.line, cause, _("Start the cave that follows them with its number, as in [7]."))
     return reflow(prose, console=True)
 
 
@@ -164,14 +182,20 @@ def _exits(cave: _Cave, directions: list[Direction], numbers: list[int], draft: 
         numbers.pop()
     tunnels = [number for number in numbers if number > 0 or (number == 0 and cave.id != "0")]
     if len(directions) > len(tunnels):
-        fault, count = "more directions than tunnels", len(tunnels)
+        fault, count = _("more directions than tunnels"), len(tunnels)
     elif len(numbers) > len(directions):
-        fault, count = "more tunnels than directions", len(numbers)
+        fault, count = _("more tunnels than directions"), len(numbers)
     else:
         if tunnels.count(0) > 1:
-            cause = f"Cave {cave.id} has {tunnels.count(0)} tunnels to cave 0."
-            draft.warn(cave.line, cause, "If those zeros are padding, remove their direction letters.")
+            cause = _("Cave {id} has {tunnels} tunnels to cave 0.", id=cave.id, tunnels=tunnels.count(0))
+            draft.warn(cave.line, cause, _("If those zeros are padding, remove their direction letters."))
         return dict(zip(directions, map(str, tunnels), strict=True))
-    cause = f"Cave {cave.id} has {fault}: {counted(len(directions), 'direction')} for {counted(count, 'tunnel')}."
-    draft.error(cave.line, cause, _EXAMPLE)
+    cause = _(
+        "Cave {id} has {fault}: {directions} for {tunnels}.",
+        id=cave.id,
+        fault=fault,
+        directions=ngettext("{count} direction", "{count} directions", len(directions)),
+        tunnels=ngettext("{count} tunnel", "{count} tunnels", count),
+    )
+    draft.error(cave.line, cause, _(_EXAMPLE))
     return {}

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from bot.engine import CARDINALS, Direction, counted, listed, shortened
+from bot.engine import CARDINALS, Direction, _, listed, ngettext, shortened
 from bot.engine.direction import FOREIGN_DIRECTIONS
+from bot.engine.i18n import labelled
 from bot.formats.draft import Draft, DraftRoom
 from bot.formats.errors import Unreadable
 from bot.formats.lines import MINUS, Line, one_line, reflow, split_lines, whole_number
@@ -66,20 +67,20 @@ def columns_from_header(line: int, cells: Sequence[str], columns: Headings, draf
     if not exits or (in_place_of_exits and len(exits) < len(CARDINALS) and not _are_notes(cells, columns)):
         raise not_understood(line, [cell for cell, column in zip(cells, columns, strict=False) if not column] or cells)
     if "id" not in known or len(set(known)) < len(known):
-        fix = f"Name each column once: {listed(STANDARD)}."
-        draft.error(line, "The header row repeats a column, or has none for the id.", fix)
+        fix = _("Name each column once: {items}.", items=listed(STANDARD))
+        draft.error(line, _("The header row repeats a column, or has none for the id."), fix)
         return STANDARD
     for cell, column in zip(cells, columns, strict=False):
         if not column and cell.strip():
-            cause = f"The column “{shortened(cell)}” was skipped."
-            draft.warn(line, cause, "The columns that count are id, name, description and directions.")
+            cause = _("The column “{cell}” was skipped.", cell=shortened(cell))
+            draft.warn(line, cause, _("The columns that count are id, name, description and directions."))
     return columns
 
 
 def not_understood(line: int, cells: Sequence[str]) -> Unreadable:
     named = listed(f"“{shortened(cell, 20)}”" for cell in cells[:8] if cell.strip())
-    fix = "Use id, name, description, and a column for each direction, such as north, that holds a room's number."
-    return Unreadable(line, f"The header is not understood: it has {named}.", fix)
+    fix = _("Use id, name, description, and a column for each direction, such as north, that holds a room's number.")
+    return Unreadable(line, _("The header is not understood: it has {named}.", named=named), fix)
 
 
 def might_be_header(cells: Sequence[str]) -> bool:
@@ -119,8 +120,10 @@ def _are_notes(cells: Sequence[str], columns: Headings) -> bool:
 def skip_line(line: Line, draft: Draft) -> None:
     """Skip a line with no fields as a title or a note. Report it if it is a record that has lost its separators."""
     if line.text.lstrip()[:1].isdigit() and EXITS.search(line.text[-100:]):
-        cause = f"“{shortened(line.text)}” looks like a room, but is not divided into fields as the format asks."
-        draft.error(line.number, cause, "Write it as id|name|description|north|east|south|west|.")
+        cause = _(
+            "“{text}” looks like a room, but is not divided into fields as the format asks.", text=shortened(line.text)
+        )
+        draft.error(line.number, cause, _("Write it as id|name|description|north|east|south|west|."))
     else:
         draft.skip(line)
 
@@ -140,13 +143,22 @@ def add_row(line: int, cells: Sequence[str], columns: Headings, draft: Draft, mi
     row = dict(zip(columns, cells, strict=False))
     number = whole_number(row.get("id", "").strip())
     record = DraftRoom(line, str(number))
-    called = "This room" if number is None else f"Room {number}"
+    called = _("This room") if number is None else _("Room {number}", number=number)
     if len(cells) != len(columns):
-        wanted = f"{len(columns)}: {listed(column or 'a skipped one' for column in columns[:20])}"
-        draft.error(line, f"{called} has {counted(len(cells), 'field')}, and needs {wanted}.", miscount_fix)
+        wanted = labelled(str(len(columns)), listed(column or _("a skipped one") for column in columns[:20]))
+        draft.error(
+            line,
+            _(
+                "{called} has {fields}, and needs {wanted}.",
+                called=called,
+                fields=ngettext("{count} field", "{count} fields", len(cells)),
+                wanted=wanted,
+            ),
+            miscount_fix,
+        )
     elif number is None or number < 0:
-        cause = f"The id “{shortened(row['id'])}” is not a room number."
-        draft.error(line, cause, "Give the room a whole number, from 0 up.")
+        cause = _("The id “{row}” is not a room number.", row=shortened(row["id"]))
+        draft.error(line, cause, _("Give the room a whole number, from 0 up."))
     else:
         record.name, record.text = one_line(row.get("name", "")), reflow(row.get("description", ""))
         _add_exits(record, row, draft)
@@ -161,8 +173,13 @@ def _add_exits(record: DraftRoom, row: dict[str, str], draft: Draft) -> None:
         cell = row[column].partition(" #")[0].strip()
         target = -1 if cell.casefold() in _NO_EXIT else whole_number(cell)
         if target is None or target < -1:
-            cause = f"Room {record.id} has “{shortened(cell)}” as its exit {column}, which is not a room number."
-            draft.error(record.line, cause, "Write the number of the room that it leads to, or -1 for no exit.")
+            cause = _(
+                "Room {id} has “{cell}” as its exit {column}, which is not a room number.",
+                id=record.id,
+                cell=shortened(cell),
+                column=column,
+            )
+            draft.error(record.line, cause, _("Write the number of the room that it leads to, or -1 for no exit."))
         elif target >= 0:
             record.exits[column] = str(target)
 

@@ -4,13 +4,18 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from bot.engine import Direction, Grid, Problem, Reading, Room, World, shortened
+from bot.engine import N_, Direction, Grid, Problem, Reading, Room, World, _, number, shortened
+from bot.engine.world import NO_DESCRIPTION
 from bot.formats.errors import MissingRoom, Unreadable
 from bot.formats.limits import MAX_ERRORS, MAX_NAME, MAX_ROOMS, MAX_TEXT
 from bot.formats.lines import Line, one_line
 from bot.formats.lint import abridged, lint
 
-NO_DESCRIPTION = "The map says nothing more about this place."
+_NONE = {
+    "room": N_("The file has no rooms."),
+    "cave": N_("The file has no caves."),
+    "area": N_("The file has no areas."),
+}
 
 
 class DraftRoom(Struct):
@@ -28,7 +33,7 @@ class Draft:
 
     def __init__(self, format: str, noun: str = "room") -> None:
         self.format = format
-        self.noun = noun
+        self._noun, self.noun = noun, _(noun)  # what is stored stays in English
         self.title = ""
         self.start: str | None = None  # None for the lowest number
         self.grid: Grid | None = None
@@ -39,7 +44,9 @@ class Draft:
 
     def error(self, line: int, cause: str, fix: str, kind: type[Problem] = Problem) -> None:
         if len(self.errors) == MAX_ERRORS:
-            raise Unreadable(0, f"Reading stopped after {MAX_ERRORS:,} errors.", "Mend these, and check again.")
+            raise Unreadable(
+                0, _("Reading stopped after {most} errors.", most=number(MAX_ERRORS)), _("Mend these, and check again.")
+            )
         self.errors.append(kind(line, cause, fix))
 
     def warn(self, line: int, cause: str, fix: str = "") -> None:
@@ -51,20 +58,24 @@ class Draft:
         if not self.records and text.isdecimal():
             return  # a count of the records, for programs that need one
         if self.records or self.title:
-            cause = f"“{shortened(text)}” is not part of any {self.noun}, and was skipped."
-            self.warn(line.number, cause, "Start the line with # to make it a comment.")
+            cause = _("“{text}” is not part of any {noun}, and was skipped.", text=shortened(text), noun=self.noun)
+            self.warn(line.number, cause, _("Start the line with # to make it a comment."))
         else:
             self.title = text
 
     def add(self, record: DraftRoom) -> None:
         """Add even a record with errors, so that the exits to it are not reported as well."""
         if len(record.name) > MAX_NAME:
-            self._too_long(record, "name", len(record.name), MAX_NAME)
+            self._too_long(record, _("name"), len(record.name), MAX_NAME)
         if len(record.text) > MAX_TEXT:
-            self._too_long(record, "description", len(record.text), MAX_TEXT)
+            self._too_long(record, _("description"), len(record.text), MAX_TEXT)
         if first := self.records.get(record.id):
-            cause = f"{self._called(record.id)} is defined twice: its id is already used on line {first.line}."
-            self.error(record.line, cause, "Give one of them another number, or delete it.")
+            cause = _(
+                "{room} is defined twice: its id is already used on line {line}.",
+                room=self._called(record.id),
+                line=first.line,
+            )
+            self.error(record.line, cause, _("Give one of them another number, or delete it."))
             self._repeats.append(record)
         else:
             self.check_count(len(self.records) + 1)
@@ -73,19 +84,21 @@ class Draft:
     def check_count(self, count: int) -> None:
         if count > MAX_ROOMS:
             raise Unreadable(
-                0, f"The map has more than the limit of {MAX_ROOMS:,} rooms.", "Split it into smaller maps."
+                0,
+                _("The map has more than the limit of {most} rooms.", most=number(MAX_ROOMS)),
+                _("Split it into smaller maps."),
             )
 
     def start_at_zero(self) -> None:
         if self.records and "0" not in self.records:
             self.start = self._lowest()
-            cause = f"There is no {self.noun} 0, so play starts in {self.noun} {self.start}."
-            self.warn(self.records[self.start].line, cause, f"Number the starting {self.noun} 0.")
+            cause = _("There is no {noun} 0, so play starts in {noun} {start}.", noun=self.noun, start=self.start)
+            self.warn(self.records[self.start].line, cause, _("Number the starting {noun} 0.", noun=self.noun))
 
     def finish(self) -> Reading:
         """Return the world and its warnings, or every error. Raise `Unreadable` if there are too many."""
         if not self.records and not self.errors:
-            self.error(0, f"The file has no {self.noun}s.", f"Add some, in the {self.format} format.")
+            self.error(0, _(_NONE[self._noun]), _("Add some, in the {format} format.", format=self.format))
         self._check_exits([*self.records.values(), *self._repeats])
         if self.errors:
             return self.failed()
@@ -93,7 +106,7 @@ class Draft:
         rooms = tuple(
             Room(
                 record.id,
-                record.name or self._called(record.id),
+                record.name or f"{self._noun.capitalize()} {shortened(record.id)}",
                 record.text or NO_DESCRIPTION,
                 {direction: index[target] for direction, target in record.exits.items()},
             )
@@ -109,8 +122,14 @@ class Draft:
         return Reading(self.format, None, (*errors, *last), abridged(self.warnings))
 
     def _too_long(self, record: DraftRoom, part: str, length: int, most: int) -> None:
-        cause = f"{self._called(record.id)} has a {part} of {length:,} characters, over the limit of {most:,}."
-        self.error(record.line, cause, "Shorten it.")
+        cause = _(
+            "{room} has a {part} of {length} characters, over the limit of {most}.",
+            room=self._called(record.id),
+            part=part,
+            length=number(length),
+            most=number(most),
+        )
+        self.error(record.line, cause, _("Shorten it."))
 
     def _check_exits(self, records: Iterable[DraftRoom]) -> None:
         for record in records:
@@ -119,10 +138,23 @@ class Draft:
                     self._missing(record, direction, target)
 
     def _missing(self, record: DraftRoom, direction: Direction, target: str) -> None:
-        way = "a tunnel" if self.format == "adjacency" else f"an exit {direction}"  # its author chose no direction
-        cause = f"{self._called(record.id)} has {way} to {self.noun} {target}, which does not exist."
-        no_exit = "write -1 for no exit" if self.format == "rooms" else "remove the tunnel"
-        self.error(record.line, cause, f"Add {self.noun} {target}, correct the number, or {no_exit}.", MissingRoom)
+        way = (
+            _("a tunnel") if self.format == "adjacency" else _("an exit {direction}", direction=direction.adverb)
+        )  # its author chose no direction
+        cause = _(
+            "{room} has {way} to {noun} {target}, which does not exist.",
+            room=self._called(record.id),
+            way=way,
+            noun=self.noun,
+            target=target,
+        )
+        no_exit = _("write -1 for no exit") if self.format == "rooms" else _("remove the tunnel")
+        self.error(
+            record.line,
+            cause,
+            _("Add {noun} {target}, correct the number, or {no_exit}.", noun=self.noun, target=target, no_exit=no_exit),
+            MissingRoom,
+        )
 
     def _called(self, id: str) -> str:
         return f"{self.noun.capitalize()} {shortened(id)}"

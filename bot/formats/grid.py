@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from math import isqrt
 
-from bot.engine import CARDINALS, Direction, Grid, ReadOptions, counted, listed, shortened
+from bot.engine import CARDINALS, Direction, Grid, ReadOptions, _, listed, ngettext, number, shortened
 from bot.formats.draft import Draft, DraftRoom
 from bot.formats.errors import Unreadable
 from bot.formats.limits import MAX_ROOMS
@@ -26,7 +26,7 @@ def read_grid(text: str, options: ReadOptions, draft: Draft) -> None:
         name, named, description = area.text.partition("::")
         if not named or not (name[-1:].isspace() or description[:1].isspace()):  # `std::string` names nothing
             name, description = "", area.text
-        name = one_line(name) or f"Area {grid.location(index)}"
+        name = one_line(name) or "Area " + grid.location(index)
         draft.add(DraftRoom(area.number, str(index), name, reflow(description), _exits(grid, index)))
 
 
@@ -42,27 +42,34 @@ def _exits(grid: Grid, index: int) -> dict[Direction, str]:
 def _width(areas: Sequence[Line], chosen: int | None) -> int:
     """Return the width that makes the areas a rectangle, or raise `Unreadable` with the ways to get one."""
     count, last = len(areas), areas[-1].number
-    has = f"The grid has {counted(count, 'area')}"
+    has = _("The grid has {areas}", areas=ngettext("{count} area", "{count} areas", count))
     if count < SMALLEST_SIDE**2:
-        fix = "Write at least 9 areas, one a line. If the file is in another format, name it with the format option."
-        raise Unreadable(last, f"{has}, and the smallest grid is 3×3.", fix)
+        fix = _("Write at least 9 areas, one a line. If the file is in another format, name it with the format option.")
+        raise Unreadable(last, _("{has}, and the smallest grid is 3×3.", has=has), fix)
     width = isqrt(count) if chosen is None else chosen
     if not SMALLEST_SIDE <= width <= count // SMALLEST_SIDE:
-        cause = f"{has}, so a width of {width} would leave it smaller than 3×3."
-        raise Unreadable(last, cause, _other_widths(count) or f"Choose a width from 3 to {count // SMALLEST_SIDE}.")
+        cause = _("{has}, so a width of {width} would leave it smaller than 3×3.", has=has, width=width)
+        raise Unreadable(
+            last, cause, _other_widths(count) or _("Choose a width from 3 to {count}.", count=count // SMALLEST_SIDE)
+        )
     spare = count - width * width if chosen is None else count % width
     if not spare:
         return width
     if chosen is None:
-        cause = f"{has}, which is not a square, and no width was given to make it a rectangle."
-        fix = f"A square needs {width**2:,} or {(width + 1) ** 2:,}."
+        cause = _("{has}, which is not a square, and no width was given to make it a rectangle.", has=has)
+        fix = _("A square needs {width} or {other}.", width=number(width**2), other=number((width + 1) ** 2))
     else:
-        cause = f"{has}, which is not a rectangle {width} wide: the last row has only {spare}."
-        fix = f"Add {width - spare} or remove {spare}."
-    title = f"If “{shortened(areas[0].text)}” is a title, start its line with #." if spare == 1 else ""
+        cause = _(
+            "{has}, which is not a rectangle {width} wide: the last row has only {spare}.",
+            has=has,
+            width=width,
+            spare=spare,
+        )
+        fix = _("Add {width} or remove {spare}.", width=width - spare, spare=spare)
+    title = _("If “{text}” is a title, start its line with #.", text=shortened(areas[0].text)) if spare == 1 else ""
     raise Unreadable(areas[-spare].number, cause, " ".join(filter(None, (fix, _other_widths(count), title))))
 
 
 def _other_widths(count: int) -> str:
     widths = [width for width in range(SMALLEST_SIDE, count // SMALLEST_SIDE + 1) if count % width == 0]
-    return f"These areas fit with the width option set to {listed(widths, 'or')}." if widths else ""
+    return _("These areas fit with the width option set to {items}.", items=listed(widths, "or")) if widths else ""

@@ -5,28 +5,43 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.engine import Problem
+from bot.engine import N_, Problem, _
 
 _SAMPLE = 60_000  # characters
 _DIRECTION = r"(?:north|south|east|west|up|down|(?:north|south)-?(?:east|west))"
 
 # A kind, a pattern of its lines, how many of those settle it, and its extensions.
 _KINDS = (
-    ("a Twine story", r":: *\S|<tw-storydata|.*\[\[[^\]\[\n]+(?:\||->)[^\]\[\n]+\]\]", 2, "twee tw tw2"),
-    ("a MUD's area or world file", r"#\d+\n.*~$|#(?:AREA|AREADATA|ROOMS|MOBILES|RESETS)\b", 1, "wld are mob zon"),
-    ("the source of an Ink story", r"={2,} *\w+ *=*$|[ \t]*-> *\w+$|[ \t]*[*+] +\[.+\]|(?:VAR|INCLUDE) \w", 3, "ink"),
-    ("Inform source", r".* is (?:a room\b|(?:north|south|east|west) of [^.\n]+\.)|Object +\w+|Include \"", 3, "ni inf"),
-    ("XML, but no Trizbort map", r"\A\s*<\?xml(?![\s\S]*<trizbort)", 1, ""),
-    ("JSON, but no Trizbort map", r'\A\s*(?:\[\s*)?[{\[]\s*["\d](?![\s\S]*(?:elements|settings|Room)")', 1, ""),
-    ("a web page", r"\s*<(?:!doctype html|html)\b", 1, "html htm"),
+    (N_("a Twine story"), r":: *\S|<tw-storydata|.*\[\[[^\]\[\n]+(?:\||->)[^\]\[\n]+\]\]", 2, "twee tw tw2"),
     (
-        "a program's source code",
+        N_("a MUD's area or world file"),
+        r"#\d+\n.*~$|#(?:AREA|AREADATA|ROOMS|MOBILES|RESETS)\b",
+        1,
+        "wld are mob zon",
+    ),
+    (
+        N_("the source of an Ink story"),
+        r"={2,} *\w+ *=*$|[ \t]*-> *\w+$|[ \t]*[*+] +\[.+\]|(?:VAR|INCLUDE) \w",
+        3,
+        "ink",
+    ),
+    (
+        N_("Inform source"),
+        r".* is (?:a room\b|(?:north|south|east|west) of [^.\n]+\.)|Object +\w+|Include \"",
+        3,
+        "ni inf",
+    ),
+    (N_("XML, but no Trizbort map"), r"\A\s*<\?xml(?![\s\S]*<trizbort)", 1, ""),
+    (N_("JSON, but no Trizbort map"), r'\A\s*(?:\[\s*)?[{\[]\s*["\d](?![\s\S]*(?:elements|settings|Room)")', 1, ""),
+    (N_("a web page"), r"\s*<(?:!doctype html|html)\b", 1, "html htm"),
+    (
+        N_("a program's source code"),
         r"#include\b|#!/|(?:from [\w.]+ )?import [\w.{*]+.*(?<!\.)$|[ \t]*(?:def|function) \w+\(|.*\) *\{$|.*\);$",
         3,
         "py js ts c h cc cpp hpp java cs rb go rs lua sh",
     ),
     ("YAML", r" *(?:- )?[\w-]+:$\n +(?:- |[\w-]+:)", 2, "yaml yml"),
-    ("a drawing of a maze", r"([A-Z█@%])\1{3,}$|(?:\+-+){3,}\+$", 2, ""),
+    (N_("a drawing of a maze"), r"([A-Z█@%])\1{3,}$|(?:\+-+){3,}\+$", 2, ""),
 )
 
 _RULE = re.compile(r"[-=_*~+|#`{}\[\]();$ ]+$")
@@ -47,16 +62,16 @@ def kind_of(text: str, filename: str) -> str | None:
     sample, extension = text[:_SAMPLE], filename.rpartition(".")[2].casefold()
     sample = "\n".join(line[:300].rstrip() for line in sample.split("\n"))
     for kind, pattern, needed, extensions in _KINDS:
-        found = sum(1 for _ in re.finditer(f"^(?:{pattern})", sample, re.MULTILINE))
+        found = sum(1 for _found in re.finditer(f"^(?:{pattern})", sample, re.MULTILINE))
         if found >= needed or extension in extensions.split():
-            return kind
+            return _(kind)
     return None
 
 
 def refusal(kind: str | None, formats: Sequence[str], doubt: str = "") -> Problem:
-    looks = f"It looks like {kind}." if kind else doubt
-    cause = f"The file is in none of the formats that Lamplighter reads. {looks}".strip()
-    return Problem(0, cause, f"The formats are {', '.join(formats)}.")
+    looks = _("It looks like {kind}.", kind=kind) if kind else doubt
+    cause = _("The file is in none of the formats that Lamplighter reads. {looks}", looks=looks).strip()
+    return Problem(0, cause, _("The formats are {formats}.", formats=", ".join(formats)))
 
 
 def unlike_places(lines: Sequence[str], blocks: Sequence[Sequence[str]]) -> str | None:
@@ -74,16 +89,16 @@ def unlike_places(lines: Sequence[str], blocks: Sequence[Sequence[str]]) -> str 
         len(line) > 45 and not line.endswith(_SENTENCE_END) and then[0].islower() for line, then in pairwise(lines)
     )
     signs = {
-        "lines of dashes or brackets": some(sum(bool(_RULE.match(line)) for line in lines), 0.03),
-        "lines of bare numbers among its words": some(numeric, 0.1) and numeric < len(lines),
-        "fields with names": any(some(count, 0.03) and count < 0.7 * len(lines) for count in keys.values()),
-        "lines that are exits": some(sum(bool(_EXIT.match(line)) for line in lines), 0.1),
-        "lines of code or settings": some(
+        _("lines of dashes or brackets"): some(sum(bool(_RULE.match(line)) for line in lines), 0.03),
+        _("lines of bare numbers among its words"): some(numeric, 0.1) and numeric < len(lines),
+        _("fields with names"): any(some(count, 0.03) and count < 0.7 * len(lines) for count in keys.values()),
+        _("lines that are exits"): some(sum(bool(_EXIT.match(line)) for line in lines), 0.1),
+        _("lines of code or settings"): some(
             sum(bool(_CODE.match(line) or _TECHNICAL.search(line)) for line in lines), 0.2
         ),
-        "rows of cells": some(sum(len(_CELLS.findall(line)) > 1 for line in lines), 0.6),
-        "sentences that run on from line to line": some(wrapped, 0.1) and any(it.endswith(".") for it in lines),
-        "paragraphs under headings": len(blocks) > 2 and sum(map(_has_heading, blocks)) >= 0.8 * len(blocks),
+        _("rows of cells"): some(sum(len(_CELLS.findall(line)) > 1 for line in lines), 0.6),
+        _("sentences that run on from line to line"): some(wrapped, 0.1) and any(it.endswith(".") for it in lines),
+        _("paragraphs under headings"): len(blocks) > 2 and sum(map(_has_heading, blocks)) >= 0.8 * len(blocks),
     }
     return next((sign for sign, seen in signs.items() if seen), None)
 

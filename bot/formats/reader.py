@@ -7,7 +7,7 @@ from itertools import groupby, islice
 
 from msgspec.structs import replace
 
-from bot.engine import Problem, Reading, ReadOptions, TextFormat, listed, shortened
+from bot.engine import N_, Problem, Reading, ReadOptions, TextFormat, _, listed, shortened
 from bot.formats import MAP_FORMATS, NEIGHBOURS
 from bot.formats.adjacency import read_adjacency
 from bot.formats.caves import read_caves
@@ -34,11 +34,11 @@ _FIRST_MARKS = {
 }
 _ANYTHING = re.compile("")
 _READERS = {  # and what each format calls a room
-    "rooms": (read_rooms, "room"),
-    "caves": (read_caves, "cave"),
-    "grid": (read_grid, "area"),
-    "adjacency": (read_adjacency, "cave"),
-    "trizbort": (read_trizbort, "room"),
+    "rooms": (read_rooms, N_("room")),
+    "caves": (read_caves, N_("cave")),
+    "grid": (read_grid, N_("area")),
+    "adjacency": (read_adjacency, N_("cave")),
+    "trizbort": (read_trizbort, N_("room")),
 }
 
 
@@ -50,14 +50,16 @@ def read_file(data: bytes, filename: str, options: ReadOptions, formats: Sequenc
         return Reading(UNKNOWN, errors=(unreadable.problem,))
     except Exception:
         log.exception("A reader failed on %r", filename)
-        fault = Problem(0, "A fault in Lamplighter kept the file from being read.", "Please report it, with the file.")
+        fault = Problem(
+            0, _("A fault in Lamplighter kept the file from being read."), _("Please report it, with the file.")
+        )
         return Reading(UNKNOWN, errors=(fault,))
 
 
 def _read(data: bytes, filename: str, options: ReadOptions, formats: Mapping[str, TextFormat]) -> Reading:
     if options.format not in (None, *MAP_FORMATS, *formats):
-        cause = f"There is no format called “{shortened(str(options.format))}”."
-        raise Unreadable(0, cause, f"Choose {listed([*MAP_FORMATS, *formats], 'or')}.")
+        cause = _("There is no format called “{format}”.", format=shortened(str(options.format)))
+        raise Unreadable(0, cause, _("Choose {items}.", items=listed([*MAP_FORMATS, *formats], "or")))
     text, names = read_text(data), [*_READERS, *formats]
     guess = Guess(options.format) if options.format else recognise(text, filename, formats.values())
     if guess.format == "grid" and not options.format and (doubt := _why_no_grid(text, filename)):
@@ -66,7 +68,10 @@ def _read(data: bytes, filename: str, options: ReadOptions, formats: Mapping[str
     if reading.content is None and ((guess.format != "grid" and not options.format) or not reading.errors):
         reading = _with_true_cause(reading, guess, text, filename, names)
     if reading.format not in ("grid", UNKNOWN) and (options.wrap or options.width is not None):
-        unused = Problem(0, f"The width and wrap options are for grids, and do nothing in the {guess.format} format.")
+        unused = Problem(
+            0,
+            _("The width and wrap options are for grids, and do nothing in the {format} format.", format=guess.format),
+        )
         reading = replace(reading, warnings=(unused, *reading.warnings))
     return reading
 
@@ -78,10 +83,10 @@ def _why_no_grid(text: str, filename: str) -> str | None:
     ]
     lines = [line for block in blocks for line in block]
     if kind := kind_of(text, filename):
-        return f"It looks like {kind}."
+        return _("It looks like {kind}.", kind=kind)
     if sign := unlike_places(lines, blocks):
-        return f"It has {sign}, so it is no list of places."
-    return "It has too few lines for a grid." if len(lines) < _FEWEST_PLACES else None
+        return _("It has {sign}, so it is no list of places.", sign=sign)
+    return _("It has too few lines for a grid.") if len(lines) < _FEWEST_PLACES else None
 
 
 def _with_true_cause(reading: Reading, guess: Guess, text: str, filename: str, names: Sequence[str]) -> Reading:
@@ -100,13 +105,25 @@ def _with_true_cause(reading: Reading, guess: Guess, text: str, filename: str, n
         return reading
     few_signs, first = signs * 3 <= guess.lines, reading.errors[0]
     if few_signs and not _why_no_grid(text, filename) and guess.lines >= 9:
-        cause = f"“{shortened(guess.signs[0].text)}” was taken as a sign of the {guess.format} format."
-        doubt = Problem(guess.signs[0].number, cause, "If every line is an area, set the format option to grid.")
+        cause = _(
+            "“{text}” was taken as a sign of the {format} format.",
+            text=shortened(guess.signs[0].text),
+            format=guess.format,
+        )
+        doubt = Problem(guess.signs[0].number, cause, _("If every line is an area, set the format option to grid."))
         return replace(reading, errors=(*reading.errors[: MANY_ERRORS - 1], doubt))
     if faulty >= MANY_ERRORS or (few_signs and (faulty > signs or guess.format == "adjacency")):
-        nearest = f"If it is meant to be {guess.format}, set the format option to that, to see what is wrong with it."
+        nearest = _(
+            "If it is meant to be {format}, set the format option to that, to see what is wrong with it.",
+            format=guess.format,
+        )
         if not few_signs:
-            nearest = f"{nearest} The first fault is on line {first.line or 1}: {first.advice}"
+            nearest = _(
+                "{nearest} The first fault is on line {line}: {advice}",
+                nearest=nearest,
+                line=first.line or 1,
+                advice=first.advice,
+            )
         return Reading(UNKNOWN, errors=(refusal(None, names, nearest),))
     return reading
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from bot.engine import Problem, ReadOptions
+from bot.engine import N_, Problem, ReadOptions, _
 from bot.formats.columns import (
     Headings,
     add_row,
@@ -27,16 +27,16 @@ _SAMPLE = 200  # lines
 _OTHER_LAYOUTS = (
     (
         re.compile(r"[|,;\t][ \"]*+(?:north|south|east|west|up|down|[nsew]) *+[:=] *+\w|\|(?:-?\d++, *+){3}", re.I),
-        "A room's exits are written together in one field.",
-        "Give each direction a field of its own, with -1 for no exit: id|name|description|north|east|south|west|.",
+        N_("A room's exits are written together in one field."),
+        N_("Give each direction a field of its own, with -1 for no exit: id|name|description|north|east|south|west|."),
     ),
     (
         re.compile(r'^[ "]*+[^\W\d][\w ]*+"?([|,;\t])(?:[^|,;\t]*+\1){5}'),
-        "The rooms have names in place of numbers.",
-        "Number them from 0, and write each as id|name|description|north|east|south|west|, with -1 for no exit.",
+        N_("The rooms have names in place of numbers."),
+        N_("Number them from 0, and write each as id|name|description|north|east|south|west|, with -1 for no exit."),
     ),
 )
-_MISCOUNT = "Put a | after each field, -1 where there is no exit, and no | inside the text."
+_MISCOUNT = N_("Put a | after each field, -1 where there is no exit, and no | inside the text.")
 
 
 def read_rooms(text: str, options: ReadOptions, draft: Draft) -> None:
@@ -61,7 +61,7 @@ def explain_layout(text: str) -> Problem | None:
 def _take_zeros_as_walls(draft: Draft) -> None:
     walled = [room for room in draft.records.values() if "0" in room.exits.values()]
     if "0" not in draft.records and len(walled) * 2 > len(draft.records):
-        draft.warn(walled[0].line, "There is no room 0, so 0 was read as no exit.", "Write -1 for no exit.")
+        draft.warn(walled[0].line, _("There is no room 0, so 0 was read as no exit."), _("Write -1 for no exit."))
         for room in walled:
             room.exits = {direction: target for direction, target in room.exits.items() if target != "0"}
 
@@ -76,7 +76,7 @@ def _read_piped(text: str, draft: Draft) -> None:
         records.append((record, _cells(record.text, len(columns))))
         count += "|" in record.text
         draft.check_count(count)
-    open_ended = _is_open_ended([cells for _, cells in records if len(cells) > 1], len(columns))
+    open_ended = _is_open_ended([cells for _line, cells in records if len(cells) > 1], len(columns))
     for record, cells in records:
         if len(cells) == 1:
             skip_line(record, draft)
@@ -84,7 +84,7 @@ def _read_piped(text: str, draft: Draft) -> None:
             if not cells[-1].strip() and not open_ended:
                 cells.pop()
             for line, row in _side_by_side(record.number, cells, columns):
-                add_row(line, fitted(row, columns), columns, draft, _MISCOUNT)
+                add_row(line, fitted(row, columns), columns, draft, _(_MISCOUNT))
 
 
 def _is_open_ended(rows: Sequence[list[str]], width: int) -> bool:

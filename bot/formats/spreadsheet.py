@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
+from bot.engine import N_, _, number
 from bot.formats.columns import (
     Headings,
     add_row,
@@ -26,7 +27,7 @@ _DELIMITERS = "|\t;,"
 _SAMPLE = 50  # lines
 _MAX_CELLS = 100  # of a row that are told apart; a sheet may be saved with thousands of empty columns
 _QUOTED_PIPES = re.compile(r'^(?:"\d++"\||\d++\|"[^"|\n]*+"\|")|\|"[^"|\n]*+""', re.MULTILINE)
-_MISCOUNT = "Give each column one cell, and put double quotes around text that contains the separator."
+_MISCOUNT = N_("Give each column one cell, and put double quotes around text that contains the separator.")
 
 
 def delimiter_of(text: str) -> str | None:
@@ -63,10 +64,10 @@ def read_spreadsheet(text: str, delimiter: str, draft: Draft) -> None:
         columns = columns or default_columns(text, delimiter, draft)
         cells = fitted(row[margin : max(filled[-1] + 1, margin + len(columns))], columns)
         if leaves_blanks and 3 <= len(cells) < len(columns):
-            cause = f"The row ends after {len(cells)} cells, so the rest were taken as empty."
-            draft.warn(line, cause, "Check that its exits are in the right columns.")
+            cause = _("The row ends after {count} cells, so the rest were taken as empty.", count=len(cells))
+            draft.warn(line, cause, _("Check that its exits are in the right columns."))
             cells += [""] * (len(columns) - len(cells))
-        add_row(line, cells, columns, draft, _MISCOUNT)
+        add_row(line, cells, columns, draft, _(_MISCOUNT))
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -79,7 +80,9 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        raise Unreadable(line, f"A cell is over the limit of {MAX_TEXT:,} characters.", "Shorten it.") from None
+        raise Unreadable(
+            line, _("A cell is over the limit of {most} characters.", most=number(MAX_TEXT)), _("Shorten it.")
+        ) from None
 
 
 def _requoted(text: str, delimiter: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from bot.engine.i18n import N_, _
 from bot.interpreters.blorb import Blorb, is_blorb
 from bot.interpreters.other_systems import BOM, PLAYABLE, other_program, why_unplayable
 from bot.interpreters.story import StoryFile, Unplayable, damaged, one_line
@@ -30,7 +31,7 @@ class StoryFormat(msgspec.Struct, frozen=True, kw_only=True):
     runtime: str  # the module that the machine needs, which some computers lack
     blorb_chunk: bytes = b""  # the name of its program in a Blorb
     has_parser: bool = True  # it takes typed commands, and so has words to suggest and places to map
-    advice: str = "The file may be damaged: download it again."  # for a story that cannot begin
+    advice: str = N_("The file may be damaged: download it again.")  # for a story that cannot begin
 
 
 class _Ink(msgspec.Struct, rename={"version": "inkVersion", "lists": "listDefs"}):
@@ -51,15 +52,17 @@ def read_story(data: bytes, filename: str = "") -> StoryFile:
     for each in FORMATS.values():
         if each.recognises(data):
             return each.read(data)
-    raise why_unplayable(data, filename) or Unplayable("The file is not a story.", f"Use a story in {PLAYABLE}.")
+    raise why_unplayable(data, filename) or Unplayable(
+        _("The file is not a story."), _("Use a story in {playable}.", playable=PLAYABLE)
+    )
 
 
 def _read_blorb(data: bytes) -> StoryFile:
     blorb = Blorb(data)
     if blorb.program is None:
         raise Unplayable(
-            "The file is a Blorb with pictures or sounds for a story, but no story in it.",
-            "Use the story's own file, whose name ends in something like .z5, .z8 or .ulx.",
+            _("The file is a Blorb with pictures or sounds for a story, but no story in it."),
+            _("Use the story's own file, whose name ends in something like .z5, .z8 or .ulx."),
         )
     chunk, code = blorb.program
     for name, each in FORMATS.items():
@@ -81,40 +84,50 @@ def _has_zcode_header(data: bytes) -> bool:
 
 def _read_zcode(data: bytes) -> StoryFile:
     if not _has_zcode_header(data):
-        raise damaged("a Z-code story")
+        raise damaged(_("a Z-code story"))
     version = data[0]
     if version < 3:
         raise Unplayable(
-            f"The file is a story in version {version} of Z-code, which is too early to be played here.",
-            "Look for a later release of it, in version 3, 4, 5, 7 or 8.",
+            _(
+                "The file is a story in version {version} of Z-code, which is too early to be played here.",
+                version=version,
+            ),
+            _("Look for a later release of it, in version 3, 4, 5, 7 or 8."),
         )
     if version == 6:
         raise Unplayable(
-            "The file is a story in version 6 of Z-code, which needs a graphical screen.",
-            "Play it in an interpreter with graphics, or look for a release of it in version 5 or 8.",
+            _("The file is a story in version 6 of Z-code, which needs a graphical screen."),
+            _("Play it in an interpreter with graphics, or look for a release of it in version 5 or 8."),
         )
     start, dictionary, _objects, _variables, static = struct.unpack_from(">5H", data, 0x06)
     length = int.from_bytes(data[0x1A:0x1C]) * {3: 2, 4: 4, 5: 4}.get(version, 8)
     if max(start + 1, dictionary, static, length) > len(data):
-        raise damaged("a Z-code story")
+        raise damaged(_("a Z-code story"))
     return StoryFile(kind="zcode", code=data[:_MAX_ZCODE])
 
 
 def _read_glulx(data: bytes) -> StoryFile:
     if len(data) < 36 or not data.startswith(b"Glul"):
-        raise damaged("a Glulx story")
+        raise damaged(_("a Glulx story"))
     version, ram_start, length, memory, stack, start = struct.unpack_from(">6I", data, 4)
     if version not in _GLULX_VERSIONS:
         raise Unplayable(
-            f"The file is a story in version {version >> 16}.{version >> 8 & 0xFF} of Glulx, which is not known here.",
-            "Look for a release of it in a version from 2.0 to 3.1.",
+            _(
+                "The file is a story in version {version}.{other} of Glulx, which is not known here.",
+                version=version >> 16,
+                other=version >> 8 & 255,
+            ),
+            _("Look for a release of it in a version from 2.0 to 3.1."),
         )
     if not 36 <= ram_start <= length <= min(memory, len(data)) or start >= length:
-        raise damaged("a Glulx story")
+        raise damaged(_("a Glulx story"))
     if memory + stack > MAX_MEMORY:
         raise Unplayable(
-            f"The file is a Glulx story that needs more than the {MAX_MEMORY >> 20} MiB of memory that one may have.",
-            "Play it in an interpreter on your own computer.",
+            _(
+                "The file is a Glulx story that needs more than the {most} MiB of memory that one may have.",
+                most=MAX_MEMORY >> 20,
+            ),
+            _("Play it in an interpreter on your own computer."),
         )
     return StoryFile(kind="glulx", code=data[:length])
 
@@ -128,20 +141,25 @@ def _read_ink(data: bytes) -> StoryFile:
         ink = msgspec.json.decode(data[data.index(b"{") :].rstrip(b"; \t\r\n"), type=_Ink)
         code = msgspec.json.encode(ink)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise damaged("an Ink story") from None
+        raise damaged(_("an Ink story")) from None
     if ink.version < _INK_VERSIONS[0]:
         raise Unplayable(
-            f"The file is an Ink story in format {ink.version}, which is too old to be played.",
-            "Open its source in a current Inky, and export it to JSON again.",
+            _("The file is an Ink story in format {version}, which is too old to be played.", version=ink.version),
+            _("Open its source in a current Inky, and export it to JSON again."),
         )
     if ink.version > _INK_VERSIONS[-1]:
         raise Unplayable(
-            f"The file is an Ink story in format {ink.version}, which is too new to be played here.",
-            f"Export it again with a release of Inky that writes format {_INK_VERSIONS[-1]}.",
+            _("The file is an Ink story in format {version}, which is too new to be played here.", version=ink.version),
+            _(
+                "Export it again with a release of Inky that writes format {ink_versions}.",
+                ink_versions=_INK_VERSIONS[-1],
+            ),
         )
     if not ink.root:
-        raise damaged("an Ink story")
-    tags = {name.strip().casefold(): text for name, _, text in (it.partition(":") for it in _global_tags(ink.root))}
+        raise damaged(_("an Ink story"))
+    tags = {
+        name.strip().casefold(): text for name, _colon, text in (it.partition(":") for it in _global_tags(ink.root))
+    }
     return StoryFile(
         kind="ink", code=code, title=one_line(tags.get("title", "")), author=one_line(tags.get("author", ""))
     )
@@ -198,6 +216,6 @@ FORMATS = {
         machine="bot.interpreters.ink:InkMachine",
         runtime="bink.story",
         has_parser=False,
-        advice="Play its opening in Inky, correct the loop or the error, and export it again.",
+        advice=N_("Play its opening in Inky, correct the loop or the error, and export it again."),
     ),
 }

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import msgspec
 from bink.story import Story
 
+from bot.engine.i18n import _
 from bot.interpreters import snapshots
 from bot.interpreters.markup import from_html
 from bot.interpreters.storage import Files
@@ -145,8 +146,8 @@ def _require_fallbacks(code: str) -> None:
     if missing := sorted(called.difference(knots if isinstance(knots, dict) else ())):
         names = one_line(", ".join(missing), 300)
         raise Unplayable(
-            f"The story calls external functions that only its own web page or program has: {names}.",
-            "Add an Ink function of the same name for each, as a fallback, and export the story again.",
+            _("The story calls external functions that only its own web page or program has: {names}.", names=names),
+            _("Add an Ink function of the same name for each, as a fallback, and export the story again."),
         )
 
 

@@ -2,9 +2,10 @@
 
 import re
 
+from bot.engine.i18n import N_, _
 from bot.interpreters.story import Unplayable, damaged
 
-PLAYABLE = "Z-code, Glulx or compiled Ink"
+PLAYABLE = N_("Z-code, Glulx or compiled Ink")
 BOM = rb"(?:\xef\xbb\xbf)?"
 _SAMPLE = 60_000  # bytes
 _EXTENSIONS = {"z1", "z2", "z3", "z4", "z5", "z6", "z7", "z8", "ulx", "blb", "zlb", "glb", "blorb", "zblorb", "gblorb"}
@@ -38,24 +39,26 @@ def why_unplayable(data: bytes, filename: str) -> Unplayable | None:
         if re.match(signature, data, re.DOTALL):
             return _other_system(system)
     if data.startswith(b"FORM") and data[8:12] == b"IFZS":
-        return Unplayable("The file is a saved game from another interpreter.", "Use the story's own file instead.")
+        return Unplayable(
+            _("The file is a saved game from another interpreter."), _("Use the story's own file instead.")
+        )
     if extension in ("twee", "tw") or _has_lines(data, _TWEE_LINES) or _TWINE_PAGE.search(data):
         return Unplayable(
-            "The file is a Twine story, which needs a web browser.",
-            f"Play it in a browser, or use a story in {PLAYABLE}. Ink is the most like Twine.",
+            _("The file is a Twine story, which needs a web browser."),
+            _("Play it in a browser, or use a story in {playable}. Ink is the most like Twine.", playable=_(PLAYABLE)),
         )
     if extension == "ink" or _has_lines(data, _INK_LINES):
         return Unplayable(
-            "The file is the source of an Ink story, which must be compiled before it can be played.",
-            "Open it in Inky, choose “Export to JSON” from the File menu, and use that file.",
+            _("The file is the source of an Ink story, which must be compiled before it can be played."),
+            _("Open it in Inky, choose “Export to JSON” from the File menu, and use that file."),
         )
     if extension in ("inf", "ni", "i7") or _has_lines(data, _INFORM_6_LINES) or _has_lines(data, _INFORM_7_LINES):
         return Unplayable(
-            "The file is Inform source, which must be compiled before it can be played.",
-            "Compile it with Inform, and use the .z5, .z8, .ulx, .zblorb or .gblorb file that it makes.",
+            _("The file is Inform source, which must be compiled before it can be played."),
+            _("Compile it with Inform, and use the .z5, .z8, .ulx, .zblorb or .gblorb file that it makes."),
         )
     if has_story_extension(filename) and (b"\0" in data or not data):
-        return damaged("named as a story")
+        return damaged(_("named as a story"))
     return None
 
 
@@ -69,8 +72,8 @@ def _has_lines(data: bytes, shapes: tuple[bytes, ...]) -> bool:
 
 def _other_system(system: str) -> Unplayable:
     return Unplayable(
-        f"The file is a story made with {system}, which cannot be played here.",
-        f"Play it in an interpreter for {system}, or use a story in {PLAYABLE}.",
+        _("The file is a story made with {system}, which cannot be played here.", system=system),
+        _("Play it in an interpreter for {system}, or use a story in {playable}.", system=system, playable=_(PLAYABLE)),
     )
 
 
@@ -78,4 +81,7 @@ def other_program(chunk: bytes) -> Unplayable:
     """Return the refusal of a Blorb whose program is in a chunk of this name."""
     if chunk in _CHUNKS:
         return _other_system(_CHUNKS[chunk])
-    return Unplayable("The file is a Blorb with a program of an unknown kind in it.", f"Use a story in {PLAYABLE}.")
+    return Unplayable(
+        _("The file is a Blorb with a program of an unknown kind in it."),
+        _("Use a story in {playable}.", playable=_(PLAYABLE)),
+    )

@@ -5,6 +5,8 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from bot.engine.i18n import _
+
 MAX_NAME, MAX_DESCRIPTION = 100, 1000  # characters
 
 
@@ -43,7 +45,9 @@ class Unplayable(Exception):
 
 def damaged(what: str) -> Unplayable:
     """Return the refusal of a damaged file. `what` names its kind, as in "a Glulx story"."""
-    return Unplayable(f"The file is {what}, but it is cut short or damaged.", "Download or export it again.")
+    return Unplayable(
+        _("The file is {what}, but it is cut short or damaged.", what=what), _("Download or export it again.")
+    )
 
 
 def one_line(text: str, most: int = MAX_NAME) -> str:

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from datetime import tzinfo
+from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
 from typing import Annotated, Literal
@@ -68,6 +69,17 @@ def load_settings(environment: Mapping[str, str] = os.environ, env_file: Path = 
         problem, _, path = str(error).partition(" - at `$.")
         name = path.rstrip("`")
         raise BadSetting(f"{name} is not right: {problem}. {origin_of(name, environment)} See .env.example.") from None
+
+
+def misspelt_settings(environment: Mapping[str, str] = os.environ, env_file: Path = ENV_FILE) -> dict[str, str]:
+    """Return the setting that each unknown name is close to. The environment has others' names too, so fewer count."""
+    known = Settings.__struct_encode_fields__
+    return {
+        name: near[0]
+        for source, likeness in ((_values_in(env_file), 0.6), (environment, 0.88))
+        for name in source
+        if name not in known and (near := get_close_matches(name.upper(), known, n=1, cutoff=likeness))
+    }
 
 
 def export_picture_font() -> None:

@@ -20,9 +20,9 @@ async def profile_of(viewer, player):
     return await viewer.run(lambda request: page.show(request, player.caller.id, player.caller.name))
 
 
-def test_there_are_about_thirty_badges_with_names_of_their_own():
+def test_there_are_dozens_of_badges_with_names_of_their_own():
     every = awards.every_badge(CATALOG).values()
-    assert 28 <= len(every) == len({badge.title for badge in every}) <= 35
+    assert 28 <= len(every) == len({badge.title for badge in every}) <= 50
 
 
 async def test_a_badge_is_announced_once_on_the_card_that_earns_it(harness):

@@ -267,7 +267,7 @@ async def test_every_game_and_board_can_be_reached_however_many_there_are(sqlite
 
         names = {game.about.name for game in games}
         assert await reached(await admin.type("menu"), "play.start", "More games") == names
-        assert await reached(await admin.type("help"), "play.start", "More games") == names
+        assert await reached(await admin.type("help"), "menu.game", "More games") == names
         assert await reached(await admin.press(await panel(admin), "Default maps"), "settings.maps", "More…") == names
         assert await reached(await admin.press(await admin.type("maps"), "moor"), "play.start", "") == names
         assert len(await reached(await admin.type("leaderboard"), "leaderboard.page", "More…")) == count + 3

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 import discord
 import pytest
@@ -114,9 +115,16 @@ async def test_a_pictures_legend_and_nameless_rooms_are_translated(harness):
     assert len(pictures) == 3
 
 
-async def test_reports_on_files_and_exports_stay_english(harness):
+async def test_a_report_on_a_file_is_translated_but_what_is_stored_or_exported_is_not(harness):
     admin = harness.player(locale="es-ES", is_admin=True)
-    assert "Suits quest and explore." in (await upload(admin, "net.toml", NET)).text
+    for name, text in (("net.toml", NET), ("pits.txt", "0 1 2\n1 0 2\n2 0 1\n3 0 1\n"), ("bad.toml", NET + "x = y")):
+        report = (await upload(admin, name, text)).text
+        assert not re.search(r"\b(?:the|is|of|and|Line|Suits)\b", report), report
+        await upload(harness.player(is_admin=True), name, text)
+    assert (
+        await harness.db.query("SELECT 1 FROM map_versions GROUP BY name HAVING min(world_hash) <> max(world_hash)")
+        == []
+    )
     await admin.play("wumpus")
     exported = await admin.run(export)
     assert "Oil" in json.loads(exported.download.content)["saves"][0]["figures"]

@@ -9,7 +9,7 @@ import pytest
 from bot.features.daily import post
 from bot.host.outbox import Delayed, EditResult, Undeliverable
 from tests.support.guilds import DAY, panel, pick, set_zone, win_hunt
-from tests.support.harness import CHANNEL, GUILD, Harness, control, fields
+from tests.support.harness import CHANNEL, GUILD, Harness, fields
 
 
 class FakeOutbox:
@@ -153,7 +153,7 @@ async def test_a_refusal_pauses_the_post_until_an_admin_retries(harness, outbox)
     await admin.press(shown, "Retry daily post")
     await outbox.check(harness)
     outbox.fault = None
-    assert not control(await admin.press(shown, "Retry daily post"), "Retry daily post").enabled
+    assert fields(await admin.press(shown, "Retry daily post"))["Daily post"].startswith("On")
     await outbox.check(harness)
     await admin.press(shown, "Retry daily post")
     await outbox.check(harness)

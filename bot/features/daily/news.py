@@ -104,7 +104,9 @@ def _hunt_stories(yesterday: Yesterday) -> Iterator[str]:
 
 def _siege_stories(sieges: Sequence[Entry]) -> Iterator[str]:
     victors = [entry for entry in sieges if entry.value[0]]
-    if victors:
+    if len(victors) == 1:
+        yield _("Yesterday the Mayor met {name}, and regretted it.", name=names(victors))
+    elif victors:
         shares = {"count": number(len(victors)), "total": number(len(sieges))}
         yield _("The Mayor fell to {count} of {total} yesterday, soonest to {name}.", name=names(victors[:1]), **shares)
     elif sieges:

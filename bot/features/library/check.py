@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from bot.content.catalog import Catalog, why_unsuited
-from bot.engine import AnyGame, Content, Credits, Problem, ReadOptions, World, counted, listed, printable, shortened
-from bot.engine.languages import ENGLISH, using
+from bot.engine import AnyGame, Content, Credits, Problem, ReadOptions, World, _, listed, ngettext, printable, shortened
+from bot.engine.i18n import labelled
 from bot.formats.errors import UNKNOWN
 from bot.pictures import names_with_no_font
 from bot.storage.tables import worlds
@@ -48,7 +48,6 @@ class Verdict(Struct, frozen=True, kw_only=True):
     clean: bool
 
 
-@using(ENGLISH)
 def check_file(catalog: Catalog, data: bytes, filename: str, options: ReadOptions) -> Report:
     """Read a file and try it against every game."""
     reading = catalog.read(data, filename, options)
@@ -62,7 +61,7 @@ def check_file(catalog: Catalog, data: bytes, filename: str, options: ReadOption
     for game, reason in reasons.items():
         usual = catalog.find(game.about.name)
         if reason and (game is usual or reason != reasons.get(usual)):
-            unsuited[game.about.name if game is usual else f"{game.about.name} ({game.about.mode})"] = reason
+            unsuited[_(game.about.name) if game is usual else f"{_(game.about.name)} ({_(game.about.mode)})"] = reason
     return Report(
         reading.format,
         content,
@@ -82,8 +81,12 @@ def _font_warnings(content: Content) -> list[Problem]:
     names = names_with_no_font(content) if isinstance(content, World) else []
     if not names:
         return []
-    cause = f"No font here can write {counted(len(names), 'name')}, such as “{shortened(names[0])}”."
-    fix = "Pictures number those rooms, and the card has the key. Whoever runs the bot can set PICTURE_FONT."
+    cause = _(
+        "No font here can write {names}, such as “{other}”.",
+        names=ngettext("{count} name", "{count} names", len(names)),
+        other=shortened(names[0]),
+    )
+    fix = _("Pictures number those rooms, and the card has the key. Whoever runs the bot can set PICTURE_FONT.")
     return [Problem(0, cause, fix)]
 
 
@@ -95,7 +98,6 @@ def _is_related(game: AnyGame, content: Content) -> bool:
     return related and bool(game.about.default_map)
 
 
-@using(ENGLISH)
 def check_upload(catalog: Catalog, data: bytes, filename: str, options: ReadOptions) -> Verdict:
     report = check_file(catalog, data, filename, options)
     credits = report.content.credits() if report.content else Credits()
@@ -122,17 +124,24 @@ def room_count(content: Content | None) -> int:
 def summary_lines(report: Report) -> list[str]:
     """Return lines that say what was read and which games it suits. They quote the map, so escape them."""
     if report.content is None:
-        opening = "Not read as any format" if report.format == UNKNOWN else f"Read as the {report.format} format"
-        return [f"{opening}: {counted(len(report.errors), 'error')}."]
-    suits = [] if report.errors else [f"Suits {listed(report.suits) or 'no game'}."]
-    unsuited = [f"Not for {label}: {reason}" for label, reason in report.unsuited.items()]
+        errors = ngettext("{count} error", "{count} errors", len(report.errors))
+        opening = (
+            _("Not read as any format")
+            if report.format == UNKNOWN
+            else _("Read as the {format} format", format=report.format)
+        )
+        return [_("{sentence}.", sentence=labelled(opening, errors))]
+    suits = [] if report.errors else [_("Suits {items}.", items=listed(map(_, report.suits)) or _("no game"))]
+    unsuited = [_("Not for {label}: {reason}", label=label, reason=reason) for label, reason in report.unsuited.items()]
     return [*report.content.summary(), *suits, *unsuited, *report.notes]
 
 
 def report_lines(report: Report) -> list[str]:
     """Return the whole report as lines: the summary, and then every error and warning."""
     lines = summary_lines(report)
-    for noun, problems in (("error", report.errors), ("warning", report.warnings)):
+    errors = ngettext("{count} error", "{count} errors", len(report.errors))
+    warnings = ngettext("{count} warning", "{count} warnings", len(report.warnings))
+    for heading, problems in ((errors, report.errors), (warnings, report.warnings)):
         if problems:
-            lines += ["", f"{counted(len(problems), noun)}:", *map(str, problems)]
+            lines += ["", f"{heading}:", *map(str, problems)]
     return lines

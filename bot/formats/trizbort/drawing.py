@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bot.engine import Direction, listed, shortened
+from bot.engine import Direction, _, listed, shortened
 from bot.formats.draft import Draft, DraftRoom
 from bot.formats.lines import one_line, reflow
 
@@ -65,12 +65,19 @@ class Drawing(Struct):
     def _start(self, draft: Draft) -> str:
         start = self.starts[0] if self.starts else self.boxes[0].id
         if start not in draft.records:
-            cause = f"The start is room {shortened(start)}, which does not exist, so play starts in the first room."
-            draft.warn(0, cause, "Mark a start room.")
+            cause = _(
+                "The start is room {start}, which does not exist, so play starts in the first room.",
+                start=shortened(start),
+            )
+            draft.warn(0, cause, _("Mark a start room."))
             return self.boxes[0].id
         if len(self.starts) > 1:
-            cause = f"{len(self.starts)} rooms are marked as the start. Play starts in {_called(start, draft)}."
-            draft.warn(draft.records[self.starts[1]].line, cause, "Mark only one.")
+            cause = _(
+                "{count} rooms are marked as the start. Play starts in {room}.",
+                count=len(self.starts),
+                room=_called(start, draft),
+            )
+            draft.warn(draft.records[self.starts[1]].line, cause, _("Mark only one."))
         return start
 
 
@@ -80,7 +87,11 @@ def _default_description(box: Box) -> str:
         return ""
     subtitle = one_line(box.subtitle)
     objects = [shortened(name, 200) for name in box.objects if name.strip()][:_MAX_OBJECTS]
-    parts = (subtitle, "It is dark here." if box.dark else "", f"Noted here: {listed(objects)}." if objects else "")
+    parts = (
+        subtitle,
+        _("It is dark here.") if box.dark else "",
+        _("Noted here: {items}.", items=listed(objects)) if objects else "",
+    )
     return "\n\n".join(filter(None, parts))
 
 
@@ -88,13 +99,13 @@ def _exits(connector: Connector, draft: Draft) -> Iterator[_Exit]:
     line, start, end = connector.line, connector.start, connector.end
     for room in start.room, end.room:
         if room is not None and room not in draft.records:
-            cause = f"A connection leads to room {shortened(room)}, which does not exist."
-            draft.error(line, cause, "Join it to a room, or delete it.")
+            cause = _("A connection leads to room {room}, which does not exist.", room=shortened(room))
+            draft.error(line, cause, _("Join it to a room, or delete it."))
             return
     if start.room is None or end.room is None:
         if room := start.room or end.room:
-            cause = f"A connection from {_called(room, draft)} has a loose end, and makes no exit."
-            draft.warn(line, cause, "Join it to a room, unless it is only a note.")
+            cause = _("A connection from {room} has a loose end, and makes no exit.", room=_called(room, draft))
+            draft.warn(line, cause, _("Join it to a room, unless it is only a note."))
         return
     forth, back = (start.room, start, end.room), (end.room, end, start.room)
     for room, near, target in (forth,) if connector.one_way else (forth, back):
@@ -102,8 +113,12 @@ def _exits(connector: Connector, draft: Draft) -> Iterator[_Exit]:
         if direction:
             yield _Exit(line, room, direction, target, folded)
         else:
-            cause = f"A connection leaves {_called(room, draft)} by “{shortened(near.port)}”, which is not a port."
-            draft.error(line, cause, "Join it to a side or a corner of the room.")
+            cause = _(
+                "A connection leaves {room} by “{port}”, which is not a port.",
+                room=_called(room, draft),
+                port=shortened(near.port),
+            )
+            draft.error(line, cause, _("Join it to a side or a corner of the room."))
 
 
 def _direction(port: str, label: str) -> tuple[Direction | None, bool]:
@@ -121,13 +136,21 @@ def _claim(exit: _Exit, draft: Draft) -> None:
         exits[exit.direction] = exit.target
         return
     kept, lost = _called(exits[exit.direction], draft), _called(exit.target, draft)
-    cause = (
-        f"Two connections leave {_called(exit.room, draft)} in the same direction, {exit.direction}. "
-        f"The one to {kept} is kept, and this one, to {lost}, is left out."
+    cause = _(
+        "Two connections leave {room} in the same direction, {direction}. The one to {kept} is kept, and this one, "
+        "to {lost}, is left out.",
+        room=_called(exit.room, draft),
+        direction=exit.direction,
+        kept=kept,
+        lost=lost,
     )
-    draft.warn(exit.line, cause, "Move one to a free port, or label it up, down, in or out.")
+    draft.warn(exit.line, cause, _("Move one to a free port, or label it up, down, in or out."))
 
 
 def _called(room: str, draft: Draft) -> str:
     name = draft.records[room].name
-    return f"room {shortened(room)} ({shortened(name)})" if name else f"room {shortened(room)}"
+    return (
+        _("room {room} ({name})", room=shortened(room), name=shortened(name))
+        if name
+        else _("room {room}", room=shortened(room))
+    )

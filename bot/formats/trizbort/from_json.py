@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from bot.engine import shortened
+from bot.engine import N_, _, shortened
 from bot.formats.draft import Draft
 from bot.formats.errors import Unreadable
 from bot.formats.trizbort.drawing import PORTS, Box, Connector, Drawing, End
 
 _END_TYPES = {1: "in", 2: "out", 3: "up", 4: "down"}
-_SAVE_AGAIN = "Mend it here, or save the map from Trizbort.io again."
+_SAVE_AGAIN = N_("Mend it here, or save the map from Trizbort.io again.")
 
 
 class _File(Struct, rename="camel"):
@@ -56,19 +56,23 @@ def parse(text: str, draft: Draft) -> Drawing:
             try:
                 _add(line, _plain(msgspec.json.decode(element, type=dict[str, Any])), drawing, draft)
             except msgspec.DecodeError as error:
-                draft.error(line, f"This element is not as Trizbort.io writes one: {error}.", _SAVE_AGAIN)
+                draft.error(
+                    line, _("This element is not as Trizbort.io writes one: {error}.", error=error), _(_SAVE_AGAIN)
+                )
             draft.check_count(len(drawing.boxes))
     except msgspec.ValidationError as error:
-        cause = f"The file is JSON, but not a Trizbort.io map: {error}."
-        raise Unreadable(1, cause, "Save the map from Trizbort.io, or write it in another format.") from None
+        cause = _("The file is JSON, but not a Trizbort.io map: {error}.", error=error)
+        raise Unreadable(1, cause, _("Save the map from Trizbort.io, or write it in another format.")) from None
     except msgspec.DecodeError as error:
         offset = re.search(r"byte (\d+)", str(error))
         line = data.count(b"\n", 0, int(offset[1]) if offset else len(data.rstrip())) + 1
         raise Unreadable(
-            line, f"The JSON is damaged: {str(error).removeprefix('JSON is malformed: ')}.", _SAVE_AGAIN
+            line,
+            _("The JSON is damaged: {error}.", error=str(error).removeprefix(_("JSON is malformed: "))),
+            _(_SAVE_AGAIN),
         ) from None
     except RecursionError:
-        raise Unreadable(1, "The JSON is nested too deeply.", _SAVE_AGAIN) from None
+        raise Unreadable(1, _("The JSON is nested too deeply."), _(_SAVE_AGAIN)) from None
     return drawing
 
 
@@ -98,8 +102,8 @@ def _add(line: int, fields: dict[str, Any], drawing: Drawing, draft: Draft) -> N
         end = _end(way.dock_end, way.end_dir, way.end_type, way.end_label)
         drawing.connectors.append(Connector(line, start, end, way.one_way))
     elif kind not in ("note", "block"):
-        cause = f"An element has the type “{shortened(kind)}”, which Trizbort.io does not have."
-        draft.error(line, cause, "Make it a Room, a Connector, a Note or a Block.")
+        cause = _("An element has the type “{kind}”, which Trizbort.io does not have.", kind=shortened(kind))
+        draft.error(line, cause, _("Make it a Room, a Connector, a Note or a Block."))
 
 
 def _end(dock: int, port: int, kind: int, label: str) -> End:

@@ -3,7 +3,7 @@
 import re
 from xml.parsers import expat
 
-from bot.engine import shortened
+from bot.engine import N_, _, shortened
 from bot.formats.draft import Draft
 from bot.formats.errors import Unreadable
 from bot.formats.lines import whole_number
@@ -12,7 +12,7 @@ from bot.formats.trizbort.drawing import Box, Connector, Drawing, End
 _DEEPEST = 20
 _OBJECT_BREAK = re.compile(r"(?<!\\)\||\n")
 _OBJECT_TAG = re.compile(r"\[[^\[\]]{0,20}\]")
-_SAVE_AGAIN = "Mend it here, or save the map from Trizbort again."
+_SAVE_AGAIN = N_("Mend it here, or save the map from Trizbort again.")
 
 Attributes = dict[str, str]
 
@@ -24,8 +24,8 @@ def parse(text: str, draft: Draft) -> Drawing:
     try:
         reader.parser.Parse(markup, True)
     except expat.ExpatError as error:
-        cause = f"The XML is damaged: {expat.ErrorString(error.code)}."
-        raise Unreadable(error.lineno + lines_before, cause, _SAVE_AGAIN) from None
+        cause = _("The XML is damaged: {expat}.", expat=expat.ErrorString(error.code))
+        raise Unreadable(error.lineno + lines_before, cause, _(_SAVE_AGAIN)) from None
     return reader.drawing
 
 
@@ -54,13 +54,15 @@ class _Reader:
         self._check_root(root)
         if has_declarations or system_id:
             raise Unreadable(
-                self.line, "The XML declares entities or a DTD, which are not allowed.", "Remove its DOCTYPE."
+                self.line, _("The XML declares entities or a DTD, which are not allowed."), _("Remove its DOCTYPE.")
             )
 
     def _check_root(self, root: str) -> None:
         if root != "trizbort":
-            what = f"XML that starts with <{shortened(root)}>"
-            raise Unreadable(self.line, f"The file is {what}, not a Trizbort map.", "Use the .trizbort file itself.")
+            what = _("XML that starts with <{root}>", root=shortened(root))
+            raise Unreadable(
+                self.line, _("The file is {what}, not a Trizbort map.", what=what), _("Use the .trizbort file itself.")
+            )
 
     def _open(self, name: str, attributes: Attributes) -> None:
         path = f"{self.paths[-1]}/{name}"
@@ -76,7 +78,7 @@ class _Reader:
         elif len(self.paths) == 2:
             self._check_root(name)
         elif len(self.paths) > _DEEPEST or len(path) > 1_000:
-            raise Unreadable(self.line, "The XML is nested too deeply.", _SAVE_AGAIN)
+            raise Unreadable(self.line, _("The XML is nested too deeply."), _(_SAVE_AGAIN))
 
     def _close(self, name: str) -> None:
         path = self.paths.pop()
@@ -91,7 +93,7 @@ class _Reader:
     def _add_box(self, room: Attributes) -> None:
         id = room.get("id", "").strip()
         if not id:
-            self.draft.error(self.line, "A room has no id.", "Give it a number that nothing else in the map has.")
+            self.draft.error(self.line, _("A room has no id."), _("Give it a number that nothing else in the map has."))
         name, description, subtitle = room.get("name", ""), room.get("description", ""), room.get("subtitle", "")
         self.drawing.boxes.append(Box(self.line, id, name, description, subtitle, _says(room, "isDark", "yes")))
         self.draft.check_count(len(self.drawing.boxes))

@@ -76,7 +76,7 @@ class Pvz(Battle[Patrol, PatrolEvent]):
         ),
         BundledMap("pier", FOLDER / "pier.txt", N_("A day at the seaside"), order=11, translated=World.translated),
         BundledMap(
-            "manor", FOLDER / "manor.txt", N_("A great house, open to all"), order=12, translated=World.translated
+            "manor", FOLDER / "manor.txt", N_("A stately home, open to all"), order=12, translated=World.translated
         ),
     )
     boards = (

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine import Problem, Reading, images, listed, shortened
+from bot.engine import Problem, Reading, _, images, listed, shortened
 from bot.engine.archive import Archive, BadFile, is_zip, open_zip, spellings
 from bot.engine.encoding import decoded, unfenced
 from bot.games.quest.file.images import Folder
@@ -48,10 +48,12 @@ def _read(archive: Archive) -> Reading:
         return read_sheet(archive.read(name), name, _folder(archive, name, ""))
     text = decoded(archive.read(name))
     if text is None or "\0" in text:
-        raise BadFile(f"“{shortened(name)}” is not plain text.", "Save it as plain text, in UTF-8.")
+        raise BadFile(_("“{name}” is not plain text.", name=shortened(name)), _("Save it as plain text, in UTF-8."))
     reading = read_quest(unfenced(text), _folder(archive, name, text))
     if reading.content is None and not reading.errors:
-        raise BadFile(f"“{shortened(name)}” is no quest: it has no rooms.", "Begin from the starter quest.")
+        raise BadFile(
+            _("“{name}” is no quest: it has no rooms.", name=shortened(name)), _("Begin from the starter quest.")
+        )
     return reading
 
 
@@ -70,10 +72,12 @@ def _quest_in(archive: Archive) -> str:
     quests = [name for name in archive.files if name.casefold().endswith(_QUEST_ENDINGS)]
     quests = quests or [name for name in archive.files if name.casefold().endswith(SHEET_ENDINGS)]
     if not quests:
-        raise BadFile("The zip has pictures, but no quest.", "Put the quest or the sheet in the same zip.")
+        raise BadFile(_("The zip has pictures, but no quest."), _("Put the quest or the sheet in the same zip."))
     if len(quests) > 1:
         names = listed(f"“{shortened(name)}”" for name in quests[:3])
-        raise BadFile(f"The zip has more than one quest: {names}.", "Keep one .toml file in it.")
+        raise BadFile(_("The zip has more than one quest: {names}.", names=names), _("Keep one .toml file in it."))
     if archive.files[quests[0]].file_size > MAX_TOML:
-        raise BadFile(f"The quest is larger than the limit of {MAX_TOML >> 20} MiB.", "Split it in two.")
+        raise BadFile(
+            _("The quest is larger than the limit of {most} MiB.", most=MAX_TOML >> 20), _("Split it in two.")
+        )
     return quests[0]

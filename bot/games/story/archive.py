@@ -7,7 +7,7 @@ from posixpath import dirname, relpath
 
 from msgspec.structs import replace
 
-from bot.engine import Problem, images, listed, shortened
+from bot.engine import Problem, _, images, listed, shortened
 from bot.engine.archive import Archive, BadFile, open_zip
 from bot.interpreters.files import is_story, read_story
 from bot.interpreters.other_systems import has_story_extension, why_unplayable
@@ -47,8 +47,8 @@ def read_zipped_story(data: bytes, chosen: str) -> tuple[StoryFile, list[Problem
         archive.require_readable()
         path = _choose(_stories_in(archive) or list(filter(has_story_extension, archive.files)), chosen)
         if archive.files[path].file_size > MAX_STORY:
-            large = f"“{shortened(path)}” is larger than the limit of {MAX_STORY >> 20} MiB."
-            raise BadFile(large, "Look for an edition with fewer pictures or sounds.")
+            large = _("“{path}” is larger than the limit of {most} MiB.", path=shortened(path), most=MAX_STORY >> 20)
+            raise BadFile(large, _("Look for an edition with fewer pictures or sounds."))
         story = read_story(archive.read(path), path)
         return _with_web_page(story, archive, dirname(path)) if story.kind == "ink" else (story, [])
 
@@ -59,8 +59,10 @@ def missing_pictures(story: StoryFile) -> list[Problem]:
     missing = [f"“{shortened(name)}”" for name in named if image_key(name) not in story.image_numbers]
     if not missing:
         return []
-    cause = f"Readers will not see {listed(missing[:5])}, which its IMAGE tags name."
-    return [Problem(0, cause, "Zip the whole folder that Inky exported for the web, with the pictures, and load that.")]
+    cause = _("Readers will not see {items}, which its IMAGE tags name.", items=listed(missing[:5]))
+    return [
+        Problem(0, cause, _("Zip the whole folder that Inky exported for the web, with the pictures, and load that."))
+    ]
 
 
 def _stories_in(archive: Archive) -> list[str]:
@@ -88,8 +90,12 @@ def _with_web_page(story: StoryFile, archive: Archive, folder: str) -> tuple[Sto
         except BadFile as fault:
             warnings.append(Problem(0, f"“{shortened(path)}” {fault.args[0]}", fault.args[1]))
         if images.is_over_limit([*prepared.values()]):
-            limits = f"{images.MAX_ALL_PIXELS // 1_000_000} megapixels or {images.MAX_STORED >> 20} MiB"
-            raise BadFile(f"The pictures come to more than {limits}.", "Use fewer or smaller ones.")
+            limits = _(
+                "{max_all_pixels} megapixels or {max_stored} MiB",
+                max_all_pixels=images.MAX_ALL_PIXELS // 1000000,
+                max_stored=images.MAX_STORED >> 20,
+            )
+            raise BadFile(_("The pictures come to more than {limits}.", limits=limits), _("Use fewer or smaller ones."))
     page = f"{folder}/index.html".removeprefix("/")
     title = _PAGE_TITLE.search(archive.read(page, _HEAD)) if page in archive.files else None
     return replace(

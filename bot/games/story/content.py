@@ -16,9 +16,9 @@ class Story(Content, frozen=True):
         return FORMATS[self.format].has_parser
 
     def summary(self) -> list[str]:
-        named = {"Title": self.file.title, "Author": self.file.author}
+        named = {_("Title"): self.file.title, _("Author"): self.file.author}
         return [
-            f"Read as a story in {FORMATS[self.format].label}.",
+            _("Read as a story in {label}.", label=FORMATS[self.format].label),
             *(f"{key}: {it}" for key, it in named.items() if it),
         ]
 
@@ -42,8 +42,10 @@ def _read(data: bytes, filename: str) -> Reading:
     except (Unplayable, BadFile) as refusal:
         return Reading("unknown", errors=(Problem(0, *refusal.args),))
     except archive.SeveralStories as several:
-        cause = f"The zip has several stories: {listed(f'“{shortened(it, 80)}”' for it in several.args[:25])}."
-        return Reading("unknown", errors=(Problem(0, cause, "Choose one with --inside."),), choices=several.args)
+        cause = _(
+            "The zip has several stories: {items}.", items=listed(f"“{shortened(it, 80)}”" for it in several.args[:25])
+        )
+        return Reading("unknown", errors=(Problem(0, cause, _("Choose one with --inside.")),), choices=several.args)
     return Reading(file.kind, Story(file.kind, file), warnings=(*warnings, *archive.missing_pictures(file)))
 
 

@@ -80,11 +80,11 @@ def prove(story: Story) -> Findings:
     except Unplayable as refusal:
         return Findings(errors=(Problem(0, refusal.cause, refusal.fix),))
     except Fault as fault:
-        fix = FORMATS[story.format].advice
+        fix = _(FORMATS[story.format].advice)
         return Findings(errors=(Problem(0, sentences(_stopped(fault), _("It cannot begin.")), fix),))
     if output.ran_out:
-        cause = "The story runs out of content before its first choice."
-        return Findings(warnings=(Problem(0, cause, "Add a choice, a divert or “-> END” where it stops."),))
+        cause = _("The story runs out of content before its first choice.")
+        return Findings(warnings=(Problem(0, cause, _("Add a choice, a divert or “-> END” where it stops.")),))
     return Findings()
 
 

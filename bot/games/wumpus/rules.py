@@ -70,7 +70,8 @@ def deal(cavern: Cavern, lairs: Sequence[int], dice: Dice) -> Hunt:
 def deal_original(cavern: Cavern, dice: Dice) -> HuntStep:
     """Start a hunt as in 1973: the hunter and the hazards may be anywhere, even next door to each other."""
     hunt = deal(cavern, cavern.linked, dice)
-    cave, dice = hunt.dice.pick([it for it in cavern.caves if it not in (hunt.wumpus, *hunt.pits, *hunt.bats)])
+    empty = [cave for cave in cavern.linked if cave not in (hunt.wumpus, *hunt.pits, *hunt.bats)]
+    cave, dice = hunt.dice.pick(empty or [cavern.entrance])
     return _end_turn(cavern, replace(hunt, cave=cave, visited=RoomSet().plus(cave), dice=dice, is_original=True), [])
 
 
@@ -126,7 +127,7 @@ def _arrive(cavern: Cavern, hunt: Hunt, cave: int, events: list[HuntEvent]) -> H
             return replace(hunt, fate=Fate.FELL)
         if cave not in hunt.bats:
             return hunt
-        cave, dice = hunt.dice.pick(cavern.caves if hunt.is_original else cavern.landings)
+        cave, dice = hunt.dice.pick(cavern.landings)
         events.append(saw.Snatched(hunt.cave, cave))
         hunt = replace(hunt, dice=dice, came_from=None)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine import Direction, Mark, Refused, Sight
+from bot.engine import Dice, Direction, Mark, Refused, Sight
 from bot.games.pvz.siege.balance import HABITS, PERKS, TOP_LEVEL, Move
 from bot.games.pvz.siege.game import Siege
 from bot.games.pvz.siege.state import Found
@@ -107,7 +107,7 @@ def test_no_perks_let_a_fight_be_stalled(kind):
     for _ in range(200):
         if not player.ending:
             player.type("guard")
-    assert player.ending.cause == f"Felled by the {kind}."
+    assert player.ending.cause.startswith(f"Felled by the {kind}. The Mayor was ")
 
 
 @pytest.mark.parametrize("line", ["2", "{}", "perk {}", "pick {}"])
@@ -146,7 +146,9 @@ def test_no_class_is_never_given_specials_or_their_perks():
 
 
 def test_zombies_grow_tougher_with_each_defeat():
-    first, later = (siege().rig_plant(defeated=count).type("e").rig(next_move=Move.BITE) for count in (0, 8))
+    first, later = (
+        siege().rig_plant(defeated=count).rig(dice=Dice("3")).type("e").rig(next_move=Move.BITE) for count in (0, 8)
+    )
     assert later.state.zombie.hp == first.state.zombie.hp + 16
     assert (first.card["Next move"], later.card["Next move"]) == ("A bite for 3.", "A bite for 5.")
 

@@ -123,7 +123,7 @@ TWISTS = (
     Twist(N_("A week of frost: every plant starts with Thick Bark, and less health."), Boon(hp=-12), "Thick Bark"),
     Twist(N_("A lazy week: every plant has a second rest, and less health."), Boon(hp=-11, rests=1)),
     Twist(
-        N_("A week of leaf fall: every plant starts with Composter, and has no rest."),
+        N_("A week of leaf fall: every plant starts with Composter, less health and no rest."),
         Boon(hp=-11, rests=-1),
         "Composter",
     ),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.engine import Direction, Room
+from bot.engine import Direction, Room, _
 from bot.games.quest import conditions
 from bot.games.quest.conditions import ALWAYS, Condition, bound_in
 from bot.games.quest.definition import (
@@ -67,13 +67,15 @@ def build_world(source: TomlSource, file: QuestFile) -> QuestWorld:
     quest = replace(quest, counters=_counters(source, file, quest))
     starts = {"score": 0} | {key: counter.start for key, counter in quest.counters.items()}
     rooms = tuple(  # for the games that know nothing of styles or counters
-        Room(key, _name(key, it.name), plain(quest, it.text, starts), {way: index[to.to] for way, _, to in exits(it)})
+        Room(
+            key, _name(key, it.name), plain(quest, it.text, starts), {way: index[to.to] for way, _word, to in exits(it)}
+        )
         for key, it in file.rooms.items()
     )
     for outcome in outcomes:
         if outcome.reached(index[file.start], quest.first_facts):
             path = ("endings", outcome.id) if outcome.id in file.endings else ("goal",)
-            source.error(path, "This ends the quest before it begins.", "Ask for another room, or for an item.")
+            source.error(path, _("This ends the quest before it begins."), _("Ask for another room, or for an item."))
     return QuestWorld("quest", rooms, index[file.start], file.title, quest=quest)
 
 
@@ -97,7 +99,7 @@ def _counters(source: TomlSource, file: QuestFile, quest: Quest) -> dict[str, co
     if not file.counters:
         return {}
     bounds = set(filter(None, map(bound_in, {fact for it in _conditions(quest) for fact in it.helped_by + it.hurt_by})))
-    quoted = {word for _, _, text in strings_in(file, ()) for word in PLACEHOLDER.findall(text)}
+    quoted = {word for _path, _key, text in strings_in(file, ()) for word in PLACEHOLDER.findall(text)}
     return {
         key: conditions.Counter(
             id=key,
@@ -192,8 +194,8 @@ def _places(source: TomlSource, file: QuestFile, things: dict[str, Thing], effec
             if every := (*guards[key, direction], *own):
                 locks[direction] = every
         details = tuple(Detail(condition(also, file.counters), also.text) for also in room.also)
-        passages = {direction: way.text for direction, _, way in exits(room) if way.text}
-        times = {direction: tuple(way.adds.items()) for direction, _, way in exits(room) if way.adds}
+        passages = {direction: way.text for direction, _word, way in exits(room) if way.text}
+        times = {direction: tuple(way.adds.items()) for direction, _word, way in exits(room) if way.adds}
         line = source.line(("rooms", key))
         place = Place(dark=room.dark, details=details, locks=locks, passages=passages, times=times, line=line)
         text = room.text if has_markup else ""

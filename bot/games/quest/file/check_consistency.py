@@ -2,6 +2,7 @@
 
 import re
 
+from bot.engine import _, number
 from bot.engine.spelling import probably_meant
 from bot.games.quest.file import spec
 from bot.games.quest.file.spec import QuestFile, each, written
@@ -29,7 +30,7 @@ def check_consistency(source: TomlSource, quest: QuestFile) -> None:
         _check_marking(source, riddle, ("riddles", name))
     for index, use in enumerate(quest.uses):
         if use.item and use.item == use.on:
-            source.error(("uses", index, "on"), "An item cannot be used on itself.", "Leave “on” out.")
+            source.error(("uses", index, "on"), _("An item cannot be used on itself."), _("Leave “on” out."))
     _check_lamp(source, quest)
     _check_hazards(source, quest)
     _check_counters(source, quest)
@@ -41,41 +42,47 @@ def check_consistency(source: TomlSource, quest: QuestFile) -> None:
 
 def _check_item(source: TomlSource, item: spec.ItemTable, path: KeyPath) -> None:
     if item.fixed and item.room is None:
-        source.error(path, "A fixed item must stand somewhere.", "Add “in”, with its room.")
+        source.error(path, _("A fixed item must stand somewhere."), _("Add “in”, with its room."))
     if item.fixed and item.damage:
-        source.error((*path, "damage"), "A weapon must be carried.", "Take out “fixed”.")
+        source.error((*path, "damage"), _("A weapon must be carried."), _("Take out “fixed”."))
     if item.reveals and not item.fixed:
-        source.error((*path, "reveals"), "Only a fixed item reveals.", "Add fixed = true, or write a [[uses]] for it.")
+        source.error(
+            (*path, "reveals"), _("Only a fixed item reveals."), _("Add fixed = true, or write a [[uses]] for it.")
+        )
 
 
 def _check_exit(source: TomlSource, way: spec.ExitTable, path: KeyPath) -> None:
     if way.spends and not way.needs:
-        source.error(path, "This exit spends an item, but needs none.", "Add “needs”, with the item.")
+        source.error(path, _("This exit spends an item, but needs none."), _("Add “needs”, with the item."))
     if way.hidden and not (way.needs or way.unless or way.any):
-        source.error(path, "Nothing says when this hidden exit appears.", "Add “needs”, with an item or a flag.")
+        source.error(path, _("Nothing says when this hidden exit appears."), _("Add “needs”, with an item or a flag."))
 
 
 def _check_choices(source: TomlSource, riddle: spec.RiddleTable, path: KeyPath) -> None:
     fold = str if riddle.exact else str.casefold
     choices = set(map(fold, written(riddle.choices)))
     if len(choices) < len(riddle.choices):
-        fix = "Keep one of the two. If their case matters, add exact = true."
-        source.error((*path, "choices"), "Two of these choices are the same.", fix)
+        fix = _("Keep one of the two. If their case matters, add exact = true.")
+        source.error((*path, "choices"), _("Two of these choices are the same."), fix)
     for answer in written(riddle.answer):
         if choices and answer and fold(answer) not in choices:
-            fix = "Write the right choice out in full."
-            source.unknown((*path, "answer"), "choice", answer, written(riddle.choices), fix)
+            fix = _("Write the right choice out in full.")
+            source.unknown((*path, "answer"), _("choice"), answer, written(riddle.choices), fix)
     if riddle.shuffle and not choices:
-        source.error((*path, "shuffle"), "There are no choices to shuffle.", "Add “choices”, or take out “shuffle”.")
+        source.error(
+            (*path, "shuffle"), _("There are no choices to shuffle."), _("Add “choices”, or take out “shuffle”.")
+        )
 
 
 def _check_marking(source: TomlSource, riddle: spec.RiddleTable, path: KeyPath) -> None:
     if riddle.within is not None and riddle.choices:
-        source.error((*path, "within"), "A choice is right or wrong, with no margin.", "Take out one of the two keys.")
+        source.error(
+            (*path, "within"), _("A choice is right or wrong, with no margin."), _("Take out one of the two keys.")
+        )
     elif riddle.within is not None and not any(map(numbers_in, written(riddle.answer))):
-        source.error((*path, "within"), "A margin needs a number for an answer.", "Put its unit in the question.")
+        source.error((*path, "within"), _("A margin needs a number for an answer."), _("Put its unit in the question."))
     if riddle.failed and not riddle.tries:
-        source.error((*path, "failed"), "This riddle cannot be failed: its tries have no limit.", "Add “tries”.")
+        source.error((*path, "failed"), _("This riddle cannot be failed: its tries have no limit."), _("Add “tries”."))
 
 
 def _check_counters(source: TomlSource, quest: QuestFile) -> None:
@@ -83,18 +90,24 @@ def _check_counters(source: TomlSource, quest: QuestFile) -> None:
     spending = [table for _path, table in tables_in(quest, ()) if isinstance(table, spec.EffectKeys)]
     for key, counter in counters.items():
         if key == "name" or not re.fullmatch(r"\w+", key):
-            fix = "Use only letters, digits and _, and not “name”, which is the player's."
-            source.error(("counters", key), f"“{key}” cannot be a counter's id.", fix)
+            fix = _("Use only letters, digits and _, and not “name”, which is the player's.")
+            source.error(("counters", key), _("“{key}” cannot be a counter's id.", key=key), fix)
         if counter.start > counter.most:
-            source.error(("counters", key), f"This counter starts above its most, {counter.most:,}.", "Raise “most”.")
+            source.error(
+                ("counters", key),
+                _("This counter starts above its most, {most}.", most=number(counter.most)),
+                _("Raise “most”."),
+            )
         if not counter.is_clock and _TIME.search(key) and any(it.adds.get(key, 0) < 0 for it in spending):
-            cause = f"“{key}” is a price: what costs more than is left cannot be done."
-            source.warn(("counters", key), cause, "If it is time, which can run out, add clock = true.")
+            cause = _("“{key}” is a price: what costs more than is left cannot be done.", key=key)
+            source.warn(("counters", key), cause, _("If it is time, which can run out, add clock = true."))
         if counter.runs_out and not counter.start:
-            source.error(("counters", key), "This clock has run out before the quest begins.", "Give it a “start”.")
+            source.error(
+                ("counters", key), _("This clock has run out before the quest begins."), _("Give it a “start”.")
+            )
     for key in [key for key, counter in counters.items() if counter.name][spec.MAX_NAMED_COUNTERS :][:1]:
-        cause = f"A card has room for {spec.MAX_NAMED_COUNTERS} counters."
-        source.error(("counters", key), cause, f"Take out its name, and put {{{key}}} in a text.")
+        cause = _("A card has room for {max_named_counters} counters.", max_named_counters=spec.MAX_NAMED_COUNTERS)
+        source.error(("counters", key), cause, _("Take out its name, and put {{{key}}} in a text.", key=key))
 
 
 def _check_amounts(source: TomlSource, quest: QuestFile) -> None:
@@ -102,34 +115,36 @@ def _check_amounts(source: TomlSource, quest: QuestFile) -> None:
     for path, table in tables_in(quest, ()):
         amounts = [amount for key, amount in getattr(table, "adds", {}).items() if key in money]
         if isinstance(table, spec.Monster | spec.ShotTable | spec.FailedTable) and min(amounts, default=0) < 0:
-            fix = "Count upward or, if the counter is time, give it clock = true."
-            source.error((*path, "adds"), "Nothing can be spent here, since the player may not have it.", fix)
+            fix = _("Count upward or, if the counter is time, give it clock = true.")
+            source.error((*path, "adds"), _("Nothing can be spent here, since the player may not have it."), fix)
         if isinstance(table, spec.ExitTable) and amounts:
-            source.error((*path, "adds"), "An exit can change only a clock.", "Give the counter clock = true.")
+            source.error((*path, "adds"), _("An exit can change only a clock."), _("Give the counter clock = true."))
         repeats = isinstance(table, spec.Use | spec.Topic | spec.ItemTable) and table.once is False and table.points
         if repeats and quest.race == "score":
-            source.warn((*path, "once"), "These points can be scored again, in a race by score.", "Take out “points”.")
+            source.warn(
+                (*path, "once"), _("These points can be scored again, in a race by score."), _("Take out “points”.")
+            )
 
 
 def _check_lamp(source: TomlSource, quest: QuestFile) -> None:
     if quest.lamp is None:
-        fix = "Add [lamp], with the item that gives light."
+        fix = _("Add [lamp], with the item that gives light.")
         for name in [name for name, room in quest.rooms.items() if room.dark][:1]:
-            source.error(("rooms", name, "dark"), "This room is dark, but the quest has no lamp.", fix)
+            source.error(("rooms", name, "dark"), _("This room is dark, but the quest has no lamp."), fix)
         for name in [name for name, item in quest.items.items() if item.oil][:1]:
-            source.error(("items", name, "oil"), "This item holds oil, but the quest has no lamp.", fix)
+            source.error(("items", name, "oil"), _("This item holds oil, but the quest has no lamp."), fix)
     elif quest.lamp.item in quest.items and quest.items[quest.lamp.item].fixed:
-        source.error(("lamp", "item"), "The lamp must be carried.", "Take “fixed” off the item.")
+        source.error(("lamp", "item"), _("The lamp must be carried."), _("Take “fixed” off the item."))
 
 
 def _check_hazards(source: TomlSource, quest: QuestFile) -> None:
     carrying_rooms = {room for hazard in quest.hazards.values() if hazard.to for room in each(hazard.room)}
     for name, hazard in quest.hazards.items():
         if hazard.to in carrying_rooms:
-            cause = "This drops the player where they would be carried off again."
-            source.error(("hazards", name, "to"), cause, "Choose another room.")
+            cause = _("This drops the player where they would be carried off again.")
+            source.error(("hazards", name, "to"), cause, _("Choose another room."))
         if quest.start and quest.start in each(hazard.room):
-            source.error(("hazards", name, "in"), "The player starts in this hazard.", "Move one of the two.")
+            source.error(("hazards", name, "in"), _("The player starts in this hazard."), _("Move one of the two."))
 
 
 def _check_placeholders(source: TomlSource, quest: QuestFile, path: KeyPath, key: str, text: str) -> None:
@@ -137,10 +152,22 @@ def _check_placeholders(source: TomlSource, quest: QuestFile, path: KeyPath, key
     described = key == "scenery" or "scenery" in path[2:3] or (path[0] in _UNADDRESSED_TEXTS and path[2:] == ("text",))
     for word in dict.fromkeys(PLACEHOLDER.findall(text)):
         if word == "name" and (described or key in _UNADDRESSED_KEYS):
-            source.error(path, f"The player's name cannot be put in this “{key}”.", "Write “you” for {name}.")
+            source.error(
+                path,
+                _("The player's name cannot be put in this “{key}”.", key=key),
+                _("Write “you” for {name}.", name="{name}"),
+            )
         elif word == "name" and key in _UNFILLED_KEYS:
-            source.warn(path, f"Cards will show {{name}} as it is in “{key}”.", "Move it to a text or a reply.")
+            source.warn(
+                path, _("Cards will show {{name}} as it is in “{key}”.", key=key), _("Move it to a text or a reply.")
+            )
         elif word in quest.counters and key in _UNFILLED_KEYS:
-            source.error(path, f"A counter's value cannot be put in “{key}”.", "Move it to a text or a reply.")
+            source.error(
+                path, _("A counter's value cannot be put in “{key}”.", key=key), _("Move it to a text or a reply.")
+            )
         elif word not in known and (near := probably_meant(word, known)):
-            source.warn(path, f"{{{word}}} is no counter, and will be shown as it is.", f"Did you mean {{{near}}}?")
+            source.warn(
+                path,
+                _("{{{word}}} is no counter, and will be shown as it is.", word=word),
+                _("Did you mean {{{near}}}?", near=near),
+            )

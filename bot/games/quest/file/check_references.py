@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from bot.engine import Direction, listed
+from bot.engine import N_, Direction, _, listed
 from bot.engine.direction import FOREIGN_DIRECTIONS
 from bot.games.quest.file.compile_conditions import COMPARISON
 from bot.games.quest.file.spec import QuestFile, each
@@ -11,7 +11,7 @@ from bot.games.quest.file.walk import strings_in, tables_in
 
 _SECTIONS = ("items", "characters", "riddles", "monsters", "hazards", "counters")
 _TESTS = ("needs", "unless", "any")
-_NEW_COUNTER = "Add it under [counters]."
+_NEW_COUNTER = N_("Add it under [counters].")
 
 
 def check_references(source: TomlSource, quest: QuestFile) -> None:
@@ -19,38 +19,42 @@ def check_references(source: TomlSource, quest: QuestFile) -> None:
     mentions = list(strings_in(quest, ()))
     portable = {name for name, item in quest.items.items() if not item.fixed}
     things = {*quest.items, *quest.characters, *quest.monsters}
-    flags = {name for _, key, name in mentions if key in ("sets", "reveals")} - things
+    flags = {name for _path, key, name in mentions if key in ("sets", "reveals")} - things
     facts = {*portable, *flags, *quest.riddles, *quest.monsters, *quest.hazards}
-    rooms = ("room", quest.rooms, "Add it under [rooms], or name one that is there.")
-    carried = ("item to carry", portable, "Add it under [items], and do not make it fixed.")
-    tested = ("item or flag", facts, "Add it under [items], or have something set it.")
+    rooms = (_("room"), quest.rooms, _("Add it under [rooms], or name one that is there."))
+    carried = (_("item to carry"), portable, _("Add it under [items], and do not make it fixed."))
+    tested = (_("item or flag"), facts, _("Add it under [items], or have something set it."))
     wanted: dict[str, tuple[str, Collection[str], str]] = {
         **dict.fromkeys(("start", "in", "to", "goes", "reach", "exits"), rooms),
         **dict.fromkeys(("spends", "gives", "holding", "carrying"), carried),
         **dict.fromkeys(_TESTS, tested),
-        "item": ("item", quest.items, "Add it under [items]."),
-        "on": ("item, character or monster", things, "Add it, or leave “on” out."),
-        "clears": ("flag", flags, "Only a flag that something sets can be cleared."),
-        "ends": ("ending", [*quest.endings, *(["goal"] if quest.goal else [])], "Add it under [endings]."),
+        "item": (_("item"), quest.items, _("Add it under [items].")),
+        "on": (_("item, character or monster"), things, _("Add it, or leave “on” out.")),
+        "clears": (_("flag"), flags, _("Only a flag that something sets can be cleared.")),
+        "ends": (_("ending"), [*quest.endings, *(["goal"] if quest.goal else [])], _("Add it under [endings].")),
     }
     for path, key, name in mentions:
         if key in _TESTS and _is_about_a_counter(name, facts, quest):
             _check_comparison(source, quest, name, path)
         elif key in ("sets", "reveals", "clears", "gives", "spends") and name in quest.counters:
-            source.error(path, f"“{name}” is a counter.", f"Change it with adds = {{ {name} = 1 }}, or with -1.")
+            source.error(
+                path,
+                _("“{name}” is a counter.", name=name),
+                _("Change it with adds = {{ {name} = 1 }}, or with -1.", name=name),
+            )
         elif key in wanted and name not in wanted[key][1]:
             noun, known, fix = wanted[key]
             source.unknown(path, noun, name, known, fix)
         elif key in ("sets", "reveals") and (name in quest.items or name in quest.characters or name.startswith("#")):
             source.error(
                 path,
-                f"“{name}” cannot be a flag.",
-                "Give the flag a name of its own. To hand over an item, use “gives”.",
+                _("“{name}” cannot be a flag.", name=name),
+                _("Give the flag a name of its own. To hand over an item, use “gives”."),
             )
     _check_directions(source, quest)
     for path, table in tables_in(quest, ()):
         for name in getattr(table, "adds", {}).keys() - quest.counters.keys():
-            source.unknown((*path, "adds", name), "counter", name, quest.counters, _NEW_COUNTER)
+            source.unknown((*path, "adds", name), _("counter"), name, quest.counters, _(_NEW_COUNTER))
 
 
 def _is_about_a_counter(test: str, facts: Collection[str], quest: QuestFile) -> bool:
@@ -64,10 +68,10 @@ def _is_about_a_counter(test: str, facts: Collection[str], quest: QuestFile) -> 
 def _check_comparison(source: TomlSource, quest: QuestFile, test: str, path: KeyPath) -> None:
     if not (found := COMPARISON.fullmatch(test)):
         name = next((name for name in quest.counters if test.startswith(name)), "coins")
-        fix = f'Write a counter, one of < <= == != >= >, and a whole number, as in "{name} >= 3".'
-        source.error(path, f"“{test}” is no comparison.", fix)
+        fix = _('Write a counter, one of < <= == != >= >, and a whole number, as in "{name} >= 3".', name=name)
+        source.error(path, _("“{test}” is no comparison.", test=test), fix)
     elif found[1] not in quest.counters:
-        source.unknown(path, "counter", found[1], quest.counters, _NEW_COUNTER)
+        source.unknown(path, _("counter"), found[1], quest.counters, _(_NEW_COUNTER))
 
 
 def _check_ids_differ(source: TomlSource, quest: QuestFile) -> None:
@@ -75,9 +79,13 @@ def _check_ids_differ(source: TomlSource, quest: QuestFile) -> None:
     for section in _SECTIONS:
         for name in getattr(quest, section):
             if first.setdefault(name, section) != section:
-                source.error((section, name), f"“{name}” is already an id under [{first[name]}].", "Choose another.")
+                source.error(
+                    (section, name),
+                    _("“{name}” is already an id under [{first}].", name=name, first=first[name]),
+                    _("Choose another."),
+                )
     if quest.goal and "goal" in quest.endings:
-        source.error(("endings", "goal"), "“goal” is already the id of [goal].", "Choose another.")
+        source.error(("endings", "goal"), _("“goal” is already the id of [goal]."), _("Choose another."))
 
 
 def _check_directions(source: TomlSource, quest: QuestFile) -> None:
@@ -86,16 +94,26 @@ def _check_directions(source: TomlSource, quest: QuestFile) -> None:
         for word in room.exits:
             path, direction = ("rooms", name, "exits", word), Direction.parse(word)
             if english := FOREIGN_DIRECTIONS.get(word.casefold()):
-                source.error(path, f"There is no direction “{word}”.", f"Keys are in English: write “{english}”.")
+                source.error(
+                    path,
+                    _("There is no direction “{word}”.", word=word),
+                    _("Keys are in English: write “{english}”.", english=english),
+                )
             elif direction is None:
-                source.unknown(path, "direction", word, list(Direction), f"Use {listed(Direction, 'or')}.")
+                source.unknown(
+                    path, _("direction"), word, list(Direction), _("Use {items}.", items=listed(Direction, "or"))
+                )
             elif direction in seen:
-                source.error(path, f"This room already has an exit {direction}.", "Keep one of the two.")
+                source.error(
+                    path,
+                    _("This room already has an exit {direction}.", direction=direction),
+                    _("Keep one of the two."),
+                )
             seen.add(direction)
     for name, monster in quest.monsters.items():
         if monster.room in quest.rooms:
             exits = [way for word in quest.rooms[monster.room].exits if (way := Direction.parse(word))]
             for word in each(monster.guards):
                 if Direction.parse(word) not in exits:
-                    fix = "Name the direction of an exit from its room."
-                    source.unknown(("monsters", name, "guards"), "exit", word, exits, fix)
+                    fix = _("Name the direction of an exit from its room.")
+                    source.unknown(("monsters", name, "guards"), _("exit"), word, exits, fix)

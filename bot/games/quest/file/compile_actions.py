@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.engine import Action, Direction
+from bot.engine import Action, Direction, _, number
 from bot.games.quest.conditions import ALWAYS, Condition, all_of, at_least
 from bot.games.quest.definition import FUELLED, Effect, Kind, Thing, Verb
 from bot.games.quest.file import spec
@@ -68,7 +68,7 @@ class EffectList:
         """Add an effect that opens an exit for good, and return its index."""
         spent = tuple(name for name in each(way.needs) if name in self._quest.items)
         if not spent:
-            self._source.error(path, "Only an item can be spent, and this exit needs none.", "Take out “spends”.")
+            self._source.error(path, _("Only an item can be spent, and this exit needs none."), _("Take out “spends”."))
         effect = Effect(verb=Verb.UNLOCK, subject=spent[0] if spent else "", target=direction.value, room=room)
         self._add(replace(effect, when=self._when(way), removes=spent, mark=_opened(room, direction)), path)
         return len(self.effects) - 1
@@ -98,7 +98,7 @@ class EffectList:
         rooms = {thing.room for thing in things if thing.kind is not Kind.ITEM}
         rooms |= {self._rooms[use.room]} if use.room else set()
         if len(rooms) > 1:
-            self._source.error(path, "The things in this use are never in the same room.", "Check each “in”.")
+            self._source.error(path, _("The things in this use are never in the same room."), _("Check each “in”."))
         room, when = next(iter(rooms), None), ALWAYS
         for thing in things:
             when &= Condition((thing.id,)) if thing.kind is Kind.ITEM else thing.when
@@ -148,7 +148,7 @@ class EffectList:
         when = all_true(shot.needs, self._quest.counters) & none_true(hazard.unless, self._quest.counters)
         lairs = set(each(hazard.room))
         for index, room in enumerate(self._quest.rooms.values()):
-            for direction, _, way in exits(room):
+            for direction, _word, way in exits(room):
                 if way.to in lairs:
                     clear = Condition((_opened(index, direction),)) if way.spends else self._when(way)
                     effect = Effect(verb=Verb.SHOOT, subject=name, target=direction.value, room=index, text=shot.hit)
@@ -206,12 +206,14 @@ class EffectList:
         price = all_of(at_least(counter, -amount) for counter, amount in effect.amounts)
         effect = replace(effect, when=effect.when & price, line=self._source.line(path))
         if len(self.effects) == MAX_EFFECTS:
-            self._source.error(path, f"A quest can have at most {MAX_EFFECTS:,} things to do.")
+            self._source.error(path, _("A quest can have at most {most} things to do.", most=number(MAX_EFFECTS)))
         if effect.verb in (Verb.USE, Verb.SAY):
             alike = self._alike[effect.verb, effect.subject, effect.target.casefold()]
             if rival := next((other for other in alike if not _exclusive(effect, other)), None):
-                fix = "Give one “needs” and the other “unless”, with the same flag."
-                self._source.error(path, f"The same command could do this or what is on line {rival.line}.", fix)
+                fix = _("Give one “needs” and the other “unless”, with the same flag.")
+                self._source.error(
+                    path, _("The same command could do this or what is on line {line}.", line=rival.line), fix
+                )
             alike.append(effect)
         self.effects.append(effect)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from bot.engine import counted, listed, shortened
+from bot.engine import _, listed, ngettext, shortened
 from bot.engine.archive import BadFile
 from bot.engine.images import MAX_ALL_PIXELS, MAX_STORED, PreparedImage, is_over_limit, prepare
 from bot.engine.spelling import probably_meant
@@ -23,10 +23,16 @@ def with_images(source: TomlSource, file: QuestFile, world: QuestWorld, folder: 
         if isinstance(table, PictureTable):
             named.setdefault(table.file, path)
     if named and folder is None:
-        names = listed([*(f"“{shortened(name)}”" for name in list(named)[:5]), *(["others"] if len(named) > 5 else [])])
-        missing = f"The picture {names} is" if len(named) == 1 else f"The pictures {names} are"
-        fix = "Put the quest and its pictures in one zip file, and load that."
-        source.warn(next(iter(named.values())), f"{missing} missing, so players get the “alt” text.", fix)
+        names = listed(
+            [*(f"“{shortened(name)}”" for name in list(named)[:5]), *([_("others")] if len(named) > 5 else [])]
+        )
+        missing = ngettext(
+            "The picture {names} is missing, so players get the “alt” text.",
+            "The pictures {names} are missing, so players get the “alt” text.",
+            len(named), names=names,
+        )  # fmt: skip
+        fix = _("Put the quest and its pictures in one zip file, and load that.")
+        source.warn(next(iter(named.values())), missing, fix)
     return replace(world, quest=replace(world.quest, images=_images(source, named, folder))) if folder else world
 
 
@@ -43,8 +49,12 @@ def _images(source: TomlSource, named: Mapping[str, KeyPath], folder: Folder) ->
             source.error(path, f"“{shortened(name)}” {fault.args[0]}", fault.args[1])
             continue
         if is_over_limit([*images.values()]):
-            limits = f"{MAX_ALL_PIXELS // 1_000_000} megapixels or {MAX_STORED >> 20} MiB"
-            source.error(path, f"With this one, the pictures come to more than {limits}.", "Use fewer or smaller ones.")
+            limits = _("{most} megapixels or {other} MiB", most=MAX_ALL_PIXELS // 1000000, other=MAX_STORED >> 20)
+            source.error(
+                path,
+                _("With this one, the pictures come to more than {limits}.", limits=limits),
+                _("Use fewer or smaller ones."),
+            )
             break
     return {name: Image(image.extension, image.data) for name, image in images.items()}
 
@@ -65,10 +75,14 @@ def _folded(path: str) -> str:
 
 def _not_found(name: str, found: list[str], folder: Folder) -> tuple[str, str]:
     if found:
-        cause = f"The zip has {counted(len(found), 'file')} called “{shortened(name)}”, so players get the “alt” text."
-        return cause, f"Give its folder too, as in “{shortened(found[0], 80)}”."
+        cause = _(
+            "The zip has {files} called “{name}”, so players get the “alt” text.",
+            files=ngettext("{count} file", "{count} files", len(found)),
+            name=shortened(name),
+        )
+        return cause, _("Give its folder too, as in “{found}”.", found=shortened(found[0], 80))
     stem = _folded(name).rpartition(".")[0] or _folded(name)
     near = next((path for path in folder if _folded(path).startswith(f"{stem}.") and ".toml" not in path), None)
     near = near or probably_meant(name, folder)
-    fix = f"Did you mean “{shortened(near, 80)}”?" if near else "Add it to the zip."
-    return f"The picture “{shortened(name)}” is missing from the zip, so players get the “alt” text.", fix
+    fix = _("Did you mean “{near}”?", near=shortened(near, 80)) if near else _("Add it to the zip.")
+    return _("The picture “{name}” is missing from the zip, so players get the “alt” text.", name=shortened(name)), fix

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine import Problem, Reading
+from bot.engine import Problem, Reading, _, number
 from bot.games.quest.file.build import build_world
 from bot.games.quest.file.check_consistency import check_consistency
 from bot.games.quest.file.check_references import check_references
@@ -15,8 +15,12 @@ from bot.games.quest.file.toml_source import TomlSource
 def read_quest(text: str, folder: Folder | None = None) -> Reading:
     """Return a quest's world, or every fault that keeps it from having one. The solver says whether it can be won."""
     if len(text) > MAX_QUEST_CHARACTERS:
-        cause = f"The quest has {len(text):,} characters, and the limit is {MAX_QUEST_CHARACTERS:,}."
-        return Reading("quest", errors=(Problem(0, cause, "Split it in two."),))
+        cause = _(
+            "The quest has {count} characters, and the limit is {most}.",
+            count=number(len(text)),
+            most=number(MAX_QUEST_CHARACTERS),
+        )
+        return Reading("quest", errors=(Problem(0, cause, _("Split it in two.")),))
     if not re.search(r"(?i)rooms?\b|\bstart\s*=", text):
         return Reading("quest")  # settings of some other kind
     source, world = TomlSource(text), None

@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import Problem, shortened
+from bot.engine import N_, Problem, _, shortened
+from bot.engine.languages import ENGLISH, current_language
 from bot.engine.spelling import probably_meant
 from bot.games.quest.file.repairs import repaired
 
@@ -34,19 +35,26 @@ _CURLED = re.compile(
 _STATEMENT = re.compile(r"\s*(\[|#|$|[\w.\"-]+\s*=)")
 _BARE_VALUE = re.compile(r"""\s*+[\w.-]++\s*+=\s*+([^"'\[{#][^"#=]*+)(?:#|$)""")
 _SYNTAX_FIXES = {
-    "Invalid value": 'Put text in straight double quotes, as in name = "Yard", and write true and false in lower case.',
-    "Illegal character": 'Close the quotes on the same line, or put a text of several lines between """ and """.',
-    "Unterminated": "Close the quotes.",
-    "Cannot overwrite": "This key is already given above. Keep one of the two.",
-    "Cannot declare": "This heading is already used above. Give one of the two another id.",
-    "Expected '='": 'Write key = "value". A key has no spaces, and a comment starts with #.',
-    "Expected newline": 'Write one key to a line. A quote inside a text is written \\".',
-    "Expected ']'": "An id in a heading has only the letters A to Z, digits, - and _, unless it is in quotes.",
-    "Unescaped": "Write a backslash twice.",
-    "Unclosed": "Put text in quotes and a comma between entries, and close the bracket. "
-    "A { table } must stay on one line.",
-    "Invalid initial": "A { table } must stay on one line, with no comma after its last entry.",
+    "Invalid value": N_(
+        'Put text in straight double quotes, as in name = "Yard", and write true and false in lower case.'
+    ),
+    "Illegal character": N_('Close the quotes on the same line, or put a text of several lines between """ and """.'),
+    "Unterminated": N_("Close the quotes."),
+    "Cannot overwrite": N_("This key is already given above. Keep one of the two."),
+    "Cannot declare": N_("This heading is already used above. Give one of the two another id."),
+    "Expected '='": N_('Write key = "value". A key has no spaces, and a comment starts with #.'),
+    "Expected newline": N_('Write one key to a line. A quote inside a text is written \\".'),
+    "Expected ']'": N_("An id in a heading has only the letters A to Z, digits, - and _, unless it is in quotes."),
+    "Unescaped": N_("Write a backslash twice."),
+    "Unclosed": N_(
+        "Put text in quotes and a comma between entries, and close the bracket. A { table } must stay on one line."
+    ),
+    "Invalid initial": N_("A { table } must stay on one line, with no comma after its last entry."),
 }
+
+
+class _Unquoted(Problem, frozen=True):
+    """Describes a value that needs quotes. Its fix already shows them."""
 
 
 class TomlSource:
@@ -83,8 +91,8 @@ class TomlSource:
         """Report a name that is not among the `known`, with the one that was probably meant."""
         if len(self.errors) < MAX_ERRORS:
             near = probably_meant(name, known)
-            fix = f"Did you mean “{near}”?" if near else otherwise
-            self.error(path, f"There is no {noun} “{shortened(name)}”.", fix)
+            fix = _("Did you mean “{near}”?", near=near) if near else otherwise
+            self.error(path, _("There is no {noun} “{name}”.", noun=noun, name=shortened(name)), fix)
 
     def _straighten(self, found: re.Match[str]) -> str:
         if found.lastgroup is None:
@@ -93,8 +101,8 @@ class TomlSource:
             return " "
         if not self.warnings:
             line = found.string.count("\n", 0, found.start()) + 1
-            fix = "Turn off smart quotes, or write the quest in a plain text editor."
-            self.warnings.append(Problem(line, "Curly quotes around a text were read as straight ones.", fix))
+            fix = _("Turn off smart quotes, or write the quest in a plain text editor.")
+            self.warnings.append(Problem(line, _("Curly quotes around a text were read as straight ones."), fix))
         quote = '"""' if found.lastgroup == "long" else '"'
         return f"{quote}{found[found.lastgroup]}{quote}"
 
@@ -105,8 +113,8 @@ class TomlSource:
             brackets = max(0, brackets + (token in "[{") - (token in "]}"))
             dots = 0 if token in "\n=," else dots + (token == ".")
             if brackets > MAX_DEPTH or dots > 4 * MAX_DEPTH:
-                fix = "Check that every bracket and quote above is closed."
-                self.errors.append(Problem(line, "This is nested deeper than any quest needs.", fix))
+                fix = _("Check that every bracket and quote above is closed.")
+                self.errors.append(Problem(line, _("This is nested deeper than any quest needs."), fix))
                 return False
         return True
 
@@ -129,8 +137,8 @@ class TomlSource:
             if repair:
                 problem = (
                     problem
-                    if "in quotes:" in problem.fix
-                    else replace(problem, fix=f"Write it like this: {shortened(repair, 200)}")
+                    if isinstance(problem, _Unquoted)
+                    else replace(problem, fix=_("Write it like this: {repair}", repair=shortened(repair, 200)))
                 )
                 self._repairs[problem.line] = problem
             self.errors.append(problem)
@@ -141,21 +149,34 @@ class TomlSource:
 
 
 def _syntax_problem(message: str, lines: list[str]) -> Problem:
-    cause, _, place = message.partition(" (at ")
+    cause, _at, place = message.partition(" (at ")
     if cause.startswith("Exceeds the limit"):
         line = next((number for number, text in enumerate(lines, 1) if re.search(r"[\d_]{999}", text)), 1)
-        return Problem(line, "This number is far too long.")
+        return Problem(line, _("This number is far too long."))
     line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
-    fix = next((fix for start, fix in _SYNTAX_FIXES.items() if cause.startswith(start)), "")
+    fix = next((_(fix) for start, fix in _SYNTAX_FIXES.items() if cause.startswith(start)), "")
     if re.search("=\\s*[“”„‘’«»]|[“”’»]\\s*$", lines[line - 1]):
-        fix = 'The line has curly quotes: put straight ones (") around the text.'
+        fix = _('The line has curly quotes: put straight ones (") around the text.')
     if number := re.search(r"=\s*\[?\s*(0\d+)\b(?![/:.-])", lines[line - 1]):
-        return Problem(line, "A number cannot start with 0.", f'Put it in quotes: "{shortened(number[1])}".')
+        return _Unquoted(
+            line, _("A number cannot start with 0."), _('Put it in quotes: "{value}".', value=shortened(number[1]))
+        )
     # The parser stops inside a value that only starts as a number or a date does, such as 3/8 or 12 apples.
     bare = _BARE_VALUE.match(lines[line - 1]) if cause.startswith(("Expected newline", "Invalid date")) else None
     if bare and not (value := bare[1].strip()).endswith(","):
-        return Problem(line, f"“{shortened(value)}” is not a number.", f'Put it in quotes: "{shortened(value)}".')
-    return Problem(line, f"This is not valid TOML: {shortened(cause[:1].lower() + cause[1:], 100)}.", fix)
+        return _Unquoted(
+            line,
+            _("“{value}” is not a number.", value=shortened(value)),
+            _('Put it in quotes: "{value}".', value=shortened(value)),
+        )
+    return Problem(line, _not_toml(cause), fix)
+
+
+def _not_toml(cause: str) -> str:
+    """Return the parser's own words only to an English reader. The fix says what to do in any language."""
+    if current_language.get() is not ENGLISH:
+        return _("This is not valid TOML.")
+    return "This is not valid TOML: " + shortened(cause[:1].lower() + cause[1:], 100) + "."
 
 
 def _tokens(text: str) -> Iterator[tuple[str, int]]:

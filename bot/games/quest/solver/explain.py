@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bot.engine import Problem, counted, listed
+from bot.engine import N_, Problem, _, listed, ngettext, number, sentences
 from bot.games.quest.conditions import Condition, bound_in
 from bot.games.quest.definition import FUELLED, Effect, Kind, Quest, QuestWorld, Verb
 from bot.games.quest.solver.model import ARMED, Model
@@ -14,11 +14,11 @@ from bot.games.quest.texts import capitalized
 _MAX_CHAIN = 12
 _MANY_BRANCHES = 4
 _BRANCHES = {  # what a search branches on, and how to have less of it
-    "questions with a limit on tries": "Ask more of them in one room, or open their rooms one by one.",
-    "ways to spend something": "Offer fewer of them at a time.",
-    "changes to counters": "Let fewer of them be repeated, and compare the counters only with >=.",
-    "exits with no way back": "Give some of them a way back.",
-    "things to do that move the player or shut something off": "Use less of “unless”, “clears” and “goes”.",
+    N_("questions with a limit on tries"): N_("Ask more of them in one room, or open their rooms one by one."),
+    N_("ways to spend something"): N_("Offer fewer of them at a time."),
+    N_("changes to counters"): N_("Let fewer of them be repeated, and compare the counters only with >=."),
+    N_("exits with no way back"): N_("Give some of them a way back."),
+    N_("things to do that move the player or shut something off"): N_("Use less of “unless”, “clears” and “goes”."),
 }
 
 
@@ -29,20 +29,27 @@ def room_name(world: QuestWorld, room: int) -> str:
 def fact_name(quest: Quest, fact: str) -> str:
     if fact in quest.things:
         thing = quest.things[fact]
-        return f"{thing.the} to be beaten" if thing.kind is Kind.MONSTER else thing.the
+        return _("{thing} to be beaten", thing=thing.the) if thing.kind is Kind.MONSTER else thing.the
     if fact in quest.riddles:
-        return f"the answer to “{fact}”"
+        return _("the answer to “{fact}”", fact=fact)
     if fact in quest.hazards:
-        return f"the {quest.hazards[fact].name} to be gone"
+        return _("the {name} to be gone", name=quest.hazards[fact].name)
     if bound := bound_in(fact):
-        return f"“{bound[0]}” to be at least {bound[1]:,}"
+        return _("“{bound}” to be at least {other}", bound=bound[0], other=number(bound[1]))
     if fact.startswith(ARMED):
-        return f"a weapon that could beat {quest.things[fact.removeprefix(ARMED)].the}, even with the best dice"
-    return "oil in the lamp" if fact == FUELLED else f"the flag “{fact}”"
+        return _(
+            "a weapon that could beat {thing}, even with the best dice",
+            thing=quest.things[fact.removeprefix(ARMED)].the,
+        )
+    return _("oil in the lamp") if fact == FUELLED else _("the flag “{fact}”", fact=fact)
 
 
 def spent_names(quest: Quest, effect: Effect) -> list[str]:
-    prices = [f"{-amount:,} of “{key}”" for key, amount in effect.amounts if amount < 0]
+    prices = [
+        _("{amount} of “{counter}”", amount=number(-amount), counter=key)
+        for key, amount in effect.amounts
+        if amount < 0
+    ]
     return [*(fact_name(quest, fact) for fact in effect.removes), *prices]
 
 
@@ -64,15 +71,35 @@ def why_it_ran_out(search: Search) -> tuple[int, str, str]:
     if combined > max(_MANY_BRANCHES, len(search.widest)):
         key = max(values, key=values.__getitem__)
         changes = [effect for effect in quest.effects if key in dict(effect.amounts)]
-        cause = f"The search ran out after trying {counted(values[key], 'value')} of the counter “{key}”"
+        cause = _(
+            "The search ran out after trying {values} of the counter “{key}”",
+            values=ngettext("{count} value", "{count} values", values[key]),
+            key=key,
+        )
         if all(effect.mark for effect in changes):
-            return quest.counters[key].line, f"{cause}, which {len(changes):,} moves change.", "Have fewer of them."
-        return quest.counters[key].line, f"{cause}.", "Give it a lower “most”, or let fewer of its changes be repeated."
+            return (
+                quest.counters[key].line,
+                _("{cause}, which {count} moves change.", cause=cause, count=number(len(changes))),
+                _("Have fewer of them."),
+            )
+        return (
+            quest.counters[key].line,
+            _("{sentence}.", sentence=cause),
+            _("Give it a lower “most”, or let fewer of its changes be repeated."),
+        )
     if len(search.widest) >= _MANY_BRANCHES and len(lines[kind]) > 1:
-        cause = f"The search ran out among {len(lines[kind])} {kind}, which can come in any order."
-        return min(lines[kind]), cause, _BRANCHES[kind]
-    size = f"{counted(len(quest.places), 'room')} and {counted(len(quest.effects), 'thing')} to do"
-    return 0, f"The search ran out, since the quest is long: {size}.", "Split it in two."
+        cause = _(
+            "The search ran out among {count} {kind}, which can come in any order.",
+            count=len(lines[kind]),
+            kind=_(kind),
+        )
+        return min(lines[kind]), cause, _(_BRANCHES[kind])
+    size = _(
+        "{rooms} and {things} to do",
+        rooms=ngettext("{count} room", "{count} rooms", len(quest.places)),
+        things=ngettext("{count} thing", "{count} things", len(quest.effects)),
+    )
+    return 0, _("The search ran out, since the quest is long: {size}.", size=size), _("Split it in two.")
 
 
 def _branch_kind(quest: Quest, effect: Effect | None) -> str:
@@ -89,19 +116,19 @@ def why_unwinnable(world: QuestWorld) -> Problem:
     model = Model(world, quest.first_facts)
     goal = next((outcome for outcome in reversed(quest.outcomes) if outcome.won), None)
     if goal is None:
-        return Problem(0, "The quest cannot be won: it has no goal.", "Add [goal], with a room to “reach”.")
+        return Problem(0, _("The quest cannot be won: it has no goal."), _("Add [goal], with a room to “reach”."))
     bound = upper_bound(model, world.start, model.all_facts, model.effects)
     if bound.wins:
         return _conflict(model, goal.line)
     explanation = _Explanation(model, bound, goal.line)
     finisher = next((effect for effect in quest.effects if effect.ends == quest.outcomes.index(goal)), None)
     if goal.when is not None:
-        explanation.follow("The goal", goal.room, goal.when)
+        explanation.follow(_("The goal"), goal.room, goal.when)
     elif finisher is not None:
-        explanation.follow("The goal", finisher.room, finisher.when)
+        explanation.follow(_("The goal"), finisher.room, finisher.when)
     else:
-        explanation.said.append("The goal asks for nothing, and nothing “ends” the quest with it.")
-    return Problem(explanation.line, " ".join(["The quest cannot be won.", *explanation.said]), explanation.fix)
+        explanation.said.append(_("The goal asks for nothing, and nothing “ends” the quest with it."))
+    return Problem(explanation.line, sentences(_("The quest cannot be won."), *explanation.said), explanation.fix)
 
 
 def why_supplies_fail(world: QuestWorld, shortfall: Shortfall) -> Problem:
@@ -109,17 +136,19 @@ def why_supplies_fail(world: QuestWorld, shortfall: Shortfall) -> Problem:
     causes, fixes = [], []
     if shortfall.monster is not None:
         monster = quest.things[shortfall.monster]
-        causes.append(f"the player's health runs out (as it does against {monster.the})")
-        fixes += ["more health", "some healing", "a better weapon"]
+        causes.append(_("the player's health runs out (as it does against {thing})", thing=monster.the))
+        fixes += [_("more health"), _("some healing"), _("a better weapon")]
         line = monster.line
     if shortfall.dark_room is not None:
-        causes.append(f"the lamp's oil runs out (as it does in {room_name(world, shortfall.dark_room)})")
-        fixes.append("more oil")
+        causes.append(_("the lamp's oil runs out (as it does in {room})", room=room_name(world, shortfall.dark_room)))
+        fixes.append(_("more oil"))
         line = line or quest.places[shortfall.dark_room].line
     if not causes:
         return _conflict(Model(world, quest.first_facts), 0)
-    cause = f"The quest cannot be won: even on the best dice, {listed(causes, 'or')} in every order of play."
-    return Problem(line, cause, f"Give the player {listed(fixes, 'or')}.")
+    cause = _(
+        "The quest cannot be won: even on the best dice, {items} in every order of play.", items=listed(causes, "or")
+    )
+    return Problem(line, cause, _("Give the player {items}.", items=listed(fixes, "or")))
 
 
 def _conflict(model: Model, line: int) -> Problem:
@@ -128,49 +157,58 @@ def _conflict(model: Model, line: int) -> Problem:
     spent = list(dict.fromkeys(fact_name(quest, fact) for effect in effects for fact in effect.removes))
     spent += dict.fromkeys(f"“{key}”" for effect in effects for key, amount in effect.amounts if amount < 0)
     if spent:
-        cause = f"every order of play uses up something that is needed later: {listed(spent[:_MAX_CHAIN], 'or')}"
+        cause = _(
+            "every order of play uses up something that is needed later: {items}",
+            items=listed(spent[:_MAX_CHAIN], "or"),
+        )
         line = next(effect.line for effect in effects if effect.has_price)
-        return Problem(line, f"The quest cannot be won: {cause}.", "Add more of it, or have less of it spent.")
-    cause = "every order of play shuts off something that is needed later, or ends in defeat"
-    return Problem(line, f"The quest cannot be won: {cause}.", "Look for an exit with no way back, or an “unless”.")
+        return Problem(
+            line, _("The quest cannot be won: {cause}.", cause=cause), _("Add more of it, or have less of it spent.")
+        )
+    cause = _("every order of play shuts off something that is needed later, or ends in defeat")
+    return Problem(
+        line,
+        _("The quest cannot be won: {cause}.", cause=cause),
+        _("Look for an exit with no way back, or an “unless”."),
+    )
 
 
 class _Explanation:
     def __init__(self, model: Model, bound: UpperBound, line: int) -> None:
         self.said: list[str] = []
-        self.line, self.fix = line, "Put what is needed where the player can get it."
+        self.line, self.fix = line, _("Put what is needed where the player can get it.")
         self._model, self._reached, self._highest = model, bound.reached, bound.highest
         self._followed: set[Goal] = set()
 
     def follow(self, subject: str, room: int | None, when: Condition) -> None:
         missing = lacking(when, self._reached)
         if len(self.said) >= _MAX_CHAIN:
-            self.said.append("And so on.")
+            self.said.append(_("And so on."))
         elif room is not None and room not in self._reached:
-            self.said.append(f"{subject} is in {room_name(self._model.world, room)}.")
+            self.said.append(_("{subject} is in {room}.", subject=subject, room=room_name(self._model.world, room)))
             self._room(room)
         elif len(missing) > 1:
             names = listed((fact_name(self._model.quest, fact) for fact in missing[:_MAX_CHAIN]), "or")
-            self.said.append(f"{subject} needs {names}, and none of those can be had.")
-            self._fact("For one, it", missing[0])
+            self.said.append(_("{subject} needs {names}, and none of those can be had.", subject=subject, names=names))
+            self._fact(_("For one, it"), missing[0])
         elif missing:
             self._fact(subject, missing[0])
         else:
-            self.said.append(f"{subject} is ruled out from the start by its “unless”.")
+            self.said.append(_("{subject} is ruled out from the start by its “unless”.", subject=subject))
 
     def _fact(self, subject: str, fact: str) -> None:
         quest = self._model.quest
         source = next((effect for effect in self._model.effects.values() if fact in effect.adds), None)
         if bound := bound_in(fact):
-            self._counter(f"{subject} needs {fact_name(quest, fact)}", *bound)
+            self._counter(_("{subject} needs {thing}", subject=subject, thing=fact_name(quest, fact)), *bound)
             return
         if source is not None and source.mark == fact and source.verb in (Verb.UNLOCK, Verb.FIGHT):
             self.follow(subject if source.verb is Verb.UNLOCK else _doer(quest, source), source.room, source.when)
             return
         name = fact_name(quest, fact)
-        self.said.append(f"{subject} needs {name}.")
+        self.said.append(_("{subject} needs {name}.", subject=subject, name=name))
         if source is None:
-            self.said.append("Nothing gives that.")
+            self.said.append(_("Nothing gives that."))
             self.line = quest.things[fact].line if fact in quest.things else self.line
         elif self._first_time(fact):
             self.line = source.line
@@ -178,16 +216,18 @@ class _Explanation:
 
     def _counter(self, need: str, key: str, bound: int) -> None:
         counter = self._model.quest.counters[key]
-        self.said.append(f"{need}, but that can get no higher than {self._highest[key]:,}.")
+        self.said.append(
+            _("{need}, but that can get no higher than {highest}.", need=need, highest=number(self._highest[key]))
+        )
         self.line, self.fix = (
             counter.line,
-            "Raise its “most”." if bound > counter.most else "Add more, or ask for less.",
+            _("Raise its “most”.") if bound > counter.most else _("Add more, or ask for less."),
         )
         for effect in self._model.effects.values() if bound <= counter.most else ():
             is_out_of_reach = lacking(effect.when, self._reached) or effect.room not in (None, *self._reached)
             if dict(effect.amounts).get(key, 0) > 0 and is_out_of_reach:
                 if self._first_time(key):
-                    self.follow(f"What adds more (line {effect.line})", effect.room, effect.when)
+                    self.follow(_("What adds more (line {line})", line=effect.line), effect.room, effect.when)
                 return
 
     def _hazard(self, room: int) -> bool:
@@ -196,10 +236,12 @@ class _Explanation:
         for name in quest.hazards_in.get(room, ()):
             hazard = quest.hazards[name]
             if (~hazard.when).helped_by == (name,) and not any(name in effect.adds for effect in quest.effects):
-                fate = "kills" if hazard.to is None else "carries off"
+                fate = _("kills") if hazard.to is None else _("carries off")
                 where = room_name(self._model.world, room)
-                self.said.append(f"The hazard “{hazard.name}” {fate} whoever enters {where}.")
-                self.line, self.fix = hazard.line, "Move it, or give it an “unless” or a “shot”."
+                self.said.append(
+                    _("The hazard “{name}” {fate} whoever enters {where}.", name=hazard.name, fate=fate, where=where)
+                )
+                self.line, self.fix = hazard.line, _("Move it, or give it an “unless” or a “shot”.")
                 return True
         return False
 
@@ -209,24 +251,32 @@ class _Explanation:
         model, world = self._model, self._model.world
         ways = [(origin, *way) for origin in range(len(world.rooms)) for way in passages(model, origin)]
         entrances: dict[int, list[int]] = {}
-        for number, (_, _, target, _) in enumerate(ways):
-            entrances.setdefault(target, []).append(number)
+        for index, way in enumerate(ways):
+            entrances.setdefault(way[2], []).append(index)
         behind, known = [room], {room}
         for later in behind:
-            for origin, direction, target, when in (ways[number] for number in entrances.get(later, ())):
+            for origin, direction, target, when in (ways[index] for index in entrances.get(later, ())):
                 if origin in self._reached:
                     if not self._hazard(target):
-                        self.follow(f"The way there, {direction} from {room_name(world, origin)},", None, when)
+                        self.follow(
+                            _(
+                                "The way there, {direction} from {room},",
+                                direction=direction,
+                                room=room_name(world, origin),
+                            ),
+                            None,
+                            when,
+                        )
                     return
                 if origin not in known:
                     known.add(origin)
                     behind.append(origin)
-        self.said.append("No way leads there from the start.")
-        self.line, self.fix = model.quest.places[room].line, "Add an exit that leads to it: each exit runs one way."
+        self.said.append(_("No way leads there from the start."))
+        self.line, self.fix = model.quest.places[room].line, _("Add an exit that leads to it: each exit runs one way.")
 
     def _first_time(self, goal: Goal) -> bool:
         if goal in self._followed:
-            self.said.append("So it is locked behind itself.")
+            self.said.append(_("So it is locked behind itself."))
         first = goal not in self._followed
         self._followed.add(goal)
         return first
@@ -236,5 +286,5 @@ def _doer(quest: Quest, effect: Effect) -> str:
     if effect.verb is Verb.TAKE:
         return capitalized(quest.things[effect.subject].the)
     if effect.verb is Verb.FIGHT:
-        return f"The fight with {quest.things[effect.subject].the}"
-    return f"What gives that (line {effect.line})"
+        return _("The fight with {thing}", thing=quest.things[effect.subject].the)
+    return _("What gives that (line {line})", line=effect.line)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from bot.engine import Action, Dice, Findings, Problem, counted
+from bot.engine import Action, Dice, Findings, Problem, _, ngettext
 from bot.games.quest.definition import Quest, QuestWorld
 from bot.games.quest.play.rules import begin
 from bot.games.quest.solver.explain import why_it_ran_out, why_supplies_fail, why_unwinnable
@@ -46,15 +46,17 @@ def walkthrough(world: QuestWorld) -> Walkthrough | Unsolved:
         route = route_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK))
     except SearchTooWide as ran_out:
         line, cause, fix = why_it_ran_out(ran_out.search)
-        return Unsolved(Problem(line, f"Not proven: that the quest can be won, or that it cannot. {cause}", fix))
+        return Unsolved(
+            Problem(line, _("Not proven: that the quest can be won, or that it cannot. {cause}", cause=cause), fix)
+        )
     except BudgetExceeded:
         if world.quest.clocks:
-            cause = "Not proven: that the quest can be won in time. The search ran out before it found a way."
+            cause = _("Not proven: that the quest can be won in time. The search ran out before it found a way.")
             return Unsolved(
-                Problem(world.quest.clocks[0].line, cause, "Give the player more time, or play it through.")
+                Problem(world.quest.clocks[0].line, cause, _("Give the player more time, or play it through."))
             )
-        cause = "Not proven: the puzzles can be solved, but the way is too long to be played through."
-        return Unsolved(Problem(0, cause, "Split the quest in two, or have less of it repeated."))
+        cause = _("Not proven: the puzzles can be solved, but the way is too long to be played through.")
+        return Unsolved(Problem(0, cause, _("Split the quest in two, or have less of it repeated.")))
     if route is None:
         return Unsolved(_why_too_late(world) or why_unwinnable(world), impossible=True)
     trial = try_out(world, route.commands)
@@ -67,33 +69,46 @@ def _why_too_late(world: QuestWorld) -> Problem | None:
     """Return the problem of a quest that could be won if its clocks stood still."""
     with suppress(BudgetExceeded):
         if world.quest.clocks and way_to_win(world, begin(world, Dice("")).state, Budget(SOLVING_WORK)):
-            cause = "The quest cannot be won: the puzzles can be solved, but never in time."
-            return Problem(world.quest.clocks[0].line, cause, "Give the player more time.")
+            cause = _("The quest cannot be won: the puzzles can be solved, but never in time.")
+            return Problem(world.quest.clocks[0].line, cause, _("Give the player more time."))
     return None
 
 
 def _search_on_best_dice(world: QuestWorld, games: int) -> Walkthrough | Unsolved:
     """Look for another order of play, when the puzzles can be solved but health or oil ran out."""
-    fix = "Give the player more health, better weapons or more oil."
-    cause = f"Not proven: the puzzles can be solved, but that way won none of {counted(games, 'game')}"
+    fix = _("Give the player more health, better weapons or more oil.")
+    cause = _(
+        "Not proven: the puzzles can be solved, but that way won none of {games}",
+        games=ngettext("{count} game", "{count} games", games),
+    )
     if not has_dice(world.quest):
-        cause, fix = "Not proven: the way that was found did not win when it was typed", "Play it through to see why."
+        cause, fix = (
+            _("Not proven: the way that was found did not win when it was typed"),
+            _("Play it through to see why."),
+        )
     if world.quest.clocks:  # which that search does not follow
-        return Unsolved(Problem(0, f"{cause}.", fix))
+        return Unsolved(Problem(0, _("{sentence}.", sentence=cause), fix))
     try:
         found = on_the_best_dice(world, begin(world, Dice("")).state, Budget(_LUCK_WORK))
     except BudgetExceeded:
-        return Unsolved(Problem(0, f"{cause}, and the search for another ran out.", fix))
+        return Unsolved(Problem(0, _("{cause}, and the search for another ran out.", cause=cause), fix))
     if isinstance(found, Shortfall):
         return Unsolved(why_supplies_fail(world, found), impossible=True)
     trial = try_out(world, found.commands)
     if trial.winning_seeds:
         return Walkthrough(found.commands, not dice_matter(world.quest), trial)
     if found.wasteful:
-        return Unsolved(Problem(0, f"{cause}.", "Healing and oil cannot be used up while they are not needed."))
+        return Unsolved(
+            Problem(
+                0, _("{sentence}.", sentence=cause), _("Healing and oil cannot be used up while they are not needed.")
+            )
+        )
     if not has_dice(world.quest):
-        return Unsolved(Problem(0, f"{cause}.", fix))
-    cause = f"The quest can be won on the best dice, but that way won none of {counted(trial.games, 'game')}."
+        return Unsolved(Problem(0, _("{sentence}.", sentence=cause), fix))
+    cause = _(
+        "The quest can be won on the best dice, but that way won none of {games}.",
+        games=ngettext("{count} game", "{count} games", trial.games),
+    )
     return Unsolved(Problem(0, cause, fix))
 
 
@@ -105,13 +120,20 @@ def prove(world: QuestWorld) -> Findings:
         return Findings(errors=(solved.problem,), warnings=tuple(beyond_reach))
     if isinstance(solved, Unsolved):
         return Findings(warnings=(solved.problem, *beyond_reach))
-    notes = [f"Proven: the quest can be won, in {counted(len(solved.commands), 'command')}."]
+    notes = [
+        _(
+            "Proven: the quest can be won, in {commands}.",
+            commands=ngettext("{count} command", "{count} commands", len(solved.commands)),
+        )
+    ]
     if world.quest.clocks:
         warnings = []
-        notes.append("Not checked: whether a player can get stuck, since in a quest with a clock any delay may lose.")
+        notes.append(
+            _("Not checked: whether a player can get stuck, since in a quest with a clock any delay may lose.")
+        )
     else:
         warnings = [*out_of_oil(world, solved.commands), *ways_to_get_stuck(model)]
-        notes += [] if warnings else ["Proven: there is no way to get stuck for good."]
+        notes += [] if warnings else [_("Proven: there is no way to get stuck for good.")]
     endings = _routes_to_endings(world)
     notes += [*_assumptions(world.quest), *_dice_notes(world, solved), *endings.notes]
     return Findings(warnings=tuple(dict.fromkeys((*warnings, *beyond_reach, *endings.warnings))), notes=tuple(notes))
@@ -129,20 +151,26 @@ def _routes_to_endings(world: QuestWorld) -> Findings:
         if route is None and world.quest.clocks:  # for any other quest, `unreachable` has said so
             warnings.append(unreachable_ending(outcome))
         elif route and any(reaches(world, first, route, index) for first in firsts):
-            notes.append(f"A route to the ending “{outcome.name}”: {shown_commands(route.commands)}")
+            notes.append(
+                _(
+                    "A route to the ending “{name}”: {commands}",
+                    name=outcome.name,
+                    commands=shown_commands(route.commands),
+                )
+            )
         else:
-            notes.append(f"No route was found to the ending “{outcome.name}”.")
+            notes.append(_("No route was found to the ending “{name}”.", name=outcome.name))
     return Findings(warnings=tuple(warnings), notes=tuple(notes))
 
 
 def _assumptions(quest: Quest) -> list[str]:
     assumed = (
-        (quest.riddles, "that players know each answer. It cannot tell whether a clue comes before its question"),
-        (quest.hazards, "that players work out where the hazards are"),
-        (quest.has_fights, "that to die in a fight is not to be stuck, and that a win on lucky dice is a way out"),
-        (quest.lamp, "that the lamp does not run dry, except on the walkthrough, where that is checked"),
+        (quest.riddles, _("that players know each answer. It cannot tell whether a clue comes before its question")),
+        (quest.hazards, _("that players work out where the hazards are")),
+        (quest.has_fights, _("that to die in a fight is not to be stuck, and that a win on lucky dice is a way out")),
+        (quest.lamp, _("that the lamp does not run dry, except on the walkthrough, where that is checked")),
     )
-    return [f"The proof assumes {assumption}." for applies, assumption in assumed if applies]
+    return [_("The proof assumes {assumption}.", assumption=assumption) for applies, assumption in assumed if applies]
 
 
 def _dice_notes(world: QuestWorld, solved: Walkthrough) -> list[str]:
@@ -150,8 +178,13 @@ def _dice_notes(world: QuestWorld, solved: Walkthrough) -> list[str]:
     if not has_dice(quest):
         return []
     wins = len(trial.winning_seeds)
-    luck = "wins even on the worst dice" if solved.sure else "needs some luck with the dice"
+    luck = _("wins even on the worst dice") if solved.sure else _("needs some luck with the dice")
     return [
-        f"The walkthrough {luck}. Its measured chance to survive is {wins * 100 // trial.games}%: "
-        f"it won {wins} of {counted(trial.games, 'seeded game')}.",
+        _(
+            "The walkthrough {luck}. Its measured chance to survive is {wins}%: it won {other} of {games}.",
+            luck=luck,
+            wins=wins * 100 // trial.games,
+            other=wins,
+            games=ngettext("{count} seeded game", "{count} seeded games", trial.games),
+        ),
     ]

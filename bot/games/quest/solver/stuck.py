@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bot.engine import Action, Dice, Problem, counted, listed
+from bot.engine import Action, Dice, Problem, _, listed, ngettext, number, sentences
 from bot.games.quest.definition import FUELLED, Quest, QuestWorld, Verb
 from bot.games.quest.play.rules import begin
 from bot.games.quest.play.state import Adventure
@@ -46,8 +46,9 @@ def ways_to_get_stuck(model: Model) -> list[Problem]:
     if doubt is None:
         return found
     line, cause, fix = doubt
-    claim = f"that there is no {'other ' if found else ''}way to get stuck for good"
-    return [*found, Problem(line, f"Not proven: {claim}. {cause}", fix)]
+    claim = _("Not proven: that there is no way to get stuck for good.")
+    claim = _("Not proven: that there is no other way to get stuck for good.") if found else claim
+    return [*found, Problem(line, sentences(claim, cause), fix)]
 
 
 def _risks_when_hurt(world: QuestWorld) -> set[Transition] | None:
@@ -67,9 +68,11 @@ def _health_doubt(world: QuestWorld) -> _Doubt:
     monsters = [thing for thing in world.quest.things.values() if thing.hp]
     if not monsters:
         line = next(effect.line for effect in world.quest.effects if only_heals(effect))
-        return line, "The search cannot tell whether this must be used up while the player is unhurt.", ""
-    cause = "A player may be left too weak for a fight, and there are too many orders of play to count health in each."
-    fix = "Put a fixed item with “heals” where they can get back to it before each fight, or give them more health."
+        return line, _("The search cannot tell whether this must be used up while the player is unhurt."), ""
+    cause = _(
+        "A player may be left too weak for a fight, and there are too many orders of play to count health in each."
+    )
+    fix = _("Put a fixed item with “heals” where they can get back to it before each fight, or give them more health.")
     return max(monsters, key=lambda monster: monster.hp).line, cause, fix
 
 
@@ -88,8 +91,8 @@ def _dead_ends(model: Model) -> tuple[dict[Transition, Problem], _Doubt | None]:
             if problem := _witness(search, dead_end, _WITNESS_WORK // len(finder.dead_ends)):
                 problems[mistake] = problem
     for mistake in [mistake for mistake in finder.dead_ends if mistake not in problems][:1]:
-        cause = "What is on this line may be one, but no real game was found that gets stuck there."
-        doubt = doubt or (_line(model.world, mistake), cause, "It may lie beyond the goal, or a hard fight.")
+        cause = _("What is on this line may be one, but no real game was found that gets stuck there.")
+        doubt = doubt or (_line(model.world, mistake), cause, _("It may lie beyond the goal, or a hard fight."))
     return problems, doubt
 
 
@@ -138,8 +141,8 @@ def _played_out(world: QuestWorld, move: Transition, mistake: Mistake) -> Proble
         return _stuck(world, move, mistake.commands, [])
     lying = [it for it in quest.weapons if it.when.holds(state.facts)]
     passed = [it.the for it in lying if it.room is not None and it.room in state.visited]
-    luck = ", as the dice may leave them" if state.hp < quest.hp and dice_matter(quest) else ""
-    why = f": with {state.hp} HP{luck}, they are too weak for the fights ahead"
+    luck = _(", as the dice may leave them") if state.hp < quest.hp and dice_matter(quest) else ""
+    why = _(": with {hp} HP{luck}, they are too weak for the fights ahead", hp=state.hp, luck=luck)
     return _stuck(world, move, mistake.commands, passed, why)
 
 
@@ -160,14 +163,24 @@ def _stuck(
 ) -> Problem:
     effect = None if mistake.effect is None else world.quest.effects[mistake.effect]
     room = effect.room if effect and mistake.room is None else mistake.room
-    where = "" if room is None else f" in {room_name(world, room)}"
+    where = "" if room is None else _(" in {room}", room=room_name(world, room))
     spent = spent_names(world.quest, effect) if effect else []
     if effect and effect.verb is Verb.FAIL:
-        spent = [f"the last try at “{effect.subject}”"]
-    how = (f", which uses up {listed(spent)}" if spent else "") + (f", without {listed(lacking)}" if lacking else "")
-    cause = f"A player can get stuck for good: after “{typed(commands[-1])}”{where}{how}, they cannot win{why}."
+        spent = [_("the last try at “{subject}”", subject=effect.subject)]
+    how = (_(", which uses up {items}", items=listed(spent)) if spent else "") + (
+        _(", without {things}", things=listed(lacking)) if lacking else ""
+    )
+    cause = _(
+        "A player can get stuck for good: after “{command}”{where}{how}, they cannot win{why}.",
+        command=typed(commands[-1]),
+        where=where,
+        how=how,
+        why=why,
+    )
     return Problem(
-        _line(world, mistake), cause, f"The commands that lead there: {shown_commands(commands).removesuffix('.')}."
+        _line(world, mistake),
+        cause,
+        _("The commands that lead there: {commands}.", commands=shown_commands(commands).removesuffix(".")),
     )
 
 
@@ -186,7 +199,13 @@ def _with_questions_as_one(world: QuestWorld, problems: dict[Transition, Problem
     if len(failures) < 2:
         return list(problems.values())
     first = min(failures, key=lambda problem: (len(problem.fix), problem.line))
-    cause = f"{first.cause} The same can happen at {counted(len(failures) - 1, 'other question')}."
+    cause = sentences(
+        first.cause,
+        _(
+            "The same can happen at {questions}.",
+            questions=ngettext("{count} other question", "{count} other questions", len(failures) - 1),
+        ),
+    )
     return [replace(first, cause=cause), *(problem for problem in problems.values() if problem not in failures)]
 
 
@@ -207,14 +226,14 @@ def out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]
                 dry = replace(state, facts=(state.facts | burnt) - flasks - {FUELLED})
                 if not _is_winnable(world, dry, budget):
                     way = shown_commands(commands[:done])
-                    cause = f"A player can get stuck for good by burning all the oil, after: {way}."
-                    fix = "Put a fixed item with “oil” in a lit room that they can get back to."
+                    cause = _("A player can get stuck for good by burning all the oil, after: {way}.", way=way)
+                    fix = _("Put a fixed item with “oil” in a lit room that they can get back to.")
                     return [Problem(quest.places[state.room].line, cause, fix)]
     return []
 
 
 def shown_commands(commands: tuple[Action, ...]) -> str:
     skipped = len(commands) - _MAX_COMMANDS_SHOWN
-    return (f"({skipped:,} more, then) " if skipped > 0 else "") + ", ".join(
+    return (_("({count} more, then) ", count=number(skipped)) if skipped > 0 else "") + ", ".join(
         map(typed, commands[-_MAX_COMMANDS_SHOWN:])
     )

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.engine import Problem
+from bot.engine import Problem, _
 from bot.games.quest.conditions import Condition
 from bot.games.quest.definition import Kind, Outcome
 from bot.games.quest.solver.explain import room_name
@@ -23,12 +23,20 @@ def unreachable(model: Model, budget: Budget) -> list[Problem]:
     stood &= bound.reached
     entered = stood | _fatal_rooms(model, stood)
     problems = [
-        Problem(place.line, f"Nobody can reach the room {room_name(world, room)}.", "Add a way in, or open one.")
+        Problem(
+            place.line,
+            _("Nobody can reach the room {room}.", room=room_name(world, room)),
+            _("Add a way in, or open one."),
+        )
         for room, place in enumerate(quest.places)
         if room not in entered
     ]
     problems += [
-        Problem(thing.line, f"Nobody can get the item “{thing.name}”.", "Put it within reach, or have it given.")
+        Problem(
+            thing.line,
+            _("Nobody can get the item “{name}”.", name=thing.name),
+            _("Put it within reach, or have it given."),
+        )
         for thing in quest.things.values()
         if thing.kind is Kind.ITEM and thing.id not in bound.reached
     ]
@@ -41,8 +49,8 @@ def unreachable(model: Model, budget: Budget) -> list[Problem]:
 
 
 def unreachable_ending(outcome: Outcome) -> Problem:
-    fix = "Check what it needs, and that no earlier ending always comes first."
-    return Problem(outcome.line, f"Nobody can reach the ending “{outcome.name}”.", fix)
+    fix = _("Check what it needs, and that no earlier ending always comes first.")
+    return Problem(outcome.line, _("Nobody can reach the ending “{name}”.", name=outcome.name), fix)
 
 
 def _visit_everything(search: Search) -> tuple[set[int], set[int], set[Outcome]]:
@@ -52,9 +60,9 @@ def _visit_everything(search: Search) -> tuple[set[int], set[int], set[Outcome]]
     known, never, matched = set(frontier), set(model.choices), set()
     for position in frontier:
         seen = model.seen(position.facts)
-        never.difference_update(index for index, _ in search.open_choices(position))
+        never.difference_update(index for index, _effect in search.open_choices(position))
         matched |= {win for win in model.wins if win.reached(min(position.zone & {win.room} or position.zone), seen)}
-        for _, room, facts in search.transitions(position):
+        for _move, room, facts in search.transitions(position):
             after = search.saturate(room, facts)
             if after not in known:
                 known.add(after)
