@@ -1,1 +1,1 @@
-"""Hosts text adventures on Discord. docs/architecture.md says where to start reading."""
+"""Hosts text adventures on Discord. docs/developers/architecture.md says where to start reading."""

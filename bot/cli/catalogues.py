@@ -83,7 +83,7 @@ def update(language: Language, domain: Domain, template: Template) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     catalogue = Template(
         language.locale,
-        header_comment="# Lamplighter. docs/languages.md says how to edit this file.",
+        header_comment="# Lamplighter. docs/developers/translating.md says how to edit this file.",
         project="Lamplighter",
         version="1",
         msgid_bugs_address="none",

@@ -182,7 +182,7 @@ class Game(ABC, Generic[S, E]):
     """Defines a game's rules, as pure methods that know nothing of Discord, SQL or the clock.
 
     Only `start`, `play` and `scene` are required. A game gains each other ability by overriding its method: `hint`
-    gives it a Hint button, and `chart` a map. docs/plugins.md has a whole example.
+    gives it a Hint button, and `chart` a map. docs/developers/plugins.md has a whole example.
 
     The state `S` and the events `E` are frozen msgspec structs. `content` is an instance of `content_type`, or None for
     a game with no `default_map`.

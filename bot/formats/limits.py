@@ -1,4 +1,4 @@
-"""Sets how much one map file may hold. `docs/maps.md` states these limits for authors."""
+"""Sets how much one map file may hold. `docs/authors/maps.md` states these limits for authors."""
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_ROOMS = 10_000

@@ -116,7 +116,7 @@ def test_any_mutation_gives_a_map_or_a_clear_refusal(name):
 
 
 def test_every_example_in_the_manual_reads_as_its_format():
-    manual = (Path(__file__).parents[2] / "docs" / "maps.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "authors" / "maps.md").read_text("utf-8")
     readings = [read(example) for example in re.findall(r"```(?:text|csv)\n(.*?)```", manual, re.DOTALL)]
     assert [reading.format for reading in readings] == ["rooms", "rooms", "caves", "adjacency", "grid"]
     assert [reading.errors for reading in readings] == [()] * 5

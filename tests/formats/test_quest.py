@@ -194,13 +194,13 @@ def test_the_published_schema_is_current():
 
 
 def test_the_manual_builds_a_quest_that_can_be_won_at_every_step():
-    blocks = re.findall(r"```toml\n(.*?)```", (DOCS / "quests.md").read_text("utf-8"), re.DOTALL)
-    assert len(blocks) == 4
-    assert all(is_winnable("".join(blocks[:count])) for count in range(1, 5))
+    blocks = re.findall(r"```toml\n(.*?)```", (DOCS / "authors/quests.md").read_text("utf-8"), re.DOTALL)
+    assert len(blocks) == 5
+    assert all(is_winnable("".join(blocks[:count])) for count in range(1, 6))
 
 
 def test_the_manual_names_every_key():
-    manual = (DOCS / "quests.md").read_text("utf-8")
+    manual = (DOCS / "authors/quest-keys.md").read_text("utf-8")
     tables = [it for it in vars(spec).values() if isinstance(it, type) and issubclass(it, spec.TomlTable)]
     keys = {field.encode_name for table in tables for field in msgspec.structs.fields(table)}
     assert {key for key in keys if not re.search(rf"`\[*{key}\b", manual)} == set()

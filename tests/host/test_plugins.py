@@ -84,7 +84,7 @@ def assert_fits(screen):
 
 
 def test_the_manual_shows_the_example_whole_and_it_conforms(install):
-    assert GUESS.read_text("utf-8") in (ROOT / "docs" / "plugins.md").read_text("utf-8")
+    assert GUESS.read_text("utf-8") in (ROOT / "docs" / "developers" / "plugins.md").read_text("utf-8")
     [game] = install("guess = guess:Guess")
     check_game(game)
 
@@ -270,6 +270,6 @@ async def test_every_game_and_board_can_be_reached_however_many_there_are(sqlite
         assert await reached(await admin.type("help"), "menu.game", "More games") == names
         assert await reached(await admin.press(await panel(admin), "Default maps"), "settings.maps", "More…") == names
         assert await reached(await admin.press(await admin.type("maps"), "moor"), "play.start", "") == names
-        assert len(await reached(await admin.type("leaderboard"), "leaderboard.page", "More…")) == count + 3
+        assert len(await reached(await admin.type("leaderboard"), "leaderboard.page", "More…")) == count + 4
         async with serving(harness) as server:
             assert (await server.member().slash("play", game=f"g{count - 1}")).fields["Exits"]

@@ -1,4 +1,4 @@
-"""The shape that docs/architecture.md describes. import-linter checks the layers, and these check the rest."""
+"""These tests check the shape in docs/developers/architecture.md. import-linter checks the layers."""
 
 import re
 import sys

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from configparser import ConfigParser
 from contextlib import closing
+from importlib.metadata import version
 from pathlib import Path
 
 import aiohttp
@@ -31,9 +32,14 @@ async def test_setup_with_no_working_token_changes_nothing(discord):
     assert not (discord.folder / ".env").exists()
 
 
+async def test_the_version_is_printed(discord):
+    assert await discord.run("--version") == (0, f"lamplighter {version('lamplighter')}\n")
+
+
 async def test_doctor_gives_each_failure_its_fix_and_passes_a_running_bot(discord):
-    status, printed = await discord.run("doctor", DISCORD_TOKEN="revoked")
+    status, printed = await discord.run("doctor", DISCORD_TOKEN="revoked", DAILY_TIMZONE="Asia/Tokyo")
     assert status == 1
+    assert "DAILY_TIMZONE is no setting, and is ignored. Did you mean DAILY_TIMEZONE?" in printed
     assert "FAIL  Token: Discord refused" in printed
     assert "FAIL  Database: There is none" in printed
     assert not (discord.folder / "data").exists()

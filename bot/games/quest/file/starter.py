@@ -12,7 +12,7 @@ _HEAD = """\
 # A Lamplighter quest. It can be played as it is: change a little, check it, and play again.
 #   In Discord:   /loadmap with this file (draft:true while it is unfinished), then /play game:quest with its map
 #   In a shell:   lamplighter check FILE, then lamplighter play quest --map FILE
-# A line that starts with # is a comment. Every key is described in docs/quests.md.
+# A line that starts with # is a comment. Every key is described in docs/authors/quest-keys.md.
 
 title = {title}
 start = {start}  # the id of the first room
