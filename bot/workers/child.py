@@ -78,8 +78,11 @@ class Child(logging.Handler):
         os._exit(0)
 
     def _send(self, tag: Tag, body: bytes = b"") -> None:
-        self._output.write(HEADER.pack(tag, len(body)) + body)
-        self._output.flush()
+        try:
+            self._output.write(HEADER.pack(tag, len(body)) + body)
+            self._output.flush()
+        except BrokenPipeError:  # the bot has been killed, and a traceback in its log would suggest another fault
+            os._exit(0)
 
     def _content(self, content_hash: str) -> Content:
         if content_hash not in self._contents:

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from bot.discord_ui.render.controls import Controls, modal_of, read_control
 from bot.engine import Action
+from bot.features.daily import entering
+from bot.features.party import evening
 from bot.features.preferences import language
 from bot.features.privacy.delete import ask_to_delete
 from bot.features.privacy.tables import erasures
@@ -38,7 +40,7 @@ async def solo_screens(harness):
         for length in (0, 4, 12, 300):
             player = harness.player(f"{game} {length}")
             card = await player.play(game, mode=mode, seed=length, map="tutorial" if game == "quest" else None)
-            if game in ("wumpus", "quest"):
+            if game in ("wumpus", "quest") and mode != "original":  # which has no hints
                 card = await follow_hints(player, card, length)
             for turn in range(length * (game in ("pvz", "explore", "story"))):
                 moves = [each for each in controls(replace(card, rows=card.rows[:-1])) if each.enabled]
@@ -71,8 +73,6 @@ async def server_screens(harness):
         answer = await starter.press(card, "Play" if mode == "race" else "North")
         yield starter, answer
         yield starter, await harness.host.press(starter.caller, Action("look"), card.turn_ref)
-    async with harness.db.transaction() as tx:
-        await erasures.schedule(tx, int(harness.now) + 3600)
 
 
 async def community_screens(harness):
@@ -100,6 +100,23 @@ async def community_screens(harness):
     yield starter, await party.latest(starter, race)
 
 
+async def club_screens(harness):
+    admin = harness.player("admin", is_admin=True)
+    yield admin, await upload(admin, "bones.csv", "One attempt,yes\nQuestion,Answer\nBones in a hand?,27\n")
+    yield admin, await admin.play(map="bones")
+    yield admin, await admin.type("stories")
+    yield admin, await admin.run(lambda request: entering.play(request, "", "pvz"))
+    yield admin, await admin.press(await admin.play(map="cottage"), "Things")
+    card, starter, *_ = await gather(harness, 2, "story", map="cottage", mode="driver")
+    yield starter, await party.command(starter, evening.add_note, "Try the mat")
+    yield starter, await party.latest(starter, card)
+    race, _starter, leaver = await gather(harness, 2, "wumpus", mode="race")
+    await leaver.press(race, "Play")
+    await leaver.press(await leaver.run(ask_to_delete), "privacy.delete")
+    async with harness.db.transaction() as tx:
+        await erasures.schedule(tx, int(harness.now) + 3600)
+
+
 def controls_of(player, screen):
     """Each as Discord would send it."""
     if screen.prompt:
@@ -118,11 +135,11 @@ def controls_of(player, screen):
 
 async def record(database):
     async with Harness(f"sqlite:///{database}") as harness:
-        shown = [
-            each for screens in (solo_screens, server_screens, community_screens) async for each in screens(harness)
-        ]
+        groups = (solo_screens, server_screens, community_screens, club_screens)
+        shown = [each for screens in groups async for each in screens(harness)]
         games = {save: (game, mode, bool(shared)) for save, game, mode, shared in await harness.db.query(_SAVES)}
-    database.with_name(f"{database.name}.lock").unlink()
+    for lock in FOLDER.glob(f"{database.name}.*lock"):
+        lock.unlink()
     who = [{"id": it.caller.id, "name": it.caller.name, "manages": it.caller.is_admin} for it, _ in shown]
     waiting = [each for player, (_, screen) in zip(who, shown, strict=True) for each in controls_of(player, screen)]
     kept = {}

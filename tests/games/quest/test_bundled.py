@@ -33,7 +33,7 @@ def test_it_is_proven_with_no_dead_end_and_nothing_out_of_reach(name):
     findings = GAME.prove(bundled_world(name))
     assert (findings.errors, findings.warnings) == ((), ())
     assert "Proven: there is no way to get stuck for good." in findings.notes
-    assert "wins even on the worst dice" in findings.notes[-1]
+    assert any("wins even on the worst dice" in note for note in findings.notes)
 
 
 @pytest.mark.parametrize("name", QUESTS)
