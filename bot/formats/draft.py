@@ -138,9 +138,8 @@ class Draft:
                     self._missing(record, direction, target)
 
     def _missing(self, record: DraftRoom, direction: Direction, target: str) -> None:
-        way = (
-            _("a tunnel") if self.format == "adjacency" else _("an exit {direction}", direction=direction.adverb)
-        )  # its author chose no direction
+        # The author of an adjacency list chose no directions.
+        way = _("a tunnel") if self.format == "adjacency" else _("an exit {direction}", direction=direction.adverb)
         cause = _(
             "{room} has {way} to {noun} {target}, which does not exist.",
             room=self._called(record.id),

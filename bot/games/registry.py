@@ -19,16 +19,8 @@ from bot.games.wumpus.game import FairWumpus, OriginalWumpus, Wumpus
 log = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "lamplighter.games"
-BUILT_IN: tuple[type[AnyGame], ...] = (
-    FairWumpus,
-    Wumpus,
-    OriginalWumpus,
-    Pvz,
-    Siege,
-    QuestGame,
-    StoryGame,
-    Explore,
-)  # the menu's order
+# These are in the menu's order.
+BUILT_IN: tuple[type[AnyGame], ...] = (FairWumpus, Wumpus, OriginalWumpus, Pvz, Siege, QuestGame, StoryGame, Explore)
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,19}")  # it is part of a button's id
 
 

@@ -18,7 +18,7 @@ from maps import FOLDER
 from tests.party import helpers as party
 from tests.support.blorbs import blorb, cover, metadata, picture, program
 from tests.support.harness import controls, fields, upload, words
-from tests.support.stories import COTTAGE
+from tests.support.stories import COTTAGE, typed
 
 
 @pytest.fixture
@@ -33,12 +33,6 @@ async def ada(harness, admin):
     ada = harness.player("Ada")
     await ada.play("story", map="cottage")
     return ada
-
-
-async def typed(player, *lines):
-    for line in lines:
-        card = await player.type(line)
-    return card
 
 
 def labels(card):

@@ -6,7 +6,7 @@ from bot.engine import MAX_OPTIONS, Menu
 from bot.interpreters import storage
 from tests.party import helpers as party
 from tests.support.harness import controls, upload, words
-from tests.support.stories import COTTAGE, COTTAGE_FILE
+from tests.support.stories import COTTAGE, COTTAGE_FILE, typed
 
 NO_ROOM = "Not saved: there is no room"
 
@@ -23,12 +23,6 @@ async def ada(harness, admin):
     ada = harness.player("Ada")
     await ada.play("story", map="cottage")
     return ada
-
-
-async def typed(player, *lines):
-    for line in lines:
-        card = await player.type(line)
-    return card
 
 
 async def kept(harness):

@@ -26,3 +26,9 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+async def typed(player, *lines):
+    for line in lines:
+        card = await player.type(line)
+    return card

@@ -47,9 +47,8 @@ def spreadsheet(attempts: Sequence[Attempt], zone: tzinfo, is_marked: bool) -> b
 
 def _first_cells(attempt: Attempt, zone: tzinfo) -> list[object]:
     save = attempt.save
-    player_id = (
-        "" if attempt.is_party else f"#{attempt.player_id}"
-    )  # a bare id has more digits than a spreadsheet keeps
+    # A bare id has more digits than a spreadsheet keeps.
+    player_id = "" if attempt.is_party else f"#{attempt.player_id}"
     helped = _("Yes") if save.cheated or save.hinted_turn is not None else _("No")
     times = (f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}" for at in (save.started_at, save.played_at))
     result = attempt.version, attempt.outcome, attempt.score, save.turn, attempt.progress.place

@@ -11,9 +11,8 @@ IFDB, IF_ARCHIVE = "https://ifdb.org", "https://ifarchive.org"
 _IFDB_HOSTS = ("ifdb.org", "www.ifdb.org", "ifdb.tads.org", "www.ifdb.tads.org")
 _ARCHIVE_HOSTS = ("ifarchive.org", "www.ifarchive.org", "mirror.ifarchive.org", "ukrestrict.ifarchive.org")
 _IDS = {"id": re.compile(r"[0-9A-Za-z]{1,32}"), "ifid": re.compile(r"[0-9A-Za-z][0-9A-Za-z_.-]{0,62}")}
-_SAFE_PART = re.compile(
-    r"(?!\.+$)[^\x00-\x1f\x7f\\%?#]+"
-)  # of a path: not `..`, and nothing that a server decodes again
+# A part of a path must not be `..`, nor hold anything that a server decodes again.
+_SAFE_PART = re.compile(r"(?!\.+$)[^\x00-\x1f\x7f\\%?#]+")
 
 
 class Source(Struct, frozen=True):

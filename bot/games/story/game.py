@@ -49,12 +49,8 @@ from maps import FOLDER
 Files = StoredFiles | None
 
 _PASSED_VERBS = ("take", "use", "inventory", "attack", "shoot", "rest")  # slash commands that go to the story as a line
-_NOT_MOVES = (
-    "type",
-    things.VERB,
-    saves.NAME_SAVE,
-    saves.RESTORE,
-)  # the verbs of controls that are not worth suggesting
+# The verbs of the controls that are not worth suggesting.
+_NOT_MOVES = ("type", things.VERB, saves.NAME_SAVE, saves.RESTORE)
 
 
 class StoryGame(Game[Position, StoryEvent]):

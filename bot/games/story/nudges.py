@@ -73,6 +73,8 @@ def nudge(story: StoryFile, state: Position, *, tell: bool) -> Hint:
 
 
 class _Search:
+    """Tries commands from one position, and compares each result with what happens when the player only waits."""
+
     def __init__(self, trials: Trials) -> None:
         self._trials, self._state = trials, trials.state
         self._things = survey.find_things(trials)
@@ -86,9 +88,8 @@ class _Search:
 
     def run(self) -> list[_Find]:
         """Return the best commands: those that score, then those that open a way, and then the rest."""
-        finds: dict[
-            object, _Find
-        ] = {}  # by what each changes, so that of several verbs with one effect the first stays
+        # They are keyed by what each changes, so that of several verbs with one effect the first stays.
+        finds: dict[object, _Find] = {}
         stock_replies = set()
         for form, names in self._candidates():
             if self._trials.is_over(_SEARCH_SHARE):
@@ -110,6 +111,7 @@ class _Search:
         return self._best(list(finds.values()))
 
     def untried_exits(self) -> list[Direction]:
+        """Return the directions that lead safely somewhere, and that the player has not walked or come from."""
         atlas = Atlas.unpacked(self._state.atlas)
         walked = atlas.places[atlas.here].exits if atlas.places else {}
         leads_back = {way.opposite for it in atlas.places for way, to in it.exits.items() if to == atlas.here}
@@ -164,6 +166,7 @@ class _Search:
         return reply.moved or (bool(reply.place) and not reply.place.startswith(self._state.place[:12]))
 
     def _rank(self, form: str, reply: Reply) -> int:
+        """Return 0 for a command that scores, 1 if it leads somewhere, 3 if it undoes something, and otherwise 2."""
         if reply.score > self._idle_score:
             return 0
         if self._has_moved(reply) and not self._idle_move:
@@ -171,10 +174,10 @@ class _Search:
         return 3 if form.startswith(_UNDOING) else 2
 
     def _best(self, finds: list[_Find]) -> list[_Find]:
+        """Rank higher the commands that open an exit, and return the first few that prove to be safe."""
         shut = [way for way, reply in self._exits.items() if reply.text and not self._has_moved(reply)]
-        usual = max(
-            {self._exits[way].text for way in shut}, key=[self._exits[way].text for way in shut].count, default=""
-        )
+        refusals = [self._exits[way].text for way in shut]
+        usual = max(refusals, key=refusals.count, default="")
         doors = [way for way in shut if self._exits[way].text != usual] or shut  # those with a refusal of their own
         for find in finds:
             if find.rank > 1 and not self._trials.is_over(0.93):

@@ -18,9 +18,8 @@ _LEADERS = frozenset(
     {"up", "at", "to", "with", "about", "for", "under", "behind", "in", "inside", "into", "on", "from"}
 )
 _MAX_GUESSED_AMONG = 100  # with more things than this to hand, only whole words are matched
-_WORD = re.compile(
-    r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff]+"
-)  # with marks
+# A number, or a word with its combining marks, which `\w` leaves out.
+_WORD = re.compile(r"(?<!\w)-?\d+(?:[./:]\d+)*(?!\w)|[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff]+")
 
 
 def _normalize(text: str) -> tuple[str, ...]:

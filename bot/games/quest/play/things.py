@@ -70,9 +70,8 @@ def take(view: View, words: str) -> Meaning:
     loose = [view.quest.things[name] for name in effects]
     found = things_called(words, loose) if words else loose
     if words.casefold() in ("all", "everything") and loose and not any(it.handle == words for it in loose):
-        free = tuple(
-            index for index in effects.values() if not view.quest.effects[index].has_price
-        )  # nothing is bought
+        # Taking everything must not buy anything.
+        free = tuple(index for index in effects.values() if not view.quest.effects[index].has_price)
         return TakeAll(free) if len(free) > 1 else Do(*free) if free else which([controls.take(it) for it in loose])
     for effect in view.unaffordable(Verb.TAKE).values():
         if [it.id for it in things_called(words, view.present)] == [effect.subject]:
