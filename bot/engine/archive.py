@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from bot.engine.i18n import _, number
+from bot.engine.i18n import N_, _, number
 
 MAX_ENTRIES = 1000
 MAX_UNPACKED = 40 << 20
@@ -34,14 +34,8 @@ class Archive:
         """Raise `BadFile` if the zip is over a limit, has a password, or is compressed in a way that has no limit."""
         entries, fewer = self.files.values(), _("Leave out what is not used, and make the pictures smaller.")
         if (count := len(self._zip.infolist())) > MAX_ENTRIES:
-            raise BadFile(
-                _(
-                    "The zip has {count} entries, and the limit is {most}.",
-                    count=number(count),
-                    most=number(MAX_ENTRIES),
-                ),
-                fewer,
-            )
+            cause = N_("The zip has {count} entries, and the limit is {most}.")
+            raise BadFile(_(cause, count=number(count), most=number(MAX_ENTRIES)), fewer)
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED:
             raise BadFile(
                 _("Unpacked, the zip is larger than the limit of {most} MiB.", most=MAX_UNPACKED >> 20), fewer

@@ -33,6 +33,8 @@ _TYPED_MENUS = {
     "saves": "saves.page",
     "maps": "maps.page",
     "daily": "daily.play",
+    "daily pvz": "daily.siege",
+    "daily siege": "daily.siege",
     "leaderboard": "leaderboard.page",
     "profile": "profile.show",
 }
@@ -69,10 +71,6 @@ class Router:
             command = replace(command, action=Action(action.verb, printable(" ".join(action.words.split()))))
         elif (verb := _TYPED_MENUS.get(str(action).casefold())) and not _goes_to_game_as_typed(request, command.line):
             return await self._routes[verb](request, "")
-        elif str(action).casefold() in ("daily pvz", "daily siege") and not _goes_to_game_as_typed(
-            request, command.line
-        ):
-            return await self._routes["daily.siege"](request, "")
         elif action.verb == "stories" and not _goes_to_game_as_typed(request, command.line):
             return await self._routes["stories.typed"](request, action.words)
         return await self._answer_in_game(request, command)

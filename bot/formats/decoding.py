@@ -45,9 +45,7 @@ def read_text(data: bytes) -> str:
 def _refuse_other_kinds(data: bytes) -> None:
     kind = filetype.guess(data)
     if kind and kind.extension in _DOCUMENTS:
-        raise Unreadable(
-            0, _("The file is {documents}, not a map.", documents=_(_DOCUMENTS[kind.extension])), _(_AS_TEXT)
-        )
+        raise Unreadable(0, _("The file is {kind}, not a map.", kind=_(_DOCUMENTS[kind.extension])), _(_AS_TEXT))
     if kind is None or not _CONTROL_BYTE.search(data, 0, 8192):  # a text may start like a signature, as in “BMX”
         return
     if filetype.is_image(data):

@@ -57,7 +57,7 @@ def _width(areas: Sequence[Line], chosen: int | None) -> int:
         return width
     if chosen is None:
         cause = _("{has}, which is not a square, and no width was given to make it a rectangle.", has=has)
-        fix = _("A square needs {width} or {other}.", width=number(width**2), other=number((width + 1) ** 2))
+        fix = _("A square needs {fewer} or {more}.", fewer=number(width**2), more=number((width + 1) ** 2))
     else:
         cause = _(
             "{has}, which is not a rectangle {width} wide: the last row has only {spare}.",
@@ -65,7 +65,7 @@ def _width(areas: Sequence[Line], chosen: int | None) -> int:
             width=width,
             spare=spare,
         )
-        fix = _("Add {width} or remove {spare}.", width=width - spare, spare=spare)
+        fix = _("Add {missing} or remove {spare}.", missing=width - spare, spare=spare)
     title = _("If “{text}” is a title, start its line with #.", text=shortened(areas[0].text)) if spare == 1 else ""
     raise Unreadable(areas[-spare].number, cause, " ".join(filter(None, (fix, _other_widths(count), title))))
 

@@ -21,20 +21,8 @@ def abridged(warnings: Iterable[Problem]) -> tuple[Problem, ...]:
     remaining = iter(warnings)
     shown = tuple(islice(remaining, MAX_WARNINGS))
     rest = sum(1 for _warning in remaining)
-    return (
-        (
-            *shown,
-            Problem(
-                0,
-                _(
-                    "Not listed: {warnings} like these.",
-                    warnings=ngettext("{count} more warning", "{count} more warnings", rest),
-                ),
-            ),
-        )
-        if rest
-        else shown
-    )
+    more = ngettext("{count} more warning", "{count} more warnings", rest)
+    return (*shown, Problem(0, _("Not listed: {warnings} like these.", warnings=more))) if rest else shown
 
 
 def _unreachable(world: World, lines: Sequence[int], noun: str) -> Iterator[Problem]:

@@ -133,8 +133,5 @@ class Host:
                 screen = without_features(screen, request.settings.off)
             if screen.delivery is Delivery.REPLACE and request.caller.in_public and request.is_barred:
                 screen = replace(screen, delivery=Delivery.REPLACE_PRIVATE, public=False, shared=None)
-            return (
-                replace(screen, plain=True)
-                if request.player.plain and screen.delivery is not Delivery.CLEAR
-                else screen
-            )
+            is_plain = request.player.plain and screen.delivery is not Delivery.CLEAR
+            return replace(screen, plain=True) if is_plain else screen

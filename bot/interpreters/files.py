@@ -53,7 +53,7 @@ def read_story(data: bytes, filename: str = "") -> StoryFile:
         if each.recognises(data):
             return each.read(data)
     raise why_unplayable(data, filename) or Unplayable(
-        _("The file is not a story."), _("Use a story in {playable}.", playable=PLAYABLE)
+        _("The file is not a story."), _("Use a story in {playable}.", playable=_(PLAYABLE))
     )
 
 
@@ -113,9 +113,9 @@ def _read_glulx(data: bytes) -> StoryFile:
     if version not in _GLULX_VERSIONS:
         raise Unplayable(
             _(
-                "The file is a story in version {version}.{other} of Glulx, which is not known here.",
-                version=version >> 16,
-                other=version >> 8 & 255,
+                "The file is a story in version {major}.{minor} of Glulx, which is not known here.",
+                major=version >> 16,
+                minor=version >> 8 & 255,
             ),
             _("Look for a release of it in a version from 2.0 to 3.1."),
         )
@@ -151,8 +151,8 @@ def _read_ink(data: bytes) -> StoryFile:
         raise Unplayable(
             _("The file is an Ink story in format {version}, which is too new to be played here.", version=ink.version),
             _(
-                "Export it again with a release of Inky that writes format {ink_versions}.",
-                ink_versions=_INK_VERSIONS[-1],
+                "Export it again with a release of Inky that writes format {version}.",
+                version=_INK_VERSIONS[-1],
             ),
         )
     if not ink.root:

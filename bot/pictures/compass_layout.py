@@ -45,20 +45,19 @@ def by_compass(exits: Exits, start: int, heed_directions: bool = True) -> list[c
 def _compass_steps(exits: Exits) -> Steps:
     """Return the steps that compass exits imply. One that leaves east and enters from the north goes south-east."""
     found: Steps = [{} for _ in exits]
-    implied = (
-        (*_implied(exits, room, direction), room, target)
-        for room, ways in enumerate(exits)
-        for direction, target in ways.items()
-        if direction in STEPS and target != room
-    )
+    ways = [(room, way, target) for room, each in enumerate(exits) for way, target in each.items() if way in STEPS]
+    arrivals: dict[int, list[complex]] = defaultdict(list)
+    for _room, way, target in ways:
+        arrivals[target].append(STEPS[way])
+    implied = ((*_implied(exits, room, way, arrivals[room]), room, to) for room, way, to in ways if to != room)
     for _, step, room, target in sorted(implied, key=lambda guess: guess[0]):
         if step and target not in found[room]:
             found[room][target], found[target][room] = step, -step
     return found
 
 
-def _implied(exits: Exits, room: int, direction: Direction) -> tuple[int, complex]:
-    """Return how doubtful the step that an exit implies is, and the step."""
+def _implied(exits: Exits, room: int, direction: Direction, arrivals: list[complex]) -> tuple[int, complex]:
+    """Return how doubtful the step that an exit implies is, and the step. `arrivals` are the steps into its room."""
     target, step = exits[room][direction], STEPS[direction]
     backs = [way for way, to in exits[target].items() if to == room]
     if direction.opposite in backs:
@@ -69,7 +68,6 @@ def _implied(exits: Exits, room: int, direction: Direction) -> tuple[int, comple
         return 1, step
     # The side that faces this room leads to another, so the path bends. It is taken to go on turning as it began, as
     # one does that goes round a house.
-    arrivals = (STEPS[way] for ways in exits for way, to in ways.items() if to == room and way in STEPS)
     return 2, _clamped(step - next((it for it in arrivals if (it / step).real == 0), 0))
 
 

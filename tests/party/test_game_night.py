@@ -41,7 +41,15 @@ async def test_a_lobby_starts_by_itself_at_its_time(harness, when, seconds):
 
 @pytest.mark.parametrize(
     "options",
-    [{"start": "soon"}, {"start": "31d"}, {"start": "2 Stunden"}, {"rounds": 0}, {"rounds": 2, "mode": "vote"}],
+    [
+        {"start": "soon"},
+        {"start": "31d"},
+        {"start": "2 Stunden"},
+        {"start": "1 month"},
+        {"start": "2 semanas"},
+        {"rounds": 0},
+        {"rounds": 2, "mode": "vote"},
+    ],
 )
 async def test_a_bad_lobby_is_refused(harness, options):
     assert (await start(harness.player(), "wumpus", **options)).title == "Not possible"

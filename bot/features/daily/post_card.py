@@ -39,9 +39,8 @@ async def post_card(scope: Scope) -> Screen:
         buttons.append(Button(_("Daily siege"), Action("daily.siege"), tone=Tone.GOOD))
     if "leaderboard" not in off:
         buttons.append(leaderboard_button(TODAY.key if has_hunt else TODAYS_SIEGE.key))
-    if (chosen := scope.settings.featured) and scope.today <= datetime.fromtimestamp(
-        chosen.until - 1, scope.zone
-    ).date():
+    chosen = scope.settings.featured
+    if chosen and scope.today <= datetime.fromtimestamp(chosen.until - 1, scope.zone).date():
         buttons.append(featured.play_button(chosen))
     return Screen(
         title=_(DAILIES[HUNT if has_hunt else SIEGE].dated, date=scope.today),

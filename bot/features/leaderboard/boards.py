@@ -62,9 +62,8 @@ class Leaderboard:
         )
         boards[board.key] = board
         shown = period if board.summed else ALL_TIME
-        screen, page = await (_past_winners if shown == PAST else _places)(
-            request, board if shown == ALL_TIME else board.season or board, shown, wanted
-        )
+        show = _past_winners if shown == PAST else _places
+        screen, page = await show(request, board if shown == ALL_TIME else board.season or board, shown, wanted)
         choices = [(_(it.title), Action("leaderboard.page", f"{it.key} {period}")) for it in boards.values()]
         periods = [(_(label), Action("leaderboard.page", f"{board.key} {it}")) for it, label in _PERIODS.items()]
         rows = (

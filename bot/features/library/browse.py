@@ -99,11 +99,9 @@ def story_buttons(request: Request, story: Version) -> tuple[Button, ...]:
 
 
 def whole_chart(content: Content | None) -> Chart | None:
-    return (
-        Chart(world=content, here=content.start, whole=True)
-        if isinstance(content, World) and content.directions
-        else None
-    )
+    if isinstance(content, World) and content.directions:
+        return Chart(world=content, here=content.start, whole=True)
+    return None
 
 
 def cover_of(content: Content | None) -> tuple[Picture, ...]:

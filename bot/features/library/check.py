@@ -82,9 +82,9 @@ def _font_warnings(content: Content) -> list[Problem]:
     if not names:
         return []
     cause = _(
-        "No font here can write {names}, such as “{other}”.",
+        "No font here can write {names}, such as “{example}”.",
         names=ngettext("{count} name", "{count} names", len(names)),
-        other=shortened(names[0]),
+        example=shortened(names[0]),
     )
     fix = _("Pictures number those rooms, and the card has the key. Whoever runs the bot can set PICTURE_FONT.")
     return [Problem(0, cause, fix)]

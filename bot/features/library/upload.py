@@ -73,12 +73,13 @@ class Upload(Struct, frozen=True, kw_only=True):
     def credited(self, verdict: Verdict) -> Verdict:
         """Return the verdict on this upload, with what its catalogue says of it."""
         given = self.credits
-        title, author, blurb = (
-            given.title or verdict.title,
-            given.author or verdict.author,
-            given.blurb or verdict.blurb,
+        return replace(
+            verdict,
+            title=given.title or verdict.title,
+            author=given.author or verdict.author,
+            blurb=given.blurb or verdict.blurb,
+            source=self.source,
         )
-        return replace(verdict, title=title, author=author, blurb=blurb, source=self.source)
 
 
 class _Checked(Struct, frozen=True):

@@ -51,15 +51,14 @@ def public_card(state: PartyState) -> Screen:
 
 def _lobby(state: PartyState) -> Screen:
     """Return the card of a party that has not begun."""
+    buttons = parts.JOIN.translated(), parts.LEAVE.translated(), parts.START.translated()
     return Screen(
         title=history.title_of(state),
         text=sentences(_("Press Join. Everyone starts together."), _(HOW_IT_CHOOSES[state.party.mode])),
         fields=(parts.members_field(state, MAX_NAMES), *parts.clock_fields(state, _("Starts"))),
         footer=parts.footer(state),
         tone=Tone.LEAD,
-        rows=()
-        if state.party.ended
-        else ((parts.JOIN.translated(), parts.LEAVE.translated(), parts.START.translated()),),
+        rows=() if state.party.ended else (buttons,),
         turn_ref=state.session.turn_ref,
         public=True,
         shared=state.shared_card,

@@ -231,8 +231,8 @@ class PartyScheduler:
             await party_cards.move(tx, party.id, message_id)
         self._writes.pop(party.id, None)
         self.card_written(state.shared_card, message_id, began)
-        if message.message_id not in (None, message_id) and message.editable:
-            self._start(partial(self._retire, message), message.message_id or 0)
+        if message.message_id and message.message_id != message_id and message.editable:
+            self._start(partial(self._retire, message), message.message_id)
 
     async def _announce(self, message: CardMessage) -> None:
         """Post the message that ends a party. If that is refused, its own card still has the result."""

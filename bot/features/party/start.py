@@ -32,7 +32,8 @@ from bot.timing.zones import next_occurrence
 
 MAX_IN_SERVER, MAX_OF_STARTER = 200, 25  # open parties that are not idle
 MAX_WAIT, THREAD_SECONDS = 30 * 86_400, 10
-_WAIT = r"(?:in )?(\d{1,5}) ?(?:(s(?!t)|[mhd])[a-z]*)?"  # `2 Stunden` is not two seconds
+# A unit is known by more than its first letter, since `1 month` is not a minute, nor `2 Stunden` two seconds.
+_WAIT = r"(?:in )?(\d{1,5}) ?(s|se[cgk]\w*|m|min\w*|h|hrs?|hours?|horas?|heures?|d|days?|d[ií]as?)?"
 MODES = tuple(mode.value for mode in Mode)
 
 
@@ -224,7 +225,7 @@ def _seconds_until(request: Request, typed: str) -> int:
     """Return the wait until a time of day in the server's zone, or a wait that was typed, by default in minutes."""
     text, zone = folded(typed), request.services.zone_called(request.zone_name)
     if wait := re.fullmatch(_WAIT, text):
-        seconds = int(wait[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86_400}[wait[2] or "m"]
+        seconds = int(wait[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86_400}[(wait[2] or "m")[0]]
         if 0 < seconds <= MAX_WAIT:
             return seconds
     elif clock := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", text):

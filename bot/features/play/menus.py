@@ -28,10 +28,9 @@ async def main(request: Request, words: str = "", notice: str = "") -> Screen:
     uploaded = sorted((await request.maps.uploaded()).values(), key=lambda version: -version.loaded_at)
     added = [it for it in uploaded if not request.settings.off.issuperset(it.suits.split())]
     current, (dailies, daily_buttons) = await under_way(request), await _dailies(request)
+    turn = _("turn {turn}", turn=current.turn) if current else ""
     leading = {
-        _("Under way"): labelled(title_of_save(request, current), _("turn {turn}", turn=current.turn))
-        if current
-        else "",
+        _("Under way"): labelled(title_of_save(request, current), turn) if current else "",
         _("Today"): "\n".join(dailies),
         _("Added here"): "\n".join(credited(version) for version in added[:MAX_NAMED]),
     }

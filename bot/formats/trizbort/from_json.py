@@ -68,7 +68,7 @@ def parse(text: str, draft: Draft) -> Drawing:
         line = data.count(b"\n", 0, int(offset[1]) if offset else len(data.rstrip())) + 1
         raise Unreadable(
             line,
-            _("The JSON is damaged: {error}.", error=str(error).removeprefix(_("JSON is malformed: "))),
+            _("The JSON is damaged: {error}.", error=str(error).removeprefix("JSON is malformed: ")),
             _(_SAVE_AGAIN),
         ) from None
     except RecursionError:

@@ -24,7 +24,7 @@ def parse(text: str, draft: Draft) -> Drawing:
     try:
         reader.parser.Parse(markup, True)
     except expat.ExpatError as error:
-        cause = _("The XML is damaged: {expat}.", expat=expat.ErrorString(error.code))
+        cause = _("The XML is damaged: {error}.", error=expat.ErrorString(error.code))
         raise Unreadable(error.lineno + lines_before, cause, _(_SAVE_AGAIN)) from None
     return reader.drawing
 

@@ -91,9 +91,9 @@ def _with_web_page(story: StoryFile, archive: Archive, folder: str) -> tuple[Sto
             warnings.append(Problem(0, f"“{shortened(path)}” {fault.args[0]}", fault.args[1]))
         if images.is_over_limit([*prepared.values()]):
             limits = _(
-                "{max_all_pixels} megapixels or {max_stored} MiB",
-                max_all_pixels=images.MAX_ALL_PIXELS // 1000000,
-                max_stored=images.MAX_STORED >> 20,
+                "{pixels} megapixels or {size} MiB",
+                pixels=images.MAX_ALL_PIXELS // 1000000,
+                size=images.MAX_STORED >> 20,
             )
             raise BadFile(_("The pictures come to more than {limits}.", limits=limits), _("Use fewer or smaller ones."))
     page = f"{folder}/index.html".removeprefix("/")

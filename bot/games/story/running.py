@@ -106,10 +106,9 @@ def _input(story: Story, before: Position, action: Action) -> tuple[Input, str]:
     if before.takes_key:
         name = action.words.lower() if action.words.lower() in actions.NAMED_KEYS else action.words[:1] or "enter"
         return Key(_KEYS.get(name, name)), ""
-    is_command = before.takes_command and action.words
-    return Line(
-        commands.in_storys_words(story.file, action.words, before.last_line) if is_command else action.words
-    ), ""
+    if before.takes_command and action.words:
+        return Line(commands.in_storys_words(story.file, action.words, before.last_line)), ""
+    return Line(action.words), ""
 
 
 @contextmanager

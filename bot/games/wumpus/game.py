@@ -191,8 +191,6 @@ class OriginalWumpus(Wumpus):
         if state.fate or action.verb not in ("aim", "shoot"):
             return super().play(world, state, action)
         path = arrows.read_path(world, state, action.words)
-        return (
-            arrows.aiming(world, state, path)
-            if action.verb == "aim"
-            else rules.shoot_crooked(cavern_of(world), state, path)
-        )
+        if action.verb == "aim":
+            return arrows.aiming(world, state, path)
+        return rules.shoot_crooked(cavern_of(world), state, path)

@@ -106,7 +106,7 @@ def _check_counters(source: TomlSource, quest: QuestFile) -> None:
                 ("counters", key), _("This clock has run out before the quest begins."), _("Give it a “start”.")
             )
     for key in [key for key, counter in counters.items() if counter.name][spec.MAX_NAMED_COUNTERS :][:1]:
-        cause = _("A card has room for {max_named_counters} counters.", max_named_counters=spec.MAX_NAMED_COUNTERS)
+        cause = _("A card has room for {most} counters.", most=spec.MAX_NAMED_COUNTERS)
         source.error(("counters", key), cause, _("Take out its name, and put {{{key}}} in a text.", key=key))
 
 

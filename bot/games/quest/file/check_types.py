@@ -147,7 +147,7 @@ def _read_table(source: TomlSource, table: dict[str, Any], form: inspect.StructT
             if key not in table and not any(
                 error.fix == _("Did you mean “{near}”?", near=key) for error in source.errors
             ):
-                source.error(path, _("{key} has no “{other}”.", key=_key(path), other=key), _("Add it."))
+                source.error(path, _("{table} has no “{key}”.", table=_key(path), key=key), _("Add it."))
     return form.cls(**values)
 
 

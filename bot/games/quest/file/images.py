@@ -49,7 +49,7 @@ def _images(source: TomlSource, named: Mapping[str, KeyPath], folder: Folder) ->
             source.error(path, f"“{shortened(name)}” {fault.args[0]}", fault.args[1])
             continue
         if is_over_limit([*images.values()]):
-            limits = _("{most} megapixels or {other} MiB", most=MAX_ALL_PIXELS // 1000000, other=MAX_STORED >> 20)
+            limits = _("{pixels} megapixels or {size} MiB", pixels=MAX_ALL_PIXELS // 1000000, size=MAX_STORED >> 20)
             source.error(
                 path,
                 _("With this one, the pictures come to more than {limits}.", limits=limits),

@@ -135,11 +135,8 @@ class TomlSource:
             is_one_line = _STATEMENT.match(following) and not re.search(r"\"{3}|'{3}", faulty)
             repair = repaired(faulty) if is_one_line and problem.line not in self._repairs else None
             if repair:
-                problem = (
-                    problem
-                    if isinstance(problem, _Unquoted)
-                    else replace(problem, fix=_("Write it like this: {repair}", repair=shortened(repair, 200)))
-                )
+                if not isinstance(problem, _Unquoted):
+                    problem = replace(problem, fix=_("Write it like this: {repair}", repair=shortened(repair, 200)))
                 self._repairs[problem.line] = problem
             self.errors.append(problem)
             if not (repair or (is_one_line and re.match(r"\s*[\w.-]+\s*=(?!\s*[\[{])", faulty))):

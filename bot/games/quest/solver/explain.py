@@ -35,7 +35,7 @@ def fact_name(quest: Quest, fact: str) -> str:
     if fact in quest.hazards:
         return _("the {name} to be gone", name=quest.hazards[fact].name)
     if bound := bound_in(fact):
-        return _("“{bound}” to be at least {other}", bound=bound[0], other=number(bound[1]))
+        return _("“{counter}” to be at least {least}", counter=bound[0], least=number(bound[1]))
     if fact.startswith(ARMED):
         return _(
             "a weapon that could beat {thing}, even with the best dice",
@@ -258,15 +258,9 @@ class _Explanation:
             for origin, direction, target, when in (ways[index] for index in entrances.get(later, ())):
                 if origin in self._reached:
                     if not self._hazard(target):
-                        self.follow(
-                            _(
-                                "The way there, {direction} from {room},",
-                                direction=direction,
-                                room=room_name(world, origin),
-                            ),
-                            None,
-                            when,
-                        )
+                        place = room_name(world, origin)
+                        subject = _("The way there, {direction} from {room},", direction=direction, room=place)
+                        self.follow(subject, None, when)
                     return
                 if origin not in known:
                     known.add(origin)

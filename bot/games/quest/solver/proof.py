@@ -120,12 +120,8 @@ def prove(world: QuestWorld) -> Findings:
         return Findings(errors=(solved.problem,), warnings=tuple(beyond_reach))
     if isinstance(solved, Unsolved):
         return Findings(warnings=(solved.problem, *beyond_reach))
-    notes = [
-        _(
-            "Proven: the quest can be won, in {commands}.",
-            commands=ngettext("{count} command", "{count} commands", len(solved.commands)),
-        )
-    ]
+    commands = ngettext("{count} command", "{count} commands", len(solved.commands))
+    notes = [_("Proven: the quest can be won, in {commands}.", commands=commands)]
     if world.quest.clocks:
         warnings = []
         notes.append(
@@ -151,13 +147,8 @@ def _routes_to_endings(world: QuestWorld) -> Findings:
         if route is None and world.quest.clocks:  # for any other quest, `unreachable` has said so
             warnings.append(unreachable_ending(outcome))
         elif route and any(reaches(world, first, route, index) for first in firsts):
-            notes.append(
-                _(
-                    "A route to the ending “{name}”: {commands}",
-                    name=outcome.name,
-                    commands=shown_commands(route.commands),
-                )
-            )
+            commands = shown_commands(route.commands)
+            notes.append(_("A route to the ending “{name}”: {commands}", name=outcome.name, commands=commands))
         else:
             notes.append(_("No route was found to the ending “{name}”.", name=outcome.name))
     return Findings(warnings=tuple(warnings), notes=tuple(notes))
@@ -181,10 +172,10 @@ def _dice_notes(world: QuestWorld, solved: Walkthrough) -> list[str]:
     luck = _("wins even on the worst dice") if solved.sure else _("needs some luck with the dice")
     return [
         _(
-            "The walkthrough {luck}. Its measured chance to survive is {wins}%: it won {other} of {games}.",
+            "The walkthrough {luck}. Its measured chance to survive is {percent}%: it won {wins} of {games}.",
             luck=luck,
-            wins=wins * 100 // trial.games,
-            other=wins,
+            percent=wins * 100 // trial.games,
+            wins=wins,
             games=ngettext("{count} seeded game", "{count} seeded games", trial.games),
         ),
     ]

@@ -234,6 +234,5 @@ def out_of_oil(world: QuestWorld, commands: tuple[Action, ...]) -> list[Problem]
 
 def shown_commands(commands: tuple[Action, ...]) -> str:
     skipped = len(commands) - _MAX_COMMANDS_SHOWN
-    return (_("({count} more, then) ", count=number(skipped)) if skipped > 0 else "") + ", ".join(
-        map(typed, commands[-_MAX_COMMANDS_SHOWN:])
-    )
+    opening = _("({count} more, then) ", count=number(skipped)) if skipped > 0 else ""
+    return opening + ", ".join(map(typed, commands[-_MAX_COMMANDS_SHOWN:]))
