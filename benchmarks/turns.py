@@ -57,8 +57,9 @@ class Players:
         """Give every game the history of so many turns."""
         async with self.db.transaction() as tx:
             await tx.query(
-                f"{numbers_up_to(turn)} INSERT INTO turns SELECT id, n, player_id, 0, 'move north',"
-                """ '[{"type":"Walked","direction":"north","room":1}]', NULL, 1 FROM saves CROSS JOIN numbers"""
+                f"{numbers_up_to(turn)} INSERT INTO turns (save_id, number, actor_id, request, action, events)"
+                """ SELECT id, n, player_id, 0, 'move north', '[{"type":"Walked","direction":"north","room":1}]'"""
+                " FROM saves CROSS JOIN numbers"
             )
             await tx.query("UPDATE saves SET turn = ?", turn)
         for caller in self._cards:

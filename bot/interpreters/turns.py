@@ -1,6 +1,7 @@
 """Defines what goes into a turn and what comes out of it, whatever the machine."""
 
 from enum import IntFlag, StrEnum, auto
+from functools import cache
 
 from msgspec import Struct
 
@@ -49,6 +50,7 @@ class WordKind(IntFlag):
     PREPOSITION = 16
 
     @classmethod
+    @cache  # every word of every turn is looked up, and combining flags is slow
     def of(cls, flags: int) -> "WordKind":
         """Return the kind for the first byte of an entry's data. Inform and Infocom agree on these bits."""
         kinds = {0x40: cls.VERB, 0x80: cls.NOUN, 0x20: cls.ADJECTIVE, 0x08: cls.PREPOSITION}

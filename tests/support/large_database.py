@@ -24,8 +24,8 @@ async def fill(db: Database, count: int) -> None:
             model,
         )
         await tx.query(
-            f"{numbers} INSERT INTO turns SELECT n, 0, 1, 0, action, events, NULL, 1 FROM turns, numbers"
-            " WHERE save_id = ? AND number = 0",
+            f"{numbers} INSERT INTO turns (save_id, number, actor_id, request, action, events)"
+            " SELECT n, 0, 1, 0, action, events FROM turns, numbers WHERE save_id = ? AND number = 0",
             model,
         )
         await tx.query(
