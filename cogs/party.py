@@ -60,7 +60,7 @@ class PartyCog(Cog):
             mode: Anyone presses (the default), you take turns, you vote, one drives, or you race in private.
             seconds: How long a vote lasts, or an idle player is waited for. The default is 60.
             minutes: The same in minutes. A race lasts 15 unless you say otherwise.
-            variant: Wumpus can be fair, which needs no luck. pvz can be a siege, which can be won.
+            variant: Wumpus can be fair, which needs no luck, or original, as in 1973. pvz can be a siege.
             lobby: Gather first, and start together at a press.
             start: When it starts by itself: a time such as 20:30, or a wait such as 10m or 3d.
             rounds: How many rounds a race has, with a running score.

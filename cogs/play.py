@@ -37,7 +37,7 @@ class PlayCog(Cog):
             seed: The same seed gives the same game. It will not be ranked.
             new: Start another game, and keep the one that you have.
             public: Let the channel watch.
-            mode: Wumpus can be fair, which needs no luck. pvz can be a siege, which can be won.
+            mode: Wumpus can be fair, which needs no luck, or original, as in 1973. pvz can be a siege.
         """
         options = PlayOptions(
             game=game, map=map_name, name=name, role=role, seed=seed, new=new, public=public, mode=mode

@@ -21,7 +21,7 @@ from bot.host.session import PendingTurn
 from bot.storage import commit
 from bot.storage.batching import Batcher, TransactionBatcher
 from bot.storage.database import Database, Unavailable, Write
-from bot.storage.tables import contexts, turns
+from bot.storage.tables import contexts, guilds, turns
 from bot.storage.tables.guilds import GuildSettings
 from bot.storage.tables.players import Player
 from bot.timing.limits import Deadline, Rate, RateLimit
@@ -237,6 +237,12 @@ class Request(Struct, frozen=True):
         if not self.caller.is_admin:
             raise Refused(_("That needs the Manage Server permission. Ask an admin of this server."))
         return self.caller.guild
+
+    async def change_settings(self, change: Callable[[GuildSettings], GuildSettings]) -> GuildSettings:
+        """Change the server's settings and return them, or raise `Refused` unless the caller has Manage Server."""
+        guild_id = self.require_admin()
+        async with self.db.transaction() as tx:
+            return await guilds.change_settings(tx, guild_id, change)
 
     async def run(self, function: Callable[..., T], *args: Any, limits: Limits = USUAL_LIMITS) -> T:
         """Call a pure function in a worker. The time that it takes does not count toward the request's deadline."""

@@ -1,1 +1,1 @@
-"""Runs the daily hunt: one fair cave a day for everyone, with one attempt each."""
+"""Runs the daily games: one hunt and one siege a day for everyone, with one attempt at each."""

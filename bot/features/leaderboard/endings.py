@@ -33,7 +33,7 @@ def score_in_words(about: About, score: int) -> str:
 
 
 def _best(about: About, result: Result, bests: Sequence[Best]) -> str:
-    """Return the player's best score in words, among their games on this map or else among their daily hunts."""
+    """Return the player's best score in words, among their games on this map or else among their daily games."""
     alike = [it for it in bests if (it.game, it.mode, it.daily) == (result.game, result.mode, bool(result.daily))]
     old = best_of(about, [it for it in alike if it.daily or it.map_name == result.map_name])
     counts = not result.aided and (result.outcome == "won" or not about.low_score_leads)

@@ -12,7 +12,6 @@ from bot.features.leaderboard.rankings import Entry, Ranking, Scope, best_games
 from bot.features.spoilers.checks import keeps_secrets
 from bot.host.request import Request
 from bot.host.screen import Delivery, Screen, notice
-from bot.storage.tables import guilds
 from bot.storage.tables.guilds import Featured
 
 KEY = "featured"
@@ -88,7 +87,7 @@ async def ask(request: Request, map_name: str) -> Screen:
 
 
 async def feature(request: Request, words: str) -> Screen:
-    guild = request.require_admin()
+    request.require_admin()
     name, mode, map_name = words.split(" ", 2)
     game = request.catalog.find(name, mode)
     if game not in await _featurable_games(request, map_name):
@@ -97,7 +96,7 @@ async def feature(request: Request, words: str) -> Screen:
     chosen, old = Featured(name, mode, map_name, request.now, until), request.settings.featured
     if old and request.now < old.until and replace(old, since=chosen.since, until=chosen.until) == chosen:
         raise Refused(_("That is already featured."))
-    await _store(request, guild, chosen)
+    await request.change_settings(lambda settings: replace(settings, featured=chosen))
     with using(request.shared_language):
         return replace(_announcement(game, chosen), language=request.shared_language)
 
@@ -127,15 +126,11 @@ def _announcement(game: AnyGame, chosen: Featured) -> Screen:
 
 
 async def end(request: Request, words: str) -> Screen:
-    guild, chosen = request.require_admin(), request.settings.featured
-    if chosen:
-        await _store(request, guild, replace(chosen, until=min(chosen.until, request.now)))
+    request.require_admin()
+    if chosen := request.settings.featured:
+        ended = replace(chosen, until=min(chosen.until, request.now))
+        await request.change_settings(lambda settings: replace(settings, featured=ended))
     return notice(_("No map is featured now"), _("Its board stays until you feature another."), tone=Tone.PLAIN)
-
-
-async def _store(request: Request, guild: int, chosen: Featured) -> None:
-    async with request.db.transaction() as tx:
-        await guilds.change_settings(tx, guild, lambda old: replace(old, featured=chosen))
 
 
 async def _featurable_games(request: Request, map_name: str) -> list[AnyGame]:

@@ -24,10 +24,10 @@ TIMEOUT = 60.0
 
 _ABOUT = (
     "All that this bot stores about you, a list for each table. Times are seconds since 1970, and ids are strings. "
-    "A game's state holds its dice and hazards, so it is left out while you could play on, and for daily hunts and "
+    "A game's state holds its dice and hazards, so it is left out while you could play on, and for daily games and "
     "races, which others share; `figures` has what you may see of it. States kept for undo are left out too. "
     "`files` has what stories saved for you, in base64. "
-    "If you entered today's daily hunt, a keyed hash of the day and your id is also kept, for three days. "
+    "If you entered a daily game, a keyed hash of the day and your id is also kept, for up to four days. "
     "If a server has barred you, a hash of its id and yours is kept until it lifts the bar."
 )
 _IDS = ("id", "request", "current_save", "latest", "public_in")  # besides the columns that end in _id

@@ -1,7 +1,5 @@
 """Answers the controls of `/settings`. Each one checks again for Manage Server."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from bot.engine import MAX_OPTIONS, N_, Action, Button, Prompt, Refused, _, sentences, shortened
@@ -15,7 +13,7 @@ from bot.host.outbox import lacking
 from bot.host.paging import number_in
 from bot.host.request import Request
 from bot.host.screen import Screen, prompt_screen
-from bot.storage.tables import guilds, maps
+from bot.storage.tables import maps
 from bot.storage.tables.guilds import GuildSettings, PublicCards
 from bot.storage.tables.streaks import DAY
 from bot.timing.zones import zone_name
@@ -41,7 +39,7 @@ async def set_channels(request: Request, words: str) -> Screen:
             raise Refused(_("With those chosen meanwhile, that is over 25 channels. Use /settings again."))
         return replace(settings, channels=channels)
 
-    settings = await _change(request, guild, change)
+    settings = await request.change_settings(change)
     merged = _("The play channels had changed since that panel was drawn, so none was taken off. Check the list.")
     return await main_page(request, guild, settings, _("Saved.") if settings.channels == picked else merged)
 
@@ -127,8 +125,8 @@ async def set_default_map(request: Request, words: str) -> Screen:
             game=_(about.name),
         )
         return await maps_page(request, guild, request.settings, about, 1, gone)
-    settings = await _change(
-        request, guild, lambda old: replace(old, default_maps=old.default_maps | {about.name: name})
+    settings = await request.change_settings(
+        lambda old: replace(old, default_maps=old.default_maps | {about.name: name})
     )
     return await maps_page(request, guild, settings, about, suited.index(name) // MAX_OPTIONS + 1, _("Saved."))
 
@@ -148,13 +146,8 @@ async def _start_posting(request: Request, guild: int, channel: int | None) -> S
 async def _set(request: Request, **values: object) -> Screen:
     guild = request.require_admin()
     return await main_page(
-        request, guild, await _change(request, guild, lambda old: replace(old, **values)), _("Saved.")
+        request, guild, await request.change_settings(lambda old: replace(old, **values)), _("Saved.")
     )
-
-
-async def _change(request: Request, guild: int, change: Callable[[GuildSettings], GuildSettings]) -> GuildSettings:
-    async with request.db.transaction() as tx:
-        return await guilds.change_settings(tx, guild, change)
 
 
 def _ids(words: str, most: int) -> tuple[int, ...]:

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from bot.engine import MAX_OPTIONS, N_, Action, Button, Field, Menu, Refused, _, button_rows, listed
 from bot.host.request import Request
 from bot.host.screen import Screen
-from bot.storage.tables import guilds
 
 FEATURES = {
     "daily": N_("Daily games"),
@@ -23,14 +22,12 @@ async def show(request: Request, words: str = "") -> Screen:
 
 async def switch(request: Request, words: str) -> Screen:
     """Turn one game or feature on or off. The words are `on` or `off`, and its name."""
-    guild = request.require_admin()
     state, _space, name = words.partition(" ")
     if name not in _titles(request):
         raise Refused(_("That is not one of the choices. Use /settings again."))
-    async with request.db.transaction() as tx:
-        settings = await guilds.change_settings(
-            tx, guild, lambda old: replace(old, off=old.off | {name} if state == "off" else old.off - {name})
-        )
+    settings = await request.change_settings(
+        lambda old: replace(old, off=old.off | {name} if state == "off" else old.off - {name})
+    )
     return replace(_page(request, settings.off), notice=_("Saved."))
 
 

@@ -1,1 +1,1 @@
-"""Runs a game that one player has to themselves. The daily hunt is a variant of this."""
+"""Runs a game that one player has to themselves. A daily game is a variant of this."""

@@ -1,4 +1,4 @@
-"""Describes an ordinary solo game, and what the daily hunt may do differently."""
+"""Describes an ordinary solo game, and what a daily game may do differently."""
 
 from collections.abc import Awaitable, Callable
 
@@ -14,7 +14,7 @@ from bot.storage.tables.saves import Status
 
 
 class SoloVariant(Variant, frozen=True, kw_only=True):
-    """Holds what differs between an ordinary solo game and the daily hunt."""
+    """Holds what differs between an ordinary solo game and a daily game."""
 
     ending_fields: Callable[[Request, GameSession], Awaitable[list[Field]]]
     # It is given the buttons for the map and for the log or the next page, to place among its own.

@@ -11,7 +11,7 @@ from bot.host.session import GameSession
 
 
 class Variant(Struct, frozen=True, kw_only=True):
-    """Holds what differs, for the tools, between a solo game, the daily hunt, a shared game and a race."""
+    """Holds what differs, for the tools, between a solo game, a daily game, a shared game and a race."""
 
     footer: Callable[[GameSession], str]
     # It is called with "hint" or "cheat" before either is given. It may raise `Refused`, or return a question to ask.

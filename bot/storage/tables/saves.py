@@ -64,7 +64,7 @@ class Save(Struct, frozen=True, kw_only=True, array_like=True):
         return self.name or _("The Party")
 
     def is_overdue(self, today: date) -> bool:
-        """Return whether this is a daily hunt from before yesterday, which is too late to count toward a streak."""
+        """Return whether this is a daily game from before yesterday, which is too late to rank."""
         return self.daily is not None and self.daily < (today - timedelta(days=1)).isoformat()
 
 

@@ -1,1 +1,1 @@
-"""Holds the SQL for the daily hunt."""
+"""Holds the SQL for the daily games."""

@@ -1,4 +1,4 @@
-"""Stores who has entered the daily hunt."""
+"""Stores who has entered the daily games."""
 
 from bot.storage.database import Connection, Write, columns, insert, upsert
 
