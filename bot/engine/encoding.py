@@ -5,7 +5,7 @@ import re
 import chardet
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_OTHER_ALPHABET = re.compile("[À-ÿ]{5}")  # Cyrillic or Greek, when it is read as Windows-1252
+_OTHER_ALPHABET = re.compile("[À-ÿ]{5}|[a-z][¿£¯¥¹³][a-z]")  # Cyrillic, Greek or Polish, read as Windows-1252
 
 
 def decoded(data: bytes) -> str | None:

@@ -26,7 +26,8 @@ def read_text(data: bytes) -> str:
     _refuse_other_kinds(data)
     text = decoded(data)
     if text is None:
-        raise Unreadable(0, _("The text is not in UTF-8, UTF-16 or Windows-1252, or it is damaged."), _(_AS_TEXT))
+        fix = _("Save it as plain text in UTF-8, or from a spreadsheet as “CSV UTF-8”.")
+        raise Unreadable(0, _("The text is not in UTF-8, UTF-16 or Windows-1252, or it is damaged."), fix)
     if "\0" in text:
         raise Unreadable(
             text.count("\n", 0, text.index("\0")) + 1, _("The file holds binary data, not text."), _(_AS_TEXT)

@@ -40,7 +40,10 @@ async def test_one_attempt_cannot_be_begun_again_deleted_or_scouted_in_a_party(h
     assert "you have had yours" in words(await pupil.play(map="bones", new=True))
     assert "so it stays" in words(await pupil.press(await pupil.run(saved_games.list_saves), "saves.ask"))
     assert fields(await pupil.play(map="bones"))["Tries left"] == "2"
-    _card, scout = await party.gather(harness, 1, "quest", map="bones")
+    assert "only a manager" in words(await party.start(pupil, "quest", map="bones"))
+    assert "only a manager" in words(await party.start(pupil, "quest", map="bones", mode="race"))
+    scout = harness.player("scout")
+    await scout.press(await party.start(teacher, "quest", map="bones"), "Join")
     await party.do(scout, "answer 1")
     assert "you have had yours" in words(await scout.play(map="bones"))
     for _game in range(2):
@@ -58,6 +61,35 @@ async def test_a_correction_marks_everyone_anew_even_if_rows_have_moved(harness,
     assert [(row[0], row[4]) for row in table(screen)[1:]] == [("ann", "16"), ("bo", "6")]
     assert fields(screen)["Bones in a hand?"].startswith("Answered rightly by 1 of 2.\nAt the first try: 1.")
     assert fields(screen)["Bones in one foot?"].startswith("Answered rightly by 2 of 2.")
+
+
+async def test_questions_with_one_wording_are_reported_and_marked_apart(harness, teacher):
+    rows = ["Question,Answer,Wrong", "Which is right?,piece,peice", "Which is right?,weird,wierd"]
+    await upload(teacher, "words.csv", "\n".join(rows))
+    await take(harness.player("ann"), "words", "peice", "weird")
+    for kept in (rows, [rows[0], rows[2]], [rows[0], "Which is right?,field,feild", *rows[1:]]):
+        await upload(teacher, "words.csv", "\n".join(kept))
+        screen = await ask(teacher, "words")
+        assert fields(screen)["Which is right?"].startswith("Answered rightly by 0 of 1.")
+        assert fields(screen)["(2) Which is right?"].startswith("Answered rightly by 1 of 1.")
+        assert table(screen)[1][4] == "1"
+
+
+@pytest.mark.parametrize(
+    ("corrected", "score"),
+    [
+        ("Capital of Peru?,Lima,Cusco", "0"),
+        ("Capital of Peru?,Quitto,Cusco", "1"),
+        ("Capital of Perm?,Perm,Cusco", "1"),
+    ],
+)
+async def test_a_choice_keeps_its_mark_if_it_was_only_respelled_or_its_question_replaced(
+    harness, teacher, corrected, score
+):
+    await upload(teacher, "peru.csv", "Question,Answer,Wrong\nCapital of Peru?,Quito,Cusco")
+    await take(harness.player("ann"), "peru", "Quito")
+    await upload(teacher, "peru.csv", f"Question,Answer,Wrong\n{corrected}")
+    assert table(await ask(teacher, "peru"))[1][4] == score
 
 
 async def test_later_tries_at_a_corrected_question_do_not_fall_on_the_next_one(harness, teacher):

@@ -197,7 +197,8 @@ def _ask_to_replace(token: str, name: str, other_work: str) -> Screen:
 
 
 def _not_loaded(checked: _Checked) -> Screen:
-    as_draft = _("To try it as it is, load it with draft:True.") if checked.verdict.packed else ""
+    may_try = checked.verdict.packed and STORY not in checked.verdict.suits  # a story with errors cannot begin
+    as_draft = _("To try it as it is, load it with draft:True.") if may_try else ""
     said = sentences(_("Nothing has changed."), as_draft)
     return _reported(_("{map} was not loaded", map=checked.name), said, checked.verdict, Tone.BAD)
 

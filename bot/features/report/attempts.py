@@ -1,6 +1,6 @@
 """Works out what a report says of each game: its score, how far it came, and its answers as they are marked now."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -58,12 +58,22 @@ def attempts_of(
     for it in answers:
         given[it.save_id].append(Answer(it.question, it.given, bool(it.correct), it.question_id))
     attempts = [_attempt(each, given[each.save.id], versions.get(each.save.world_hash), current) for each in played]
-    newest_last = sorted(attempts, key=lambda attempt: attempt.version or 0)
-    wordings = {it.question_id: it.question for each in newest_last for it in each.answers if it.question_id}
+    wordings = _wordings(attempts)
     return [
         replace(each, answers=[replace(it, question=wordings.get(it.question_id, it.question)) for it in each.answers])
         for each in attempts
     ]
+
+
+def _wordings(attempts: Sequence[Attempt]) -> dict[str, str]:
+    """Return each question's latest wording, by its id. Questions that are worded alike get a number."""
+    newest_last = sorted(attempts, key=lambda attempt: attempt.version or 0)
+    wordings = {it.question_id: it.question for each in newest_last for it in each.answers if it.question_id}
+    uses = Counter[str]()
+    for key, wording in wordings.items():
+        uses[wording] += 1
+        wordings[key] = wording if uses[wording] == 1 else f"({uses[wording]}) {wording}"
+    return wordings
 
 
 def _attempt(played: Played, answers: Sequence[Answer], version: int | None, current: Any) -> Attempt:
@@ -73,7 +83,13 @@ def _attempt(played: Played, answers: Sequence[Answer], version: int | None, cur
         state = decode_state(save.id, game, save.state, save.state_format)
         score, progress = game.score(content, state), game.progress(content, state)
     if isinstance(current, game.content_type) and current is not content:
-        answers, gain = game.marked_anew(content, current, answers)
+        marked, gain = game.marked_anew(content, current, answers)
+        answers = [  # a question that has gone must not be taken for one that has its id or its wording now
+            replace(new, question_id=f"gone {old.question_id} {old.question}")
+            if old.question_id and not new.question_id
+            else new
+            for old, new in zip(answers, marked, strict=True)
+        ]
     return Attempt(
         player_id=played.player_id,
         name=played.name or _("The Party"),

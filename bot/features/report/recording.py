@@ -34,17 +34,23 @@ def notice_for(game: AnyGame, save: Save) -> str:
 
 async def require_attempt_left(request: Request, game: AnyGame, where: MapChoice) -> str:
     """Raise `Refused` if the caller has had their one attempt. Return what to tell them if they begin it now, or ""."""
-    guild, content = request.caller.guild, await request.services.contents.get(where.world_hash)
-    if (
-        guild is None
-        or may_manage(request)
-        or not isinstance(content, game.content_type)
-        or not game.has_one_attempt(content)
-    ):
+    guild = request.caller.guild
+    if guild is None or not await _is_held_to_one_attempt(request, game, where):
         return ""
     if await reports.has_played(request.db, guild, where.name, request.caller.id):
         raise Refused(_("{map} allows one attempt, and you have had yours. /saves has your games.", map=where.name))
     return _("You have one attempt at this. You can stop, and go on with it later.")
+
+
+async def require_shareable(request: Request, game: AnyGame, where: MapChoice) -> None:
+    """Raise `Refused` if a party would let the caller try out something that allows one attempt."""
+    if await _is_held_to_one_attempt(request, game, where):
+        raise Refused(_("{map} allows one attempt, so only a manager can open a party on it.", map=where.name))
+
+
+async def _is_held_to_one_attempt(request: Request, game: AnyGame, where: MapChoice) -> bool:
+    content = await request.services.contents.get(where.world_hash)
+    return not may_manage(request) and isinstance(content, game.content_type) and game.has_one_attempt(content)
 
 
 async def require_deletable(request: Request, save_id: int) -> None:

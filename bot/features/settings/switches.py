@@ -22,6 +22,7 @@ async def show(request: Request, words: str = "") -> Screen:
 
 async def switch(request: Request, words: str) -> Screen:
     """Turn one game or feature on or off. The words are `on` or `off`, and its name."""
+    request.require_admin()
     state, _space, name = words.partition(" ")
     if name not in _titles(request):
         raise Refused(_("That is not one of the choices. Use /settings again."))

@@ -51,7 +51,8 @@ async def _ask_before_first_hint(call: ToolCall, verb: str) -> Screen | None:
 
 async def ending_rows(request: Request, session: GameSession, reading: tuple[Button, ...]) -> tuple[Row, ...]:
     """Return the buttons of an ordinary game's last card."""
-    onward = [Button(_("Play again"), Action("again"), tone=Tone.LEAD)]
+    may_repeat = request.manages_maps or not session.game.has_one_attempt(session.content)
+    onward = [Button(_("Play again"), Action("again"), tone=Tone.LEAD)] if may_repeat else []
     if mode := session.debrief.better_mode:
         onward.append(Button(_("Play a {mode} game", mode=_(mode)), Action("again", mode), tone=Tone.GOOD))
     was_quit = session.save.status is Status.QUIT

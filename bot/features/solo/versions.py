@@ -35,7 +35,7 @@ from bot.storage.tables.turns import TurnRow
 
 MOVE = Action("new-version")
 MAX_TURNS = 10_000
-_STAY = N_("Play on here, or start again with /play.")
+_STAY = N_("You can play on here.")
 
 
 async def should_offer(request: Request, session: GameSession) -> bool:
@@ -67,7 +67,7 @@ async def move(call: ToolCall) -> Outcome:
     if version is None:
         raise Refused(_("There is no newer version for this game to move to."))
     if save.turn > MAX_TURNS:
-        raise Refused(_("This game is too long to move. Play on here, or start again with /play."))
+        raise Refused(sentences(_("This game is too long to move."), _(_STAY)))
     rows = await turns.between(request.db.long_reads, save.id, 0, save.turn)
     content = await request.services.contents.get(version.world_hash)
     state, replayed, files = await request.run(_replay, game, session.content, content, session.state, rows)

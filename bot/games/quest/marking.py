@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from msgspec.structs import replace
 
 from bot.engine import Answer, unstyled
+from bot.engine.spelling import probably_meant
+from bot.engine.typed import folded, loose
 from bot.games.quest.definition import QuestWorld, Riddle, Verb
 from bot.games.quest.play.answers import is_right
 
@@ -15,12 +17,15 @@ def marked_anew(old: QuestWorld, new: QuestWorld, answers: Sequence[Answer]) -> 
 
     An answer to a question that the new version lacks keeps its mark, and loses its id.
     """
-    marked, gain = list(answers), 0
+    marked, gain, riddles = list(answers), 0, new.quest.riddles
     for key in dict.fromkeys(answer.question_id for answer in answers):
         places = [at for at, answer in enumerate(answers) if answer.question_id == key]
         successor = _successor(old, new, key)
         for at in places:
-            marked[at] = _marked(new, successor, answers[at]) if successor else replace(answers[at], question_id="")
+            answer = answers[at]
+            marked[at] = (
+                _marked(riddles[successor], successor, answer) if successor else replace(answer, question_id="")
+            )
         if successor:
             gain += _worth(new, successor, [marked[at] for at in places])
             gain -= _worth(old, key, [answers[at] for at in places])
@@ -32,25 +37,35 @@ def _successor(old: QuestWorld, new: QuestWorld, key: str) -> str | None:
     was, riddles = old.quest.riddles.get(key), new.quest.riddles
     if was is None or not (old.toml or new.toml):
         return key if was and key in riddles else None
-    if same := [other for other, it in riddles.items() if it.question == was.question]:
+    if same := [other for other, it in riddles.items() if _content(it) == _content(was)]:
         return key if key in same else same[0]
-    unchanged = {riddle.question for riddle in old.quest.riddles.values()}
-    likeness = {other: _likeness(was, it) for other, it in riddles.items() if it.question not in unchanged}
-    best = max(likeness, key=lambda other: (likeness[other], other == key), default=None)
-    return best if best and likeness[best] > 0.9 else None
+    unchanged = set(map(_content, old.quest.riddles.values()))
+    corrected = [other for other, it in riddles.items() if _content(it) not in unchanged and _may_correct(it, was)]
+    return max(corrected, key=lambda other: (*_likeness(riddles[other], was), other == key), default=None)
 
 
-def _likeness(one: Riddle, other: Riddle) -> float:
-    """Return about 1 or more for a question that was only reworded."""
-    has_same_answer = not set(one.answers).isdisjoint(other.answers)
-    return SequenceMatcher(None, one.question[:300], other.question[:300]).ratio() + 0.6 * has_same_answer
+def _content(riddle: Riddle) -> object:
+    """Return all that tells a riddle from another. Several may have one wording, as in “Which flag is this?”."""
+    return riddle.question, riddle.picture and riddle.picture.file, riddle.answers, frozenset(riddle.choices)
 
 
-def _marked(world: QuestWorld, key: str, answer: Answer) -> Answer:
-    riddle = world.quest.riddles[key]
-    was_reworded = riddle.choices and answer.given not in riddle.choices
-    correct = answer.correct if was_reworded else is_right(riddle, answer.given)
-    return Answer(unstyled(riddle.question), answer.given, correct, key)
+def _may_correct(new: Riddle, old: Riddle) -> bool:
+    """Return whether a riddle keeps another's wording or its answer. With neither, it is a different question."""
+    is_reworded = not set(new.answers).isdisjoint(old.answers) and _likeness(new, old)[0] > 0.3
+    return is_reworded or folded(loose(new.question)) == folded(loose(old.question))
+
+
+def _likeness(one: Riddle, other: Riddle) -> tuple[float, bool, int]:
+    wording = SequenceMatcher(None, one.question[:300], other.question[:300]).ratio()
+    return wording, one.picture == other.picture, len({*one.answers, *one.choices} & {*other.answers, *other.choices})
+
+
+def _marked(riddle: Riddle, key: str, answer: Answer) -> Answer:
+    """Return an answer as this riddle marks it. A choice is the same one after its spelling has been corrected."""
+    given = answer.given
+    if riddle.choices and given not in riddle.choices:
+        given = probably_meant(given, riddle.choices) or given
+    return Answer(unstyled(riddle.question), given, is_right(riddle, given), key)
 
 
 def _worth(world: QuestWorld, key: str, answers: Sequence[Answer]) -> int:

@@ -191,3 +191,38 @@ async def test_a_sheet_can_be_had_as_toml_that_plays_the_same(harness):
     assert check(toml, "rivers.toml").content.quest == check(RIVERS, "rivers.csv").content.quest
     starter = (await teacher.press(await teacher.run(browse.list_maps), "Quiz starter")).download
     assert (await upload(teacher, starter.name, starter.content)).title == "Loaded my-quiz"
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_flash_cards_in_a_csv_file_need_no_question_marks(separator):
+    cards = "chat,cat\n1066,Hastings\n3 x 4,12\n".replace(",", separator)
+    assert [(asked, *answers) for asked, answers, _ in questions(cards)] == [
+        ("chat", "cat"),
+        ("1066", "Hastings"),
+        ("3 x 4", "12"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_on"), [("yes", True), ("WAHR", True), ("", True), ("no", False), ("FAUX", False)]
+)
+@pytest.mark.parametrize("header", [[["Question", "Answer"]], []])
+def test_one_attempt_holds_unless_its_value_says_no(value, is_on, header):
+    quest = check(xlsx(["Words"], ["One attempt", value], *header, ["chat", "cat"]), "quiz.xlsx").content.quest
+    assert (quest.title, quest.one_attempt, len(quest.riddles)) == ("Words", is_on, 1)
+
+
+async def test_numbers_are_read_as_a_country_with_a_decimal_comma_writes_them(harness):
+    assert "could be a decimal, or thousands" in check("Frage;Antwort\nMeter?;1.000").errors[0].cause
+    await upload(harness.player("teacher", is_admin=True), "zahlen.csv", "Frage;Antwort\nPi?;3,142\nMeter?;1000")
+    pupil = harness.player("pupil", locale="de")
+    await pupil.play(map="zahlen")
+    assert (await pupil.type("3142")).text == "Pi?"
+    assert (await pupil.type("3,142")).text == "Meter?"
+    assert "Ergebnis" in fields(await pupil.type("1.000"))
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("Gdzie leży Łódź?,Polska", "cp1250"), ("Столица?,Москва", "cp1251")])
+def test_a_csv_file_in_another_code_page_is_refused_with_the_way_to_save_it(text, encoding):
+    [error] = check(f"Question,Answer\n{text}".encode(encoding)).errors
+    assert "CSV UTF-8" in error.fix

@@ -9,6 +9,7 @@ import unicodedata
 from decimal import Decimal
 from itertools import count
 
+from bot.engine import i18n
 from bot.engine.languages import current_language
 from bot.engine.typed import tidy, unpunctuated, without_accents
 from bot.engine.vocabulary import vocabulary
@@ -18,6 +19,7 @@ from bot.games.quest.play.matching import FILLERS
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="})
 _NUMBER = re.compile(r"(?<![\w.,])([1-9]\d{0,2}(?:,\d{3})+|0|[1-9]\d*|(?=\.\d))(?:[.,](\d+))?(?![.,]?\d)")
 _WHOLE_LINE_NUMBER = re.compile(r"[+-]?(?:\d{1,30}(?:[.,]\d{1,30})?|\.\d{1,30})|[+-]?\d{1,3}(?:,\d{3}){1,9}(?:\.\d+)?")
+_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 # A hyphen inside a word, and not a minus sign between two letters or beside a digit.
 _HYPHEN = re.compile(r"(?<=[^\W\d]{2})-(?=[^\W\d])|(?<=[^\W\d])-(?=[^\W\d]{2})|(?<=[^\W\d]{2}) - (?=[^\W\d]{2})")
 _PROSE_MARK = re.compile(r"""['"¿¡?;…。、]|(?<!\d)[.,:]|[.,:](?!\d)|(?<![\d)])!(?!=)""")
@@ -48,6 +50,8 @@ def wrong_answer(riddle: Riddle) -> str:
 
 def _forms(typed: str) -> set[str]:
     forms = {tidy(typed), unpunctuated(tidy(typed))}
+    if _DOTTED_THOUSANDS.fullmatch(tidy(typed)) and "." in i18n.number(10_000):
+        forms.add(tidy(typed).replace(".", ""))
     return forms | {form[found.end() :] for form in forms if (found := _PREAMBLE.match(form))}
 
 

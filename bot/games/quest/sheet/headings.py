@@ -42,6 +42,7 @@ class Layout(Struct, frozen=True):
     first: int = 0  # an index into the rows
     unknown: tuple[str, ...] = ()  # the headings that were not understood
     answers_by_number: bool = False  # the heading says that an answer is the number of a choice
+    decimal_comma: bool = False  # semicolons part its cells, as they do where 1,5 is one and a half
 
     def cells(self, row: SheetRow, kind: str) -> list[str]:
         return [row.cells[at] if at < len(row.cells) else "" for at in self.columns.get(kind, ())]
@@ -70,14 +71,24 @@ def as_flash_cards(rows: Sequence[SheetRow], must_ask: bool) -> Layout | None:
     With `must_ask`, most questions must end in a question mark, since a list of places can have commas too.
     """
     filled = [[at for at, cell in enumerate(row.cells) if cell] for row in rows]
-    first = next((index for index, columns in enumerate(filled) if len(columns) > 1), len(rows))
-    pairs = [row.cells[at[0]] for row, at in zip(rows, filled, strict=True) if len(at) == 2]
-    asked = [it for it in pairs if it.endswith(("?", "？")) or not (must_ask or re.fullmatch(r"[\d\W]+", it))]
-    asked += [it for it in pairs if not must_ask and re.fullmatch(r"\d+ ?[+×*÷/] ?\d+[ =]*|\d+ - \d+[ =]*", it)]
-    if first > 1 or 3 * len(asked) < 2 * (len(rows) - first) or not asked:
+    is_setting = [row.cells[0].casefold().startswith("one attempt") for row in rows]
+    first = next((index for index, it in enumerate(filled) if len(it) > 1 and not is_setting[index]), len(rows))
+    pairs = [
+        [row.cells[at] for at in columns]
+        for row, columns in zip(rows[first:], filled[first:], strict=True)
+        if len(columns) == 2
+    ]
+    asked = [pair for pair in pairs if pair[0].endswith(("?", "？")) or (not must_ask and _is_card(*pair))]
+    if first > 1 + any(is_setting) or 3 * len(asked) < 2 * (len(rows) - first) or not asked:
         return None
-    question, answer = next(at for at in filled if len(at) == 2)
+    question, answer = next(at for at in filled[first:] if len(at) == 2)
     return Layout({"question": [question], "answer": [answer], "extra": list(range(answer + 1, answer + 10))}, first)
+
+
+def _is_card(front: str, back: str) -> bool:
+    """Return whether two cells may be a flash card, and not a room's number beside its name or its neighbour."""
+    is_sum = re.fullmatch(r"\d+ ?[+×*÷/] ?\d+[ =]*|\d+ - \d+[ =]*", front)
+    return bool(is_sum) or any(map(str.isalpha, front if len(front) < 3 else front + back))
 
 
 def _kind_of(heading: str) -> str:

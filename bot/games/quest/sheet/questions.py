@@ -130,12 +130,15 @@ class QuestionReader:
             raise _Unclear(_("Nothing says which answer is right."), _("Put it in a column headed Answer."))
         if len(choices) > MAX_CHOICES or len(answers) > MAX_ANSWERS:
             limits = {"choices": MAX_CHOICES, "answers": MAX_ANSWERS}
-            raise _Unclear(_("A question can have {choices} choices, and {answers} right answers.", **limits), "")
+            cause = _("A question can have {choices} choices, and {answers} right answers.", **limits)
+            raise _Unclear(cause, _("Leave some out."))
         if len(set(choices)) < len(choices):
             raise _Unclear(_("Two of these choices are the same."), _("Keep one of the two."))
         if not choices and len(answers) == 1 and answers[0].capitalize() in _TRUE_OR_FALSE:
             return [answers[0].capitalize()], list(_TRUE_OR_FALSE)
-        return answers, choices if len(choices) > 1 else []
+        if len(choices) > 1:
+            return answers, choices
+        return list(map(_with_decimal_point, answers)) if self._layout.decimal_comma else answers, []
 
     def _chosen(self, key: str, options: list[str]) -> list[str]:
         """Return the options that an answer cell names, by their numbers, their letters or their text."""
@@ -154,6 +157,14 @@ def _alternatives(cell: str) -> list[str]:
     """Return the parts of a cell such as `3/8 | 0.375`. One such as `|x|` is a single answer."""
     parts = [part.strip() for part in cell.split("|")]
     return parts if all(parts) else [cell] if cell else []
+
+
+def _with_decimal_point(answer: str) -> str:
+    """Return `3,142` as `3.142`, or raise `_Unclear` for `3.142`, in a sheet that may write numbers either way."""
+    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", answer):
+        cause = _("“{answer}” could be a decimal, or thousands.", answer=answer)
+        raise _Unclear(cause, _("Write a decimal with a comma, and thousands with no separator."))
+    return answer.replace(",", ".") if re.fullmatch(r"-?\d+,\d{3}", answer) else answer
 
 
 def _by_number(key: str, options: list[str]) -> list[str]:

@@ -24,7 +24,8 @@ from bot.games.quest.sheet.questions import Question, QuestionReader
 ENDINGS = (".xlsx", ".ods", ".csv", ".tsv")
 MAX_TEXT = 2 << 20  # bytes of a sheet that is saved as text
 _SEPARATORS = ("\t", ";", ",", " - ", " – ")
-_ONE_ATTEMPT = re.compile(r"one attempt\W*(?:yes|true|x|1)?|attempts\W+1", re.IGNORECASE)
+_NO = "no?|false|0|off|nein|falsch|non|faux|não|falso|нет|ложь|いいえ"
+_ONE_ATTEMPT = re.compile(rf"one attempt(?!\W*(?:{_NO})$).*|attempts\W+1", re.IGNORECASE)
 _NO_TITLE = re.compile(r"template|attempt|^sep=|^#", re.IGNORECASE)
 
 
@@ -36,7 +37,7 @@ class _Sheet(Struct, frozen=True):
 
 def is_sheet(data: bytes, filename: str) -> bool:
     if not is_zip(data):
-        return len(data) <= MAX_TEXT and _in_text(data) is not None
+        return len(data) <= MAX_TEXT and _in_text(data, filename) is not None
     with suppress(BadFile), open_zip(data) as archive:
         return cells.is_workbook(archive)
     return filename.casefold().endswith((".xlsx", ".ods"))
@@ -45,7 +46,7 @@ def is_sheet(data: bytes, filename: str) -> bool:
 def read_sheet(data: bytes, filename: str, folder: Folder | None = None) -> Reading:
     """Return the quest that a sheet's questions make, or every row that is unclear."""
     try:
-        sheet = _in_workbook(data) if is_zip(data) else _in_text(data)
+        sheet = _in_workbook(data) if is_zip(data) else _in_text(data, filename)
     except BadFile as fault:
         return Reading(SHEET, errors=(Problem(0, *fault.args),))
     reader = QuestionReader(sheet.layout, sheet.rows) if sheet else None
@@ -71,17 +72,17 @@ def read_sheet(data: bytes, filename: str, folder: Folder | None = None) -> Read
     return Reading(SHEET, world, at_rows(reading.errors), (*warnings, *at_rows(reading.warnings)))
 
 
-def _in_text(data: bytes) -> _Sheet | None:
+def _in_text(data: bytes, filename: str) -> _Sheet | None:
     text = unfenced(decoded(data) or "")
     text = re.sub(r"\A(?:#\w+:.*\n)+", lambda settings: "\n" * settings[0].count("\n"), text)  # as Anki exports them
     if "\0" in text:
         return None
     readings = {separator: cells.text_rows(text, separator) for separator in _SEPARATORS if separator in text}
-    headed = [_Sheet(rows, layout) for rows in readings.values() if (layout := find_header(rows))]
-    if headed:
-        return max(headed, key=lambda sheet: len(sheet.layout.columns))
-    cards = ((rows, as_flash_cards(rows, must_ask=separator != "\t")) for separator, rows in readings.items())
-    return next((_Sheet(rows, layout) for rows, layout in cards if layout), None)
+    headed = [(it, layout) for it, rows in readings.items() if (layout := find_header(rows))]
+    sure = ("\t", ";", ",") if filename.casefold().endswith(".csv") else ("\t",)  # to part cells, and not words
+    cards = ((it, layout) for it, rows in readings.items() if (layout := as_flash_cards(rows, it not in sure)))
+    found = max(headed, key=lambda each: len(each[1].columns), default=None) or next(cards, None)
+    return found and _Sheet(readings[found[0]], replace(found[1], decimal_comma=found[0] == ";"))
 
 
 def _in_workbook(data: bytes) -> _Sheet | None:
