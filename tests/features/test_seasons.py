@@ -66,3 +66,12 @@ async def test_a_featured_quest_has_a_board_for_a_week(harness):
 async def test_a_member_cannot_feature_a_map(harness):
     action = Action("featured.set", "quest classic tutorial")
     assert "Manage Server" in (await harness.host.press(harness.player().caller, action, None)).text
+
+
+async def test_a_featured_map_that_is_removed_leaves_the_menu(harness):
+    admin = harness.player(is_admin=True)
+    await upload(admin, "porch.toml", QUEST)
+    await feature(admin, "porch")
+    asked = await harness.host.press(admin.caller, Action("maps.ask", "porch"), None)
+    await admin.press(asked, "Confirm")
+    assert "Featured: porch" not in [button.label for button in controls(await admin.play())]

@@ -128,7 +128,7 @@ async def test_ballots_that_mean_the_same_count_as_one_and_a_tap_seconds_them(ha
     assert (await members[5].press(card, "Vote: Open Crate")).text == "A small key falls out."
 
 
-@pytest.mark.parametrize("line", ["restart", "RESTORE", "e. quit", "restore mine"])
+@pytest.mark.parametrize("line", ["restart", "RESTORE", "e. quit", "restore mine", "oops restart"])
 @pytest.mark.parametrize("mode", ["anyone", "vote"])
 async def test_throwing_progress_away_needs_the_starter_or_a_majority(harness, line, mode):
     card, starter, one, other = await gather(harness, 3, "story", map="harbour", mode=mode)
@@ -187,3 +187,11 @@ async def test_a_shared_game_can_be_set_for_a_time(harness):
     harness.now += 3 * 86_400 + 1
     await outbox.wait()
     assert [it.title for it in outbox.posts] == ["Quay"]
+
+
+@pytest.mark.parametrize("mode", ["turns", "driver"])
+async def test_a_move_out_of_turn_still_joins_a_latecomer(club, mode):
+    _outbox, ada, bob = club
+    await command(ada, evening.change_mode, mode)
+    assert "Ada" in words(await chat(bob, "take torch"))
+    assert (await command(ada, manage.show_members)).text == "Ada\nBob"

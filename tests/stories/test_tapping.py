@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine import Menu, Style, paged, unstyled
+from bot.engine import Action, Menu, Style, paged, unstyled
 from bot.features.play import suggestions
 from bot.games.story.layout import lay_out
 from bot.interpreters.turns import Output, Wants
@@ -136,6 +136,19 @@ async def test_a_save_has_a_name(ada):
     card = await ada.type("restore Before the lever")
     assert (card.title, "before the lever" in labels(card)) == ("Quay", True)
     assert "no such save" in (await ada.type("restore elsewhere")).notice
+
+
+async def test_a_save_can_be_restored_by_tapping_and_its_name_may_have_punctuation(ada):
+    await ada.type("save ch. 1, quay")
+    others = await ada.press(await ada.type("e"), "Other…")
+    card = await ada.press(others, "Restore")
+    assert (card.title, "ch. 1, quay" in labels(card)) == ("Quay", True)
+
+
+async def test_play_on_a_storys_page_resumes_a_game_that_was_quit(harness, ada):
+    await typed(ada, "e, /quit")
+    page = await harness.host.press(ada.caller, Action("stories.show", "harbour"), None)
+    assert (await ada.press(page, "Play")).title == "Lane"
 
 
 async def test_an_ink_story_has_named_saves(member):

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from bot.engine import Action, Refused, World, _
 from bot.features.library.browse import list_maps, show_map
+from bot.games.quest.definition import QuestWorld
 from bot.games.quest.file.starter import starter
 from bot.games.quest.sheet.starter import as_xlsx
 from bot.host.request import Request, Services
 from bot.host.screen import Delivery, Download, Screen, question
-from bot.storage.tables import installation, maps, worlds
+from bot.storage.tables import guilds, installation, maps, worlds
 from bot.workers.pool import SHARED
 
 
@@ -43,6 +44,9 @@ async def quest_starter(request: Request, name: str) -> Screen:
     if name:
         managed_guild(request)
         content = await request.services.contents.get((await request.maps.find(name)).world_hash)
+    if isinstance(content, QuestWorld) and content.toml:
+        text = _("Edit this in any text editor, and load it with /loadmap under the name {map}.", map=name)
+        return _file(name, text, f"{name}.toml", content.toml.encode())
     quest = await request.run(starter, content if isinstance(content, World) else None)
     text = _("Edit this in any text editor, and try it with /loadmap draft:True. Its comments explain it.")
     return _file(_("A quest to start from"), text, "my-quest.toml", quest.encode())
@@ -79,6 +83,9 @@ async def remove(request: Request, words: str) -> Screen:
     async with request.db.transaction() as tx:
         await tx.lock(guild)
         removed = await maps.remove(tx, guild, name, int(asked_at))
+        if removed and (chosen := request.settings.featured) and chosen.map_name == name:
+            ended = replace(chosen, until=min(chosen.until, request.now))
+            await guilds.change_settings(tx, guild, lambda settings: replace(settings, featured=ended))
     changed = _("Nothing was removed: {map} has changed since you were asked.", map=name)
     return replace(await list_maps(request), notice=_("Removed {map}.", map=name) if removed else changed)
 

@@ -36,6 +36,8 @@ def options_panel(request: Request, state: PartyState, session: GameSession, *, 
         else:
             where = _("Your /move and other commands come here only while you have no game of your own under way.")
             switch = Button(_("Send my commands here"), Action(parts.COMMANDS.verb, "on"))
+        if state.in_thread and not is_chosen:
+            where = _("In this thread, your /move and other commands come to this party.")
         text, rows = sentences(text, where), [*rows, (switch, parts.LEAVE.translated())]
     driver = state.next_to_play if party.mode is Mode.DRIVER and not party.ended else None
     hand_over = (Button(_("Hand over"), Action("party.driver", str(party.id))),) if driver else ()

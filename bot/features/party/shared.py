@@ -49,6 +49,10 @@ async def answer(parties: Parties, request: Request, state: PartyState, command:
     except voting.NoTurn as no_turn:
         lines.remember_action(request, session, action)
         return cards.private_card(state, Outcome.of_aside(session, no_turn.aside))
+    except voting.NotYourTurn:
+        if not state.has_member(request.caller):  # their move has joined them, though it is not played
+            await parties.apply_if_open(state.party.id, partial(membership.join, request))
+        raise
     if is_latecomer and not state.party.ended:
         return cards.private_card(state, await history.recap(request, state, Outcome(session=state.session)))
     return cards.public_card(state)

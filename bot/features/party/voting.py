@@ -21,6 +21,10 @@ class NoTurn(Exception):
         self.aside = aside
 
 
+class NotYourTurn(Refused):
+    """Signals that the action could be played, but that another member has the turn or is driving."""
+
+
 def deadline_after(services: Services, seconds: int) -> int:
     return round(services.clock()) + seconds
 
@@ -43,14 +47,14 @@ async def choose(request: Request, state: PartyState, action: Action) -> PartySt
         return await count(request.services, _cast(request, state, member, action))
     if state.party.mode is Mode.DRIVER:
         if awaited and awaited.place != member.place:
-            raise Refused(
+            raise NotYourTurn(
                 _("{name} is driving, and can hand over under Options. Tell them your idea.", name=awaited.name)
             )
         return await _play(request, state, action)
     if state.party.mode is Mode.TURNS and awaited and awaited.place != member.place:
         if was_idle:  # they are back, and have their turn when it comes
             return state.with_party(next_place=awaited.place)
-        raise Refused(_("It is {name}’s turn. If they are away, press Skip.", name=awaited.name))
+        raise NotYourTurn(_("It is {name}’s turn. If they are away, press Skip.", name=awaited.name))
     return (await _play(request, state, action)).waiting_on(member.place + 1, request.now)
 
 

@@ -51,9 +51,11 @@ async def show_story(request: Request, name: str, notice: str = "") -> Screen:
     tools = [Button(_("All stories"), Action("stories.page", "1"))]
     if request.caller.is_admin and request.caller.guild and not version.draft:
         tools.append(Button(_("Feature it"), Action("featured.ask", name)))
-    if progress and progress.status == Status.PLAYING:
+    play, *sharing = story_buttons(request, version)
+    if progress and progress.status in (Status.PLAYING, Status.QUIT):
+        play = replace(play, action=Action("saves.resume", str(progress.save_id)))
         tools.insert(0, Button(_("Start again"), start_action(request.catalog.find(STORY).about, name)))
-    return replace(page, notice=notice, fields=tuple(fields), rows=(story_buttons(request, version), tuple(tools)))
+    return replace(page, notice=notice, fields=tuple(fields), rows=((play, *sharing), tuple(tools)))
 
 
 async def announce(request: Request, name: str) -> Screen:

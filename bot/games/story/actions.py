@@ -16,7 +16,7 @@ _SAME_VERBS = {
     ("pick", "up"): ["take"], ("i",): ["inventory"], ("inv",): ["inventory"], ("z",): ["wait"], ("g",): ["again"],
     ("press",): ["push"], ("shut",): ["close"], ("go",): [], ("walk",): [],
 }  # fmt: skip
-_CLAUSE_START = re.compile(r"(?:[.,;!?]|\bthen\b|\band\b)\s*(\w+)")
+_CLAUSE_START = re.compile(r"(?:[.,;!?]|\bthen\b|\band\b|^\s*(?:oops|o)\b)\s*(\w+)")  # `oops` replaces a word
 # An old parser reads only six letters of a word.
 _DRASTIC = ("restar", "restor", "neustart", "reinici", "recuper", "recommenc", "ricomincia")
 _DRASTIC_WHOLE = ("quit", "q", "ende", "laden", "fin", "terminar", "cargar", "quitter", "charger", "carica", "basta")

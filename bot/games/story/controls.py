@@ -67,7 +67,7 @@ def _choices(choices: tuple[str, ...], most_rows: int) -> tuple[Row, ...]:
 
 def _for_line(state: Position) -> tuple[Row, ...]:
     if final := state.answers or prompts.final_answers(state.text):
-        labels = {"restart": _("Restart"), "restore": _("Restore")}
+        labels = {"restart": _("Restart"), "restore": _("Restore"), "quit": _("End the story")}
         offered = [word for word in final if word != "undo"]  # the host has an Undo button
         return button_rows([*(_line(labels.get(word, word.capitalize()), word) for word in offered), _type()])
     enter, numbered = _line(_("Enter"), ""), _numbered(state, TYPED)

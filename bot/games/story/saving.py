@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.engine import TYPED, Action, NeedsFiles, Refused, Step, StoredFiles, _, unstyled
-from bot.games.story import saves
+from bot.games.story import prompts, saves
 from bot.games.story.content import Story
 from bot.games.story.state import Position, Pressed, Printed, Saved, SaveRefused
 from bot.games.story.steps import StoryStep
@@ -38,8 +38,9 @@ def with_save_name(story: Story, before: Position, action: Action) -> tuple[Acti
     if action.verb != TYPED or not name or verb.casefold() not in (saves.SAVE, saves.RESTORE):
         return action, ""
     if before.asks != "choice":
-        is_for_story = not before.takes_line or name.casefold() == "game" or re.search(r"[.,]|\bthen\b", name)
-        if is_for_story or _names_a_thing_to_rescue(story, before, verb, name):
+        first_clause = re.split(r"[.,]|\bthen\b", name)[0].strip()  # of a line such as `save game. north`
+        is_for_story = not before.takes_line or first_clause.casefold() in ("", "game")
+        if is_for_story or _names_a_thing_to_rescue(story, before, verb, first_clause):
             return action, ""
     return Action(saves.SAVE) if verb.casefold() == saves.SAVE else Action(TYPED, saves.RESTORE), name
 
@@ -50,7 +51,7 @@ def _names_a_thing_to_rescue(story: Story, state: Position, verb: str, name: str
         return False
     trials = Trials(story.file, state, seconds=0.5)
     reply, refusal = (trials.run(f"{verb} {words}").sentences[:1] for words in (name, f"{name} {verb} {verb}"))
-    return reply != refusal and not REFUSAL.search(" ".join(reply))
+    return reply != refusal and not (REFUSAL.search(said := " ".join(reply)) or prompts.is_parser_error(said))
 
 
 def chosen_save(before: Position, action: Action, name: str, stored: StoredFiles | None) -> int:

@@ -128,7 +128,8 @@ def _second_things(found: Survey, begun: str) -> tuple[Row, ...]:
 def _other_commands(state: Position, found: Survey, *, is_on: bool) -> tuple[Row, ...]:
     ways = [Button(way.label, Action("move", way)) for way in (Direction.IN, Direction.OUT) if state.spelled(way)]
     alone = sorted((it for it in found.commands if THING not in it), key=lambda it: it not in state.learned)
-    menus = [Menu(_("Other commands"), options) for options in button_rows(_buttons(alone), MAX_OPTIONS)[:2]]
+    every = Button(_("Restore"), Action(TYPED, saves.RESTORE)), *_buttons(alone)
+    menus = [Menu(_("Other commands"), options) for options in button_rows(every, MAX_OPTIONS)[:2]]
     return (*ways, saves.save_button(), switch_button(is_on=is_on), _back()), *menus, walk_menu(state)
 
 

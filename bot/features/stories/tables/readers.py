@@ -10,6 +10,7 @@ MAX_READERS = 500
 
 
 class Progress(Struct, frozen=True):
+    save_id: int
     status: str
     turn: int
 
@@ -17,11 +18,11 @@ class Progress(Struct, frozen=True):
 async def progress(db: Connection, player_id: int) -> dict[tuple[int, str], Progress]:
     """Return how far a player is in each story, by its server and name: in a game under way, or else in the latest."""
     rows = await db.query(
-        "SELECT map_guild_id, map_name, status, turn FROM saves WHERE player_id = ? AND game = 'story'"
+        "SELECT map_guild_id, map_name, id, status, turn FROM saves WHERE player_id = ? AND game = 'story'"
         f" AND map_guild_id >= {LIBRARY} AND status <> '{Status.DAMAGED}' ORDER BY status = 'playing', played_at",
         player_id,
     )
-    return {(guild_id, name): Progress(status, turn) for guild_id, name, status, turn in rows}
+    return {(guild_id, name): Progress(*rest) for guild_id, name, *rest in rows}
 
 
 async def names(db: Connection, guild_id: int, map_name: str) -> dict[int, str]:
