@@ -189,7 +189,7 @@ def result_field(session: GameSession) -> Field:
     elif session.save.status is Status.QUIT:
         value = _("Quit: You can resume it from /saves.")
     elif session.save.is_shared:  # which can still be rewound
-        value = _("Quit: {cause}", cause=_("{sentence}.", sentence=_("The party is over")))
+        value = _("Quit: {cause}", cause=_("This game is over."))
     else:
         value = _("Quit: Ended for good.")
     return Field(_("Result"), value, wide=True)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from bot.content.cache import ContentCache
 from bot.content.catalog import Catalog
 from bot.content.maps import MapFinder
-from bot.engine import Action, Refused, _
+from bot.engine import Action, AnyGame, Refused, _
 from bot.engine.languages import Language, find_language
 from bot.host.screen import Screen, TurnRef
 from bot.host.session import PendingTurn
@@ -226,6 +226,13 @@ class Request(Struct, frozen=True):
         """Raise `Refused` if an admin has turned this game or feature off in the caller's server."""
         if name in self.settings.off:
             raise Refused(_("That is turned off in this server. An admin can turn it on in /settings."))
+
+    def turned_on(self, games: list[AnyGame]) -> list[AnyGame]:
+        """Return those of the games that are turned on here, or raise `Refused` if there are some and all are off."""
+        found = [game for game in games if game.about.name not in self.settings.off]
+        if games and not found:
+            self.require_on(games[0].about.name)
+        return found
 
     def require_admin(self) -> int:
         """Return the server's id, or raise `Refused` unless the caller has Manage Server there.

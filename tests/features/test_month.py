@@ -61,6 +61,15 @@ async def test_everyone_has_the_same_siege_once_beside_the_hunt(harness):
     assert await board(ada, "streaks") == ["#1 ada: 1 day"]
 
 
+async def test_a_paused_siege_is_shared_as_under_way_and_a_deleted_one_counts_as_played(harness):
+    ada = harness.player("ada")
+    await siege(ada)
+    assert (await ada.type("hint")).notice == "This game has no hints."
+    assert (await ada.press(await ada.type("quit"), "Share")).text == "⏸️\n0 zombies · under way"
+    await ada.press(await ada.press(await ada.type("saves"), "saves.ask"), "Confirm")
+    assert fields(await ada.type("menu"))["Today"].endswith("Daily siege: played")
+
+
 async def test_a_week_of_sieges_differ(harness):
     ada, runs = harness.player(), set()
     for _day in range(7):

@@ -1,8 +1,9 @@
 """The first minute: what the menu leads with, help, and what an admin has turned off."""
 
+from bot.engine import Action
 from tests.party import helpers as party
 from tests.support.guilds import panel
-from tests.support.harness import controls, fields, upload, words
+from tests.support.harness import CHANNEL, controls, fields, upload, words
 from tests.support.quests import QUIZ
 
 
@@ -53,3 +54,22 @@ async def test_what_is_off_leaves_menus_and_help_but_a_game_under_way_goes_on(ha
         assert "turned off in this server" in words(refusal)
     await admin.press(page, "settings.switch on wumpus")
     assert "Exits" in fields(await newcomer.play("wumpus"))
+
+
+async def test_a_game_that_is_off_is_not_featured_or_offered_on_a_map(harness):
+    admin = harness.player(is_admin=True)
+    await harness.host.press(admin.caller, Action("featured.set", "wumpus classic town"), None)
+    assert "Featured: town" in labels(await admin.type("menu"))
+    await turn_off(harness, "wumpus", "story")
+    assert "Featured: town" not in labels(await admin.type("menu"))
+    assert "/stories" not in words(await admin.type("help"))
+    pages = [await harness.host.press(admin.caller, Action(it, "town"), None) for it in ("maps.show", "featured.ask")]
+    for screen in (*pages, await admin.play(map="town")):
+        assert labels(screen)
+        assert "wumpus" not in " ".join(labels(screen)).casefold()
+
+
+async def test_the_panel_says_that_the_post_is_paused_while_the_daily_games_are_off(harness):
+    admin, _page = await turn_off(harness, "daily")
+    shown = await harness.host.press(admin.caller, Action("settings.daily", str(CHANNEL)), None)
+    assert fields(shown)["Daily post"].startswith("Paused.")

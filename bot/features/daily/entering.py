@@ -34,9 +34,8 @@ async def play(request: Request, words: str = "", game: str = HUNT) -> Screen:
     request.require_play_channel()
     day, daily = _day(request, words), DAILIES[game]
     save = await saves.daily(request.db, request.caller.id, day.isoformat(), game)
-    mark = await days.attempt_mark(request.services, day, request.caller.id, game)
-    if not save and (day < request.today or not await attempts.taken(request.db, day.isoformat(), mark)):
-        return await _enter(request, daily, day, mark)
+    if not save and (day < request.today or not await has_entered(request, day, game)):
+        return await _enter(request, daily, day)
     if enrolment := _enrolment(request):
         await request.services.commit(*enrolment)
     if save:
@@ -53,6 +52,12 @@ async def play_again(request: Request, words: str, game: str = HUNT) -> Screen:
         async with request.db.transaction() as tx:
             await saves.delete(tx, save.id, request.caller.id)
     return await play(request, words, game)
+
+
+async def has_entered(request: Request, day: date, game: str) -> bool:
+    """Return whether the caller has used their attempt at a day's game, even if they have deleted it since."""
+    mark = await days.attempt_mark(request.services, day, request.caller.id, game)
+    return await attempts.taken(request.db, day.isoformat(), mark)
 
 
 async def suggest_days(request: Request, typed: str) -> list[Suggestion]:
@@ -80,7 +85,7 @@ def _enrolment(request: Request) -> list[Write]:
     return [attempts.enrol(caller.guild, caller.id, caller.name), zone, daily_posts.stale_in(caller.guild)]
 
 
-async def _enter(request: Request, daily: Daily, day: date, mark: str) -> Screen:
+async def _enter(request: Request, daily: Daily, day: date) -> Screen:
     """Start a day's game. A past day uses up that date's attempt too, since it may still be today in another server."""
     request.require_on("daily")
     caller, past = request.caller, day < request.today
@@ -93,6 +98,7 @@ async def _enter(request: Request, daily: Daily, day: date, mark: str) -> Screen
     yesterday = None if past else await saves.daily(request.db, caller.id, (day - DAY).isoformat(), daily.game)
     if yesterday and yesterday.status is Status.PLAYING:
         notice = sentences(notice, _("You can still finish yesterday’s game, from /saves."))
+    mark = await days.attempt_mark(request.services, day, caller.id, daily.game)
     make_current = players.make_current(caller.id, turn.session.save.id)
     await request.services.commit(
         *turn.writes, attempts.claim(day.isoformat(), mark), make_current, *_enrolment(request)

@@ -21,6 +21,7 @@ from bot.host.outbox import SEND_INTERVAL, Delayed, EditResult, Outbox, Undelive
 from bot.host.request import Services
 from bot.host.screen import Screen
 from bot.storage.tables import guilds
+from bot.storage.tables.guilds import GuildSettings
 from bot.storage.tables.streaks import DAY
 
 log = logging.getLogger(__name__)
@@ -48,13 +49,17 @@ def explain_fault(fault: str) -> str:
     return _("That channel no longer exists.")
 
 
+def is_off(settings: GuildSettings) -> bool:
+    """Return whether a server has turned off all that the post is about."""
+    return "daily" in settings.off or settings.off.issuperset(DAILIES)
+
+
 async def post_all(services: Services, outbox: Outbox, interval: float = SEND_INTERVAL) -> None:
     now = int(services.clock())
     latest_day = datetime.fromtimestamp(now, UTC).date() + DAY  # no time zone is further ahead
     for guild_id, settings, post in await daily_posts.maybe_due(services.db.long_reads, latest_day.isoformat(), now):
         today = services.today(settings.time_zone)
-        is_off = "daily" in settings.off or settings.off.issuperset(DAILIES)
-        if post.is_due(today.isoformat(), now) and outbox.reaches(guild_id) and not is_off:
+        if post.is_due(today.isoformat(), now) and outbox.reaches(guild_id) and not is_off(settings):
             await _post(services, outbox, replace(Scope.in_guild(services, guild_id, settings), today=today))
             await asyncio.sleep(interval)
 

@@ -40,7 +40,7 @@ async def post_card(scope: Scope) -> Screen:
     if "leaderboard" not in off:
         buttons.append(leaderboard_button(TODAY.key if has_hunt else TODAYS_SIEGE.key))
     chosen = scope.settings.featured
-    if chosen and scope.today <= datetime.fromtimestamp(chosen.until - 1, scope.zone).date():
+    if chosen and chosen.game not in off and scope.today <= datetime.fromtimestamp(chosen.until - 1, scope.zone).date():
         buttons.append(featured.play_button(chosen))
     return Screen(
         title=_(DAILIES[HUNT if has_hunt else SIEGE].dated, date=scope.today),

@@ -33,6 +33,8 @@ async def screen(request: Request, session: GameSession) -> Screen:
         steps = list(_steps(await session.history(request.db), debrief.grades))
     if won:
         parts = [_("Won in {actions}, par {par}", actions=save.turn, par=debrief.par)]
+    elif save.status is Status.QUIT:
+        parts = [ngettext("{count} action", "{count} actions", save.turn), _("under way")]
     else:
         parts = [ngettext("Ended after {count} action", "Ended after {count} actions", save.turn)]
     if session.is_lucky:
@@ -42,7 +44,8 @@ async def screen(request: Request, session: GameSession) -> Screen:
         parts.append(_("unranked"))
     if days := (await streaks.find(request.db, request.caller.id)).on(request.today):
         parts.append(_("streak {days}", days=days))
-    symbols = "" if request.player.plain else "".join(step.value[0] for step in steps) + ("🏆" if won else "🕯️")
+    last = {Status.WON: "🏆", Status.QUIT: "⏸️"}.get(save.status, "🕯️")
+    symbols = "" if request.player.plain else "".join(step.value[0] for step in steps) + last
     return Screen(
         title=_("{name}: daily hunt, {date}", name=request.caller.name, date=save.daily),
         text="\n".join(filter(None, (symbols, " · ".join(parts), _story(Counter(steps))))),

@@ -20,13 +20,15 @@ async def screen(request: Request, session: GameSession) -> Screen:
     save, won = session.save, session.save.status is Status.WON
     rows = await session.last_turns(request.db, save.turn + 1)
     fights = list(_fights(event for row in rows for event in events_of(session.game, row)))
-    symbols = "" if request.player.plain else "".join(symbol for symbol, _meaning in fights) + ("🏆" if won else "🥀")
+    last = {Status.WON: "🏆", Status.QUIT: "⏸️"}.get(save.status, "🥀")
+    symbols = "" if request.player.plain else "".join(symbol for symbol, _meaning in fights) + last
     result = siege_in_words((won, save.turn if won else session.game.score(session.content, session.state)))
+    notes = [_("under way")] * (save.status is Status.QUIT) + [_("unranked")] * save.aided
     ending = session.game.ending(session.content, session.state)
     near = tell_how_near(session.content, session.state) if ending and not won else ""
     return Screen(
         title=_("{name}: daily siege, {date}", name=request.caller.name, date=save.daily),
-        text="\n".join(filter(None, (symbols, f"{result} · {_('unranked')}" if save.aided else result, near))),
+        text="\n".join(filter(None, (symbols, " · ".join([result, *notes]), near))),
         footer="  ".join(f"{symbol} {_(meaning)}" for symbol, meaning in _FIGHTS.values() if symbol in symbols),
         tone=Tone.GOOD if won else Tone.PLAIN,
         rows=((Button(_("Play"), Action("daily.siege"), tone=Tone.GOOD),),),

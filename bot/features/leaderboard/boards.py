@@ -39,6 +39,8 @@ class Leaderboard:
     def find(self, request: Request, key: str) -> Ranking:
         if found := self.available(request).get(key) or self._rankings.get(key):
             return found
+        if key == featured.KEY and request.settings.featured:
+            raise Refused(_("This game does not say who did best, so it cannot have a board."))
         if key == featured.KEY:
             raise Refused(_("No map is featured here yet. An admin can feature one from its page in /maps."))
         unknown = _("There is no board called “{name}”.", name=shortened(key))

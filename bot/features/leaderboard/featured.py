@@ -35,7 +35,7 @@ def play_buttons(request: Request) -> tuple[Button, ...]:
     """Return a button that plays the featured map, or no button if none is featured now."""
     chosen = request.settings.featured
     game = request.catalog.by_key.get((chosen.game, chosen.mode)) if chosen else None
-    if not (chosen and game and request.now < chosen.until):
+    if not (chosen and game and request.now < chosen.until) or chosen.game in request.settings.off:
         return ()
     return (play_button(chosen),)
 
@@ -142,6 +142,7 @@ async def _featurable_games(request: Request, map_name: str) -> list[AnyGame]:
         for it in request.catalog.games
         if (it.about.races or it.about.name == STORY) and not why_unsuited(it, content)
     ]
+    games = request.turned_on(games)
     if await keeps_secrets(as_member, content, where):
         games = [game for game in games if game.about.has_secrets]
     if not games:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from bot.content.catalog import Catalog
 from bot.content.maps import STORY, credited
 from bot.engine import Action, Chart, Content, Credits, Picture, World, _, isolated, listed, ngettext
 from bot.engine.i18n import labelled
@@ -48,7 +47,7 @@ async def show_map(request: Request, name: str) -> Screen:
         games = [
             game for game in games if game in request.catalog.names and request.catalog.find(game).about.has_secrets
         ]
-    rows = list(play_rows(request.catalog, name, games))
+    rows = list(play_rows(request, name, games))
     tools = [Button(_("All maps"), Action("maps.page", "1"))]
     if request.manages_maps:
         tools.append(Button(_("Original file"), Action("maps.file", name)))
@@ -76,9 +75,10 @@ async def show_map(request: Request, name: str) -> Screen:
     )
 
 
-def play_rows(catalog: Catalog, name: str, names: Iterable[str]) -> tuple[Row, ...]:
+def play_rows(request: Request, name: str, names: Iterable[str]) -> tuple[Row, ...]:
     """Return a Play button for each game. One with its own kind of content is first: the file was made for it."""
-    games = sorted((catalog.find(it) for it in names if it in catalog.names), key=lambda it: it.content_type is World)
+    offered = (it for it in names if it in request.catalog.names and it not in request.settings.off)
+    games = sorted(map(request.catalog.find, offered), key=lambda it: it.content_type is World)
     buttons = [
         Button(_("Play {game}", game=_(it.about.name)), start_action(it.about, name), tone=Tone.LEAD) for it in games
     ]

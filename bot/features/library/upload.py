@@ -217,9 +217,7 @@ async def _loaded(request: Request, upload: _Checked) -> Screen:
         )
     screen = _reported(_("Loaded {map}", map=name), said, verdict, Tone.GOOD if verdict.clean else Tone.WARY)
     content = await request.services.contents.get(verdict.packed.hash)
-    rows = (
-        (story_buttons(request, stored),) if STORY in verdict.suits else play_rows(request.catalog, name, verdict.suits)
-    )
+    rows = (story_buttons(request, stored),) if STORY in verdict.suits else play_rows(request, name, verdict.suits)
     return replace(screen, chart=whole_chart(content), pictures=cover_of(content), rows=rows)
 
 

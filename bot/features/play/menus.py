@@ -6,6 +6,7 @@ from bot.content.maps import STORY, credited, title_of
 from bot.engine import MAX_OPTIONS, Action, AnyGame, Button, Field, Menu, Tone, _, button_rows
 from bot.engine.i18n import labelled
 from bot.features.daily.days import DAILIES
+from bot.features.daily.entering import has_entered
 from bot.features.leaderboard import featured
 from bot.features.play.saved_games import title_of_save
 from bot.features.profile.record import profile_button
@@ -101,6 +102,8 @@ async def _dailies(request: Request) -> tuple[list[str], list[Button]]:
     for game, daily in DAILIES.items():
         if request.settings.off.isdisjoint(("daily", game)) and game in request.catalog.names:
             status = await saves.daily_status(request.db, request.caller.id, request.today.isoformat(), game)
+            if status is None and await has_entered(request, request.today, game):  # and has deleted the game
+                status = Status.CLOSED
             is_open = status in (None, Status.PLAYING, Status.QUIT)
             state = _("not begun") if status is None else _("under way") if is_open else _("played")
             lines.append(labelled(_(daily.title), state))

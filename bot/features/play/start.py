@@ -160,7 +160,8 @@ async def _games_for(request: Request, options: PlayOptions) -> list[AnyGame]:
     suited = [game for game in games if not why_unsuited(game, content)]
     # A quest's rooms can be walked in other games too, but it was written for one.
     made_for = [game for game in suited if game.about.default_map == where.name or game.content_type is not World]
-    return made_for or suited
+    suited = made_for or suited
+    return request.turned_on(suited) if len(suited) > 1 else suited  # a game that is off can still be resumed
 
 
 async def _ask_which_game(request: Request, games: list[AnyGame], options: PlayOptions) -> Screen:

@@ -78,7 +78,9 @@ async def _play(
     if state.party.ended:
         return state, await look(request, session, _("The race is over, so no turn was played."))
     state.require_member(request.caller)
-    if is_late or not session.playing:
+    if not session.playing:
+        return state, await look(request, session, _("This game is over."))
+    if is_late:
         return state, await look(request, session, _("That card was out of date, so no turn was played."))
     turn = await play_turn(request, session, action)
     lines.remember_action(request, session, action)

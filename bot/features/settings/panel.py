@@ -6,7 +6,7 @@ from zlib import crc32
 from bot.engine import MAX_OPTIONS, N_, About, Action, Button, Field, Menu, Refused, Tone, _, ngettext, sentences
 from bot.engine.i18n import labelled
 from bot.engine.languages import find_language
-from bot.features.daily.post import explain_fault
+from bot.features.daily.post import explain_fault, is_off
 from bot.features.daily.tables import daily_posts
 from bot.features.daily.tables.daily_posts import DailyPost
 from bot.features.library.browse import version_in_words
@@ -125,6 +125,8 @@ def _default_map(about: About, settings: GuildSettings, offered: dict[str, str])
 def _daily_post(request: Request, post: DailyPost, settings: GuildSettings) -> str:
     if post.channel_id is None:
         return _("Off. Choose a channel to get a Play button and the day’s hunters there each day.")
+    if is_off(settings):
+        return sentences(_("Paused."), _("The daily games are turned off, under Games and features."))
     if post.fault:
         advice = _("Put that right and press Retry daily post, or choose another channel.")
         return sentences(_("Paused."), explain_fault(post.fault), advice)

@@ -83,6 +83,8 @@ async def _rename(call: ToolCall) -> Outcome | Screen:
 async def _mark(call: ToolCall) -> Outcome:
     """Mark the player's map, and show it."""
     session, game = call.session, call.session.game
+    if not call.words:  # the map has a menu for it
+        return await show_map(call)
     require_playing(session)
     state = game.marked(session.content, session.state, call.words)
     session = replace(session, state=state).revised(state=encode(state), state_format=game.state_version)

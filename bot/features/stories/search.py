@@ -50,6 +50,7 @@ class StorySearch:
     async def answer(self, request: Request, words: str) -> Screen:
         """Answer `/stories`, with or without words to search for."""
         request.require_on("stories")
+        request.require_on(STORY)
         return await (self.search(request, words) if words.strip() else self.show_shelf(request))
 
     async def show_shelf(self, request: Request, words: str = "") -> Screen:

@@ -32,12 +32,12 @@ _HINT_LIMITS = Limits(caches=True)
 
 async def hint(call: ToolCall) -> Outcome | Screen:
     """Add the best next step to the card, and mark the game as aided."""
-    if asking := await call.variant.before_hint_or_cheat(call, "hint"):
-        return asking
     request, session = call.request, call.session
-    require_playing(session)
     if not session.game.gives_hints(session.content):
         raise Refused(_("This game has no hints."))
+    if asking := await call.variant.before_hint_or_cheat(call, "hint"):
+        return asking
+    require_playing(session)
     history = await session.history(request.db)
     again = session.save.hinted_turn == session.save.turn
     given = await request.run(session.game.hint, session.content, session.state, history, again, limits=_HINT_LIMITS)

@@ -101,5 +101,5 @@ def _shot_button(tunnel: Direction, cave: str | None, verb: str) -> Button:
     action = Action(verb, tunnel.value)
     if cave is None:
         return Button(_("Shoot"), action, enabled=False, emoji=_BOW)
-    label = _("Shoot {cave}", cave=cave) + ("…" if verb == "aim" else "")
+    label = _("Aim at {cave}", cave=cave) if verb == "aim" else _("Shoot {cave}", cave=cave)
     return Button(label, action, tone=Tone.BAD, emoji=_BOW)

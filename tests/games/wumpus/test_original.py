@@ -55,7 +55,7 @@ async def test_an_arrow_is_aimed_by_buttons_and_only_its_release_is_a_turn(harne
     card = await ada.play("wumpus", mode="original", seed=3)
     assert "Oil" not in fields(card)
     assert "Hint" not in [button.label for button in controls(card)]
-    aimed = await ada.press(await ada.press(card, "Shoot "), "Then")
+    aimed = await ada.press(await ada.press(card, "Aim at"), "Then")
     assert aimed.turn_ref == card.turn_ref
     assert (await ada.press(aimed, "Release")).happened[0].startswith("ada looses an arrow:")
 

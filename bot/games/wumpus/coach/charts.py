@@ -28,7 +28,7 @@ BATS = Mark(N_("bats"), "violet", "square", "B", order=6)
 MAYBE_WUMPUS = Mark(N_("maybe the Wumpus"), "red", "outline", "W?", order=7)
 MAYBE_PIT = Mark(N_("maybe a pit"), "blue", "outline", "P?", order=8)
 MAYBE_BATS = Mark(N_("maybe bats"), "violet", "outline", "B?", order=9)
-SUSPECT = Mark(N_("you suspect it"), "red", "outline", "?", order=10)
+SUSPECT = Mark(N_("suspect"), "red", "outline", "?", order=10)
 
 _WARNING = {Hazard.WUMPUS: STENCH, Hazard.PIT: DRAFT, Hazard.BATS: RACKET}
 _CERTAIN = {Hazard.WUMPUS: WUMPUS, Hazard.PIT: PIT, Hazard.BATS: BATS}
