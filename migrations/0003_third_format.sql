@@ -61,9 +61,11 @@ ALTER TABLE parties DROP COLUMN scouted;
 -- Reports
 
 ALTER TABLE reported_answers ADD COLUMN question_id TEXT NOT NULL DEFAULT '';
+-- A party is told of the report on its opening card, so only one that is still there goes into it.
 INSERT INTO reported_games (save_id, guild_id, map_name, player_id, name)
 SELECT saves.id, parties.guild_id, saves.map_name, saves.id, '' FROM parties JOIN saves ON saves.id = parties.id
-WHERE parties.mode <> 'race' AND saves.game = 'quest';
+WHERE parties.mode <> 'race' AND parties.ended = 0 AND saves.turn = 0
+    AND (saves.game = 'quest' OR (saves.game = 'story' AND saves.map_guild_id IS NOT NULL));
 
 -- Reminders
 

@@ -69,12 +69,12 @@ async def test_only_games_that_opened_with_the_notice_are_in_it(harness, teacher
     ada = harness.player("ada")
     assert "managers can see" in words(await ada.play("quest", map="quiz"))
     assert "managers" not in words(await ada.elsewhere(guild=None).play("quest", map="tutorial"))
-    assert "Nobody" in (await ask(teacher, "tutorial")).text
+    assert "no game to report" in (await ask(teacher, "tutorial")).text
     async with harness.db.transaction() as tx:
         await tx.query("DELETE FROM reported_games")  # as for a game from before there were reports
     await ada.play("quest", map="quiz")
     assert "lyon" not in (await ada.type("answer lyon")).notice
-    assert "Nobody" in (await ask(teacher)).text
+    assert "no game to report" in (await ask(teacher)).text
 
 
 async def test_racers_are_told_and_reported(harness, teacher):
@@ -89,7 +89,7 @@ async def test_racers_are_told_and_reported(harness, teacher):
 async def test_it_is_for_the_managers_of_that_server_alone(harness, teacher):
     await (ada := harness.player("ada")).play("quest", map="tutorial")
     assert "Manage Server" in (await ask(ada, "tutorial")).text
-    assert "Nobody" in (await ask(teacher.elsewhere(guild=5), "tutorial")).text
+    assert "no game to report" in (await ask(teacher.elsewhere(guild=5), "tutorial")).text
     assert "Only a quest" in (await ask(teacher, "moor")).text
     assert "Did you mean quiz" in (await ask(teacher, "quizz")).text
 

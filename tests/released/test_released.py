@@ -13,7 +13,7 @@ from bot.storage.tables import saves, turns
 from tests.released.fixtures import FOLDER, opened, press, turns_stored
 from tests.support.harness import fields, words
 
-RELEASED_MIGRATIONS = {1: "64c3c9fed7cc676d", 2: "f73fef05bf83d4b9", 3: "134dd92f3042b453"}
+RELEASED_MIGRATIONS = {1: "64c3c9fed7cc676d", 2: "f73fef05bf83d4b9", 3: "118c799ec19af714"}
 pytestmark = pytest.mark.usefixtures("no_errors_logged")
 each_release = pytest.mark.parametrize("database", sorted(FOLDER.glob("*.db")), ids=lambda path: path.stem)
 

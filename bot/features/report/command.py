@@ -39,7 +39,8 @@ async def report(request: Request, words: str) -> Screen:
         content = await contents.get(where.world_hash)
         if not any(is_reported(game) and isinstance(content, game.content_type) for game in request.catalog.games):
             raise Refused(_("Only a quest or a story has a report. Choose one of those."))
-        return Screen(title=title, text=_("Nobody has played it here yet."), delivery=Delivery.PRIVATE)
+        text = _("There is no game to report yet. One counts if it began here, with the notice that managers see it.")
+        return Screen(title=title, text=text, delivery=Delivery.PRIVATE)
     answers = await reports.answers(db, guild, name, played[0].save.id, MAX_ANSWERS)
     versions = {it.world_hash: it.version for it in reversed(await maps.versions(db, guild, name))}
     in_use = {it.name: it for it in await maps.playable(db, guild, drafts=False)}.get(name)
