@@ -76,20 +76,33 @@ async def test_questions_with_one_wording_are_reported_and_marked_apart(harness,
 
 
 @pytest.mark.parametrize(
-    ("corrected", "score"),
+    ("chosen", "corrected", "score"),
     [
-        ("Capital of Peru?,Lima,Cusco", "0"),
-        ("Capital of Peru?,Quitto,Cusco", "1"),
-        ("Capital of Perm?,Perm,Cusco", "1"),
+        ("Iraq", "Where is Baghdad?,The Republic,Iran,Oman", "1"),
+        ("Iraq", "Where is Baghdad?,Syria,Iraq,Oman", "0"),
+        ("Iraq", "Where is Baghdad?,Oman,Iran,Syria", "0"),
+        ("Iran", "Where is Baghdad?,Iraq,Syria,Oman", "0"),
+        ("Iraq", "Where is Basra?,Syria,Iraq,Oman", "1"),
     ],
 )
-async def test_a_choice_keeps_its_mark_if_it_was_only_respelled_or_its_question_replaced(
-    harness, teacher, corrected, score
-):
-    await upload(teacher, "peru.csv", "Question,Answer,Wrong\nCapital of Peru?,Quito,Cusco")
-    await take(harness.player("ann"), "peru", "Quito")
-    await upload(teacher, "peru.csv", f"Question,Answer,Wrong\n{corrected}")
-    assert table(await ask(teacher, "peru"))[1][4] == score
+async def test_a_choice_keeps_its_mark_unless_the_key_has_changed(harness, teacher, chosen, corrected, score):
+    header = "Question,Answer,Wrong 1,Wrong 2\n"
+    await upload(teacher, "towns.csv", header + "Where is Baghdad?,Iraq,Iran,Oman")
+    await take(harness.player("ann"), "towns", chosen)
+    await upload(teacher, "towns.csv", header + corrected)
+    assert table(await ask(teacher, "towns"))[1][4] == score
+
+
+async def test_a_mark_does_not_depend_on_the_language_of_whoever_reads_the_report(harness, teacher):
+    await upload(teacher, "sums.csv", "Question,Answer\nMetres in a kilometre?,1000\n")
+    await take(harness.player("ann", locale="de"), "sums", "1.000")
+    await upload(teacher, "sums.csv", "Question,Answer\nMetres in a kilometre?,1000\nLegs?,6")
+    assert table(await ask(teacher, "sums"))[1][4] == "1"
+
+
+async def test_a_race_on_a_sheet_goes_to_the_highest_score(harness, teacher):
+    await upload(teacher, "bones.csv", BONES)
+    assert "The highest score wins." in (await party.start(teacher, "quest", map="bones", mode="race")).text
 
 
 async def test_later_tries_at_a_corrected_question_do_not_fall_on_the_next_one(harness, teacher):

@@ -89,6 +89,8 @@ def play_rows(request: Request, name: str, names: Iterable[str]) -> tuple[Row, .
 
 def story_buttons(request: Request, story: Version) -> tuple[Button, ...]:
     """Return Play, and where they can work Play together and Announce."""
+    if STORY in request.settings.off:
+        return ()
     buttons = [Button(_("Play"), Action("play.open", story.name), tone=Tone.GOOD)]
     if request.caller.guild and not request.caller.in_terminal and not story.draft:
         if "parties" not in request.settings.off:

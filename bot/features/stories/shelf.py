@@ -91,6 +91,7 @@ def credit_footer(source: Source | None) -> str:
 
 
 async def _find(request: Request, name: str) -> Version:
+    request.require_on(STORY)
     version = next((version for version in await stories_here(request) if version.name == name), None)
     if version is None:
         raise Refused(_("That story is no longer here. /stories lists those that are."))

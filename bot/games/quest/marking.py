@@ -6,7 +6,6 @@ from difflib import SequenceMatcher
 from msgspec.structs import replace
 
 from bot.engine import Answer, unstyled
-from bot.engine.spelling import probably_meant
 from bot.engine.typed import folded, loose
 from bot.games.quest.definition import QuestWorld, Riddle, Verb
 from bot.games.quest.play.answers import is_right
@@ -17,18 +16,19 @@ def marked_anew(old: QuestWorld, new: QuestWorld, answers: Sequence[Answer]) -> 
 
     An answer to a question that the new version lacks keeps its mark, and loses its id.
     """
-    marked, gain, riddles = list(answers), 0, new.quest.riddles
+    marked, gain = list(answers), 0
     for key in dict.fromkeys(answer.question_id for answer in answers):
         places = [at for at, answer in enumerate(answers) if answer.question_id == key]
         successor = _successor(old, new, key)
+        if successor is None:
+            for at in places:
+                marked[at] = replace(answers[at], question_id="")
+            continue
+        was, riddle = old.quest.riddles[key], new.quest.riddles[successor]
         for at in places:
-            answer = answers[at]
-            marked[at] = (
-                _marked(riddles[successor], successor, answer) if successor else replace(answer, question_id="")
-            )
-        if successor:
-            gain += _worth(new, successor, [marked[at] for at in places])
-            gain -= _worth(old, key, [answers[at] for at in places])
+            is_correct = _is_right_now(was, riddle, answers[at])
+            marked[at] = Answer(unstyled(riddle.question), answers[at].given, is_correct, successor)
+        gain += _worth(new, successor, [marked[at] for at in places]) - _worth(old, key, [answers[at] for at in places])
     return marked, gain
 
 
@@ -60,12 +60,17 @@ def _likeness(one: Riddle, other: Riddle) -> tuple[float, bool, int]:
     return wording, one.picture == other.picture, len({*one.answers, *one.choices} & {*other.answers, *other.choices})
 
 
-def _marked(riddle: Riddle, key: str, answer: Answer) -> Answer:
-    """Return an answer as this riddle marks it. A choice is the same one after its spelling has been corrected."""
-    given = answer.given
-    if riddle.choices and given not in riddle.choices:
-        given = probably_meant(given, riddle.choices) or given
-    return Answer(unstyled(riddle.question), given, is_right(riddle, given), key)
+def _is_right_now(old: Riddle, new: Riddle, answer: Answer) -> bool:
+    """Return whether an answer to a riddle is right in its next version.
+
+    A mark stands unless the correction bears on it, since a typed answer was read in its player's own language.
+    """
+    has_only_gained = set(old.answers) <= set(new.answers) and (old.within, old.exact) == (new.within, new.exact)
+    if has_only_gained and (answer.correct or set(old.answers) == set(new.answers)):
+        return answer.correct
+    if new.choices and answer.given not in new.choices:  # it was reworded, unless another choice has become right
+        return answer.correct and set(new.answers).isdisjoint(old.choices)
+    return is_right(new, answer.given)
 
 
 def _worth(world: QuestWorld, key: str, answers: Sequence[Answer]) -> int:

@@ -226,3 +226,29 @@ async def test_numbers_are_read_as_a_country_with_a_decimal_comma_writes_them(ha
 def test_a_csv_file_in_another_code_page_is_refused_with_the_way_to_save_it(text, encoding):
     [error] = check(f"Question,Answer\n{text}".encode(encoding)).errors
     assert "CSV UTF-8" in error.fix
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [
+        ("id;name;description;east;west\n0;Yard;Mud, and a hen.;1;\n1;Barn;Hay, to the rafters.;;0", "rooms"),
+        ("0|Yard|Mud, and a hen.|-1|1|-1|-1|\n1|Barn|Hay, heaped.|-1|-1|-1|0|", "rooms"),
+        ("".join(f"{name} :: It is cold, and wet.\n" for name in "ABCDEFGHI"), "grid"),
+        ("1 2 3,The Well\n2 1 3,The Pit\n3 1 2,The Mouth", "adjacency"),
+        ("dog,Hund; Köter\ncat,Katze; Kater\nhouse,Haus", "sheet"),
+    ],
+)
+def test_commas_in_its_prose_do_not_make_flash_cards_of_a_map(text, format):
+    report = check(text, "file.csv")
+    assert (report.format, report.errors) == (format, ())
+
+
+def test_a_choice_may_be_the_word_for_a_kind_of_question():
+    sheet = "Question,Answer 1,Answer 2,Correct answer\nWhat is a keyboard for?,Eating,Typing,2"
+    assert questions(sheet) == [("What is a keyboard for?", ("Typing",), ("Eating", "Typing"))]
+
+
+@pytest.mark.parametrize(("shown", "value", "answer"), [("3,142", 3.14159, "3.142"), ("8.849", 8848.86, "8849")])
+def test_an_ods_number_is_what_its_cell_shows_in_any_country(shown, value, answer):
+    cell = f'-</text:p></table:table-cell><table:table-cell office:value="{value}"><text:p>{shown}'
+    assert questions(ods(["Question", "Answer"], [f"How much{cell}"]), "quiz.ods")[0][1] == (answer,)

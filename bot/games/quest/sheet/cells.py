@@ -112,8 +112,11 @@ def _ods_cells(row: ElementTree.Element) -> list[str]:
         for space in (*cell.iter(f"{_TEXT}s"), *cell.iter(f"{_TEXT}tab"), *cell.iter(f"{_TEXT}line-break")):
             space.text = " "
         text = "\n".join("".join(paragraph.itertext()) for paragraph in cell.findall(f"{_TEXT}p"))
-        if not text or re.fullmatch(r"-?\d+[.,]\d{3}", text):  # which countries read differently
-            text = cell.get(f"{_OFFICE}value", text)
+        value = cell.get(f"{_OFFICE}value", "")
+        if value and re.fullmatch(r"-?\d+[.,]\d{3}", text):  # which countries read differently
+            readings = re.sub("[.,]", ".", text), re.sub("[.,]", "", text)
+            text = min(readings, key=lambda reading: abs(float(reading) - float(value)))
+        text = text or value
         text = DATE + text if cell.get(f"{_OFFICE}value-type") in ("date", "time") else text
         cells += [text] * min(MAX_COLUMNS, int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
     return cells

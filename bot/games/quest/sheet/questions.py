@@ -121,7 +121,7 @@ class QuestionReader:
         if not any(options):
             answers = [it for cell in self._layout.cells(row, "answer") for it in _alternatives(cell)]
             choices = [*answers, *wrong] if wrong else []
-        elif any(map(_IS_TYPED.fullmatch, row.cells)):  # its options are the answers that count
+        elif any(_IS_TYPED.fullmatch(it) for it in row.cells if it not in options):  # each option is then an answer
             answers, choices = list(filter(None, options)), []
         else:
             answers, choices = self._chosen(key, options) if key else [], list(filter(None, options))

@@ -26,6 +26,8 @@ MAX_TEXT = 2 << 20  # bytes of a sheet that is saved as text
 _SEPARATORS = ("\t", ";", ",", " - ", " – ")
 _NO = "no?|false|0|off|nein|falsch|non|faux|não|falso|нет|ложь|いいえ"
 _ONE_ATTEMPT = re.compile(rf"one attempt(?!\W*(?:{_NO})$).*|attempts\W+1", re.IGNORECASE)
+# A map can be saved as CSV too, with commas in its prose. Its lines start with a number and go on, or have `::`.
+_MAP_RECORD = re.compile(r'^["[]?\d+"?(?:[]|\t]|[ ,;]+\d+[ ,;]|(?:[,;][^,;\n]*+){3})|::', re.MULTILINE)
 _NO_TITLE = re.compile(r"template|attempt|^sep=|^#", re.IGNORECASE)
 
 
@@ -79,8 +81,10 @@ def _in_text(data: bytes, filename: str) -> _Sheet | None:
         return None
     readings = {separator: cells.text_rows(text, separator) for separator in _SEPARATORS if separator in text}
     headed = [(it, layout) for it, rows in readings.items() if (layout := find_header(rows))]
-    sure = ("\t", ";", ",") if filename.casefold().endswith(".csv") else ("\t",)  # to part cells, and not words
-    cards = ((it, layout) for it, rows in readings.items() if (layout := as_flash_cards(rows, it not in sure)))
+    is_table = filename.casefold().endswith(".csv") and not _MAP_RECORD.search(text)
+    sure = ("\t", ";", ",") if is_table else ("\t",)  # to part cells, and not words
+    most_pairs_first = sorted(readings, key=lambda it: -sum(len(row.cells) == 2 for row in readings[it]))
+    cards = ((it, layout) for it in most_pairs_first if (layout := as_flash_cards(readings[it], it not in sure)))
     found = max(headed, key=lambda each: len(each[1].columns), default=None) or next(cards, None)
     return found and _Sheet(readings[found[0]], replace(found[1], decimal_comma=found[0] == ";"))
 
@@ -118,6 +122,7 @@ def _toml(title: str, one_attempt: bool, questions: list[Question]) -> Iterator[
     rooms = [[question for question in questions if question.room == name] for name in names]
     ids = {question.row: f"q{number}" for number, question in enumerate(questions, 1)}
     head = [f"title = {quoted(title, 200)}", 'start = "room1"', f"one_attempt = {str(one_attempt).lower()}"]
+    head.append('race = "score"')  # everyone reaches the end, right or wrong
     head.append('hints = "nudges"' if any(question.nudge for question in questions) else "hints = false")
     yield from ((0, line) for line in head)
     for number, asked in enumerate(rooms, 1):
