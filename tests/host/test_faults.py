@@ -13,6 +13,8 @@ from bot.host.screen import Delivery
 from bot.storage import commit
 from tests.support.harness import Harness, words
 
+pytestmark = pytest.mark.slow
+
 
 async def walker(harness):
     player = harness.player()

@@ -17,6 +17,8 @@ from tests.support import costly
 from tests.support.catalog import bundled_world
 from tests.support.loopback import ended
 
+pytestmark = pytest.mark.slow
+
 ADA, BOB = 1, 2
 
 

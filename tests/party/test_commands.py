@@ -11,6 +11,8 @@ from bot.host.screen import Screen
 from tests.support.harness import upload
 from tests.support.stories import COTTAGE
 
+pytestmark = pytest.mark.slow
+
 
 async def run_scheduler(server):
     scheduler = server.env.bot.scheduler
@@ -64,7 +66,6 @@ async def test_a_race_is_played_in_private(server):
     assert "bob: playing" in shown(card)["Standings"]
 
 
-@pytest.mark.slow
 async def test_the_card_is_reposted_and_the_party_run_by_command(server):
     ada, bob = server.member("ada"), server.member("bob")
     assert "cavern" in await ada.suggestions("party start", "map", game="wumpus")

@@ -25,6 +25,8 @@ from tests.support.catalog import BUNDLED_WORLDS, bundled_world
 from tests.support.harness import upload
 from tests.support.workers import rendered
 
+pytestmark = pytest.mark.slow
+
 N, NE, E, SE, S, SW, W, NW, UP, DOWN, IN, OUT = Direction
 MARKS = (*(it for it in vars(wumpus).values() if isinstance(it, Mark)), Mark.SAFE, Mark.BOSS, Mark.DANGER)
 

@@ -9,6 +9,8 @@ from bot.host.screen import Screen
 from tests.support.guilds import DAY
 from tests.support.server import Member
 
+pytestmark = pytest.mark.slow
+
 POSTS = "/channels/*/messages"
 
 

@@ -15,6 +15,8 @@ from tests.support.harness import controls
 from tests.support.loopback import LAMPLIGHTER
 from tests.support.stories import COTTAGE, COTTAGE_FILE
 
+pytestmark = pytest.mark.slow
+
 TRANSCRIPTS = Path(__file__).with_name("transcripts")
 
 
@@ -61,7 +63,6 @@ def test_the_daily_hunt_and_its_board_work_here_too(lamplighter):
     assert "Leaderboard: Streaks" in printed
 
 
-@pytest.mark.slow
 def test_a_walkthrough_wins_when_piped(lamplighter):
     _, walkthrough = lamplighter("solve tutorial")
     commands = [line for line in walkthrough.splitlines() if "seed" not in line]

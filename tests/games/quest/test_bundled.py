@@ -66,6 +66,7 @@ def test_hints_alone_win_the_tutorial():
     assert player.won
 
 
+@pytest.mark.slow
 def test_hints_lead_out_of_the_caves_with_a_dry_lamp():
     player = played_up_to("shoot south")
     player.type(*["north", "south"] * 25)
