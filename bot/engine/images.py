@@ -29,6 +29,11 @@ def is_over_limit(images: list[PreparedImage]) -> bool:
     return sum(it.pixels for it in images) > MAX_ALL_PIXELS or sum(len(it.data) for it in images) > MAX_STORED
 
 
+def limits_in_words() -> str:
+    """Return the limits that `is_over_limit` applies, for a message."""
+    return _("{pixels} megapixels or {size} MiB", pixels=MAX_ALL_PIXELS // 1000000, size=MAX_STORED >> 20)
+
+
 def prepare(data: bytes) -> PreparedImage:
     """Return a picture ready to send, or raise `BadFile`. A camera's notes may give a place, so they are removed."""
     large = BadFile(

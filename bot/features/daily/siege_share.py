@@ -23,12 +23,12 @@ async def screen(request: Request, session: GameSession) -> Screen:
     last = {Status.WON: "🏆", Status.QUIT: "⏸️"}.get(save.status, "🥀")
     symbols = "" if request.player.plain else "".join(symbol for symbol, _meaning in fights) + last
     result = siege_in_words((won, save.turn if won else session.game.score(session.content, session.state)))
-    notes = [_("under way")] * (save.status is Status.QUIT) + [_("unranked")] * save.aided
+    parts = result, _("under way") if save.status is Status.QUIT else "", _("unranked") if save.aided else ""
     ending = session.game.ending(session.content, session.state)
     near = tell_how_near(session.content, session.state) if ending and not won else ""
     return Screen(
         title=_("{name}: daily siege, {date}", name=request.caller.name, date=save.daily),
-        text="\n".join(filter(None, (symbols, " · ".join([result, *notes]), near))),
+        text="\n".join(filter(None, (symbols, " · ".join(filter(None, parts)), near))),
         footer="  ".join(f"{symbol} {_(meaning)}" for symbol, meaning in _FIGHTS.values() if symbol in symbols),
         tone=Tone.GOOD if won else Tone.PLAIN,
         rows=((Button(_("Play"), Action("daily.siege"), tone=Tone.GOOD),),),

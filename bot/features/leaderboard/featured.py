@@ -128,7 +128,7 @@ def _announcement(game: AnyGame, chosen: Featured) -> Screen:
 async def end(request: Request, words: str) -> Screen:
     request.require_admin()
     if chosen := request.settings.featured:
-        ended = replace(chosen, until=min(chosen.until, request.now))
+        ended = chosen.ended_by(request.now)
         await request.change_settings(lambda settings: replace(settings, featured=ended))
     return notice(_("No map is featured now"), _("Its board stays until you feature another."), tone=Tone.PLAIN)
 

@@ -84,7 +84,7 @@ async def remove(request: Request, words: str) -> Screen:
         await tx.lock(guild)
         removed = await maps.remove(tx, guild, name, int(asked_at))
         if removed and (chosen := request.settings.featured) and chosen.map_name == name:
-            ended = replace(chosen, until=min(chosen.until, request.now))
+            ended = chosen.ended_by(request.now)
             await guilds.change_settings(tx, guild, lambda settings: replace(settings, featured=ended))
     changed = _("Nothing was removed: {map} has changed since you were asked.", map=name)
     return replace(await list_maps(request), notice=_("Removed {map}.", map=name) if removed else changed)

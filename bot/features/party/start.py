@@ -124,7 +124,7 @@ async def open_party(
     maps = request.as_plain_member().maps
     where = await maps.find(options.map or await maps.default_for(game))
     await require_fair_play(request, game, where)
-    await recording.require_shareable(request, game, where)
+    await recording.require_party_allowed(request, game, where)
     _require_capacity(*await rows.count_active(request.db, party.guild_id, caller.id, request.now))
     party_id, language = saves.new_id(services.clock()), request.shared_language
     with using(language):

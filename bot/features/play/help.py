@@ -10,13 +10,13 @@ from bot.host.screen import Screen, menu_button
 
 # Each task, its commands, and the games or features that it needs.
 _TASKS = (
-    (N_("Start or go on"), N_("/play has the games. /look brings back your card, and /saves has all your games."), ""),
-    (N_("In a game"), N_("Press the buttons, or type with /do. /map, /hint and /quit cost no turn."), ""),
-    (N_("Every day"), N_("/daily is the same game for everyone, with one attempt."), "daily"),
-    (N_("See who leads"), N_("/leaderboard ranks this server’s players."), "leaderboard"),
-    (N_("Play together"), N_("/party start opens a game for the whole channel."), "parties"),
-    (N_("Find stories"), N_("/stories searches thousands of them."), "stories story"),
-    (N_("Your own choices"), N_("/language sets your language, and /privacy has your data."), ""),
+    (N_("Start or go on"), N_("/play has the games. /look brings back your card, and /saves has all your games."), ()),
+    (N_("In a game"), N_("Press the buttons, or type with /do. /map, /hint and /quit cost no turn."), ()),
+    (N_("Every day"), N_("/daily is the same game for everyone, with one attempt."), ("daily",)),
+    (N_("See who leads"), N_("/leaderboard ranks this server’s players."), ("leaderboard",)),
+    (N_("Play together"), N_("/party start opens a game for the whole channel."), ("parties",)),
+    (N_("Find stories"), N_("/stories searches thousands of them."), ("stories", "story")),
+    (N_("Your own choices"), N_("/language sets your language, and /privacy has your data."), ()),
 )
 
 
@@ -28,7 +28,7 @@ async def show_help(request: Request, words: str = "") -> Screen:
         about = request.catalog.by_key[current.game, current.mode].about
         text = f"{_(about.title)}\n{_rules(about)}"
     off = request.settings.off
-    fields = [Field(_(task), _(how), wide=True) for task, how, needed in _TASKS if off.isdisjoint(needed.split())]
+    fields = [Field(_(task), _(how), wide=True) for task, how, needed in _TASKS if off.isdisjoint(needed)]
     if request.manages_maps:
         fields.append(
             Field(

@@ -84,12 +84,7 @@ def _attempt(played: Played, answers: Sequence[Answer], version: int | None, cur
         score, progress = game.score(content, state), game.progress(content, state)
     if isinstance(current, game.content_type) and current is not content:
         marked, gain = game.marked_anew(content, current, answers)
-        answers = [  # a question that has gone must not be taken for one that has its id or its wording now
-            replace(new, question_id=f"gone {old.question_id} {old.question}")
-            if old.question_id and not new.question_id
-            else new
-            for old, new in zip(answers, marked, strict=True)
-        ]
+        answers = [_with_id_if_removed(old, new) for old, new in zip(answers, marked, strict=True)]
     return Attempt(
         player_id=played.player_id,
         name=played.name or _("The Party"),
@@ -99,3 +94,9 @@ def _attempt(played: Played, answers: Sequence[Answer], version: int | None, cur
         progress=progress,
         answers=answers,
     )
+
+
+def _with_id_if_removed(old: Answer, new: Answer) -> Answer:
+    """Give an answer to a removed question an id of its own, since another question may have its id or wording now."""
+    was_removed = old.question_id and not new.question_id
+    return replace(new, question_id=f"gone {old.question_id} {old.question}") if was_removed else new

@@ -42,7 +42,7 @@ async def require_attempt_left(request: Request, game: AnyGame, where: MapChoice
     return _("You have one attempt at this. You can stop, and go on with it later.")
 
 
-async def require_shareable(request: Request, game: AnyGame, where: MapChoice) -> None:
+async def require_party_allowed(request: Request, game: AnyGame, where: MapChoice) -> None:
     """Raise `Refused` if a party would let the caller try out something that allows one attempt."""
     if await _is_held_to_one_attempt(request, game, where):
         raise Refused(_("{map} allows one attempt, so only a manager can open a party on it.", map=where.name))

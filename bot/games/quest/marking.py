@@ -26,7 +26,7 @@ def marked_anew(old: QuestWorld, new: QuestWorld, answers: Sequence[Answer]) -> 
             continue
         was, riddle = old.quest.riddles[key], new.quest.riddles[successor]
         for at in places:
-            is_correct = _is_right_now(was, riddle, answers[at])
+            is_correct = _is_right_after_correction(was, riddle, answers[at])
             marked[at] = Answer(unstyled(riddle.question), answers[at].given, is_correct, successor)
         gain += _worth(new, successor, [marked[at] for at in places]) - _worth(old, key, [answers[at] for at in places])
     return marked, gain
@@ -37,36 +37,39 @@ def _successor(old: QuestWorld, new: QuestWorld, key: str) -> str | None:
     was, riddles = old.quest.riddles.get(key), new.quest.riddles
     if was is None or not (old.toml or new.toml):
         return key if was and key in riddles else None
-    if same := [other for other, it in riddles.items() if _content(it) == _content(was)]:
+    if same := [other for other, it in riddles.items() if _identity(it) == _identity(was)]:
         return key if key in same else same[0]
-    unchanged = set(map(_content, old.quest.riddles.values()))
-    corrected = [other for other, it in riddles.items() if _content(it) not in unchanged and _may_correct(it, was)]
+    unchanged = set(map(_identity, old.quest.riddles.values()))
+    corrected = [
+        other for other, it in riddles.items() if _identity(it) not in unchanged and _may_be_correction(it, was)
+    ]
     return max(corrected, key=lambda other: (*_likeness(riddles[other], was), other == key), default=None)
 
 
-def _content(riddle: Riddle) -> object:
+def _identity(riddle: Riddle) -> object:
     """Return all that tells a riddle from another. Several may have one wording, as in “Which flag is this?”."""
     return riddle.question, riddle.picture and riddle.picture.file, riddle.answers, frozenset(riddle.choices)
 
 
-def _may_correct(new: Riddle, old: Riddle) -> bool:
+def _may_be_correction(new: Riddle, old: Riddle) -> bool:
     """Return whether a riddle keeps another's wording or its answer. With neither, it is a different question."""
     is_reworded = not set(new.answers).isdisjoint(old.answers) and _likeness(new, old)[0] > 0.3
     return is_reworded or folded(loose(new.question)) == folded(loose(old.question))
 
 
 def _likeness(one: Riddle, other: Riddle) -> tuple[float, bool, int]:
+    """Return how alike two riddles are: in wording, from 0 to 1, then in picture, and then in shared answers."""
     wording = SequenceMatcher(None, one.question[:300], other.question[:300]).ratio()
     return wording, one.picture == other.picture, len({*one.answers, *one.choices} & {*other.answers, *other.choices})
 
 
-def _is_right_now(old: Riddle, new: Riddle, answer: Answer) -> bool:
+def _is_right_after_correction(old: Riddle, new: Riddle, answer: Answer) -> bool:
     """Return whether an answer to a riddle is right in its next version.
 
     A mark stands unless the correction bears on it, since a typed answer was read in its player's own language.
     """
-    has_only_gained = set(old.answers) <= set(new.answers) and (old.within, old.exact) == (new.within, new.exact)
-    if has_only_gained and (answer.correct or set(old.answers) == set(new.answers)):
+    accepts_old_answers = set(old.answers) <= set(new.answers) and (old.within, old.exact) == (new.within, new.exact)
+    if accepts_old_answers and (answer.correct or set(old.answers) == set(new.answers)):
         return answer.correct
     if new.choices and answer.given not in new.choices:  # it was reworded, unless another choice has become right
         return answer.correct and set(new.answers).isdisjoint(old.choices)

@@ -90,11 +90,7 @@ def _with_web_page(story: StoryFile, archive: Archive, folder: str) -> tuple[Sto
         except BadFile as fault:
             warnings.append(Problem(0, f"“{shortened(path)}” {fault.args[0]}", fault.args[1]))
         if images.is_over_limit([*prepared.values()]):
-            limits = _(
-                "{pixels} megapixels or {size} MiB",
-                pixels=images.MAX_ALL_PIXELS // 1000000,
-                size=images.MAX_STORED >> 20,
-            )
+            limits = images.limits_in_words()
             raise BadFile(_("The pictures come to more than {limits}.", limits=limits), _("Use fewer or smaller ones."))
     page = f"{folder}/index.html".removeprefix("/")
     title = _PAGE_TITLE.search(archive.read(page, _HEAD)) if page in archive.files else None

@@ -25,6 +25,10 @@ class Featured(Struct, frozen=True):
     since: int
     until: int
 
+    def ended_by(self, now: int) -> "Featured":
+        """Return the same choice with its time cut short, so that it leaves the menus and keeps its board."""
+        return msgspec.structs.replace(self, until=min(self.until, now))
+
 
 class GuildSettings(Struct, frozen=True, omit_defaults=True):
     channels: tuple[int, ...] = ()  # where play is allowed; none means everywhere

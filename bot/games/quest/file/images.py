@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine import _, listed, ngettext, shortened
 from bot.engine.archive import BadFile
-from bot.engine.images import MAX_ALL_PIXELS, MAX_STORED, PreparedImage, is_over_limit, prepare
+from bot.engine.images import PreparedImage, is_over_limit, limits_in_words, prepare
 from bot.engine.spelling import probably_meant
 from bot.games.quest.definition import Image, QuestWorld
 from bot.games.quest.file.spec import PictureTable, QuestFile
@@ -49,7 +49,7 @@ def _images(source: TomlSource, named: Mapping[str, KeyPath], folder: Folder) ->
             source.error(path, f"“{shortened(name)}” {fault.args[0]}", fault.args[1])
             continue
         if is_over_limit([*images.values()]):
-            limits = _("{pixels} megapixels or {size} MiB", pixels=MAX_ALL_PIXELS // 1000000, size=MAX_STORED >> 20)
+            limits = limits_in_words()
             source.error(
                 path,
                 _("With this one, the pictures come to more than {limits}.", limits=limits),

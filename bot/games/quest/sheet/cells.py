@@ -113,7 +113,9 @@ def _ods_cells(row: ElementTree.Element) -> list[str]:
             space.text = " "
         text = "\n".join("".join(paragraph.itertext()) for paragraph in cell.findall(f"{_TEXT}p"))
         value = cell.get(f"{_OFFICE}value", "")
-        if value and re.fullmatch(r"-?\d+[.,]\d{3}", text):  # which countries read differently
+        if value and re.fullmatch(
+            r"-?\d+[.,]\d{3}", text
+        ):  # 3,142 is a decimal in some countries, and thousands in others
             readings = re.sub("[.,]", ".", text), re.sub("[.,]", "", text)
             text = min(readings, key=lambda reading: abs(float(reading) - float(value)))
         text = text or value

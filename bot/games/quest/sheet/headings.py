@@ -42,7 +42,7 @@ class Layout(Struct, frozen=True):
     first: int = 0  # an index into the rows
     unknown: tuple[str, ...] = ()  # the headings that were not understood
     answers_by_number: bool = False  # the heading says that an answer is the number of a choice
-    decimal_comma: bool = False  # semicolons part its cells, as they do where 1,5 is one and a half
+    decimal_comma: bool = False  # it is a CSV file with semicolons, as in countries where 1,5 is one and a half
 
     def cells(self, row: SheetRow, kind: str) -> list[str]:
         return [row.cells[at] if at < len(row.cells) else "" for at in self.columns.get(kind, ())]
@@ -88,7 +88,8 @@ def as_flash_cards(rows: Sequence[SheetRow], must_ask: bool) -> Layout | None:
 def _is_card(front: str, back: str) -> bool:
     """Return whether two cells may be a flash card, and not a room's number beside its name or its neighbour."""
     is_sum = re.fullmatch(r"\d+ ?[+×*÷/] ?\d+[ =]*|\d+ - \d+[ =]*", front)
-    return bool(is_sum) or any(map(str.isalpha, front if len(front) < 3 else front + back))
+    may_be_room_number = len(front) < 3  # a longer number, such as a year, may be a question
+    return bool(is_sum) or any(map(str.isalpha, front if may_be_room_number else front + back))
 
 
 def _kind_of(heading: str) -> str:

@@ -80,13 +80,19 @@ def _in_text(data: bytes, filename: str) -> _Sheet | None:
     if "\0" in text:
         return None
     readings = {separator: cells.text_rows(text, separator) for separator in _SEPARATORS if separator in text}
-    headed = [(it, layout) for it, rows in readings.items() if (layout := find_header(rows))]
+    headed = [_text_sheet(rows, layout, it) for it, rows in readings.items() if (layout := find_header(rows))]
+    if headed:
+        return max(headed, key=lambda sheet: len(sheet.layout.columns))
     is_table = filename.casefold().endswith(".csv") and not _MAP_RECORD.search(text)
-    sure = ("\t", ";", ",") if is_table else ("\t",)  # to part cells, and not words
-    most_pairs_first = sorted(readings, key=lambda it: -sum(len(row.cells) == 2 for row in readings[it]))
-    cards = ((it, layout) for it in most_pairs_first if (layout := as_flash_cards(readings[it], it not in sure)))
-    found = max(headed, key=lambda each: len(each[1].columns), default=None) or next(cards, None)
-    return found and _Sheet(readings[found[0]], replace(found[1], decimal_comma=found[0] == ";"))
+    cell_separators = ("\t", ";", ",") if is_table else ("\t",)
+    for separator in sorted(readings, key=lambda it: -sum(len(row.cells) == 2 for row in readings[it])):
+        if layout := as_flash_cards(readings[separator], must_ask=separator not in cell_separators):
+            return _text_sheet(readings[separator], layout, separator)
+    return None
+
+
+def _text_sheet(rows: list[SheetRow], layout: Layout, separator: str) -> _Sheet:
+    return _Sheet(rows, replace(layout, decimal_comma=separator == ";"))
 
 
 def _in_workbook(data: bytes) -> _Sheet | None:
